@@ -1,0 +1,4 @@
+# This machine: as many points at once as it has physical cores.
+executor: local
+batch_time: 5m   # the longest batch of small points
+mpi: conda       # or site: the mpicc and mpiexec on PATH

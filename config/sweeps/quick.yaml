@@ -1,0 +1,22 @@
+# A small taste of every family: seconds, not minutes.
+experiments:
+  - experiment: ss
+    grid: {length: [1, 10, 100, 1000], encoding: [garbled, affine]}
+  - experiment: ss
+    points:
+      - {circuit: parity, length: 1000}
+      - {circuit: hamming, length: 10000}
+      - {cipher: aes256}
+      - {cipher: x25519, repeats: 1}
+      - {cipher: ml-kem, repeats: 1}
+  - experiment: stateful
+    grid: {q: [2, 210]}
+  - experiment: gvw
+    points: [{N: 210, t: 14}, {N: 430, t: 29}, {N: 850, t: 59}]
+    grid: {length: 1, encoding: [garbled, affine]}
+  - experiment: gvw
+    grid: {circuit: polynomial, length: 3, security: 20}
+  - experiment: gvw-intersection
+    grid: {q: [2, 3], security: [20, 40, 80]}
+  - experiment: gvw-cover
+    grid: {q: [2, 3], security: [20, 40, 80]}

@@ -1,0 +1,47 @@
+#include "drivers/fife/experiments/cost.hpp"
+
+#include "drivers/fife/schemes/one_key.hpp"
+
+namespace cryptosweep::fife {
+namespace {
+
+/// Making one base key, sealing under it and its share of opening, in the order of Cipher::Kind.
+constexpr double seconds_per_key[] = {2e-8, 3e-8, 0.01, 0.06, 0.2, 0.7, 2e-4, 2e-4};
+constexpr double seconds_per_byte = 1.2e-9;  ///< garbling it, and writing and reading it
+constexpr double seconds_per_product = 1e-9;
+constexpr double portable_slowdown = 4;
+constexpr double process_bytes = 48e6;  ///< the program, its libraries and four windows
+
+}  // namespace
+
+harness::Estimate cost_of(const Parameters& parameters, const harness::Params& params) {
+  const Function& function = parameters.function;
+  const OneKey one_key(function, parameters.cipher, parameters.singleton, parameters.encoding, Backend::portable);
+  const auto real = [](u64 value) { return static_cast<double>(value); };
+  const double instances = real(parameters.instances);
+  const double ranks = real(params.integer("ranks"));
+  const double threads = real(params.integer("threads"));
+  const double record = real(one_key.secret_key_bytes() + one_key.public_key_bytes() + one_key.ciphertext_bytes());
+  const double bytes = instances * record + real(parameters.instances_per_key() * one_key.function_key_bytes());
+  const double coefficients = real(parameters.t * (function.length + function.masks * parameters.D));
+
+  const double computing = instances * (real(one_key.base_keys()) * seconds_per_key[static_cast<u64>(parameters.cipher)] +
+                                        coefficients * seconds_per_product);
+  const double streaming = bytes * seconds_per_byte * (params.text("backend") == "portable" ? portable_slowdown : 1);
+  const double repeat = 0.015 + (computing / threads + streaming) / ranks;
+
+  const garble::Circuit* circuit = one_key.encoding().circuit();
+  double working = 24 * real(function.key_bits()) + 32 * real(function.x_size());
+  double description = 0;
+  if (circuit != nullptr) {
+    working += 16 * real(circuit->tape_size() + circuit->message_size());
+    for (const auto& stage : circuit->stages()) description += 128 * real(stage.component.gates.size());
+  }
+  const bool is_batched = parameters.instances > 1 && record < 3 * window_bytes;
+  const double in_flight = is_batched ? threads * std::min(most_in_batch * (working + record), 4.0 * window_bytes) : working;
+  return {.seconds = (real(params.integer("repeats")) + 1) * (repeat + description * 2e-9) - computing / threads / ranks,
+          .memory = ranks * (process_bytes + in_flight + description + 8 * coefficients) + 32 * instances,
+          .disk = bytes > window_bytes ? bytes : 0};
+}
+
+}  // namespace cryptosweep::fife

@@ -1,0 +1,169 @@
+#include "drivers/fife/experiments/inputs.hpp"
+
+#include <charconv>
+#include <fstream>
+#include <numeric>
+#include <ranges>
+#include <set>
+
+namespace cryptosweep::fife {
+namespace {
+
+using garble::BristolCircuit;
+using harness::Params;
+
+std::shared_ptr<const BristolCircuit> read_circuit(const std::string& path) {
+  static std::pair<std::string, std::shared_ptr<const BristolCircuit>> last;  // a sweep plans many points on one file
+  if (last.first == path) return last.second;
+  std::error_code error;
+  const u64 size = std::filesystem::file_size(path, error);
+  require(!error, "cannot read ", path, ": ", error.message());
+  require(size <= BristolCircuit::most_file_bytes, path, " is larger than the limit of 2 GiB");
+  std::string text(size, '\0');
+  require(std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size)).good(), "cannot read ", path);
+  try {
+    last = {path, std::make_shared<const BristolCircuit>(text)};
+  } catch (const BadInput& bad) {
+    throw BadInput(concat(path, ": ", bad.what()));
+  }
+  return last.second;
+}
+
+std::vector<std::string_view> entries_of(std::string_view text) {
+  std::vector<std::string_view> entries;
+  for (const auto entry : std::views::split(text, ',')) entries.emplace_back(entry.begin(), entry.end());
+  return entries;
+}
+
+Vector read_numbers(const std::string& name, std::string_view text, u64 bound) {
+  Vector numbers;
+  for (const std::string_view entry : entries_of(text)) {
+    const bool is_hex = entry.starts_with("0x");
+    const auto [stop, error] = std::from_chars(entry.begin() + (is_hex ? 2 : 0), entry.end(), numbers.emplace_back(), is_hex ? 16 : 10);
+    require(error == std::errc{} && stop == entry.end(), "entry ", numbers.size(), " of ", name, " is ", entry.substr(0, 40),
+            ", and must be from 0 to ", bound - 1);
+  }
+  return numbers;
+}
+
+/// One hex value for each of `widths`, or a single one for them all, the first in its lowest bits.
+Vector read_bits(const std::string& name, std::string_view text, Vector widths) {
+  const auto entries = entries_of(text);
+  if (entries.size() == 1 && widths.size() > 1) widths = {std::reduce(widths.begin(), widths.end())};
+  require(entries.size() == widths.size(), name, " has the wrong length: ", entries.size(), " values, where the circuit takes ", widths.size());
+  Vector bits;
+  for (u64 i = 0; i < entries.size(); ++i) {
+    require(entries[i].starts_with("0x"), name, " must be in 0x hex for a Bristol circuit, not ", entries[i].substr(0, 40));
+    Vector value;
+    for (const char& digit : std::views::reverse(entries[i].substr(2))) {
+      unsigned nibble = 0;
+      require(std::from_chars(&digit, &digit + 1, nibble, 16).ec == std::errc{}, name, " has the digit ", digit);
+      for (int j = 0; j < 4; ++j) value.push_back((nibble >> j) & 1);
+    }
+    while (!value.empty() && value.back() == 0) value.pop_back();
+    require(value.size() <= widths[i], name, " has ", value.size(), " bits, and the circuit takes ", widths[i]);
+    value.resize(widths[i]);
+    bits.insert(bits.end(), value.begin(), value.end());
+  }
+  return bits;
+}
+
+Vector read_vector(const Params& params, const Function& function, const std::string& name) {
+  const bool is_x = name == "x";
+  if (function.kind == Function::Kind::bristol) {
+    const Vector& widths = function.circuit->input_widths();
+    return read_bits(name, params.text(name), is_x ? Vector{widths[0]} : Vector(widths.begin() + 1, widths.end()));
+  }
+  Vector numbers = read_numbers(name, params.text(name), function.entry_bound());
+  is_x ? function.require_x(numbers, false) : function.require_y(numbers, false);
+  return numbers;
+}
+
+Inputs draw(const Function& function, const Prg& coins) {
+  return {coins.uniform(0, function.x_size(), function.entry_bound()), coins.uniform(1, function.y_size(), function.entry_bound())};
+}
+
+}  // namespace
+
+std::vector<harness::Parameter> vector_parameters() {
+  auto length = harness::integer("length", 10, 1, Function::most_length, "entries of x; a given x or y sets it");
+  length.length_of = {{"x", {{"circuit", {"inner-product", "parity", "hamming", "polynomial"}}}},
+                      {"y", {{"circuit", {"inner-product", "parity", "hamming"}}}}};
+  return {length,
+          {"x", "vector", "the message, such as 1,2,3; drawn from the seed if not given"},
+          {"y", "vector", "the function; drawn from the seed if not given"}};
+}
+
+std::vector<harness::Parameter> function_parameters() {
+  constexpr std::array<std::string_view, 4> circuits{"inner-product", "parity", "hamming", "bristol"};
+  return std::vector<harness::Parameter>{
+             harness::choice("circuit", circuits, "the family of functions"),
+             harness::integer("modulus", default_modulus, 2, Function::most_modulus, "the prime of an inner product"),
+             {"file", "file", "a Bristol Fashion circuit: its first input is x and the rest are y, all in 0x hex"}} +
+         vector_parameters();
+}
+
+Function function_of(const Params& params) {
+  Function function{.kind = params.choice<Function::Kind>("circuit", Function::kind_names)};
+  const std::string with_circuit = "with circuit=" + params.text("circuit");
+  if (function.over_field())
+    function.modulus = params.integer("modulus");
+  else
+    params.require_default("modulus", with_circuit);
+  if (function.kind == Function::Kind::bristol) {
+    params.require_default("length", with_circuit);
+    require(params.has("file"), "circuit=bristol needs file=PATH");
+    function.circuit = read_circuit(params.text("file"));
+  } else {
+    params.require_default("file", "without circuit=bristol");
+    function.length = params.integer("length");
+  }
+  return function;
+}
+
+void vet_inputs(const Params& params, const Function& function) {
+  for (const char* name : {"x", "y"})
+    if (params.has(name)) read_vector(params, function, name);
+}
+
+Inputs inputs_of(const harness::Run& run, const Function& function) {
+  Inputs inputs = draw(function, run.coins("inputs"));
+  if (run.params().has("x")) inputs.x = read_vector(run.params(), function, "x");
+  if (run.params().has("y")) inputs.y = read_vector(run.params(), function, "y");
+  return inputs;
+}
+
+std::vector<Inputs> inputs_for_other_answers(const harness::Run& run, const Function& function, const Inputs& inputs) {
+  const bool is_bristol = function.kind == Function::Kind::bristol;
+  const u64 answers = is_bristol ? u64{1} << std::min(function.circuit->output_bits(), u64{3}) : function.result_bound();
+  std::vector<Inputs> found;
+  if (answers > 4) return found;
+  std::set<Vector> seen{function.evaluate(inputs.x, inputs.y)};
+  for (u64 attempt = 0; attempt < 200 && seen.size() < answers; ++attempt) {
+    Inputs tried = draw(function, run.coins("answers", attempt));
+    // Equality and zero tests answer yes only to special inputs.
+    if (attempt < 4) {
+      std::ranges::fill(tried.x, attempt % 2);
+      std::ranges::fill(tried.y, attempt / 2);
+    }
+    if (seen.insert(function.evaluate(tried.x, tried.y)).second) found.push_back(std::move(tried));
+  }
+  return found;
+}
+
+std::string text_of(const Function& function, View result) {
+  if (function.kind != Function::Kind::bristol) return std::to_string(result[0]);
+  std::string text;
+  for (const u64 width : function.circuit->output_widths()) {
+    text += text.empty() ? "0x" : ",0x";
+    for (u64 digit = ceil_div(width, 4); digit-- > 0;) {
+      u64 nibble = 0;
+      for (u64 j = 4 * digit; j < std::min(4 * digit + 4, width); ++j) nibble |= result[j] << (j % 4);
+      text += "0123456789abcdef"[nibble];
+    }
+    result = result.subspan(width);
+  }
+  return text;
+}
+
+}  // namespace cryptosweep::fife

@@ -1,0 +1,59 @@
+// The bounded-collusion scheme of Gorbunov, Vaikuntanathan and Wee (Crypto 2012; thesis 3.3.2).
+// Instance i is the party at the point i + 1, since the secrets sit at 0.
+
+#include "drivers/fife/schemes/scheme.hpp"
+#include "drivers/fife/schemes/shamir.hpp"
+
+namespace cryptosweep::fife {
+namespace {
+
+Vector points_of(View instances) {
+  Vector points(instances.begin(), instances.end());
+  for (u64& point : points) ++point;
+  return points;
+}
+
+class Gvw final : public Scheme {
+ public:
+  using Scheme::Scheme;
+
+ private:
+  /// The instances Gamma, and G_{C,Delta}(x, Z) = C(x) + the sum of Z_i over Delta.
+  KeyPlan plan_key(Storage& /*secret_key*/, View y, const Prg& coins) const override {
+    const Function& function = parameters().function;
+    function.require_y(y, false);
+    KeyPlan plan{coins.subset(0, parameters().instances_per_key(), parameters().instances), {y.begin(), y.end()}};
+    plan.y.resize(y.size() + function.masks);
+    for (const u64 mask : coins.subset(1, parameters().v, function.masks)) plan.y[y.size() + mask] = 1;
+    return plan;
+  }
+
+  /// mu_i has degree t and hides x_i; zeta_i has degree tD and hides 0.
+  Dealer deal(View x, const Prg& coins) const override {
+    const Function& function = parameters().function;
+    function.require_x(x, false);
+    Sharing mu(x, parameters().t, function.modulus, coins.derive("mu"));
+    Sharing zeta(Vector(function.masks), parameters().t * parameters().D, function.modulus, coins.derive("zeta"));
+    return [mu = std::move(mu), zeta = std::move(zeta)](View numbers, Vector& room, std::span<View> messages) {
+      const u64 stride = mu.size() + zeta.size();
+      const Vector points = points_of(numbers);
+      room.resize(points.size() * stride);
+      mu.shares_at(points, room.data(), stride);
+      zeta.shares_at(points, room.data() + mu.size(), stride);
+      for (u64 i = 0; i < points.size(); ++i) messages[i] = View(room).subspan(i * stride, stride);
+    };
+  }
+
+  /// The results lie on a polynomial of degree tD whose constant term is C(x).
+  Vector combine(View instances, Vector results) const override {
+    return {interpolate_at_zero(points_of(instances), results, parameters().function.modulus)};
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Scheme> make_gvw(const Parameters& parameters, Backend backend, Shard shard) {
+  return std::make_unique<Gvw>(parameters, backend, std::move(shard));
+}
+
+}  // namespace cryptosweep::fife

@@ -1,0 +1,175 @@
+#include "drivers/fife/schemes/scheme.hpp"
+
+#include <algorithm>
+
+namespace cryptosweep::fife {
+namespace {
+
+constexpr const char* secret_key_kind = "fife.msk";
+constexpr const char* public_key_kind = "fife.mpk";
+constexpr const char* function_key_kind = "fife.fk";
+constexpr const char* ciphertext_kind = "fife.ct";
+
+const Parameters& validated(const Parameters& parameters) {
+  parameters.validate();
+  return parameters;
+}
+
+u64 counter_offset(Storage& secret_key) { return Envelope::read(secret_key, secret_key_kind).header_bytes - sizeof(u64); }
+
+}  // namespace
+
+std::unique_ptr<Scheme> Scheme::make(const Parameters& parameters, Backend backend, Shard shard) {
+  if (parameters.scheme == Parameters::Kind::gvw) return make_gvw(parameters, backend, std::move(shard));
+  if (parameters.scheme == Parameters::Kind::stateful) return make_stateful(parameters, backend, std::move(shard));
+  return std::make_unique<Scheme>(parameters, backend, std::move(shard));
+}
+
+std::unique_ptr<Scheme> Scheme::of_key(Storage& key, std::shared_ptr<const garble::BristolCircuit> circuit) {
+  const Envelope envelope = Envelope::read(key);
+  require<CorruptObject>(envelope.kind == secret_key_kind || envelope.kind == public_key_kind || envelope.kind == function_key_kind,
+                         "expected a FIFE key, not a ", envelope.kind);
+  FieldReader fields(envelope.fields);
+  return make(Parameters::read(fields, std::move(circuit)));
+}
+
+Scheme::Scheme(const Parameters& parameters, Backend backend, Shard shard)
+    : parameters_(validated(parameters)),
+      one_key_(parameters.function, parameters.cipher, parameters.singleton, parameters.encoding, backend),
+      shard_(std::move(shard)),
+      first_(parameters.instances * shard_.index / shard_.count),
+      held_(parameters.instances * (shard_.index + 1) / shard_.count - first_) {
+  const u64 largest = std::max({one_key_.secret_key_bytes(), one_key_.public_key_bytes(), one_key_.ciphertext_bytes()});
+  require(largest <= (u64{1} << 60) / parameters.instances, "the keys or the ciphertext would pass 2^60 bytes");
+  FieldWriter fields;
+  parameters.write(fields);
+  parameter_bytes_ = fields.written();
+}
+
+void Scheme::setup(const Prg& coins, Storage& secret_key, Storage& public_key) const {
+  FieldWriter fields = key_fields(coins.block(0));
+  Envelope{public_key_kind, parameters_.instances, one_key_.public_key_bytes(), fields.written()}.write(public_key);
+  fields.bytes(std::array<u8, sizeof(u64)>{});  // no key issued yet
+  Envelope{secret_key_kind, parameters_.instances, one_key_.secret_key_bytes(), fields.written()}.write(secret_key);
+  const Prg key_coins = coins.derive("keys");
+  for_each_batch(held_, {}, {{secret_key, one_key_.secret_key_bytes()}, {public_key, one_key_.public_key_bytes()}},
+                 [&](RecordBatch& batch) { one_key_.setup(numbers_of(batch), key_coins, batch.out[0], batch.out[1]); });
+}
+
+void Scheme::keygen(Storage& secret_key, View y, const Prg& coins, Storage& function_key) const {
+  const Envelope master = Envelope::read(secret_key, secret_key_kind);
+  FieldReader master_fields(master.fields);
+  FieldWriter fields = key_fields(read_key_fields(master_fields));
+  RecordSource source = records_of(secret_key, master, held_, one_key_.secret_key_bytes());
+
+  const KeyPlan plan = plan_key(secret_key, y, coins.derive("plan"));
+  const std::vector<u8> y_bits = parameters_.function.describe(plan.y);
+  for (const u64 instance : plan.instances) fields.word(instance);
+  fields.bytes(y_bits);
+  Envelope{function_key_kind, plan.instances.size(), one_key_.function_key_bytes(), fields.written()}.write(function_key);
+
+  const Vector picks = held_among(plan.instances);
+  source.picks = picks;
+  for_each_batch(picks.size(), {source}, {{function_key, one_key_.function_key_bytes()}}, [&](RecordBatch& batch) {
+    one_key_.keygen(numbers_of(batch, picks), y_bits.data(), coins, batch.in[0], batch.out[0]);
+  });
+}
+
+void Scheme::encrypt(Storage& public_key, View x, const Prg& coins, Storage& ciphertext) const {
+  const Envelope master = Envelope::read(public_key, public_key_kind);
+  FieldReader master_fields(master.fields);
+  const Block identifier = read_key_fields(master_fields);
+  const RecordSource source = records_of(public_key, master, held_, one_key_.public_key_bytes());
+
+  const Dealer dealer = deal(x, coins.derive("shares"));
+  const Block nonce = coins.block(0);
+  const Prg label_coins = coins.derive("labels");
+  Envelope{ciphertext_kind, parameters_.instances, one_key_.ciphertext_bytes(), FieldWriter().block(identifier).block(nonce).written()}
+      .write(ciphertext);
+  for_each_batch(held_, {source}, {{ciphertext, one_key_.ciphertext_bytes()}}, [&](RecordBatch& batch) {
+    const Vector numbers = numbers_of(batch);
+    Vector room;
+    std::array<View, most_in_batch> messages;
+    dealer(numbers, room, messages);
+    one_key_.encrypt(numbers, messages, label_coins, nonce, batch.in[0], batch.out[0]);
+  });
+}
+
+Vector Scheme::decrypt(Storage& function_key, Storage& ciphertext) const {
+  const Envelope key = Envelope::read(function_key, function_key_kind);
+  FieldReader fields(key.fields);
+  const Block identifier = read_key_fields(fields);
+  Vector instances(parameters_.instances_per_key());
+  for (u64& instance : instances) instance = fields.word();
+  require<CorruptObject>(std::ranges::adjacent_find(instances, std::greater_equal{}) == instances.end() && instances.back() < parameters_.instances,
+                         "the function key's instances are out of order or out of range");
+  const u8* y_bits = fields.bytes(ceil_div(one_key_.key_bits(), 8)).data();
+
+  const Envelope sealed = Envelope::read(ciphertext, ciphertext_kind);
+  FieldReader sealed_fields(sealed.fields);
+  require<DecryptionFailed>(sealed_fields.block() == identifier, "the function key is from another master key than the ciphertext");
+  const Block nonce = sealed_fields.block();
+
+  const Vector picks = held_among(instances);
+  std::vector<Vector> results(picks.size());
+  for_each_batch(picks.size(),
+                 {records_of(function_key, key, picks.size(), one_key_.function_key_bytes()),
+                  records_of(ciphertext, sealed, held_, one_key_.ciphertext_bytes(), picks)},
+                 {}, [&](RecordBatch& batch) {
+                   one_key_.decrypt(numbers_of(batch, picks), y_bits, nonce, batch.in[0], batch.in[1],
+                                    std::span(results).subspan(batch.first, batch.count));
+                 });
+  Vector joined;
+  for (const Vector& result : results) joined.insert(joined.end(), result.begin(), result.end());
+  return combine(instances, shard_.count > 1 ? shard_.gather(joined) : std::move(joined));
+}
+
+u64 Scheme::keys_issued(Storage& secret_key) {
+  u64 count = 0;
+  std::memcpy(&count, secret_key.read(counter_offset(secret_key), sizeof count), sizeof count);
+  return count;
+}
+
+void Scheme::set_keys_issued(Storage& secret_key, u64 count) {
+  secret_key.overwrite(counter_offset(secret_key), std::bit_cast<std::array<u8, sizeof count>>(count));
+}
+
+Scheme::KeyPlan Scheme::plan_key(Storage& /*secret_key*/, View y, const Prg& /*coins*/) const { return {{0}, {y.begin(), y.end()}}; }
+
+Scheme::Dealer Scheme::deal(View x, const Prg& /*coins*/) const {
+  parameters_.function.require_x(x, true);
+  return [x](View /*numbers*/, Vector& /*room*/, std::span<View> messages) { std::ranges::fill(messages, x); };
+}
+
+Vector Scheme::combine(View /*instances*/, Vector results) const { return results; }
+
+FieldWriter Scheme::key_fields(Block identifier) const { return FieldWriter().bytes(parameter_bytes_).block(identifier); }
+
+Block Scheme::read_key_fields(FieldReader& fields) const {
+  require<CorruptObject>(std::ranges::equal(fields.bytes(parameter_bytes_.size()), parameter_bytes_), "the key was made with other parameters");
+  return fields.block();
+}
+
+RecordSource Scheme::records_of(Storage& object, const Envelope& envelope, u64 held, u64 record_bytes, View picks) const {
+  const u64 records = envelope.kind == function_key_kind ? parameters_.instances_per_key() : parameters_.instances;
+  const u64 expected = envelope.header_bytes + held * record_bytes;
+  require<CorruptObject>(envelope.records == records && envelope.record_bytes == record_bytes, "the ", envelope.kind,
+                         " object does not fit the parameters");
+  require<CorruptObject>(object.size() == expected, "the ", envelope.kind, " object has ", object.size(), " bytes, not ", expected);
+  return {object, envelope.header_bytes, record_bytes, picks};
+}
+
+Vector Scheme::held_among(View instances) const {
+  Vector picks;
+  for (const u64 instance : instances)
+    if (instance - first_ < held_) picks.push_back(instance - first_);
+  return picks;
+}
+
+Vector Scheme::numbers_of(const RecordBatch& batch, View picks) const {
+  Vector numbers(batch.count);
+  for (u64 i = 0; i < batch.count; ++i) numbers[i] = first_ + (picks.empty() ? batch.first + i : picks[batch.first + i]);
+  return numbers;
+}
+
+}  // namespace cryptosweep::fife

@@ -1,0 +1,93 @@
+// Security grows with the universe, and for a given universe rises and then falls with the set size.
+
+#include <algorithm>
+#include <cmath>
+
+#include "drivers/fife/schemes/parameters.hpp"
+#include "drivers/fife/schemes/set_systems.hpp"
+
+namespace cryptosweep::fife {
+namespace {
+
+struct Landscape {
+  const char* universe_name;
+  const char* size_name;
+  u64 least_universe;
+  u64 most_universe;
+  u64 most_size;
+  std::function<double(u64 universe, u64 size)> bits;
+  std::function<u64(u64 universe)> largest_size;
+  double size_per_element;  ///< about where the best size lies
+  double size_per_bit;      ///< and about how it grows with the security
+};
+
+/// Climbs from `start`, which should be near the top.
+SetChoice climb(const Landscape& land, u64 universe, double start) {
+  const u64 largest = std::min(land.most_size, land.largest_size(universe));
+  const u64 size = std::clamp<u64>(std::llround(start), 1, largest);
+  SetChoice best{universe, size, land.bits(universe, size)};
+  for (const u64 step : {~u64{0}, u64{1}}) {
+    for (u64 next = size + step; next >= 1 && next <= largest; next += step) {
+      const double bits = land.bits(universe, next);
+      if (bits <= best.bits) break;
+      best = {universe, next, bits};
+    }
+    if (best.size != size) break;
+  }
+  return best;
+}
+
+SetChoice best_size(const Landscape& land, u64 universe) {
+  require(universe >= land.least_universe, land.universe_name, "=", universe, " is too small: the least is ", land.least_universe);
+  const double start = land.size_per_element * static_cast<double>(universe);
+  require(start < 0.9 * static_cast<double>(land.most_size), "the best ", land.size_name, " for ", land.universe_name, "=", universe,
+          " is near or past the limit of ", land.most_size, "; give ", land.size_name);
+  return climb(land, universe, start);
+}
+
+SetChoice least_universe(const Landscape& land, double target) {
+  // Security is nearly proportional to the universe, so secant steps close the bracket in a few tries.
+  SetChoice failing{land.least_universe - 1, 0, 0};
+  SetChoice enough{land.most_universe + 1, 0, 0};
+  SetChoice previous{0, 0, 0};
+  double size_per_element = land.size_per_element;
+  double guess = land.size_per_bit * target / size_per_element;
+  while (enough.universe - failing.universe > 1) {
+    const auto universe = static_cast<u64>(
+        std::clamp(std::ceil(guess), static_cast<double>(failing.universe + 1), static_cast<double>(enough.universe - 1)));
+    const auto elements = static_cast<double>(universe);
+    const SetChoice tried = climb(land, universe, size_per_element * elements);
+    (tried.bits >= target ? enough : failing) = tried;
+    size_per_element = static_cast<double>(tried.size) / elements;
+    const double slope = (tried.bits - previous.bits) / (elements - static_cast<double>(previous.universe));
+    guess = slope > 0 ? std::clamp(elements + (target - tried.bits) / slope, elements / 2, 2 * elements) : 2 * elements;
+    previous = tried;
+  }
+  require(enough.universe <= land.most_universe, target, " bits need more than ", land.universe_name, "=", land.most_universe);
+  return enough;
+}
+
+Landscape intersections(Estimator estimator, u64 q, u64 D) {
+  // Were the overlaps Poisson with mean C(q,2) (tD)^2 / N, the best t would be about five times that mean.
+  const auto pairs = static_cast<double>(q * (q - 1) * D * D) / 2;
+  return {"N", "t", D + 1, Parameters::most_instances, Parameters::most_threshold,
+          [=](u64 N, u64 t) { return intersection_bits(estimator, q, D, N, t); },
+          [=](u64 N) { return (N - 1) / D; }, 0.205 / pairs, 0.84};
+}
+
+Landscape covers(Estimator estimator, u64 q) {
+  // As in a Bloom filter, it is best that the other sets fill half the universe.
+  return {"S", "v", 1, Function::most_masks, most_mask_subset,
+          [=](u64 S, u64 v) { return cover_bits(estimator, q, S, v); },
+          [](u64 S) { return S; }, 1 - std::exp2(-1 / static_cast<double>(q - 1)), 1};
+}
+
+}  // namespace
+
+SetChoice best_threshold(Estimator estimator, u64 q, u64 D, u64 N) { return best_size(intersections(estimator, q, D), N); }
+SetChoice best_subset_size(Estimator estimator, u64 q, u64 S) { return best_size(covers(estimator, q), S); }
+
+SetChoice least_instances(Estimator estimator, u64 q, u64 D, double bits) { return least_universe(intersections(estimator, q, D), bits); }
+SetChoice least_masks(Estimator estimator, u64 q, double bits) { return least_universe(covers(estimator, q), bits); }
+
+}  // namespace cryptosweep::fife

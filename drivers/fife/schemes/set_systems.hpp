@@ -1,0 +1,45 @@
+#pragma once
+
+// How likely GVW's random sets are to fail q colluding keys (thesis 5.2.1), as -log2 of the chance.
+
+#include "kernels/core/block.hpp"
+#include "kernels/core/errors.hpp"
+
+namespace cryptosweep::fife {
+
+inline constexpr u64 most_colluding_keys = 32;
+inline constexpr u64 default_security = 40;
+inline constexpr u64 most_security_bits = 256;
+inline constexpr u64 most_mask_subset = 512;
+
+inline void require_instances(u64 D, u64 N, u64 t) {
+  require(t * D + 1 <= N, "N=", N, " is too small: a key opens tD+1 = ", t * D + 1, " instances");
+}
+
+inline void require_masks(u64 S, u64 v) { require(v <= S, "v=", v, " is more than S=", S); }
+
+/// The exact chance, or the thesis's bound on it.
+enum class Estimator : u8 { exact, thesis };
+
+/// Sets drawn from a universe, and how secure that is: (N, t) for intersections, (S, v) for covers.
+struct SetChoice {
+  u64 universe;
+  u64 size;
+  double bits;
+};
+
+/// Of q random (tD+1)-subsets of N elements, more than t elements lie in two or more.
+/// The thesis's figure is what its appendix A prints, slip included. Throws BadInput unless tD + 1 <= N.
+double intersection_bits(Estimator estimator, u64 q, u64 D, u64 N, u64 t);
+/// One of q random v-subsets of S elements lies within the others: exact for one set, times q. 
+/// Throws BadInput unless v <= S.
+double cover_bits(Estimator estimator, u64 q, u64 S, u64 v);
+
+/// The most secure t for this N, or v for this S.
+SetChoice best_threshold(Estimator estimator, u64 q, u64 D, u64 N);
+SetChoice best_subset_size(Estimator estimator, u64 q, u64 S);
+/// The least N, or S, that reaches `bits`, with its best t or v. Throws BadInput past the scheme's limits.
+SetChoice least_instances(Estimator estimator, u64 q, u64 D, double bits);
+SetChoice least_masks(Estimator estimator, u64 q, double bits);
+
+}  // namespace cryptosweep::fife

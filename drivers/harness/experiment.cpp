@@ -1,0 +1,61 @@
+#include "drivers/harness/experiment.hpp"
+
+namespace cryptosweep::harness {
+namespace {
+
+std::map<std::string, Experiment>& registry() {
+  static std::map<std::string, Experiment> all;
+  return all;
+}
+
+std::vector<Parameter> shared_parameters(const Experiment& experiment) {
+  std::vector<std::string_view> backends{"auto"};
+  if (experiment.backends.size() > 1)
+    for (const Backend backend : experiment.backends) backends.push_back(name_of(backend));
+  return {integer("repeats", 5, 1, 10000, "timed samples, each with fresh keys and its own check"),
+          integer("seed", 1, 0, INT64_MAX, "draws the inputs and the scheme's randomness"),
+          integer("threads", 1, 1, experiment.uses_threads ? 4096 : 1, "OpenMP threads in each rank"),
+          integer("ranks", 1, 1, experiment.uses_ranks ? 65536 : 1, "MPI ranks"),
+          choice("backend", backends, "which kernels run; auto takes the fastest that the CPU has"),
+          boolean("oversubscribe", false, "run even with more threads than cores")};
+}
+
+}  // namespace
+
+Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most, std::string help) {
+  return {std::move(name), "integer", std::move(help), fallback ? Value(*fallback) : Value(), least, most};
+}
+
+Parameter boolean(std::string name, bool fallback, std::string help) { return {std::move(name), "boolean", std::move(help), fallback}; }
+
+Parameter choice(std::string name, std::span<const std::string_view> choices, std::string help) {
+  return {.name = std::move(name),
+          .type = "choice",
+          .help = std::move(help),
+          .fallback = std::string(choices[0]),
+          .choices = {choices.begin(), choices.end()}};
+}
+
+Params::Params(const std::vector<Parameter>& declared, const std::map<std::string, Value>& given) {
+  for (const Parameter& parameter : declared) defaults_[parameter.name] = parameter.fallback;
+  values_ = defaults_;
+  for (const auto& [name, value] : given) {
+    require(values_.contains(name), "unknown parameter ", name);
+    values_[name] = value;
+  }
+}
+
+void Params::require_default(const std::string& name, const std::string& because) const {
+  require(values_.at(name) == defaults_.at(name), name, " has no effect ", because);
+}
+
+Registration::Registration(Experiment experiment) {
+  experiment.parameters = experiment.parameters + shared_parameters(experiment);
+  experiment.metrics.push_back({"peak_memory", "B", "the most resident memory of any rank"});
+  const std::string name = experiment.name;
+  require<std::logic_error>(registry().emplace(name, std::move(experiment)).second, "two experiments are named ", name);
+}
+
+const std::map<std::string, Experiment>& experiments() { return registry(); }
+
+}  // namespace cryptosweep::harness

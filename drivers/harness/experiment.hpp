@@ -1,0 +1,116 @@
+#pragma once
+
+// What a driver says about its experiments. It becomes the family's experiments.json.
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "kernels/core/backend.hpp"
+#include "kernels/core/block.hpp"
+#include "kernels/core/errors.hpp"
+
+namespace cryptosweep::harness {
+
+class Run;
+
+/// Empty for an optional parameter that was not given.
+using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
+
+struct Parameter {
+  /// A vector that, when given, sets this parameter to its length, provided that each
+  /// parameter in `when` has one of the values listed for it.
+  struct LengthOf {
+    std::string vector;
+    std::map<std::string, std::vector<std::string>> when;
+  };
+
+  std::string name;
+  std::string type;  ///< integer, real, boolean, choice, text, vector or file
+  std::string help;
+  Value fallback = {};  ///< the default; it never changes once released
+  Value least = {};
+  Value most = {};
+  std::vector<std::string> choices = {};
+  std::vector<LengthOf> length_of = {};
+};
+
+Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most, std::string help);
+Parameter boolean(std::string name, bool fallback, std::string help);
+/// The first is the default.
+Parameter choice(std::string name, std::span<const std::string_view> choices, std::string help);
+
+struct Metric {
+  std::string name;
+  std::string unit;
+  std::string help;
+};
+
+template <class T>
+std::vector<T> operator+(std::vector<T> first, const std::vector<T>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// A point's parameters, with their types and ranges already checked.
+class Params {
+ public:
+  /// Defaults are filled in. Throws BadInput on an unknown name.
+  Params(const std::vector<Parameter>& declared, const std::map<std::string, Value>& given);
+
+  bool has(const std::string& name) const { return !std::holds_alternative<std::monostate>(values_.at(name)); }
+  u64 integer(const std::string& name) const { return std::get<std::int64_t>(values_.at(name)); }
+  u64 integer_or(const std::string& name, u64 otherwise) const { return has(name) ? integer(name) : otherwise; }
+  bool flag(const std::string& name) const { return std::get<bool>(values_.at(name)); }
+  const std::string& text(const std::string& name) const { return std::get<std::string>(values_.at(name)); }
+  /// The enumerator at the place of the value among `names`.
+  template <class Enum>
+  Enum choice(const std::string& name, std::span<const std::string_view> names) const {
+    const auto found = std::ranges::find(names, text(name));
+    require(found != names.end(), name, " cannot be ", text(name));
+    return static_cast<Enum>(found - names.begin());
+  }
+
+  /// Refuses a value that would label the record and change nothing, such as a modulus for parity.
+  void require_default(const std::string& name, const std::string& because) const;
+
+ private:
+  std::map<std::string, Value> values_;
+  std::map<std::string, Value> defaults_;
+};
+
+/// For the whole point, all repeats and ranks together.
+struct Estimate {
+  double seconds = 0;
+  double memory = 0;
+  double disk = 0;
+};
+
+struct Experiment {
+  std::string name;
+  std::string summary;
+  std::string security_note = {};
+  std::vector<Parameter> parameters = {};
+  std::vector<Metric> metrics = {};
+  /// What really changes how it runs. Back ends go from the slowest to the fastest.
+  bool uses_threads = false;
+  bool uses_ranks = false;
+  std::vector<Backend> backends = {Backend::portable};
+  bool (*backend_runs_here)(Backend) = nullptr;
+  /// Optional, and quick. It also vets the point before any work: it throws BadInput.
+  std::function<Estimate(const Params&)> estimate = nullptr;
+  std::function<void(Run&)> run;
+};
+
+/// A static one of these adds an experiment to its driver, with the parameters that all share.
+struct Registration {
+  explicit Registration(Experiment experiment);
+};
+
+const std::map<std::string, Experiment>& experiments();
+
+}  // namespace cryptosweep::harness

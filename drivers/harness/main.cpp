@@ -1,0 +1,193 @@
+// A driver's side of its conversation with scripts/sweep, in JSON:
+//   describe     prints the family's experiments
+//   cpu          prints this machine's CPU model, as records give it
+//   plan         reads a point a line, and prints for each its estimate or its error
+//   run RANKS    reads one request, and prints its result
+
+#include <flint/flint.h>
+#include <gmp.h>
+#include <openssl/crypto.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "drivers/harness/process.hpp"
+#include "drivers/harness/run.hpp"
+
+namespace cryptosweep::harness {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const Value& value) {
+  return std::visit(
+      []<class T>(const T& held) {
+        if constexpr (std::is_same_v<T, std::monostate>)
+          return Json();
+        else
+          return Json(held);
+      },
+      value);
+}
+
+std::map<std::string, Value> values_of(const Json& object) {
+  std::map<std::string, Value> values;
+  for (const auto& [name, value] : object.items()) {
+    if (value.is_boolean()) values[name] = value.get<bool>();
+    if (value.is_number_integer()) values[name] = value.get<std::int64_t>();
+    if (value.is_number_float()) values[name] = value.get<double>();
+    if (value.is_string()) values[name] = value.get<std::string>();
+  }
+  return values;
+}
+
+void print(const Json& json) { std::cout << json.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n"; }
+
+Json describe(const Parameter& parameter) {
+  Json json{{"type", parameter.type}, {"default", json_of(parameter.fallback)}, {"help", parameter.help}};
+  if (parameter.least != Value()) json["range"] = {json_of(parameter.least), json_of(parameter.most)};
+  if (!parameter.choices.empty()) json["choices"] = parameter.choices;
+  for (const auto& [vector, when] : parameter.length_of) json["length_of"].push_back({{"vector", vector}, {"when", when}});
+  return json;
+}
+
+void describe() {
+  Json all = Json::object();
+  for (const auto& [name, experiment] : experiments()) {
+    Json& json = all[name] = {{"summary", experiment.summary}, {"security_note", experiment.security_note}};
+    for (const Parameter& parameter : experiment.parameters) json["parameters"][parameter.name] = describe(parameter);
+    for (const Metric& metric : experiment.metrics) json["metrics"][metric.name] = {{"unit", metric.unit}, {"help", metric.help}};
+  }
+  print(all);
+}
+
+void plan() {
+  for (std::string line; std::getline(std::cin, line);) {
+    const Json point = Json::parse(line);
+    const Experiment& experiment = experiments().at(point.at("experiment").get<std::string>());
+    try {
+      const Params params(experiment.parameters, values_of(point.at("params")));
+      const Estimate estimate = experiment.estimate ? experiment.estimate(params) : Estimate{};
+      print({{"seconds", estimate.seconds}, {"memory", estimate.memory}, {"disk", estimate.disk}});
+    } catch (const BadInput& error) {
+      print({{"error", error.what()}});
+    }
+  }
+}
+
+Json json_of(const Result& result, const World& world, u64 threads) {
+  Json json{{"derived", Json::object()},
+            {"status", result.status},
+            {"reason", result.reason.empty() ? Json() : Json(result.reason)},
+            {"output", json_of(result.output)},
+            {"digests", result.digests},
+            {"security", {{"bits", json_of(result.security_bits)}, {"note", result.security_note}}},
+            {"metrics", Json::object()}};
+  for (const auto& [name, value] : result.derived) json["derived"][name] = json_of(value);
+  for (const auto& [name, metric] : result.metrics) {
+    json["metrics"][name] = {{"value", json_of(metric.value)}, {"unit", metric.unit}, {"basis", metric.basis}};
+    if (!metric.samples.empty()) json["metrics"][name]["samples"] = metric.samples;
+  }
+  json["provenance"] = {{"compiler", CRYPTOSWEEP_COMPILER},
+                        {"libraries",
+                         {{"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
+                          {"gmp", gmp_version},
+                          {"flint", FLINT_VERSION},
+                          {"mpi", world.library()}}},
+                        {"host", host_name()},
+                        {"cpu", cpu_model()},
+                        {"backend", result.backend ? Json(name_of(*result.backend)) : Json()},
+                        {"threads", threads},
+                        {"ranks", world.size()}};
+  if (result.disk_full) json["provenance"]["disk_full"] = true;
+  return json;
+}
+
+Json read_request(const World& world) {
+  std::string line;
+  if (world.rank() == 0) std::getline(std::cin, line);
+  std::vector<u8> bytes(line.begin(), line.end());
+  world.broadcast(bytes);
+  return Json::parse(bytes);
+}
+
+/// The request's "cores" are those of all ranks; without them the launcher has chosen.
+u64 start_threads(const Json& request, const World& world) {
+  const u64 threads = request.at("params").value("threads", u64{1});
+  auto cores = request.value("cores", std::vector<int>{});
+  if (request.at("params").value("oversubscribe", false)) {
+    cores.clear();
+  } else if (cores.empty()) {
+    const u64 usable = usable_cores().size();
+    require<Unavailable>(threads <= usable, "needs ", threads, " cores for each rank, and was given ", usable);
+  } else {
+    cores.erase(cores.begin(), cores.begin() + static_cast<std::ptrdiff_t>(world.rank() * threads));
+  }
+  const u64 seen = harness::start_threads(threads, cores);
+  require<std::runtime_error>(seen == threads, "threads=", threads, " was asked for, but OpenMP started ", seen);
+  return seen;
+}
+
+[[noreturn]] void stop(const Json& result) {
+  print(result);
+  std::cout.flush();
+  World::abort(1);
+}
+
+void run(u64 ranks) {
+  prepare_process();
+  const World world(ranks);
+  const Json json = read_request(world);
+  const u64 limit = json.value("memory", ~u64{0}) / ranks;
+  const auto exceeded = [limit] {
+    stop({{"status", "out-of-memory"}, {"reason", concat("a rank passed its memory limit of ", limit, " bytes")}});
+  };
+  watch_memory(limit, exceeded);
+  const u64 threads = start_threads(json, world);
+
+  Request request{.experiment = json.at("experiment"), .params = values_of(json.at("params")), .scratch = json.value("scratch", "/tmp")};
+  request.keep = json.value("keep", "");
+  const Result result = Run::execute(request, world);
+  if (result.status != "ok") stop(json_of(result, world, threads));
+  if (peak_memory() > limit) exceeded();
+
+  const std::string cpu = cpu_model() + "\n";
+  const std::vector<char> cpus = world.gather(std::vector<char>(cpu.begin(), cpu.end()));
+  if (world.rank() == 0) {
+    Json whole = json_of(result, world, threads);
+    // Ranks on different models must not pass for one of them.
+    std::istringstream models(std::string(cpus.begin(), cpus.end()));
+    auto& named = whole["provenance"]["cpu"].get_ref<std::string&>();
+    for (std::string model; std::getline(models, model);)
+      if (named.find(model) == std::string::npos) named += " + " + model;
+    print(whole);
+    std::cout.flush();
+  }
+  world.finish();
+}
+
+}  // namespace
+}  // namespace cryptosweep::harness
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only reporting an error can still throw
+  using namespace cryptosweep;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  try {
+    if (words == std::vector<std::string>{"describe"}) {
+      harness::describe();
+    } else if (words == std::vector<std::string>{"cpu"}) {
+      std::cout << harness::cpu_model() << "\n";
+    } else if (words == std::vector<std::string>{"plan"}) {
+      harness::plan();
+    } else if (words.size() == 2 && words[0] == "run") {
+      harness::run(std::stoull(words[1]));
+    } else {
+      std::cerr << "This driver is started by ./cryptosweep. Usage: describe | cpu | plan | run RANKS\n";
+      return 2;
+    }
+  } catch (const Unavailable& error) {
+    harness::stop({{"status", "skipped"}, {"reason", error.what()}});
+  } catch (const std::exception& error) {
+    harness::stop({{"status", "failed"}, {"reason", error.what()}});
+  }
+}

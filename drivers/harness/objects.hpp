@@ -1,0 +1,16 @@
+#pragma once
+
+// An object whose records are spread over the ranks, taken as a whole. See Envelope.
+
+#include "drivers/harness/world.hpp"
+#include "kernels/io/storage.hpp"
+
+namespace cryptosweep::harness {
+
+u64 whole_size(Storage& object, const World& world);
+/// In hex: SHA-256 of the header and then the SHA-256 of each record.
+std::string digest_of(Storage& object, const World& world);
+/// Rank 0 writes the file, which appears only when it is complete.
+void write_whole(Storage& object, const World& world, const std::filesystem::path& file);
+
+}  // namespace cryptosweep::harness

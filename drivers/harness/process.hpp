@@ -1,0 +1,28 @@
+#pragma once
+
+// The driver's own process: its cores, its memory and its lifetime.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "kernels/core/block.hpp"
+
+namespace cryptosweep::harness {
+
+/// The most memory that this program has had resident, in bytes.
+u64 peak_memory();
+std::string cpu_model();
+std::string host_name();
+
+/// No driver outlives whatever started it, and freed memory is reused, not faulted in again.
+void prepare_process();
+/// Calls `exceeded`, which must end the process, from another thread if peak_memory() passes `limit`.
+void watch_memory(u64 limit, std::function<void()> exceeded);
+
+/// One CPU of each physical core that this process may use.
+std::vector<int> usable_cores();
+/// Starts OpenMP's threads, thread i on cores[i] if any are given. Returns how many it saw.
+u64 start_threads(u64 threads, const std::vector<int>& cores);
+
+}  // namespace cryptosweep::harness

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <chrono>
+
+#include "drivers/harness/experiment.hpp"
+#include "drivers/harness/world.hpp"
+#include "kernels/io/storage.hpp"
+#include "kernels/random/prg.hpp"
+
+namespace cryptosweep::harness {
+
+/// A result differs from the function computed in the clear.
+struct WrongResult : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Request {
+  std::string experiment;
+  std::map<std::string, Value> params = {};
+  std::filesystem::path scratch = std::filesystem::temp_directory_path();
+  std::filesystem::path keep = {};  ///< where to leave the objects, if anywhere
+  /// Sees each object once it is measured and before it is read back; tests damage it here.
+  std::function<void(const std::string& metric, Storage&)> after_storing = nullptr;
+};
+
+struct Measurement {
+  std::string unit;
+  std::string basis;
+  Value value;
+  std::vector<double> samples;
+};
+
+/// The driver's part of a record.
+struct Result {
+  std::string status = "ok";
+  std::string reason;
+  bool disk_full = false;
+  Value output;
+  Value security_bits;
+  std::string security_note;
+  std::map<std::string, Value> derived;
+  std::map<std::string, std::string> digests;
+  std::map<std::string, Measurement> metrics;
+  std::optional<Backend> backend;
+};
+
+/// What an experiment works with. Every rank runs the experiment and makes the same calls.
+class Run {
+ public:
+  /// Runs one point. Whatever the experiment throws becomes the status, with "bad-input" for BadInput.
+  static Result execute(const Request& request, const World& world);
+
+  const Params& params() const { return params_; }
+  const World& world() const { return world_; }
+  Backend backend() const { return backend_; }
+  u64 repeats() const { return params_.integer("repeats"); }
+  /// From the seed, as Prg::derive.
+  Prg coins(std::string_view purpose, u64 index = 0) const;
+
+  /// Adds one sample: the slowest rank's seconds for a call. A quick operation is called
+  /// many times, so it must give the same result each time.
+  void time(const std::string& metric, const std::function<void()>& operation);
+  /// For the parts of a timed operation that are not the algorithm.
+  void off_clock(const std::function<void()>& work);
+  /// Throws WrongResult unless they are equal. The first answer checked is the record's output.
+  void check(const std::string& got, const std::string& expected);
+
+  /// Room for an object, whose use of the disk is off the clock.
+  std::unique_ptr<Storage> storage();
+  /// Measures an object that starts with an Envelope. The first time, also takes its digest
+  /// if it is `reproducible`, and keeps it if asked to.
+  void measure(const std::string& metric, Storage& object, bool reproducible = true);
+  /// The size that measure found.
+  u64 size_of(const std::string& metric) const;
+
+  void measured(const std::string& metric, u64 value);
+  void computed(const std::string& metric, u64 value);
+  void computed(const std::string& metric, double value);
+  void derived(const std::string& name, u64 value);
+  void security(double bits, const std::string& note);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  class ClockedStorage;
+
+  Run(const Experiment& experiment, const Request& request, const World& world, Result& result);
+  Measurement& measurement(const std::string& metric, const char* basis);
+
+  const Experiment& experiment_;
+  const Request& request_;
+  const World& world_;
+  Result& result_;
+  Params params_;
+  Backend backend_;
+  Clock::duration paused_{};
+  u64 checks_ = 0;
+};
+
+}  // namespace cryptosweep::harness

@@ -1,0 +1,72 @@
+#include "drivers/harness/world.hpp"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "drivers/harness/mpi/transport.hpp"
+#include "kernels/core/errors.hpp"
+
+namespace cryptosweep::harness {
+namespace {
+
+const Transport* started = nullptr;
+
+bool launched_with_others() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"})
+    if (const char* size = std::getenv(name); size != nullptr && std::string_view(size) != "1") return true;
+  return false;
+}
+
+const Transport* start_mpi() {
+  const auto module = std::filesystem::read_symlink("/proc/self/exe").replace_filename("cryptosweep-mpi.so");
+  void* library = dlopen(module.c_str(), RTLD_NOW | RTLD_GLOBAL);  // MPI's own plug-ins need its symbols
+  void* start = library != nullptr ? dlsym(library, "cryptosweep_start_mpi") : nullptr;
+  if (start == nullptr) throw std::runtime_error(concat("cannot load MPI: ", dlerror()));
+  return reinterpret_cast<decltype(&cryptosweep_start_mpi)>(start)();
+}
+
+}  // namespace
+
+World::World(u64 ranks) {
+  if (ranks == 1 && !launched_with_others()) return;
+  started = start_mpi();
+  rank_ = started->rank();
+  size_ = started->size();
+  require<std::runtime_error>(size_ == ranks, "ranks=", ranks, " was asked for, but the MPI world size is ", size_,
+                              "; the launcher does not match the driver's MPI (under Slurm, see srun --mpi=list)");
+}
+
+std::string World::library() const { return size_ > 1 ? started->library() : "not used"; }
+
+void World::barrier() const {
+  if (size_ > 1) started->barrier();
+}
+
+double World::max(double own) const { return size_ > 1 ? started->max(own) : own; }
+u64 World::sum(u64 own) const { return size_ > 1 ? started->sum(own) : own; }
+
+void World::broadcast(std::vector<u8>& bytes, u64 from) const {
+  if (size_ == 1) return;
+  bytes.resize(sum(rank_ == from ? bytes.size() : 0));
+  started->broadcast(bytes.data(), bytes.size(), from);
+}
+
+void World::gather_items(const void* own, u64 count, u64 item_bytes, void* all) const {
+  if (size_ > 1)
+    started->gather(own, count, item_bytes, all);
+  else if (count > 0)
+    std::memcpy(all, own, count * item_bytes);
+}
+
+void World::finish() const {
+  if (size_ > 1) started->finish();
+}
+
+void World::abort(int status) {
+  if (started != nullptr) started->abort(status);
+  std::_Exit(status);
+}
+
+}  // namespace cryptosweep::harness

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/core/block.hpp"
+
+namespace cryptosweep::harness {
+
+/// The ranks of one point. Every rank must make the same calls. A lone process never loads MPI.
+class World {
+ public:
+  /// Throws if the launcher started another number of ranks than `ranks`.
+  explicit World(u64 ranks = 1);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+  u64 rank() const { return rank_; }
+  u64 size() const { return size_; }
+  std::string library() const;
+
+  void barrier() const;
+  double max(double own) const;
+  u64 sum(u64 own) const;
+  /// Rank `from`'s bytes, on every rank.
+  void broadcast(std::vector<u8>& bytes, u64 from = 0) const;
+  /// All the ranks' elements in order, on every rank.
+  template <class T>
+  std::vector<T> gather(const std::vector<T>& own) const {
+    std::vector<T> all(sum(own.size()));
+    gather_items(own.data(), own.size(), sizeof(T), all.data());
+    return all;
+  }
+
+  /// The orderly end, which all ranks must reach.
+  void finish() const;
+  /// Ends all ranks, since the others may be waiting for this one.
+  [[noreturn]] static void abort(int status);
+
+ private:
+  void gather_items(const void* own, u64 count, u64 item_bytes, void* all) const;
+
+  u64 rank_ = 0;
+  u64 size_ = 1;
+};
+
+}  // namespace cryptosweep::harness

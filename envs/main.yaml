@@ -1,0 +1,34 @@
+# Compiler, libraries, workflow and plotting. MPI lives apart, in mpi.yaml.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.12.15
+  - gxx=14.4.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - gmp=6.3.0
+  - mpfr=4.2.2
+  - libflint=3.5.0
+  - openssl=3.6.5
+  - nlohmann_json=3.12.0
+  - gtest=1.18.0
+  - numpy=2.5.4
+  - pandas=3.0.6
+  - matplotlib-base=3.11.2
+  - jinja2=3.1.6
+  - rich=15.0.0
+  - pyyaml=6.0.3
+  - psutil=7.2.2
+  - pytest=9.1.1
+  - packaging=25.0
+  - pip=26.2.1
+  - pip:
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - snakemake-executor-plugin-slurm-jobstep==0.6.1
+      - snakemake-interface-common==1.23.0
+      - snakemake-interface-executor-plugins==9.4.0
+      - snakemake-interface-logger-plugins==2.1.0
+      - snakemake-interface-report-plugins==1.3.0
+      - snakemake-interface-scheduler-plugins==2.0.2
+      - snakemake-interface-storage-plugins==4.4.1
+      - pulp==3.3.2

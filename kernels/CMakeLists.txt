@@ -1,0 +1,26 @@
+add_library(cryptosweep_core INTERFACE)
+target_compile_features(cryptosweep_core INTERFACE cxx_std_20)
+target_include_directories(cryptosweep_core INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(cryptosweep_core SYSTEM INTERFACE "${FLINT_INCLUDE_DIR}")
+target_link_libraries(cryptosweep_core INTERFACE OpenMP::OpenMP_CXX OpenSSL::Crypto "${FLINT_LIBRARY}" "${GMP_LIBRARY}")
+
+# A folder is a library. Only files named for an instruction set are compiled with it,
+# so one binary runs on login and compute nodes alike.
+function(cryptosweep_kernel name)
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  foreach(source IN LISTS sources)
+    if(source MATCHES "_avx(2|512)\\.cpp$" AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+      list(REMOVE_ITEM sources "${source}")
+    elseif(source MATCHES "_avx2\\.cpp$")
+      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-mavx2;-maes")
+    elseif(source MATCHES "_avx512\\.cpp$")
+      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512vl;-maes;-mvaes")
+    endif()
+  endforeach()
+  add_library(cryptosweep_${name} STATIC ${sources})
+  target_link_libraries(cryptosweep_${name} PUBLIC cryptosweep_core ${ARGN})
+endfunction()
+
+cryptosweep_kernel(io)
+cryptosweep_kernel(random)
+cryptosweep_kernel(garble cryptosweep_io cryptosweep_random)

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string_view>
+
+#include "kernels/core/openssl.hpp"
+#include "kernels/garble/builder.hpp"
+
+namespace cryptosweep::garble {
+
+/// A circuit in Bristol Fashion: XOR, AND, INV, EQ, EQW and MAND gates.
+/// A value's lowest bit is on its lowest wire.
+class BristolCircuit {
+ public:
+  static constexpr u64 most_wires = u64{1} << 26;
+  static constexpr u64 most_input_bits = u64{1} << 22;
+  static constexpr u64 most_file_bytes = u64{1} << 31;
+
+  /// Throws BadInput, naming the line. Memory is bounded by the text's length, whatever its header claims.
+  explicit BristolCircuit(std::string_view text);
+
+  const std::vector<u64>& input_widths() const { return input_widths_; }
+  const std::vector<u64>& output_widths() const { return output_widths_; }
+  u64 input_bits() const { return input_bits_; }
+  u64 output_bits() const { return output_bits_; }
+  /// Of the circuit and not of its spelling.
+  const Sha256Digest& fingerprint() const { return fingerprint_; }
+
+  /// In the clear: all inputs to all outputs, one bit an element.
+  std::vector<u64> evaluate(std::span<const u64> inputs) const;
+  Wires build(Builder& builder, std::span<const Wire> inputs) const;
+
+ private:
+  enum class Kind : u32 { exclusive_or, conjunction, negation, copy, constant };
+  struct Step {
+    Kind kind;
+    u32 a;  ///< the value itself, for a constant
+    u32 b;
+    u32 out;
+  };
+  class Lines;
+
+  void read_gate(Lines& lines, std::vector<bool>& assigned);
+  template <class Value, class Gates>
+  std::vector<Value> run(std::span<const Value> inputs, Gates& gates) const;
+
+  std::vector<u64> input_widths_;
+  std::vector<u64> output_widths_;
+  u64 input_bits_ = 0;
+  u64 output_bits_ = 0;
+  u64 wires_ = 0;
+  std::vector<Step> steps_;
+  Sha256Digest fingerprint_{};
+};
+
+}  // namespace cryptosweep::garble

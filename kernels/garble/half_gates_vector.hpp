@@ -1,0 +1,30 @@
+#pragma once
+
+#include "kernels/garble/half_gates.hpp"
+
+namespace cryptosweep::garble {
+
+inline constexpr u64 widest_tile = 16;
+
+/// A Component as bare arrays, so that files built for one instruction set instantiate no shared template.
+struct Program {
+  const Block* round_keys;
+  const Gate* gates;
+  const Gate* gates_end;
+  const u32* output_slots;
+  u32 inputs;
+  u32 message;
+  u32 outputs;
+  void* slots;  ///< 64-byte aligned room for a block per slot and lane of a tile
+};
+
+/// One vector twin of run_lanes. A tile has one lane if `count` is 1, else up to widest_tile.
+struct HalfGateKernels {
+  void (*garble)(const Program& program, const Lane<u8>* lanes, u64 count);
+  void (*evaluate)(const Program& program, const Lane<const u8>* lanes, u64 count);
+};
+
+extern const HalfGateKernels half_gates_avx2;
+extern const HalfGateKernels half_gates_avx512;
+
+}  // namespace cryptosweep::garble

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "kernels/core/block.hpp"
+
+namespace cryptosweep {
+
+/// One vector twin of aes.hpp, with the same contracts.
+struct AesKernels {
+  void (*expand)(Block key, Block* round_keys);
+  void (*counter_mode)(const Block* round_keys, u64 stream, u64 first, u64 count, u8* out);
+  void (*under_each_128)(const u8* keys, Block input, u64 count, Block* out);
+  void (*under_each_256)(const u8* keys, Block input, u64 count, Block* out);
+};
+
+extern const AesKernels aes_avx2;
+extern const AesKernels aes_avx512;
+
+}  // namespace cryptosweep

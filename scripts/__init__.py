@@ -1,0 +1,1 @@
+"""cryptosweep's Python side: the launcher, the sweep pipeline and the report."""

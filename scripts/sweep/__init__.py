@@ -1,0 +1,1 @@
+"""From a command line to stored records: sweeps, plans, drivers and the store."""

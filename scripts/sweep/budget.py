@@ -1,0 +1,40 @@
+"""The most that one point may take."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from . import quantities
+from .errors import BadInput, located, resolve
+from .values import split_assignment
+
+type Limits = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Budget:
+    seconds: float = 600
+    memory: float = 8 * 2**30
+    disk: float = 20 * 2**30
+
+    def changed(self, limits: Limits) -> "Budget":
+        return replace(self, **limits) if limits else self
+
+    def widened(self, other: "Budget") -> "Budget":
+        return Budget(**{name: max(own, vars(other)[name]) for name, own in vars(self).items()})
+
+
+def parse_limit(name: str, text: str) -> Limits:
+    name = resolve(name, vars(Budget()), "budget")
+    with located(name):
+        return {name: quantities.seconds(text) if name == "seconds" else quantities.size(text)}
+
+
+def parse_budget_flags(flags: Iterable[str]) -> Limits:
+    limits: Limits = {}
+    with located("--budget"):
+        for word in (word for flag in flags for word in flag.split(",")):
+            limit = parse_limit(*split_assignment(word))
+            if limit.keys() & limits.keys():
+                raise BadInput(f"{next(iter(limit))} is given twice")
+            limits |= limit
+    return limits

@@ -1,0 +1,90 @@
+"""A sweep before it is expanded: its size is known, and checked, first."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from .budget import Budget, Limits
+from .errors import BadInput, located, resolve
+from .families import Experiment, Value
+from .points import Point
+from .values import parse_value, split_assignment
+
+MOST_POINTS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Each row, crossed with the grid, less the excluded."""
+
+    experiment: Experiment
+    rows: list[tuple[str, dict[str, Value]]]  #: each with its file and line
+    budget: Budget
+    grid: dict[str, Sequence[Value]] = field(default_factory=dict)
+    exclude: list[dict[str, Sequence[Value]]] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) * math.prod(len(values) for values in self.grid.values())
+
+    def points(self, limits: Limits) -> Iterator[Point]:
+        budget = self.budget.changed(limits)
+        for origin, row in self.rows:
+            for combination in itertools.product(*self.grid.values()):
+                values = row | dict(zip(self.grid, combination, strict=True))
+                point = Point.make(self.experiment, values, budget, origin)
+                if not any(_matches(rule, point.params) for rule in self.exclude):
+                    yield point
+
+
+def _matches(rule: dict[str, Sequence[Value]], params: dict[str, Value]) -> bool:
+    return all(params[name] in values for name, values in rule.items())
+
+
+def shared_parameter(name: str, experiments: Sequence[Experiment]) -> str:
+    """For a key that need only suit some of a sweep's experiments."""
+    known = dict.fromkeys(key for experiment in experiments for key in experiment.parameters)
+    return resolve(name, known, "parameter")
+
+
+def with_overrides(entries: list[Entry], overrides: Sequence[str]) -> list[Entry]:
+    """Each --set key=v1,v2 replaces that key, in the experiments that use it."""
+    experiments = list({entry.experiment: None for entry in entries})
+    seen = set()
+    for word in overrides:
+        with located("--set"):
+            key, text = split_assignment(word)
+            name = shared_parameter(key, experiments)
+            if name in seen:
+                raise BadInput(f"{name} is given twice")
+            seen.add(name)
+            having = [experiment for experiment in experiments if name in experiment.parameters]
+            using = [experiment for experiment in having if experiment.can_vary(name)] or having
+            axes = {experiment: {name: _axis(experiment, name, text)} for experiment in using}
+        entries = [replace(entry, grid=entry.grid | axes.get(entry.experiment, {})) for entry in entries]
+    return entries
+
+
+def _axis(experiment: Experiment, name: str, text: str) -> list[Value]:
+    holds_commas = experiment.parameters[name]["type"] in ("vector", "text")
+    parts = [text] if holds_commas else text.split(",")
+    return [parse_value(experiment, name, part, Path.cwd()) for part in parts]
+
+
+def expand(entries: list[Entry], limits: Limits) -> list[Point]:
+    """Each point once, with the largest budget that any entry gives it."""
+    size = sum(entry.size for entry in entries)
+    if size > MOST_POINTS:
+        where = max(entries, key=lambda entry: entry.size).rows[0][0]
+        raise BadInput(f"{where}: the sweep has {size:,} points, and the limit is {MOST_POINTS:,}")
+    points: dict[str, Point] = {}
+    for entry in entries:
+        for point in entry.points(limits):
+            known = points.setdefault(point.id, point)
+            if known.budget != point.budget:
+                points[point.id] = replace(known, budget=known.budget.widened(point.budget))
+    if not points:
+        raise BadInput("the sweep has no points")
+    return list(points.values())

@@ -1,0 +1,67 @@
+"""What the machines of a profile have, and so which points they must skip."""
+
+import math
+import os
+from dataclasses import dataclass
+
+from .cores import physical_cores
+from .families import Json
+from .points import Point
+from .quantities import counted, readable_size, readable_time
+
+
+@dataclass(frozen=True)
+class Node:
+    cores: int
+    memory: float
+    has_gpu: bool = True  #: where that is not known, the driver finds out
+
+
+@dataclass(frozen=True)
+class Machines:
+    nodes: dict[Node, int]  #: each kind, and how many there are
+    longest_job: float = math.inf
+    are_remote: bool = False
+
+    @classmethod
+    def local(cls) -> "Machines":
+        memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+        return cls({Node(len(physical_cores()), memory): 1})
+
+    def cores_per_rank(self, point: Point) -> int:
+        """Fewer than its threads only where it oversubscribes."""
+        return min(point.count("threads"), max(node.cores for node in self.nodes))
+
+    def reason_to_skip(self, point: Point, estimate: Json) -> str | None:
+        return self._lack_of_cores(point) or _over_budget(point, estimate) or self._too_large(point, estimate)
+
+    def _lack_of_cores(self, point: Point) -> str | None:
+        threads, ranks = point.count("threads"), point.count("ranks")
+        if point.given.get("oversubscribe"):
+            if not self.are_remote:
+                return None
+            threads = self.cores_per_rank(point)
+        if sum(node.cores // threads * count for node, count in self.nodes.items()) >= ranks:
+            return None
+        have = " and ".join(f"{counted(count, 'node')} of {node.cores}" for node, count in self.nodes.items())
+        if self.are_remote:
+            return f"needs {counted(threads, 'core')} for each of {counted(ranks, 'rank')}, and the partition has {have}"
+        return f"needs {threads * ranks} cores, and this machine has {next(iter(self.nodes)).cores}; or say oversubscribe=true"
+
+    def _too_large(self, point: Point, estimate: Json) -> str | None:
+        if point.given.get("backend") == "cuda" and not any(node.has_gpu for node in self.nodes):
+            return "needs a GPU, and the partition has none"
+        memory = estimate["memory"] / (point.count("ranks") if self.are_remote else 1)
+        if memory > (most := max(node.memory for node in self.nodes)):
+            return f"needs about {readable_size(memory)} of memory, and the machine has {readable_size(most)}"
+        if estimate["seconds"] > self.longest_job:
+            return f"needs about {readable_time(estimate['seconds'])}, and the partition allows {readable_time(self.longest_job)}"
+        return None
+
+
+def _over_budget(point: Point, estimate: Json) -> str | None:
+    for name, limit in vars(point.budget).items():
+        if estimate[name] > limit:
+            readable = readable_time if name == "seconds" else readable_size
+            return f"needs about {readable(estimate[name])}, over the budget of {readable(limit)}; raise it with --budget {name}=..."
+    return None

@@ -1,0 +1,93 @@
+"""A point: one experiment at one choice of parameters."""
+
+import functools
+import hashlib
+import json
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from .budget import Budget
+from .families import Experiment, Json, Value, experiments
+
+
+@functools.cache
+def _hash_of_version(path: str, _changed: int, _size: int) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def file_hash(path: str | Path) -> str:
+    state = os.stat(path)
+    return _hash_of_version(str(path), state.st_mtime_ns, state.st_size)
+
+
+def assignments(values: Mapping[str, Value]) -> list[str]:
+    """As `one` takes them."""
+    return [f"{name}={text_of(value)}" for name, value in values.items()]
+
+
+def text_of(value: Value) -> str:
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+
+
+def beyond_defaults(experiment: Experiment, values: Mapping[str, Value]) -> dict[str, Value]:
+    defaults = experiment.defaults
+    return {name: value for name, value in values.items() if value != defaults.get(name)}
+
+
+@dataclass(frozen=True)
+class Point:
+    experiment: Experiment
+    given: dict[str, Value]  #: only what differs from the defaults
+    inputs: dict[str, str]  #: the hash of each input file
+    id: str
+    budget: Budget
+    origin: str  #: the file and line that asked for it
+
+    @classmethod
+    def make(
+        cls, experiment: Experiment, values: Mapping[str, Value], budget: Budget, origin: str = ""
+    ) -> "Point":
+        given = beyond_defaults(experiment, _with_lengths(experiment, values))
+        inputs = {
+            name: file_hash(str(path))
+            for name, path in given.items()
+            if experiment.parameters[name]["type"] == "file"
+        }
+        identity = json.dumps([experiment.name, given | inputs], sort_keys=True)
+        digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
+        return cls(experiment, given, inputs, digest, budget, origin)
+
+    @property
+    def params(self) -> dict[str, Value]:
+        return self.experiment.defaults | self.given
+
+    def count(self, name: str) -> int:
+        """Of threads or ranks."""
+        return int(self.given.get(name) or 1)
+
+    def __str__(self) -> str:
+        words = [word if len(word) < 60 else word[:57] + "..." for word in assignments(self.given)]
+        return shlex.join([self.experiment.name, *words])
+
+    def to_json(self) -> Json:
+        return vars(self) | {"experiment": self.experiment.name, "budget": vars(self.budget)}
+
+    @classmethod
+    def from_json(cls, fields: Json) -> "Point":
+        experiment = experiments()[fields["experiment"]]
+        return cls(**fields | {"experiment": experiment, "budget": Budget(**fields["budget"])})
+
+
+def _with_lengths(experiment: Experiment, values: Mapping[str, Value]) -> dict[str, Value]:
+    filled = experiment.defaults | dict(values)
+    for name, parameter in experiment.parameters.items():
+        for rule in parameter.get("length_of", ()):
+            applies = all(filled[key] in allowed for key, allowed in rule["when"].items())
+            if name not in values and applies and filled[rule["vector"]] is not None:
+                filled[name] = str(filled[rule["vector"]]).count(",") + 1
+                break
+    return filled

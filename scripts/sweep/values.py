@@ -1,0 +1,77 @@
+"""From a user's text to a parameter's checked value."""
+
+import os
+import re
+from pathlib import Path
+
+from . import quantities
+from .errors import BadInput, located, resolve, shown
+from .families import Experiment, Value
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
+_BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}|0x[0-9a-f]+")
+
+
+def boolean(text: str) -> bool:
+    if text.strip().lower() not in _BOOLEANS:
+        raise BadInput(f"{shown(text)} is neither true nor false")
+    return _BOOLEANS[text.strip().lower()]
+
+
+def _vector(text: str) -> str:
+    """One spelling for each vector. Hex stays hex, since it may stand for a string of bits."""
+    entries = re.split(r"\s*,\s*|\s+", text.strip().strip("[]").strip().lower())
+    return ",".join(
+        re.sub("^0x0+(?=.)", "0x", entry)
+        if _PLAIN_INTEGER.fullmatch(entry)
+        else str(quantities.whole_number(entry))
+        for entry in entries
+    )
+
+
+def _file(text: str, base: Path) -> str:
+    path = os.path.abspath(base / os.path.expanduser(text))
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        raise BadInput(f"cannot read the file {path!r}")
+    return path
+
+
+def parse_value(
+    experiment: Experiment, name: str, text: str, base: Path, decimal_comma: bool = False
+) -> Value:
+    """`base` is what a relative path starts from."""
+    parameter = experiment.parameters[name]
+    kind = parameter["type"]
+    value: Value
+    with located(name):
+        if not text.strip():
+            raise BadInput("the value is missing")
+        if kind == "integer":
+            value = quantities.whole_number(text, decimal_comma)
+        elif kind == "real":
+            exact = quantities.number(text, decimal_comma)
+            value = float(max(min(exact, 10**300), -(10**300)))
+        elif kind == "boolean":
+            value = boolean(text)
+        elif kind == "vector":
+            value = _vector(text)
+        elif kind == "file":
+            value = _file(text, base)
+        elif kind == "choice" and experiment.can_vary(name):
+            value = resolve(text, parameter["choices"], "value")
+        else:
+            value = text.strip().lower() if kind == "choice" else text
+    if not experiment.can_vary(name) and value != parameter["default"]:
+        raise BadInput(f"{experiment.name} does not use {name}, so {shown(text)} would be a false label")
+    if "range" in parameter and not parameter["range"][0] <= value <= parameter["range"][1]:
+        least, most = parameter["range"]
+        raise BadInput(f"{name} must be from {least} to {most}, not {shown(text)}")
+    return value
+
+
+def split_assignment(word: str) -> tuple[str, str]:
+    name, equals, text = word.partition("=")
+    if not equals or not name:
+        raise BadInput(f"expected key=value, not {shown(word)}")
+    return name, text
