@@ -18,6 +18,12 @@ if not config.get("opened"):
 jobs = Jobs()
 
 
+rule all:
+    input:
+        "work/reported",
+    localrule: True
+
+
 include: "rules/prepare.smk"
 include: "rules/measure.smk"
 include: "rules/report.smk"

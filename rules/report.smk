@@ -9,7 +9,6 @@ rule collect:
 
 
 rule report:
-    default_target: True
     input:
         "work/collected",
     output:

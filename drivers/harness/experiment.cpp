@@ -22,11 +22,14 @@ std::vector<Parameter> shared_parameters(const Experiment& experiment) {
 
 }  // namespace
 
-Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most, std::string help) {
+Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most,
+                  std::string help) {
   return {std::move(name), "integer", std::move(help), fallback ? Value(*fallback) : Value(), least, most};
 }
 
-Parameter boolean(std::string name, bool fallback, std::string help) { return {std::move(name), "boolean", std::move(help), fallback}; }
+Parameter boolean(std::string name, bool fallback, std::string help) {
+  return {std::move(name), "boolean", std::move(help), fallback};
+}
 
 Parameter choice(std::string name, std::span<const std::string_view> choices, std::string help) {
   return {.name = std::move(name),

@@ -39,7 +39,8 @@ struct Parameter {
   std::vector<LengthOf> length_of = {};
 };
 
-Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most, std::string help);
+Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most,
+                  std::string help);
 Parameter boolean(std::string name, bool fallback, std::string help);
 /// The first is the default.
 Parameter choice(std::string name, std::span<const std::string_view> choices, std::string help);

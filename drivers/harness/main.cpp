@@ -47,7 +47,8 @@ Json describe(const Parameter& parameter) {
   Json json{{"type", parameter.type}, {"default", json_of(parameter.fallback)}, {"help", parameter.help}};
   if (parameter.least != Value()) json["range"] = {json_of(parameter.least), json_of(parameter.most)};
   if (!parameter.choices.empty()) json["choices"] = parameter.choices;
-  for (const auto& [vector, when] : parameter.length_of) json["length_of"].push_back({{"vector", vector}, {"when", when}});
+  for (const auto& [vector, when] : parameter.length_of)
+    json["length_of"].push_back({{"vector", vector}, {"when", when}});
   return json;
 }
 
@@ -56,7 +57,8 @@ void describe() {
   for (const auto& [name, experiment] : experiments()) {
     Json& json = all[name] = {{"summary", experiment.summary}, {"security_note", experiment.security_note}};
     for (const Parameter& parameter : experiment.parameters) json["parameters"][parameter.name] = describe(parameter);
-    for (const Metric& metric : experiment.metrics) json["metrics"][metric.name] = {{"unit", metric.unit}, {"help", metric.help}};
+    for (const Metric& metric : experiment.metrics)
+      json["metrics"][metric.name] = {{"unit", metric.unit}, {"help", metric.help}};
   }
   print(all);
 }
@@ -145,7 +147,9 @@ void run(u64 ranks) {
   watch_memory(limit, exceeded);
   const u64 threads = start_threads(json, world);
 
-  Request request{.experiment = json.at("experiment"), .params = values_of(json.at("params")), .scratch = json.value("scratch", "/tmp")};
+  Request request{.experiment = json.at("experiment"),
+                  .params = values_of(json.at("params")),
+                  .scratch = json.value("scratch", "/tmp")};
   request.keep = json.value("keep", "");
   const Result result = Run::execute(request, world);
   if (result.status != "ok") stop(json_of(result, world, threads));

@@ -52,7 +52,8 @@ std::string digest_of(Storage& object, const World& world) {
     for (u64 i = 0; i < batch.count; ++i) hashes[batch.first + i] = records[i].finish();
   });
   stream_to_root(
-      world, hashes.size() * sizeof(Sha256Digest), [&](u64 offset, u64) { return reinterpret_cast<const u8*>(hashes.data()) + offset; },
+      world, hashes.size() * sizeof(Sha256Digest),
+      [&](u64 offset, u64) { return reinterpret_cast<const u8*>(hashes.data()) + offset; },
       [&](std::span<const u8> bytes) { whole.add(bytes); });
   std::string hex;
   for (const u8 byte : whole.finish()) hex += std::format("{:02x}", byte);

@@ -20,7 +20,8 @@ namespace {
 std::string field_of(const char* file, std::string_view name) {
   std::ifstream lines(file);
   for (std::string line; std::getline(lines, line);)
-    if (const auto start = line.find_first_not_of(" \t", line.find(':') + 1); line.starts_with(name) && start != std::string::npos)
+    if (const auto start = line.find_first_not_of(" \t", line.find(':') + 1);
+        line.starts_with(name) && start != std::string::npos)
       return line.substr(start);
   return "";
 }
@@ -34,7 +35,8 @@ std::string cpu_model() {
   const std::string name = field_of("/proc/cpuinfo", "model name");
   if (name.empty()) return concat("CPU part ", field_of("/proc/cpuinfo", "CPU part"));
   // Virtual machines give whole generations one name.
-  return concat(name, " (family ", field_of("/proc/cpuinfo", "cpu family"), ", model ", field_of("/proc/cpuinfo", "model\t"), ")");
+  return concat(name, " (family ", field_of("/proc/cpuinfo", "cpu family"), ", model ",
+                field_of("/proc/cpuinfo", "model\t"), ")");
 }
 
 std::string host_name() {

@@ -13,8 +13,11 @@ constexpr double shortest_sample = 0.002;
 constexpr double longest_looping = 0.05;
 
 Backend choose_backend(const Experiment& experiment, const Params& params) {
-  const auto runs = [&](Backend backend) { return experiment.backend_runs_here == nullptr || experiment.backend_runs_here(backend); };
-  if (params.text("backend") == "auto") return *std::find_if(experiment.backends.rbegin(), experiment.backends.rend(), runs);
+  const auto runs = [&](Backend backend) {
+    return experiment.backend_runs_here == nullptr || experiment.backend_runs_here(backend);
+  };
+  if (params.text("backend") == "auto")
+    return *std::find_if(experiment.backends.rbegin(), experiment.backends.rend(), runs);
   const auto backend = params.choice<Backend>("backend", backend_names);
   require<Unavailable>(runs(backend), "needs hardware for backend=", name_of(backend), ", which this machine lacks");
   return backend;
@@ -63,11 +66,13 @@ Result Run::execute(const Request& request, const World& world) {
     const Experiment& experiment = experiments().at(request.experiment);
     Run run(experiment, request, world, result);
     const auto backend = static_cast<u64>(run.backend_);
-    require<Unavailable>(world.max(static_cast<double>(backend)) * static_cast<double>(world.size()) == static_cast<double>(world.sum(backend)),
+    require<Unavailable>(world.max(static_cast<double>(backend)) * static_cast<double>(world.size()) ==
+                             static_cast<double>(world.sum(backend)),
                          "needs one back end on all ranks, and their CPUs differ; set backend");
     experiment.run(run);
     for (const auto& [name, metric] : result.metrics)
-      require<std::logic_error>(metric.samples.size() <= run.checks_, name, " was timed more often than results were checked");
+      require<std::logic_error>(metric.samples.size() <= run.checks_, name,
+                                " was timed more often than results were checked");
     run.measured("peak_memory", static_cast<u64>(world.max(static_cast<double>(peak_memory()))));
   } catch (const BadInput& error) {
     stop("bad-input", error);
@@ -125,7 +130,8 @@ void Run::off_clock(const std::function<void()>& work) {
 
 void Run::check(const std::string& got, const std::string& expected) {
   if (checks_++ == 0) result_.output = got;
-  require<WrongResult>(got == expected, "the result was ", got.substr(0, 200), ", and in the clear it is ", expected.substr(0, 200));
+  require<WrongResult>(got == expected, "the result was ", got.substr(0, 200), ", and in the clear it is ",
+                       expected.substr(0, 200));
 }
 
 std::unique_ptr<Storage> Run::storage() { return std::make_unique<ClockedStorage>(*this); }
@@ -144,19 +150,24 @@ void Run::measure(const std::string& metric, Storage& object, bool reproducible)
 
 u64 Run::size_of(const std::string& metric) const { return std::get<std::int64_t>(result_.metrics.at(metric).value); }
 
-void Run::measured(const std::string& metric, u64 value) { measurement(metric, "measured").value = static_cast<std::int64_t>(value); }
-void Run::computed(const std::string& metric, u64 value) { measurement(metric, "computed").value = static_cast<std::int64_t>(value); }
+void Run::measured(const std::string& metric, u64 value) {
+  measurement(metric, "measured").value = static_cast<std::int64_t>(value);
+}
+void Run::computed(const std::string& metric, u64 value) {
+  measurement(metric, "computed").value = static_cast<std::int64_t>(value);
+}
 void Run::computed(const std::string& metric, double value) { measurement(metric, "computed").value = value; }
 void Run::derived(const std::string& name, u64 value) { result_.derived[name] = static_cast<std::int64_t>(value); }
 
 void Run::security(double bits, const std::string& note) {
-  result_.security_bits = bits;
+  result_.security_bits = std::max(bits, 0.0);  // a union bound can pass 1
   result_.security_note = note;
 }
 
 Measurement& Run::measurement(const std::string& metric, const char* basis) {
   const auto declared = std::ranges::find(experiment_.metrics, metric, &Metric::name);
-  require<std::logic_error>(declared != experiment_.metrics.end(), experiment_.name, " does not declare the metric ", metric);
+  require<std::logic_error>(declared != experiment_.metrics.end(), experiment_.name, " does not declare the metric ",
+                            metric);
   Measurement& found = result_.metrics[metric];
   found.unit = declared->unit;
   found.basis = basis;

@@ -2,7 +2,10 @@
 
 #include <omp.h>
 
+#include <atomic>
 #include <exception>
+#include <utility>
+#include <vector>
 
 #include "kernels/core/block.hpp"
 
@@ -19,16 +22,27 @@ void parallel_for(u64 count, const Work& work) {
     for (u64 i = 0; i < count; ++i) work(i);
     return;
   }
+  // A thread starts on its own share, so that it meets the same buffers again and finds them in its
+  // cache, and then helps with the shares of slower threads.
+  struct alignas(64) Share {
+    std::atomic<u64> taken;
+  };
+  const u64 threads = free_threads();
+  std::vector<Share> shares(threads);
   std::exception_ptr failure;
-  // Static, so that a thread meets the same buffers again and finds them in its own cache.
-#pragma omp parallel for schedule(static)
-  for (u64 i = 0; i < count; ++i) {
-    try {
-      work(i);
-    } catch (...) {
-#pragma omp critical
-      failure = std::current_exception();
+#pragma omp parallel
+  try {
+    for (u64 turn = 0; turn < threads; ++turn) {
+      const u64 s = (omp_get_thread_num() + turn) % threads;
+      const u64 first = count * s / threads;
+      const u64 size = count * (s + 1) / threads - first;
+      // A lone task is left to its owner, provided that OpenMP has started that thread.
+      if (turn > 0 && size < 2 && std::cmp_less(s, omp_get_num_threads())) continue;
+      for (u64 i = 0; (i = shares[s].taken++) < size;) work(first + i);
     }
+  } catch (...) {
+#pragma omp critical
+    failure = std::current_exception();
   }
   if (failure) std::rethrow_exception(failure);
 }

@@ -86,7 +86,8 @@ BristolCircuit::BristolCircuit(std::string_view text) {
     read_gate(lines, assigned);
   }
   lines.expect(!lines.advance(), "there are more gates than the ", gates, " that the header gives");
-  require(wires_ <= input_bits_ + text.size() + 65536, "the header claims ", wires_, " wires, far more than the gates use");
+  require(wires_ <= input_bits_ + text.size() + 65536, "the header claims ", wires_,
+          " wires, far more than the gates use");
   for (u64 wire = wires_ - output_bits_; wire < wires_; ++wire)
     require(assigned[wire], "no gate sets output wire ", wire);
 
@@ -107,7 +108,8 @@ void BristolCircuit::read_gate(Lines& lines, std::vector<bool>& assigned) {
       {"NOT", Kind::negation},     {"EQW", Kind::copy},        {"EQ", Kind::constant}};
   const auto* name = std::ranges::find(names, lines.last(), [](const auto& entry) { return entry.first; });
   if (name == std::end(names))
-    lines.expect(false, "unknown or truncated gate '", lines.shown(lines.size() - 1), "'; the kinds are XOR, AND, INV, EQ, EQW and MAND");
+    lines.expect(false, "unknown or truncated gate '", lines.shown(lines.size() - 1),
+                 "'; the kinds are XOR, AND, INV, EQ, EQW and MAND");
   const Kind kind = name->second;
   const u64 arity = kind == Kind::exclusive_or || kind == Kind::conjunction ? 2 : 1;
   lines.expect(ins == arity * outs && (outs == 1 || name->first == "MAND"), name->first, " cannot have ", ins,
@@ -119,7 +121,8 @@ void BristolCircuit::read_gate(Lines& lines, std::vector<bool>& assigned) {
       lines.expect(index <= 1, "EQ takes the constant 0 or 1");
     } else {
       lines.expect(index < wires_, "wire ", index, " is beyond the ", wires_, " that the header gives");
-      lines.expect(assigned[index] == is_input, "wire ", index, is_input ? " is read before it is set" : " is set twice");
+      lines.expect(assigned[index] == is_input, "wire ", index,
+                   is_input ? " is read before it is set" : " is set twice");
     }
     return static_cast<u32>(index);
   };

@@ -77,7 +77,8 @@ Envelope Envelope::read(Storage& storage) {
 
 Envelope Envelope::read(Storage& storage, std::string_view expected_kind) {
   Envelope envelope = read(storage);
-  require<CorruptObject>(envelope.kind == expected_kind, "expected a ", expected_kind, " object, not a ", envelope.kind);
+  require<CorruptObject>(envelope.kind == expected_kind, "expected a ", expected_kind, " object, not a ",
+                         envelope.kind);
   return envelope;
 }
 

@@ -8,12 +8,21 @@
 #include <system_error>
 
 #include "kernels/core/errors.hpp"
+#include "kernels/core/parallel.hpp"
 
 namespace cryptosweep {
 namespace {
 
 void check_system(bool ok, const char* action, const std::filesystem::path& path) {
   if (!ok) throw std::system_error(errno, std::generic_category(), concat("cannot ", action, " ", path.string()));
+}
+
+/// Each thread moves the share of a window that it also computes on. Were one thread to move it all,
+/// the others would have to win their lines back from its cache, which can halve their speed.
+template <class Move>
+void in_shares(u64 bytes, const Move& move) {
+  const u64 shares = bytes < window_bytes / 64 ? 1 : free_threads();
+  parallel_for(shares, [&](u64 share) { move(bytes * share / shares, bytes * (share + 1) / shares); });
 }
 
 }  // namespace
@@ -118,20 +127,24 @@ const u8* Storage::read(u64 offset, u64 bytes) {
 }
 
 void Storage::write_at(u64 offset, const u8* bytes, u64 count) {
-  for (u64 done = 0; done < count;) {
-    const ssize_t written = pwrite(descriptor_, bytes + done, count - done, static_cast<off_t>(offset + done));
-    check_system(written >= 0, "write to", path_);
-    done += written;
-  }
+  in_shares(count, [&](u64 done, u64 end) {
+    while (done < end) {
+      const ssize_t written = pwrite(descriptor_, bytes + done, end - done, static_cast<off_t>(offset + done));
+      check_system(written >= 0, "write to", path_);
+      done += written;
+    }
+  });
 }
 
 void Storage::read_at(u64 offset, u8* bytes, u64 count) {
-  for (u64 done = 0; done < count;) {
-    const ssize_t got = pread(descriptor_, bytes + done, count - done, static_cast<off_t>(offset + done));
-    check_system(got >= 0, "read", path_);
-    require<CorruptObject>(got > 0, "the object is truncated");
-    done += got;
-  }
+  in_shares(count, [&](u64 done, u64 end) {
+    while (done < end) {
+      const ssize_t got = pread(descriptor_, bytes + done, end - done, static_cast<off_t>(offset + done));
+      check_system(got >= 0, "read", path_);
+      require<CorruptObject>(got > 0, "the object is truncated");
+      done += got;
+    }
+  });
 }
 
 }  // namespace cryptosweep

@@ -1,3 +1,7 @@
 #include "kernels/random/aes_lanes.hpp"
 
-const cryptosweep::AesKernels cryptosweep::aes_avx2 = aes_kernels<Xmm>;
+namespace cryptosweep {
+
+const AesKernels aes_avx2 = aes_kernels<Xmm>;
+
+}  // namespace cryptosweep

@@ -1,3 +1,7 @@
 #include "kernels/random/aes_lanes.hpp"
 
-const cryptosweep::AesKernels cryptosweep::aes_avx512 = aes_kernels<Zmm>;
+namespace cryptosweep {
+
+const AesKernels aes_avx512 = aes_kernels<Zmm>;
+
+}  // namespace cryptosweep

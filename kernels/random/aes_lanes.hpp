@@ -43,7 +43,8 @@ template <class L, int R>
       counter += step;
     });
     unrolled<9>([&](int n) { unrolled<R>([&](int r) { state[r] = L::round(state[r], L::broadcast(keys[n + 1])); }); });
-    unrolled<R>([&](int r) { L::store(out + 16 * (done + r * L::width), L::last_round(state[r], L::broadcast(keys[10]))); });
+    unrolled<R>(
+        [&](int r) { L::store(out + 16 * (done + r * L::width), L::last_round(state[r], L::broadcast(keys[10]))); });
   }
   return done;
 }

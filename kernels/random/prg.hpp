@@ -26,7 +26,9 @@ class Prg {
 
   /// Streams are numbered below 2^63; the rest are derive's.
   void fill(u64 stream, u64 first, u64 blocks, u8* out) const { aes_.counter_mode(stream, first, blocks, out); }
-  void fill(u64 stream, u64 first, std::span<Block> out) const { fill(stream, first, out.size(), bytes_of(out.data())); }
+  void fill(u64 stream, u64 first, std::span<Block> out) const {
+    fill(stream, first, out.size(), bytes_of(out.data()));
+  }
   Block block(u64 stream, u64 index = 0) const;
 
   /// The start of a stream as numbers below `bound`.

@@ -35,7 +35,9 @@ def megabytes_per_core(tasks: list[Task], batch: Json, attempt: int, node_memory
         return _grown(estimate, task.point.budget.memory, attempt)
 
     per_rank = max(map(wanted, tasks), default=0) / batch["ranks"] + _OVERHEAD_BYTES
-    return int(min(math.ceil(per_rank / 2**20 / batch["cores_per_rank"]), node_memory / 2**20 / batch["cores_per_rank"]))
+    return int(
+        min(math.ceil(per_rank / 2**20 / batch["cores_per_rank"]), node_memory / 2**20 / batch["cores_per_rank"])
+    )
 
 
 def memory_for_points(megabytes: int, batch: Json) -> float:

@@ -24,8 +24,16 @@ def _parser(command: str) -> _Parser:
 
 
 def _add_limits(parser: _Parser) -> None:
-    parser.add_argument("--budget", action="append", default=[], metavar="seconds=..,memory=..,disk=..", help="the most that one point may take")
-    parser.add_argument("--scratch", metavar="DIR", type=os.path.abspath, help="where large objects are streamed; TMPDIR by default")
+    parser.add_argument(
+        "--budget",
+        action="append",
+        default=[],
+        metavar="seconds=..,memory=..,disk=..",
+        help="the most that one point may take",
+    )
+    parser.add_argument(
+        "--scratch", metavar="DIR", type=os.path.abspath, help="where large objects are streamed; TMPDIR by default"
+    )
 
 
 def _require_scratch(scratch: str | None) -> None:
@@ -42,13 +50,19 @@ def run(arguments: list[str]) -> int:
 
     parser = _parser("run")
     parser.epilog = "Arguments after -- go to Snakemake."
-    parser.add_argument("targets", nargs="*", metavar="TARGET", help="a sweep's name, a sweep file, or paper:item; quick by default")
+    parser.add_argument(
+        "targets", nargs="*", metavar="TARGET", help="a sweep's name, a sweep file, or paper:item; quick by default"
+    )
     parser.add_argument("--out", type=Path, default=DEFAULT_STORE, metavar="DIR", help="the store (%(default)s)")
-    parser.add_argument("--profile", default="local", metavar="NAME|DIR", help="local, slurm, or a folder with a profile.yaml")
+    parser.add_argument(
+        "--profile", default="local", metavar="NAME|DIR", help="local, slurm, or a folder with a profile.yaml"
+    )
     parser.add_argument("--set", action="append", default=[], metavar="key=v1,v2", help="replace a parameter's values")
     _add_limits(parser)
     parser.add_argument("--dry-run", action="store_true", help="print the plan and measure nothing")
-    parser.add_argument("--rerun", action="append", default=[], choices=("failed", "stale", "all"), help="measure stored points again")
+    parser.add_argument(
+        "--rerun", action="append", default=[], choices=("failed", "stale", "all"), help="measure stored points again"
+    )
     parser.add_argument("--container", type=Path, metavar="IMAGE", help="measure inside this Apptainer image")
     parser.add_argument("--detach", action="store_true", help="go on in the background, so that you can log out")
     parser.add_argument("--mix-cpus", action="store_true", help="add to a store that was measured on another CPU model")
@@ -78,7 +92,9 @@ def one(arguments: list[str]) -> int:
 
     parser = _parser("one")
     parser.add_argument("words", nargs="*", metavar="EXPERIMENT key=value")
-    parser.add_argument("--like", metavar="RECORD.json", help="start from a record's parameters; FILE.jsonl:LINE for a packed one")
+    parser.add_argument(
+        "--like", metavar="RECORD.json", help="start from a record's parameters; FILE.jsonl:LINE for a packed one"
+    )
     parser.add_argument("--json", action="store_true", help="print the record")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="write the keys and the ciphertext there")
     _add_limits(parser)
@@ -95,7 +111,13 @@ def report(arguments: list[str]) -> int:
     from .store import Store
 
     parser = _parser("report")
-    parser.add_argument("stores", nargs="*", type=Path, metavar="DIR", help="results/local, or else the reference results; of two records the later store's counts")
+    parser.add_argument(
+        "stores",
+        nargs="*",
+        type=Path,
+        metavar="DIR",
+        help="results/local, or else the reference results; of two records the later store's counts",
+    )
     parser.add_argument("--item", action="append", default=[], metavar="paper:item", help="only this table or figure")
     parser.add_argument("--out", type=Path, metavar="DIR", help="the first store's report folder by default")
     options = parser.parse_intermixed_args(arguments)
@@ -194,7 +216,9 @@ def test(arguments: list[str]) -> int:
     return subprocess.run(command, cwd=ROOT).returncode
 
 
-COMMANDS = {each.__name__.rstrip("_"): each for each in (run, one, report, status, list_, pack, setup, image, describe, test)}
+COMMANDS = {
+    each.__name__.rstrip("_"): each for each in (run, one, report, status, list_, pack, setup, image, describe, test)
+}
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -24,7 +24,6 @@ _MPI_ON_ONE_MACHINE = {
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "PRTE_MCA_hwloc_default_binding_policy": "none",
-    "PRTE_MCA_oob_tcp_if_include": "lo",
 }
 
 

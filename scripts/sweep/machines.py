@@ -28,9 +28,17 @@ class Machines:
         memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
         return cls({Node(len(physical_cores()), memory): 1})
 
+    @property
+    def most_cores(self) -> int:
+        return max(node.cores for node in self.nodes)
+
+    @property
+    def most_memory(self) -> float:
+        return max(node.memory for node in self.nodes)
+
     def cores_per_rank(self, point: Point) -> int:
         """Fewer than its threads only where it oversubscribes."""
-        return min(point.count("threads"), max(node.cores for node in self.nodes))
+        return min(point.count("threads"), self.most_cores)
 
     def reason_to_skip(self, point: Point, estimate: Json) -> str | None:
         return self._lack_of_cores(point) or _over_budget(point, estimate) or self._too_large(point, estimate)
@@ -45,17 +53,20 @@ class Machines:
             return None
         have = " and ".join(f"{counted(count, 'node')} of {node.cores}" for node, count in self.nodes.items())
         if self.are_remote:
-            return f"needs {counted(threads, 'core')} for each of {counted(ranks, 'rank')}, and the partition has {have}"
-        return f"needs {threads * ranks} cores, and this machine has {next(iter(self.nodes)).cores}; or say oversubscribe=true"
+            return (
+                f"needs {counted(threads, 'core')} for each of {counted(ranks, 'rank')}, and the partition has {have}"
+            )
+        return f"needs {threads * ranks} cores, and this machine has {self.most_cores}; or say oversubscribe=true"
 
     def _too_large(self, point: Point, estimate: Json) -> str | None:
         if point.given.get("backend") == "cuda" and not any(node.has_gpu for node in self.nodes):
             return "needs a GPU, and the partition has none"
         memory = estimate["memory"] / (point.count("ranks") if self.are_remote else 1)
-        if memory > (most := max(node.memory for node in self.nodes)):
+        if memory > (most := self.most_memory):
             return f"needs about {readable_size(memory)} of memory, and the machine has {readable_size(most)}"
         if estimate["seconds"] > self.longest_job:
-            return f"needs about {readable_time(estimate['seconds'])}, and the partition allows {readable_time(self.longest_job)}"
+            allowed = readable_time(self.longest_job)
+            return f"needs about {readable_time(estimate['seconds'])}, and the partition allows {allowed}"
         return None
 
 
@@ -63,5 +74,6 @@ def _over_budget(point: Point, estimate: Json) -> str | None:
     for name, limit in vars(point.budget).items():
         if estimate[name] > limit:
             readable = readable_time if name == "seconds" else readable_size
-            return f"needs about {readable(estimate[name])}, over the budget of {readable(limit)}; raise it with --budget {name}=..."
+            need = f"needs about {readable(estimate[name])} ({name})"
+            return f"{need}, over the budget of {readable(limit)}; raise it with --budget"
     return None

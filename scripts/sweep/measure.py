@@ -93,7 +93,9 @@ def _run(point: Point, driver: Driver, conditions: Conditions, request: Json) ->
 
     start = time.monotonic()
     pipe = subprocess.PIPE
-    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, process_group=0, preexec_fn=in_child)
+    process = subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, process_group=0, preexec_fn=in_child
+    )
     result = None
     try:
         # Beyond 2^31 ms a timeout overflows.

@@ -82,10 +82,12 @@ def make_plan(points: list[Point], drivers: dict[str, Driver], profile: Profile,
             if reason := machines.reason_to_skip(point, estimate):
                 skipped.append((point, reason))
             else:
-                shape = Shape(family, machines.cores_per_rank(point), point.count("ranks"), point.given.get("backend") == "cuda")
+                shape = Shape(
+                    family, machines.cores_per_rank(point), point.count("ranks"), point.given.get("backend") == "cuda"
+                )
                 groups.setdefault(shape, []).append(Task(point, estimate))
     # Enough batches to keep every core or job slot busy to the end, but none longer than the profile says.
-    slots = profile.jobs if profile.uses_slurm else min(4 * next(iter(machines.nodes)).cores, 100)
+    slots = profile.jobs if profile.uses_slurm else min(4 * machines.most_cores, 100)
     total = sum(task.seconds for tasks in groups.values() for task in tasks)
     seconds = min(max(total / slots, _SHORTEST_BATCH[profile.executor]), profile.batch_time, machines.longest_job / 2)
     batches = [(shape, batch) for shape, tasks in groups.items() for batch in _pack(tasks, seconds)]

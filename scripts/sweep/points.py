@@ -48,14 +48,10 @@ class Point:
     origin: str  #: the file and line that asked for it
 
     @classmethod
-    def make(
-        cls, experiment: Experiment, values: Mapping[str, Value], budget: Budget, origin: str = ""
-    ) -> "Point":
+    def make(cls, experiment: Experiment, values: Mapping[str, Value], budget: Budget, origin: str = "") -> "Point":
         given = beyond_defaults(experiment, _with_lengths(experiment, values))
         inputs = {
-            name: file_hash(str(path))
-            for name, path in given.items()
-            if experiment.parameters[name]["type"] == "file"
+            name: file_hash(str(path)) for name, path in given.items() if experiment.parameters[name]["type"] == "file"
         }
         identity = json.dumps([experiment.name, given | inputs], sort_keys=True)
         digest = hashlib.sha256(identity.encode()).hexdigest()[:16]

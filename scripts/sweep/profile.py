@@ -74,7 +74,9 @@ def load_modules(profile: Profile) -> None:
     # `module` is a shell function. Only if it was not exported is a login shell needed to define it.
     script = 'module load "$@" >&2 && printf "\\0" && env -0'
     flags = "-c" if any(name.startswith("BASH_FUNC_module") for name in os.environ) else "-lc"
-    done = subprocess.run(["bash", flags, script, "bash", *profile.modules], capture_output=True, stdin=subprocess.DEVNULL)
+    done = subprocess.run(
+        ["bash", flags, script, "bash", *profile.modules], capture_output=True, stdin=subprocess.DEVNULL
+    )
     if done.returncode != 0:
         reason = " ".join(done.stderr.decode(errors="replace").split())
         raise BadInput(f"module load {shlex.join(profile.modules)} failed: {reason}")

@@ -37,7 +37,8 @@ def dry_run(wishes: Wishes) -> int:
     tasks = [(shape, task) for shape, batch in plan.batches for task in batch]
     hours = sum(task.seconds * shape.cores_per_rank * shape.ranks for shape, task in tasks) / 3600
     memory = max((task.estimate["memory"] for _, task in tasks), default=0)
-    print(f"points          {len(sweep.points):,} ({len(sweep.points) - len(points):,} already stored, {len(tasks):,} to measure)")
+    stored = len(sweep.points) - len(points)
+    print(f"points          {len(sweep.points):,} ({stored:,} already stored, {len(tasks):,} to measure)")
     print(f"jobs            {len(plan.batches):,}")
     print(f"core-hours      {three_digits(hours)} (estimated)")
     print(f"largest memory  {readable_size(memory)} (estimated)")
@@ -51,12 +52,12 @@ def dry_run(wishes: Wishes) -> int:
 
 def _snakemake_command(work: Workspace, extra: list[str]) -> list[str]:
     # The store's own lock and records take the place of Snakemake's lock and metadata.
-    command = [sys.executable, "-I", "-m", "snakemake", "--nolock", "--keep-going", "--drop-metadata"]
+    command = [sys.executable, "-I", "-m", "snakemake", "all", "--nolock", "--keep-going", "--drop-metadata"]
     command += ["--rerun-triggers", "mtime", "--scheduler", "greedy", "--nocolor", "--max-jobs-per-timespan", "100/1s"]
     if work.request.profile.uses_slurm:
         command += ["--local-cores", "1", *slurm.executor_arguments(work.request.profile, work.store.directory)]
     else:
-        memory = int(next(iter(Machines.local().nodes)).memory / 2**20)
+        memory = int(Machines.local().most_memory / 2**20)
         command += ["--cores", str(len(physical_cores())), "--resources", f"megabytes={memory}"]
     return command + extra
 
@@ -70,7 +71,11 @@ def _run_snakemake(work: Workspace, extra: list[str], once_planned: Callable[[],
             stdin=subprocess.DEVNULL,
             stdout=None if extra and not once_planned else log,
             stderr=None if extra and not once_planned else log,
-            env={name: value for name, value in os.environ.items() if name not in ("SNAKEMAKE_PROFILE", "PYTHONPATH", "PYTHONHOME")}
+            env={
+                name: value
+                for name, value in os.environ.items()
+                if name not in ("SNAKEMAKE_PROFILE", "PYTHONPATH", "PYTHONHOME")
+            }
             | {"PYTHONNOUSERSITE": "1"},
             process_group=0,
             preexec_fn=tied_to_this_process(),

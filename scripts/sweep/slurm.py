@@ -41,7 +41,9 @@ def machines_of(profile: Profile) -> Machines:
     chosen = [row for row in rows if (row[0].rstrip("*") in wanted if profile.partition else row[0].endswith("*"))]
     if not chosen:
         names = ", ".join(sorted({row[0].rstrip("*") for row in rows}))
-        problem = f"there is no partition {profile.partition!r}" if profile.partition else "there is no default partition"
+        problem = (
+            f"there is no partition {profile.partition!r}" if profile.partition else "there is no default partition"
+        )
         raise BadInput(f"{problem}; set partition in the profile to one of {names}")
     nodes = {
         name: Node(int(cpus) // int(threads), int(megabytes) * 2**20, "gpu" in resources)
@@ -77,7 +79,10 @@ def cancel_jobs(store: Path) -> int:
 
 def executor_arguments(profile: Profile, store: Path) -> list[str]:
     poll = str(math.ceil(profile.poll))
-    has_accounting = shutil.which("sacct") and subprocess.run(["sacct", "-n", "-X", "-S", "now"], capture_output=True).returncode == 0
+    has_accounting = (
+        shutil.which("sacct")
+        and subprocess.run(["sacct", "-n", "-X", "-S", "now"], capture_output=True).returncode == 0
+    )
     return [
         *("--executor", "slurm", "--jobs", str(profile.jobs), "--latency-wait", "60"),
         *("--slurm-status-command", "sacct" if has_accounting else "squeue"),

@@ -2,7 +2,6 @@
 
 import contextlib
 import shlex
-import shutil
 from collections import Counter
 
 from ..environments import ROOT
@@ -70,7 +69,7 @@ def show_status(store: Store) -> int:
     work = Workspace(store)
     holder = store.holder()
     jobs: list[str] = []
-    if (work.folder / "submits").exists() and shutil.which("squeue"):
+    if work.may_have_jobs:
         with contextlib.suppress(BadInput):
             jobs = slurm.jobs_of(store.directory)
     unfinished = _unfinished(work, contents, holder is not None, jobs)

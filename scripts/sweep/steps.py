@@ -36,13 +36,15 @@ def _plan(work: Workspace, _options: argparse.Namespace) -> None:
         work.keep(records.skipped(record, reason))
     batches = {}
     for number, (shape, tasks) in enumerate(plan.batches, start=1):
-        files.write_json(work.folder / "batches" / f"{number}.json", [(task.point.to_json(), task.estimate) for task in tasks])
+        files.write_json(
+            work.folder / "batches" / f"{number}.json", [(task.point.to_json(), task.estimate) for task in tasks]
+        )
         batches[number] = vars(shape) | {
             "points": len(tasks),
             "seconds": sum(task.seconds for task in tasks),
             "memory": max(task.estimate["memory"] for task in tasks),
         }
-    limits = {"longest_job": machines.longest_job, "node_memory": max(node.memory for node in machines.nodes)}
+    limits = {"longest_job": machines.longest_job, "node_memory": machines.most_memory}
     files.write_json(work.folder / "plan.json", {"batches": batches, "skipped": len(plan.skipped), **limits})
 
 
@@ -66,7 +68,11 @@ def _measure(work: Workspace, options: argparse.Namespace) -> None:
         work.note(name, "start", point.id, os.environ.get("SLURM_JOB_ID", "-"))
         record = records.new_record(point, driver, request.commit, request.run)
         memory = min(point.budget.memory, granted)
-        result, log = measure(point, driver, Conditions(request.profile, batch["cores_per_rank"], memory, task.estimate["disk"], request.scratch))
+        result, log = measure(
+            point,
+            driver,
+            Conditions(request.profile, batch["cores_per_rank"], memory, task.estimate["disk"], request.scratch),
+        )
         if on_slurm and result["status"] == "failed":
             time.sleep(3)  # if Slurm is ending the whole job, its signal reaches this process too
         if _is_cut_short(result, on_slurm and options.attempt < allocation.ATTEMPTS and memory < point.budget.memory):

@@ -23,9 +23,7 @@ def _vector(text: str) -> str:
     """One spelling for each vector. Hex stays hex, since it may stand for a string of bits."""
     entries = re.split(r"\s*,\s*|\s+", text.strip().strip("[]").strip().lower())
     return ",".join(
-        re.sub("^0x0+(?=.)", "0x", entry)
-        if _PLAIN_INTEGER.fullmatch(entry)
-        else str(quantities.whole_number(entry))
+        re.sub("^0x0+(?=.)", "0x", entry) if _PLAIN_INTEGER.fullmatch(entry) else str(quantities.whole_number(entry))
         for entry in entries
     )
 
@@ -37,9 +35,7 @@ def _file(text: str, base: Path) -> str:
     return path
 
 
-def parse_value(
-    experiment: Experiment, name: str, text: str, base: Path, decimal_comma: bool = False
-) -> Value:
+def parse_value(experiment: Experiment, name: str, text: str, base: Path, decimal_comma: bool = False) -> Value:
     """`base` is what a relative path starts from."""
     parameter = experiment.parameters[name]
     kind = parameter["type"]

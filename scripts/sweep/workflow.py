@@ -64,7 +64,9 @@ def points_to_measure(wishes: Wishes, sweep: Sweep, contents: Contents) -> list[
     return [
         point
         for point in sweep.points
-        if needs_measuring(point, contents.records.get(point.id), sweep.drivers[point.experiment.family].build, wishes.rerun)
+        if needs_measuring(
+            point, contents.records.get(point.id), sweep.drivers[point.experiment.family].build, wishes.rerun
+        )
     ]
 
 
@@ -85,9 +87,8 @@ def _make_control_folder(work: Workspace) -> None:
 
 def _cancel_leftover_jobs(work: Workspace) -> None:
     """Jobs that outlived their controller would measure what this run is about to plan."""
-    if (work.folder / "submits").exists() and shutil.which("squeue"):
-        if count := slurm.cancel_jobs(work.store.directory):
-            print(f"Cancelled {counted(count, 'Slurm job')} left by an earlier run", file=sys.stderr)
+    if work.may_have_jobs and (count := slurm.cancel_jobs(work.store.directory)):
+        print(f"Cancelled {counted(count, 'Slurm job')} left by an earlier run", file=sys.stderr)
 
 
 def open_run(wishes: Wishes, sweep: Sweep) -> Workspace:
@@ -126,7 +127,9 @@ def open_run(wishes: Wishes, sweep: Sweep) -> Workspace:
     # Steps run in another folder.
     for name in ("CRYPTOSWEEP_CACHE", "CRYPTOSWEEP_FAMILIES"):
         if paths := os.environ.get(name):
-            os.environ[name] = os.pathsep.join(os.path.abspath(os.path.expanduser(path)) for path in paths.split(os.pathsep) if path)
+            os.environ[name] = os.pathsep.join(
+                os.path.abspath(os.path.expanduser(path)) for path in paths.split(os.pathsep) if path
+            )
     return work
 
 
@@ -135,7 +138,9 @@ def open_from_config(config: dict[str, object], is_job: bool) -> Path:
     if unknown := config.keys() - {"sweep", "out", "profile"}:
         raise BadInput(f"unknown config key {min(unknown)!r}; choose from sweep, out, profile")
     profile = read_profile(str(config.get("profile", "local")))
-    wishes = Wishes([str(config.get("sweep", "quick"))], Store(Path(str(config.get("out", "results/local"))).absolute()), profile)
+    wishes = Wishes(
+        [str(config.get("sweep", "quick"))], Store(Path(str(config.get("out", "results/local"))).absolute()), profile
+    )
     if not is_job:
         open_run(wishes, read_sweep(wishes))
     return control_folder(wishes.store)

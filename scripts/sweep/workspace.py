@@ -4,12 +4,14 @@ request.json     what the run was asked for      written when it opens
 points.json      the points to measure           written when it opens
 plan.json        a summary of each batch         written once, by the plan step
 batches/N.json   its points and their estimates  written once, by the plan step
+submits          is there if the run uses Slurm
 progress/N       a line as each point starts and ends
 refusal, error   why a step stopped, in one line for the user
 """
 
 import functools
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,6 +54,11 @@ class Workspace:
         fields = files.read_json(self.folder / "request.json")
         drivers = {family: Driver(**each) for family, each in fields["drivers"].items()}
         return Request(**fields | {"profile": Profile(**fields["profile"]), "drivers": drivers})
+
+    @property
+    def may_have_jobs(self) -> bool:
+        """Whether the latest run used Slurm, and this machine can ask about it."""
+        return (self.folder / "submits").exists() and shutil.which("squeue") is not None
 
     @property
     def is_planned(self) -> bool:

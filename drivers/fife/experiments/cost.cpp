@@ -25,8 +25,9 @@ harness::Estimate cost_of(const Parameters& parameters, const harness::Params& p
   const double bytes = instances * record + real(parameters.instances_per_key() * one_key.function_key_bytes());
   const double coefficients = real(parameters.t * (function.length + function.masks * parameters.D));
 
-  const double computing = instances * (real(one_key.base_keys()) * seconds_per_key[static_cast<u64>(parameters.cipher)] +
-                                        coefficients * seconds_per_product);
+  const double computing =
+      instances * (real(one_key.base_keys()) * seconds_per_key[static_cast<u64>(parameters.cipher)] +
+                   coefficients * seconds_per_product);
   const double streaming = bytes * seconds_per_byte * (params.text("backend") == "portable" ? portable_slowdown : 1);
   const double repeat = 0.015 + (computing / threads + streaming) / ranks;
 
@@ -38,10 +39,12 @@ harness::Estimate cost_of(const Parameters& parameters, const harness::Params& p
     for (const auto& stage : circuit->stages()) description += 128 * real(stage.component.gates.size());
   }
   const bool is_batched = parameters.instances > 1 && record < 3 * window_bytes;
-  const double in_flight = is_batched ? threads * std::min(most_in_batch * (working + record), 4.0 * window_bytes) : working;
-  return {.seconds = (real(params.integer("repeats")) + 1) * (repeat + description * 2e-9) - computing / threads / ranks,
-          .memory = ranks * (process_bytes + in_flight + description + 8 * coefficients) + 32 * instances,
-          .disk = bytes > window_bytes ? bytes : 0};
+  const double in_flight =
+      is_batched ? threads * std::min(most_in_batch * (working + record), 4.0 * window_bytes) : working;
+  return {
+      .seconds = (real(params.integer("repeats")) + 1) * (repeat + description * 2e-9) - computing / threads / ranks,
+      .memory = ranks * (process_bytes + in_flight + description + 8 * coefficients) + 32 * instances,
+      .disk = bytes > window_bytes ? bytes : 0};
 }
 
 }  // namespace cryptosweep::fife

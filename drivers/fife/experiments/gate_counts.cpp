@@ -15,7 +15,9 @@ using namespace blocks;
 
 constexpr u64 most_field_bits = 62;
 
-std::vector<Metric> count_metrics() { return {{"gates", "count", "all of them"}, {"non_xor_gates", "count", "those that need table rows"}}; }
+std::vector<Metric> count_metrics() {
+  return {{"gates", "count", "all of them"}, {"non_xor_gates", "count", "those that need table rows"}};
+}
 
 void record(Run& run, const garble::GateCounts& counts) {
   run.computed("gates", counts.gates());
@@ -27,7 +29,8 @@ u64 field_polynomial(u64 n) {
   const auto is_irreducible = [n](u64 low_terms) {
     nmod_poly_t polynomial;
     nmod_poly_init(polynomial, 2);
-    for (u64 i = 0; i <= n; ++i) nmod_poly_set_coeff_ui(polynomial, static_cast<slong>(i), i == n ? 1 : (low_terms >> i) & 1);
+    for (u64 i = 0; i <= n; ++i)
+      nmod_poly_set_coeff_ui(polynomial, static_cast<slong>(i), i == n ? 1 : (low_terms >> i) & 1);
     const bool answer = nmod_poly_is_irreducible(polynomial) != 0;
     nmod_poly_clear(polynomial);
     return answer;
@@ -39,8 +42,20 @@ u64 field_polynomial(u64 n) {
 }
 
 enum class Part : u8 {
-  zero_one, mux, add, subtract, reduce_mod, add_mod, double_mod, multiply_mod,
-  add_gf2n, reduce_gf2n, multiply_gf2n, add_32, multiply_32, hamming
+  zero_one,
+  mux,
+  add,
+  subtract,
+  reduce_mod,
+  add_mod,
+  double_mod,
+  multiply_mod,
+  add_gf2n,
+  reduce_gf2n,
+  multiply_gf2n,
+  add_32,
+  multiply_32,
+  hamming
 };
 constexpr std::array<std::string_view, 14> part_names{
     "zero-one",       "mux",      "add",         "subtract",      "reduce-mod-p", "add-mod-p",         "double-mod-p",
@@ -99,7 +114,8 @@ std::vector<Parameter> circuit_parameters() {
 const Registration block({
     .name = "circuit-block",
     .summary = "Gate counts of one of the thesis's building blocks",
-    .parameters = {choice("component", part_names, "the block"), integer("bits", 13, 3, most_field_bits, "the width n of its inputs")},
+    .parameters = {choice("component", part_names, "the block"),
+                   integer("bits", 13, 3, most_field_bits, "the width n of its inputs")},
     .metrics = count_metrics(),
     .run = count_block,
 });

@@ -18,13 +18,15 @@ SetChoice remembered(const std::array<u64, 4>& question, const std::function<Set
 }
 
 /// The given pair, such as N and t, which must reach `security` if that is given too; or else least().
-SetChoice given_or_least(const Params& params, const char* universe, const char* size, const std::function<double(u64, u64)>& bits,
-                         const std::function<SetChoice()>& least) {
+SetChoice given_or_least(const Params& params, const char* universe, const char* size,
+                         const std::function<double(u64, u64)>& bits, const std::function<SetChoice()>& least) {
   require(params.has(universe) == params.has(size), "give both ", universe, " and ", size, ", or neither");
   if (!params.has(universe)) return least();
-  const SetChoice given{params.integer(universe), params.integer(size), bits(params.integer(universe), params.integer(size))};
-  require(!params.has("security") || given.bits >= static_cast<double>(params.integer("security")), universe, "=", given.universe, " and ",
-          size, "=", given.size, " give ", given.bits, " bits, less than security=", params.integer_or("security", 0));
+  const SetChoice given{params.integer(universe), params.integer(size),
+                        bits(params.integer(universe), params.integer(size))};
+  require(!params.has("security") || given.bits >= static_cast<double>(params.integer("security")), universe, "=",
+          given.universe, " and ", size, "=", given.size, " give ", given.bits,
+          " bits, less than security=", params.integer_or("security", 0));
   return given;
 }
 
@@ -35,9 +37,14 @@ SetChoice instances_of(const Params& params) {
   return given_or_least(
       params, "N", "t",
       [&](u64 N, u64 t) {
-        return remembered({q, D, N, t}, [&] { return SetChoice{N, t, intersection_bits(Estimator::exact, q, D, N, t)}; }).bits;
+        return remembered({q, D, N, t},
+                          [&] { return SetChoice{N, t, intersection_bits(Estimator::exact, q, D, N, t)}; })
+            .bits;
       },
-      [&] { return remembered({q, D, 0, target}, [&] { return least_instances(Estimator::exact, q, D, static_cast<double>(target)); }); });
+      [&] {
+        return remembered({q, D, 0, target},
+                          [&] { return least_instances(Estimator::exact, q, D, static_cast<double>(target)); });
+      });
 }
 
 /// With N and t given and no target, the masks are as secure as those are.
@@ -47,7 +54,10 @@ SetChoice masks_of(const Params& params, const SetChoice& instances) {
   const u64 target = params.integer_or("security", params.has("N") ? matching : default_security);
   return given_or_least(
       params, "S", "v", [&](u64 S, u64 v) { return cover_bits(Estimator::exact, q, S, v); },
-      [&] { return remembered({q, 0, 0, target}, [&] { return least_masks(Estimator::exact, q, static_cast<double>(target)); }); });
+      [&] {
+        return remembered({q, 0, 0, target},
+                          [&] { return least_masks(Estimator::exact, q, static_cast<double>(target)); });
+      });
 }
 
 Parameters choose(const Params& params) {
@@ -55,7 +65,8 @@ Parameters choose(const Params& params) {
   Parameters parameters{.scheme = Parameters::Kind::gvw,
                         .function = {.kind = params.choice<Function::Kind>("circuit", Function::kind_names),
                                      .length = params.integer("length"),
-                                     .modulus = params.integer_or("modulus", std::max(default_modulus, n_nextprime(instances.universe, 1)))},
+                                     .modulus = params.integer_or(
+                                         "modulus", std::max(default_modulus, n_nextprime(instances.universe, 1)))},
                         .singleton = params.flag("simulation"),
                         .instances = instances.universe,
                         .t = instances.size,
@@ -92,18 +103,21 @@ constexpr std::array<std::string_view, 2> circuits{"inner-product", "polynomial"
 const Registration gvw(experiment_of({
     .name = "gvw",
     .summary = "Gorbunov-Vaikuntanathan-Wee functional encryption, secure against q colluding keys",
-    .security_note = "Any number of keys may be issued, and at most q may collude. Simulation-secure only with the masks.",
+    .security_note =
+        "Any number of keys may be issued, and at most q may collude. Simulation-secure only with the masks.",
     .parameters =
-        std::vector{integer("q", 2, 2, most_colluding_keys, "keys that may collude"),
-                    integer("D", 2, 1, Function::most_degree, "the degree of the functions"),
-                    integer("security", {}, 1, most_security_bits, "bits that the sets must reach; 40 unless N and t are given"),
-                    integer("N", {}, 2, Parameters::most_instances, "one-key instances; the least that is secure if not given"),
-                    integer("t", {}, 1, Parameters::most_threshold, "the degree of the shares, given with N"),
-                    boolean("simulation", false, "add the masks and the singleton wrapper"),
-                    integer("S", {}, 1, Function::most_masks, "masks; the least that is secure if not given"),
-                    integer("v", {}, 1, most_mask_subset, "masks that a key adds, given with S"),
-                    choice("circuit", circuits, "for a polynomial y has the coefficients of 1, x1, x2, ..., x1^2, x1 x2, ..."),
-                    integer("modulus", {}, 2, Function::most_modulus, "a prime above N; 8123 or the next one if not given")} +
+        std::vector{
+            integer("q", 2, 2, most_colluding_keys, "keys that may collude"),
+            integer("D", 2, 1, Function::most_degree, "the degree of the functions"),
+            integer("security", {}, 1, most_security_bits,
+                    "bits that the sets must reach; 40 unless N and t are given"),
+            integer("N", {}, 2, Parameters::most_instances, "one-key instances; the least that is secure if not given"),
+            integer("t", {}, 1, Parameters::most_threshold, "the degree of the shares, given with N"),
+            boolean("simulation", false, "add the masks and the singleton wrapper"),
+            integer("S", {}, 1, Function::most_masks, "masks; the least that is secure if not given"),
+            integer("v", {}, 1, most_mask_subset, "masks that a key adds, given with S"),
+            choice("circuit", circuits, "for a polynomial y has the coefficients of 1, x1, x2, ..., x1^2, x1 x2, ..."),
+            integer("modulus", {}, 2, Function::most_modulus, "a prime above N; 8123 or the next one if not given")} +
         vector_parameters(),
     .metrics = {{"intersection_bits", "bits", "security of N and t"}, {"cover_bits", "bits", "security of S and v"}},
     .uses_ranks = true,

@@ -20,7 +20,8 @@ std::shared_ptr<const BristolCircuit> read_circuit(const std::string& path) {
   require(!error, "cannot read ", path, ": ", error.message());
   require(size <= BristolCircuit::most_file_bytes, path, " is larger than the limit of 2 GiB");
   std::string text(size, '\0');
-  require(std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size)).good(), "cannot read ", path);
+  require(std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size)).good(),
+          "cannot read ", path);
   try {
     last = {path, std::make_shared<const BristolCircuit>(text)};
   } catch (const BadInput& bad) {
@@ -39,9 +40,10 @@ Vector read_numbers(const std::string& name, std::string_view text, u64 bound) {
   Vector numbers;
   for (const std::string_view entry : entries_of(text)) {
     const bool is_hex = entry.starts_with("0x");
-    const auto [stop, error] = std::from_chars(entry.begin() + (is_hex ? 2 : 0), entry.end(), numbers.emplace_back(), is_hex ? 16 : 10);
-    require(error == std::errc{} && stop == entry.end(), "entry ", numbers.size(), " of ", name, " is ", entry.substr(0, 40),
-            ", and must be from 0 to ", bound - 1);
+    const auto [stop, error] =
+        std::from_chars(entry.begin() + (is_hex ? 2 : 0), entry.end(), numbers.emplace_back(), is_hex ? 16 : 10);
+    require(error == std::errc{} && stop == entry.end(), "entry ", numbers.size(), " of ", name, " is ",
+            entry.substr(0, 40), ", and must be from 0 to ", bound - 1);
   }
   return numbers;
 }
@@ -50,10 +52,12 @@ Vector read_numbers(const std::string& name, std::string_view text, u64 bound) {
 Vector read_bits(const std::string& name, std::string_view text, Vector widths) {
   const auto entries = entries_of(text);
   if (entries.size() == 1 && widths.size() > 1) widths = {std::reduce(widths.begin(), widths.end())};
-  require(entries.size() == widths.size(), name, " has the wrong length: ", entries.size(), " values, where the circuit takes ", widths.size());
+  require(entries.size() == widths.size(), name, " has the wrong length: ", entries.size(),
+          " values, where the circuit takes ", widths.size());
   Vector bits;
   for (u64 i = 0; i < entries.size(); ++i) {
-    require(entries[i].starts_with("0x"), name, " must be in 0x hex for a Bristol circuit, not ", entries[i].substr(0, 40));
+    require(entries[i].starts_with("0x"), name, " must be in 0x hex for a Bristol circuit, not ",
+            entries[i].substr(0, 40));
     Vector value;
     for (const char& digit : std::views::reverse(entries[i].substr(2))) {
       unsigned nibble = 0;
@@ -80,7 +84,8 @@ Vector read_vector(const Params& params, const Function& function, const std::st
 }
 
 Inputs draw(const Function& function, const Prg& coins) {
-  return {coins.uniform(0, function.x_size(), function.entry_bound()), coins.uniform(1, function.y_size(), function.entry_bound())};
+  return {coins.uniform(0, function.x_size(), function.entry_bound()),
+          coins.uniform(1, function.y_size(), function.entry_bound())};
 }
 
 }  // namespace
@@ -135,7 +140,8 @@ Inputs inputs_of(const harness::Run& run, const Function& function) {
 
 std::vector<Inputs> inputs_for_other_answers(const harness::Run& run, const Function& function, const Inputs& inputs) {
   const bool is_bristol = function.kind == Function::Kind::bristol;
-  const u64 answers = is_bristol ? u64{1} << std::min(function.circuit->output_bits(), u64{3}) : function.result_bound();
+  const u64 answers =
+      is_bristol ? u64{1} << std::min(function.circuit->output_bits(), u64{3}) : function.result_bound();
   std::vector<Inputs> found;
   if (answers > 4) return found;
   std::set<Vector> seen{function.evaluate(inputs.x, inputs.y)};

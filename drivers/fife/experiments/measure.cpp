@@ -92,8 +92,9 @@ class LifeCycle {
     run_.computed("gates", circuit->counts().gates());
     run_.computed("non_xor_gates", circuit->counts().non_xor_gates());
     run_.computed("half_gates", circuit->counts().half_ands);
-    run_.computed("garbled_circuit_fraction", static_cast<double>(16 * circuit->counts().rows() * parameters_.instances) /
-                                                  static_cast<double>(run_.size_of("ciphertext")));
+    run_.computed("garbled_circuit_fraction",
+                  static_cast<double>(16 * circuit->counts().rows() * parameters_.instances) /
+                      static_cast<double>(run_.size_of("ciphertext")));
   }
 
   const Cipher::Traits& cipher() const { return scheme_->one_key().cipher().traits(); }
@@ -137,16 +138,19 @@ void measure(const SchemeExperiment& experiment, Run& run) {
   const bool is_bounded = parameters.scheme != Parameters::Kind::ss;
   run.security(std::min({set_bits, 128.0, static_cast<double>(life.cipher().security_bits)}),
                concat(life.cipher().public_key ? "public-key; " : "secret-key; ",
-                      is_bounded ? concat("at most ", run.params().integer("q"), " keys may collude") : "no two keys may collude",
-                      parameters.scheme == Parameters::Kind::gvw && parameters.function.masks == 0 ? "; no masks, so not simulation-secure" : ""));
+                      is_bounded ? concat("at most ", run.params().integer("q"), " keys may collude")
+                                 : "no two keys may collude",
+                      parameters.scheme == Parameters::Kind::gvw && parameters.function.masks == 0
+                          ? "; no masks, so not simulation-secure"
+                          : ""));
 }
 
 }  // namespace
 
 harness::Experiment experiment_of(SchemeExperiment scheme) {
   scheme.parameters.push_back(harness::choice("cipher", Cipher::kind_names, "the base cipher that seals the labels"));
-  scheme.parameters.push_back(harness::choice("encoding", Encoding::kind_names,
-                                              "our garbled circuit, the thesis's, or masked terms with nothing garbled"));
+  scheme.parameters.push_back(harness::choice(
+      "encoding", Encoding::kind_names, "our garbled circuit, the thesis's, or masked terms with nothing garbled"));
   return {.name = scheme.name,
           .summary = scheme.summary,
           .security_note = scheme.security_note,

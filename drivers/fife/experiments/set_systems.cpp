@@ -40,8 +40,10 @@ Experiment experiment_of(const Problem& problem) {
   };
   return {.name = problem.name,
           .summary = problem.summary,
-          .parameters = std::vector{integer("q", 2, 2, most_colluding_keys, "keys that may collude")} + problem.parameters +
-                        std::vector{integer("security", {}, 1, most_security_bits, "bits to reach when " + universe + " is not given; 40 by default"),
+          .parameters = std::vector{integer("q", 2, 2, most_colluding_keys, "keys that may collude")} +
+                        problem.parameters +
+                        std::vector{integer("security", {}, 1, most_security_bits,
+                                            "bits to reach when " + universe + " is not given; 40 by default"),
                                     choice("search_by", estimator_names, "which of the two figures a search goes by")},
           .metrics = {{universe, "count", "given or found"},
                       {size, "count", "given or found"},
@@ -50,7 +52,9 @@ Experiment experiment_of(const Problem& problem) {
           .estimate =
               [=](const Params& params) {
                 vet(params);
-                return Estimate{.seconds = (params.has(universe) ? 0.001 : 0.01) * static_cast<double>(params.integer("q") * params.integer("q")), .memory = 64e6};
+                return Estimate{.seconds = (params.has(universe) ? 0.001 : 0.01) *
+                                           static_cast<double>(params.integer("q") * params.integer("q")),
+                                .memory = 64e6};
               },
           .run =
               [=](Run& run) {
@@ -73,15 +77,19 @@ const Registration intersection(experiment_of({
                    integer("N", {}, 2, Parameters::most_instances, "instances"),
                    integer("t", {}, 1, Parameters::most_threshold, "the degree of the shares")},
     .require_room = [](const Params& params, u64 N, u64 t) { require_instances(params.integer("D"), N, t); },
-    .bits = [](const Params& params, Estimator by, u64 N, u64 t) { return intersection_bits(by, params.integer("q"), params.integer("D"), N, t); },
-    .best = [](const Params& params, Estimator by, u64 N) { return best_threshold(by, params.integer("q"), params.integer("D"), N); },
-    .least = [](const Params& params, Estimator by, double bits) { return least_instances(by, params.integer("q"), params.integer("D"), bits); },
+    .bits = [](const Params& params, Estimator by, u64 N,
+               u64 t) { return intersection_bits(by, params.integer("q"), params.integer("D"), N, t); },
+    .best = [](const Params& params, Estimator by,
+               u64 N) { return best_threshold(by, params.integer("q"), params.integer("D"), N); },
+    .least = [](const Params& params, Estimator by,
+                double bits) { return least_instances(by, params.integer("q"), params.integer("D"), bits); },
 }));
 
 const Registration cover(experiment_of({
     .name = "gvw-cover",
     .summary = "The security of GVW's S and v; or the best v for an S; or the least S",
-    .parameters = {integer("S", {}, 1, Function::most_masks, "masks"), integer("v", {}, 1, most_mask_subset, "masks that a key adds")},
+    .parameters = {integer("S", {}, 1, Function::most_masks, "masks"),
+                   integer("v", {}, 1, most_mask_subset, "masks that a key adds")},
     .require_room = [](const Params&, u64 S, u64 v) { require_masks(S, v); },
     .bits = [](const Params& params, Estimator by, u64 S, u64 v) { return cover_bits(by, params.integer("q"), S, v); },
     .best = [](const Params& params, Estimator by, u64 S) { return best_subset_size(by, params.integer("q"), S); },

@@ -37,7 +37,8 @@ class Affine final : public Encoding {
     });
   }
 
-  void decode(View numbers, Block /*nonce*/, const Open& open, Reader& /*body*/, std::span<Vector> results) const override {
+  void decode(View numbers, Block /*nonce*/, const Open& open, Reader& /*body*/,
+              std::span<Vector> results) const override {
     const auto labels = std::make_unique_for_overwrite<Block[]>(numbers.size() * key_bits_);
     open(labels.get(), key_bits_);
     for (u64 i = 0; i < numbers.size(); ++i) {

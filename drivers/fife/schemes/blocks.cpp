@@ -83,7 +83,9 @@ Wires reduce_mod(Builder& builder, const Wires& a, u64 p) {
   return mux(builder, without_top(without_top(less_p)), without_top(a), less_p.back());
 }
 
-Wires add_mod(Builder& builder, const Wires& a, const Wires& b, u64 p) { return reduce_mod(builder, add(builder, a, b), p); }
+Wires add_mod(Builder& builder, const Wires& a, const Wires& b, u64 p) {
+  return reduce_mod(builder, add(builder, a, b), p);
+}
 
 Wires double_mod(Builder& builder, const Wires& a, u64 p) { return reduce_mod(builder, shifted_up(a), p); }
 
@@ -107,7 +109,8 @@ Wires reduce_gf2n(Builder& builder, Wires a, Wire overflow, u64 low_terms) {
 
 Wires multiply_gf2n(Builder& builder, const Wires& a, const Wires& b, u64 low_terms) {
   return double_and_add(
-      builder, b, [&](const Wires& sum) { return reduce_gf2n(builder, without_top(shifted_up(sum)), sum.back(), low_terms); },
+      builder, b,
+      [&](const Wires& sum) { return reduce_gf2n(builder, without_top(shifted_up(sum)), sum.back(), low_terms); },
       [&](const Wires& sum) { return add_gf2n(builder, sum, a); });
 }
 
@@ -124,7 +127,8 @@ Wires hamming(Builder& builder, const Wires& a, const Wires& b) {
   for (const Wire differs : add_gf2n(builder, a, b)) sums.push_back({differs});
   while (sums.size() > 1) {
     std::vector<Wires> next;
-    for (u64 i = 0; i < sums.size(); i += 2) next.push_back(i + 1 < sums.size() ? add(builder, sums[i], sums[i + 1]) : sums[i]);
+    for (u64 i = 0; i < sums.size(); i += 2)
+      next.push_back(i + 1 < sums.size() ? add(builder, sums[i], sums[i + 1]) : sums[i]);
     sums = std::move(next);
   }
   return sums[0];

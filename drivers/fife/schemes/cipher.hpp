@@ -40,8 +40,8 @@ class Cipher {
 
   virtual void generate(const Coins& coins, u64 count, u8* secret_keys, u8* public_keys) const = 0;
   /// `nonce` must be fresh for each ciphertext under these keys.
-  virtual void seal(const Coins& coins, Block nonce, const u8* public_keys, std::span<const Block> labels, u32 label_bits,
-                    u8* sealed) const = 0;
+  virtual void seal(const Coins& coins, Block nonce, const u8* public_keys, std::span<const Block> labels,
+                    u32 label_bits, u8* sealed) const = 0;
   /// labels[i] is what secret key i makes of the sealed label number positions[i].
   /// A wrong key gives garbage, or throws DecryptionFailed.
   virtual void open(Block nonce, const u8* secret_keys, const u8* sealed, const u32* positions, u32 label_bits,

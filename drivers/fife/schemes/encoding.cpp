@@ -19,7 +19,9 @@ class Garbled final : public Encoding {
         stride_(circuit_.tape_size() + circuit_.message_size()) {}
 
   u32 label_bits() const override { return 128; }
-  u64 body_bytes() const override { return 16 * (circuit_.counts().rows() + (as_thesis_ ? circuit_.message_size() : 0)); }
+  u64 body_bytes() const override {
+    return 16 * (circuit_.counts().rows() + (as_thesis_ ? circuit_.message_size() : 0));
+  }
   const garble::Circuit* circuit() const override { return &circuit_; }
 
   void encode(View numbers, std::span<const View> messages, const Prg& coins, Block nonce, const Seal& seal,

@@ -21,11 +21,13 @@ void require_entries(const char* name, View entries, u64 first, u64 bound) {
   const auto bad = std::find_if(entries.begin() + static_cast<std::ptrdiff_t>(first), entries.end(),
                                 [&](u64 entry) { return entry >= bound; });
   if (bad != entries.end())
-    throw BadInput(concat("entry ", bad - entries.begin() + 1, " of ", name, " is ", *bad, ", and must be from 0 to ", bound - 1));
+    throw BadInput(
+        concat("entry ", bad - entries.begin() + 1, " of ", name, " is ", *bad, ", and must be from 0 to ", bound - 1));
 }
 
 void require_vector(const char* name, View entries, u64 expected, u64 bound) {
-  require(entries.size() == expected, name, " has the wrong length: ", entries.size(), " entries, where ", expected, " are needed");
+  require(entries.size() == expected, name, " has the wrong length: ", entries.size(), " entries, where ", expected,
+          " are needed");
   require_entries(name, entries, 0, bound);
 }
 
@@ -55,7 +57,9 @@ u64 Function::y_size() const {
   return kind == Kind::polynomial ? monomial_count(length, degree) : length;
 }
 
-void Function::require_x(View x, bool masked) const { require_vector("x", x, x_size() + (masked ? masks : 0), entry_bound()); }
+void Function::require_x(View x, bool masked) const {
+  require_vector("x", x, x_size() + (masked ? masks : 0), entry_bound());
+}
 
 void Function::require_y(View y, bool masked) const {
   require_vector("y", y, y_size() + (masked ? masks : 0), entry_bound());
@@ -67,7 +71,8 @@ std::vector<u8> Function::describe(View y) const {
   std::vector<u8> bits(ceil_div(key_bits(), 8));
   const u64 entries = y_size();
   for (u64 i = 0, at = 0; i < y.size(); ++i)
-    for (u32 j = 0, width = i < entries ? entry_bits() : 1; j < width; ++j, ++at) bits[at / 8] |= ((y[i] >> j) & 1) << (at % 8);
+    for (u32 j = 0, width = i < entries ? entry_bits() : 1; j < width; ++j, ++at)
+      bits[at / 8] |= ((y[i] >> j) & 1) << (at % 8);
   return bits;
 }
 
@@ -106,7 +111,8 @@ Vector Function::evaluate(View x, View y) const {
     inputs.insert(inputs.end(), y.begin(), y.end());
     return circuit->evaluate(inputs);
   }
-  if (kind == Kind::hamming) return {std::inner_product(x.begin(), x.end(), y.begin(), u64{0}, std::plus{}, std::bit_xor{})};
+  if (kind == Kind::hamming)
+    return {std::inner_product(x.begin(), x.end(), y.begin(), u64{0}, std::plus{}, std::bit_xor{})};
   Vector room;
   const View factors = features(x, room);
   u64 sum = 0;

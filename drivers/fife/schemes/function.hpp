@@ -22,7 +22,8 @@ using View = std::span<const u64>;
 /// many bits, and the chosen Z are added to the result: the G_{C,Delta} of GVW.
 struct Function {
   enum class Kind : u8 { inner_product, parity, hamming, polynomial, bristol };
-  static constexpr std::array<std::string_view, 5> kind_names{"inner-product", "parity", "hamming", "polynomial", "bristol"};
+  static constexpr std::array<std::string_view, 5> kind_names{"inner-product", "parity", "hamming", "polynomial",
+                                                              "bristol"};
   static constexpr u64 most_length = u64{1} << 24;
   static constexpr u64 most_modulus = u64{1} << 62;
   static constexpr u64 most_monomials = 100000;

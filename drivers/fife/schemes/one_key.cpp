@@ -71,7 +71,8 @@ void OneKey::keygen(View numbers, const u8* y, const Prg& coins, Reader& secret_
   const u64 size = cipher_->traits().secret_bytes;
   const u64 keys = keys_per_bit();
   in_chunks(
-      numbers.size(), [&](u64 bits) { return std::pair(secret_key.take(bits * keys * size), function_key.take(bits * size)); },
+      numbers.size(),
+      [&](u64 bits) { return std::pair(secret_key.take(bits * keys * size), function_key.take(bits * size)); },
       [&](const auto& at, const Chunk& chunk) {
         const u8* from = at.first[chunk.i] + chunk.offset * keys * size;
         u8* to = at.second[chunk.i] + chunk.offset * size;
@@ -91,14 +92,16 @@ void OneKey::encrypt(View numbers, std::span<const View> messages, const Prg& co
   const u64 size = keys_per_bit() * cipher_->traits().public_bytes;
   const auto seal = [&](const Encoding::LabelPairs& label_pairs) {
     in_chunks(
-        numbers.size(), [&](u64 bits) { return std::pair(public_key.take(bits * size), ciphertext.take(sealed_bytes(bits))); },
+        numbers.size(),
+        [&](u64 bits) { return std::pair(public_key.take(bits * size), ciphertext.take(sealed_bytes(bits))); },
         [&](const auto& at, const Chunk& chunk) {
           Block labels[4 * Cipher::largest_grain];
           label_pairs(chunk.i, chunk.first, {labels, 2 * chunk.count});
           if (singleton_)
             for (u64 k = 4 * chunk.count; k-- > 0;) labels[k] = labels[k / 2];
-          cipher_->seal({cipher_coins, numbers[chunk.i], chunk.first * keys_per_bit()}, nonce, at.first[chunk.i] + chunk.offset * size,
-                        {labels, chunk.count * keys_per_bit()}, encoding_->label_bits(), at.second[chunk.i] + sealed_bytes(chunk.offset));
+          cipher_->seal({cipher_coins, numbers[chunk.i], chunk.first * keys_per_bit()}, nonce,
+                        at.first[chunk.i] + chunk.offset * size, {labels, chunk.count * keys_per_bit()},
+                        encoding_->label_bits(), at.second[chunk.i] + sealed_bytes(chunk.offset));
         });
   };
   encoding_->encode(numbers, messages, coins, nonce, seal, ciphertext);
@@ -114,13 +117,15 @@ void OneKey::decrypt(View numbers, const u8* y, Block nonce, Reader& function_ke
   const u64 size = cipher_->traits().secret_bytes;
   const auto open = [&](Block* labels, u64 stride) {
     in_chunks(
-        numbers.size(), [&](u64 bits) { return std::pair(function_key.take(bits * size), ciphertext.take(sealed_bytes(bits))); },
+        numbers.size(),
+        [&](u64 bits) { return std::pair(function_key.take(bits * size), ciphertext.take(sealed_bytes(bits))); },
         [&](const auto& at, const Chunk& chunk) {
           u32 positions[Cipher::largest_grain];
           const u8* own_choices = choices.data() + chunk.i * choice_bytes();
-          for (u64 k = 0; k < chunk.count; ++k) positions[k] = k * keys_per_bit() + key_of(chunk.first + k, y, own_choices);
-          cipher_->open(nonce, at.first[chunk.i] + chunk.offset * size, at.second[chunk.i] + sealed_bytes(chunk.offset), positions,
-                        encoding_->label_bits(), {labels + chunk.i * stride + chunk.first, chunk.count});
+          for (u64 k = 0; k < chunk.count; ++k)
+            positions[k] = k * keys_per_bit() + key_of(chunk.first + k, y, own_choices);
+          cipher_->open(nonce, at.first[chunk.i] + chunk.offset * size, at.second[chunk.i] + sealed_bytes(chunk.offset),
+                        positions, encoding_->label_bits(), {labels + chunk.i * stride + chunk.first, chunk.count});
         });
   };
   encoding_->decode(numbers, nonce, open, ciphertext, results);

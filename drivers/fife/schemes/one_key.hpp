@@ -31,7 +31,8 @@ class OneKey {
   void keygen(View numbers, const u8* y, const Prg& coins, Reader& secret_key, Writer& function_key) const;
   void encrypt(View numbers, std::span<const View> messages, const Prg& coins, Block nonce, Reader& public_key,
                Writer& ciphertext) const;
-  void decrypt(View numbers, const u8* y, Block nonce, Reader& function_key, Reader& ciphertext, std::span<Vector> results) const;
+  void decrypt(View numbers, const u8* y, Block nonce, Reader& function_key, Reader& ciphertext,
+               std::span<Vector> results) const;
 
  private:
   u64 keys_per_bit() const { return singleton_ ? 4 : 2; }

@@ -18,9 +18,10 @@ void Parameters::validate() const {
   require(D >= 1 && D <= Function::most_degree, "D must be from 1 to ", Function::most_degree, ", not ", D);
   require_instances(D, instances, t);
   if (function.modulus <= instances)
-    throw BadInput(concat("modulus ", function.modulus, " has too few points for N=", instances, " instances; the prime ",
-                          n_nextprime(instances, 1), " would do"));
-  require(function.masks == 0 ? v == 0 : v >= 1 && v <= function.masks, "v=", v, " must be from 1 to S=", function.masks);
+    throw BadInput(concat("modulus ", function.modulus, " has too few points for N=", instances,
+                          " instances; the prime ", n_nextprime(instances, 1), " would do"));
+  require(function.masks == 0 ? v == 0 : v >= 1 && v <= function.masks, "v=", v,
+          " must be from 1 to S=", function.masks);
   if (function.kind != Function::Kind::polynomial) return;
   require(function.degree <= D, "the polynomial's degree is above D=", D);
   require(function.masks > 0, "a polynomial needs the masks, or one key leaks more than its value");
@@ -29,7 +30,8 @@ void Parameters::validate() const {
 void Parameters::write(FieldWriter& fields) const {
   fields.number(static_cast<u64>(scheme)).number(static_cast<u64>(function.kind));
   fields.number(static_cast<u64>(cipher)).number(singleton ? 1 : 0).number(static_cast<u64>(encoding));
-  for (const u64 value : {function.length, function.modulus, function.degree, function.masks, instances, t, D, v}) fields.number(value);
+  for (const u64 value : {function.length, function.modulus, function.degree, function.masks, instances, t, D, v})
+    fields.number(value);
   if (function.kind == Function::Kind::bristol) fields.bytes(function.circuit->fingerprint());
 }
 
@@ -41,7 +43,8 @@ Parameters Parameters::read(FieldReader& fields, std::shared_ptr<const garble::B
   read.cipher = static_cast<Cipher::Kind>(fields.number(Cipher::kind_names.size() - 1));
   read.singleton = fields.number(1) != 0;
   read.encoding = static_cast<Encoding::Kind>(fields.number(Encoding::kind_names.size() - 1));
-  for (u64* value : {&function.length, &function.modulus, &function.degree, &function.masks, &read.instances, &read.t, &read.D, &read.v})
+  for (u64* value : {&function.length, &function.modulus, &function.degree, &function.masks, &read.instances, &read.t,
+                     &read.D, &read.v})
     *value = fields.number();
   if (function.kind == Function::Kind::bristol) {
     const auto fingerprint = fields.bytes(sizeof(Sha256Digest));

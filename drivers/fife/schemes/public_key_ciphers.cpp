@@ -26,9 +26,9 @@ Key import_key(const char* algorithm, int selection, std::vector<OSSL_PARAM> fie
   fields.push_back(OSSL_PARAM_construct_end());
   const Context context = context_for(algorithm);
   EVP_PKEY* key = nullptr;
-  check_openssl<CorruptObject>(
-      EVP_PKEY_fromdata_init(context.get()) == 1 && EVP_PKEY_fromdata(context.get(), &key, selection, fields.data()) == 1,
-      "reading a base key");
+  check_openssl<CorruptObject>(EVP_PKEY_fromdata_init(context.get()) == 1 &&
+                                   EVP_PKEY_fromdata(context.get(), &key, selection, fields.data()) == 1,
+                               "reading a base key");
   return Key(key);
 }
 
@@ -39,7 +39,9 @@ void export_octets(const Key& key, const char* name, u8* out, u64 count) {
 /// The loops over keys. A sealed label has `fixed_bytes`, followed, for a KEM, by the padded label.
 class PublicKeyCipher : public Cipher {
  public:
-  u64 sealed_bytes(u64 labels, u32 label_bits) const final { return labels * (fixed_bytes_ + (pads_ ? ceil_div(label_bits, 8) : 0)); }
+  u64 sealed_bytes(u64 labels, u32 label_bits) const final {
+    return labels * (fixed_bytes_ + (pads_ ? ceil_div(label_bits, 8) : 0));
+  }
 
   void generate(const Coins& coins, u64 count, u8* secret_keys, u8* public_keys) const final {
     for (u64 i = 0; i < count; ++i)
@@ -97,12 +99,14 @@ class PublicKeyCipher : public Cipher {
 /// OAEP with SHA-256 and e = 65537. The public key is n; the secret key is n, d and the five CRT values.
 class Rsa final : public PublicKeyCipher {
  public:
-  Rsa(u64 bytes, u64 security_bits) : PublicKeyCipher(9 * bytes / 2, bytes, security_bits, bytes, false), bytes_(bytes) {}
+  Rsa(u64 bytes, u64 security_bits)
+      : PublicKeyCipher(9 * bytes / 2, bytes, security_bits, bytes, false), bytes_(bytes) {}
 
  private:
-  static constexpr const char* part_names[] = {
-      OSSL_PKEY_PARAM_RSA_N,         OSSL_PKEY_PARAM_RSA_D,         OSSL_PKEY_PARAM_RSA_FACTOR1,     OSSL_PKEY_PARAM_RSA_FACTOR2,
-      OSSL_PKEY_PARAM_RSA_EXPONENT1, OSSL_PKEY_PARAM_RSA_EXPONENT2, OSSL_PKEY_PARAM_RSA_COEFFICIENT1};
+  static constexpr const char* part_names[] = {OSSL_PKEY_PARAM_RSA_N,           OSSL_PKEY_PARAM_RSA_D,
+                                               OSSL_PKEY_PARAM_RSA_FACTOR1,     OSSL_PKEY_PARAM_RSA_FACTOR2,
+                                               OSSL_PKEY_PARAM_RSA_EXPONENT1,   OSSL_PKEY_PARAM_RSA_EXPONENT2,
+                                               OSSL_PKEY_PARAM_RSA_COEFFICIENT1};
 
   /// The first `count` numbers of the stored key at `key`, for OpenSSL to read or to fill.
   std::vector<OSSL_PARAM> parts(const u8* key, u64 count) const {
@@ -134,14 +138,16 @@ class Rsa final : public PublicKeyCipher {
 
   void seal_one(const Seed& /*seed*/, const u8* public_key, std::span<const u8> label, u8* sealed) const override {
     std::size_t size = bytes_;
-    check_openssl(EVP_PKEY_encrypt(oaep(public_key, false).get(), sealed, &size, label.data(), label.size()) == 1, "RSA encryption");
+    check_openssl(EVP_PKEY_encrypt(oaep(public_key, false).get(), sealed, &size, label.data(), label.size()) == 1,
+                  "RSA encryption");
   }
 
   void open_one(const u8* secret_key, const u8* sealed, std::span<u8> label) const override {
     std::vector<u8> plain(bytes_);
     std::size_t size = bytes_;
     check_openssl<DecryptionFailed>(
-        EVP_PKEY_decrypt(oaep(secret_key, true).get(), plain.data(), &size, sealed, bytes_) == 1 && size == label.size(),
+        EVP_PKEY_decrypt(oaep(secret_key, true).get(), plain.data(), &size, sealed, bytes_) == 1 &&
+            size == label.size(),
         "opening a label");
     std::copy_n(plain.begin(), size, label.begin());
   }
@@ -185,8 +191,9 @@ class X25519 final : public PublicKeyCipher {
   }
 
   void open_one(const u8* secret_key, const u8* sealed, std::span<u8> label) const override {
-    const Key own = import_key("X25519", EVP_PKEY_KEYPAIR,
-                               {octets(OSSL_PKEY_PARAM_PRIV_KEY, secret_key, 32), octets(OSSL_PKEY_PARAM_PUB_KEY, secret_key + 32, 32)});
+    const Key own = import_key(
+        "X25519", EVP_PKEY_KEYPAIR,
+        {octets(OSSL_PKEY_PARAM_PRIV_KEY, secret_key, 32), octets(OSSL_PKEY_PARAM_PUB_KEY, secret_key + 32, 32)});
     xor_with(pad(own, sealed, sealed, secret_key + 32), sealed + 32, label.size(), label.data());
   }
 };
@@ -217,7 +224,8 @@ class MlKem final : public PublicKeyCipher {
   }
 
   void seal_one(const Seed& seed, const u8* public_key, std::span<const u8> label, u8* sealed) const override {
-    const Context context = context_for(import_key(algorithm, EVP_PKEY_PUBLIC_KEY, {octets(OSSL_PKEY_PARAM_PUB_KEY, public_key, key_bytes)}));
+    const Context context = context_for(
+        import_key(algorithm, EVP_PKEY_PUBLIC_KEY, {octets(OSSL_PKEY_PARAM_PUB_KEY, public_key, key_bytes)}));
     const OSSL_PARAM fields[] = {octets(OSSL_KEM_PARAM_IKME, seed.data(), 32), OSSL_PARAM_construct_end()};
     Sha256Digest pad;
     std::size_t pad_size = pad.size();
@@ -232,9 +240,10 @@ class MlKem final : public PublicKeyCipher {
     const Context context = context_for(from_seed(secret_key));
     Sha256Digest pad;
     std::size_t size = pad.size();
-    check_openssl<DecryptionFailed>(EVP_PKEY_decapsulate_init(context.get(), nullptr) == 1 &&
-                                        EVP_PKEY_decapsulate(context.get(), pad.data(), &size, sealed, capsule_bytes) == 1,
-                                    "ML-KEM decapsulation");
+    check_openssl<DecryptionFailed>(
+        EVP_PKEY_decapsulate_init(context.get(), nullptr) == 1 &&
+            EVP_PKEY_decapsulate(context.get(), pad.data(), &size, sealed, capsule_bytes) == 1,
+        "ML-KEM decapsulation");
     xor_with(pad, sealed + capsule_bytes, label.size(), label.data());
   }
 };

@@ -15,7 +15,9 @@ const Parameters& validated(const Parameters& parameters) {
   return parameters;
 }
 
-u64 counter_offset(Storage& secret_key) { return Envelope::read(secret_key, secret_key_kind).header_bytes - sizeof(u64); }
+u64 counter_offset(Storage& secret_key) {
+  return Envelope::read(secret_key, secret_key_kind).header_bytes - sizeof(u64);
+}
 
 }  // namespace
 
@@ -27,8 +29,9 @@ std::unique_ptr<Scheme> Scheme::make(const Parameters& parameters, Backend backe
 
 std::unique_ptr<Scheme> Scheme::of_key(Storage& key, std::shared_ptr<const garble::BristolCircuit> circuit) {
   const Envelope envelope = Envelope::read(key);
-  require<CorruptObject>(envelope.kind == secret_key_kind || envelope.kind == public_key_kind || envelope.kind == function_key_kind,
-                         "expected a FIFE key, not a ", envelope.kind);
+  require<CorruptObject>(
+      envelope.kind == secret_key_kind || envelope.kind == public_key_kind || envelope.kind == function_key_kind,
+      "expected a FIFE key, not a ", envelope.kind);
   FieldReader fields(envelope.fields);
   return make(Parameters::read(fields, std::move(circuit)));
 }
@@ -66,7 +69,8 @@ void Scheme::keygen(Storage& secret_key, View y, const Prg& coins, Storage& func
   const std::vector<u8> y_bits = parameters_.function.describe(plan.y);
   for (const u64 instance : plan.instances) fields.word(instance);
   fields.bytes(y_bits);
-  Envelope{function_key_kind, plan.instances.size(), one_key_.function_key_bytes(), fields.written()}.write(function_key);
+  Envelope{function_key_kind, plan.instances.size(), one_key_.function_key_bytes(), fields.written()}.write(
+      function_key);
 
   const Vector picks = held_among(plan.instances);
   source.picks = picks;
@@ -84,7 +88,8 @@ void Scheme::encrypt(Storage& public_key, View x, const Prg& coins, Storage& cip
   const Dealer dealer = deal(x, coins.derive("shares"));
   const Block nonce = coins.block(0);
   const Prg label_coins = coins.derive("labels");
-  Envelope{ciphertext_kind, parameters_.instances, one_key_.ciphertext_bytes(), FieldWriter().block(identifier).block(nonce).written()}
+  Envelope{ciphertext_kind, parameters_.instances, one_key_.ciphertext_bytes(),
+           FieldWriter().block(identifier).block(nonce).written()}
       .write(ciphertext);
   for_each_batch(held_, {source}, {{ciphertext, one_key_.ciphertext_bytes()}}, [&](RecordBatch& batch) {
     const Vector numbers = numbers_of(batch);
@@ -101,13 +106,15 @@ Vector Scheme::decrypt(Storage& function_key, Storage& ciphertext) const {
   const Block identifier = read_key_fields(fields);
   Vector instances(parameters_.instances_per_key());
   for (u64& instance : instances) instance = fields.word();
-  require<CorruptObject>(std::ranges::adjacent_find(instances, std::greater_equal{}) == instances.end() && instances.back() < parameters_.instances,
+  require<CorruptObject>(std::ranges::adjacent_find(instances, std::greater_equal{}) == instances.end() &&
+                             instances.back() < parameters_.instances,
                          "the function key's instances are out of order or out of range");
   const u8* y_bits = fields.bytes(ceil_div(one_key_.key_bits(), 8)).data();
 
   const Envelope sealed = Envelope::read(ciphertext, ciphertext_kind);
   FieldReader sealed_fields(sealed.fields);
-  require<DecryptionFailed>(sealed_fields.block() == identifier, "the function key is from another master key than the ciphertext");
+  require<DecryptionFailed>(sealed_fields.block() == identifier,
+                            "the function key is from another master key than the ciphertext");
   const Block nonce = sealed_fields.block();
 
   const Vector picks = held_among(instances);
@@ -134,7 +141,9 @@ void Scheme::set_keys_issued(Storage& secret_key, u64 count) {
   secret_key.overwrite(counter_offset(secret_key), std::bit_cast<std::array<u8, sizeof count>>(count));
 }
 
-Scheme::KeyPlan Scheme::plan_key(Storage& /*secret_key*/, View y, const Prg& /*coins*/) const { return {{0}, {y.begin(), y.end()}}; }
+Scheme::KeyPlan Scheme::plan_key(Storage& /*secret_key*/, View y, const Prg& /*coins*/) const {
+  return {{0}, {y.begin(), y.end()}};
+}
 
 Scheme::Dealer Scheme::deal(View x, const Prg& /*coins*/) const {
   parameters_.function.require_x(x, true);
@@ -143,19 +152,24 @@ Scheme::Dealer Scheme::deal(View x, const Prg& /*coins*/) const {
 
 Vector Scheme::combine(View /*instances*/, Vector results) const { return results; }
 
-FieldWriter Scheme::key_fields(Block identifier) const { return FieldWriter().bytes(parameter_bytes_).block(identifier); }
+FieldWriter Scheme::key_fields(Block identifier) const {
+  return FieldWriter().bytes(parameter_bytes_).block(identifier);
+}
 
 Block Scheme::read_key_fields(FieldReader& fields) const {
-  require<CorruptObject>(std::ranges::equal(fields.bytes(parameter_bytes_.size()), parameter_bytes_), "the key was made with other parameters");
+  require<CorruptObject>(std::ranges::equal(fields.bytes(parameter_bytes_.size()), parameter_bytes_),
+                         "the key was made with other parameters");
   return fields.block();
 }
 
-RecordSource Scheme::records_of(Storage& object, const Envelope& envelope, u64 held, u64 record_bytes, View picks) const {
+RecordSource Scheme::records_of(Storage& object, const Envelope& envelope, u64 held, u64 record_bytes,
+                                View picks) const {
   const u64 records = envelope.kind == function_key_kind ? parameters_.instances_per_key() : parameters_.instances;
   const u64 expected = envelope.header_bytes + held * record_bytes;
   require<CorruptObject>(envelope.records == records && envelope.record_bytes == record_bytes, "the ", envelope.kind,
                          " object does not fit the parameters");
-  require<CorruptObject>(object.size() == expected, "the ", envelope.kind, " object has ", object.size(), " bytes, not ", expected);
+  require<CorruptObject>(object.size() == expected, "the ", envelope.kind, " object has ", object.size(),
+                         " bytes, not ", expected);
   return {object, envelope.header_bytes, record_bytes, picks};
 }
 
@@ -168,7 +182,8 @@ Vector Scheme::held_among(View instances) const {
 
 Vector Scheme::numbers_of(const RecordBatch& batch, View picks) const {
   Vector numbers(batch.count);
-  for (u64 i = 0; i < batch.count; ++i) numbers[i] = first_ + (picks.empty() ? batch.first + i : picks[batch.first + i]);
+  for (u64 i = 0; i < batch.count; ++i)
+    numbers[i] = first_ + (picks.empty() ? batch.first + i : picks[batch.first + i]);
   return numbers;
 }
 

@@ -27,7 +27,8 @@ struct KeysExhausted : std::runtime_error {
 class Scheme {
  public:
   /// Builds the circuit, once. Throws BadInput.
-  static std::unique_ptr<Scheme> make(const Parameters& parameters, Backend backend = fastest_aes_backend(), Shard shard = {});
+  static std::unique_ptr<Scheme> make(const Parameters& parameters, Backend backend = fastest_aes_backend(),
+                                      Shard shard = {});
   /// The scheme that a master or function key belongs to.
   static std::unique_ptr<Scheme> of_key(Storage& key, std::shared_ptr<const garble::BristolCircuit> circuit = nullptr);
 

@@ -38,10 +38,11 @@ SetChoice climb(const Landscape& land, u64 universe, double start) {
 }
 
 SetChoice best_size(const Landscape& land, u64 universe) {
-  require(universe >= land.least_universe, land.universe_name, "=", universe, " is too small: the least is ", land.least_universe);
+  require(universe >= land.least_universe, land.universe_name, "=", universe, " is too small: the least is ",
+          land.least_universe);
   const double start = land.size_per_element * static_cast<double>(universe);
-  require(start < 0.9 * static_cast<double>(land.most_size), "the best ", land.size_name, " for ", land.universe_name, "=", universe,
-          " is near or past the limit of ", land.most_size, "; give ", land.size_name);
+  require(start < 0.9 * static_cast<double>(land.most_size), "the best ", land.size_name, " for ", land.universe_name,
+          "=", universe, " is near or past the limit of ", land.most_size, "; give ", land.size_name);
   return climb(land, universe, start);
 }
 
@@ -53,8 +54,8 @@ SetChoice least_universe(const Landscape& land, double target) {
   double size_per_element = land.size_per_element;
   double guess = land.size_per_bit * target / size_per_element;
   while (enough.universe - failing.universe > 1) {
-    const auto universe = static_cast<u64>(
-        std::clamp(std::ceil(guess), static_cast<double>(failing.universe + 1), static_cast<double>(enough.universe - 1)));
+    const auto universe = static_cast<u64>(std::clamp(std::ceil(guess), static_cast<double>(failing.universe + 1),
+                                                      static_cast<double>(enough.universe - 1)));
     const auto elements = static_cast<double>(universe);
     const SetChoice tried = climb(land, universe, size_per_element * elements);
     (tried.bits >= target ? enough : failing) = tried;
@@ -63,31 +64,48 @@ SetChoice least_universe(const Landscape& land, double target) {
     guess = slope > 0 ? std::clamp(elements + (target - tried.bits) / slope, elements / 2, 2 * elements) : 2 * elements;
     previous = tried;
   }
-  require(enough.universe <= land.most_universe, target, " bits need more than ", land.universe_name, "=", land.most_universe);
+  require(enough.universe <= land.most_universe, target, " bits need more than ", land.universe_name, "=",
+          land.most_universe);
   return enough;
 }
 
 Landscape intersections(Estimator estimator, u64 q, u64 D) {
   // Were the overlaps Poisson with mean C(q,2) (tD)^2 / N, the best t would be about five times that mean.
   const auto pairs = static_cast<double>(q * (q - 1) * D * D) / 2;
-  return {"N", "t", D + 1, Parameters::most_instances, Parameters::most_threshold,
+  return {"N",
+          "t",
+          D + 1,
+          Parameters::most_instances,
+          Parameters::most_threshold,
           [=](u64 N, u64 t) { return intersection_bits(estimator, q, D, N, t); },
-          [=](u64 N) { return (N - 1) / D; }, 0.205 / pairs, 0.84};
+          [=](u64 N) { return (N - 1) / D; },
+          0.205 / pairs,
+          0.84};
 }
 
 Landscape covers(Estimator estimator, u64 q) {
   // As in a Bloom filter, it is best that the other sets fill half the universe.
-  return {"S", "v", 1, Function::most_masks, most_mask_subset,
+  return {"S",
+          "v",
+          1,
+          Function::most_masks,
+          most_mask_subset,
           [=](u64 S, u64 v) { return cover_bits(estimator, q, S, v); },
-          [](u64 S) { return S; }, 1 - std::exp2(-1 / static_cast<double>(q - 1)), 1};
+          [](u64 S) { return S; },
+          1 - std::exp2(-1 / static_cast<double>(q - 1)),
+          1};
 }
 
 }  // namespace
 
-SetChoice best_threshold(Estimator estimator, u64 q, u64 D, u64 N) { return best_size(intersections(estimator, q, D), N); }
+SetChoice best_threshold(Estimator estimator, u64 q, u64 D, u64 N) {
+  return best_size(intersections(estimator, q, D), N);
+}
 SetChoice best_subset_size(Estimator estimator, u64 q, u64 S) { return best_size(covers(estimator, q), S); }
 
-SetChoice least_instances(Estimator estimator, u64 q, u64 D, double bits) { return least_universe(intersections(estimator, q, D), bits); }
+SetChoice least_instances(Estimator estimator, u64 q, u64 D, double bits) {
+  return least_universe(intersections(estimator, q, D), bits);
+}
 SetChoice least_masks(Estimator estimator, u64 q, double bits) { return least_universe(covers(estimator, q), bits); }
 
 }  // namespace cryptosweep::fife

@@ -31,7 +31,7 @@ struct SetChoice {
 /// Of q random (tD+1)-subsets of N elements, more than t elements lie in two or more.
 /// The thesis's figure is what its appendix A prints, slip included. Throws BadInput unless tD + 1 <= N.
 double intersection_bits(Estimator estimator, u64 q, u64 D, u64 N, u64 t);
-/// One of q random v-subsets of S elements lies within the others: exact for one set, times q. 
+/// One of q random v-subsets of S elements lies within the others: exact for one set, times q.
 /// Throws BadInput unless v <= S.
 double cover_bits(Estimator estimator, u64 q, u64 S, u64 v);
 

@@ -21,7 +21,8 @@ void Sharing::shares_at(View points, u64* out, u64 stride) const {
   // The points advance together, so that their multiplications overlap.
   Vector powers(points.size() * terms_, 1);
   for (u64 k = 1; k < terms_; ++k)
-    for (u64 i = 0; i < points.size(); ++i) powers[i * terms_ + k] = nmod_mul(powers[i * terms_ + k - 1], points[i], field);
+    for (u64 i = 0; i < points.size(); ++i)
+      powers[i * terms_ + k] = nmod_mul(powers[i * terms_ + k - 1], points[i], field);
   const auto length = static_cast<slong>(terms_);
   const dot_params_t method = _nmod_vec_dot_params(length, field);
   for (u64 s = 0, secrets = size(); s < secrets; ++s)

@@ -27,11 +27,13 @@ struct Hypergeometric {
   u64 least() const { return marked + drawn > total ? marked + drawn - total : 0; }
   u64 most() const { return std::min(marked, drawn); }
   Real chance(u64 hits) const {
-    return std::exp(log_binomial(marked, hits) + log_binomial(total - marked, drawn - hits) - log_binomial(total, drawn));
+    return std::exp(log_binomial(marked, hits) + log_binomial(total - marked, drawn - hits) -
+                    log_binomial(total, drawn));
   }
   /// chance(hits + 1) / chance(hits).
   Real ratio(u64 hits) const {
-    return static_cast<Real>(marked - hits) * (drawn - hits) / (static_cast<Real>(hits + 1) * (total + hits + 1 - marked - drawn));
+    return static_cast<Real>(marked - hits) * (drawn - hits) /
+           (static_cast<Real>(hits + 1) * (total + hits + 1 - marked - drawn));
   }
   /// tails[a] is the chance of at least a hits, for a up to `last`.
   Reals tails(u64 last) const {

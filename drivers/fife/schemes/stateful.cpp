@@ -13,7 +13,8 @@ class Stateful final : public Scheme {
   KeyPlan plan_key(Storage& secret_key, View y, const Prg& /*coins*/) const override {
     parameters().function.require_y(y, true);  // a refused y uses up no key
     const u64 state = keys_issued(secret_key);
-    require<KeysExhausted>(state < parameters().instances, "this master key has issued all its ", parameters().instances, " keys");
+    require<KeysExhausted>(state < parameters().instances, "this master key has issued all its ",
+                           parameters().instances, " keys");
     // Counted before the key exists: a crash may waste an instance, and can never reuse one.
     set_keys_issued(secret_key, state + 1);
     return {{state}, {y.begin(), y.end()}};

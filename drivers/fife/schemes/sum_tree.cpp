@@ -4,7 +4,8 @@
 
 namespace cryptosweep::fife {
 
-void SumTree::add_leaves(u64 copies, u32 inputs, u32 message_slots, u128 bound, const std::function<Wires(Builder&)>& leaf) {
+void SumTree::add_leaves(u64 copies, u32 inputs, u32 message_slots, u128 bound,
+                         const std::function<Wires(Builder&)>& leaf) {
   if (copies == 0 || inputs == 0) return;
   Builder builder(style_, inputs, message_slots);
   const Wires number = leaf(builder);
@@ -36,7 +37,8 @@ void SumTree::add_level(u64 fan_in, const Add& add) {
   }
 }
 
-garble::Circuit SumTree::finish(u64 fan_in, const Add& add, const std::function<Wires(Builder&, const Wires&)>& last) && {
+garble::Circuit SumTree::finish(u64 fan_in, const Add& add,
+                                const std::function<Wires(Builder&, const Wires&)>& last) && {
   while (runs_.size() > 1 || runs_[0].count > 1) add_level(fan_in, add);
   const u32 width = runs_[0].width;
   add_leaves(1, width, 0, 0, [&](Builder& builder) { return builder.reveal(last(builder, builder.inputs(0, width))); });

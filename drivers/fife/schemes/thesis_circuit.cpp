@@ -6,7 +6,6 @@ namespace cryptosweep::fife {
 namespace {
 
 using garble::Builder;
-using garble::Wire;
 using garble::Wires;
 
 constexpr auto literal = Builder::Style::literal;
@@ -29,13 +28,16 @@ garble::Circuit inner_product(const Function& function) {
   tree.add_leaves(function.masks, 1, n, 0, [&](Builder& builder) {
     return blocks::mux(builder, blocks::constant(0, n), builder.message_bits(0, n), builder.input(0));
   });
-  return sum_from_zero(std::move(tree),
-                       [&](Builder& builder, const Wires& a, const Wires& b) { return blocks::add_mod(builder, a, b, p); });
+  return sum_from_zero(std::move(tree), [&](Builder& builder, const Wires& a, const Wires& b) {
+    return blocks::add_mod(builder, a, b, p);
+  });
 }
 
 garble::Circuit parity(u64 length) {
   SumTree tree(literal, length);
-  tree.add_leaves(length, 1, 1, 0, [](Builder& builder) { return Wires{builder.conjunction(builder.message_bit(0), builder.input(0))}; });
+  tree.add_leaves(length, 1, 1, 0, [](Builder& builder) {
+    return Wires{builder.conjunction(builder.message_bit(0), builder.input(0))};
+  });
   return sum_from_zero(std::move(tree), blocks::add_gf2n);
 }
 

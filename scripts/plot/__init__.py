@@ -1,0 +1,1 @@
+"""Tables, figures and the report: one module a paper over a small shared core."""

@@ -1,0 +1,150 @@
+"""A number of ours beside the published one, and where each came from."""
+
+import ast
+import operator
+import re
+from dataclasses import dataclass, field, replace
+
+from ..sweep.families import SETTINGS, Json, experiments
+from ..sweep.points import assignments, beyond_defaults
+from ..sweep.published import Row, Source
+
+#: What one of a paper's units is in a record's.
+SCALES = {"us": 1e-6, "ms": 1e-3, "min": 60, "h": 3600, "KB": 1e3, "MB": 1e6, "GB": 1e9, "percent": 0.01}
+_OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Pow: operator.pow}
+
+
+@dataclass(frozen=True)
+class Cell:
+    unit: str
+    value: float | None = None
+    basis: str = ""
+    spread: tuple[float, float] | None = None  #: the least and the greatest sample
+    missing: str = ""  #: why there is no value
+    published: str = ""  #: as printed
+    is_quoted: bool = False
+    is_time: bool = False
+    notes: tuple[str, ...] = ()
+    records: tuple[Json, ...] = field(default=(), compare=False)
+
+    @property
+    def ratio(self) -> float | None:
+        """Published over ours, so that above 1 ours is faster or smaller."""
+        return float(self.published) / self.value if self.published and self.value else None
+
+    @property
+    def origin(self) -> str:
+        """The build, and for a time the CPU too. One curve or column should have only one."""
+        provenance = self.records[0]["provenance"]
+        return f"build {provenance.get('build')}" + (f" on {provenance.get('cpu')}" if self.is_time else "")
+
+
+def subject_of(experiment: str, params: Json) -> Json:
+    """The parameters that say what was run, and not how."""
+    known = experiments().get(experiment)
+    given = beyond_defaults(known, params) if known else params
+    return {name: value for name, value in given.items() if name not in SETTINGS}
+
+
+def cell_of(record: Json, metric: str, unit: str | None = None) -> Cell:
+    """In `unit`, or else the record's own."""
+    found = record["metrics"].get(metric)
+    if record["status"] != "ok":
+        return Cell(unit or "", missing=f"{record['status']}: {record['reason']}")
+    if found is None:
+        return Cell(unit or "", missing="does not apply")
+    scale = SCALES.get(unit or "", 1)
+    samples = found.get("samples")
+    return Cell(
+        unit or found["unit"],
+        found["value"] if scale == 1 else found["value"] / scale,
+        found["basis"],
+        (min(samples) / scale, max(samples) / scale) if samples else None,
+        is_time=found["unit"] == "s",
+        records=(record,),
+    )
+
+
+def _evaluate(node: ast.expr, variables: dict[str, int]) -> int:
+    if isinstance(node, ast.BinOp):
+        return int(_OPERATORS[type(node.op)](_evaluate(node.left, variables), _evaluate(node.right, variables)))
+    return variables[node.id] if isinstance(node, ast.Name) else int(ast.literal_eval(node))
+
+
+def formula_value(formula: str, variables: dict[str, int]) -> int:
+    """Of a polynomial as papers print it, such as e(29n^2 + 24n + 3)."""
+    explicit = re.sub(r"(?<=[\da-z])(?=[a-z(])", "*", formula).replace("^", "**")
+    return _evaluate(ast.parse(explicit, mode="eval").body, variables)
+
+
+def formula_of(row: Row) -> str:
+    return row.note.removeprefix("formula: ").split(";")[0] if row.note.startswith("formula: ") else ""
+
+
+class Records:
+    """Finds the record behind a published row."""
+
+    def __init__(self, records: dict[str, Json]) -> None:
+        self.by_id = records
+        self.used: set[str] = set()
+        self._by_subject: dict[str, Json] = {}
+        for record in sorted(records.values(), key=lambda record: -len(self._settings(record))):
+            if record["status"] == "ok":
+                self._by_subject[self._key(record["experiment"], record["params"])] = record
+
+    @staticmethod
+    def _key(experiment: str, params: Json) -> str:
+        return repr((experiment, sorted(subject_of(experiment, params).items())))
+
+    @staticmethod
+    def _settings(record: Json) -> list[str]:
+        """Those beyond the defaults that can change a time."""
+        usual = {"threads": 1, "ranks": 1, "backend": "auto", "oversubscribe": False}
+        return assignments(
+            {name: record["params"][name] for name in usual if record["params"].get(name, usual[name]) != usual[name]}
+        )
+
+    def cell(self, source: Source, unit: str | None) -> Cell:
+        """From the very point, or else from one that was run with other settings, which is then noted."""
+        point = source.point
+        record = self.by_id.get(point.id)
+        if record is None or record["status"] == "skipped":
+            record = self._by_subject.get(self._key(point.experiment.name, point.given), record)
+        if record is None:
+            return Cell(unit or "", missing="not run")
+        self.used.add(record["id"])
+        cell = cell_of(record, source.metric, unit)
+        if cell.is_time and (settings := self._settings(record)):
+            return replace(cell, notes=(f"Ours was run with {' '.join(settings)}.",))
+        return cell
+
+    def beside(self, row: Row) -> Cell:
+        if row.quoted:
+            ours = Cell(row.unit, missing=f"quoted only: {row.quoted}", is_quoted=True)
+        else:
+            ours = self._ours(row)
+        formula = formula_of(row)
+        note = "; ".join(row.note.split("; ")[1:2]) if formula else row.note
+        if formula and note != "upper bound":
+            note = ""
+        if row.relation == "<":
+            note = f"upper bound; {note}".strip("; ")
+        return replace(
+            ours,
+            unit=row.unit,
+            published=str(formula_value(formula, row.variables)) if formula else row.value,
+            notes=ours.notes + ((f"Published value: {note}.",) if note else ()),
+        )
+
+    def _ours(self, row: Row) -> Cell:
+        parts = [self.cell(source, row.unit) for source in row.sources]
+        values = [part.value for part in parts if part.value is not None]
+        if len(values) < len(parts) or (len(parts) == 1 and row.times == 1):
+            return next((part for part in parts if part.value is None), parts[0])
+        return replace(
+            parts[0],
+            value=row.times * values[0] / (values[1] if len(values) > 1 else 1),
+            basis="extrapolated" if row.extrapolated else "computed",
+            spread=None,
+            records=tuple(record for part in parts for record in part.records),
+        )

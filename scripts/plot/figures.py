@@ -1,0 +1,113 @@
+"""Figures in one visual language: a colour a series, ours solid and filled, published dashed and hollow."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from .cells import Cell
+
+FORMATS = ("pdf", "svg", "png")
+#: Okabe and Ito's colours, which stay apart for colour-blind readers.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+_MARKERS = "os^Dv<>p"
+MOST_SERIES = len(_COLOURS)
+_OTHER_LINES = ("-", "-.", ":")
+_STYLE = {
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "text.parse_math": False,  # labels may hold the user's text
+    "svg.hashsalt": "cryptosweep",
+    "pdf.fonttype": 42,
+}
+_NO_DATES = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": None}
+
+
+@dataclass
+class Panel:
+    x_label: str
+    y_label: str
+    title: str = ""
+    log_x: bool = False
+    series: dict[str, list[tuple[float, Cell]]] = field(default_factory=dict)
+
+    def add(self, label: str, x: float, cell: Cell) -> None:
+        self.series.setdefault(label, []).append((x, cell))
+
+
+def _tick(value: float, _position: object) -> str:
+    for suffix, scale in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if value >= scale:
+            return f"{value / scale:g}{suffix}"
+    return f"{value:.9f}".rstrip("0").rstrip(".")
+
+
+def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], origins: list[str]) -> None:
+    style = {"color": _COLOURS[index], "marker": _MARKERS[index], "markersize": 4, "linewidth": 1.2}
+    points = sorted(points, key=lambda point: point[0])
+    if printed := [(x, float(cell.published)) for x, cell in points if cell.published]:
+        axes.plot(*zip(*printed, strict=True), linestyle="--", markerfacecolor="white", alpha=0.8, **style)
+    for number, origin in enumerate(origins):  # a curve never joins two machines or builds
+        own = [
+            (x, cell.value, cell.spread or (cell.value,) * 2)
+            for x, cell in points
+            if cell.value is not None and cell.origin == origin
+        ]
+        if own:
+            errors = [[y - least for _, y, (least, _) in own], [most - y for _, y, (_, most) in own]]
+            line = _OTHER_LINES[number % len(_OTHER_LINES)]
+            axes.errorbar(
+                [x for x, _, _ in own], [y for _, y, _ in own], errors, linestyle=line, elinewidth=0.7, **style
+            )
+
+
+def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
+    """Returns the origins of its curves if there is more than one."""
+    cells = [cell for points in panel.series.values() for _, cell in points]
+    origins = sorted({cell.origin for cell in cells if cell.records})
+    for label, points in panel.series.items():
+        _draw_series(axes, labels.index(label), points, origins)
+    values = [float(value) for cell in cells for value in (cell.value, cell.published) if value not in (None, "")]
+    log_y = bool(values) and min(values) > 0 and max(values) > 20 * min(values)
+    axes.set(xlabel=panel.x_label, ylabel=panel.y_label, title=panel.title)
+    axes.set(xscale="log" if panel.log_x else "linear", yscale="log" if log_y else "linear")
+    for axis, is_log in ((axes.xaxis, panel.log_x), (axes.yaxis, log_y)):
+        axis.set_major_locator(LogLocator(numticks=12) if is_log else MaxNLocator(6, integer=axis is axes.xaxis))
+        axis.set_major_formatter(FuncFormatter(_tick))
+        axis.set_minor_formatter(NullFormatter())
+    axes.grid(color="#e4e4e4", linewidth=0.6)
+    return origins if len(origins) > 1 else []
+
+
+def write_figure(panels: list[Panel], folder: Path, name: str) -> None:
+    """Side by side, under one legend."""
+    folder.mkdir(parents=True, exist_ok=True)
+    labels = list({label: None for panel in panels for label in panel.series})
+    cells = [cell for panel in panels for points in panel.series.values() for _, cell in points]
+    with matplotlib.rc_context(_STYLE):
+        figure = Figure(figsize=(max(6.6, 3.4 * len(panels)), 4.2), layout="constrained")
+        key = [
+            Line2D([], [], color=_COLOURS[i], marker=_MARKERS[i], markersize=4, label=label)
+            for i, label in enumerate(labels)
+        ]
+        mixed: dict[str, str] = {}
+        for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+            for number, origin in enumerate(_draw_panel(axes, panel, labels)):
+                mixed[origin] = _OTHER_LINES[number % len(_OTHER_LINES)]
+        grey = {"color": "#555555", "marker": "o", "markersize": 4}
+        if any(cell.published for cell in cells):
+            bases = " or ".join(sorted({cell.basis for cell in cells if cell.value is not None})) or "not run"
+            key.append(Line2D([], [], label=f"ours ({bases})", **grey))
+            key.append(Line2D([], [], label="published", linestyle="--", markerfacecolor="white", **grey))
+        key += [Line2D([], [], label=origin, linestyle=line, **grey) for origin, line in mixed.items()]
+        longest = max(len(str(line.get_label())) for line in key)
+        columns = max(1, min(len(key), int(figure.get_figwidth() * 14 // (longest + 9))))
+        figure.legend(handles=key, loc="outside lower center", ncols=columns, frameon=False, handlelength=3)
+        for suffix in FORMATS:
+            figure.savefig(folder / f"{name}.{suffix}", dpi=150, metadata=_NO_DATES[suffix])
+            figure.set_layout_engine("none")  # laid out once is enough

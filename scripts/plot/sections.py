@@ -1,0 +1,93 @@
+"""A section of the report, and how a paper's items become sections."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from ..sweep.published import Item, Paper, Row, Source
+from .cells import Records
+from .figures import Panel
+from .tables import Table
+
+
+@dataclass
+class Section:
+    name: str  #: of its files, and its anchor
+    title: str
+    caption: str
+    table: Table
+    figure: list[Panel] = field(default_factory=list)
+    remark: str = ""
+    text_table: Table | None = None
+    command: str = ""
+
+
+def metric_title(row: Row) -> str:
+    return row.metric.replace("_", " ").replace(" count", "s").replace("non xor", "non-XOR")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a paper lays one item out."""
+
+    #: Each row heading, from a parameter of that name unless a function is given.
+    keys: dict[str, Callable[[Row], str] | None]
+    column: Callable[[Row], str] = metric_title
+    #: Our own metrics that the paper lacks, by their titles, with their units.
+    extra: dict[str, tuple[str, str]] = field(default_factory=dict)
+    #: Changes a row before it is shown, for a column that the paper prints in two units.
+    adjust: Callable[[Row], Row] = lambda row: row
+    remark: str = ""
+    #: For a figure: its axes' labels.
+    x_label: str = ""
+    y_label: str = ""
+    log_x: bool = False
+
+
+def keys(*names: str) -> dict[str, Callable[[Row], str] | None]:
+    return dict.fromkeys(names)
+
+
+def _fixed_parameters(rows: list[Row]) -> str:
+    shared = set.intersection(*(set(row.parameters.items()) for row in rows))
+    return ", ".join(f"{name}={value}" for name, value in rows[0].parameters.items() if (name, value) in shared)
+
+
+def _text_table(rows: list[Row], records: Records) -> Table | None:
+    table = Table(["section", "quantity", "parameters"])
+    for row in rows:
+        quantity = f"{metric_title(row)} ({row.unit})"
+        key = (row.item.removeprefix("text-"), quantity, _fixed_parameters([row]))
+        table.put(key, "stated in the text", replace(records.beside(row), unit=""))
+    return table if rows else None
+
+
+def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> Section:
+    rows = [layout.adjust(row) for row in paper.rows(item)]
+    table = Table(list(layout.keys))
+    panel = Panel(layout.x_label, layout.y_label, log_x=layout.log_x)
+    first_of_row: dict[tuple[str, ...], Row] = {}
+    is_figure = item.item.startswith("figure")
+    for row in rows:
+        if is_figure and row.metric not in item.series.split(";"):
+            continue
+        key = tuple(read(row) if read else row.parameters.get(name, "") for name, read in layout.keys.items())
+        cell = records.beside(row)
+        table.put(key, layout.column(row), cell)
+        first_of_row.setdefault(key, row)
+        if is_figure:
+            panel.add(layout.column(row), float(row.parameters[item.x_axis]), cell)
+    for key, row in first_of_row.items():
+        for title, (metric, unit) in layout.extra.items():
+            table.put(key, title, records.cell(Source(row.sources[0].point, metric), unit))
+    fixed = _fixed_parameters(rows)
+    kind, number = item.item.split("-", 1)
+    return Section(
+        name=f"{paper.name}-{item.item}",
+        title=f"{kind.capitalize()} {number}",
+        caption=item.shows + (f" ({fixed})." if fixed else "."),
+        table=table,
+        figure=[panel] if is_figure else [],
+        remark=layout.remark,
+        text_table=_text_table(paper.rows_in_text(item), records),
+        command=f"run {item.name}",
+    )

@@ -1,0 +1,86 @@
+"""A table as CSV, with every digit, and as LaTeX for booktabs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..sweep import files
+from .cells import Cell
+from .tables import TEXT, Column, Footnotes, Table
+
+_LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+}
+
+
+def latex_text(text: str) -> str:
+    """Characters that plain LaTeX may not know are given by number."""
+    return "".join(
+        _LATEX.get(each, each) if " " <= each <= "~" else f"{{[}}U+{ord(each):04X}]" for each in " ".join(text.split())
+    )
+
+
+def _csv_rows(table: Table) -> Iterator[list[object]]:
+    columns, footnotes = table.columns(), Footnotes(table)
+    fields = [(column, part) for column in columns for part in (*column.parts, *["basis"] * ("ours" in column.parts))]
+    yield [*table.keys, *(f"{column.heading} {part}" for column, part in fields), "notes"]
+    for key, cells in table.rows.items():
+        line: list[object] = list(key)
+        for column, part in fields:
+            cell = cells.get(column.title, Cell(""))
+            line.append(
+                {"ours": cell.value, "published": cell.published, "ratio": cell.ratio, "basis": cell.basis}[part]
+            )
+        remarks = (
+            remark for cell in cells.values() for remark in footnotes.remarks(cell) or filter(None, [cell.missing])
+        )
+        yield [*line, " ".join(dict.fromkeys(remarks))]
+
+
+def _latex_cell(cell: Cell | None, part: str, column: Column, footnotes: Footnotes) -> str:
+    if cell is None:
+        return ""
+    text, marks = latex_text(TEXT[part](cell)), footnotes.marks(cell, part, column)
+    if part == "published" and text:
+        text = rf"\textit{{{text}}}"
+    return text + (rf"\textsuperscript{{{marks}}}" if marks else "")
+
+
+def _latex(table: Table) -> str:
+    columns, footnotes = table.columns(), Footnotes(table)
+    parts = [(column, part) for column in columns for part in column.parts]
+    rules, start = "", len(table.keys) + 1
+    for column in columns:
+        rules += rf"\cmidrule(lr){{{start}-{start + len(column.parts) - 1}}}"
+        start += len(column.parts)
+    headings = [rf"\multicolumn{{{len(column.parts)}}}{{c}}{{{latex_text(column.heading)}}}" for column in columns]
+    lines = [
+        rf"\begin{{tabular}}{{{'l' * len(table.keys)}{'r' * len(parts)}}}",
+        r"\toprule",
+        " & ".join([""] * len(table.keys) + headings) + r" \\",
+        rules,
+        " & ".join([*map(latex_text, table.keys), *(part for _, part in parts)]) + r" \\",
+        r"\midrule",
+    ]
+    for key, cells in table.rows.items():
+        values = [_latex_cell(cells.get(column.title), part, column, footnotes) for column, part in parts]
+        lines.append(" & ".join([*map(latex_text, key), *values]) + r" \\")
+    legend = ["Ours: measured unless marked c (computed) or x (extrapolated)."]
+    if any(part == "ratio" for _, part in parts):
+        legend.append("Ratio: published / ours.")
+    notes = [latex_text(" ".join(legend))]
+    notes += [rf"\textsuperscript{{{number}}}{latex_text(remark)}" for remark, number in footnotes.numbers.items()]
+    lines.append(r"\bottomrule")
+    lines += [rf"\multicolumn{{{start - 1}}}{{p{{9cm}}}}{{\footnotesize {note}}} \\" for note in notes]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+def write_table(table: Table, folder: Path, name: str) -> None:
+    files.write_csv(folder / f"{name}.csv", ([files.inert(cell) for cell in row] for row in _csv_rows(table)))
+    files.write_text(folder / f"{name}.tex", _latex(table))

@@ -1,0 +1,113 @@
+"""A table, as the page, the CSV file and the LaTeX file all show it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from ..sweep.quantities import three_digits
+from .cells import Cell
+
+#: After a value, so that no kind can be taken for another even in plain print.
+BASIS_MARKS = {"measured": "", "computed": "c", "extrapolated": "x"}
+NOT_RUN = "not run"
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    unit: str
+    parts: tuple[str, ...]  #: some of ours, published and ratio
+
+    @property
+    def heading(self) -> str:
+        return (
+            self.title
+            if self.unit in ("", "count", "ratio") or self.unit in self.title
+            else f"{self.title} ({self.unit})"
+        )
+
+
+@dataclass
+class Table:
+    """Rows and columns stand in the order in which they are first filled."""
+
+    keys: list[str]
+    rows: dict[tuple[str, ...], dict[str, Cell]] = field(default_factory=dict)
+    titles: dict[str, None] = field(default_factory=dict)
+
+    def put(self, row: Iterable[str], title: str, cell: Cell) -> None:
+        cells = self.rows.setdefault(tuple(row), {})
+        if title in cells:
+            raise ValueError(f"two cells for {title} in one row")
+        cells[title] = cell
+        self.titles[title] = None
+
+    def cells(self) -> list[Cell]:
+        return [cell for row in self.rows.values() for cell in row.values()]
+
+    def columns(self) -> list[Column]:
+        columns = []
+        for title in self.titles:
+            cells = [row[title] for row in self.rows.values() if title in row]
+            parts: tuple[str, ...] = ("ours", "published", "ratio")
+            if not any(cell.published for cell in cells):
+                parts = ("ours",)
+            elif all(cell.is_quoted for cell in cells):
+                parts = ("published",)
+            columns.append(Column(title, max((cell.unit for cell in cells), key=len), parts))
+        return columns
+
+
+class Footnotes:
+    """Numbers each distinct remark on a table's cells."""
+
+    def __init__(self, table: Table) -> None:
+        self.numbers: dict[str, int] = {}
+        origins = Counter((cell.is_time, cell.origin) for cell in table.cells() if cell.records)
+        kinds = Counter(is_time for is_time, _ in origins)
+        self._is_mixed = {is_time: count > 1 for is_time, count in kinds.items()}
+
+    def remarks(self, cell: Cell) -> list[str]:
+        remarks = list(cell.notes)
+        if cell.missing and cell.missing != NOT_RUN:
+            remarks.append(cell.missing[0].upper() + cell.missing[1:] + ".")
+        if cell.records and self._is_mixed[cell.is_time]:
+            remarks.append(f"Ours is from {cell.origin}.")
+        return remarks
+
+    def marks(self, cell: Cell, part: str, column: Column) -> str:
+        """A remark on the published value stands beside that, and any other beside ours."""
+
+        def belongs(remark: str) -> bool:
+            return len(column.parts) == 1 or part == ("published" if remark.startswith("Published") else "ours")
+
+        numbers = [
+            str(self.numbers.setdefault(each, len(self.numbers) + 1)) for each in self.remarks(cell) if belongs(each)
+        ]
+        basis = BASIS_MARKS.get(cell.basis, "?") if part == "ours" and cell.value is not None else ""
+        return ",".join(filter(None, [basis, *numbers]))
+
+
+def _ours(cell: Cell) -> str:
+    if cell.value is None:
+        return NOT_RUN if cell.missing == NOT_RUN else "none"
+    if isinstance(cell.value, int):
+        return f"{cell.value:,}"
+    decimals = {"bits": 4, "ratio": 3}.get(cell.unit)
+    return three_digits(cell.value) if decimals is None else f"{cell.value:,.{decimals}f}"
+
+
+def _published(cell: Cell) -> str:
+    if not cell.published:
+        return ""
+    if cell.unit == "bits":
+        return f"{float(cell.published):.4f}"
+    whole, point, fraction = cell.published.partition(".")
+    return f"{int(whole):,}{point}{fraction}"
+
+
+TEXT: dict[str, Callable[[Cell], str]] = {
+    "ours": _ours,
+    "published": _published,
+    "ratio": lambda cell: "" if cell.ratio is None else three_digits(cell.ratio),
+}
