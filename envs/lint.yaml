@@ -7,4 +7,6 @@ dependencies:
   - shellcheck=0.11.0
   - ruff=0.16.9
   - python=3.12.15
-  - mypy=2.3.0
+  - pip=26.2.1
+  - pip:
+      - mypy==2.3.0

@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that `one` and the steps start quickly."""
 
 import argparse
+import importlib
 import os
 import subprocess
 import sys
@@ -204,20 +205,38 @@ def describe(arguments: list[str]) -> int:
     return write_descriptions()
 
 
+def _require_checkout() -> None:
+    if not (ROOT / "tests").exists():
+        raise BadInput("the tests are not part of the installed package; run them in a checkout")
+
+
+def benchmark(arguments: list[str]) -> int:
+    """Measure the speed and memory targets; the machine should be idle."""
+    parser = _parser("benchmark")
+    parser.add_argument("name", nargs="?", help="one of tests/benchmarks; all by default")
+    options, rest = parser.parse_known_args(arguments)
+    _require_checkout()
+    folder = ROOT / "tests" / "benchmarks"
+    names = sorted(path.stem for path in folder.glob("*.py") if path.stem != "targets")
+    sys.path.insert(0, str(folder))
+    chosen = [resolve(options.name, names, "benchmark")] if options.name else names
+    return max(int(importlib.import_module(name).main(rest)) for name in chosen)
+
+
 def test(arguments: list[str]) -> int:
     """Build and run the tests."""
     parser = _parser("test")
     parser.epilog = "Other arguments go to pytest."
     parser.add_argument("--full", action="store_true", help="also the slow ones, such as building an image")
     options, rest = parser.parse_known_args(arguments)
-    if not (ROOT / "tests").exists():
-        raise BadInput("the tests are not part of the installed package; run them in a checkout")
+    _require_checkout()
     command = [sys.executable, "-I", "-m", "pytest", *(["--full"] if options.full else []), *rest]
     return subprocess.run(command, cwd=ROOT).returncode
 
 
 COMMANDS = {
-    each.__name__.rstrip("_"): each for each in (run, one, report, status, list_, pack, setup, image, describe, test)
+    each.__name__.rstrip("_"): each
+    for each in (run, one, report, status, list_, pack, setup, image, describe, test, benchmark)
 }
 
 

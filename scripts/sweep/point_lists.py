@@ -38,6 +38,9 @@ def read_points(path: Path, experiment: Experiment) -> list[tuple[str, dict[str,
     text = read_text(path)
     delimiter, header_line = _find_header(text, {name.casefold() for name in experiment.parameters})
     rows = [(line, row) for line, row in _rows(text, delimiter) if line >= header_line]
+    for line, row in rows:
+        if any("\n" in cell for cell in row):
+            raise BadInput(f"{path}:{line}: a cell runs over several lines; is a quote left open?")
     if len(rows) < 2:
         raise BadInput(f"{path} needs a row of parameter names and then a row for each point")
     with located(f"{path}:{rows[0][0]}"):

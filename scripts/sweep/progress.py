@@ -1,5 +1,6 @@
 """Shows how far a run is: one line that changes on a terminal, and plain lines elsewhere."""
 
+import itertools
 import sys
 import time
 from collections import Counter
@@ -13,7 +14,7 @@ _SECONDS_BETWEEN_LINES = 30
 class Progress:
     def __init__(self, work: Workspace) -> None:
         self.work = work
-        self.start = self.last_line = time.monotonic()
+        self.last_line = time.monotonic()
         batches = work.plan["batches"].values()
         self.points = sum(batch["points"] for batch in batches)
         self.seconds = sum(batch["seconds"] for batch in batches)
@@ -23,19 +24,25 @@ class Progress:
 
     def _line(self) -> str:
         statuses: Counter[str] = Counter()
-        seconds_done = 0.0
+        estimated = taken = 0.0
+        running = []
         for batch in self.work.started_batches():
-            for event in self.work.events(batch):
-                if event[0] == "end" and len(event) == 4:
-                    statuses[event[2]] += 1
-                    seconds_done += float(event[3])
+            events = self.work.events(batch)
+            for start, end in itertools.pairwise(events):
+                if end.kind == "end":
+                    statuses[end.detail] += 1
+                    estimated += start.estimate
+                    taken += end.time - start.time
+            running += [time.time() - event.time for event in events[-1:] if event.kind == "start"]
         parts = [f"{statuses.total():,} of {self.points:,} points"]
         parts += [f"{count:,} {status}" for status, count in statuses.items() if status != "ok"]
-        if statuses.total() == self.points:
+        if statuses.total() >= self.points:
             parts.append("making the report")
-        elif seconds_done > self.seconds / 100:
-            left = (time.monotonic() - self.start) * (self.seconds / seconds_done - 1)
-            parts.append(f"about {readable_time(max(left, 1))} left")
+        elif running:
+            # The estimates, corrected more and more by how the finished points kept to theirs.
+            pace = (taken + self.seconds / 10) / (estimated + self.seconds / 10)
+            left = ((self.seconds - estimated) * pace - sum(running)) / len(running)
+            parts.append(f"about {readable_time(left)} left" if left >= 1 else "nearly done")
         return ", ".join(parts)
 
     def update(self) -> None:

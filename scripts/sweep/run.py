@@ -144,5 +144,6 @@ def run(wishes: Wishes, extra: list[str], detach: bool) -> int:
         print(f"cryptosweep: {_why_it_stopped(work)}", file=sys.stderr)
         print("Finished points are stored, and the same command goes on from there.", file=sys.stderr)
         return 1
-    print(f"Report: {work.store.directory / 'report' / 'index.html'}")
+    if (work.folder / "reported").exists():
+        print(f"Report: {work.store.directory / 'report' / 'index.html'}")
     return 0 if is_fine else 1

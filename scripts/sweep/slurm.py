@@ -52,6 +52,13 @@ def machines_of(profile: Profile) -> Machines:
     return Machines(Counter(nodes.values()), max(_seconds(row[5]) for row in chosen), are_remote=True)
 
 
+def check_profile(profile: Profile) -> None:
+    """Has Slurm judge the partition, the account and the options now, and not once for every job."""
+    site = {"partition": profile.partition, "account": profile.account}
+    options = [f"--{name}={value}" for name, value in site.items() if value]
+    _ask("sbatch", "--test-only", "--time=1", *options, *shlex.split(sbatch_options(profile)), "--wrap=true")
+
+
 def job_prefix(store: Path) -> str:
     """In the name of all a store's jobs, so that they can be found after the controller has died."""
     return "cryptosweep-" + hashlib.sha256(bytes(store.resolve())).hexdigest()[:12]

@@ -58,9 +58,9 @@ def _unfinished(work: Workspace, contents: Contents, has_controller: bool, jobs:
     }
     for batch in work.started_batches():
         for event in work.events(batch)[-1:]:
-            is_alive = event[-1] in jobs if work.request.profile.uses_slurm else has_controller
-            if event[0] == "start" and is_alive and event[1] in states:
-                states[event[1]] = "running"
+            is_alive = event.detail in jobs if work.request.profile.uses_slurm else has_controller
+            if event.kind == "start" and is_alive and event.point in states:
+                states[event.point] = "running"
     return states
 
 

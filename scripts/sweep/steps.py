@@ -65,7 +65,7 @@ def _measure(work: Workspace, options: argparse.Namespace) -> None:
     put_off = 0
     for task in work.unfinished(name):
         point = task.point
-        work.note(name, "start", point.id, os.environ.get("SLURM_JOB_ID", "-"))
+        work.note(name, "start", task, os.environ.get("SLURM_JOB_ID", ""))
         record = records.new_record(point, driver, request.commit, request.run)
         memory = min(point.budget.memory, granted)
         result, log = measure(
@@ -76,7 +76,7 @@ def _measure(work: Workspace, options: argparse.Namespace) -> None:
         if on_slurm and result["status"] == "failed":
             time.sleep(3)  # if Slurm is ending the whole job, its signal reaches this process too
         if _is_cut_short(result, on_slurm and options.attempt < allocation.ATTEMPTS and memory < point.budget.memory):
-            work.note(name, "put-off", point.id)
+            work.note(name, "put-off", task)
             put_off += 1
             continue
         if result["status"] == "bad-input":
@@ -84,7 +84,7 @@ def _measure(work: Workspace, options: argparse.Namespace) -> None:
         if result["status"] not in ("ok", "skipped"):
             files.write_text(work.store.log_of(point.experiment.name, point.id), log)
         work.keep(records.completed(record, result))
-        work.note(name, "end", point.id, result["status"], f"{task.seconds:.3f}")
+        work.note(name, "end", task, result["status"])
     if put_off:
         raise SystemExit(f"{put_off} points need more memory than this job was granted")
 

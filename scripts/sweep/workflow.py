@@ -54,7 +54,9 @@ def read_sweep(wishes: Wishes) -> Sweep:
     points = expand(with_overrides(entries, wishes.overrides), wishes.limits)
     families = sorted({point.experiment.family for point in points})
     load_modules(wishes.profile)
-    machines_for(wishes.profile)
+    if wishes.profile.uses_slurm:
+        slurm.machines_of(wishes.profile)
+        slurm.check_profile(wishes.profile)
     if wishes.image:
         return Sweep(points, container.drivers_in(wishes.image, families))
     return Sweep(points, {family: Driver.on_host(family, wishes.profile.mpi) for family in families})

@@ -9,11 +9,15 @@ progress/N       a line as each point starts and ends
 refusal, error   why a step stopped, in one line for the user
 """
 
+import contextlib
 import functools
+import json
 import os
 import shutil
+import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from . import files
 from .driver import Driver
@@ -38,6 +42,14 @@ class Request:
     def to_json(self) -> Json:
         drivers = {family: vars(driver) for family, driver in self.drivers.items()}
         return vars(self) | {"profile": vars(self.profile), "drivers": drivers}
+
+
+class Event(NamedTuple):
+    kind: str  #: start, end or put-off
+    point: str
+    detail: str  #: the Slurm job of a start, or the status of an end
+    time: float
+    estimate: float
 
 
 class Workspace:
@@ -81,7 +93,7 @@ class Workspace:
         return record if record and record["provenance"].get("run") == self.request.run else None
 
     def unfinished(self, batch: str) -> list[Task]:
-        ended = {event[1] for event in self.events(batch) if event[0] == "end"}
+        ended = {event.point for event in self.events(batch) if event.kind == "end"}
         # A job may have been killed between storing a record and saying so.
         return [task for task in self.tasks(batch) if task.point.id not in ended and not self.record_of(task.point)]
 
@@ -93,18 +105,18 @@ class Workspace:
     def _protected(self) -> set[str]:
         return set(self.request.protected)
 
-    def note(self, batch: str, *words: object) -> None:
+    def note(self, batch: str, kind: str, task: Task, detail: str = "") -> None:
         """Only the batch's own job appends to its file, which makes appending safe on NFS."""
         with (self.folder / "progress" / batch).open("a") as file:
-            print(*words, file=file)
+            print(json.dumps(Event(kind, task.point.id, detail, time.time(), task.seconds)), file=file)
 
-    def events(self, batch: str) -> list[list[str]]:
-        """[start, id, Slurm job or -], [end, id, status, estimated seconds] and [put-off, id]."""
-        try:
-            lines = (self.folder / "progress" / batch).read_text().split("\n")[:-1]
-        except FileNotFoundError:
-            return []
-        return [line.split() for line in lines]
+    def events(self, batch: str) -> list[Event]:
+        events = []
+        with contextlib.suppress(FileNotFoundError):
+            for line in (self.folder / "progress" / batch).read_bytes().splitlines():
+                with contextlib.suppress(ValueError, TypeError):  # its writer may have died in mid-line
+                    events.append(Event(*json.loads(line)))
+        return events
 
     def started_batches(self) -> list[str]:
         return os.listdir(self.folder / "progress")

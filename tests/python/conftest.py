@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from support import ROOT
+
+# Before the first import of the pipeline, which reads it once.
+os.environ["CRYPTOSWEEP_FAMILIES"] = str(ROOT / "tests" / "families" / "faulty")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="also run the slow tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.get_closest_marker("full") and not config.getoption("--full"):
+            item.add_marker(pytest.mark.skip(reason="slow; ./cryptosweep test --full runs it"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def drivers():
+    """Built once, so that no test's output has a build in it."""
+    from scripts.sweep import build, families
+
+    for family in families.family_folders():
+        build.ensure_driver(family)
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def programs():
+    """The folder of the C++ tests' programs."""
+    from scripts.sweep import build
+
+    with build.built(["cryptosweep-tests", "second-party"]) as folder:
+        return folder / "tests" / "cpp"
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    from cluster import Cluster
+
+    with Cluster.started() as running:
+        yield running

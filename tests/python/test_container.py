@@ -1,0 +1,65 @@
+import hashlib
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from cluster import slurm_profile
+from support import NO_REPORT, cryptosweep, one, records, refusal, sweep_of
+
+from scripts.sweep.driver import Driver
+
+GVW = {"N": 210, "t": 14, "length": 3}
+
+
+@pytest.fixture(scope="module")
+def image(tmp_path_factory):
+    """From CRYPTOSWEEP_TEST_IMAGE, or built on a base that debootstrap makes, so that no registry is needed."""
+    if "CRYPTOSWEEP_TEST_IMAGE" in os.environ:
+        return Path(os.environ["CRYPTOSWEEP_TEST_IMAGE"])
+    if os.geteuid() != 0 or not shutil.which("debootstrap"):
+        pytest.skip("making a base image needs root and debootstrap")
+    folder = tmp_path_factory.mktemp("image")
+    base = folder / "base"
+    subprocess.run(["debootstrap", "--variant=minbase", "--include=ca-certificates", "bookworm", base], check=True)
+    shutil.copy("/etc/ssl/certs/ca-certificates.crt", base / "etc/ssl/certs")
+    shutil.copytree("/usr/local/share/ca-certificates", base / "usr/local/share/ca-certificates", dirs_exist_ok=True)
+    # An unprivileged build can copy neither devices nor other users' files.
+    subprocess.run(["find", base / "dev", "-mindepth", "1", "-delete"], check=True)
+    subprocess.run(["chown", "-hR", "root:root", base], check=True)
+    cryptosweep("image", folder / "cryptosweep.sif", "--base", base)
+    return folder / "cryptosweep.sif"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("where", ["local", "slurm"])
+def test_points_are_measured_inside_the_image(image, where, request):
+    folder = Path('odd, "folder": a')
+    folder.mkdir()
+    (folder / "and.txt").write_text("1 3\n2 1 1\n1 1\n2 1 0 1 2 AND\n")
+    sweeps = [
+        sweep_of(GVW, GVW | {"ranks": 2}, experiment="gvw"),
+        sweep_of({"circuit": "bristol", "file": str(folder / "and.txt")}, experiment="ss", name="file.yaml"),
+    ]
+    profile = slurm_profile(sbatch=["--ntasks-per-node=1"]) if where == "slurm" else ()
+    prefix = request.getfixturevalue("cluster").prefix if where == "slurm" else ()
+    cryptosweep("run", *sweeps, "--container", image, "--scratch", folder, *profile, *NO_REPORT, prefix=prefix)
+    with image.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    stored = records()
+    assert [(record["status"], record["provenance"]["container"]) for record in stored] == [
+        ("ok", f"sha256:{digest}")
+    ] * 3
+    assert sorted(record["provenance"]["ranks"] for record in stored) == [1, 1, 2]
+    assert stored[0]["digests"] == stored[1]["digests"] == one("gvw", "N=210", "t=14", "length=3")["digests"]
+
+
+def test_only_gpu_points_get_the_hosts_gpu():
+    driver = Driver("/driver", "build", ["apptainer", "image.sif"])
+    assert "--nv" in driver.command(set(), gpu=True)
+    assert "--nv" not in driver.command(set())
+
+
+def test_a_missing_image_is_refused():
+    assert "there is no image absent.sif" in refusal("run", "--container", "absent.sif")

@@ -1,0 +1,104 @@
+import math
+
+import pytest
+
+from scripts.sweep import allocation, build
+from scripts.sweep.budget import Budget
+from scripts.sweep.driver import Driver
+from scripts.sweep.families import experiment_named
+from scripts.sweep.machines import Machines, Node
+from scripts.sweep.plan import Task, make_plan, needs_measuring
+from scripts.sweep.points import Point
+from scripts.sweep.profile import Profile, read_profile
+
+CLUSTER = Machines({Node(4, 2**34, has_gpu=False): 3}, longest_job=7200, are_remote=True)
+
+
+def point(budget=None, **values):
+    return Point.make(experiment_named("faulty"), values, budget or Budget())
+
+
+def plan(points, machines=CLUSTER, **profile):
+    return make_plan(points, {"faulty": Driver.on_host("faulty", "conda")}, Profile("slurm", **profile), machines)
+
+
+def test_batches_hold_each_point_once_and_keep_to_the_profiles_time():
+    points = [point(n=n, estimate=n % 7, threads=1 + n % 2) for n in range(10000)] + [point(estimate=500)]
+    batches = plan(points, batch_time=400).batches
+    assert sorted(task.point.id for _, tasks in batches for task in tasks) == sorted(each.id for each in points)
+    assert len(batches) < 100
+    for shape, tasks in batches:
+        assert len(tasks) == 1 or sum(task.seconds for task in tasks) <= 400
+        assert {task.point.count("threads") for task in tasks} == {shape.cores_per_rank}
+
+
+@pytest.mark.parametrize(
+    ("values", "need"),
+    [
+        ({"threads": 5}, "needs 5 cores for each of 1 rank"),
+        ({"threads": 3, "ranks": 4}, "3 nodes of 4"),
+        ({"backend": "cuda"}, "needs a GPU"),
+        ({"estimate": 9000, "budget": Budget(seconds=1e5)}, "the partition allows"),
+    ],
+)
+def test_what_the_partition_lacks_is_a_skip(values, need):
+    ((_, reason),) = plan([point(**values)]).skipped
+    assert need in reason
+
+
+def test_what_fits_is_not_skipped():
+    made = plan([point(threads=2, ranks=6), point(threads=9, oversubscribe=True)])
+    assert sorted((shape.cores_per_rank, shape.ranks) for shape, _ in made.batches) == [(2, 6), (4, 1)]
+
+
+def test_each_retry_asks_for_more_and_the_last_for_the_whole_budget():
+    tasks = [Task(point(Budget(seconds=7200, memory=2**35)), {"seconds": 30, "memory": 2**28})]
+    batch = {"ranks": 1, "cores_per_rank": 2}
+    attempts = range(1, allocation.ATTEMPTS + 1)
+    minutes = [allocation.minutes(tasks, attempt, math.inf) for attempt in attempts]
+    memory = [
+        allocation.memory_for_points(allocation.megabytes_per_core(tasks, batch, attempt, 2**40), batch)
+        for attempt in attempts
+    ]
+    assert minutes == sorted(set(minutes))
+    assert memory == sorted(set(memory))
+    assert (minutes[0], minutes[-1]) == (2, 121)
+    assert (memory[0], memory[-1]) == (1.5 * 2**28, 2**35)
+    assert allocation.minutes(tasks, allocation.ATTEMPTS, 3600) == 60
+    assert allocation.megabytes_per_core(tasks, batch, allocation.ATTEMPTS, 2**31) == 1024
+
+
+@pytest.mark.parametrize(
+    ("status", "built", "seconds", "rerun", "expected"),
+    [
+        ("ok", "old", 9000, [], False),
+        ("ok", "old", 600, ["stale"], True),
+        ("ok", "new", 600, ["stale", "failed"], False),
+        ("ok", "new", 600, ["all"], True),
+        ("skipped", "new", 600, [], True),
+        ("wrong", "new", 9000, [], False),
+        ("wrong", "new", 600, ["failed"], True),
+        ("timeout", "new", 600, [], False),
+        ("timeout", "new", 601, [], True),
+        ("out-of-memory", "new", 601, [], False),
+    ],
+)
+def test_what_is_measured_again(status, built, seconds, rerun, expected):
+    record = {"status": status, "provenance": {"build": built, "budget": vars(Budget())}}
+    assert needs_measuring(point(Budget(seconds=seconds)), record, "new", rerun) is expected
+
+
+def test_the_build_id_follows_the_sources(tmp_path, monkeypatch):
+    source = tmp_path / "toy" / "scheme.cpp"
+    source.parent.mkdir()
+    monkeypatch.setattr(build, "family_folders", lambda: {"toy": source.parent})
+    ids = []
+    for text in ("int a;", "int b;", "int a;"):
+        source.write_text(text)
+        ids.append(build.build_id.__wrapped__("toy"))
+    assert ids[0] == ids[2] != ids[1]
+
+
+def test_the_shipped_profiles_load():
+    assert read_profile("local") == Profile()
+    assert read_profile("slurm") == Profile("slurm", batch_time=1200)

@@ -1,0 +1,116 @@
+import csv
+import re
+from pathlib import Path
+
+import pytest
+from support import NO_REPORT, ROOT, cryptosweep, one
+
+from scripts.plot import fife
+from scripts.plot.cells import Records, formula_value
+from scripts.plot.sections import item_section
+from scripts.sweep import published
+from scripts.sweep.store import Store
+
+FIFE = published.paper("fife")
+
+
+def table(name, report="results/local/report"):
+    with open(f"{report}/tables/{name}.csv") as file:
+        return list(csv.DictReader(file))
+
+
+def section(item, *records):
+    stored = Records({record["id"]: record for record in records})
+    return item_section(FIFE, FIFE.items[item], fife.layout_of(FIFE.items[item]), stored)
+
+
+@pytest.mark.parametrize("name", published.paper_names())
+def test_every_published_row_is_shown_and_is_joined_or_declared_quoted(name):
+    paper = published.paper(name)
+    shown = {place for item in paper.items.values() for place in item.data_from.split(";")}
+    assert shown | paper.mapping["text"].keys() >= paper.printed.keys()
+    assert paper.items.keys() >= set(paper.mapping["text"].values())
+    for row in paper.rows_printed_in(list(paper.printed)):
+        assert bool(row.quoted) != bool(row.sources)
+        assert all(source.metric in source.point.experiment.metrics for source in row.sources), row
+
+
+def test_only_controlled_functional_encryption_is_quoted():
+    assert len(FIFE.items) == 46
+    assert {row.scheme for row in FIFE.rows_printed_in(list(FIFE.printed)) if row.quoted} == {"cfe"}
+
+
+def test_the_computed_tables_come_out_as_the_thesis_prints_them():
+    items = ["fife:table-4.*", "fife:table-[AB].*", "fife:table-5.9", "fife:table-5.10"]
+    cryptosweep("run", *items)
+    appendices = [name for name in FIFE.items if name[6] in "AB"]
+    rows = [row for name in appendices for row in table(f"fife-{name}")]
+    assert len(rows) == 688
+    for row in rows:
+        size = "t" if "N" in row else "v"
+        assert row[f"{size} ours"] == row[f"{size} published"]
+        assert float(row["security bits ours"]) == pytest.approx(float(row["security bits published"]), abs=1e-6)
+        assert float(row["exact security (bits) ours"]) >= float(row["security bits ours"]) - 1e-9
+    for row in table("fife-table-4.2") + table("fife-table-4.3"):
+        for column in ("gates", "non-XOR gates"):
+            ours, printed = int(row[f"{column} ours"]), int(row[f"{column} published"])
+            assert 0.7 * printed < ours <= printed if "upper bound" in row["notes"] else ours == printed
+    for row in table("fife-table-5.9"):
+        assert all(float(row[f"N for {bits} bits ratio"]) > 1 for bits in (20, 40, 80))
+
+
+def test_a_cell_has_the_papers_unit_and_the_ratio():
+    record = one("ss")
+    cell = section("table-5.1", record).table.rows[("aes128",)]["encrypt"]
+    seconds = record["metrics"]["encrypt"]["value"]
+    assert (cell.unit, cell.basis, cell.published) == ("ms", "measured", "4.927")
+    assert (cell.value, cell.ratio) == pytest.approx((seconds * 1000, 0.004927 / seconds))
+    assert section("table-5.1", record).table.rows[("aes256",)]["encrypt"].missing == "not run"
+
+
+def test_another_encoding_never_stands_in_and_other_settings_are_noted():
+    assert section("table-5.1", one("ss", "encoding=affine")).table.rows[("aes128",)]["encrypt"].value is None
+    cell = section("table-5.1", one("ss", "backend=portable")).table.rows[("aes128",)]["encrypt"]
+    assert cell.notes == ("Ours was run with backend=portable.",)
+
+
+def test_ratios_and_extrapolations_are_not_called_measured():
+    plain = one("gvw-instance", "length=1", "encoding=garbled-thesis")
+    masked = one("gvw-instance", "length=1", "encoding=garbled-thesis", "S=24", "v=12")
+    cell = section("table-5.13", plain, masked).table.rows[("2",)]["length 1, 20 bits"]
+    sizes = [record["metrics"]["instance_ciphertext"]["value"] for record in (masked, plain)]
+    assert (cell.value, cell.basis) == (sizes[0] / sizes[1], "computed")
+    assert cell.ratio == pytest.approx(1, abs=0.1)
+
+    (row,) = FIFE.rows_in_text(FIFE.items["table-5.1"])
+    point = row.sources[0].point
+    small = one("ss", "length=2") | {"id": point.id}
+    assert small["metrics"]["master_secret_key_count"]["value"] == 52
+    cell = Records({point.id: small}).beside(row)
+    assert (cell.basis, cell.value) == ("extrapolated", pytest.approx(small["metrics"]["setup"]["value"] / 52 * 80000))
+
+
+def test_a_missing_cell_gives_its_reason():
+    cryptosweep("run", "fife:table-5.17", "--budget", "seconds=0.001", *NO_REPORT)
+    cryptosweep("report", "--item", "fife:table-5.17", "--out", "out")
+    row = table("fife-table-5.17", "out")[-1]
+    assert (row["SS encrypt (s) ours"], row["SS ciphertext (KB) published"]) == ("", "422000")
+    assert "over the budget" in row["notes"]
+    assert "Naveed" in Path("out/index.html").read_text()
+
+
+def test_formulas():
+    assert formula_value("e(29n^2 + 24n + 3)", {"n": 13, "e": 10}) == 52160
+    assert formula_value("5n^2 + nc", {"n": 3, "c": 2}) == 51
+
+
+def test_the_reference_results_give_every_item():
+    reference = ROOT / "results" / "reference"
+    contents = Store(reference).read()
+    assert not contents.damaged
+    assert {record["status"] for record in contents.records.values()} == {"ok"}
+    cryptosweep("report", reference, "--out", "out")
+    page = Path("out/index.html").read_text()
+    states = re.findall(r'<a class="(\w+)" href="#fife-(?:table|figure)', page)
+    assert states == ["complete"] * 46
+    assert all(Path("out", link).exists() for link in re.findall(r'(?:href|src)="([^#"]+)"', page))

@@ -1,0 +1,194 @@
+import csv
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import (
+    NO_REPORT,
+    ROOT,
+    HeldSweep,
+    by_n,
+    counts,
+    cryptosweep,
+    one,
+    records,
+    refusal,
+    start,
+    sweep_of,
+    wait_for,
+)
+
+from scripts.sweep.cores import physical_cores
+
+
+def test_quick_goes_all_the_way_to_the_report():
+    assert "Report: results/local/report/index.html" in cryptosweep("run").stdout
+    stored = records()
+    assert {record["status"] for record in stored} == {"ok"}
+    report = Path("results/local/report")
+    assert len(list(report.glob("tables/fife-table-*[0-9].tex"))) == 42
+    assert {path.suffix for path in report.glob("figures/fife-figure-5-3.*")} == {".pdf", ".svg", ".png"}
+    assert (report / "figures" / "fife-encodings.png").exists()
+    with open("results/local/measurements.csv") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == sum(len(record["metrics"]) for record in stored)
+    record = next(record for record in stored if record["params"].get("N") == 210)
+    (row,) = (row for row in rows if row["id"] == record["id"] and row["metric"] == "encrypt")
+    assert (row["N"], float(row["value"])) == ("210", record["metrics"]["encrypt"]["value"])
+
+
+def test_one_item_makes_just_that_table():
+    cryptosweep("run", "fife:table-5.11", "--set", "repeats=1")
+    assert len(records()) == 30
+    made = sorted(path.name for path in Path("results/local/report").rglob("*.*"))
+    assert made == ["fife-table-5.11.csv", "fife-table-5.11.tex", "index.html"]
+    assert "not run" not in Path("results/local/report/tables/fife-table-5.11.csv").read_text()
+
+
+def test_plain_snakemake():
+    snakemake = Path(sys.executable).with_name("snakemake")
+    subprocess.run([snakemake, "-s", ROOT / "Snakefile", "--config", "sweep=fife:table-4.3", "out=a store"], check=True)
+    assert [record["status"] for record in records("a store")] == ["ok"] * 3
+    assert Path("a store/report/tables/fife-table-4.3.csv").exists()
+
+
+def test_a_wider_grid_and_a_packed_store_repeat_nothing():
+    cryptosweep("run", sweep_of({"n": 1}, {"n": 2}), *NO_REPORT)
+    first = by_n()
+    cryptosweep("pack")
+    assert [path.name for path in Path("results/local/points").iterdir()] == ["faulty.jsonl"]
+    assert one("--like", "results/local/points/faulty.jsonl:2")["id"] == max(each["id"] for each in first.values())
+    assert "(2 already stored)" in cryptosweep("run", "sweep.yaml", "--set", "n=1,2,3", *NO_REPORT).stdout
+    assert list(by_n()) == [3]
+    cryptosweep("pack")
+    packed = [json.loads(line) for line in Path("results/local/points/faulty.jsonl").read_text().splitlines()]
+    assert len(packed) == counts()["done"] == 3
+    assert first[1] in packed
+
+
+def test_skips_are_decided_afresh_and_never_replace_a_result():
+    sweep = sweep_of({"estimate": 700})
+    assert "1 skipped" in cryptosweep("run", sweep, *NO_REPORT).stdout
+    assert "over the budget" in records()[0]["reason"]
+    cryptosweep("run", sweep, "--budget", "seconds=1h", *NO_REPORT)
+    (measured,) = records()
+    assert measured["status"] == "ok"
+    cryptosweep("run", sweep, "--rerun", "all", *NO_REPORT)
+    assert records() == [measured]
+
+
+def test_stale_records_are_counted_and_measured_again_on_request():
+    cryptosweep("run", sweep_of({"n": 1}, {"n": 2}), *NO_REPORT)
+    before = by_n()
+    path = Path(f"results/local/points/faulty/{before[1]['id']}.json")
+    path.write_text(path.read_text().replace(before[1]["provenance"]["build"], "older"))
+    assert "1 record from another build" in cryptosweep("status").stdout
+    cryptosweep("run", "sweep.yaml", "--rerun", "stale", *NO_REPORT)
+    assert by_n()[2] == before[2]
+    assert by_n()[1]["provenance"]["build"] == before[1]["provenance"]["build"]
+
+
+def test_a_dry_run_leaves_no_trace():
+    plan = cryptosweep("run", sweep_of({"estimate": 360}, {"estimate": 9000}), "--dry-run").stdout
+    for line in (
+        "1 to measure",
+        "jobs            1",
+        "core-hours      0.100",
+        "largest memory",
+        "faulty estimate=9000: needs",
+    ):
+        assert line in plan
+    assert not Path("results").exists()
+
+
+def test_bad_input_is_refused_before_any_point_runs():
+    assert "sweep.yaml:1: unknown" in refusal("run", sweep_of({"lenght": 1}, experiment="ss"))
+    assert "did you mean 'table-5.11'" in refusal("run", "fife:table5.11")
+    assert "did you mean 'quick'" in refusal("run", "quik")
+    assert not Path("results").exists()
+    message = refusal("run", sweep_of({}, {"modulus": 8124}, experiment="ss"))
+    assert "sweep.yaml:1: ss modulus=8124: modulus 8124 is composite" in message
+    assert records() == []
+
+
+def test_a_second_run_is_refused_and_status_shows_the_first():
+    sweep = HeldSweep()
+    first = start("run", sweep.file, *NO_REPORT)
+    sweep.wait_until_held()
+    assert f"in use by another run (process {first.pid} on" in refusal("run", sweep.file)
+    assert "in use" in refusal("pack")
+    assert counts() == {"done": 3, "running": 1, "waiting": 2, "failed": 0, "skipped": 0}
+    sweep.let_go()
+    assert first.wait() == 0
+
+
+def test_detach_returns_while_the_run_goes_on():
+    sweep = HeldSweep()
+    assert "Running in the background" in cryptosweep("run", sweep.file, "--detach", *NO_REPORT).stdout
+    sweep.wait_until_held()
+    sweep.let_go()
+    wait_for(lambda: "6 points: 6 ok" in Path("results/local/logs/run.log").read_text())
+    assert "composite" in refusal("run", sweep_of({"modulus": 4}, experiment="ss"), "--detach", "--out", "other")
+
+
+@pytest.mark.skipif(len(physical_cores()) < 2, reason="needs two cores")
+def test_two_points_never_share_a_core_even_from_different_runs():
+    sweep = HeldSweep()
+    runs = [start("one", "faulty", "n=3", "held_from=3", f"diary={sweep.diary}") for _ in range(2)]
+    first, second = map(os.sched_getaffinity, sweep.wait_until_held(ranks=2))
+    assert len(first) == len(second) == 1
+    assert first != second
+    runs.append(start("one", "faulty", f"threads={len(physical_cores())}"))
+    assert "Waiting for cores" in runs[-1].stdout.readline()
+    sweep.let_go()
+    assert [run.wait() for run in runs] == [0, 0, 0]
+
+
+def test_a_newer_store_is_refused_untouched():
+    cryptosweep("run", sweep_of({}), *NO_REPORT)
+    (path,) = Path("results/local/points").rglob("*.json")
+    path.write_text('{"format": 2}')
+    for command in (["run", "sweep.yaml", "--rerun", "all"], ["status"], ["report"], ["pack"]):
+        assert "format 2, which is newer" in refusal(*command)
+    assert path.read_text() == '{"format": 2}'
+
+
+def test_a_copied_store_reports_and_resumes_only_when_cpus_may_mix():
+    cryptosweep("run", sweep_of({"n": 1}), "--out", "cluster", *NO_REPORT)
+    shutil.copytree("cluster", "laptop")
+    (path,) = Path("laptop/points").rglob("*.json")
+    path.write_text(path.read_text().replace('"cpu": "', '"cpu": "Another '))
+    cryptosweep("run", "sweep.yaml", "--out", "laptop", *NO_REPORT)  # nothing to measure, so nothing mixes
+    wider = ("run", "sweep.yaml", "--set", "n=1,2", "--out", "laptop")
+    assert "--mix-cpus" in refusal(*wider)
+    assert len(records("laptop")) == 1
+    cryptosweep(*wider, "--mix-cpus")
+    assert "several CPU models" in Path("laptop/report/index.html").read_text()
+    assert "Ours is from build" in Path("laptop/report/tables/experiment-faulty.csv").read_text()
+
+
+def test_odd_paths_and_text_stay_text():
+    label = "=1+1 $(touch owned) `touch owned` <script>alert(1)</script> \\input{x} 50% {a} 'b\" $\\bad$"
+    store = "my store/{x} $(touch owned) 'it\"s"
+    points = [{"n": n, "label": text} for n in (1, 2) for text in (label, "plain")]
+    sweep = sweep_of(*points, {"label": label, "fault": "wrong"}, name="a sweep; touch owned.yaml")
+    output = cryptosweep("run", sweep, "--out", store, status=1).stdout
+    assert not list(Path().rglob("owned"))
+    assert sum(record["params"]["label"] == label for record in records(store)) == 3
+    again = shlex.split(output.split("again:")[1].splitlines()[0])
+    assert one(*again[2:], status=1)["params"]["label"] == label
+
+    page = Path(store, "report/index.html").read_text()
+    assert "<script>" not in page
+    assert "&lt;script&gt;" in page
+    latex = Path(store, "report/tables/experiment-faulty.tex").read_text()
+    assert r"\textbackslash{}input\{x\} 50\%" in latex
+    assert Path(store, "report/figures/experiment-faulty.svg").exists()
+    for table in ("measurements.csv", "report/tables/experiment-faulty.csv"):
+        with open(Path(store, table)) as file:
+            assert {row["label"] for row in csv.DictReader(file)} == {"'" + label, "plain"}

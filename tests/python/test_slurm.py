@@ -1,0 +1,149 @@
+"""On a real two-node Slurm, through sbatch."""
+
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+from cluster import Cluster, slurm_profile
+from support import (
+    NO_REPORT,
+    HeldSweep,
+    by_n,
+    counts,
+    cryptosweep,
+    is_running,
+    one,
+    records,
+    refusal,
+    start,
+    sweep_of,
+    wait_for,
+)
+
+GVW = {"N": 210, "t": 14, "length": 1}
+
+
+def test_a_point_across_two_nodes_has_the_digests_of_one_rank(cluster):
+    sweep = sweep_of(GVW, GVW | {"ranks": 2}, GVW | {"threads": 2}, GVW | {"threads": 3}, experiment="gvw")
+    store = "a store/$(touch owned) 'it\"s"
+    profile = slurm_profile(sbatch=["--ntasks-per-node=1"])
+    assert "jobs            3" in cryptosweep("run", sweep, *profile, "--dry-run", prefix=cluster.prefix).stdout
+    cryptosweep("run", sweep, *profile, "--out", store, prefix=cluster.prefix)
+    assert Path(store, "report/index.html").exists()
+    stored = {(record["params"]["ranks"], record["params"]["threads"]): record for record in records(store)}
+    assert "needs 3 cores" in stored.pop((1, 3))["reason"]
+    for (ranks, threads), record in stored.items():
+        assert record["digests"] == one("gvw", "N=210", "t=14", "length=1")["digests"]
+        assert (record["provenance"]["ranks"], record["provenance"]["threads"]) == (ranks, threads)
+        job = cluster.job(record["provenance"]["slurm_job"])
+        assert (job["NumNodes"], job["NumTasks"], job["CPUs/Task"]) == (str(ranks), str(ranks), str(threads))
+        assert job["TimeLimit"] == "00:01:00"
+        assert job["MinMemoryCPU"] == f"{528 // threads}M"
+
+
+def test_the_wrong_mpi_launcher_fails_and_says_why(cluster):
+    cryptosweep(
+        "run", sweep_of({"ranks": 2}), *slurm_profile(srun_mpi="pmi2"), *NO_REPORT, prefix=cluster.prefix, status=1
+    )
+    assert "ranks=2 was asked for, but the MPI world size is 1" in records()[0]["reason"]
+
+
+def test_a_wrong_partition_or_option_is_named(cluster):
+    assert "one of main" in refusal("run", sweep_of({}), *slurm_profile(partition="mian"), prefix=cluster.prefix)
+    message = refusal("run", "sweep.yaml", *slurm_profile(sbatch=["--no-such-option"]), prefix=cluster.prefix)
+    assert "no-such-option" in message
+
+
+def test_too_little_memory_is_retried_with_more_for_that_point_only(cluster):
+    diary = str(Path("diary").absolute())
+    sweep = sweep_of({"n": 0, "diary": diary}, {"n": 1, "diary": diary, "megabytes": 300}, {"n": 2, "diary": diary})
+    cryptosweep("run", sweep, *slurm_profile(exclusive=True), *NO_REPORT, prefix=cluster.prefix)
+    assert [line.split()[0] for line in Path(diary).read_text().splitlines()] == ["0", "1", "2", "1"]
+    first, second = (cluster.job(by_n()[n]["provenance"]["slurm_job"]) for n in (0, 1))
+    assert (first["MinMemoryCPU"], second["MinMemoryCPU"]) == ("528M", "912M")
+    assert first["OverSubscribe"] == "NO"
+
+
+@pytest.mark.parametrize("fault", ["scancel", "node down", "time limit"])
+def test_a_job_that_slurm_ends_is_retried_for_its_unfinished_points(cluster, fault):
+    sweep = HeldSweep()
+    controller = start("run", sweep.file, *slurm_profile(), *NO_REPORT, prefix=cluster.prefix)
+    (driver,) = sweep.wait_until_held()
+    assert counts(prefix=cluster.prefix) == {"done": 3, "running": 1, "waiting": 2, "failed": 0, "skipped": 0}
+    (number,) = cluster.queue()
+    node = cluster.job(number)["NodeList"]
+    try:
+        if fault == "scancel":
+            cluster.ask("scancel", number)
+        elif fault == "node down":
+            cluster.ask("scontrol", "update", f"nodename={node}", "state=down", "reason=test")
+        else:
+            cluster.ask("scontrol", "update", f"jobid={number}", "endtime=now+2")
+        wait_for(lambda: not is_running(driver))
+        sweep.let_go()
+        assert controller.wait() == 0, controller.stdout.read()
+    finally:
+        if fault == "node down":
+            cluster.ask("scontrol", "update", f"nodename={node}", "state=resume")
+    sweep.assert_only_the_held_point_started_twice()
+    assert (
+        cluster.job(number)["JobState"]
+        == {"scancel": "CANCELLED", "node down": "NODE_FAIL", "time limit": "TIMEOUT"}[fault]
+    )
+    assert cluster.job(by_n()[3]["provenance"]["slurm_job"])["TimeLimit"] > "00:01:00"
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_no_job_is_left_or_doubled_when_the_controller_dies(cluster, how):
+    sweep = HeldSweep()
+    command = ("run", sweep.file, *slurm_profile(), "--detach", *NO_REPORT)
+    output = cryptosweep(*command, prefix=cluster.prefix).stdout
+    controller = int(output.split("as process ")[1].split(";")[0])
+    (driver,) = sweep.wait_until_held()
+    os.kill(controller, how)
+    wait_for(lambda: not is_running(controller))
+    if how == signal.SIGKILL:
+        assert "1 Slurm job in the queue, without a controller" in cryptosweep("status", prefix=cluster.prefix).stdout
+        assert "Cancelled 1 Slurm job" in cryptosweep(*command, prefix=cluster.prefix).stderr
+    else:
+        assert cluster.queue() == []
+        cryptosweep(*command, prefix=cluster.prefix)
+    assert not is_running(driver)
+    sweep.let_go()
+    wait_for(lambda: "6 points: 6 ok" in Path("results/local/logs/run.log").read_text())
+    sweep.assert_only_the_held_point_started_twice()
+
+
+def test_a_node_with_another_cpu_model_is_refused(cluster):
+    cryptosweep("run", sweep_of({"n": 1}), *NO_REPORT)
+    (path,) = Path("results/local/points").rglob("*.json")
+    path.write_text(path.read_text().replace('"cpu": "', '"cpu": "Another '))
+    done = cryptosweep("run", sweep_of({"n": 2}), *slurm_profile(), prefix=cluster.prefix, status=2)
+    assert "--mix-cpus" in done.stderr
+    assert (len(records()), cluster.queue()) == (1, [])
+
+
+@pytest.mark.full
+def test_a_site_with_accounting():
+    with Cluster.started(accounting=True) as site:
+        cryptosweep("run", sweep_of({}, {"ranks": 2}), *slurm_profile(account="lab"), *NO_REPORT, prefix=site.prefix)
+        assert [site.job(record["provenance"]["slurm_job"])["Account"] for record in records()] == ["lab", "lab"]
+
+
+@pytest.mark.full
+def test_the_sites_own_mpi_from_a_module(cluster):
+    """Debian's libopenmpi-dev and environment-modules play the site."""
+    if not shutil.which("mpicc.openmpi") or not Path("/etc/profile.d/modules.sh").exists():
+        pytest.skip("needs libopenmpi-dev and environment-modules")
+    Path("modules").mkdir()
+    Path("modules/mpi").write_text("#%Module\nprepend-path PATH /usr/bin\n")
+    profile = slurm_profile(mpi="site", modules=[str(Path("modules/mpi").absolute())])
+    cryptosweep("run", sweep_of({"ranks": 2}), *profile, *NO_REPORT, prefix=cluster.prefix)
+    (record,) = records()
+    assert record["output"] == "2"
+    assert record["provenance"]["libraries"]["mpi"] != one("faulty", "ranks=2")["provenance"]["libraries"]["mpi"]
+    assert "module load absent failed" in refusal(
+        "run", "sweep.yaml", *slurm_profile(modules=["absent"]), prefix=cluster.prefix
+    )
