@@ -124,10 +124,8 @@ class Records:
         else:
             ours = self._ours(row)
         formula = formula_of(row)
-        note = "; ".join(row.note.split("; ")[1:2]) if formula else row.note
-        if formula and note != "upper bound":
-            note = ""
-        if row.relation == "<":
+        note = "" if formula else row.note
+        if row.relation == "<" and "upper bound" not in note:
             note = f"upper bound; {note}".strip("; ")
         return replace(
             ours,

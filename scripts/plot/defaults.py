@@ -9,7 +9,7 @@ from ..sweep.points import assignments, beyond_defaults, text_of
 from .cells import cell_of
 from .figures import MOST_SERIES, Panel
 from .sections import Section
-from .tables import Table
+from .tables import Table, with_unit
 
 _MOST_PANELS = 3
 _LEADING_METRICS = ("encrypt", "decrypt", "ciphertext")
@@ -46,7 +46,7 @@ def _plot(records: list[Json], params: pd.DataFrame, metrics: list[str]) -> tupl
     for metric in sorted(metrics, key=lambda name: name not in _LEADING_METRICS)[:_MOST_PANELS]:
         unit = _unit(records, metric)
         panel = Panel(
-            x, f"{metric.replace('_', ' ')} ({unit})", log_x=min(values) > 0 and max(values) > 20 * min(values)
+            x, with_unit(metric.replace("_", " "), unit), log_x=min(values) > 0 and max(values) > 20 * min(values)
         )
         for number, each in enumerate(drawn, start=1):
             label = (

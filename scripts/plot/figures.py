@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -17,7 +18,7 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#
 _MARKERS = "os^Dv<>p"
 MOST_SERIES = len(_COLOURS)
 _OTHER_LINES = ("-", "-.", ":")
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -48,7 +49,7 @@ def _tick(value: float, _position: object) -> str:
 
 
 def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], origins: list[str]) -> None:
-    style = {"color": _COLOURS[index], "marker": _MARKERS[index], "markersize": 4, "linewidth": 1.2}
+    style: dict[str, Any] = {"color": _COLOURS[index], "marker": _MARKERS[index], "markersize": 4, "linewidth": 1.2}
     points = sorted(points, key=lambda point: point[0])
     if printed := [(x, float(cell.published)) for x, cell in points if cell.published]:
         axes.plot(*zip(*printed, strict=True), linestyle="--", markerfacecolor="white", alpha=0.8, **style)
@@ -76,8 +77,14 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
     log_y = bool(values) and min(values) > 0 and max(values) > 20 * min(values)
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label, title=panel.title)
     axes.set(xscale="log" if panel.log_x else "linear", yscale="log" if log_y else "linear")
+    if not log_y and values and min(values) > 0:
+        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
     for axis, is_log in ((axes.xaxis, panel.log_x), (axes.yaxis, log_y)):
-        axis.set_major_locator(LogLocator(numticks=12) if is_log else MaxNLocator(6, integer=axis is axes.xaxis))
+        least, most = axis.get_view_interval()
+        if is_log:
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if most < 200 * least else (1,), numticks=12))
+        else:
+            axis.set_major_locator(MaxNLocator(6, steps=(1, 2, 5, 10), integer=most - least > 1))
         axis.set_major_formatter(FuncFormatter(_tick))
         axis.set_minor_formatter(NullFormatter())
     axes.grid(color="#e4e4e4", linewidth=0.6)
@@ -95,11 +102,11 @@ def write_figure(panels: list[Panel], folder: Path, name: str) -> None:
             Line2D([], [], color=_COLOURS[i], marker=_MARKERS[i], markersize=4, label=label)
             for i, label in enumerate(labels)
         ]
-        mixed: dict[str, str] = {}
+        mixed: dict[str, Any] = {}
         for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
             for number, origin in enumerate(_draw_panel(axes, panel, labels)):
                 mixed[origin] = _OTHER_LINES[number % len(_OTHER_LINES)]
-        grey = {"color": "#555555", "marker": "o", "markersize": 4}
+        grey: dict[str, Any] = {"color": "#555555", "marker": "o", "markersize": 4}
         if any(cell.published for cell in cells):
             bases = " or ".join(sorted({cell.basis for cell in cells if cell.value is not None})) or "not run"
             key.append(Line2D([], [], label=f"ours ({bases})", **grey))

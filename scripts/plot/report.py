@@ -56,11 +56,10 @@ def _paper_chapter(name: str, wanted: list[published.Item], records: Records) ->
 
 def _experiments_chapter(records: Records) -> Chapter:
     groups: dict[str, list[Json]] = {}
-    for point_id, record in records.by_id.items():
-        if point_id not in records.used:
-            groups.setdefault(record["experiment"], []).append(record)
+    for record in records.by_id.values():
+        groups.setdefault(record["experiment"], []).append(record)
     sections = [experiment_section(name, groups[name]) for name in sorted(groups)]
-    return Chapter("Other points", "The stored points that stand behind no table or figure of a paper.", sections)
+    return Chapter("All points", "Everything in the store, by experiment.", sections)
 
 
 def _coverage(section: Section) -> str:

@@ -12,6 +12,10 @@ BASIS_MARKS = {"measured": "", "computed": "c", "extrapolated": "x"}
 NOT_RUN = "not run"
 
 
+def with_unit(title: str, unit: str) -> str:
+    return title if unit in ("", "count", "ratio") or unit in title.split() else f"{title} ({unit})"
+
+
 @dataclass(frozen=True)
 class Column:
     title: str
@@ -20,11 +24,7 @@ class Column:
 
     @property
     def heading(self) -> str:
-        return (
-            self.title
-            if self.unit in ("", "count", "ratio") or self.unit in self.title
-            else f"{self.title} ({self.unit})"
-        )
+        return with_unit(self.title, self.unit)
 
 
 @dataclass

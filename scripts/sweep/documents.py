@@ -52,7 +52,7 @@ class Node:
 
     @property
     def is_empty(self) -> bool:
-        return self.raw.value == "" or self.raw.tag == "tag:yaml.org,2002:null"
+        return bool(self.raw.value == "" or self.raw.tag == "tag:yaml.org,2002:null")
 
     def text(self) -> str:
         if self.is_list or self.is_mapping:

@@ -96,7 +96,7 @@ def _run(point: Point, driver: Driver, conditions: Conditions, request: Json) ->
     process = subprocess.Popen(
         command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, process_group=0, preexec_fn=in_child
     )
-    result = None
+    result: Json = {}
     try:
         # Beyond 2^31 ms a timeout overflows.
         output, errors = process.communicate(json.dumps(request).encode() + b"\n", min(point.budget.seconds, 2e6))

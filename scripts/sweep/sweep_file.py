@@ -32,7 +32,7 @@ def _range(experiment: Experiment, name: str, node: Node) -> Sequence[Value]:
         raise BadInput(f"{node.where}: a range has from and to, and either step or times")
     for end in ("from", "to"):
         _value(experiment, name, fields[end])
-    parse = quantities.whole_number if kind == "integer" else quantities.number
+    parse: Callable[[str], int | Fraction] = quantities.whole_number if kind == "integer" else quantities.number
     numbers = {key: Fraction(field.parsed(parse)) for key, field in fields.items()}
     first, last = numbers["from"], numbers["to"]
     convert = int if kind == "integer" else float

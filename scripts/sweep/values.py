@@ -1,5 +1,6 @@
 """From a user's text to a parameter's checked value."""
 
+import math
 import os
 import re
 from pathlib import Path
@@ -47,7 +48,7 @@ def parse_value(experiment: Experiment, name: str, text: str, base: Path, decima
             value = quantities.whole_number(text, decimal_comma)
         elif kind == "real":
             exact = quantities.number(text, decimal_comma)
-            value = float(max(min(exact, 10**300), -(10**300)))
+            value = float(exact) if abs(exact) < 10**300 else math.inf
         elif kind == "boolean":
             value = boolean(text)
         elif kind == "vector":

@@ -71,6 +71,7 @@ def main(arguments):
     for step, blocks_per_row in (("encrypt", 2), ("decrypt", 1)):
         rate, blocks = ands / ours[SS, step], blocks_per_row * (2 * ands - halves) / ours[SS, step]
         print(
-            f"{SS} {step}: {rate / 1e6:.0f} million ANDs a second, {rate / aes_rate:.0%} of the AES rate; their hashes take {blocks / aes_rate:.0%}"
+            f"{SS} {step}: {rate / 1e6:.0f} million ANDs a second, "
+            f"{rate / aes_rate:.0%} of the AES rate; their hashes take {blocks / aes_rate:.0%}"
         )
     return targets.status

@@ -109,7 +109,8 @@ def on_a_small_disk(kilobytes, script):
     mount = f"mount -t tmpfs -o size={kilobytes}k none disk"
     if subprocess.run([*namespace, mount], capture_output=True).returncode != 0:
         pytest.skip("cannot mount a small file system here")
-    preamble = f'{mount}; grow() {{ mount -o remount,size=500m disk; }}; run() {{ "$0" run "$@" {shlex.join(NO_REPORT)}; echo "exit $?"; }}'
+    preamble = f"{mount}; grow() {{ mount -o remount,size=500m disk; }}; "
+    preamble += f'run() {{ "$0" run "$@" {shlex.join(NO_REPORT)}; echo "exit $?"; }}'
     done = subprocess.run([*namespace, f"{preamble}; {script}", LAUNCHER], capture_output=True, text=True)
     return [line for line in done.stdout.splitlines() if line.startswith("exit")], done.stderr
 
