@@ -8,7 +8,7 @@ wildcard_constraints:
 rule measure:
     output:
         touch("work/done/{batch}"),
-    retries: jobs.retries()
+    retries: jobs.retries(is_inside_job=workflow.remote_exec)
     threads: jobs.cores
     resources:
         **jobs.resources(),
@@ -19,7 +19,7 @@ rule measure:
 rule measure_mpi:
     output:
         touch("work/done-mpi/{batch}"),
-    retries: jobs.retries()
+    retries: jobs.retries(is_inside_job=workflow.remote_exec)
     threads: jobs.cores
     resources:
         **jobs.resources(),

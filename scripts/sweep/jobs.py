@@ -62,8 +62,9 @@ class Jobs:
             "slurm_extra": slurm.sbatch_options(profile),
         }
 
-    def retries(self) -> int:
-        return allocation.ATTEMPTS - 1 if self.work.request.profile.uses_slurm else 0
+    def retries(self, is_inside_job: bool) -> int:
+        """A job reads the rules again, and a retry there would count on more than it was granted."""
+        return allocation.ATTEMPTS - 1 if self.work.request.profile.uses_slurm and not is_inside_job else 0
 
     def _minutes(self, wildcards: Any, attempt: int) -> int:
         return allocation.minutes(self.work.unfinished(wildcards.batch), attempt, self.work.plan["longest_job"])

@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from support import ROOT
+from support import ROOT, HeldSweep
 
 # Before the first import of the pipeline, which reads it once.
 os.environ["CRYPTOSWEEP_FAMILIES"] = str(ROOT / "tests" / "families" / "faulty")
@@ -46,3 +46,12 @@ def cluster():
 
     with Cluster.started() as running:
         yield running
+
+
+@pytest.fixture(autouse=True)
+def no_point_stays_held():
+    """A failed test's waiting point would keep its core, and so stall every later test."""
+    yield
+    for sweep in HeldSweep.made:
+        sweep.let_go()
+    HeldSweep.made.clear()

@@ -5,6 +5,7 @@ import os
 import subprocess
 import time
 from pathlib import Path
+from typing import ClassVar
 
 import psutil
 import pytest
@@ -82,7 +83,10 @@ def sample(name):
 class HeldSweep:
     """Six points in one batch. The fourth starts and then waits, until it is let go."""
 
+    made: ClassVar[list] = []
+
     def __init__(self, **params):
+        self.made.append(self)
         self.diary = Path("diary").absolute()
         self.diary.touch()
         self.file = sweep_of(*({"n": n, "diary": str(self.diary), "held_from": 3, **params} for n in range(6)))
