@@ -66,7 +66,7 @@ def test_too_little_memory_is_retried_with_more_for_that_point_only(cluster):
     assert first["OverSubscribe"] == "NO"
 
 
-@pytest.mark.parametrize("fault", ["scancel", "node down", "time limit"])
+@pytest.mark.parametrize("fault", ["scancel", "node down", pytest.param("time limit", marks=pytest.mark.full)])
 def test_a_job_that_slurm_ends_is_retried_for_its_unfinished_points(cluster, fault):
     sweep = HeldSweep()
     controller = start("run", sweep.file, *slurm_profile(), *NO_REPORT, prefix=cluster.prefix)
@@ -85,7 +85,7 @@ def test_a_job_that_slurm_ends_is_retried_for_its_unfinished_points(cluster, fau
         sweep.let_go()
         assert controller.wait() == 0, controller.stdout.read()
     finally:
-        if fault == "node down":
+        if "down" in cluster.ask("sinfo", "--noheader", "--format=%T"):  # it may have come back by itself
             cluster.ask("scontrol", "update", f"nodename={node}", "state=resume")
     sweep.assert_only_the_held_point_started_twice()
     assert (
