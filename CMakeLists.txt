@@ -21,6 +21,6 @@ find_path(FLINT_INCLUDE_DIR flint/flint.h REQUIRED)
 
 add_subdirectory(kernels)
 add_subdirectory(drivers)
-if(CRYPTOSWEEP_TESTS)
+if(CRYPTOSWEEP_TESTS AND EXISTS "${PROJECT_SOURCE_DIR}/tests")  # a package and an image have none
   add_subdirectory(tests/cpp)
 endif()

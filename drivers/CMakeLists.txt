@@ -1,5 +1,9 @@
 if(CRYPTOSWEEP_DRIVERS)
-  find_package(MPI REQUIRED COMPONENTS C)
+  block()
+    # A site's MPI needs the site's C library, so our toolchain can link a module to it but no program.
+    set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+    find_package(MPI REQUIRED COMPONENTS C)
+  endblock()
   find_package(nlohmann_json REQUIRED)
   file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")

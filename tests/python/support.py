@@ -19,7 +19,7 @@ NO_REPORT = ("--", "--until", "collect", "--quiet", "all")
 def cryptosweep(*words, status=0, prefix=(), env=None):
     command = [*prefix, LAUNCHER, *map(str, words)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=1500, env=os.environ | (env or {}))
-    assert done.returncode == status, done.stdout + done.stderr
+    assert done.returncode == status, (done.stdout + done.stderr)[-5000:]
     return done
 
 

@@ -1,6 +1,7 @@
 import hashlib
 import os
 import platform
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,12 @@ def test_the_installed_command_runs_quick_far_from_the_checkout(source):
     assert {record["status"] for record in records("empty/results/local")} == {"ok"}
     assert Path("empty/results/local/report/index.html").exists()
     assert os.listdir("empty") == ["results"]
+
+    # The drivers were in the cache already, so show that the package could have built them.
+    (package,) = venv.glob("lib/*/site-packages/cryptosweep")
+    configure = "from scripts.sweep.build import built\nwith built([\"cryptosweep-mpi\"]) as folder: print(folder)"
+    folder = subprocess.check_output([sys.executable, "-c", configure], cwd=package, env=environment, text=True)
+    shutil.rmtree(folder.strip())
 
 
 def test_the_cache_can_be_moved(monkeypatch, tmp_path):
