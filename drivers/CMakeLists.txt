@@ -1,7 +1,7 @@
 if(CRYPTOSWEEP_DRIVERS)
   block()
-    # A site's MPI needs the site's C library, so our toolchain can link a module to it but no program.
-    set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+    # Our linker cannot see what a site's MPI depends on, which FindMPI's trial program must not mind.
+    string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--allow-shlib-undefined")
     find_package(MPI REQUIRED COMPONENTS C)
   endblock()
   find_package(nlohmann_json REQUIRED)
@@ -25,6 +25,13 @@ if(CRYPTOSWEEP_DRIVERS)
   target_compile_options(cryptosweep_main PRIVATE -O1)
 endif()
 
+function(cryptosweep_driver driver family)
+  add_executable(${driver})
+  target_link_libraries(${driver} PRIVATE cryptosweep_${family}_experiments cryptosweep_main)
+  add_dependencies(${driver} cryptosweep-mpi)
+  set_target_properties(${driver} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endfunction()
+
 # Called by a family's CMakeLists.txt with the libraries that it needs. schemes/*.cpp become the
 # library cryptosweep::<family>, and experiments/*.cpp the driver cryptosweep-<family>.
 function(cryptosweep_family)
@@ -42,10 +49,14 @@ function(cryptosweep_family)
     file(GLOB experiments CONFIGURE_DEPENDS experiments/*.cpp)
     add_library(cryptosweep_${name}_experiments OBJECT ${experiments})
     target_link_libraries(cryptosweep_${name}_experiments PUBLIC cryptosweep_${name} cryptosweep_harness)
-    add_executable(cryptosweep-${name})
-    target_link_libraries(cryptosweep-${name} PRIVATE cryptosweep_${name}_experiments cryptosweep_main)
-    add_dependencies(cryptosweep-${name} cryptosweep-mpi)
-    set_target_properties(cryptosweep-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+    cryptosweep_driver(cryptosweep-${name} ${name})
+    if(CRYPTOSWEEP_CUDA AND cryptosweep_ring IN_LIST ARGN)
+      # It needs nothing but the C library, so it can be carried to a GPU node.
+      cryptosweep_driver(cryptosweep-${name}-cuda ${name})
+      target_link_libraries(cryptosweep-${name}-cuda PRIVATE cryptosweep_cuda)
+      target_link_options(cryptosweep-${name}-cuda PRIVATE -static-libstdc++ -static-libgcc
+        "LINKER:--as-needed,--whole-archive,${CRYPTOSWEEP_STATIC_LIBCRYPTO},-l:libgomp.a,--no-whole-archive")
+    endif()
   endif()
 endfunction()
 

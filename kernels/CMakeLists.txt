@@ -4,23 +4,25 @@ target_include_directories(cryptosweep_core INTERFACE "${PROJECT_SOURCE_DIR}")
 target_include_directories(cryptosweep_core SYSTEM INTERFACE "${FLINT_INCLUDE_DIR}")
 target_link_libraries(cryptosweep_core INTERFACE OpenMP::OpenMP_CXX OpenSSL::Crypto "${FLINT_LIBRARY}" "${GMP_LIBRARY}")
 
-# A folder is a library. Only files named for an instruction set are compiled with it,
-# so one binary runs on login and compute nodes alike.
+include(instruction_sets.cmake)
+
+# A folder is a library.
 function(cryptosweep_kernel name)
-  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
-  foreach(source IN LISTS sources)
-    if(source MATCHES "_avx(2|512)\\.cpp$" AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-      list(REMOVE_ITEM sources "${source}")
-    elseif(source MATCHES "_avx2\\.cpp$")
-      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-mavx2;-maes")
-    elseif(source MATCHES "_avx512\\.cpp$")
-      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512vl;-maes;-mvaes")
-    endif()
-  endforeach()
+  cryptosweep_sources("${CMAKE_CURRENT_SOURCE_DIR}/${name}" sources)
   add_library(cryptosweep_${name} STATIC ${sources})
   target_link_libraries(cryptosweep_${name} PUBLIC cryptosweep_core ${ARGN})
 endfunction()
 
 cryptosweep_kernel(io)
 cryptosweep_kernel(random)
+cryptosweep_kernel(policy)
 cryptosweep_kernel(garble cryptosweep_io cryptosweep_random)
+cryptosweep_kernel(ring cryptosweep_random)
+
+# A program that links this gets the GPU engine in place of ring/gpu_absent.cpp.
+if(CRYPTOSWEEP_CUDA)
+  add_library(cryptosweep_cuda OBJECT ring/cuda/gpu.cu)
+  target_compile_features(cryptosweep_cuda PRIVATE cuda_std_20)
+  target_compile_options(cryptosweep_cuda PRIVATE -Xcompiler=-fopenmp)
+  target_include_directories(cryptosweep_cuda PRIVATE "${PROJECT_SOURCE_DIR}")
+endif()

@@ -27,6 +27,12 @@ Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::i
   return {std::move(name), "integer", std::move(help), fallback ? Value(*fallback) : Value(), least, most};
 }
 
+Parameter real(std::string name, double fallback, double least, double most, std::string help) {
+  return {std::move(name), "real", std::move(help), fallback, least, most};
+}
+
+Parameter text(std::string name, std::string help) { return {std::move(name), "text", std::move(help)}; }
+
 Parameter boolean(std::string name, bool fallback, std::string help) {
   return {std::move(name), "boolean", std::move(help), fallback};
 }

@@ -35,12 +35,15 @@ struct Parameter {
   Value fallback = {};  ///< the default; it never changes once released
   Value least = {};
   Value most = {};
-  std::vector<std::string> choices = {};
+  std::vector<std::string> choices = {};  ///< for an integer, the words that it takes besides numbers
   std::vector<LengthOf> length_of = {};
 };
 
 Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most,
                   std::string help);
+Parameter real(std::string name, double fallback, double least, double most, std::string help);
+/// Optional, and taken as it is typed.
+Parameter text(std::string name, std::string help);
 Parameter boolean(std::string name, bool fallback, std::string help);
 /// The first is the default.
 Parameter choice(std::string name, std::span<const std::string_view> choices, std::string help);
@@ -66,6 +69,8 @@ class Params {
   bool has(const std::string& name) const { return !std::holds_alternative<std::monostate>(values_.at(name)); }
   u64 integer(const std::string& name) const { return std::get<std::int64_t>(values_.at(name)); }
   u64 integer_or(const std::string& name, u64 otherwise) const { return has(name) ? integer(name) : otherwise; }
+  double real(const std::string& name) const { return std::get<double>(values_.at(name)); }
+  bool is_word(const std::string& name) const { return std::holds_alternative<std::string>(values_.at(name)); }
   bool flag(const std::string& name) const { return std::get<bool>(values_.at(name)); }
   const std::string& text(const std::string& name) const { return std::get<std::string>(values_.at(name)); }
   /// The enumerator at the place of the value among `names`.
@@ -97,7 +102,7 @@ struct Experiment {
   std::string security_note = {};
   std::vector<Parameter> parameters = {};
   std::vector<Metric> metrics = {};
-  /// What really changes how it runs. Back ends go from the slowest to the fastest.
+  /// What really changes how it runs. Back ends go from the slowest to the fastest; auto never takes cuda.
   bool uses_threads = false;
   bool uses_ranks = false;
   std::vector<Backend> backends = {Backend::portable};

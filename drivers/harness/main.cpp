@@ -93,11 +93,12 @@ Json json_of(const Result& result, const World& world, u64 threads) {
   json["provenance"] = {{"compiler", CRYPTOSWEEP_COMPILER},
                         {"libraries",
                          {{"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
-                          {"gmp", gmp_version},
+                          {"gmp", concat(__GNU_MP_VERSION, ".", __GNU_MP_VERSION_MINOR, ".", __GNU_MP_VERSION_PATCHLEVEL)},
                           {"flint", FLINT_VERSION},
                           {"mpi", world.library()}}},
                         {"host", host_name()},
                         {"cpu", cpu_model()},
+                        {"gpu", json_of(result.gpu)},
                         {"backend", result.backend ? Json(name_of(*result.backend)) : Json()},
                         {"threads", threads},
                         {"ranks", world.size()}};

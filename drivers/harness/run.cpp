@@ -17,7 +17,8 @@ Backend choose_backend(const Experiment& experiment, const Params& params) {
     return experiment.backend_runs_here == nullptr || experiment.backend_runs_here(backend);
   };
   if (params.text("backend") == "auto")
-    return *std::find_if(experiment.backends.rbegin(), experiment.backends.rend(), runs);
+    return *std::find_if(experiment.backends.rbegin(), experiment.backends.rend(),
+                         [&](Backend backend) { return backend != Backend::cuda && runs(backend); });
   const auto backend = params.choice<Backend>("backend", backend_names);
   require<Unavailable>(runs(backend), "needs hardware for backend=", name_of(backend), ", which this machine lacks");
   return backend;
@@ -153,6 +154,7 @@ u64 Run::size_of(const std::string& metric) const { return std::get<std::int64_t
 void Run::measured(const std::string& metric, u64 value) {
   measurement(metric, "measured").value = static_cast<std::int64_t>(value);
 }
+void Run::measured(const std::string& metric, double value) { measurement(metric, "measured").value = value; }
 void Run::computed(const std::string& metric, u64 value) {
   measurement(metric, "computed").value = static_cast<std::int64_t>(value);
 }

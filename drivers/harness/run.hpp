@@ -42,6 +42,7 @@ struct Result {
   std::map<std::string, std::string> digests;
   std::map<std::string, Measurement> metrics;
   std::optional<Backend> backend;
+  Value gpu;
 };
 
 /// What an experiment works with. Every rank runs the experiment and makes the same calls.
@@ -74,10 +75,12 @@ class Run {
   u64 size_of(const std::string& metric) const;
 
   void measured(const std::string& metric, u64 value);
+  void measured(const std::string& metric, double value);
   void computed(const std::string& metric, u64 value);
   void computed(const std::string& metric, double value);
   void derived(const std::string& name, u64 value);
   void security(double bits, const std::string& note);
+  void ran_on_gpu(std::string name) { result_.gpu = std::move(name); }
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -13,6 +13,8 @@ using u8 = std::uint8_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 using u128 = __uint128_t;
+using i32 = std::int32_t;
+using i64 = std::int64_t;
 
 constexpr u64 ceil_div(u64 a, u64 b) { return (a + b - 1) / b; }
 

@@ -43,17 +43,18 @@ std::span<const u8> FieldReader::bytes(u64 count) {
   return taken;
 }
 
-void Envelope::write(Storage& storage) const {
+u8* Envelope::write(Storage& storage, u64 more_fields) const {
   FieldWriter members;
   members.number(kind.size()).bytes({reinterpret_cast<const u8*>(kind.data()), kind.size()});
   members.number(records).number(record_bytes);
-  const u64 length = sizeof(Opening) + members.written().size() + fields.size();
+  const u64 length = sizeof(Opening) + members.written().size() + fields.size() + more_fields;
   require(length <= ~u32{0}, "a header of ", length, " bytes is too long");
   const Opening opening{.header_bytes = static_cast<u32>(length)};
   storage.clear();
   std::memcpy(storage.append(sizeof opening), &opening, sizeof opening);
   storage.append(members.written());
   storage.append(fields);
+  return storage.append(more_fields);
 }
 
 Envelope Envelope::read(Storage& storage) {

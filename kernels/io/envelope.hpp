@@ -51,8 +51,8 @@ struct Envelope {
   std::vector<u8> fields;  ///< the scheme's own; they end the header
   u64 header_bytes = 0;    ///< set by read
 
-  /// Replaces what `storage` held.
-  void write(Storage& storage) const;
+  /// Replaces what `storage` held. Returns room for `more_fields` bytes after `fields`, for the caller to fill.
+  u8* write(Storage& storage, u64 more_fields = 0) const;
   /// Throws CorruptObject on anything but a whole header of a known version.
   static Envelope read(Storage& storage);
   static Envelope read(Storage& storage, std::string_view expected_kind);

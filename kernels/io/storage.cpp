@@ -60,6 +60,11 @@ void Storage::clear() {
   on_disk_ = buffered_ = 0;
 }
 
+void Storage::keep_in_memory(u64 bytes) {
+  clear();
+  reserve(bytes);
+}
+
 void Storage::reserve(u64 bytes) {
   if (buffer_ && bytes <= capacity_) return;
   buffer_.reset();

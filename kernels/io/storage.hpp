@@ -31,6 +31,8 @@ class Storage {
 
   u64 size() const { return on_disk_ + buffered_; }
   void clear();
+  /// Empties the object, and keeps its first `bytes` bytes off the disk from now on.
+  void keep_in_memory(u64 bytes);
   /// Room for the next `bytes` bytes, for the caller to fill.
   u8* append(u64 bytes);
   void append(std::span<const u8> bytes);

@@ -23,6 +23,7 @@ class Aes128 {
   void encrypt_portably(std::span<Block> blocks) const;
 
   Backend backend() const { return backend_; }
+  Block key() const { return round_keys_[0]; }
   /// All eleven, on the vector back ends only.
   const Block* round_keys() const { return round_keys_; }
 

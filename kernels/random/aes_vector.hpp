@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/core/backend.hpp"
 #include "kernels/core/block.hpp"
 
 namespace cryptosweep {
@@ -14,5 +15,11 @@ struct AesKernels {
 
 extern const AesKernels aes_avx2;
 extern const AesKernels aes_avx512;
+
+/// Throws Unavailable unless aes_runs_on(backend).
+void require_aes(Backend backend);
+const AesKernels& vector_aes(Backend backend);
+/// The portable twin, in place.
+void encrypt_plainly(Block key, u8* blocks, u64 count);
 
 }  // namespace cryptosweep

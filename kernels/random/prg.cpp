@@ -1,18 +1,10 @@
 #include "kernels/random/prg.hpp"
 
-#include <openssl/rand.h>
-
 #include <algorithm>
 
-#include "kernels/core/openssl.hpp"
+#include "kernels/core/errors.hpp"
 
 namespace cryptosweep {
-
-Prg Prg::from_system(Backend backend) {
-  Block seed;
-  check_openssl(RAND_priv_bytes(bytes_of(&seed), sizeof seed) == 1, "drawing a seed");
-  return {backend, seed};
-}
 
 Prg Prg::derive(std::string_view purpose, u64 index) const {
   require<std::logic_error>(purpose.size() <= 8, "the purpose '", purpose, "' is too long");

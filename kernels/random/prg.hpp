@@ -37,6 +37,7 @@ class Prg {
   std::vector<u64> subset(u64 stream, u64 size, u64 universe) const;
 
   Backend backend() const { return aes_.backend(); }
+  Block seed() const { return aes_.key(); }
 
  private:
   Aes128 aes_;

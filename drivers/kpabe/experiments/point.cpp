@@ -1,0 +1,141 @@
+#include "drivers/kpabe/experiments/point.hpp"
+
+#include <cmath>
+
+#include "kernels/ring/device_kernels.hpp"
+#include "kernels/ring/twins.hpp"
+
+namespace cryptosweep::kpabe {
+namespace {
+
+using namespace harness;
+
+constexpr u64 usual_attributes = 8;
+constexpr u64 usual_security = 128;
+constexpr std::array<std::string_view, 2> assignment_names{"random", "costliest"};
+
+Wishes wishes_of(const Params& params) {
+  Wishes wishes{.decomposition = params.choice<Decomposition>("decomposition", decomposition_names),
+                .security = static_cast<double>(params.integer_or("security", params.has("n") ? 0 : usual_security))};
+  if (params.has("n")) wishes.n = params.integer("n");
+  if (params.has("modulus_bits")) wishes.modulus_bits = params.integer("modulus_bits");
+  if (!params.is_word("gadget_base")) {
+    const u64 base = params.integer("gadget_base");
+    require(std::has_single_bit(base), "gadget_base must be a power of two or auto, not ", base);
+    wishes.base_bits = std::countr_zero(base);
+  }
+  return wishes;
+}
+
+bool nand_tree_value(const std::vector<bool>& x, u64 first, u64 count) {
+  if (count == 1) return x[first];
+  return !(nand_tree_value(x, first, count - count / 2) && nand_tree_value(x, first + count - count / 2, count / 2));
+}
+
+}  // namespace
+
+Parameter modulus_kind_parameter() {
+  return choice("modulus_kind", ring::modulus_kind_names, "q is one prime, or a product of word-sized NTT primes");
+}
+
+Parameter decomposition_parameter() {
+  return choice("decomposition", decomposition_names, "signed digits, or plain bits, whose noise grows twice as fast");
+}
+
+std::vector<Parameter> point_parameters() {
+  Parameter base = integer("gadget_base", 2, 2, 1 << Sizes::most_base_bits, "a power of two; auto takes the cheapest");
+  base.choices = {"auto"};
+  return {integer("attributes", {}, 2, Circuit::most_attributes, "8 for the NAND tree, or as many as are named"),
+          text("policy", "a formula, such as (a and b) or 2 of (c, d, not e); else the paper's NAND tree on x1, x2, ..."),
+          text("have", "the ciphertext's attributes, between commas; else some that satisfy the policy"),
+          choice("assignment", assignment_names,
+                 "without have: drawn from the seed, or those that leave the least of the circuit out"),
+          integer("n", {}, 256, ring::Ring::most_n, "the ring's dimension; else the least that is secure"),
+          integer("modulus_bits", {}, 16, ring::Ring::most_bits, "the paper's k; else the least that decrypts"),
+          modulus_kind_parameter(),
+          decomposition_parameter(),
+          base,
+          integer("security", {}, 40, 256, "bits that must be reached; 128 unless n is given"),
+          boolean("fold", true, "also make the folded key, which is as large as the ciphertext, and time it")};
+}
+
+bool backend_may_run(Backend backend) { return backend == Backend::cuda || ring::cpu_runs(backend); }
+
+Point::Point(const Params& params)
+    : is_costliest(params.text("assignment") == assignment_names[1]),
+      modulus_kind(params.choice<ring::ModulusKind>("modulus_kind", ring::modulus_kind_names)) {
+  std::vector<std::string> names;
+  if (params.has("policy")) {
+    policy::Policy parsed = policy::parse(params.text("policy"));
+    circuit = Circuit::of(parsed.formula);
+    formula = std::move(parsed.formula);
+    names = std::move(parsed.names);
+  } else {
+    circuit = Circuit::nand_tree(params.integer_or("attributes", usual_attributes));
+    for (u64 i = 1; i <= circuit.count(Wire::Kind::input); ++i) names.push_back(concat("x", i));
+  }
+  if (params.has("have")) {
+    params.require_default("assignment", "when have is given");
+    given.emplace(names.size());
+    for (const std::string& name : policy::parse_names(params.text("have"))) {
+      const u64 place = std::ranges::find(names, name) - names.begin();
+      require(formula || place < names.size(), "have: the NAND tree's attributes are x1 to ", names.back(), ", and not ",
+              name.substr(0, 40));
+      if (place < names.size())
+        (*given)[place] = true;
+      else
+        given->push_back(true);
+    }
+  }
+  const u64 named = given ? given->size() : names.size();
+  attributes = params.integer_or("attributes", std::min(named, Circuit::most_attributes));
+  require(named <= attributes, "policy and have name ", named, " attributes, which is more than ", attributes);
+  if (given) given->resize(attributes);
+  require(params.integer("ranks") <= attributes, "ranks=", params.integer("ranks"), " is more than the ", attributes,
+          " attributes to spread");
+  sizes = choose_sizes(circuit, wishes_of(params));
+  require(params.text("backend") != "cuda" || sizes.n <= ring::device::most_n, "backend=cuda takes n up to ",
+          ring::device::most_n, ", and this point has ", sizes.n);
+}
+
+std::vector<bool> Point::attribute_values(const Prg& coins) const {
+  if (given) return *given;
+  std::vector<bool> x = satisfying_attributes(circuit, attributes, is_costliest ? nullptr : &coins);
+  // A policy that reads an attribute twice can spoil a draw, or hold for none at all.
+  for (u64 attempt = 0; attempt < 1000 && !is_satisfied(x); ++attempt) {
+    const Prg again = coins.derive("again", attempt);
+    x = satisfying_attributes(circuit, attributes, &again);
+  }
+  return x;
+}
+
+bool Point::is_satisfied(const std::vector<bool>& x) const {
+  return formula ? formula->holds(x) : !nand_tree_value(x, 0, attributes);
+}
+
+Estimate Point::cost(const Params& params) const {
+  const std::string& backend = params.text("backend");
+  const bool on_gpu = backend == "cuda";
+  const double rate = (backend == "portable" ? 1.5e9 : 5e9) * static_cast<double>(params.integer("threads"));
+  const auto ranks = static_cast<double>(params.integer("ranks"));
+  const auto products = static_cast<double>(circuit.count(Wire::Kind::product));
+  const auto leaves = static_cast<double>(circuit.count(Wire::Kind::input));
+  const double rows = static_cast<double>(attributes) + 2;
+  const double folds = params.flag("fold") ? 1 : 0;
+  const auto coefficients = static_cast<double>(sizes.m() * sizes.n);
+
+  const double evaluating = products * (2 * sizes.product_cost(1) + sizes.product_cost(2)) + rows * sizes.row_cost();
+  const double folding = folds * (products * sizes.product_cost(1) + leaves * sizes.row_cost());
+  const double sampling = 1000 * coefficients;
+  const double row_bytes = coefficients * sizes.modulus_bits / 8;
+  const double stored = (rows + static_cast<double>(circuit.decomposed_gates()) + folds * leaves) * row_bytes;
+  const double once = ((evaluating / (on_gpu ? 100 : 1) + folding) / ranks + sampling) / rate + stored / ranks / 1e9;
+  // Rows on the way down the circuit, the spectra of two of them, and the sampler's doubles.
+  const double working = (3 * std::log2(leaves) + 20) * (row_bytes + 4 * coefficients) +
+                         coefficients * (16 * (sizes.modulus_bits / 16.0) + 80);
+  return {.seconds = static_cast<double>(params.integer("repeats")) * once + stored / 1e9,
+          .memory = ranks * (working + 64e6) + (on_gpu ? stored + 1e9 : 0),
+          .disk = stored};
+}
+
+}  // namespace cryptosweep::kpabe

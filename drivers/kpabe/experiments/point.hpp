@@ -1,0 +1,37 @@
+#pragma once
+
+// What a kpabe point's parameters ask for.
+
+#include "drivers/harness/experiment.hpp"
+#include "drivers/kpabe/schemes/parameters.hpp"
+#include "kernels/ring/moduli.hpp"
+
+namespace cryptosweep::kpabe {
+
+harness::Parameter modulus_kind_parameter();
+harness::Parameter decomposition_parameter();
+std::vector<harness::Parameter> point_parameters();
+
+/// For Experiment::backend_runs_here. A GPU is looked for when the point starts.
+bool backend_may_run(Backend backend);
+
+struct Point {
+  /// Throws BadInput.
+  explicit Point(const harness::Params& params);
+
+  /// Those of `have`, or else ones that satisfy the policy.
+  std::vector<bool> attribute_values(const Prg& coins) const;
+  /// In the clear, and from the policy as it was typed, not from its circuit.
+  bool is_satisfied(const std::vector<bool>& x) const;
+  harness::Estimate cost(const harness::Params& params) const;
+
+  std::optional<policy::Formula> formula;
+  Circuit circuit;
+  u64 attributes = 0;
+  std::optional<std::vector<bool>> given;
+  bool is_costliest;
+  Sizes sizes{};
+  ring::ModulusKind modulus_kind;
+};
+
+}  // namespace cryptosweep::kpabe

@@ -1,0 +1,131 @@
+#pragma once
+
+// The scheme's keys and ciphertexts, and their stored forms. Reading one throws CorruptObject
+// unless it is whole, of the right kind, and made for the same parameters.
+
+#include <functional>
+#include <map>
+
+#include "drivers/kpabe/schemes/trapdoor.hpp"
+#include "kernels/io/envelope.hpp"
+
+namespace cryptosweep::kpabe {
+
+struct Parameters {
+  /// Those of any stored object.
+  static Parameters of(Storage& object);
+  /// Throws BadInput unless the parts agree and lie within their limits.
+  void validate() const;
+
+  Sizes sizes;
+  ring::Ring ring;
+  u64 attributes;
+};
+
+/// The ranks that share one ciphertext. Each holds a run of its rows, and all make the same calls.
+struct Team {
+  u64 owner_of(u64 attribute, u64 attributes) const { return ((attribute + 1) * size - 1) / attributes; }
+  u64 first_of(u64 member, u64 attributes) const { return member * attributes / size; }
+
+  u64 rank = 0;
+  u64 size = 1;
+  /// Gives every rank the bytes of rank `from`.
+  std::function<void(std::vector<u8>& bytes, u64 from)> broadcast = nullptr;
+};
+
+/// a, beta and every B_i are expanded from the seed.
+struct PublicKey {
+  Block seed;
+  ring::Row a_row;
+};
+
+/// (A | B_f) (alpha_a; alpha_b) = beta. The circuit f is not part of it.
+struct FunctionKey {
+  ring::Row alpha_a;
+  ring::Row alpha_b;
+};
+
+/// Rows that stay in their storage until they are needed.
+struct StoredRows {
+  /// Packed, and valid until the next read.
+  std::vector<const u8*> read(std::vector<u64> indices) const;
+  const u8* read(u64 index) const { return read(std::vector{index})[0]; }
+
+  Storage* storage;
+  u64 first_byte;
+  u64 stride;
+  u64 row_bytes;
+};
+
+struct Ciphertext {
+  std::vector<bool> x;
+  ring::Row c_a;
+  ring::Row c_1;
+  ring::Row c_0;    ///< of the constant wire
+  StoredRows rows;  ///< of this rank's attributes
+};
+
+/// Rows that belong to some of a circuit's wires, in any order. Each rank holds those of its own wires.
+class WireRows {
+ public:
+  /// The public rows of the gates whose digits a ciphertext's evaluation needs.
+  static constexpr std::string_view gate_rows = "kpabe.gates";
+  /// The function key, pushed down to the circuit's leaves. As secret as that key.
+  static constexpr std::string_view folded_key = "kpabe.folded";
+
+  /// As StoredRows does.
+  std::vector<const u8*> read(std::vector<u64> wires) const;
+  const u8* read(u64 wire) const { return read(std::vector{wire})[0]; }
+
+ private:
+  friend class Codec;
+
+  StoredRows rows_{};
+  std::map<u64, u64> places_;
+};
+
+class Codec {
+ public:
+  Codec(const Parameters& parameters, const ring::CpuEngine& engine, const Team& team)
+      : parameters_(parameters), engine_(engine), team_(team) {}
+
+  u64 row_bytes() const { return parameters_.sizes.m() * parameters_.ring.packed_bytes(parameters_.ring.bits); }
+
+  void write(const PublicKey& key, Storage& out) const;
+  /// Its first two polynomials, a and 1, are left to the caller.
+  PublicKey read_public_key(Storage& in) const;
+  void write(const Trapdoor& trapdoor, Storage& out) const;
+  Trapdoor read_trapdoor(Storage& in) const;
+  void write(const FunctionKey& key, Storage& out) const;
+  FunctionKey read_function_key(Storage& in) const;
+  /// B_f or C_f.
+  void write(const ring::Row& evaluated, Storage& out) const;
+  ring::Row read_evaluated(Storage& in) const;
+
+  /// Returns room for C_A, c_1 and C_0, packed. The caller fills it, and then appends this rank's rows.
+  u8* begin_ciphertext(const std::vector<bool>& x, Storage& out) const;
+  Ciphertext read_ciphertext(Storage& in) const;
+
+  /// `count` is that of all ranks.
+  void begin_wire_rows(std::string_view kind, u64 count, Storage& out) const;
+  /// `row` is in the memory of `engine`, and is stored once that has finished.
+  void append_wire_row(u64 wire, const ring::Engine& engine, const ring::Row& row, Storage& out) const;
+  WireRows read_wire_rows(std::string_view kind, Storage& in) const;
+
+ private:
+  struct Opened;
+
+  Envelope envelope_of(std::string_view kind, u64 records, u64 record_bytes, std::span<const u8> fields) const;
+  Opened open(std::string_view kind, u64 records, u64 record_bytes, Storage& in) const;
+  /// An object that every rank has whole: its rows stand in the header.
+  void write_rows(std::string_view kind, const FieldWriter& fields, const std::vector<ring::Row>& rows, u32 bits,
+                  Storage& out) const;
+  ring::Row take_row(FieldReader& fields, u64 count, u32 bits) const;
+  u32 key_bits() const;
+
+  const Parameters& parameters_;
+  const ring::CpuEngine& engine_;
+  const Team& team_;
+};
+
+}  // namespace cryptosweep::kpabe

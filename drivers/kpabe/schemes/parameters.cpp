@@ -1,0 +1,107 @@
+#include "drivers/kpabe/schemes/parameters.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "kernels/core/errors.hpp"
+#include "kernels/random/gaussian.hpp"
+#include "kernels/ring/limbs.hpp"
+
+namespace cryptosweep::kpabe {
+namespace {
+
+using std::numbers::pi;
+
+constexpr double failure_bits = 40;
+
+double transform_cost(u64 n) { return 1.5 * static_cast<double>(n) * std::log2(n); }
+
+/// Of a digit matrix with that many columns.
+double cost_of_product(const Sizes& sizes, ring::Digits digits, u64 columns, u64 rows) {
+  const auto limbs = static_cast<double>(
+      rows * ring::limbs_for(ring::Exactness::checked, sizes.n, digits.count, digits, sizes.modulus_bits).count);
+  const auto n = static_cast<double>(sizes.n);
+  const auto entries = static_cast<double>(digits.count * columns);
+  const double reductions = static_cast<double>(rows * columns) * n * (sizes.modulus_bits / 4.0 + 10);
+  return (entries + limbs * static_cast<double>(digits.count + columns)) * transform_cost(sizes.n) +
+         entries * limbs * 2 * n + reductions;
+}
+
+}  // namespace
+
+ring::Digits Sizes::digits() const {
+  using Kind = ring::Digits::Kind;
+  if (base_bits > 1) return ring::Digits::balanced(base_bits, modulus_bits);
+  return {decomposition == Decomposition::naf ? Kind::naf : Kind::binary, 1, modulus_bits};
+}
+
+double Sizes::gadget_deviation() const { return (base() + 1) * GaussianStream::smoothing; }
+
+double Sizes::key_deviation() const {
+  return 0.6 * (base() + 1) * sigma * sigma * (std::sqrt(n * k()) + std::sqrt(2 * n) + 4.7);
+}
+
+double Sizes::row_deviation() const { return sigma * std::sqrt(m()); }
+
+double Sizes::wire_noise(const Circuit& circuit) const {
+  // Bits have a mean, which adds one noise to all of a row's entries. It sits in the lowest slots,
+  // where the next product's mean multiplies it by kn/pi.
+  struct Noise {
+    double own;
+    double common;
+  };
+  const bool has_mean = digits().kind == ring::Digits::Kind::binary;
+  const auto terms = static_cast<double>(n * k());
+  const double growth = std::sqrt(terms * (has_mean ? 0.25 : digits().mean_square()));
+  std::vector<Noise> all;
+  for (const Wire& wire : circuit.wires) {
+    Noise noise{row_deviation(), 0};
+    if (wire.kind == Wire::Kind::sum) {
+      noise = {all[wire.first].own + all[wire.second].own, all[wire.first].common + all[wire.second].common};
+    } else if (wire.kind == Wire::Kind::product) {
+      const Noise& first = all[wire.first];
+      const Noise& second = all[wire.second];
+      noise.own = std::hypot(first.own, growth * std::hypot(second.own, second.common));
+      if (has_mean) noise.common = first.common + std::hypot(growth * second.own, terms / pi * second.common);
+    }
+    if (wire.negated) noise.own += row_deviation();
+    all.push_back(noise);
+  }
+  return std::hypot(all.back().own, all.back().common);
+}
+
+double Sizes::decryption_noise(const Circuit& circuit) const {
+  return std::hypot(sigma, std::sqrt(n * m()) * key_deviation() * std::hypot(sigma, wire_noise(circuit)));
+}
+
+bool Sizes::decrypts(const Circuit& circuit) const {
+  double deviations = std::sqrt(2 * std::numbers::ln2 * (failure_bits + 1 + std::log2(n)));
+  // Noise in one slot times the key in that slot has exponential tails, and not Gaussian ones.
+  if (digits().kind == ring::Digits::Kind::binary) deviations *= 2.5;
+  return std::log2(4 * deviations * decryption_noise(circuit)) < modulus_bits;
+}
+
+double Sizes::product_cost(u64 rows) const { return cost_of_product(*this, digits(), m(), rows); }
+
+double Sizes::row_cost() const {
+  const ring::Digits wide = ring::cheapest_digits(ring::Exactness::checked, n, 0, modulus_bits, modulus_bits);
+  return cost_of_product(*this, wide, m(), 1) + static_cast<double>(m() * n) * (modulus_bits / 4.0 + 20);
+}
+
+Security::Security(u64 n, u32 modulus_bits) : block_size(50) {
+  const double log_q = modulus_bits;
+  const auto dimension = static_cast<double>(n + 1);
+  double lattice = 0;
+  for (;; ++block_size) {
+    const auto beta = static_cast<double>(block_size);
+    const double log_delta =
+        (std::log2(beta / (2 * pi * std::numbers::e)) + std::log2(pi * beta) / beta) / (2 * (beta - 1));
+    lattice = std::max(dimension, std::round(std::sqrt(dimension * log_q / log_delta)));  // the attacker's best
+    if (std::log2(sigma * std::sqrt(beta)) <= (2 * beta - lattice) * log_delta + (1 - dimension / lattice) * log_q)
+      break;
+  }
+  core_svp_bits = 0.292 * static_cast<double>(block_size);
+  bits = core_svp_bits + 16.4 + std::log2(8 * lattice);
+}
+
+}  // namespace cryptosweep::kpabe

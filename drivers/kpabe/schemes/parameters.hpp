@@ -1,0 +1,76 @@
+#pragma once
+
+// The scheme's sizes, its noise and its security. Every Gaussian parameter is a standard deviation.
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "drivers/kpabe/schemes/circuit.hpp"
+#include "kernels/ring/digits.hpp"
+
+namespace cryptosweep::kpabe {
+
+/// Of errors and of the trapdoor's entries.
+inline constexpr double sigma = 4.57825;
+
+enum class Decomposition : u8 { naf, binary };
+inline constexpr std::array<std::string_view, 2> decomposition_names{"naf", "binary"};
+
+/// All but the modulus itself.
+struct Sizes {
+  static constexpr u32 most_base_bits = 24;
+
+  double base() const { return static_cast<double>(u64{1} << base_bits); }
+  u64 k() const { return ceil_div(modulus_bits, base_bits); }
+  u64 m() const { return k() + 2; }
+  /// Above base 2, naf stands for balanced digits.
+  ring::Digits digits() const;
+
+  double gadget_deviation() const;
+  double key_deviation() const;
+  /// Of each entry of an attribute's ciphertext row.
+  double row_deviation() const;
+
+  /// Bounds the deviation of the noise on the circuit's last wire.
+  double wire_noise(const Circuit& circuit) const;
+  /// The same in what decryption rounds.
+  double decryption_noise(const Circuit& circuit) const;
+  /// Whether decryption fails with a chance of about 2^-40 at most.
+  bool decrypts(const Circuit& circuit) const;
+
+  /// Multiply-adds, by a fixed model of the CPU kernels: to multiply a digit matrix by `rows` rows,
+  double product_cost(u64 rows) const;
+  /// and to make one row of a ciphertext.
+  double row_cost() const;
+
+  friend bool operator==(const Sizes&, const Sizes&) = default;
+
+  u64 n;
+  u32 modulus_bits;
+  u32 base_bits = 1;
+  Decomposition decomposition = Decomposition::naf;
+};
+
+/// Against the primal attack, under the cost model of the HomomorphicEncryption.org standard (2018).
+struct Security {
+  Security(u64 n, u32 modulus_bits);
+
+  u64 block_size;
+  double bits;
+  double core_svp_bits;
+};
+
+/// What is left open is chosen: the least n that is secure, the least modulus that decrypts, the cheapest base.
+struct Wishes {
+  std::optional<u64> n = {};
+  std::optional<u32> modulus_bits = {};
+  std::optional<u32> base_bits = {};
+  Decomposition decomposition = Decomposition::naf;
+  double security = 0;
+};
+
+/// Throws BadInput, with what would do, if no sizes both decrypt and are as secure as was wished.
+Sizes choose_sizes(const Circuit& circuit, const Wishes& wishes);
+
+}  // namespace cryptosweep::kpabe

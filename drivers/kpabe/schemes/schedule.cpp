@@ -1,0 +1,34 @@
+#include "drivers/kpabe/schemes/schedule.hpp"
+
+#include "kernels/core/errors.hpp"
+
+namespace cryptosweep::kpabe {
+
+Schedule::Schedule(const Circuit& circuit, const Team& team, u64 attributes) {
+  std::vector<u64> ready;  // the round in which each wire can be made
+  for (const Wire& wire : circuit.wires) {
+    require(wire.attribute < attributes, "the policy reads attribute ", wire.attribute + 1, " of ", attributes);
+    const u64 owner = team.owner_of(wire.attribute, attributes);
+    u64 round = 0;
+    if (wire.kind != Wire::Kind::input) {
+      round = ready[wire.second];
+      if (owners[wire.second] != owner) {
+        rounds.resize(std::max(rounds.size(), round + 1));
+        rounds[round++].push_back({wire.second, owners[wire.second], owner});
+      }
+      round = std::max(round, ready[wire.first]);
+    }
+    owners.push_back(owner);
+    ready.push_back(round);
+  }
+}
+
+ring::Row broadcast(const Team& team, const ring::Engine& engine, const ring::Row& row, u64 count, u64 from) {
+  if (team.size == 1) return row;
+  std::vector<u8> bytes;
+  if (team.rank == from) bytes = engine.packed(row);
+  team.broadcast(bytes, from);
+  return team.rank == from ? row : engine.unpack(bytes.data(), count, engine.ring().bits);
+}
+
+}  // namespace cryptosweep::kpabe

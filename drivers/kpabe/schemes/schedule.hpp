@@ -1,0 +1,26 @@
+#pragma once
+
+#include "drivers/kpabe/schemes/objects.hpp"
+
+namespace cryptosweep::kpabe {
+
+/// Spreads a circuit's subtrees over a team. A wire belongs to the rank that holds its attribute's
+/// row, so only second operands ever change hands.
+struct Schedule {
+  struct Handover {
+    u64 wire;
+    u64 from;
+    u64 to;
+  };
+
+  Schedule(const Circuit& circuit, const Team& team, u64 attributes);
+
+  std::vector<u64> owners;
+  /// The subtrees of one round depend on earlier rounds alone, so the ranks work on them side by side.
+  std::vector<std::vector<Handover>> rounds;
+};
+
+/// Rank `from`'s row of `count` polynomials, in the memory of `engine` on every rank.
+ring::Row broadcast(const Team& team, const ring::Engine& engine, const ring::Row& row, u64 count, u64 from);
+
+}  // namespace cryptosweep::kpabe

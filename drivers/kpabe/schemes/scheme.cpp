@@ -1,0 +1,155 @@
+#include "drivers/kpabe/schemes/scheme.hpp"
+
+#include <utility>
+
+#include "kernels/core/errors.hpp"
+#include "kernels/ring/gpu.hpp"
+
+namespace cryptosweep::kpabe {
+namespace {
+
+using ring::Row;
+
+/// Of the public seed,
+enum PublicStream : u8 { a_stream, beta_stream, first_b_stream };
+/// and of an encryption's coins.
+enum SecretStream : u8 { s_stream, e_a_stream, e_1_stream, first_e_stream };
+
+const Parameters& validated(const Parameters& parameters) {
+  parameters.validate();
+  return parameters;
+}
+
+/// Multiplies rows by the secret s of one encryption, which it transforms only once.
+class TimesSecret {
+ public:
+  TimesSecret(const ring::Engine& engine, const Sizes& sizes, const Prg& coins) : engine_(engine) {
+    const Row s = engine.uniform(1, coins, s_stream);
+    const auto digits = ring::cheapest_digits(engine.exactness(), sizes.n, 0, sizes.modulus_bits, sizes.modulus_bits);
+    multiplier_ = engine.multiplier({engine.times_powers(s, digits, digits.count)}, digits);
+    gadget_times_s_ = engine.times_powers(s, sizes.digits(), sizes.m());
+  }
+
+  /// (xG + row)^T s + addends
+  Row operator()(const Row& row, i32 x, std::vector<ring::Term> addends) const {
+    addends.push_back({gadget_times_s_, x});
+    Row out = engine_.row(row.count);
+    multiplier_->multiply(row, {{out, 1, std::move(addends)}});
+    return out;
+  }
+
+ private:
+  const ring::Engine& engine_;
+  std::unique_ptr<ring::Multiplier> multiplier_;
+  Row gadget_times_s_;
+};
+
+}  // namespace
+
+Scheme::Scheme(const Parameters& parameters, Backend backend, Team team)
+    : Scheme(parameters, backend == Backend::cuda ? ring::fastest_cpu_backend() : backend,
+             backend == Backend::cuda ? ring::gpu_engine(parameters.ring) : nullptr, std::move(team)) {}
+
+Scheme::Scheme(const Parameters& parameters, Backend cpu, std::unique_ptr<ring::Engine> device, Team team)
+    : parameters_(validated(parameters)),
+      team_(std::move(team)),
+      aes_(aes_runs_on(cpu) ? cpu : fastest_aes_backend()),
+      cpu_(parameters.ring, cpu),
+      device_(std::move(device)),
+      codec_(parameters_, cpu_, team_),
+      errors_(sigma),
+      row_errors_(parameters.sizes.row_deviation()) {
+  require(team_.size <= parameters.attributes, "ranks=", team_.size, " is more than the ", parameters.attributes,
+          " attributes to spread");
+}
+
+std::pair<PublicKey, Trapdoor> Scheme::setup(const Prg& coins) const {
+  const Sizes& sizes = parameters_.sizes;
+  PublicKey mpk{coins.block(0), {}};
+  for (u64 stream = 1; stream < 200; stream += 2) {
+    const Trapdoor trapdoor{cpu_.gaussian(sizes.k(), errors_, coins, stream),
+                            cpu_.gaussian(sizes.k(), errors_, coins, stream + 1)};
+    if (!PreimageSampler(cpu_, sizes, trapdoor, sizes.key_deviation()).hides_trapdoor()) continue;
+    mpk.a_row = public_row(cpu_, sizes, cpu_.uniform(1, expander(mpk), a_stream), trapdoor);
+    return {mpk, trapdoor};
+  }
+  throw BadInput("no trapdoor is short enough for keys of this deviation");
+}
+
+PublicKey Scheme::read_public_key(Storage& in) const {
+  PublicKey mpk = codec_.read_public_key(in);
+  begin_public_row(cpu_, cpu_.uniform(1, expander(mpk), a_stream), mpk.a_row);
+  return mpk;
+}
+
+FunctionKey Scheme::keygen(const PublicKey& mpk, const Trapdoor& msk, const Row& b_f, const Prg& coins) const {
+  const Sizes& sizes = parameters_.sizes;
+  const PreimageSampler sampler(cpu_, sizes, msk, sizes.key_deviation());
+  require<CorruptObject>(sampler.hides_trapdoor(), "keys would give this trapdoor away");
+  const Row alpha_b = cpu_.from_integers(wide_gaussian(sizes.n, sizes.m(), sizes.key_deviation(), coins.derive("alpha")));
+  const Row t = cpu_.sum(1, {{cpu_.uniform(1, expander(mpk), beta_stream)}, {cpu_.dot(b_f, alpha_b), -1}});
+  const Integers alpha_a = sampler.preimage(mpk.a_row, t, sampler.perturbation(coins.derive("p")), coins.derive("z"));
+  return {cpu_.from_integers(alpha_a), alpha_b};
+}
+
+// The paper makes every row's noise a signed sum of the polynomials of e_A, from which linear algebra
+// recovers s with no key. Here each entry has noise of its own, and of the same size.
+void Scheme::encrypt(const PublicKey& mpk, const std::vector<bool>& x, const Message& message, const Prg& coins,
+                     Storage& out) const {
+  const auto& [sizes, ring, attributes] = parameters_;
+  require(x.size() == attributes, "there are ", attributes, " attributes, and ", x.size(), " were given");
+  const ring::Engine& on = engine();
+  const TimesSecret times_s(on, sizes, coins);
+  const auto row_of = [&](u64 wire, bool value) {
+    return times_s(public_row_of(on, mpk, wire), i32{value},
+                   {{on.gaussian(sizes.m(), row_errors_, coins, first_e_stream + wire)}});
+  };
+  const Row c_a = times_s(to_engine(mpk.a_row), 0, {{on.gaussian(sizes.m(), errors_, coins, e_a_stream)}});
+  const Row c_1 = times_s(on.uniform(1, expander(mpk), beta_stream), 0,
+                          {{on.gaussian(1, errors_, coins, e_1_stream)}, {to_engine(encoded(message))}});
+
+  u8* shared = codec_.begin_ciphertext(x, out);
+  for (const Row& row : {c_a, c_1, row_of(0, true)})
+    on.pack(row, ring.bits, [&shared](u64 bytes) { return std::exchange(shared, shared + bytes); });
+  for (u64 i = team_.first_of(team_.rank, attributes); i < team_.first_of(team_.rank + 1, attributes); ++i)
+    on.pack(row_of(i + 1, x[i]), ring.bits, [&out](u64 bytes) { return out.append(bytes); });
+  on.finish();
+}
+
+Row Scheme::unmask(const FunctionKey& key, const Ciphertext& ct, const Row& keyed) const {
+  return cpu_.sum(1, {{ct.c_1}, {cpu_.dot(ct.c_a, key.alpha_a), -1}, {keyed, -1}});
+}
+
+Message Scheme::round(const Row& unmasked) const {
+  Message message;
+  for (const double y : cpu_.to_reals(unmasked)) message.push_back(std::abs(y) > parameters_.ring.size / 4);
+  return message;
+}
+
+Row Scheme::public_row_of(const ring::Engine& on, const PublicKey& mpk, u64 wire) const {
+  require(wire <= parameters_.attributes, "the policy reads attribute ", wire, " of ", parameters_.attributes);
+  return on.uniform(parameters_.sizes.m(), expander(mpk), first_b_stream + wire);
+}
+
+Row Scheme::encoded(const Message& message) const {
+  const ring::Ring& ring = parameters_.ring;
+  require(message.size() == ring.n, "a message has ", ring.n, " bits, not ", message.size());
+  Row row = cpu_.row(1);
+  for (u64 i = 0; i < ring.words; ++i)
+    for (u64 j = 0; j < ring.n; ++j) row.poly(0)[i * ring.n + j] = message[j] ? ring.half[i] : 0;
+  return row;
+}
+
+Row Scheme::noise_of(const Evaluated& wire, i32 x, const Prg& coins) const {
+  return cpu_.sum(wire.c.count, {{wire.c}, {TimesSecret(cpu_, parameters_.sizes, coins)(wire.b, x, {}), -1}});
+}
+
+Row Scheme::to_engine(const Row& row) const {
+  return device_ ? device_->unpack(cpu_.packed(row).data(), row.count, parameters_.ring.bits) : row;
+}
+
+Row Scheme::to_cpu(const Row& row) const {
+  return device_ ? cpu_.unpack(device_->packed(row).data(), row.count, parameters_.ring.bits) : row;
+}
+
+}  // namespace cryptosweep::kpabe

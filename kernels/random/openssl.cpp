@@ -1,0 +1,69 @@
+// All that this folder needs OpenSSL for. The GPU check is built without this file.
+
+#include "kernels/core/openssl.hpp"
+
+#include <openssl/rand.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "kernels/random/aes_vector.hpp"
+#include "kernels/random/prg.hpp"
+
+namespace cryptosweep {
+namespace {
+
+class OpensslAes {
+ public:
+  explicit OpensslAes(const EVP_CIPHER* cipher) {
+    check_openssl(EVP_EncryptInit_ex(context_.get(), cipher, nullptr, nullptr, nullptr) == 1, "AES");
+  }
+  void set_key(const u8* key) {
+    check_openssl(EVP_EncryptInit_ex(context_.get(), nullptr, nullptr, key, nullptr) == 1, "AES");
+  }
+  void encrypt(const u8* in, u8* out, u64 blocks) {
+    constexpr u64 most = u64{1} << 20;  // OpenSSL counts bytes in an int
+    for (u64 done = 0; done < blocks; done += most) {
+      int bytes = static_cast<int>(16 * std::min(most, blocks - done));
+      check_openssl(EVP_EncryptUpdate(context_.get(), out + 16 * done, &bytes, in + 16 * done, bytes) == 1, "AES");
+    }
+  }
+
+ private:
+  Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> context_{EVP_CIPHER_CTX_new()};
+};
+
+OpensslAes& openssl_keyed_with(Block key) {
+  thread_local OpensslAes aes(EVP_aes_128_ecb());
+  thread_local std::optional<Block> current;
+  if (current != key) aes.set_key(bytes_of(&key));
+  current = key;
+  return aes;
+}
+
+}  // namespace
+
+void encrypt_plainly(Block key, u8* blocks, u64 count) { openssl_keyed_with(key).encrypt(blocks, blocks, count); }
+
+void encrypt_under_each(Backend backend, const u8* keys, u64 key_bytes, Block input, std::span<Block> out) {
+  require(key_bytes == 16 || key_bytes == 32, "an AES key has 16 or 32 bytes, not ", key_bytes);
+  require_aes(backend);
+  if (backend != Backend::portable) {
+    const AesKernels& kernels = vector_aes(backend);
+    (key_bytes == 16 ? kernels.under_each_128 : kernels.under_each_256)(keys, input, out.size(), out.data());
+    return;
+  }
+  OpensslAes aes(key_bytes == 16 ? EVP_aes_128_ecb() : EVP_aes_256_ecb());
+  for (u64 i = 0; i < out.size(); ++i) {
+    aes.set_key(keys + i * key_bytes);
+    aes.encrypt(bytes_of(&input), bytes_of(&out[i]), 1);
+  }
+}
+
+Prg Prg::from_system(Backend backend) {
+  Block seed;
+  check_openssl(RAND_priv_bytes(bytes_of(&seed), sizeof seed) == 1, "drawing a seed");
+  return {backend, seed};
+}
+
+}  // namespace cryptosweep

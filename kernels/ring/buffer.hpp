@@ -1,0 +1,25 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <memory>
+#include <new>
+
+#include "kernels/core/block.hpp"
+
+namespace cryptosweep::ring {
+
+/// Uninitialized memory that starts on a cache line. A large one asks for huge pages, since a
+/// transform writes each chunk of its spectrum to another page.
+template <class T>
+std::shared_ptr<T> aligned_buffer(u64 count) {
+  static constexpr std::align_val_t line{64};
+  constexpr u64 huge_page = u64{2} << 20;
+  constexpr u64 page = 4096;
+  const u64 bytes = count * sizeof(T);
+  auto* memory = static_cast<u8*>(operator new(bytes, line));
+  if (bytes >= huge_page) madvise(memory + -reinterpret_cast<std::uintptr_t>(memory) % page, bytes - page, MADV_HUGEPAGE);
+  return {reinterpret_cast<T*>(memory), [](T* given) { operator delete(given, line); }};
+}
+
+}  // namespace cryptosweep::ring

@@ -1,0 +1,132 @@
+#include "kernels/ring/cpu_multiplier.hpp"
+
+#include <algorithm>
+
+#include "kernels/core/errors.hpp"
+#include "kernels/core/parallel.hpp"
+#include "kernels/ring/spectra.hpp"
+
+namespace cryptosweep::ring {
+namespace {
+
+/// A tile is this many digit polynomials each way. Half or twice as many made little difference.
+constexpr u64 tile_terms = 8;
+constexpr u64 tile_outputs = 8;
+static_assert(tile_terms <= Accumulation::most_terms);
+
+}  // namespace
+
+struct CpuMultiplier::Product {
+  Row decomposed;
+  Row prepared;
+  std::vector<Recombination> jobs;
+};
+
+CpuMultiplier::CpuMultiplier(const CpuEngine& engine, std::vector<Row> rows, u32 bits, Digits digits, Over over)
+    : engine_(engine),
+      transform_(engine.transform()),
+      rows_(std::move(rows)),
+      bits_(bits),
+      digits_(digits),
+      over_(over),
+      terms_(over == Over::digits ? digits.count : rows_.at(0).count) {
+  require(terms_ > 0 && u64{digits.count - 1} * digits.bits < engine.ring().bits, "there are too many digits, or none");
+  for (const Row& row : rows_) require(row.count >= terms_, "a row is shorter than the digit matrix");
+  transform_limbs(engine.exactness());
+}
+
+CpuMultiplier::Share CpuMultiplier::terms_of(u64 tile) const {
+  const u64 first = terms_ * tile / tiles_.size();
+  return {first, static_cast<u32>(terms_ * (tile + 1) / tiles_.size() - first)};
+}
+
+void CpuMultiplier::transform_limbs(Exactness exactness) {
+  const Ring& ring = engine_.ring();
+  exactness_ = exactness;
+  limbs_ = limbs_for(exactness, ring.n, terms_, digits_, bits_);
+  tiles_.resize(ceil_div(terms_, tile_terms));
+  const u64 tile_bytes = Interleaved(transform_, lefts() * ceil_div(terms_, tiles_.size())).bytes;
+  memory_ = aligned_buffer<u8>(tiles_.size() * tile_bytes);
+  std::vector<std::pair<u64, u32>> places;  // each term's tile, and its place there
+  for (u64 tile = 0; tile < tiles_.size(); ++tile) {
+    const u32 count = terms_of(tile).count;
+    tiles_[tile] = {memory_.get() + tile * tile_bytes, Interleaved(transform_, u64{lefts()} * count).stride};
+    for (u32 t = 0; t < count; ++t) places.emplace_back(tile, t);
+  }
+  parallel_for(terms_ * rows_.size(), [&](u64 task) {
+    const u64 term = task / rows_.size();
+    const u64 v = task % rows_.size();
+    const auto [tile, place] = places[term];
+    u8* work = scratch(transform_.spectrum_bytes());
+    for (u32 l = 0; l < limbs_.count; ++l)
+      transform_.kernels().forward(transform_.twiddles(), {ring, limbs_, rows_[v].poly(term), nullptr, l},
+                                   member(transform_, tiles_[tile], (v * limbs_.count + l) * terms_of(tile).count + place),
+                                   work);
+  });
+}
+
+void CpuMultiplier::multiply(const Row& decomposed, const std::vector<Output>& outputs) {
+  const Ring& ring = engine_.ring();
+  const u64 count = over_ == Over::digits ? decomposed.count : digits_.count;
+  require(outputs.size() == rows_.size() && (over_ == Over::digits || decomposed.count >= terms_) &&
+              std::ranges::all_of(outputs, [&](const Output& output) { return output.out.count == count; }),
+          "the rows of a product do not fit together");
+  Product product{decomposed, decomposed, {}};
+  if (digits_.kind != Digits::Kind::balanced) {
+    product.prepared = engine_.row(decomposed.count);
+    parallel_for(decomposed.count, [&](u64 j) {
+      transform_.twin().prepare_bits(ring, digits_.kind, decomposed.poly(j), product.prepared.poly(j));
+    });
+  }
+  const double largest = static_cast<double>(terms_ * ring.n) * digits_.largest();
+  for (const Output& output : outputs)
+    product.jobs.push_back(aimed_at(recombination_of(ring, limbs_, largest), output));
+
+  const u64 shares = std::min(count, free_threads() * ceil_div(count, free_threads() * tile_outputs));
+  std::atomic<bool> is_exact = true;
+  parallel_for(shares, [&](u64 share) {
+    const u64 first = count * share / shares;
+    if (!make_outputs(product, {first, static_cast<u32>(count * (share + 1) / shares - first)})) is_exact = false;
+  });
+  if (is_exact) return;
+  require<std::logic_error>(exactness_ == Exactness::checked, "a product broke its proved bound");
+  transform_limbs(Exactness::proved);
+  multiply(decomposed, outputs);
+}
+
+bool CpuMultiplier::make_outputs(const Product& product, Share outputs) const {
+  const Ring& ring = engine_.ring();
+  const TransformTwin& kernels = transform_.kernels();
+  const Interleaved tile_layout(transform_, outputs.count * ceil_div(terms_, tiles_.size()));
+  const Interleaved sums_layout(transform_, u64{outputs.count} * lefts());
+  const u64 limb_bytes = u64{limbs_.count} * ring.n * sizeof(double);
+  u8* work = scratch(transform_.spectrum_bytes() + limb_bytes + tile_layout.bytes + sums_layout.bytes);
+  auto* limbs = reinterpret_cast<double*>(work + transform_.spectrum_bytes());
+  const Spectrum digits{work + transform_.spectrum_bytes() + limb_bytes, tile_layout.stride};
+  const Spectrum sums{digits.first_chunk + tile_layout.bytes, sums_layout.stride};
+
+  for (u64 tile = 0; tile < tiles_.size(); ++tile) {
+    const Share terms = terms_of(tile);
+    for (u64 i = 0; i < u64{outputs.count} * terms.count; ++i) {
+      // A polynomial's digits are taken one after another, while it is in the cache.
+      const u64 b = over_ == Over::digits ? i / terms.count : i % outputs.count;
+      const u64 t = over_ == Over::digits ? i % terms.count : i / outputs.count;
+      const u64 j = over_ == Over::digits ? outputs.first + b : terms.first + t;
+      const auto h = static_cast<u32>(over_ == Over::digits ? terms.first + t : outputs.first + b);
+      kernels.forward(transform_.twiddles(), {ring, digits_, product.decomposed.poly(j), product.prepared.poly(j), h},
+                      member(transform_, digits, b * terms.count + t), work);
+    }
+    kernels.accumulate(transform_.twiddles(), {tiles_[tile], digits, sums, lefts(), outputs.count, terms.count, tile == 0});
+  }
+
+  bool is_exact = true;
+  for (u64 b = 0, sum = 0; b < outputs.count; ++b)
+    for (const Recombination& job : product.jobs) {
+      for (u64 l = 0; l < limbs_.count; ++l)
+        kernels.inverse(transform_.twiddles(), member(transform_, sums, sum++), limbs + l * ring.n, work);
+      is_exact &= transform_.twin().recombine(ring, moved_on(job, (outputs.first + b) * ring.poly_words(), limbs));
+    }
+  return is_exact;
+}
+
+}  // namespace cryptosweep::ring

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <complex>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/ring/twins.hpp"
+
+namespace cryptosweep::ring {
+
+/// The tables of one negacyclic transform, for one twin and one n. Safe to share between threads.
+class Transform {
+ public:
+  enum class Kind : u8 { fft, ntt };
+
+  /// Throws BadInput unless n is a dimension that Ring takes.
+  Transform(Kind kind, const Twin& twin, u64 n);
+
+  Kind kind() const { return kind_; }
+  const Twin& twin() const { return twin_; }
+  const TransformTwin& kernels() const { return kind_ == Kind::fft ? twin_.fft : twin_.ntt; }
+  const Twiddles& twiddles() const { return twiddles_; }
+  u64 points() const { return kind_ == Kind::fft ? twiddles_.n / 2 : twiddles_.n; }
+  u64 spectrum_bytes() const { return points() * kernels().point_bytes; }
+  u64 chunk_bytes() const { return u64{4} * kernels().lanes * kernels().point_bytes; }
+
+ private:
+  template <class Number, class TwiddleOf>
+  std::pair<const void*, const void*> tabulate(const TwiddleOf& twiddle_of);
+
+  Kind kind_;
+  const Twin& twin_;
+  std::vector<std::shared_ptr<void>> tables_;
+  Twiddles twiddles_{};
+};
+
+/// The NTT by itself, in place. Values are below ntt_prime on the way in and out. Between forward
+/// and inverse they are the polynomial's values at the roots of x^n + 1, in the back end's own order.
+class Ntt {
+ public:
+  Ntt(const Twin& twin, u64 n) : tables_(Transform::Kind::ntt, twin, n) {}
+  void forward(std::span<u32> values) const;
+  void inverse(std::span<u32> values) const;
+
+ private:
+  Transform tables_;
+};
+
+/// A real polynomial's values at one of each conjugate pair of roots of x^n + 1, in a fixed order.
+/// It is always the portable twin, because twins round differently and these results are not integers.
+class Slots {
+ public:
+  using Values = std::vector<std::complex<double>>;
+
+  explicit Slots(u64 n) : tables_(Transform::Kind::fft, twin_portable, n) {}
+  Values of(std::span<const double> coefficients) const;
+  std::vector<double> coefficients_of(Values slots) const;
+
+ private:
+  Transform tables_;
+};
+
+}  // namespace cryptosweep::ring
