@@ -238,6 +238,9 @@ HOST_DEVICE void accumulate_tile(const Accumulation& job, const u8* left, const 
   const u64 row = job.terms * chunk;
   for (u64 v = 0; v < chunk; v += size) {
     typename Arithmetic::Sum tile[Rights][Lefts] = {};
+    const auto sum_at = [&](u32 i) { return sums + (i / Lefts * job.lefts + i % Lefts) * chunk + v; };
+#pragma GCC unroll 4
+    for (u32 i = 0; i < Lefts * Rights; ++i) __builtin_prefetch(sum_at(i) + job.sums.stride, 0, 2);
     for (u64 at = v; at < row; at += chunk) {
       ahead.step();
 #pragma GCC unroll 4
@@ -249,8 +252,7 @@ HOST_DEVICE void accumulate_tile(const Accumulation& job, const u8* left, const 
     }
 #pragma GCC unroll 16
     for (u32 i = 0; i < Lefts * Rights; ++i)
-      Arithmetic::deposit(sums + (i / Lefts * job.lefts + i % Lefts) * chunk + v, tile[i / Lefts][i % Lefts],
-                          job.starts_from_zero);
+      Arithmetic::deposit(sum_at(i), tile[i / Lefts][i % Lefts], job.starts_from_zero);
   }
 }
 

@@ -82,11 +82,16 @@ void CpuMultiplier::multiply(const Row& decomposed, const std::vector<Output>& o
   for (const Output& output : outputs)
     product.jobs.push_back(aimed_at(recombination_of(ring, limbs_, largest), output));
 
-  const u64 shares = std::min(count, free_threads() * ceil_div(count, free_threads() * tile_outputs));
+  // Outputs are summed in pairs. Several shares a thread let a quick one help a slow one.
+  const u64 threads = free_threads();
+  const u64 unit = count >= 2 * threads ? 2 : 1;
+  const u64 units = ceil_div(count, unit);
+  const u64 shares = std::min(units, threads * std::max(ceil_div(count, threads * tile_outputs), threads > 1 ? 8UL : 1));
   std::atomic<bool> is_exact = true;
   parallel_for(shares, [&](u64 share) {
-    const u64 first = count * share / shares;
-    if (!make_outputs(product, {first, static_cast<u32>(count * (share + 1) / shares - first)})) is_exact = false;
+    const u64 first = units * share / shares * unit;
+    const u64 end = std::min(count, units * (share + 1) / shares * unit);
+    if (!make_outputs(product, {first, static_cast<u32>(end - first)})) is_exact = false;
   });
   if (is_exact) return;
   require<std::logic_error>(exactness_ == Exactness::checked, "a product broke its proved bound");
