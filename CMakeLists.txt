@@ -14,9 +14,6 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 if(CRYPTOSWEEP_CUDA)
-  # Each also runs on the later GPUs of its generation, and the last is kept as PTX for newer ones.
-  set(CMAKE_CUDA_ARCHITECTURES 70-real 80-real 90 CACHE STRING "")
-  set(CMAKE_CUDA_FLAGS_INIT -Wno-deprecated-gpu-targets)
   enable_language(CUDA)
 endif()
 

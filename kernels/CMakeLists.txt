@@ -22,7 +22,6 @@ cryptosweep_kernel(ring cryptosweep_random)
 # A program that links this gets the GPU engine in place of ring/gpu_absent.cpp.
 if(CRYPTOSWEEP_CUDA)
   add_library(cryptosweep_cuda OBJECT ring/cuda/gpu.cu)
-  target_compile_features(cryptosweep_cuda PRIVATE cuda_std_20)
-  target_compile_options(cryptosweep_cuda PRIVATE -Xcompiler=-fopenmp)
+  cryptosweep_gpu_code(cryptosweep_cuda)
   target_include_directories(cryptosweep_cuda PRIVATE "${PROJECT_SOURCE_DIR}")
 endif()

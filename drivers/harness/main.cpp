@@ -90,18 +90,19 @@ Json json_of(const Result& result, const World& world, u64 threads) {
     json["metrics"][name] = {{"value", json_of(metric.value)}, {"unit", metric.unit}, {"basis", metric.basis}};
     if (!metric.samples.empty()) json["metrics"][name]["samples"] = metric.samples;
   }
-  json["provenance"] = {{"compiler", CRYPTOSWEEP_COMPILER},
-                        {"libraries",
-                         {{"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
-                          {"gmp", concat(__GNU_MP_VERSION, ".", __GNU_MP_VERSION_MINOR, ".", __GNU_MP_VERSION_PATCHLEVEL)},
-                          {"flint", FLINT_VERSION},
-                          {"mpi", world.library()}}},
-                        {"host", host_name()},
-                        {"cpu", cpu_model()},
-                        {"gpu", json_of(result.gpu)},
-                        {"backend", result.backend ? Json(name_of(*result.backend)) : Json()},
-                        {"threads", threads},
-                        {"ranks", world.size()}};
+  json["provenance"] = {
+      {"compiler", CRYPTOSWEEP_COMPILER},
+      {"libraries",
+       {{"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
+        {"gmp", concat(__GNU_MP_VERSION, ".", __GNU_MP_VERSION_MINOR, ".", __GNU_MP_VERSION_PATCHLEVEL)},
+        {"flint", FLINT_VERSION},
+        {"mpi", world.library()}}},
+      {"host", host_name()},
+      {"cpu", cpu_model()},
+      {"gpu", json_of(result.gpu)},
+      {"backend", result.backend ? Json(name_of(*result.backend)) : Json()},
+      {"threads", threads},
+      {"ranks", world.size()}};
   if (result.disk_full) json["provenance"]["disk_full"] = true;
   return json;
 }

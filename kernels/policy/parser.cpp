@@ -20,7 +20,9 @@ class Tokens {
   Tokens(std::string_view text, const char* subject) : text_(text), subject_(subject) { next(); }
 
   bool at_end() const { return token_.empty(); }
-  bool at_name() const { return !at_end() && is_in_name(token_[0]) && !is("and") && !is("or") && !is("not") && !is("of"); }
+  bool at_name() const {
+    return !at_end() && is_in_name(token_[0]) && !is("and") && !is("or") && !is("not") && !is("of");
+  }
 
   std::string_view next() {
     const std::string_view passed = token_;

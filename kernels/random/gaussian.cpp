@@ -92,8 +92,8 @@ double GaussianStream::near(double centre) {
     const u64 coin = word();
     const i64 upward = static_cast<i64>(coin & 1);
     const auto offset = static_cast<double>(upward + (2 * upward - 1) * steps);
-    const double excess =
-        ((offset - fraction) * (offset - fraction) - static_cast<double>(steps * steps)) * (0.5 / smoothing / smoothing);
+    const double excess = ((offset - fraction) * (offset - fraction) - static_cast<double>(steps * steps)) *
+                          (0.5 / smoothing / smoothing);
     const double chance = below_one(coin);
     if (chance < 1 - excess || chance < std::exp(-excess)) return whole + offset;
   }

@@ -18,7 +18,8 @@ std::shared_ptr<T> aligned_buffer(u64 count) {
   constexpr u64 page = 4096;
   const u64 bytes = count * sizeof(T);
   auto* memory = static_cast<u8*>(operator new(bytes, line));
-  if (bytes >= huge_page) madvise(memory + -reinterpret_cast<std::uintptr_t>(memory) % page, bytes - page, MADV_HUGEPAGE);
+  if (bytes >= huge_page)
+    madvise(memory + -reinterpret_cast<std::uintptr_t>(memory) % page, bytes - page, MADV_HUGEPAGE);
   return {reinterpret_cast<T*>(memory), [](T* given) { operator delete(given, line); }};
 }
 

@@ -261,7 +261,8 @@ HOST_DEVICE void accumulate_columns(const Accumulation& job, const u8* left, con
   constexpr u64 chunk = 4 * Arithmetic::vector_bytes;
   const u64 row = job.terms * chunk;
   u32 a = 0;
-  for (; a + 2 <= job.lefts; a += 2) accumulate_tile<Arithmetic, 2, Rights>(job, left + a * row, right, sums + a * chunk, ahead);
+  for (; a + 2 <= job.lefts; a += 2)
+    accumulate_tile<Arithmetic, 2, Rights>(job, left + a * row, right, sums + a * chunk, ahead);
   if (a < job.lefts) accumulate_tile<Arithmetic, 1, Rights>(job, left + a * row, right, sums + a * chunk, ahead);
 }
 

@@ -73,7 +73,8 @@ HOST_DEVICE bool recombine(const Ring& ring, const Recombination& job, u32 first
   for (u32 a = 0; a < job.addend_count; ++a) {
     const Window leading(ring, job.addends[a].poly + first, ring.bits);
     const double weight = job.addends[a].factor * ring.leading_weight;
-    for (u32 r = 0; r < Run; ++r) quotient[r] += weight * to_doubles<Lanes>((Vector<i32, Lanes>)leading.at<Words>(r * Lanes));
+    for (u32 r = 0; r < Run; ++r)
+      quotient[r] += weight * to_doubles<Lanes>((Vector<i32, Lanes>)leading.at<Words>(r * Lanes));
   }
   Longs low[Run];
   Longs high[Run];
@@ -143,7 +144,8 @@ HOST_DEVICE void subtract_unreduced(const Ring& ring, const u32* a, const u32* b
 
 /// What base-2 digits are read from: 3y for the non-adjacent form, and y mod q for bits.
 template <u32 Lanes>
-HOST_DEVICE void prepare_bits(const Ring& ring, Digits::Kind kind, const u32* poly, u32* prepared, u32 first, u32 count) {
+HOST_DEVICE void prepare_bits(const Ring& ring, Digits::Kind kind, const u32* poly, u32* prepared, u32 first,
+                              u32 count) {
   using Words = Vector<u32, Lanes>;
   const u64 n = ring.n;
   for (u32 j = first; j < first + count; j += Lanes) {

@@ -49,7 +49,8 @@ class DotSums {
       std::fill_n(all, digits_.count * n, 0);
       for (const Own& own : threads_)
         for (u64 h = 0; h < digits_.count && l < own.limbs; ++h) {
-          transform_.kernels().inverse(transform_.twiddles(), member(transform_, own.sums, l * digits_.count + h), one, work);
+          transform_.kernels().inverse(transform_.twiddles(), member(transform_, own.sums, l * digits_.count + h), one,
+                                       work);
           std::transform(one, one + n, all + h * n, all + h * n, std::plus());
         }
       if (!transform_.twin().recombine(ring_, moved_on(job, l * ring_.poly_words(), all))) is_exact = false;
@@ -91,11 +92,12 @@ class DotSums {
             kernels.forward(transform_.twiddles(), {ring_, cut, row.poly(first + t), nullptr, h},
                             member(transform_, out, u64{h} * terms + t), work);
       const u32 begun = std::min(own.limbs, limbs.count);
-      if (begun > 0) kernels.accumulate(transform_.twiddles(), {left, right, own.sums, digits_.count, begun, terms, false});
+      if (begun > 0)
+        kernels.accumulate(transform_.twiddles(), {left, right, own.sums, digits_.count, begun, terms, false});
       if (begun < limbs.count)
         kernels.accumulate(transform_.twiddles(), {left, member(transform_, right, u64{begun} * terms),
-                                                   member(transform_, own.sums, u64{begun} * digits_.count), digits_.count,
-                                                   limbs.count - begun, terms, true});
+                                                   member(transform_, own.sums, u64{begun} * digits_.count),
+                                                   digits_.count, limbs.count - begun, terms, true});
       own.limbs = std::max(own.limbs, limbs.count);
     }
   }

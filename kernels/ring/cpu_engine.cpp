@@ -51,7 +51,8 @@ Row CpuEngine::gaussian(u64 count, const GaussianTable& table, const Prg& coins,
 
 void CpuEngine::combine(const Row& out, const std::vector<Term>& terms) const {
   const Recombination job = aimed_at(recombination_of(ring(), Digits::balanced(1, 0), 0), {out, 1, terms});
-  parallel_for(out.count, [&](u64 i) { transform_.twin().recombine(ring(), moved_on(job, i * out.poly_words, nullptr)); });
+  parallel_for(out.count,
+               [&](u64 i) { transform_.twin().recombine(ring(), moved_on(job, i * out.poly_words, nullptr)); });
 }
 
 std::unique_ptr<Multiplier> CpuEngine::multiplier(const std::vector<Row>& rows, Digits digits) const {
@@ -61,16 +62,18 @@ std::unique_ptr<Multiplier> CpuEngine::multiplier(const std::vector<Row>& rows, 
 Row CpuEngine::unpack(const u8* bytes, u64 count, u32 bits) const {
   require(ring().n >= 32 && bits >= 1 && bits <= ring().bits, "cannot unpack ", bits, " bits at n=", ring().n);
   Row out = row(count);
-  parallel_for(count,
-               [&](u64 i) { transform_.twin().unpack(ring(), bytes + i * ring().packed_bytes(bits), bits, out.poly(i)); });
+  parallel_for(count, [&](u64 i) {
+    transform_.twin().unpack(ring(), bytes + i * ring().packed_bytes(bits), bits, out.poly(i));
+  });
   return out;
 }
 
 void CpuEngine::pack(const Row& row, u32 bits, std::function<u8*(u64 bytes)> room) const {
   require(ring().n >= 32 && bits >= 1 && bits <= ring().bits, "cannot pack ", bits, " bits at n=", ring().n);
   u8* bytes = room(row.count * ring().packed_bytes(bits));
-  parallel_for(row.count,
-               [&](u64 i) { transform_.twin().pack(ring(), row.poly(i), bits, bytes + i * ring().packed_bytes(bits)); });
+  parallel_for(row.count, [&](u64 i) {
+    transform_.twin().pack(ring(), row.poly(i), bits, bytes + i * ring().packed_bytes(bits));
+  });
 }
 
 void CpuEngine::weigh_digits(const Row& weights, const Row& decomposed, Digits digits, const Row& out) const {

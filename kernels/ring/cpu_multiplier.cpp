@@ -59,9 +59,9 @@ void CpuMultiplier::transform_limbs(Exactness exactness) {
     const auto [tile, place] = places[term];
     u8* work = scratch(transform_.spectrum_bytes());
     for (u32 l = 0; l < limbs_.count; ++l)
-      transform_.kernels().forward(transform_.twiddles(), {ring, limbs_, rows_[v].poly(term), nullptr, l},
-                                   member(transform_, tiles_[tile], (v * limbs_.count + l) * terms_of(tile).count + place),
-                                   work);
+      transform_.kernels().forward(
+          transform_.twiddles(), {ring, limbs_, rows_[v].poly(term), nullptr, l},
+          member(transform_, tiles_[tile], (v * limbs_.count + l) * terms_of(tile).count + place), work);
   });
 }
 
@@ -86,7 +86,8 @@ void CpuMultiplier::multiply(const Row& decomposed, const std::vector<Output>& o
   const u64 threads = free_threads();
   const u64 unit = count >= 2 * threads ? 2 : 1;
   const u64 units = ceil_div(count, unit);
-  const u64 shares = std::min(units, threads * std::max(ceil_div(count, threads * tile_outputs), threads > 1 ? 8UL : 1));
+  const u64 shares =
+      std::min(units, threads * std::max(ceil_div(count, threads * tile_outputs), threads > 1 ? 8UL : 1));
   std::atomic<bool> is_exact = true;
   parallel_for(shares, [&](u64 share) {
     const u64 first = units * share / shares * unit;
@@ -121,7 +122,8 @@ bool CpuMultiplier::make_outputs(const Product& product, Share outputs) const {
       kernels.forward(transform_.twiddles(), {ring, digits_, product.decomposed.poly(j), product.prepared.poly(j), h},
                       member(transform_, digits, b * terms.count + t), work);
     }
-    kernels.accumulate(transform_.twiddles(), {tiles_[tile], digits, sums, lefts(), outputs.count, terms.count, tile == 0});
+    kernels.accumulate(transform_.twiddles(),
+                       {tiles_[tile], digits, sums, lefts(), outputs.count, terms.count, tile == 0});
   }
 
   bool is_exact = true;

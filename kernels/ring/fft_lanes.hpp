@@ -50,9 +50,8 @@ struct FftLanes {
 
   template <class Read>
   static void forward_from(const Twiddles& twiddles, Read read, Spectrum out, u8* work) {
-    const auto source = [read, half = twiddles.n / 2](u32 v) __attribute__((always_inline)) {
-      return Points{read(v * Lanes), read(half + v * Lanes)};
-    };
+    const auto source = [read, half = twiddles.n / 2](u32 v)
+                            __attribute__((always_inline)) { return Points{read(v * Lanes), read(half + v * Lanes)}; };
     Passes<FftLanes>(twiddles.n, twiddles.by_node, twiddles.by_lane, work).forward(source, out);
   }
 
@@ -68,7 +67,8 @@ struct FftLanes {
   }
 
   static void of_reals(const Twiddles& twiddles, const double* coefficients, u8* out) {
-    forward_from(twiddles, [coefficients](u32 j) { return load<Reals>(coefficients + j); }, {out, 4 * vector_bytes}, out);
+    forward_from(
+        twiddles, [coefficients](u32 j) { return load<Reals>(coefficients + j); }, {out, 4 * vector_bytes}, out);
   }
 
   static void inverse(const Twiddles& twiddles, Spectrum in, double* out, u8* work) {

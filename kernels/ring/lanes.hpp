@@ -84,7 +84,8 @@ template <u32 Lanes>
 HOST_DEVICE Vector<u32, Lanes> low_words(Vector<i64, Lanes> x) {
 #ifdef __AVX2__
   if constexpr (Lanes == 4)
-    return (Vector<u32, Lanes>)_mm_shuffle_ps(_mm256_castps256_ps128((__m256)x), _mm256_extractf128_ps((__m256)x, 1), 0x88);
+    return (Vector<u32, Lanes>)_mm_shuffle_ps(_mm256_castps256_ps128((__m256)x), _mm256_extractf128_ps((__m256)x, 1),
+                                              0x88);
 #endif
   return converted<Vector<u32, Lanes>>(x);
 }
@@ -96,7 +97,8 @@ HOST_DEVICE Vector<i64, Lanes> signed_product(Vector<i64, Lanes> x, i32 factor) 
   if constexpr (Lanes == 4) return (Vector<i64, Lanes>)_mm256_mul_epi32((__m256i)x, _mm256_set1_epi32(factor));
 #endif
 #ifdef __AVX512F__
-  if constexpr (Lanes == 8) return (Vector<i64, Lanes>)_mm512_maskz_mul_epi32(0xff, (__m512i)x, _mm512_set1_epi32(factor));
+  if constexpr (Lanes == 8)
+    return (Vector<i64, Lanes>)_mm512_maskz_mul_epi32(0xff, (__m512i)x, _mm512_set1_epi32(factor));
 #endif
   return (x << 32 >> 32) * i64{factor};
 }

@@ -78,7 +78,9 @@ struct NttLanes {
     const u32* w = static_cast<const u32*>(by_node) + 2 * node;
     return {w[0] - Points{}, w[1] - Points{}};
   }
-  static HOST_DEVICE Twiddle right_of(const Twiddle&, const void* by_node, u64 node) { return broadcast(by_node, node); }
+  static HOST_DEVICE Twiddle right_of(const Twiddle&, const void* by_node, u64 node) {
+    return broadcast(by_node, node);
+  }
   /// Values stay below 4p.
   static HOST_DEVICE void split_points(Points& a, Points& b, const Twiddle& w) {
     const Points x = below(a, 2 * p);
@@ -126,9 +128,8 @@ struct NttLanes {
   }
 
   static void inverse(const Twiddles& twiddles, Spectrum in, double* out, u8* work) {
-    inverse_to(twiddles, in, work, [out](u64 j, Points x) {
-      store(out + j, to_doubles<Lanes>((Ints)(below(x + p / 2, p) - p / 2)));
-    });
+    inverse_to(twiddles, in, work,
+               [out](u64 j, Points x) { store(out + j, to_doubles<Lanes>((Ints)(below(x + p / 2, p) - p / 2))); });
   }
 
   static void in_place(const Twiddles& twiddles, u32* values) {

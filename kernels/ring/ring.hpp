@@ -29,10 +29,10 @@ struct Ring {
   u32 bits = 0;   ///< of q
   u32 words = 0;  ///< room for bits + 1, so that a sum may stray beyond q/2 before it is mended
   u32 q[most_words] = {};
-  u32 half[most_words] = {};       ///< (q - 1) / 2
+  u32 half[most_words] = {};      ///< (q - 1) / 2
   i32 signed_q[most_words] = {};  ///< the same number from signed words, for signed multipliers
-  double size = 0;                 ///< q, rounded
-  double leading_weight = 0;       ///< 2^(bits - 32) / q
+  double size = 0;                ///< q, rounded
+  double leading_weight = 0;      ///< 2^(bits - 32) / q
 };
 
 }  // namespace cryptosweep::ring

@@ -18,14 +18,15 @@ constexpr Twin twin_of_lanes{
     .fft_of_reals = FftLanes<DoubleLanes>::of_reals,
     .ntt_in_place = NttLanes<WordLanes>::in_place,
     .inverse_ntt_in_place = NttLanes<WordLanes>::inverse_in_place,
-    .recombine = [](const Ring& ring, const Recombination& job) {
+    .recombine =
+        [](const Ring& ring, const Recombination& job) {
           constexpr u32 run = 4;
           bool is_exact = true;
           for (u32 j = 0; j < ring.n; j += run * DoubleLanes) is_exact &= recombine<DoubleLanes, run>(ring, job, j);
           return is_exact;
         },
     .subtract_unreduced = [](const Ring& ring, const u32* a, const u32* b,
- u32* out) { subtract_unreduced<WordLanes>(ring, a, b, out); },
+                             u32* out) { subtract_unreduced<WordLanes>(ring, a, b, out); },
     .prepare_bits = [](const Ring& ring, Digits::Kind kind, const u32* poly,
                        u32* prepared) { prepare_bits<WordLanes>(ring, kind, poly, prepared, 0, ring.n); },
     .narrow =

@@ -27,7 +27,7 @@ def _plot(records: list[Json], params: pd.DataFrame, metrics: list[str]) -> tupl
         return [], ""
     x = max(numeric, key=lambda name: params[name].nunique())
     # One that only follows x, as t follows N, would cut every curve into single points.
-    known = params[params[x].notna()]
+    known = params[params[x].map(lambda value: type(value) in (int, float))]
     others = [name for name in params if name != x and not _follows(known, name, x)]
     curves: dict[str, list[Json]] = {}
     for index, row in known.iterrows():

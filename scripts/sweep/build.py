@@ -31,8 +31,9 @@ def _digest(*parts: object) -> str:
 @functools.cache
 def build_id(family: str) -> str:
     """A hash of the family's sources, the harness, the kernels that they include, and the pins."""
-    shared = ("CMakeLists.txt", "kernels/CMakeLists.txt", "drivers/CMakeLists.txt")
-    sources = {name: (ROOT / name).read_bytes() for name in (*shared, "envs/main.yaml", "envs/mpi.yaml")}
+    shared = ["CMakeLists.txt", "kernels/CMakeLists.txt", "kernels/instruction_sets.cmake", "drivers/CMakeLists.txt"]
+    shared += [f"envs/{name}.yaml" for name in ("main", "mpi", "cuda")]
+    sources = {name: (ROOT / name).read_bytes() for name in shared}
     waiting = [family_folders()[family], ROOT / "drivers" / "harness"]
     for folder in waiting:
         for path in folder.rglob("*"):
@@ -43,30 +44,42 @@ def build_id(family: str) -> str:
     return _digest(sorted(sources.items()))
 
 
+def _site_program(setting: str, name: str) -> str:
+    found = shutil.which(name)
+    if found is None:
+        raise BadInput(f"the profile says {setting}: site, but {name} is not on PATH; list its module")
+    return found
+
+
 def mpi_program(mpi: str, name: str) -> str:
     """mpicc or mpiexec, of the conda environment or of the site."""
     if mpi == "conda":
         return str(environments.ensure("mpi") / "bin" / name)
-    found = shutil.which(name)
-    if found is None:
-        raise BadInput(f"the profile says mpi: site, but {name} is not on PATH; list its module")
-    return found
+    return _site_program("mpi", name)
 
 
-def _mpi_key(mpi: str) -> str:
-    return mpi if mpi == "conda" else "site-" + _digest(mpi_program(mpi, "mpicc"))
+def nvcc_of(cuda: str) -> str:
+    return str(environments.ensure("cuda") / "bin" / "nvcc") if cuda == "conda" else _site_program("cuda", "nvcc")
 
 
-def driver_path(family: str, mpi: str) -> Path:
-    folder = f"{family}-{build_id(family)}-{_mpi_key(mpi)}"
-    return cache_directory() / "drivers" / folder / f"cryptosweep-{family}"
+def _tools_key(mpi: str, cuda: str) -> str:
+    """The environments' tools are pinned, and a site's are told apart by their paths."""
+    sites = [_site_program("mpi", "mpicc")] if mpi == "site" else []
+    sites += [nvcc_of(cuda)] if cuda == "site" else []
+    return "site-" + _digest(*sites) if sites else "conda"
+
+
+def driver_path(family: str, mpi: str, cuda: str = "") -> Path:
+    """`cuda` is conda or site for the driver with the GPU kernels, and else empty."""
+    name = f"{family}-cuda" if cuda else family
+    return cache_directory() / "drivers" / f"{name}-{build_id(family)}-{_tools_key(mpi, cuda)}" / f"cryptosweep-{name}"
 
 
 @contextmanager
-def built(targets: list[str], mpi: str = "conda") -> Iterator[Path]:
+def built(targets: list[str], mpi: str = "conda", cuda: str = "") -> Iterator[Path]:
     """Builds CMake targets, and gives the build folder, in which nobody else builds meanwhile."""
     prefix = environments.prefix_of("main")
-    folder = cache_directory() / "build" / _digest(str(ROOT), prefix.name, _mpi_key(mpi))
+    folder = cache_directory() / "build" / _digest(str(ROOT), prefix.name, _tools_key(mpi, cuda))
     tools = prefix / "bin"
     settings = {
         "CMAKE_C_COMPILER": tools / "gcc",
@@ -76,7 +89,12 @@ def built(targets: list[str], mpi: str = "conda") -> Iterator[Path]:
         "CMAKE_BUILD_RPATH": prefix / "lib",
         "MPI_C_COMPILER": mpi_program(mpi, "mpicc"),
         "CRYPTOSWEEP_FAMILIES": ";".join(map(str, extra_family_folders())),
+        "CRYPTOSWEEP_CUDA": bool(cuda),
     }
+    if cuda:
+        settings["CMAKE_CUDA_COMPILER"] = nvcc_of(cuda)
+        settings["CMAKE_CUDA_HOST_COMPILER"] = tools / "g++"
+        settings["CRYPTOSWEEP_STATIC_LIBCRYPTO"] = environments.ensure("cuda") / "lib" / "libcrypto.a"
     configure = ["-S", str(ROOT), "-B", str(folder), "-G", "Ninja"]
     configure += [f"-D{name}={value}" for name, value in settings.items()]
     jobs = str(min(len(physical_cores()), _LOGIN_NODE_JOBS))
@@ -93,17 +111,17 @@ def built(targets: list[str], mpi: str = "conda") -> Iterator[Path]:
         yield folder
 
 
-def announce(family: str, mpi: str) -> None:
-    if not driver_path(family, mpi).exists():
-        print(f"Building the {family} driver (a minute or two)", file=sys.stderr)
+def announce(family: str, mpi: str, cuda: str = "") -> None:
+    if not driver_path(family, mpi, cuda).exists():
+        print(f"Building the {family} driver{' with CUDA' if cuda else ''} (a minute or two)", file=sys.stderr)
 
 
-def ensure_driver(family: str, mpi: str = "conda") -> Path:
-    driver = driver_path(family, mpi)
+def ensure_driver(family: str, mpi: str = "conda", cuda: str = "") -> Path:
+    driver = driver_path(family, mpi, cuda)
     if driver.exists():
         return driver
-    announce(family, mpi)
-    with built([driver.name], mpi) as folder:
+    announce(family, mpi, cuda)
+    with built([driver.name], mpi, cuda) as folder:
         if not driver.exists():
             driver.parent.parent.mkdir(parents=True, exist_ok=True)
             staged = Path(tempfile.mkdtemp(prefix=".", dir=driver.parent.parent))

@@ -170,16 +170,21 @@ def pack(arguments: list[str]) -> int:
 def setup(arguments: list[str]) -> int:
     """Fetch and build everything ahead of time."""
     from . import build, container
-    from .families import family_folders
+    from .driver import Driver
+    from .families import families_with_cuda, family_folders
     from .profile import load_modules, read_profile
 
     parser = _parser("setup")
-    parser.add_argument("--profile", default="local", metavar="NAME|DIR", help="for its modules and its MPI")
-    profile = read_profile(parser.parse_args(arguments).profile)
+    parser.add_argument("--profile", default="local", metavar="NAME|DIR", help="for its modules, MPI and CUDA")
+    parser.add_argument("--cuda", action="store_true", help="also the drivers with the GPU kernels")
+    options = parser.parse_args(arguments)
+    profile = read_profile(options.profile)
     load_modules(profile)
-    for family in family_folders():
-        print(f"{family}: {build.ensure_driver(family, profile.mpi)}")
-    container.write_manifest(profile.mpi)
+    variants = [(family, "") for family in family_folders()]
+    variants += [(family, profile.cuda) for family in sorted(families_with_cuda()) if options.cuda]
+    for family, cuda in variants:
+        print(f"{family}{' with CUDA' if cuda else ''}: {build.ensure_driver(family, profile.mpi, cuda)}")
+    container.write_manifest({family: Driver.on_host(family, profile.mpi, cuda) for family, cuda in variants})
     print(f"snakemake: {Path(sys.executable).with_name('snakemake')}")
     return 0
 
@@ -191,8 +196,9 @@ def image(arguments: list[str]) -> int:
     parser = _parser("image")
     parser.add_argument("image", nargs="?", type=Path, default=Path("cryptosweep.sif"), metavar="IMAGE")
     parser.add_argument("--base", help="docker://NAME, an image file or a root file system, of Debian or Ubuntu")
+    parser.add_argument("--cuda", action="store_true", help="with the GPU kernels")
     options = parser.parse_args(arguments)
-    build_image(options.image, options.base)
+    build_image(options.image, options.base, options.cuda)
     print(f"Image: {options.image}")
     return 0
 

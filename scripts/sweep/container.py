@@ -41,15 +41,15 @@ def _is_limited_root() -> bool:
     return os.geteuid() == 0 and capabilities is not None and not int(capabilities[1], 16) >> _CAP_SYS_RESOURCE & 1
 
 
-def write_manifest(mpi: str) -> None:
+def write_manifest(drivers: dict[str, Driver]) -> None:
     manifest = {
-        family: vars(Driver.on_host(family, mpi)) | {"description": file_hash(folder / DESCRIPTION)}
-        for family, folder in family_folders().items()
+        family: vars(driver) | {"description": file_hash(family_folders()[family] / DESCRIPTION)}
+        for family, driver in drivers.items()
     }
     files.write_json(environments.cache_directory() / Path(MANIFEST).name, manifest)
 
 
-def drivers_in(image: Path, families: list[str]) -> dict[str, Driver]:
+def drivers_in(image: Path, families: list[str], on_gpu: set[str]) -> dict[str, Driver]:
     if not image.is_file():
         raise BadInput(f"there is no image {image}; make one with ./cryptosweep image")
     container = [_apptainer(), str(image.resolve())]
@@ -62,13 +62,15 @@ def drivers_in(image: Path, families: list[str]) -> dict[str, Driver]:
         inside = manifest.get(family, {})
         if inside.get("description") != file_hash(family_folders()[family] / DESCRIPTION):
             raise BadInput(f"{image} has other {family} experiments than this release; build it again")
+        if family in on_gpu and not inside["cuda"]:
+            raise BadInput(f"{image} has no GPU kernels for backend=cuda; build one with image --cuda")
         drivers[family] = Driver(inside["path"], inside["build"], container, f"sha256:{file_hash(image)}")
     return drivers
 
 
-def build_image(image: Path, base: str | None) -> None:
+def build_image(image: Path, base: str | None, with_cuda: bool) -> None:
     """`base` is a registry address, an image file or a folder with a root file system."""
-    command = [_apptainer(), "build"]
+    command = [_apptainer(), "build", *(["--build-arg", "CUDA=yes"] if with_cuda else [])]
     if image.exists():
         raise BadInput(f"{image} exists, and records may name it; remove it or choose another name")
     if base is not None:

@@ -33,11 +33,12 @@ class Driver:
     build: str
     container: list[str] = field(default_factory=list)  #: apptainer, and the image
     image_hash: str | None = None
+    cuda: str = ""  #: the toolkit of its GPU kernels, if it has them
 
     @classmethod
-    def on_host(cls, family: str, mpi: str) -> "Driver":
+    def on_host(cls, family: str, mpi: str, cuda: str = "") -> "Driver":
         """Where it is, or will be once built."""
-        return cls(str(build.driver_path(family, mpi)), build.build_id(family))
+        return cls(str(build.driver_path(family, mpi, cuda)), build.build_id(family), cuda=cuda)
 
     def command(self, visible: set[str], gpu: bool = False) -> list[str]:
         """`visible` are the host's folders that it must see."""

@@ -67,5 +67,9 @@ def experiments() -> dict[str, Experiment]:
     return found
 
 
+def families_with_cuda() -> set[str]:
+    return {each.family for each in experiments().values() if "cuda" in each.parameters["backend"]["choices"]}
+
+
 def experiment_named(name: str) -> Experiment:
     return experiments()[resolve(name, experiments(), "experiment")]

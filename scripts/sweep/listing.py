@@ -16,7 +16,8 @@ def _allowed(parameter: Json) -> str:
     if "range" in parameter:
         least, most = parameter["range"]
         is_power = isinstance(most, int) and most > 2**16 and (most & (most - 1) == 0 or most == 2**63 - 1)
-        return f"{least} to " + (f"2^{(most - 1).bit_length()}{'-1' * (most % 2)}" if is_power else str(most))
+        end = f"2^{(most - 1).bit_length()}{'-1' * (most % 2)}" if is_power else str(most)
+        return ", ".join([f"{least} to {end}", *parameter.get("choices", [])])
     return ", ".join(parameter.get("choices", [])) or {"boolean": "true, false"}.get(
         parameter["type"], str(parameter["type"])
     )

@@ -9,12 +9,15 @@ from .families import Json
 from .points import Point
 from .quantities import counted, readable_size, readable_time
 
+#: NVIDIA's driver, natively or under WSL. Whether a GPU is usable, our driver finds out.
+_GPU_SIGNS = ("/dev/nvidiactl", "/proc/driver/nvidia", "/dev/dxg")
+
 
 @dataclass(frozen=True)
 class Node:
     cores: int
     memory: float
-    has_gpu: bool = True  #: where that is not known, the driver finds out
+    has_gpu: bool
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,8 @@ class Machines:
     @classmethod
     def local(cls) -> "Machines":
         memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-        return cls({Node(len(physical_cores()), memory): 1})
+        has_gpu = any(map(os.path.exists, _GPU_SIGNS))
+        return cls({Node(len(physical_cores()), memory, has_gpu): 1})
 
     @property
     def most_cores(self) -> int:
@@ -41,7 +45,17 @@ class Machines:
         return min(point.count("threads"), self.most_cores)
 
     def reason_to_skip(self, point: Point, estimate: Json) -> str | None:
+        if point.needs_gpu and not self._has_gpu:
+            return f"needs a GPU, and {'the partition' if self.are_remote else 'this machine'} has none"
         return self._lack_of_cores(point) or _over_budget(point, estimate) or self._too_large(point, estimate)
+
+    def gpu_families(self, points: list[Point]) -> set[str]:
+        """Only these are built with CUDA, which is a large download."""
+        return {point.experiment.family for point in points if point.needs_gpu} if self._has_gpu else set()
+
+    @property
+    def _has_gpu(self) -> bool:
+        return any(node.has_gpu for node in self.nodes)
 
     def _lack_of_cores(self, point: Point) -> str | None:
         threads, ranks = point.count("threads"), point.count("ranks")
@@ -59,8 +73,6 @@ class Machines:
         return f"needs {threads * ranks} cores, and this machine has {self.most_cores}; or say oversubscribe=true"
 
     def _too_large(self, point: Point, estimate: Json) -> str | None:
-        if point.given.get("backend") == "cuda" and not any(node.has_gpu for node in self.nodes):
-            return "needs a GPU, and the partition has none"
         memory = estimate["memory"] / (point.count("ranks") if self.are_remote else 1)
         if memory > (most := self.most_memory):
             return f"needs about {readable_size(memory)} of memory, and the machine has {readable_size(most)}"

@@ -83,7 +83,7 @@ def _run(point: Point, driver: Driver, conditions: Conditions, request: Json) ->
     ranks = point.count("ranks")
     prefix, environment = launcher(point, conditions.profile, conditions.cores_per_rank)
     visible = input_folders([point]) | {request["scratch"]}
-    command = [*prefix, *driver.command(visible, point.given.get("backend") == "cuda"), "run", str(ranks)]
+    command = [*prefix, *driver.command(visible, point.needs_gpu), "run", str(ranks)]
     tie = tied_to_this_process(signal.SIGTERM)
 
     def in_child() -> None:

@@ -95,8 +95,9 @@ def _print_readably(point: Point, record: Json) -> None:
 
 def run_one(point: Point, as_json: bool, keep: Path | None, scratch: str | None) -> int:
     profile, machines = Profile(), Machines.local()
-    build.ensure_driver(point.experiment.family)
-    driver = Driver.on_host(point.experiment.family, profile.mpi)
+    cuda = profile.cuda if machines.gpu_families([point]) else ""
+    build.ensure_driver(point.experiment.family, profile.mpi, cuda)
+    driver = Driver.on_host(point.experiment.family, profile.mpi, cuda)
     (estimate,) = driver.estimate([point])
     record = records.new_record(point, driver, records.current_commit(), run=None)
     if reason := machines.reason_to_skip(point, estimate):

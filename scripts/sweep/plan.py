@@ -82,9 +82,7 @@ def make_plan(points: list[Point], drivers: dict[str, Driver], profile: Profile,
             if reason := machines.reason_to_skip(point, estimate):
                 skipped.append((point, reason))
             else:
-                shape = Shape(
-                    family, machines.cores_per_rank(point), point.count("ranks"), point.given.get("backend") == "cuda"
-                )
+                shape = Shape(family, machines.cores_per_rank(point), point.count("ranks"), point.needs_gpu)
                 groups.setdefault(shape, []).append(Task(point, estimate))
     # Enough batches to keep every core or job slot busy to the end, but none longer than the profile says.
     slots = profile.jobs if profile.uses_slurm else min(4 * machines.most_cores, 100)

@@ -61,6 +61,10 @@ class Point:
     def params(self) -> dict[str, Value]:
         return self.experiment.defaults | self.given
 
+    @property
+    def needs_gpu(self) -> bool:
+        return self.given.get("backend") == "cuda"
+
     def count(self, name: str) -> int:
         """Of threads or ranks."""
         return int(self.given.get(name) or 1)

@@ -22,6 +22,7 @@ class Profile:
     executor: str = "local"
     batch_time: float = 300
     mpi: str = "conda"
+    cuda: str = "conda"
     modules: list[str] = field(default_factory=list)
     partition: str = ""
     account: str = ""
@@ -45,6 +46,7 @@ def _positive(text: str) -> int:
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "executor": lambda text: resolve(text, ("local", "slurm"), "executor"),
     "mpi": lambda text: resolve(text, ("conda", "site"), "MPI"),
+    "cuda": lambda text: resolve(text, ("conda", "site"), "CUDA"),
     "batch_time": quantities.seconds,
     "poll": quantities.seconds,
     "exclusive": boolean,

@@ -31,8 +31,8 @@ def dry_run(wishes: Wishes) -> int:
     """Builds the drivers, since the estimates are theirs, and leaves the store alone."""
     sweep = read_sweep(wishes)
     points = points_to_measure(wishes, sweep, wishes.store.read())
-    for family in sweep.drivers if wishes.image is None else ():
-        build.ensure_driver(family, wishes.profile.mpi)
+    for family, driver in sweep.drivers.items() if wishes.image is None else ():
+        build.ensure_driver(family, wishes.profile.mpi, driver.cuda)
     plan = make_plan(points, sweep.drivers, wishes.profile, machines_for(wishes.profile))
     tasks = [(shape, task) for shape, batch in plan.batches for task in batch]
     hours = sum(task.seconds * shape.cores_per_rank * shape.ranks for shape, task in tasks) / 3600
@@ -132,8 +132,8 @@ def run(wishes: Wishes, extra: list[str], detach: bool) -> int:
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)
     work = open_run(wishes, sweep)
-    for family in work.request.drivers if wishes.image is None else ():
-        build.announce(family, wishes.profile.mpi)
+    for family, driver in work.request.drivers.items() if wishes.image is None else ():
+        build.announce(family, wishes.profile.mpi, driver.cuda)
     outcome = _run_snakemake(work, extra, (lambda: let_go(work.store.logs / "run.log")) if let_go else None)
     if (work.folder / "refusal").exists():
         raise BadInput((work.folder / "refusal").read_text())

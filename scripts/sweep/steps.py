@@ -19,9 +19,10 @@ from .workspace import Workspace
 
 
 def _build(work: Workspace, options: argparse.Namespace) -> None:
-    if not work.request.drivers[options.family].container:
-        built = build.ensure_driver(options.family, work.request.profile.mpi)
-        if str(built) != work.request.drivers[options.family].path:
+    driver = work.request.drivers[options.family]
+    if not driver.container:
+        built = build.ensure_driver(options.family, work.request.profile.mpi, driver.cuda)
+        if str(built) != driver.path:
             raise SetupError("the sources changed while the run was starting; run it again")
 
 

@@ -42,8 +42,10 @@ def parse_value(experiment: Experiment, name: str, text: str, base: Path, decima
     kind = parameter["type"]
     value: Value
     with located(name):
-        if not text.strip():
+        if not text.strip() and kind != "text":  # which may be a list of nothing
             raise BadInput("the value is missing")
+        if kind == "integer" and "choices" in parameter and text.strip()[0].isalpha():
+            return resolve(text, parameter["choices"], "word for a number")
         if kind == "integer":
             value = quantities.whole_number(text, decimal_comma)
         elif kind == "real":

@@ -54,12 +54,13 @@ def read_sweep(wishes: Wishes) -> Sweep:
     points = expand(with_overrides(entries, wishes.overrides), wishes.limits)
     families = sorted({point.experiment.family for point in points})
     load_modules(wishes.profile)
+    on_gpu = machines_for(wishes.profile).gpu_families(points)
     if wishes.profile.uses_slurm:
-        slurm.machines_of(wishes.profile)
         slurm.check_profile(wishes.profile)
     if wishes.image:
-        return Sweep(points, container.drivers_in(wishes.image, families))
-    return Sweep(points, {family: Driver.on_host(family, wishes.profile.mpi) for family in families})
+        return Sweep(points, container.drivers_in(wishes.image, families, on_gpu))
+    mpi, cuda = wishes.profile.mpi, wishes.profile.cuda
+    return Sweep(points, {family: Driver.on_host(family, mpi, cuda if family in on_gpu else "") for family in families})
 
 
 def points_to_measure(wishes: Wishes, sweep: Sweep, contents: Contents) -> list[Point]:

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "drivers/fife/schemes/shamir.hpp"
-#include "tests/cpp/support.hpp"
+#include "tests/cpp/fife_support.hpp"
 
 namespace cryptosweep::testing {
 namespace {

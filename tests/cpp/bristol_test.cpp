@@ -1,4 +1,4 @@
-#include "tests/cpp/support.hpp"
+#include "tests/cpp/fife_support.hpp"
 
 namespace cryptosweep::testing {
 namespace {

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "drivers/fife/schemes/blocks.hpp"
-#include "tests/cpp/support.hpp"
+#include "tests/cpp/fife_support.hpp"
 
 namespace cryptosweep::testing {
 namespace {

@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "drivers/harness/run.hpp"
+#include "kernels/io/envelope.hpp"
 #include "tests/cpp/support.hpp"
 
 namespace cryptosweep::testing {

@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-#include "tests/cpp/support.hpp"
+#include "tests/cpp/fife_support.hpp"
 
 namespace cryptosweep::testing {
 namespace {

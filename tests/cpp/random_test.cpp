@@ -1,5 +1,6 @@
 #include <map>
 
+#include "kernels/random/table_aes.hpp"
 #include "tests/cpp/support.hpp"
 
 namespace cryptosweep::testing {
@@ -17,6 +18,16 @@ TEST(Aes, GivesTheAnswersOfFips197) {
   EXPECT_EQ(out, (Block{0x30047b6ad8e0c469, 0x5ac5b47080b7cdd8}));
   encrypt_under_each(fastest_aes_backend(), key.data(), 32, Block::load(plain.data()), {&out, 1});
   EXPECT_EQ(out, (Block{0xbf456751cab7a28e, 0x8960494b9049fcea}));
+}
+
+TEST(Aes, TheTablesAgreeWithOpenssl) {
+  for (u64 seed = 0; seed < 200; ++seed) {
+    const Block key = coins(seed).block(0);
+    const Block place = coins(seed).block(1);
+    Block plain;
+    Aes128(Backend::portable, key).counter_mode(place.hi, place.lo, 1, bytes_of(&plain));
+    ASSERT_EQ(std::bit_cast<Block>(TableAes(key).block(aes_table().data(), place.hi, place.lo)), plain);
+  }
 }
 
 TEST_P(AesTwins, CounterModeAgreesAtEveryLength) {

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "tests/cpp/support.hpp"
+#include "tests/cpp/fife_support.hpp"
 
 namespace cryptosweep::testing {
 namespace {

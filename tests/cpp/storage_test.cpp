@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "kernels/io/envelope.hpp"
 #include "tests/cpp/support.hpp"
 
 namespace cryptosweep::testing {

@@ -2,7 +2,11 @@
 
 #include <gtest/gtest.h>
 
-#include "drivers/fife/schemes/scheme.hpp"
+#include <functional>
+
+#include "kernels/core/errors.hpp"
+#include "kernels/io/storage.hpp"
+#include "kernels/random/prg.hpp"
 
 namespace cryptosweep::testing {
 
@@ -29,45 +33,6 @@ class OnVectorBackend : public ::testing::TestWithParam<Backend> {
 inline const auto vector_backends = ::testing::Values(Backend::avx2, Backend::avx512);
 inline std::string backend_name(const ::testing::TestParamInfo<Backend>& info) {
   return std::string(name_of(info.param));
-}
-
-/// A scheme with its master keys, and its latest function key and ciphertext.
-struct Party {
-  explicit Party(const fife::Parameters& parameters, u64 seed = 1, Backend backend = fastest_aes_backend())
-      : scheme(fife::Scheme::make(parameters, backend)), random(backend, {seed, 1}) {
-    scheme->setup(fresh(), secret_key, public_key);
-  }
-
-  Prg fresh() { return random.derive("call", calls++); }
-  void keygen(const fife::Vector& y) { scheme->keygen(secret_key, y, fresh(), function_key); }
-  void encrypt(const fife::Vector& x) { scheme->encrypt(public_key, x, fresh(), ciphertext); }
-  fife::Vector decrypt() { return scheme->decrypt(function_key, ciphertext); }
-  fife::Vector compute(const fife::Vector& x, const fife::Vector& y) {
-    keygen(y);
-    encrypt(x);
-    return decrypt();
-  }
-
-  std::unique_ptr<fife::Scheme> scheme;
-  Prg random;
-  u64 calls = 0;
-  Storage secret_key;
-  Storage public_key;
-  Storage function_key;
-  Storage ciphertext;
-};
-
-/// The digits of `number` in base `bound`, for trying every vector.
-inline fife::Vector digits(u64 number, u64 length, u64 bound) {
-  fife::Vector entries;
-  for (u64 i = 0; i < length; ++i, number /= bound) entries.push_back(number % bound);
-  return entries;
-}
-
-inline u64 number_of(fife::View bits) {
-  u64 number = 0;
-  for (u64 i = 0; i < bits.size(); ++i) number |= bits[i] << i;
-  return number;
 }
 
 template <class Error>

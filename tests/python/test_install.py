@@ -36,7 +36,7 @@ def test_the_installed_command_runs_quick_far_from_the_checkout(source):
 
     # The drivers were in the cache already, so show that the package could have built them.
     (package,) = venv.glob("lib/*/site-packages/cryptosweep")
-    configure = "from scripts.sweep.build import built\nwith built([\"cryptosweep-mpi\"]) as folder: print(folder)"
+    configure = 'from scripts.sweep.build import built\nwith built(["cryptosweep-mpi"]) as folder: print(folder)'
     folder = subprocess.check_output([sys.executable, "-c", configure], cwd=package, env=environment, text=True)
     shutil.rmtree(folder.strip())
 

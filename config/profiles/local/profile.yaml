@@ -2,3 +2,4 @@
 executor: local
 batch_time: 5m   # the longest batch of small points
 mpi: conda       # or site: the mpicc and mpiexec on PATH
+cuda: conda      # or site: the nvcc on PATH; for backend=cuda only

@@ -5,6 +5,7 @@ account:           # where the site has accounts
 modules: []        # such as [openmpi/5.0]; loaded for the build and for every job
 
 mpi: conda         # or site: the mpicc on PATH once the modules are loaded
+cuda: conda        # or site: its nvcc; for backend=cuda only
 srun_mpi: pmix     # one of `srun --mpi=list`
 exclusive: false   # true: whole nodes, so that no neighbour disturbs a timing
 jobs: 50           # the most in the queue at once

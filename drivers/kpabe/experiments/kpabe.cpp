@@ -71,10 +71,13 @@ class LifeCycle {
  private:
   void prepare() {
     std::optional<ring::Ring> ring;
-    run_.time("paramgen", [&] { ring = ring::ring_with(point_.sizes.n, point_.sizes.modulus_bits, point_.modulus_kind); });
+    run_.time("paramgen",
+              [&] { ring = ring::ring_with(point_.sizes.n, point_.sizes.modulus_bits, point_.modulus_kind); });
     const World& world = run_.world();
-    const Team team{world.rank(), world.size(), [&world](std::vector<u8>& bytes, u64 from) { world.broadcast(bytes, from); }};
-    run_.time("precompute", [&] { scheme_.emplace(Parameters{point_.sizes, *ring, point_.attributes}, run_.backend(), team); });
+    const Team team{world.rank(), world.size(),
+                    [&world](std::vector<u8>& bytes, u64 from) { world.broadcast(bytes, from); }};
+    run_.time("precompute",
+              [&] { scheme_.emplace(Parameters{point_.sizes, *ring, point_.attributes}, run_.backend(), team); });
     if (run_.backend() != Backend::cuda) return;
     // The clock stops for the disk, and a GPU would work on meanwhile.
     const u64 row_bytes = scheme_->codec().row_bytes() + 64;
@@ -117,7 +120,8 @@ class LifeCycle {
 
     const FunctionKey& opening = value == 0 ? key_ : other;
     const Row unmasked = scheme_->unmask(opening, ct_, cpu.dot(value == 0 ? f_rows_.c : c, opening.alpha_b));
-    std::ranges::copy(cpu.to_reals(cpu.sum(1, {{unmasked}, {scheme_->encoded(message_), -1}})), std::back_inserter(noise_));
+    std::ranges::copy(cpu.to_reals(cpu.sum(1, {{unmasked}, {scheme_->encoded(message_), -1}})),
+                      std::back_inserter(noise_));
   }
 
   Run& run_;
@@ -148,8 +152,9 @@ void measure(Run& run) {
   run.derived("gadget_base", u64{1} << sizes.base_bits);
   run.derived("digits", sizes.k());
   const Security security(sizes.n, sizes.modulus_bits);
-  run.security(security.bits, concat("public-key; any number of keys may collude; selective and chosen-plaintext only; ",
-                                     "the paper's encryption is repaired", security.bits < 128 ? "; below 128 bits" : ""));
+  run.security(security.bits,
+               concat("public-key; any number of keys may collude; selective and chosen-plaintext only; ",
+                      "the paper's encryption is repaired", security.bits < 128 ? "; below 128 bits" : ""));
   LifeCycle life(run, point);
   for (u64 number = 0; number < run.repeats(); ++number) life.repeat(number);
   life.record_noise();
@@ -160,8 +165,9 @@ void measure(Run& run) {
 const Registration kpabe({
     .name = "kpabe",
     .summary = "Key-policy attribute-based encryption from ring-LWE",
-    .security_note = "Selectively secure against chosen plaintexts. The paper's encryption, as printed, gives the message "
-                     "away without a key; this one is repaired, with independent noise in every entry.",
+    .security_note =
+        "Selectively secure against chosen plaintexts. The paper's encryption, as printed, gives the message "
+        "away without a key; this one is repaired, with independent noise in every entry.",
     .parameters = point_parameters(),
     .metrics = {{"setup", "s", "making the trapdoor and the public key"},
                 {"keygen", "s", "sampling a key, given the evaluated public key"},
@@ -187,7 +193,8 @@ const Registration kpabe({
                 {"noise_bound", "bits", "the same as predicted"},
                 {"products", "count", "in the policy's circuit"},
                 {"ciphertext_products", "count", "those that the ciphertext needs at these attributes"},
-                {"security_bits", "bits", "the primal attack, by the 2018 homomorphic encryption standard's cost model"},
+                {"security_bits", "bits",
+                 "the primal attack, by the 2018 homomorphic encryption standard's cost model"},
                 {"core_svp_bits", "bits", "the same attack, counting one sieve alone"}},
     .uses_threads = true,
     .uses_ranks = true,

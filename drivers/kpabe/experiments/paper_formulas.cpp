@@ -24,7 +24,8 @@ Distribution paper_noise(const Sizes& sizes, u64 depth, double error_mean) {
   Distribution e{error_mean, sigma};
   for (u64 level = 0; level < depth; ++level)
     e = {terms * e.mean * digit.mean,
-         std::sqrt(terms) * std::hypot(e.deviation * digit.deviation, e.deviation * digit.mean, e.mean * digit.deviation)};
+         std::sqrt(terms) *
+             std::hypot(e.deviation * digit.deviation, e.deviation * digit.mean, e.mean * digit.deviation)};
   return e;
 }
 
@@ -33,7 +34,8 @@ void record_choice(Run& run, const std::string& name, Sizes sizes, const std::fu
   constexpr double root_hermite_factor = 1.0059;
   for (sizes.n = 1024;; sizes.n *= 2) {
     for (sizes.modulus_bits = 8; sizes.modulus_bits <= std::log2(bound(sizes));) ++sizes.modulus_bits;
-    if (static_cast<double>(sizes.n) > (sizes.modulus_bits - std::log2(sigma)) / (4 * std::log2(root_hermite_factor))) break;
+    if (static_cast<double>(sizes.n) > (sizes.modulus_bits - std::log2(sigma)) / (4 * std::log2(root_hermite_factor)))
+      break;
   }
   run.computed(name + "_modulus_bits", u64{sizes.modulus_bits});
   run.computed(name + "_n", sizes.n);
@@ -71,10 +73,12 @@ Circuit tree_of(const Params& params) {
 /// Evaluates the tree on a real ciphertext, and takes the known secret off its last wire.
 void measure_noise(Run& run, const Sizes& sizes, ring::ModulusKind kind, const Circuit& f) {
   const u64 attributes = f.count(Wire::Kind::input);
-  const Scheme scheme({sizes, ring::ring_with(sizes.n, sizes.modulus_bits, kind), attributes}, ring::fastest_cpu_backend());
+  const Scheme scheme({sizes, ring::ring_with(sizes.n, sizes.modulus_bits, kind), attributes},
+                      ring::fastest_cpu_backend());
   const PublicKey mpk = scheme.setup(run.coins("setup")).first;
   const auto ciphertext = run.storage();
-  scheme.encrypt(mpk, satisfying_attributes(f, attributes, nullptr), Message(sizes.n), run.coins("encrypt"), *ciphertext);
+  scheme.encrypt(mpk, satisfying_attributes(f, attributes, nullptr), Message(sizes.n), run.coins("encrypt"),
+                 *ciphertext);
   const Evaluated last = scheme.eval_ct_pk(mpk, f, scheme.codec().read_ciphertext(*ciphertext));
   const double noise = log2_deviation(scheme.cpu().to_reals(scheme.noise_of(last, 0, run.coins("encrypt"))));
   run.check(noise < sizes.modulus_bits - 4 ? "noise" : "uniform", "noise");
@@ -108,7 +112,8 @@ void compute(Run& run) {
   run.computed("secure_n", secure.n);
   run.computed("security_bits", Security(sizes.n, sizes.modulus_bits).bits);
   run.computed("sigma", std::sqrt((1 + 14 + 80) * std::numbers::ln2 / std::numbers::pi));
-  run.computed("digit_stddev", sizes.decomposition == Decomposition::naf ? std::sqrt(sizes.digits().mean_square()) : 0.5);
+  run.computed("digit_stddev",
+               sizes.decomposition == Decomposition::naf ? std::sqrt(sizes.digits().mean_square()) : 0.5);
   record_crt_primes(run, sizes, kind);
 }
 
@@ -118,7 +123,8 @@ Estimate estimate(const Params& params) {
   const Circuit f = tree_of(params);
   const double needed = std::ceil(std::log2(sizes.wire_noise(f))) + 8;
   require(sizes.modulus_bits >= std::max<double>(needed, ring::least_modulus_bits(sizes.n)),
-          "the noise of this depth cannot be measured with modulus_bits=", sizes.modulus_bits, "; it needs about ", needed);
+          "the noise of this depth cannot be measured with modulus_bits=", sizes.modulus_bits, "; it needs about ",
+          needed);
   const auto leaves = static_cast<double>(f.count(Wire::Kind::input));
   const auto coefficients = static_cast<double>(sizes.m() * sizes.n);
   return {leaves * sizes.product_cost(2) / 5e9, 64e6 + coefficients * sizes.modulus_bits * 8,
@@ -131,7 +137,8 @@ const Registration parameters({
     .parameters = {integer("depth", 4, 0, 10, "of the tree, which has 2^depth attributes"),
                    integer("n", 4096, 256, ring::Ring::most_n, "the ring's dimension"),
                    integer("modulus_bits", 89, 16, ring::Ring::most_bits, "the paper's k"), modulus_kind_parameter(),
-                   decomposition_parameter(), real("log2_error_mean", -8, -64, 0, "the bias that the paper allows its sampler"),
+                   decomposition_parameter(),
+                   real("log2_error_mean", -8, -64, 0, "the bias that the paper allows its sampler"),
                    boolean("measure_noise", false, "also evaluate the tree on a real ciphertext")},
     .metrics = {{"log2_noise_mean", "bits", "on the last wire, by the paper's equation 11"},
                 {"log2_noise_stddev", "bits", "by the same equation, which starts from too little noise"},

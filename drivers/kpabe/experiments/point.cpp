@@ -45,18 +45,19 @@ Parameter decomposition_parameter() {
 std::vector<Parameter> point_parameters() {
   Parameter base = integer("gadget_base", 2, 2, 1 << Sizes::most_base_bits, "a power of two; auto takes the cheapest");
   base.choices = {"auto"};
-  return {integer("attributes", {}, 2, Circuit::most_attributes, "8 for the NAND tree, or as many as are named"),
-          text("policy", "a formula, such as (a and b) or 2 of (c, d, not e); else the paper's NAND tree on x1, x2, ..."),
-          text("have", "the ciphertext's attributes, between commas; else some that satisfy the policy"),
-          choice("assignment", assignment_names,
-                 "without have: drawn from the seed, or those that leave the least of the circuit out"),
-          integer("n", {}, 256, ring::Ring::most_n, "the ring's dimension; else the least that is secure"),
-          integer("modulus_bits", {}, 16, ring::Ring::most_bits, "the paper's k; else the least that decrypts"),
-          modulus_kind_parameter(),
-          decomposition_parameter(),
-          base,
-          integer("security", {}, 40, 256, "bits that must be reached; 128 unless n is given"),
-          boolean("fold", true, "also make the folded key, which is as large as the ciphertext, and time it")};
+  return {
+      integer("attributes", {}, 2, Circuit::most_attributes, "8 for the NAND tree, or as many as are named"),
+      text("policy", "a formula, such as (a and b) or 2 of (c, d, not e); else the paper's NAND tree on x1, x2, ..."),
+      text("have", "the ciphertext's attributes, between commas; else some that satisfy the policy"),
+      choice("assignment", assignment_names,
+             "without have: drawn from the seed, or those that leave the least of the circuit out"),
+      integer("n", {}, 256, ring::Ring::most_n, "the ring's dimension; else the least that is secure"),
+      integer("modulus_bits", {}, 16, ring::Ring::most_bits, "the paper's k; else the least that decrypts"),
+      modulus_kind_parameter(),
+      decomposition_parameter(),
+      base,
+      integer("security", {}, 40, 256, "bits that must be reached; 128 unless n is given"),
+      boolean("fold", true, "also make the folded key, which is as large as the ciphertext, and time it")};
 }
 
 bool backend_may_run(Backend backend) { return backend == Backend::cuda || ring::cpu_runs(backend); }
@@ -79,8 +80,8 @@ Point::Point(const Params& params)
     given.emplace(names.size());
     for (const std::string& name : policy::parse_names(params.text("have"))) {
       const u64 place = std::ranges::find(names, name) - names.begin();
-      require(formula || place < names.size(), "have: the NAND tree's attributes are x1 to ", names.back(), ", and not ",
-              name.substr(0, 40));
+      require(formula || place < names.size(), "have: the NAND tree's attributes are x1 to ", names.back(),
+              ", and not ", name.substr(0, 40));
       if (place < names.size())
         (*given)[place] = true;
       else

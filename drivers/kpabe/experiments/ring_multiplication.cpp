@@ -63,7 +63,8 @@ std::vector<u8> time_gate(Run& run, const std::string& metric, const CpuEngine& 
   const Row out = engine.row(2 * decomposed.count);
   engine.combine(out, {});
   run.time(metric, [&] {
-    engine.multiplier(rows, {Digits::Kind::naf, 1, k})->multiply(decomposed, {{out.slice(0, k + 2)}, {out.slice(k + 2, k + 2)}});
+    engine.multiplier(rows, {Digits::Kind::naf, 1, k})
+        ->multiply(decomposed, {{out.slice(0, k + 2)}, {out.slice(k + 2, k + 2)}});
   });
   return engine.packed(out);
 }
@@ -105,7 +106,8 @@ const Registration ring_multiplication({
         [](const Params& params) {
           const Ring ring = ring_of(params);
           const double spectra = static_cast<double>(ring.n) * ring.bits * (ring.bits / 4.0 + 30);
-          return Estimate{static_cast<double>(params.integer("repeats")) * (0.02 + spectra * ring.bits * 5e-10), 64e6 + 12 * spectra};
+          return Estimate{static_cast<double>(params.integer("repeats")) * (0.02 + spectra * ring.bits * 5e-10),
+                          64e6 + 12 * spectra};
         },
     .run = measure,
 });

@@ -37,7 +37,8 @@ std::vector<Chain> chains_of(const Circuit& f, const std::vector<bool>& x) {
       }
       if (wire.kind == Wire::Kind::input) break;
       const bool is_product = wire.kind == Wire::Kind::product;
-      all.push_back({wire.second, f.wires[wire.second].attribute, 0, is_product ? -all[c].leaves : all[c].leaves, is_product});
+      all.push_back(
+          {wire.second, f.wires[wire.second].attribute, 0, is_product ? -all[c].leaves : all[c].leaves, is_product});
       if (is_product) all[c].leaves *= values[wire.second];
     }
   std::erase_if(all, [](const Chain& chain) { return chain.ones == 0 && chain.leaves == 0; });
@@ -63,7 +64,8 @@ void Scheme::fold(const PublicKey& mpk, const Circuit& f, const WireRows& gate_r
       Row next = w;
       if (gate.kind == Wire::Kind::product) {
         next = cpu_.row(sizes.m());
-        cpu_.weigh_digits(w, operand_row(cpu_, mpk, f, gate_rows, gate.first), sizes.digits(), next.slice(0, sizes.k()));
+        cpu_.weigh_digits(w, operand_row(cpu_, mpk, f, gate_rows, gate.first), sizes.digits(),
+                          next.slice(0, sizes.k()));
         cpu_.combine(next.slice(sizes.k(), 2), {});
       }
       push(gate.second, next);
@@ -101,10 +103,14 @@ Row Scheme::eval_ct_folded(const Circuit& f, const WireRows& folded_key, const C
       const Chain& chain = some[i];
       const u64 count = chain.is_product ? sizes.k() : sizes.m();
       const Row leaf = chain.leaves != 0 ? cpu_.unpack(rows[i], count, ring.bits) : Row();
-      const auto with_sign = [&](i32 sign) { return chain.ones == sign ? ct.c_0 : chain.leaves == sign ? leaf : Row(); };
-      return std::pair(cpu_.unreduced_difference(with_sign(1), with_sign(-1), count), cpu_.unpack(weights[i], count, ring.bits));
+      const auto with_sign = [&](i32 sign) {
+        return chain.ones == sign ? ct.c_0 : chain.leaves == sign ? leaf : Row();
+      };
+      return std::pair(cpu_.unreduced_difference(with_sign(1), with_sign(-1), count),
+                       cpu_.unpack(weights[i], count, ring.bits));
     };
-    cpu_.combine(own, {{own}, {cpu_.sum_of({some.size(), some.size() * sizes.m(), ring.bits + 1, ring.bits / 2, factors})}});
+    cpu_.combine(own,
+                 {{own}, {cpu_.sum_of({some.size(), some.size() * sizes.m(), ring.bits + 1, ring.bits / 2, factors})}});
   }
   Row total = cpu_.sum(1, {});
   for (u64 from = 0; from < team_.size; ++from) cpu_.combine(total, {{total}, {broadcast(team_, cpu_, own, 1, from)}});

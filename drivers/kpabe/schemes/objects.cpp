@@ -31,7 +31,8 @@ Parameters Parameters::of(Storage& object) {
   require<CorruptObject>(envelope.kind.starts_with("kpabe."), "expected a kpabe object, not a ", envelope.kind);
   FieldReader fields(envelope.fields);
   const Sizes sizes{fields.number(), static_cast<u32>(fields.number(Ring::most_bits)),
-                    static_cast<u32>(fields.number(Sizes::most_base_bits)), static_cast<Decomposition>(fields.number(1))};
+                    static_cast<u32>(fields.number(Sizes::most_base_bits)),
+                    static_cast<Decomposition>(fields.number(1))};
   const u64 attributes = fields.number();
   std::vector<u32> q(sizes.modulus_bits / 32 + 1);
   for (u32& word : q) word = fields.word();
@@ -61,7 +62,8 @@ std::vector<const u8*> StoredRows::read(std::vector<u64> indices) const {
 
 std::vector<const u8*> WireRows::read(std::vector<u64> wires) const {
   for (u64& each : wires) {
-    require<CorruptObject>(places_.contains(each), "the stored rows are for another policy, or another number of ranks");
+    require<CorruptObject>(places_.contains(each),
+                           "the stored rows are for another policy, or another number of ranks");
     each = places_.at(each);
   }
   return rows_.read(std::move(wires));
@@ -82,10 +84,12 @@ Envelope Codec::envelope_of(std::string_view kind, u64 records, u64 record_bytes
 Codec::Opened Codec::open(std::string_view kind, u64 records, u64 record_bytes, Storage& in) const {
   const std::vector<u8> own = fields_of(parameters_).written();
   Envelope envelope = Envelope::read(in, kind);
-  require<CorruptObject>(envelope.fields.size() >= own.size() && std::equal(own.begin(), own.end(), envelope.fields.begin()),
-                         "the ", kind, " object was made for other parameters");
-  require<CorruptObject>(envelope.record_bytes == record_bytes && in.size() == envelope.header_bytes + records * record_bytes,
-                         "the ", kind, " object has the wrong length");
+  require<CorruptObject>(
+      envelope.fields.size() >= own.size() && std::equal(own.begin(), own.end(), envelope.fields.begin()), "the ", kind,
+      " object was made for other parameters");
+  require<CorruptObject>(
+      envelope.record_bytes == record_bytes && in.size() == envelope.header_bytes + records * record_bytes, "the ",
+      kind, " object has the wrong length");
   return {std::move(envelope), own.size()};
 }
 
@@ -106,7 +110,8 @@ Row Codec::take_row(FieldReader& fields, u64 count, u32 bits) const {
 
 /// Ten deviations, and a sign.
 u32 Codec::key_bits() const {
-  return std::min<u32>(parameters_.ring.bits, std::bit_width(static_cast<u64>(10 * parameters_.sizes.key_deviation())) + 1);
+  return std::min<u32>(parameters_.ring.bits,
+                       std::bit_width(static_cast<u64>(10 * parameters_.sizes.key_deviation())) + 1);
 }
 
 void Codec::write(const PublicKey& key, Storage& out) const {
@@ -130,7 +135,8 @@ void Codec::write(const Trapdoor& trapdoor, Storage& out) const {
 Trapdoor Codec::read_trapdoor(Storage& in) const {
   const Opened opened = open("kpabe.msk", 0, 0, in);
   FieldReader fields = opened.fields();
-  return {take_row(fields, parameters_.sizes.k(), trapdoor_bits), take_row(fields, parameters_.sizes.k(), trapdoor_bits)};
+  return {take_row(fields, parameters_.sizes.k(), trapdoor_bits),
+          take_row(fields, parameters_.sizes.k(), trapdoor_bits)};
 }
 
 void Codec::write(const FunctionKey& key, Storage& out) const {
@@ -168,7 +174,8 @@ Ciphertext Codec::read_ciphertext(Storage& in) const {
   const auto bits = fields.bytes(ceil_div(attributes, 8));
   std::vector<bool> x(attributes);
   for (u64 i = 0; i < attributes; ++i) x[i] = bit_at(bits.data(), i);
-  return {x, take_row(fields, sizes.m(), ring.bits), take_row(fields, 1, ring.bits), take_row(fields, sizes.m(), ring.bits),
+  return {x, take_row(fields, sizes.m(), ring.bits), take_row(fields, 1, ring.bits),
+          take_row(fields, sizes.m(), ring.bits),
           StoredRows{&in, opened.envelope.header_bytes, row_bytes(), row_bytes()}};
 }
 

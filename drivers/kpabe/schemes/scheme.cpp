@@ -86,7 +86,8 @@ FunctionKey Scheme::keygen(const PublicKey& mpk, const Trapdoor& msk, const Row&
   const Sizes& sizes = parameters_.sizes;
   const PreimageSampler sampler(cpu_, sizes, msk, sizes.key_deviation());
   require<CorruptObject>(sampler.hides_trapdoor(), "keys would give this trapdoor away");
-  const Row alpha_b = cpu_.from_integers(wide_gaussian(sizes.n, sizes.m(), sizes.key_deviation(), coins.derive("alpha")));
+  const Row alpha_b =
+      cpu_.from_integers(wide_gaussian(sizes.n, sizes.m(), sizes.key_deviation(), coins.derive("alpha")));
   const Row t = cpu_.sum(1, {{cpu_.uniform(1, expander(mpk), beta_stream)}, {cpu_.dot(b_f, alpha_b), -1}});
   const Integers alpha_a = sampler.preimage(mpk.a_row, t, sampler.perturbation(coins.derive("p")), coins.derive("z"));
   return {cpu_.from_integers(alpha_a), alpha_b};

@@ -75,7 +75,8 @@ Sizes choose_sizes(const Circuit& circuit, const Wishes& wishes) {
   require(!is_binary || wishes.base_bits == 1U, "decomposition=binary needs gadget_base=2");
   std::optional<Sizes> best;
   for (u32 bits = wishes.base_bits.value_or(1); bits <= wishes.base_bits.value_or(Sizes::most_base_bits); ++bits)
-    if (const auto sizes = at_base(circuit, wishes, bits); sizes && (!best || cost_of(*sizes, circuit) < cost_of(*best, circuit)))
+    if (const auto sizes = at_base(circuit, wishes, bits);
+        sizes && (!best || cost_of(*sizes, circuit) < cost_of(*best, circuit)))
       best = sizes;
   if (!best) throw BadInput(why_not(circuit, wishes));
   return *best;

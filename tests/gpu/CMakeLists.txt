@@ -1,0 +1,19 @@
+# The GPU check. It needs nvcc, its host compiler and CMake, and none of the project's libraries.
+cmake_minimum_required(VERSION 3.25)
+project(cryptosweep_gpu_check LANGUAGES CXX CUDA)
+
+get_filename_component(root "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
+include("${root}/kernels/instruction_sets.cmake")
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+foreach(folder kernels/io kernels/policy kernels/random kernels/ring drivers/kpabe/schemes)
+  cryptosweep_sources("${root}/${folder}" found)
+  list(APPEND sources ${found})
+endforeach()
+list(FILTER sources EXCLUDE REGEX "/(openssl|moduli|search|gpu_absent)\\.cpp$")
+
+add_executable(gpu-check check.cpp comparison.cpp table_seven.cpp plain_aes.cpp ${sources} "${root}/kernels/ring/cuda/gpu.cu")
+target_include_directories(gpu-check PRIVATE "${root}")
+target_link_libraries(gpu-check PRIVATE OpenMP::OpenMP_CXX)
+target_compile_features(gpu-check PRIVATE cxx_std_20)
+cryptosweep_gpu_code(gpu-check)
