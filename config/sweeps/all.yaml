@@ -1,2 +1,2 @@
 # Every paper, and what lies beyond them.
-include: [fife, beyond]
+include: [fife, kpabe, beyond]

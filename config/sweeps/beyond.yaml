@@ -26,3 +26,16 @@ experiments:
     grid: {q: [2, 4, 8, 16], security: 128}
   - experiment: gvw-cover
     grid: {q: [2, 4, 8, 16], security: 128}
+
+  # Lattice ABE at 128 bits: against the gadget base, and on two cores against the paper's GPUs.
+  - experiment: kpabe
+    grid:
+      attributes: [4, 16, 64]
+      security: 128
+      gadget_base: [2, 4, 16, 32, 64, 256, 2^11, 2^14, 2^17, 2^20]
+      assignment: costliest
+      repeats: 3
+  - experiment: kpabe
+    grid: {attributes: [16, 32, 64, 128], security: 128, gadget_base: auto, assignment: costliest, threads: 2}
+  - experiment: ring-multiplication
+    grid: {n: [1024, 2048, 4096, 8192], coefficient_bits: 60}

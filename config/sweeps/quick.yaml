@@ -20,3 +20,13 @@ experiments:
     grid: {q: [2, 3], security: [20, 40, 80]}
   - experiment: gvw-cover
     grid: {q: [2, 3], security: [20, 40, 80]}
+
+  - experiment: kpabe
+    grid: {attributes: [2, 4, 8, 16], gadget_base: auto, repeats: 3}
+  - experiment: kpabe
+    grid:
+      policy: (developer and project) or (employee and not intern)
+      have: ["developer,project", "employee,intern"]
+      gadget_base: auto
+      repeats: 1
+  - experiment: ring-multiplication

@@ -131,7 +131,7 @@ class Records:
             ours,
             unit=row.unit,
             published=str(formula_value(formula, row.variables)) if formula else row.value,
-            notes=ours.notes + ((f"Published value: {note}.",) if note else ()),
+            notes=(*ours.notes, *filter(None, [row.our_note, note and f"Published value: {note}."])),
         )
 
     def _ours(self, row: Row) -> Cell:

@@ -49,9 +49,9 @@ def _paper_chapter(name: str, wanted: list[published.Item], records: Records) ->
     sections = [item_section(paper, item, module.layout_of(item), records) for item in items]
     if not wanted:
         sections += module.own_sections(records)
-    machine = next(item.machine for item in paper.items.values() if item.machine)
+    machine = " and ".join({item.machine: None for item in paper.items.values() if item.machine})
     introduction = f"{paper.mapping['credit']}. Published times are from other hardware: {machine}."
-    return Chapter(paper.mapping["title"], introduction, sections)
+    return Chapter(paper.mapping["title"], f"{introduction} {paper.mapping.get('warning', '')}".strip(), sections)
 
 
 def _experiments_chapter(records: Records) -> Chapter:

@@ -37,7 +37,11 @@ class Layout:
     #: Changes a row before it is shown, for a column that the paper prints in two units.
     adjust: Callable[[Row], Row] = lambda row: row
     remark: str = ""
-    #: For a figure: its axes' labels.
+    #: For a figure: the parameter along its x axis, each row's curve, and the y label of each row's panel.
+    #: Without them it is the catalogue's x axis and metrics, a curve for each column, and one panel.
+    x: str = ""
+    curve: Callable[[Row], str] | None = None
+    panel: Callable[[Row], str] | None = None
     x_label: str = ""
     y_label: str = ""
     log_x: bool = False
@@ -53,10 +57,10 @@ def _fixed_parameters(rows: list[Row]) -> str:
 
 
 def _text_table(rows: list[Row], records: Records) -> Table | None:
-    table = Table(["section", "quantity", "parameters"])
+    table = Table(["section", "quantity", "source", "parameters"])
     for row in rows:
         quantity = f"{metric_title(row)} ({row.unit})"
-        key = (row.item.removeprefix("text-"), quantity, _fixed_parameters([row]))
+        key = (row.item.removeprefix("text-"), quantity, row.implementation, _fixed_parameters([row]))
         table.put(key, "stated in the text", replace(records.beside(row), unit=""))
     return table if rows else None
 
@@ -64,19 +68,21 @@ def _text_table(rows: list[Row], records: Records) -> Table | None:
 def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> Section:
     rows = [layout.adjust(row) for row in paper.rows(item)]
     table = Table(list(layout.keys))
-    panel = Panel(layout.x_label, layout.y_label, log_x=layout.log_x)
-    first_of_row: dict[tuple[str, ...], Row] = {}
+    panels: dict[str, Panel] = {}
+    last_of_row: dict[tuple[str, ...], Row] = {}
     is_figure = item.item.startswith("figure")
     for row in rows:
-        if is_figure and row.metric not in item.series.split(";"):
+        if is_figure and not layout.curve and row.metric not in item.series.split(";"):
             continue
         key = tuple(read(row) if read else row.parameters.get(name, "") for name, read in layout.keys.items())
         cell = records.beside(row)
         table.put(key, layout.column(row), cell)
-        first_of_row.setdefault(key, row)
+        last_of_row[key] = row
         if is_figure:
-            panel.add(layout.column(row), float(row.parameters[item.x_axis]), cell)
-    for key, row in first_of_row.items():
+            y_label = layout.panel(row) if layout.panel else layout.y_label
+            panel = panels.setdefault(y_label, Panel(layout.x_label, y_label, log_x=layout.log_x))
+            panel.add((layout.curve or layout.column)(row), float(row.parameters[layout.x or item.x_axis]), cell)
+    for key, row in last_of_row.items():
         for title, (metric, unit) in layout.extra.items():
             table.put(key, title, records.cell(Source(row.sources[0].point, metric), unit))
     fixed = _fixed_parameters(rows)
@@ -86,7 +92,7 @@ def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> 
         title=f"{kind.capitalize()} {number}",
         caption=item.shows + (f" ({fixed})." if fixed else "."),
         table=table,
-        figure=[panel] if is_figure else [],
+        figure=list(panels.values()),
         remark=layout.remark,
         text_table=_text_table(paper.rows_in_text(item), records),
         command=f"run {item.name}",

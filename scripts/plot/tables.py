@@ -100,7 +100,7 @@ def _ours(cell: Cell) -> str:
 def _published(cell: Cell) -> str:
     if not cell.published:
         return ""
-    if cell.unit == "bits":
+    if cell.unit == "bits" and len(cell.published.partition(".")[2]) > 4:
         return f"{float(cell.published):.4f}"
     whole, point, fraction = cell.published.partition(".")
     return f"{int(whole):,}{point}{fraction}"

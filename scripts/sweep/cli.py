@@ -223,7 +223,7 @@ def benchmark(arguments: list[str]) -> int:
     options, rest = parser.parse_known_args(arguments)
     _require_checkout()
     folder = ROOT / "tests" / "benchmarks"
-    names = sorted(path.stem for path in folder.glob("*.py") if path.stem != "targets")
+    names = sorted(path.stem for path in folder.glob("*.py") if path.stem not in ("rounds", "targets"))
     sys.path.insert(0, str(folder))
     chosen = [resolve(options.name, names, "benchmark")] if options.name else names
     return max(int(importlib.import_module(name).main(rest)) for name in chosen)

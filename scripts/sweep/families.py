@@ -37,7 +37,7 @@ class Experiment:
     def can_vary(self, name: str) -> bool:
         """False for threads, ranks or backend where they would change nothing."""
         parameter = self.parameters[name]
-        return parameter.get("range") != [1, 1] and parameter.get("choices") != ["auto"]
+        return name not in SETTINGS or (parameter.get("range") != [1, 1] and parameter.get("choices") != ["auto"])
 
 
 def extra_family_folders() -> list[Path]:

@@ -6,6 +6,7 @@ config/published/README.md describes the files and the rules of a mapping.
 import csv
 import fnmatch
 import functools
+import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -61,6 +62,7 @@ class Row:
     sources: list[Source] = field(default_factory=list)
     times: float = 1
     extrapolated: bool = False
+    our_note: str = ""
     quoted: str = ""  #: why there is no number of ours
     variables: dict[str, int] = field(default_factory=dict)  #: at which to evaluate a formula
 
@@ -72,6 +74,18 @@ def _read_csv(path: Path) -> list[dict[str, str]]:
 
 def _keys_of(row: Json) -> dict[str, str]:
     return {key: row[key] for key in ("item", "scheme", "implementation", "metric")}
+
+
+def _valueless_rows(item: Item, unprinted: Json) -> list[Json]:
+    """For an item whose numbers the paper does not give."""
+    blank = dict.fromkeys(("implementation", "value", "relation", "note"), "")
+    shared = blank | {"item": item.item, "scheme": unprinted.get("scheme", item.paper)}
+    grid = unprinted["grid"]
+    return [
+        shared | {"parameters": dict(zip(grid, map(text_of, values), strict=True)), "metric": metric, "unit": unit}
+        for values in itertools.product(*grid.values())
+        for metric, unit in unprinted["metrics"].items()
+    ]
 
 
 class Paper:
@@ -89,6 +103,8 @@ class Paper:
             self.printed.setdefault(row["item"], []).append({**row, "parameters": pairs})
 
     def rows(self, item: Item) -> list[Row]:
+        if unprinted := self.mapping.get("unprinted", {}).get(item.item):
+            return [self._join(row) for row in _valueless_rows(item, unprinted)]
         return self.rows_printed_in(item.data_from.split(";"))
 
     def rows_in_text(self, item: Item) -> list[Row]:
@@ -101,7 +117,7 @@ class Paper:
 
     def _join(self, row: Json) -> Row:
         facts = row["parameters"] | _keys_of(row)
-        join: Json = {"experiment": row["scheme"], "metric": row["metric"], "drop": [], "set": {}}
+        join: Json = {"experiment": row["scheme"], "metric": row["metric"], "drop": [], "set": {}, "rename": {}}
         for rule in self.mapping["joins"]:
             if all(_is_among(facts.get(key), wanted) for key, wanted in rule["when"].items()):
                 join = _applied(join, rule)
@@ -114,6 +130,7 @@ class Paper:
             sources=[Source(self._point(row, parameters, each), each["metric"]) for each in joins],
             times=join.get("times", 1) / join.get("per", 1),
             extrapolated=join.get("extrapolated", False),
+            our_note=join.get("note", ""),
             variables=join.get("variables", {}),
         )
 
@@ -127,7 +144,7 @@ class Paper:
 
     def _point(self, row: Json, parameters: dict[str, str], join: Json) -> Point:
         experiment = experiment_named(join["experiment"])
-        texts = {name: text for name, text in parameters.items() if name not in join["drop"]}
+        texts = {join["rename"].get(name, name): text for name, text in parameters.items() if name not in join["drop"]}
         texts |= {name: text_of(value) for name, value in join["set"].items()}
         values = {name: parse_value(experiment, name, text, PUBLISHED) for name, text in texts.items()}
         return Point.make(experiment, values, Budget(**join.get("budget", {})), f"{self.name}:{row['item']}")
@@ -139,8 +156,8 @@ def _is_among(fact: str | None, wanted: str | list[str]) -> bool:
 
 
 def _applied(join: Json, rule: Json) -> Json:
-    added = {"drop": join["drop"] + rule.get("drop", []), "set": join["set"] | rule.get("set", {})}
-    return join | rule | added
+    dropped = [name for name in join["drop"] + rule.get("drop", []) if name not in rule.get("keep", [])]
+    return join | rule | {"drop": dropped} | {key: join[key] | rule.get(key, {}) for key in ("set", "rename")}
 
 
 def paper_names() -> list[str]:

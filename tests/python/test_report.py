@@ -111,6 +111,6 @@ def test_the_reference_results_give_every_item():
     assert {record["status"] for record in contents.records.values()} == {"ok"}
     cryptosweep("report", reference, "--out", "out")
     page = Path("out/index.html").read_text()
-    states = re.findall(r'<a class="(\w+)" href="#fife-(?:table|figure)', page)
-    assert states == ["complete"] * 46
+    states = re.findall(r'<a class="(\w+)" href="#\w+-(?:table|figure)', page)
+    assert states == ["complete"] * sum(len(published.paper(name).items) for name in published.paper_names())
     assert all(Path("out", link).exists() for link in re.findall(r'(?:href|src)="([^#"]+)"', page))

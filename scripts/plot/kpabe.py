@@ -1,0 +1,147 @@
+"""The lattice ABE paper: how it lays out its tables, and what a larger gadget base does."""
+
+from dataclasses import replace
+
+from ..sweep import published
+from ..sweep.families import Json
+from ..sweep.published import Item, Row
+from .cells import Records, cell_of, formula_of, subject_of
+from .figures import Panel
+from .sections import Layout, Section, keys, metric_title
+from .tables import Table
+
+_GPUS = {"titan-x": "Titan X", "titan-xp": "Titan Xp", "formula": "Titan X"}
+_DIGITS = {"binary": "binary", "naf": "NAF"}
+_TITLES = {
+    "eval_ct_pk": "Changing: eval_ct_pk",
+    "eval_ct": "Fixed: eval_ct",
+    "crt_primes_encrypt": "CRT primes to encrypt",
+    "crt_primes_eval": "CRT primes to evaluate",
+    "log2_noise_mean": "log2 of the mean",
+    "log2_noise_stddev": "log2 of the deviation",
+}
+
+
+def _title(row: Row) -> str:
+    return _TITLES.get(row.metric, metric_title(row))
+
+
+def _symbolic(row: Row) -> Row:
+    """Table IV prints inequalities, which go to the row's heading."""
+    return replace(row, parameters=row.parameters | {"limit": formula_of(row)}, note="", relation="=", unit="bits")
+
+
+def _estimate_title(row: Row) -> str:
+    source = "experimental" if row.implementation == "experimental" else _DIGITS[row.parameters["decomposition"]]
+    return f"{source} {row.metric}"
+
+
+_LAYOUTS = {
+    "table-II": Layout(
+        keys("attributes"),
+        remark="Ours is one thread, at the n and k of table VII with a prime modulus. The paper omits PALISADE's.",
+    ),
+    "table-IV": Layout(
+        keys("operation", "modulus", "limit"),
+        lambda _: "log2 of the right side",
+        adjust=_symbolic,
+        remark="The paper's limits, with P = 2^64 - 2^32 + 1 and m = k + 2, taken at n = 4096 and k = 89. They give "
+        "the prime counts of table VII. Our own products need no CRT. Three cells are lost from our copy of the paper.",
+    ),
+    "table-VII": Layout(
+        {**keys("attributes", "k", "n", "modulus"), "GPU": lambda row: _GPUS[row.implementation]},
+        _title,
+        extra={"security": ("security_bits", "bits"), "noise margin": ("noise_margin", "bits")},
+        remark="Ours is one CPU thread at the paper's parameters, with base 2, on attributes that leave no gate out.",
+    ),
+    "table-VIII": Layout(
+        keys("decomposition", "depth"),
+        _title,
+        extra={"our bound on it": ("log2_noise_bound", "bits"), "real noise": ("log2_noise_measured", "bits")},
+        remark="The first columns are the paper's equation 11, which starts from less noise than a ciphertext has "
+        "and allows the sampler a bias. The last two are a real ciphertext's deviation, predicted and measured.",
+    ),
+    "table-IX": Layout(
+        keys("attributes", "depth"),
+        _estimate_title,
+        extra={"k for 128 bits": ("secure_modulus_bits", "bits"), "n for 128 bits": ("secure_n", "count")},
+        remark="Ours repeats the paper's searches, with equation 4 for its experimental values. "
+        "The last two columns are our own search, for the NAF and today's security estimate.",
+    ),
+    "figure-3": Layout(
+        keys("log2_error_mean", "depth"),
+        _title,
+        x="depth",
+        curve=lambda row: f"sampler's mean 2^{row.parameters['log2_error_mean']}",
+        panel=lambda row: f"{_title(row)} of the noise",
+        x_label="depth of the tree",
+        remark="The paper's plotted values and axes are lost, so this is its equation 11 at n = 4096 and k = 89.",
+    ),
+}
+
+
+def layout_of(item: Item) -> Layout:
+    return _LAYOUTS[item.item]
+
+
+def _secure_trees(records: Records) -> list[Json]:
+    """Benchmark trees whose sizes were searched for 128 bits."""
+    return [
+        record
+        for record in records.by_id.values()
+        if record["experiment"] == "kpabe"
+        and record["status"] == "ok"
+        and subject_of("kpabe", record["params"]).keys() - {"gadget_base"} == {"attributes", "security", "assignment"}
+        and (record["params"]["security"], record["params"]["ranks"], record["params"]["backend"]) == (128, 1, "auto")
+    ]
+
+
+def _chosen_sizes(record: Json) -> list[str]:
+    return [str(record["derived"][name]) for name in ("attributes", "gadget_base", "n", "modulus_bits")]
+
+
+def _one_for_each_size(records: list[Json]) -> list[Json]:
+    """Of points that differ only in their seed or repeats, the one with the most repeats."""
+    ordered = sorted(records, key=lambda record: (*map(int, _chosen_sizes(record)), record["params"]["repeats"]))
+    return list({tuple(_chosen_sizes(record)): record for record in ordered}.values())
+
+
+def _against_the_base(records: list[Json]) -> Section:
+    shown = {"eval_ct_pk": "ms", "ciphertext": "MB", "security_bits": "bits"}
+    titles = {metric: metric.removesuffix("_bits") for metric in shown}
+    table = Table(["attributes", "gadget base", "n", "k"])
+    panels = {metric: Panel("log2 of the gadget base", f"{titles[metric]} ({unit})") for metric, unit in shown.items()}
+    for record in _one_for_each_size([each for each in records if each["params"]["threads"] == 1]):
+        for metric, unit in shown.items():
+            cell = cell_of(record, metric, unit)
+            table.put(_chosen_sizes(record), titles[metric], cell)
+            base_bits = record["derived"]["gadget_base"].bit_length() - 1
+            panels[metric].add(f"{record['derived']['attributes']} attributes", base_bits, cell)
+    caption = "Time, size and security against the gadget base, with the least n and k that reach 128 bits; one thread."
+    remark = "A larger base means fewer digits and more noise. The curves jump where the noise makes n double."
+    return Section("kpabe-base", "The gadget base", caption, table, list(panels.values()), remark, command="run beyond")
+
+
+def _against_the_gpus(records: list[Json]) -> Section:
+    paper = published.paper("kpabe")
+    printed = {
+        (int(row.parameters["attributes"]), row.implementation, row.metric): row.value
+        for row in paper.rows(paper.items["table-VII"])
+        if row.parameters["modulus"] == "composite"
+    }
+    rivals = {"eval_ct_pk": ("titan-x", "eval_ct_pk"), "eval_ct_folded": ("titan-xp", "eval_ct")}
+    table = Table(["attributes", "gadget base", "n", "k"])
+    chosen = [each for each in records if (each["params"]["threads"], each["params"]["gadget_base"]) == (2, "auto")]
+    for record in _one_for_each_size(chosen):
+        for metric, (gpu, theirs) in rivals.items():
+            value = printed.get((record["derived"]["attributes"], gpu, theirs), "")
+            title = f"{metric}, beside the {_GPUS[gpu]}'s {_TITLES[theirs].split(':')[0]}"
+            table.put(_chosen_sizes(record), title, replace(cell_of(record, metric, "ms"), published=value))
+    caption = "Two CPU threads at 128 bits and the cheapest base, beside table VII's GPUs with a composite modulus."
+    remark = "Hardware and parameters both differ: the paper has base 2, and no folded key."
+    return Section("kpabe-two-cores", "Two cores and the GPUs", caption, table, remark=remark, command="run beyond")
+
+
+def own_sections(records: Records) -> list[Section]:
+    trees = _secure_trees(records)
+    return [section for section in (_against_the_base(trees), _against_the_gpus(trees)) if section.table.rows]

@@ -1,0 +1,58 @@
+"""The lattice ABE family's speed and memory targets. Usage: ./cryptosweep benchmark kpabe [PEER_COMMAND]"""
+
+from rounds import baseline, medians
+from targets import Targets
+
+from scripts.sweep import published
+
+EIGHT = "kpabe n=2048 modulus_bits=60 assignment=costliest"
+YARDSTICK = "aes-rate backend=portable"
+#: Seconds on a 2.0 GHz Xeon, where OpenSSL did this many AES blocks a second: PALISADE 1.8.0, whose eval_ct
+#: is the like of our eval_ct_pk, with the speed-up that is wanted; and tfhe-ntt 0.7.1 at 30 bits.
+PALISADE = {"eval_ct_pk": (8.171, 30), "encrypt": (0.479, 10), "keygen": (0.449, 5)}
+TFHE_NTT = {"ring-multiplication n=2048": 6.0e-6, "ring-multiplication n=4096": 13.6e-6}
+BASELINE_AES_RATE = 230e6
+SECURE = "kpabe attributes={} security=128 gadget_base=auto assignment=costliest threads=2"
+#: How many times the Titan X's time is allowed.
+ALLOWED = {16: 1.5, 32: 1, 64: 1, 128: 1.5}
+LARGE = "kpabe attributes=1024 security=128 gadget_base=auto threads=2 fold=false repeats=1"
+
+
+def gpu_seconds(attributes, gpu, metric):
+    paper = published.paper("kpabe")
+    wanted = (str(attributes), "composite", gpu, metric)
+    return next(
+        float(row.value) / 1000
+        for row in paper.rows(paper.items["table-VII"])
+        if (row.parameters["attributes"], row.parameters["modulus"], row.implementation, row.metric) == wanted
+    )
+
+
+def main(arguments):
+    ours = medians([YARDSTICK, EIGHT, f"{EIGHT} threads=2", *TFHE_NTT], 9, 11, *arguments[:1])
+    ours |= medians([SECURE.format(attributes) for attributes in ALLOWED], 3, 3) | medians([LARGE], 1, 1)
+    scale = BASELINE_AES_RATE * ours[YARDSTICK, "encrypt"] / 1024
+    targets = Targets()
+    for step, (quoted, wanted) in PALISADE.items():
+        seconds, basis = baseline(ours, EIGHT, step, quoted, scale, "the AES rate")
+        name = f"8 attributes, {step}, {ours[EIGHT, step] * 1000:.1f} ms, against PALISADE ({basis})"
+        targets.check(name, seconds / ours[EIGHT, step], "at least", wanted, "times faster")
+    speed_up = ours[EIGHT, "eval_ct_pk"] / ours[f"{EIGHT} threads=2", "eval_ct_pk"]
+    targets.check("the same eval_ct_pk on two threads", speed_up, "at least", 1.7, "times one")
+    for point, quoted in TFHE_NTT.items():
+        seconds, basis = baseline(ours, point, "ntt", quoted, scale, "the AES rate")
+        name = f"{point} ntt, {ours[point, 'ntt'] * 1e6:.2f} us, against tfhe-ntt ({basis})"
+        targets.check(name, seconds / ours[point, "ntt"], "at least", 1, "times faster")
+        print(
+            f"{point}: a gate by the FFT is {ours[point, 'gate_by_ntt'] / ours[point, 'gate_by_fft']:.2f} times faster"
+        )
+    for attributes, allowed in ALLOWED.items():
+        for step, gpu, theirs, limit in (
+            ("eval_ct_pk", "titan-x", "eval_ct_pk", allowed),
+            ("eval_ct_folded", "titan-xp", "eval_ct", 1),
+        ):
+            seconds = ours[SECURE.format(attributes), step]
+            name = f"{attributes} attributes at 128 bits, {step}, {seconds * 1000:.1f} ms, against the published {gpu}"
+            targets.check(name, seconds / gpu_seconds(attributes, gpu, theirs), "at most", limit, "times its time")
+    targets.check("memory for 1024 attributes", ours[LARGE, "peak_memory"] / 1e9, "at most", 16, "GB")
+    return targets.status
