@@ -5,6 +5,7 @@ option(CRYPTOSWEEP_DRIVERS "Build the drivers, which need MPI; the scheme librar
 option(CRYPTOSWEEP_TESTS "Build the C++ tests" ${PROJECT_IS_TOP_LEVEL})
 option(CRYPTOSWEEP_CUDA "Also build the GPU kernels, and the drivers that use them" OFF)
 set(CRYPTOSWEEP_STATIC_LIBCRYPTO "" CACHE FILEPATH "The libcrypto.a of the GPU drivers")
+set(CRYPTOSWEEP_MCL "" CACHE PATH "The sources of mcl; without them the families that pair are left out")
 set(CRYPTOSWEEP_FAMILIES "" CACHE STRING "Folders of families beyond those in drivers/")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -32,10 +32,16 @@ function(cryptosweep_driver driver family)
   set_target_properties(${driver} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 endfunction()
 
-# Called by a family's CMakeLists.txt with the libraries that it needs. schemes/*.cpp become the
+# Called by a family's CMakeLists.txt with the libraries that it needs, and GPU if it has that back end.
+# schemes/*.cpp become the
 # library cryptosweep::<family>, and experiments/*.cpp the driver cryptosweep-<family>.
 function(cryptosweep_family)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
+  cmake_parse_arguments(has GPU "" "" ${ARGN})
+  list(REMOVE_ITEM ARGN GPU)
+  if(cryptosweep_pairing IN_LIST ARGN AND NOT CRYPTOSWEEP_MCL)
+    return()
+  endif()
   file(GLOB schemes CONFIGURE_DEPENDS schemes/*.cpp)
   if(schemes)
     add_library(cryptosweep_${name} STATIC ${schemes})
@@ -50,7 +56,7 @@ function(cryptosweep_family)
     add_library(cryptosweep_${name}_experiments OBJECT ${experiments})
     target_link_libraries(cryptosweep_${name}_experiments PUBLIC cryptosweep_${name} cryptosweep_harness)
     cryptosweep_driver(cryptosweep-${name} ${name})
-    if(CRYPTOSWEEP_CUDA AND cryptosweep_ring IN_LIST ARGN)
+    if(CRYPTOSWEEP_CUDA AND has_GPU)
       # It needs nothing but the C library, so it can be carried to a GPU node.
       cryptosweep_driver(cryptosweep-${name}-cuda ${name})
       target_link_libraries(cryptosweep-${name}-cuda PRIVATE cryptosweep_cuda)

@@ -18,6 +18,13 @@ cryptosweep_kernel(random)
 cryptosweep_kernel(policy)
 cryptosweep_kernel(garble cryptosweep_io cryptosweep_random)
 cryptosweep_kernel(ring cryptosweep_random)
+cryptosweep_kernel(lattice)
+cryptosweep_kernel(bigint cryptosweep_random)
+cryptosweep_kernel(groups cryptosweep_bigint)
+if(CRYPTOSWEEP_MCL)
+  include(pairing/mcl.cmake)
+  cryptosweep_kernel(pairing cryptosweep_groups cryptosweep_mcl)
+endif()
 
 # A program that links this gets the GPU engine in place of ring/gpu_absent.cpp.
 if(CRYPTOSWEEP_CUDA)

@@ -37,6 +37,8 @@ struct Parameter {
   Value most = {};
   std::vector<std::string> choices = {};  ///< for an integer, the words that it takes besides numbers
   std::vector<LengthOf> length_of = {};
+  /// For a file that is not given: DATASET/FILE, which scripts/sweep/downloads.py fetches and passes in its place.
+  std::string dataset = {};
 };
 
 Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most,

@@ -47,6 +47,7 @@ Json describe(const Parameter& parameter) {
   Json json{{"type", parameter.type}, {"default", json_of(parameter.fallback)}, {"help", parameter.help}};
   if (parameter.least != Value()) json["range"] = {json_of(parameter.least), json_of(parameter.most)};
   if (!parameter.choices.empty()) json["choices"] = parameter.choices;
+  if (!parameter.dataset.empty()) json["dataset"] = parameter.dataset;
   for (const auto& [vector, when] : parameter.length_of)
     json["length_of"].push_back({{"vector", vector}, {"when", when}});
   return json;

@@ -51,7 +51,7 @@ Run::Run(const Experiment& experiment, const Request& request, const World& worl
       params_(experiment.parameters, request.params),
       backend_(choose_backend(experiment, params_)) {
   result.security_note = experiment.security_note;
-  result.backend = backend_;
+  if (experiment.backends.size() > 1) result.backend = backend_;
 }
 
 Result Run::execute(const Request& request, const World& world) {
@@ -97,11 +97,11 @@ Result Run::execute(const Request& request, const World& world) {
 }
 
 Prg Run::coins(std::string_view purpose, u64 index) const {
-  const Backend aes = aes_runs_on(backend_) ? backend_ : fastest_aes_backend();
+  const Backend aes = result_.backend && aes_runs_on(backend_) ? backend_ : fastest_aes_backend();
   return Prg(aes, {params_.integer("seed"), 0}).derive(purpose, index);
 }
 
-void Run::time(const std::string& metric, const std::function<void()>& operation) {
+double Run::seconds_of(const std::function<void()>& operation) {
   using Seconds = std::chrono::duration<double>;
   double clocked = 0;
   double wall = 0;
@@ -117,8 +117,12 @@ void Run::time(const std::string& metric, const std::function<void()>& operation
     wall += world_.max(Seconds(elapsed).count());
     calls += more;
   }
+  return clocked / static_cast<double>(calls);
+}
+
+void Run::sample(const std::string& metric, double seconds) {
   Measurement& timed = measurement(metric, "measured");
-  timed.samples.push_back(clocked / static_cast<double>(calls));
+  timed.samples.push_back(seconds);
   timed.value = median(timed.samples);
 }
 

@@ -60,7 +60,12 @@ class Run {
 
   /// Adds one sample: the slowest rank's seconds for a call. A quick operation is called
   /// many times, so it must give the same result each time.
-  void time(const std::string& metric, const std::function<void()>& operation);
+  void time(const std::string& metric, const std::function<void()>& operation) {
+    sample(metric, seconds_of(operation));
+  }
+  /// Its two halves, for a time that is divided among clients or made of two.
+  double seconds_of(const std::function<void()>& operation);
+  void sample(const std::string& metric, double seconds);
   /// For the parts of a timed operation that are not the algorithm.
   void off_clock(const std::function<void()>& work);
   /// Throws WrongResult unless they are equal. The first answer checked is the record's output.

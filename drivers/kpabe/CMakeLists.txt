@@ -1,1 +1,1 @@
-cryptosweep_family(cryptosweep_io cryptosweep_policy cryptosweep_ring)
+cryptosweep_family(cryptosweep_io cryptosweep_lattice cryptosweep_policy cryptosweep_ring GPU)

@@ -15,8 +15,10 @@ using u64 = std::uint64_t;
 using u128 = __uint128_t;
 using i32 = std::int32_t;
 using i64 = std::int64_t;
+using i128 = __int128_t;
 
 constexpr u64 ceil_div(u64 a, u64 b) { return (a + b - 1) / b; }
+constexpr u64 magnitude(i64 x) { return x < 0 ? -static_cast<u64>(x) : static_cast<u64>(x); }
 
 /// 128 bits: an AES block, a key or a wire label.
 struct alignas(16) Block {

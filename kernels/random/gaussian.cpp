@@ -56,21 +56,12 @@ GaussianTable::GaussianTable(double deviation) {
   }
 }
 
-u64 GaussianStream::word() {
-  if (words_left_ == 0) {
-    coins_.fill(stream_, blocks_drawn_, words_.size() / 2, reinterpret_cast<u8*>(words_.data()));
-    blocks_drawn_ += words_.size() / 2;
-    words_left_ = words_.size();
-  }
-  return words_[--words_left_];
-}
-
 double GaussianStream::normal() {
   has_spare_ = !has_spare_;
   if (!has_spare_) return spare_normal_;
   for (;;) {  // Marsaglia's polar method
-    const double x = 2 * below_one(word()) - 1;
-    const double y = 2 * below_one(word()) - 1;
+    const double x = 2 * below_one(words_.next()) - 1;
+    const double y = 2 * below_one(words_.next()) - 1;
     const double square = x * x + y * y;
     if (square >= 1 || square == 0) continue;
     const double scale = std::sqrt(-2 * std::log(square) / square);
@@ -84,12 +75,12 @@ double GaussianStream::near(double centre) {
   const double fraction = centre - whole;
   for (;;) {
     // Two half Gaussians, from 0 down and from 1 up, lie above the wanted one wherever its centre is.
-    const u64 random = word();
+    const u64 random = words_.next();
     i64 steps = 0;
     for (u64 i = 0; i < 6; ++i) steps += random < half_tails[i] ? 1 : 0;
     if (steps == 6)
       while (steps < std::ssize(half_tails) && random < half_tails[steps]) ++steps;
-    const u64 coin = word();
+    const u64 coin = words_.next();
     const i64 upward = static_cast<i64>(coin & 1);
     const auto offset = static_cast<double>(upward + (2 * upward - 1) * steps);
     const double excess = ((offset - fraction) * (offset - fraction) - static_cast<double>(steps * steps)) *

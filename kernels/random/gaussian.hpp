@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kernels/core/host_device.hpp"
-#include "kernels/random/prg.hpp"
+#include "kernels/random/words.hpp"
 
 namespace cryptosweep {
 
@@ -39,7 +39,7 @@ class GaussianStream {
   /// The smoothing parameter of the integers, for an error of 2^-80 over 2^14 coordinates.
   static constexpr double smoothing = 1.8264575;
 
-  GaussianStream(const Prg& coins, u64 stream) : coins_(coins), stream_(stream) {}
+  GaussianStream(const Prg& coins, u64 stream) : words_(coins, stream) {}
 
   /// A continuous standard normal.
   double normal();
@@ -49,13 +49,7 @@ class GaussianStream {
   double integer(double centre, double deviation);
 
  private:
-  u64 word();
-
-  const Prg& coins_;
-  u64 stream_;
-  u64 blocks_drawn_ = 0;
-  std::array<u64, 128> words_{};
-  u64 words_left_ = 0;
+  WordStream words_;
   double spare_normal_ = 0;
   bool has_spare_ = false;
 };

@@ -14,13 +14,14 @@ from pathlib import Path
 
 from .. import environments
 from ..environments import ROOT, cache_directory
+from . import downloads
 from .cores import physical_cores
 from .errors import BadInput
 from .families import extra_family_folders, family_folders
 from .processes import tied_to_this_process
 
 MPI_MODULE = "cryptosweep-mpi.so"
-_SOURCE_SUFFIXES = (".cpp", ".hpp", ".cu", ".cuh")
+_SOURCE_SUFFIXES = (".cpp", ".hpp", ".cu", ".cuh", ".cmake")
 _LOGIN_NODE_JOBS = 8
 
 
@@ -29,10 +30,10 @@ def _digest(*parts: object) -> str:
 
 
 @functools.cache
-def build_id(family: str) -> str:
-    """A hash of the family's sources, the harness, the kernels that they include, and the pins."""
+def _sources(family: str) -> dict[str, bytes]:
+    """The family's own, the harness, the kernels that they include, and the pins."""
     shared = ["CMakeLists.txt", "kernels/CMakeLists.txt", "kernels/instruction_sets.cmake", "drivers/CMakeLists.txt"]
-    shared += [f"envs/{name}.yaml" for name in ("main", "mpi", "cuda")]
+    shared += [f"envs/{name}.yaml" for name in ("main", "mpi", "cuda", "downloads")]
     sources = {name: (ROOT / name).read_bytes() for name in shared}
     waiting = [family_folders()[family], ROOT / "drivers" / "harness"]
     for folder in waiting:
@@ -41,7 +42,12 @@ def build_id(family: str) -> str:
                 text = sources[str(path.relative_to(folder.parent))] = path.read_bytes()
                 used = {ROOT / name.decode() for name in re.findall(rb'#include "(kernels/\w+)/', text)}
                 waiting += sorted(used.difference(waiting))
-    return _digest(sorted(sources.items()))
+    return sources
+
+
+@functools.cache
+def build_id(family: str) -> str:
+    return _digest(sorted(_sources(family).items()))
 
 
 def _site_program(setting: str, name: str) -> str:
@@ -76,8 +82,11 @@ def driver_path(family: str, mpi: str, cuda: str = "") -> Path:
 
 
 @contextmanager
-def built(targets: list[str], mpi: str = "conda", cuda: str = "") -> Iterator[Path]:
-    """Builds CMake targets, and gives the build folder, in which nobody else builds meanwhile."""
+def built(targets: list[str], mpi: str = "conda", cuda: str = "", pairs: bool = True) -> Iterator[Path]:
+    """Builds CMake targets, and gives the build folder, in which nobody else builds meanwhile.
+
+    mcl is fetched only if something `pairs`.
+    """
     prefix = environments.prefix_of("main")
     folder = cache_directory() / "build" / _digest(str(ROOT), prefix.name, _tools_key(mpi, cuda))
     tools = prefix / "bin"
@@ -90,6 +99,7 @@ def built(targets: list[str], mpi: str = "conda", cuda: str = "") -> Iterator[Pa
         "MPI_C_COMPILER": mpi_program(mpi, "mpicc"),
         "CRYPTOSWEEP_FAMILIES": ";".join(map(str, extra_family_folders())),
         "CRYPTOSWEEP_CUDA": bool(cuda),
+        "CRYPTOSWEEP_MCL": downloads.ensure("mcl") if pairs or downloads.folder_of("mcl").exists() else "",
     }
     if cuda:
         settings["CMAKE_CUDA_COMPILER"] = nvcc_of(cuda)
@@ -121,7 +131,7 @@ def ensure_driver(family: str, mpi: str = "conda", cuda: str = "") -> Path:
     if driver.exists():
         return driver
     announce(family, mpi, cuda)
-    with built([driver.name], mpi, cuda) as folder:
+    with built([driver.name], mpi, cuda, pairs="pairing/mcl.cmake" in _sources(family)) as folder:
         if not driver.exists():
             driver.parent.parent.mkdir(parents=True, exist_ok=True)
             staged = Path(tempfile.mkdtemp(prefix=".", dir=driver.parent.parent))

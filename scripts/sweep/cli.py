@@ -169,9 +169,9 @@ def pack(arguments: list[str]) -> int:
 
 def setup(arguments: list[str]) -> int:
     """Fetch and build everything ahead of time."""
-    from . import build, container
+    from . import build, container, downloads
     from .driver import Driver
-    from .families import families_with_cuda, family_folders
+    from .families import dataset_names, families_with_cuda, family_folders
     from .profile import load_modules, read_profile
 
     parser = _parser("setup")
@@ -184,6 +184,8 @@ def setup(arguments: list[str]) -> int:
     variants += [(family, profile.cuda) for family in sorted(families_with_cuda()) if options.cuda]
     for family, cuda in variants:
         print(f"{family}{' with CUDA' if cuda else ''}: {build.ensure_driver(family, profile.mpi, cuda)}")
+    for dataset in sorted(dataset_names()):
+        print(f"{dataset}: {downloads.ensure(dataset)}")
     container.write_manifest({family: Driver.on_host(family, profile.mpi, cuda) for family, cuda in variants})
     print(f"snakemake: {Path(sys.executable).with_name('snakemake')}")
     return 0

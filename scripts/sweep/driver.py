@@ -62,7 +62,7 @@ class Driver:
 
     def estimate(self, points: list[Point]) -> list[Json]:
         """Seconds, memory and disk for each. The driver vets them too, so this may raise BadInput."""
-        lines = (json.dumps({"experiment": each.experiment.name, "params": each.given}) for each in points)
+        lines = (json.dumps({"experiment": each.experiment.name, "params": each.for_driver}) for each in points)
         command = [*self.command(input_folders(points)), "plan"]
         done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True)
         answers = [json.loads(line) for line in done.stdout.splitlines()]
@@ -76,7 +76,9 @@ class Driver:
 
 
 def input_folders(points: list[Point]) -> set[str]:
-    paths = {str(point.given[name]) for point in points for name in point.inputs}
+    paths = {
+        str(point.for_driver[name]) for point in points for name in (*point.inputs, *point.experiment.dataset_files)
+    }
     return {str(each.parent) for path in paths for each in (Path(path), Path(path).resolve())}
 
 

@@ -31,6 +31,11 @@ class Experiment:
     def defaults(self) -> dict[str, Value]:
         return {name: parameter["default"] for name, parameter in self.parameters.items()}
 
+    @functools.cached_property
+    def dataset_files(self) -> dict[str, list[str]]:
+        """For each parameter that has one: the dataset, and its file that stands in unless the user gives one."""
+        return {name: each["dataset"].split("/") for name, each in self.parameters.items() if "dataset" in each}
+
     def parameter_named(self, name: str) -> str:
         return resolve(name, self.parameters, f"{self.name} parameter")
 
@@ -65,6 +70,10 @@ def experiments() -> dict[str, Experiment]:
                     raise BadInput(f"both {found[name].family} and {family} define {name}")
                 found[name] = Experiment(name, family, **fields)
     return found
+
+
+def dataset_names() -> set[str]:
+    return {dataset for each in experiments().values() for dataset, _ in each.dataset_files.values()}
 
 
 def families_with_cuda() -> set[str]:

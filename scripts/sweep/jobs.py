@@ -28,6 +28,9 @@ class Jobs:
     def drivers(self, _wildcards: Any) -> list[str]:
         return [f"work/built/{family}" for family in self.work.request.drivers]
 
+    def datasets(self, _wildcards: Any) -> list[str]:
+        return [f"work/fetched/{dataset}" for dataset in self.work.request.datasets]
+
     def measured(self) -> list[str]:
         """The Slurm executor refuses an MPI job of one task, so the two kinds have a rule each."""
         batches = self.work.plan["batches"]

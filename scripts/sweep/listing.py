@@ -1,5 +1,6 @@
 """`cryptosweep list` and `describe`: the experiments' descriptions, for people and for programs."""
 
+import dataclasses
 import json
 import subprocess
 from pathlib import Path
@@ -39,7 +40,7 @@ def _print_columns(rows: list[list[str]]) -> None:
 
 
 def _as_json(experiment: Experiment) -> Json:
-    return {name: value for name, value in vars(experiment).items() if name != "defaults"}
+    return dataclasses.asdict(experiment)
 
 
 def show_list(name: str | None, as_json: bool) -> int:

@@ -117,7 +117,7 @@ def measure(point: Point, driver: Driver, conditions: Conditions) -> tuple[Json,
     scratch = conditions.scratch or tempfile.gettempdir()
     if obstacle := _obstacle(point, conditions, scratch):
         return obstacle, ""
-    request: Json = {"experiment": point.experiment.name, "params": point.given, "scratch": scratch}
+    request: Json = {"experiment": point.experiment.name, "params": point.for_driver, "scratch": scratch}
     request |= {"memory": int(conditions.memory), "keep": conditions.keep or "", "cores": []}
     if conditions.profile.uses_slurm and point.count("ranks") > 1:
         return _run(point, driver, conditions, request)  # srun places the ranks

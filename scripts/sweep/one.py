@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from . import build, records
+from . import build, downloads, records
 from .budget import Budget, Limits
 from .documents import read_text
 from .driver import Driver
@@ -97,6 +97,8 @@ def run_one(point: Point, as_json: bool, keep: Path | None, scratch: str | None)
     profile, machines = Profile(), Machines.local()
     cuda = profile.cuda if machines.gpu_families([point]) else ""
     build.ensure_driver(point.experiment.family, profile.mpi, cuda)
+    for dataset in point.datasets:
+        downloads.ensure(dataset)
     driver = Driver.on_host(point.experiment.family, profile.mpi, cuda)
     (estimate,) = driver.estimate([point])
     record = records.new_record(point, driver, records.current_commit(), run=None)

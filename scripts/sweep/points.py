@@ -9,7 +9,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import downloads
 from .budget import Budget
+from .errors import BadInput
 from .families import Experiment, Json, Value, experiments
 
 
@@ -53,6 +55,8 @@ class Point:
         inputs = {
             name: file_hash(str(path)) for name, path in given.items() if experiment.parameters[name]["type"] == "file"
         }
+        if 0 < len(given.keys() & experiment.dataset_files) < len(experiment.dataset_files):
+            raise BadInput(f"give all of {', '.join(experiment.dataset_files)}, or none")
         identity = json.dumps([experiment.name, given | inputs], sort_keys=True)
         digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
         return cls(experiment, given, inputs, digest, budget, origin)
@@ -60,6 +64,17 @@ class Point:
     @property
     def params(self) -> dict[str, Value]:
         return self.experiment.defaults | self.given
+
+    @property
+    def datasets(self) -> set[str]:
+        """Those that stand in for files that were not given."""
+        return {dataset for name, (dataset, _) in self.experiment.dataset_files.items() if name not in self.given}
+
+    @property
+    def for_driver(self) -> dict[str, Value]:
+        """What was given, and the datasets' files."""
+        stand_ins = self.experiment.dataset_files.items()
+        return {name: str(downloads.folder_of(dataset) / file) for name, (dataset, file) in stand_ins} | self.given
 
     @property
     def needs_gpu(self) -> bool:
@@ -80,6 +95,10 @@ class Point:
     def from_json(cls, fields: Json) -> "Point":
         experiment = experiments()[fields["experiment"]]
         return cls(**fields | {"experiment": experiment, "budget": Budget(**fields["budget"])})
+
+
+def datasets_of(points: list[Point]) -> list[str]:
+    return sorted({dataset for point in points for dataset in point.datasets})
 
 
 def _with_lengths(experiment: Experiment, values: Mapping[str, Value]) -> dict[str, Value]:

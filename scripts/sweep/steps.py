@@ -1,4 +1,4 @@
-"""What the rules run: build, plan, measure, collect and report."""
+"""What the rules run: build, fetch, plan, measure, collect and report."""
 
 import argparse
 import contextlib
@@ -7,7 +7,7 @@ import signal
 import time
 
 from ..environments import SetupError
-from . import allocation, build, files, records
+from . import allocation, build, downloads, files, records
 from .collect import write_measurements
 from .errors import BadInput
 from .families import Json
@@ -24,6 +24,10 @@ def _build(work: Workspace, options: argparse.Namespace) -> None:
         built = build.ensure_driver(options.family, work.request.profile.mpi, driver.cuda)
         if str(built) != driver.path:
             raise SetupError("the sources changed while the run was starting; run it again")
+
+
+def _fetch(_work: Workspace, options: argparse.Namespace) -> None:
+    downloads.ensure(options.dataset)
 
 
 def _plan(work: Workspace, _options: argparse.Namespace) -> None:
@@ -101,11 +105,18 @@ def _report(work: Workspace, _options: argparse.Namespace) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    steps = {"build": _build, "plan": _plan, "measure": _measure, "collect": _collect, "report": _report}
+    steps = {
+        "build": _build,
+        "fetch": _fetch,
+        "plan": _plan,
+        "measure": _measure,
+        "collect": _collect,
+        "report": _report,
+    }
     parser = argparse.ArgumentParser(prog="cryptosweep step")
     parser.add_argument("parent", type=int)
     parser.add_argument("step", choices=steps)
-    for name, kind in (("family", str), ("batch", str), ("attempt", int), ("megabytes", int)):
+    for name, kind in (("family", str), ("dataset", str), ("batch", str), ("attempt", int), ("megabytes", int)):
         parser.add_argument(f"--{name}", type=kind)
     options = parser.parse_args(arguments)
     die_with(options.parent)

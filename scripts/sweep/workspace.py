@@ -33,6 +33,7 @@ class Request:
     run: str  #: in the provenance of every record that this run writes
     profile: Profile
     drivers: dict[str, Driver]
+    datasets: list[str]
     commit: str | None
     scratch: str | None
     items: list[str]  #: to report; all, if empty

@@ -6,11 +6,11 @@ get_filename_component(root "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
 include("${root}/kernels/instruction_sets.cmake")
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-foreach(folder kernels/io kernels/policy kernels/random kernels/ring drivers/kpabe/schemes)
+foreach(folder kernels/io kernels/lattice kernels/policy kernels/random kernels/ring drivers/kpabe/schemes)
   cryptosweep_sources("${root}/${folder}" found)
   list(APPEND sources ${found})
 endforeach()
-list(FILTER sources EXCLUDE REGEX "/(openssl|moduli|search|gpu_absent)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(archive|openssl|moduli|search|gpu_absent)\\.cpp$")
 
 add_executable(gpu-check check.cpp comparison.cpp table_seven.cpp plain_aes.cpp ${sources} "${root}/kernels/ring/cuda/gpu.cu")
 target_include_directories(gpu-check PRIVATE "${root}")

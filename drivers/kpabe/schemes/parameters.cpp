@@ -88,20 +88,4 @@ double Sizes::row_cost() const {
   return cost_of_product(*this, wide, m(), 1) + static_cast<double>(m() * n) * (modulus_bits / 4.0 + 20);
 }
 
-Security::Security(u64 n, u32 modulus_bits) : block_size(50) {
-  const double log_q = modulus_bits;
-  const auto dimension = static_cast<double>(n + 1);
-  double lattice = 0;
-  for (;; ++block_size) {
-    const auto beta = static_cast<double>(block_size);
-    const double log_delta =
-        (std::log2(beta / (2 * pi * std::numbers::e)) + std::log2(pi * beta) / beta) / (2 * (beta - 1));
-    lattice = std::max(dimension, std::round(std::sqrt(dimension * log_q / log_delta)));  // the attacker's best
-    if (std::log2(sigma * std::sqrt(beta)) <= (2 * beta - lattice) * log_delta + (1 - dimension / lattice) * log_q)
-      break;
-  }
-  core_svp_bits = 0.292 * static_cast<double>(block_size);
-  bits = core_svp_bits + 16.4 + std::log2(8 * lattice);
-}
-
 }  // namespace cryptosweep::kpabe

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "drivers/kpabe/schemes/circuit.hpp"
+#include "kernels/lattice/hardness.hpp"
 #include "kernels/ring/digits.hpp"
 
 namespace cryptosweep::kpabe {
@@ -52,13 +53,8 @@ struct Sizes {
   Decomposition decomposition = Decomposition::naf;
 };
 
-/// Against the primal attack, under the cost model of the HomomorphicEncryption.org standard (2018).
-struct Security {
-  Security(u64 n, u32 modulus_bits);
-
-  u64 block_size;
-  double bits;
-  double core_svp_bits;
+struct Security : lattice::PrimalAttack {
+  Security(u64 n, u32 modulus_bits) : PrimalAttack(n, modulus_bits, sigma) {}
 };
 
 /// What is left open is chosen: the least n that is secure, the least modulus that decrypts, the cheapest base.

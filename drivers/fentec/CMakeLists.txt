@@ -1,0 +1,1 @@
+cryptosweep_family(cryptosweep_io cryptosweep_lattice cryptosweep_pairing cryptosweep_policy cryptosweep_ring)

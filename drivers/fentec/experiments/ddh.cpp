@@ -1,0 +1,131 @@
+#include "drivers/fentec/schemes/ddh.hpp"
+
+#include "drivers/fentec/experiments/clients.hpp"
+#include "drivers/fentec/schemes/decentralized_ddh.hpp"
+#include "kernels/bigint/primes.hpp"
+
+namespace cryptosweep::fentec {
+namespace {
+
+using namespace harness;
+using groups::P256;
+using groups::Squares;
+
+std::vector<Parameter> group_parameters() {
+  return {modulus_bits_parameter("of the safe prime"),
+          choice("group", std::array<std::string_view, 2>{"standard", "fresh"},
+                 "RFC 3526's prime, or one that is searched for"),
+          tables_parameter()};
+}
+
+bool is_fresh(const Params& params) { return params.text("group") == "fresh"; }
+
+Squares group_of(const Run& run, const Prg& coins) {
+  const u64 bits = modulus_bits_of(run.params());
+  return {is_fresh(run.params()) ? bigint::random_safe_prime(bits, run.backend(), coins)
+                                 : bigint::standard_safe_prime(bits),
+          run.backend()};
+}
+
+/// For a repeat of that many full powers.
+Estimate modular_estimate(const Params& params, double powers) {
+  const u64 bits = modulus_bits_of(params);
+  const double product = seconds::product(params, bits);
+  const double search = is_fresh(params) ? 4000 * std::pow(static_cast<double>(bits) / 2048, 2) : 0;
+  const InnerProductPoint point(params);
+  const double tables = std::min(1e3 * static_cast<double>(point.shape.length()), 6e5) * static_cast<double>(bits) / 5;
+  return with_logarithm(estimate_of(params, (powers + search) * static_cast<double>(bits) * product, tables), params,
+                        point.shape.result_bound(), product);
+}
+
+std::string note_of(const Params& params) {
+  return concat("public-key; ", params.text("variant"), "; chosen-plaintext only");
+}
+
+const auto all_tables = table_metrics({"precompute", "logarithm_table", "key_tables"});
+
+const Registration modular({
+    .name = "ipfe-ddh",
+    .summary = "Inner products from DDH modulo a safe prime",
+    .security_note = "Secure against chosen plaintexts. A result is found by a logarithm, so it must be small.",
+    .parameters = vector_parameters(100'000) + std::vector{variant_parameter("adaptive", "selective")} +
+                  group_parameters(),
+    .metrics = step_metrics() + all_tables,
+    .uses_threads = true,
+    .backends = integer_backends(),
+    .backend_runs_here = integers_run_on,
+    .estimate =
+        [](const Params& params) {
+          return modular_estimate(params, 2 * static_cast<double>(params.integer("length")) + 8);
+        },
+    .run =
+        [](Run& run) {
+          const InnerProductPoint point(run.params());
+          run.security(modular_security_bits(run.params()), note_of(run.params()));
+          run_steps<Ddh<Squares>>(run, point, [&](auto& scheme, const Prg& coins) {
+            scheme.emplace(group_of(run, coins), point.shape, is_adaptive(run.params()));
+          });
+        },
+});
+
+const Registration elliptic({
+    .name = "ipfe-ddh-ec",
+    .summary = "Inner products from DDH on the curve P-256",
+    .security_note = "Secure against chosen plaintexts. A result is found by a logarithm, so it must be small.",
+    .parameters = vector_parameters(100'000) +
+                  std::vector{variant_parameter("adaptive", "selective"), tables_parameter()},
+    .metrics = step_metrics() + all_tables,
+    .uses_threads = true,
+    .estimate =
+        [](const Params& params) {
+          const InnerProduct shape = InnerProductPoint(params).shape;
+          const auto length = static_cast<double>(shape.length());
+          return with_logarithm(estimate_of(params, 4e-3 * length, 300 * std::min(1e3 * length, 6e5)), params,
+                                shape.result_bound(), 4e-6);
+        },
+    .run =
+        [](Run& run) {
+          const InnerProductPoint point(run.params());
+          run.security(128, note_of(run.params()));
+          run_steps<Ddh<P256>>(run, point, [&](auto& scheme, const Prg&) {
+            scheme.emplace(P256(), point.shape, is_adaptive(run.params()));
+          });
+        },
+});
+
+const Registration decentralized({
+    .name = "decentralized-ddh",
+    .summary = "Inner products over many clients, from DDH modulo a safe prime and with no authority",
+    .security_note =
+        "Secure against chosen plaintexts. There are no labels, so any ciphertexts of different clients combine.",
+    .parameters = vector_parameters(10'000) + std::vector{clients_parameter()} + group_parameters(),
+    .metrics = client_metrics(),
+    .uses_threads = true,
+    .uses_ranks = true,
+    .backends = integer_backends(),
+    .backend_runs_here = integers_run_on,
+    .estimate =
+        [](const Params& params) {
+          vet_ranks(params, clients_of(params));
+          const auto clients = static_cast<double>(clients_of(params));
+          const auto length = static_cast<double>(params.integer("length"));
+          Estimate estimate =
+              modular_estimate(params, clients * clients * (1.2 + length / 1e4) + length / 4 + 2 * clients);
+          estimate.memory += 2000 * clients * length;
+          return estimate;
+        },
+    .run =
+        [](Run& run) {
+          const InnerProductPoint point(run.params());
+          const u64 count = clients_of(run.params());
+          run.security(modular_security_bits(run.params()),
+                       "secret-key; adaptive; no labels, so ciphertexts of different rounds combine");
+          Clients<DecentralizedDdh> clients(run, count, [&](auto& scheme, const Prg& coins) {
+            scheme.emplace(group_of(run, coins), point.shape, count);
+          });
+          for (u64 repeat = 0; repeat < run.repeats(); ++repeat) clients.repeat(repeat, point.inputs(run, repeat));
+        },
+});
+
+}  // namespace
+}  // namespace cryptosweep::fentec

@@ -1,0 +1,71 @@
+#include "drivers/fentec/experiments/digits.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+namespace cryptosweep::fentec {
+namespace {
+
+/// An IDX file of bytes whose items have these dimensions, positioned at its first item.
+class IdxFile {
+ public:
+  IdxFile(const std::string& path, const std::vector<u64>& dimensions, const char* content)
+      : path_(path), file_(path, std::ios::binary) {
+    require(file_.is_open(), "cannot read ", path);
+    const u64 magic = number();
+    require(magic >> 16 != 0x1f8b, path, " is compressed; gunzip it first");
+    require(magic == 0x801 + dimensions.size(), path, " is not an IDX file of ", content);
+    count = number();
+    bytes_ = count;
+    for (const u64 dimension : dimensions) {
+      require(number() == dimension, path, " does not hold images of 28 by 28");
+      bytes_ *= dimension;
+    }
+    require(count >= 1 && count <= Digits::most_images, path, " must hold 1 to ", Digits::most_images, " ", content);
+    require(std::filesystem::file_size(path) == 8 + 4 * dimensions.size() + bytes_, path,
+            " has not the length that its header gives");
+  }
+
+  std::vector<u8> items() {
+    std::vector<u8> all(bytes_);
+    require(file_.read(reinterpret_cast<char*>(all.data()), std::ssize(all)).good(), "cannot read ", path_);
+    return all;
+  }
+
+  u64 count;
+
+ private:
+  u64 number() {
+    u64 value = 0;
+    for (u64 i = 0; i < 4; ++i) value = value << 8 | static_cast<u8>(file_.get());
+    return value;
+  }
+
+  const std::string& path_;
+  std::ifstream file_;
+  u64 bytes_;
+};
+
+}  // namespace
+
+u64 Digits::count_in(const std::string& images, const std::string& labels) {
+  const u64 count = IdxFile(images, {28, 28}, "images").count;
+  require(IdxFile(labels, {}, "labels").count == count, labels, " has not one label for each of the ", count,
+          " images");
+  return count;
+}
+
+Digits::Digits(const std::string& images, const std::string& labels) {
+  count_in(images, labels);
+  pixels_ = IdxFile(images, {28, 28}, "images").items();
+  labels_ = IdxFile(labels, {}, "labels").items();
+  require(std::ranges::max(labels_) < classes, labels, " has a label beyond 9");
+}
+
+Vector Digits::input(u64 image) const {
+  Vector x{brightest};
+  for (const u8 pixel : std::span(pixels_).subspan(image * pixels, pixels)) x.push_back(brightest * pixel / 255);
+  return x;
+}
+
+}  // namespace cryptosweep::fentec

@@ -1,0 +1,39 @@
+#include "drivers/fentec/schemes/dmcfe.hpp"
+
+#include "drivers/fentec/experiments/clients.hpp"
+
+namespace cryptosweep::fentec {
+namespace {
+
+using namespace harness;
+
+const Registration dmcfe({
+    .name = "dmcfe",
+    .summary = "Inner products over many clients, one integer each, with labels and no authority",
+    .security_note = "Secure against chosen plaintexts if no client encrypts twice under one label.",
+    .parameters = vector_parameters(10'000) + std::vector{curve_parameter(), tables_parameter()},
+    .metrics = client_metrics(),
+    .uses_threads = true,
+    .uses_ranks = true,
+    .estimate =
+        [](const Params& params) {
+          const InnerProduct shape = InnerProductPoint(params).shape;
+          vet_ranks(params, shape.length());
+          const auto clients = static_cast<double>(shape.length());
+          return with_logarithm(estimate_of(params, clients * (clients * seconds::in_g1 + 10 * seconds::in_g2)), params,
+                                shape.result_bound(), seconds::target_step);
+        },
+    .run =
+        [](Run& run) {
+          const InnerProductPoint point(run.params());
+          const Curve curve = curve_of(run.params());
+          run.security(security_bits(curve),
+                       "secret-key; SXDH and random oracles; each client encrypts once under a label");
+          Clients<Dmcfe> clients(run, point.shape.length(),
+                                 [&](auto& scheme, const Prg&) { scheme.emplace(curve, point.shape); });
+          for (u64 repeat = 0; repeat < run.repeats(); ++repeat) clients.repeat(repeat, point.inputs(run, repeat));
+        },
+});
+
+}  // namespace
+}  // namespace cryptosweep::fentec

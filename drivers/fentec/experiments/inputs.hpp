@@ -1,0 +1,52 @@
+#pragma once
+
+// A point's vectors: the user's, or else fresh ones from the seed for each repeat.
+
+#include "drivers/fentec/schemes/vectors.hpp"
+#include "drivers/harness/run.hpp"
+
+namespace cryptosweep::fentec {
+
+template <class Message>
+struct Inputs {
+  Message message;
+  Vector function;
+  std::vector<i128> results;  ///< in the clear
+};
+
+i128 clear_inner_product(View x, View y);
+
+/// length, bound, x and y.
+std::vector<harness::Parameter> vector_parameters(i64 most_length, i64 usual_bound = 1000);
+
+/// Constructing either vets the point: it throws BadInput.
+struct InnerProductPoint {
+  explicit InnerProductPoint(const harness::Params& params);
+
+  /// With that many messages, end to end.
+  Inputs<Vector> inputs(const harness::Run& run, u64 repeat, u64 messages = 1) const;
+
+  InnerProduct shape;
+  std::optional<Vector> x;
+  std::optional<Vector> y;
+};
+
+/// Those, and matrix.
+std::vector<harness::Parameter> quadratic_parameters();
+
+struct QuadraticPoint {
+  explicit QuadraticPoint(const harness::Params& params);
+
+  Inputs<VectorPair> inputs(const harness::Run& run, u64 repeat) const;
+
+  std::optional<Vector> x;
+  std::optional<Vector> y;
+  std::optional<Vector> matrix;
+  QuadraticForm shape;
+};
+
+/// For multi-input schemes: by default one client for each coordinate.
+harness::Parameter clients_parameter();
+u64 clients_of(const harness::Params& params);
+
+}  // namespace cryptosweep::fentec

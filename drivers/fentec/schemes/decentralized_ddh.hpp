@@ -1,0 +1,70 @@
+#pragma once
+
+// Multi-input inner products without an authority (Abdalla, Benhamouda, Kohlweiss and Waldner, 2019): each client
+// pads its vector and encrypts it by the adaptive DDH scheme. There are no labels, so any ciphertexts combine.
+
+#include "drivers/fentec/schemes/vectors.hpp"
+#include "kernels/groups/base.hpp"
+#include "kernels/groups/logarithm.hpp"
+#include "kernels/groups/modular.hpp"
+
+namespace cryptosweep::fentec {
+
+class DecentralizedDdh {
+ public:
+  using Element = groups::Squares::Element;
+
+  struct Announcement {
+    Element value;
+  };
+  struct FirstRound {
+    bigint::Integer secret;
+    Announcement announcement;
+  };
+  struct ClientKey {
+    u64 client;
+    bigint::Integer w;  ///< its h is g^w
+    bigint::Integers s, t, pad;
+    bigint::Integers zero_share;  ///< an entry for every coordinate of all clients
+  };
+  struct KeyShare {
+    bigint::Integers products;  ///< with s, with t, and with the pad and the zero share
+  };
+  struct Ciphertext {
+    std::vector<Element> elements;  ///< g^r, h^r, and then one for each coordinate
+  };
+
+  /// `shape` is of all the clients' vectors, end to end.
+  DecentralizedDdh(const groups::Squares& group, const InnerProduct& shape, u64 clients);
+
+  void prepare() { g_.prepare(bigint::bit_length(scalars_.modulus), groups::generator_entries); }
+  void prepare_logarithm() { logarithm_.prepare(bound_); }
+
+  FirstRound first_round(const Prg& coins) const;
+  ClientKey second_round(u64 client, const FirstRound& own, std::span<const Announcement> all, const Prg& coins) const;
+  /// For the whole of y.
+  KeyShare keygen(const ClientKey& key, View y) const;
+  /// Of the client's own part of x.
+  Ciphertext encrypt(const ClientKey& key, View x, const Prg& coins) const;
+  i64 decrypt(View y, std::span<const KeyShare> shares, std::span<const Ciphertext> cts) const;
+
+  std::string label() const {
+    return concat("decentralized ddh ", clients_, " in ", group_.name(), ", ", shape_.label());
+  }
+  void visit(Archive& archive, Announcement& announcement) const { archive.item(group_, announcement.value); }
+  void visit(Archive& archive, ClientKey& key) const;
+  void visit(Archive& archive, KeyShare& share) const { archive.items(scalars_, share.products, 3); }
+  void visit(Archive& archive, Ciphertext& ct) const { archive.items(group_, ct.elements, 2 + own_.length); }
+
+ private:
+  groups::Squares group_;
+  InnerProduct shape_;
+  u64 clients_;
+  Domain own_;
+  i64 bound_;
+  bigint::Residues scalars_;
+  groups::Base<groups::Squares> g_;
+  groups::Logarithm<groups::Squares> logarithm_;
+};
+
+}  // namespace cryptosweep::fentec

@@ -1,0 +1,59 @@
+#pragma once
+
+// Key-policy ABE over a fixed universe of attributes (Goyal, Pandey, Sahai and Waters, 2006), with ciphertexts
+// in G1 and keys in G2. Selective. A policy may repeat an attribute.
+
+#include "drivers/fentec/schemes/abe.hpp"
+
+namespace cryptosweep::fentec {
+
+class Gpsw {
+ public:
+  struct PublicKey : PublicKeyKind {
+    groups::Bases<pairing::Group1> t;
+    groups::Base<pairing::TargetGroup> y;
+  };
+  struct SecretKey : SecretKeyKind {
+    Fr alpha;
+    Scalars inverse_t;
+  };
+  struct FunctionKey : FunctionKeyKind {
+    std::string policy;
+    std::vector<G2> points;  ///< one for each row
+  };
+  struct Ciphertext : CiphertextKind {
+    Attributes attributes;
+    std::vector<G1> points;  ///< one for each
+    Bytes sealed;
+  };
+
+  Gpsw(Curve curve, Attributes universe);
+  Gpsw(const Gpsw&) = delete;
+  Gpsw& operator=(const Gpsw&) = delete;
+
+  void prepare();
+  void prepare(PublicKey& mpk) const;
+
+  MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
+  /// Both throw BadInput on an attribute outside the universe.
+  FunctionKey keygen(const SecretKey& msk, std::string_view policy, const Prg& coins) const;
+  Ciphertext encrypt(const PublicKey& mpk, const Attributes& attributes, std::span<const u8> payload,
+                     const Prg& coins) const;
+  /// Nothing if the attributes do not satisfy the policy. Throws DecryptionFailed if they only claim to.
+  std::optional<Bytes> decrypt(const FunctionKey& key, const Ciphertext& ct) const;
+
+  std::string label() const;
+  void visit(Archive& archive, PublicKey& mpk) const;
+  void visit(Archive& archive, SecretKey& msk) const;
+  void visit(Archive& archive, FunctionKey& key) const;
+  void visit(Archive& archive, Ciphertext& ct) const;
+
+ private:
+  u64 place_of(const std::string& attribute) const;
+
+  pairing::Generators curve_;
+  Attributes universe_;
+  std::map<std::string_view, u64> places_;
+};
+
+}  // namespace cryptosweep::fentec

@@ -1,0 +1,136 @@
+#include "drivers/fentec/schemes/lwe_adaptive.hpp"
+
+#include <cmath>
+
+#include "kernels/bigint/primes.hpp"
+
+namespace cryptosweep::fentec {
+
+using namespace bigint;
+
+AdaptiveLwe::Sizes::Sizes(const InnerProduct& shape, u64 dimension) : n(dimension) {
+  // Odd, so that the two extreme results stay apart.
+  const Integer results = 2 * integer_of(shape.result_bound()) + 1;
+  const double k = results.get_d();
+  const auto real_n = static_cast<double>(n);
+  for (u64 bits = 32; bits <= LimbRows::most_bits; ++bits) {
+    m = 2 * ceil_div(101 * n * bits, 200);
+    const double mu = std::max(static_cast<double>(m), k * k);
+    secret_deviations = {std::sqrt(real_n * mu * std::log2(m)),
+                         std::pow(real_n, 3.5) * std::sqrt(m) * mu * std::pow(std::log2(m), 2.5)};
+    const double inverse_alpha =
+        k * k * std::sqrt(n) * std::hypot(secret_deviations[0], secret_deviations[1]) * std::log2(n);
+    const double needed =
+        k * std::pow(real_n, 6) * static_cast<double>(bits * bits) * std::pow(std::log2(n), 3) * inverse_alpha;
+    if (static_cast<double>(bits) < std::floor(std::log2(needed)) + 2) continue;
+    require(shape.length() <= m / 2, "length must be at most half the matrix's ", m, " rows; raise n");
+    q = largest_prime(bits);
+    delta = q / results;
+    deviation = q.get_d() / inverse_alpha;
+    return;
+  }
+  throw BadInput(concat("the modulus would pass the limit of ", LimbRows::most_bits, " bits; lower bound or length"));
+}
+
+AdaptiveLwe::AdaptiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Team team)
+    : shape_(shape),
+      sizes_(shape, n),
+      a_(sizes_.m, n, sizes_.q, seed, backend, std::move(team)),
+      secrets_{Facct::at_least(sizes_.secret_deviations[0]), Facct::at_least(sizes_.secret_deviations[1])} {}
+
+auto AdaptiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
+  const u64 length = shape_.length();
+  const u64 half = sizes_.m / 2;
+  SecretKey msk{{}, Integers(a_.own_rows() * length)};
+  Integers u = a_.sum_over_tiles(length * sizes_.n, [&](const LweMatrix::Tile& tile, Integers& sums) {
+    LimbRows z = a_.zeros(length, tile.rows);
+    std::array streams{Facct::Stream(secrets_[0], coins, 2 * tile.first),
+                       Facct::Stream(secrets_[1], coins, 2 * tile.first + 1)};
+    Integer residue;
+    for (u64 i = 0; i < tile.rows; ++i)
+      for (u64 j = 0; j < length; ++j) {
+        Integer& entry = msk.z[(tile.place + i) * length + j];
+        streams[(tile.first + i) / half].next(entry);
+        if (tile.first + i == half + j) ++entry;
+        z.set(j, i, entry < 0 ? residue = entry + sizes_.q : entry);
+      }
+    const LimbRows columns = a_.expanded(tile).transposed();
+    for (u64 column = 0; column < sizes_.n; ++column)
+      for (u64 j = 0; j < length; ++j) z.add_dot(sums[j * sizes_.n + column], j, columns, column);
+  });
+  return {{{}, std::move(u)}, std::move(msk)};
+}
+
+auto AdaptiveLwe::keygen(const SecretKey& msk, View y) const -> FunctionKey {
+  shape_.y.check(y, "y");
+  FunctionKey key{{}, {y.begin(), y.end()}, Integers(msk.z.size() / y.size())};
+  parallel_for(key.k.size(),
+               [&](u64 i) { key.k[i] = inner_product(std::span(msk.z).subspan(i * y.size(), y.size()), y); });
+  return key;
+}
+
+auto AdaptiveLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const -> Ciphertext {
+  shape_.x.check(x, "x");
+  const u64 n = sizes_.n;
+  require(mpk.u.size() == x.size() * n, "the public key has another size");
+  const Facct noise = Facct::at_least(sizes_.deviation);
+  LimbRows secret = a_.zeros(1, n);
+  secret.draw(0, coins.derive("s"), 0);
+  Ciphertext ct{{}, Integers(a_.own_rows()), noise.draw(x.size(), coins, sizes_.m)};
+  a_.for_tiles([&](const LweMatrix::Tile& tile) {
+    LimbRows row = a_.zeros(1, n);
+    Facct::Stream errors(noise, coins, tile.first);
+    for (u64 i = 0; i < tile.rows; ++i) {
+      Integer& entry = ct.c_0[tile.place + i];
+      errors.next(entry);
+      a_.expand(tile.first + i, row, 0);
+      row.add_dot(entry, 0, secret, 0);
+      entry = reduced(std::move(entry), sizes_.q);
+    }
+  });
+  Integers s;
+  for (u64 i = 0; i < n; ++i) s.push_back(secret.at(0, i));
+  for (u64 j = 0; j < x.size(); ++j)
+    ct.c_1[j] =
+        reduced(ct.c_1[j] + inner_product(std::span(mpk.u).subspan(j * n, n), s) + x[j] * sizes_.delta, sizes_.q);
+  return ct;
+}
+
+i128 AdaptiveLwe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
+  shape_.y.check(key.y, "y");
+  require(key.k.size() == a_.own_rows() && ct.c_0.size() == a_.own_rows(), "the key or ciphertext has another length");
+  const Integers mask = a_.sum_over_tiles(1, [&](const LweMatrix::Tile& tile, Integers& sums) {
+    sums[0] += inner_product(std::span(key.k).subspan(tile.place, tile.rows),
+                             std::span(ct.c_0).subspan(tile.place, tile.rows));
+  });
+  const Integer result = rounded_quotient(centred(inner_product(ct.c_1, key.y) - mask[0], sizes_.q), sizes_.delta);
+  require<DecryptionFailed>(abs(result) <= integer_of(shape_.result_bound()), "the result is beyond its bound");
+  return to_i128(result);
+}
+
+template <class Codec>
+void AdaptiveLwe::visit_rows(Archive& archive, const Codec& codec, Integers& entries, u64 for_each_row) const {
+  archive.begin_records(sizes_.m, for_each_row * codec.bytes());
+  archive.items(codec, entries, a_.own_rows() * for_each_row);
+}
+
+void AdaptiveLwe::visit(Archive& archive, PublicKey& mpk) const {
+  a_.visit(archive);
+  archive.items(a_.residues(), mpk.u, shape_.length() * sizes_.n);
+}
+
+void AdaptiveLwe::visit(Archive& archive, SecretKey& msk) const {
+  visit_rows(archive, Bounded(secrets_[1].largest()), msk.z, shape_.length());
+}
+
+void AdaptiveLwe::visit(Archive& archive, FunctionKey& key) const {
+  shape_.y.visit(archive, key.y);
+  visit_rows(archive, Bounded(secrets_[1].largest() * shape_.length() * shape_.y.bound), key.k, 1);
+}
+
+void AdaptiveLwe::visit(Archive& archive, Ciphertext& ct) const {
+  archive.items(a_.residues(), ct.c_1, shape_.length());
+  visit_rows(archive, a_.residues(), ct.c_0, 1);
+}
+
+}  // namespace cryptosweep::fentec

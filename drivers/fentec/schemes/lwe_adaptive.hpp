@@ -1,0 +1,64 @@
+#pragma once
+
+// Inner products from LWE, adaptively secure (Agrawal, Libert and Stehle, 2016), with GoFE's constants.
+
+#include "drivers/fentec/schemes/lwe_matrix.hpp"
+#include "kernels/bigint/facct.hpp"
+
+namespace cryptosweep::fentec {
+
+/// What has an entry for each row of A is spread over the ranks, as those rows are.
+class AdaptiveLwe {
+ public:
+  /// They ensure correctness, and not hardness.
+  struct Sizes {
+    Sizes(const InnerProduct& shape, u64 dimension);
+
+    u64 n;
+    u64 m = 0;
+    bigint::Integer q;
+    bigint::Integer delta;  ///< what a message is multiplied by
+    double deviation = 0;
+    std::array<double, 2> secret_deviations{};  ///< of each half of Z
+  };
+
+  struct PublicKey : PublicKeyKind {
+    bigint::Integers u;  ///< ZA, row by row
+  };
+  struct SecretKey : SecretKeyKind {
+    bigint::Integers z;  ///< column by column
+  };
+  struct FunctionKey : FunctionKeyKind {
+    Vector y;
+    bigint::Integers k;
+  };
+  struct Ciphertext : CiphertextKind {
+    bigint::Integers c_0;
+    bigint::Integers c_1;
+  };
+
+  AdaptiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Team team = {});
+
+  MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
+  FunctionKey keygen(const SecretKey& msk, View y) const;
+  Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
+  /// A wrong key gives a wrong number, and seldom an error.
+  i128 decrypt(const FunctionKey& key, const Ciphertext& ct) const;
+
+  std::string label() const { return concat("adaptive lwe ", a_.label(), ", ", shape_.label()); }
+  void visit(Archive& archive, PublicKey& mpk) const;
+  void visit(Archive& archive, SecretKey& msk) const;
+  void visit(Archive& archive, FunctionKey& key) const;
+  void visit(Archive& archive, Ciphertext& ct) const;
+
+ private:
+  template <class Codec>
+  void visit_rows(Archive& archive, const Codec& codec, bigint::Integers& entries, u64 for_each_row) const;
+
+  InnerProduct shape_;
+  Sizes sizes_;
+  LweMatrix a_;
+  std::array<bigint::Facct, 2> secrets_;
+};
+
+}  // namespace cryptosweep::fentec

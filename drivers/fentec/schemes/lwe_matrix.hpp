@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+
+#include "drivers/fentec/schemes/vectors.hpp"
+#include "kernels/bigint/limb_rows.hpp"
+
+namespace cryptosweep::fentec {
+
+/// The ranks that share an LWE matrix. All make the same calls.
+struct Team {
+  u64 rank = 0;
+  u64 size = 1;
+  /// Gives every rank the bytes of all, in order.
+  std::function<std::vector<u8>(const std::vector<u8>&)> gather = nullptr;
+};
+
+/// The public matrix A, of m rows and n columns. It is expanded from a seed a tile at a time, and never stored.
+/// Each rank works on a run of the tiles, and holds what belongs to their rows.
+class LweMatrix {
+ public:
+  static constexpr u64 tile_rows = 256;
+
+  struct Tile {
+    u64 first;  ///< its first row
+    u64 rows;
+    u64 place;  ///< of that row among this rank's
+  };
+
+  LweMatrix(u64 m, u64 n, const bigint::Integer& q, Block seed, Backend backend, Team team);
+
+  u64 own_rows() const { return row_of_tile(team_.rank + 1) - row_of_tile(team_.rank); }
+  const bigint::Residues& residues() const { return residues_; }
+  std::string label() const;
+  /// Stores the seed, or checks it.
+  void visit(Archive& archive) const;
+
+  bigint::LimbRows zeros(u64 rows, u64 columns) const { return {rows, columns, residues_.modulus, backend_}; }
+  /// Row `row` of A, to row `to` of `out`.
+  void expand(u64 row, bigint::LimbRows& out, u64 to) const { out.draw(to, expander_, row); }
+  bigint::LimbRows expanded(const Tile& tile) const;
+
+  /// Over this rank's tiles, on its threads.
+  void for_tiles(const std::function<void(const Tile&)>& work) const;
+  /// The sums mod q of what `add` adds to `count` zeros, over the tiles of all ranks.
+  bigint::Integers sum_over_tiles(u64 count, const std::function<void(const Tile&, bigint::Integers&)>& add) const;
+
+ private:
+  u64 row_of_tile(u64 rank) const { return std::min(m_, ceil_div(m_, tile_rows) * rank / team_.size * tile_rows); }
+  Tile tile_at(u64 index) const;
+
+  u64 m_;
+  u64 n_;
+  bigint::Residues residues_;
+  Prg expander_;
+  Backend backend_;
+  Team team_;
+};
+
+}  // namespace cryptosweep::fentec

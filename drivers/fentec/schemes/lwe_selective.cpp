@@ -1,0 +1,137 @@
+#include "drivers/fentec/schemes/lwe_selective.hpp"
+
+#include <cmath>
+
+#include "kernels/bigint/facct.hpp"
+#include "kernels/bigint/primes.hpp"
+
+namespace cryptosweep::fentec {
+
+using namespace bigint;
+
+SelectiveLwe::Sizes::Sizes(const InnerProduct& shape, u64 dimension) : n(dimension) {
+  const u64 length = shape.length();
+  p = largest_prime(bit_length(shape.x.bound) + bit_length(shape.y.bound) + bit_length(length) + 2);
+  const double p_by = p.get_d() * static_cast<double>(shape.y.bound);
+  const double x_size = static_cast<double>(shape.x.bound) * std::sqrt(length) + 1;
+  const auto bits =
+      static_cast<u64>(1.5 * std::log2(8 * static_cast<double>(n) * std::sqrt(n + length + 1) * p_by * x_size)) + 2;
+  require(bits <= LimbRows::most_bits, "the modulus would have ", bits, " bits, and the limit is ",
+          LimbRows::most_bits);
+  q = largest_prime(bits);
+  m = (n + length + 1) * bits + 2 * n + 1;
+  deviation = q.get_d() / (2 * p_by * std::sqrt(2 * static_cast<double>(length * m) * static_cast<double>(n)));
+  require(deviation > 2 * std::sqrt(n) * x_size, "n=", n, " leaves too little room for noise at this length and bound");
+}
+
+SelectiveLwe::SelectiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Team team)
+    : shape_(shape), sizes_(shape, n), a_(sizes_.m, n, sizes_.q, seed, backend, std::move(team)) {}
+
+auto SelectiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
+  const u64 length = shape_.length();
+  const Residues& residues = a_.residues();
+  LimbRows columns = a_.zeros(length, sizes_.n);
+  SecretKey msk{{}, std::vector<Integers>(sizes_.n)};
+  const Prg secret_coins = coins.derive("s");
+  for (u64 j = 0; j < length; ++j) {
+    columns.draw(j, secret_coins, j);
+    for (u64 i = 0; i < sizes_.n; ++i) msk.s[i].push_back(columns.at(j, i));
+  }
+  const Facct noise = Facct::at_least(sizes_.deviation);
+  PublicKey mpk{{}, std::vector<u8>(a_.own_rows() * row_bytes())};
+  a_.for_tiles([&](const LweMatrix::Tile& tile) {
+    constexpr u64 cached_rows = 4;
+    const u64 width = residues.bytes();
+    LimbRows rows = a_.zeros(cached_rows, sizes_.n);
+    Facct::Stream errors(noise, coins, tile.first);
+    Integer entry;
+    for (u64 first = 0; first < tile.rows; first += cached_rows) {
+      const u64 count = std::min(cached_rows, tile.rows - first);
+      for (u64 i = 0; i < count; ++i) a_.expand(tile.first + first + i, rows, i);
+      for (u64 j = 0; j < length; ++j)
+        for (u64 i = 0; i < count; ++i) {
+          errors.next(entry);
+          rows.add_dot(entry, i, columns, j);
+          mpz_mod(entry.get_mpz_t(), entry.get_mpz_t(), sizes_.q.get_mpz_t());
+          residues.encode(entry, &mpk.u[((tile.place + first + i) * length + j) * width]);
+        }
+    }
+  });
+  return {std::move(mpk), std::move(msk)};
+}
+
+auto SelectiveLwe::keygen(const SecretKey& msk, View y) const -> FunctionKey {
+  shape_.y.check(y, "y");
+  FunctionKey key{{}, {y.begin(), y.end()}, Integers(msk.s.size())};
+  parallel_for(msk.s.size(), [&](u64 i) { key.k[i] = reduced(inner_product(msk.s[i], y), sizes_.q); });
+  return key;
+}
+
+auto SelectiveLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const -> Ciphertext {
+  shape_.x.check(x, "x");
+  require(mpk.u.size() == a_.own_rows() * row_bytes(), "the public key has another size");
+  const u64 n = sizes_.n;
+  const u64 width = a_.residues().bytes();
+  Integers c = a_.sum_over_tiles(n + x.size(), [&](const LweMatrix::Tile& tile, Integers& sums) {
+    std::array<Block, LweMatrix::tile_rows / 128> r;
+    coins.fill(tile.first, 0, r);
+    LimbRows row = a_.zeros(1, n);
+    LimbRows::RowSum of_a(row);
+    std::vector<std::uint16_t> of_u(row_bytes());  // byte by byte, which a tile's rows cannot overflow
+    for (u64 i = 0; i < tile.rows; ++i) {
+      if (!bit_at(cryptosweep::bytes_of(r.data()), i)) continue;
+      a_.expand(tile.first + i, row, 0);
+      of_a.add(0);
+      const u8* bytes = &mpk.u[(tile.place + i) * of_u.size()];
+      std::transform(of_u.begin(), of_u.end(), bytes, of_u.begin(), std::plus());
+    }
+    for (u64 j = 0; j < n; ++j) of_a.add_to(sums[j], j);
+    Integer entry;
+    for (u64 j = 0; j < x.size(); ++j) {
+      entry = 0;
+      for (u64 byte = width; byte-- > 0;) (entry <<= 8) += of_u[j * width + byte];
+      sums[n + j] += entry;
+    }
+  });
+  for (u64 j = 0; j < x.size(); ++j)
+    c[n + j] = reduced(c[n + j] + rounded_quotient(x[j] * sizes_.q, sizes_.p), sizes_.q);
+  return {{}, std::move(c)};
+}
+
+i128 SelectiveLwe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
+  shape_.y.check(key.y, "y");
+  require(ct.c.size() == sizes_.n + shape_.length(), "the ciphertext has another length");
+  const std::span c(ct.c);
+  const Integer d =
+      centred(inner_product(c.subspan(sizes_.n), key.y) - inner_product(c.first(sizes_.n), key.k), sizes_.q);
+  const Integer result = rounded_quotient(d * sizes_.p, sizes_.q);
+  require<DecryptionFailed>(abs(result) <= integer_of(shape_.result_bound()), "the result is beyond its bound");
+  return to_i128(result);
+}
+
+void SelectiveLwe::visit(Archive& archive, PublicKey& mpk) const {
+  a_.visit(archive);
+  archive.begin_records(sizes_.m, row_bytes());
+  archive.bytes(mpk.u, a_.own_rows() * row_bytes());
+  if (!archive.is_reading()) return;
+  const std::vector<u8> q = bigint::bytes_of(sizes_.q);
+  for (auto end = mpk.u.rbegin(); end != mpk.u.rend(); end += std::ssize(q))
+    require<CorruptObject>(std::lexicographical_compare(end, end + std::ssize(q), q.rbegin(), q.rend()),
+                           "a stored number is out of range");
+}
+
+void SelectiveLwe::visit(Archive& archive, SecretKey& msk) const {
+  msk.s.resize(sizes_.n);
+  for (Integers& row : msk.s) archive.items(a_.residues(), row, shape_.length());
+}
+
+void SelectiveLwe::visit(Archive& archive, FunctionKey& key) const {
+  shape_.y.visit(archive, key.y);
+  archive.items(a_.residues(), key.k, sizes_.n);
+}
+
+void SelectiveLwe::visit(Archive& archive, Ciphertext& ct) const {
+  archive.items(a_.residues(), ct.c, sizes_.n + shape_.length());
+}
+
+}  // namespace cryptosweep::fentec

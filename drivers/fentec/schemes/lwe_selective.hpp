@@ -1,0 +1,59 @@
+#pragma once
+
+// Inner products from LWE, selectively secure (Abdalla, Bourse, De Caro and Pointcheval, 2015),
+// with the parameters of Bourse's thesis as GoFE fixes them.
+
+#include "drivers/fentec/schemes/lwe_matrix.hpp"
+
+namespace cryptosweep::fentec {
+
+class SelectiveLwe {
+ public:
+  /// They ensure correctness, and not hardness.
+  struct Sizes {
+    Sizes(const InnerProduct& shape, u64 dimension);
+
+    u64 n;
+    u64 m;
+    bigint::Integer p;
+    bigint::Integer q;
+    double deviation;
+  };
+
+  struct PublicKey : PublicKeyKind {
+    std::vector<u8> u;  ///< this rank's rows of AS + E, as they are stored
+  };
+  struct SecretKey : SecretKeyKind {
+    std::vector<bigint::Integers> s;  ///< n rows
+  };
+  struct FunctionKey : FunctionKeyKind {
+    Vector y;
+    bigint::Integers k;
+  };
+  struct Ciphertext : CiphertextKind {
+    bigint::Integers c;  ///< c_0 and then c_1
+  };
+
+  SelectiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Team team = {});
+
+  MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
+  FunctionKey keygen(const SecretKey& msk, View y) const;
+  Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
+  /// A wrong key often gives a wrong number and no error.
+  i128 decrypt(const FunctionKey& key, const Ciphertext& ct) const;
+
+  std::string label() const { return concat("selective lwe ", a_.label(), ", ", shape_.label()); }
+  void visit(Archive& archive, PublicKey& mpk) const;
+  void visit(Archive& archive, SecretKey& msk) const;
+  void visit(Archive& archive, FunctionKey& key) const;
+  void visit(Archive& archive, Ciphertext& ct) const;
+
+ private:
+  u64 row_bytes() const { return shape_.length() * a_.residues().bytes(); }
+
+  InnerProduct shape_;
+  Sizes sizes_;
+  LweMatrix a_;
+};
+
+}  // namespace cryptosweep::fentec

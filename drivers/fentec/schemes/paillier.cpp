@@ -1,0 +1,127 @@
+#include "drivers/fentec/schemes/paillier.hpp"
+
+#include "kernels/bigint/primes.hpp"
+
+namespace cryptosweep::fentec {
+namespace {
+
+using namespace bigint;
+using groups::Units;
+
+/// Wider than sqrt(128) N^(5/2): k^2 must pass 128 N^5 * 2 ln 2.
+Facct secret_distribution(const Integer& n) { return Facct(sqrt(178 * n * n * n * n * n) + 1); }
+
+}  // namespace
+
+Paillier::Modulus Paillier::Modulus::generate(u64 bits, Backend backend, const Prg& coins) {
+  Modulus modulus;
+  for (u64 attempt = 0; modulus.factors.size() < 2; ++attempt)
+    if (Integer prime = random_safe_prime(bits / 2, backend, coins.derive("prime", attempt));
+        modulus.factors.empty() || prime != modulus.factors[0])
+      modulus.factors.push_back(prime);
+  modulus.n = modulus.factors[0] * modulus.factors[1];
+  const Units group(modulus.n * modulus.n, backend);
+  WordStream random(coins, 0);
+  modulus.g = group.integer_of(group.multiple(group.element_of(random_below(random, group.modulus())), 2 * modulus.n));
+  return modulus;
+}
+
+Paillier::Paillier(Modulus modulus, const InnerProduct& shape, Backend backend)
+    : modulus_(std::move(modulus)),
+      shape_(shape),
+      group_(modulus_.n * modulus_.n, backend),
+      g_(group_, group_.element_of(modulus_.g)),
+      secrets_(secret_distribution(modulus_.n)) {
+  const Integer largest = std::max(shape.x.bound, shape.y.bound);
+  require(2 * shape.length() * largest * largest < modulus_.n, "the modulus is too small for these vectors");
+  for (const Integer& prime : modulus_.factors) {
+    const Units half(prime * prime, backend);
+    halves_.push_back({half, {half, half.element_of(modulus_.g % half.modulus())}, prime / 2});
+  }
+}
+
+void Paillier::prepare() {
+  g_.prepare(bit_length(modulus_.n), groups::generator_entries / 2);
+  for (Half& half : halves_) half.g.prepare(bit_length(half.order), groups::generator_entries / 2);
+}
+
+auto Paillier::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
+  require(halves_.size() == 2, "setup needs the factors of the modulus");
+  SecretKey msk{{}, secrets_.draw(shape_.length(), coins, 0)};
+  std::vector<std::vector<Units::Element>> powers;
+  for (const Half& half : halves_) {
+    Integers exponents;
+    for (const Integer& s : msk.s) exponents.push_back(reduced(s, half.order));
+    powers.push_back(half.g.times_each(exponents));
+  }
+  const Units& first = halves_[0].group;
+  const Units& second = halves_[1].group;
+  const Units::Element inverse = second.negated(second.element_of(first.modulus() % second.modulus()));
+  const Integer weight = second.integer_of(inverse);
+  PublicKey mpk{{}, groups::Bases<Units>(shape_.length())};
+  parallel_for(shape_.length(), [&](u64 i) {
+    const Integer low = first.integer_of(powers[0][i]);
+    const Integer high = reduced((second.integer_of(powers[1][i]) - low) * weight, second.modulus());
+    mpk.h[i] = {group_, group_.element_of(low + high * first.modulus())};
+  });
+  return {std::move(mpk), std::move(msk)};
+}
+
+auto Paillier::keygen(const SecretKey& msk, View y) const -> FunctionKey {
+  shape_.y.check(y, "y");
+  return {{}, {y.begin(), y.end()}, inner_product(msk.s, y)};
+}
+
+auto Paillier::encrypt(const PublicKey& mpk, View x, const Prg& coins) const -> Ciphertext {
+  shape_.x.check(x, "x");
+  require(mpk.h.size() == x.size(), "the public key has another length");
+  WordStream random(coins, 0);
+  const Integer r = random_below(random, modulus_.n / 4 + 1);
+  Ciphertext ct{{}, g_.times(r), groups::each_times(group_, mpk.h, r)};
+  parallel_for(x.size(), [&](u64 i) {
+    group_.add(ct.c[i], ct.c[i], group_.element_of(1 + reduced(x[i], modulus_.n) * modulus_.n));
+  });
+  return ct;
+}
+
+std::vector<i128> Paillier::decrypt_each(std::span<const FunctionKey> keys, const Ciphertext& ct) const {
+  Integers sizes;
+  for (const FunctionKey& key : keys) sizes.emplace_back(abs(key.product));
+  const auto masks = groups::Base(group_, ct.c_0).times_each(sizes);
+  std::vector<i128> results;
+  for (u64 i = 0; i < keys.size(); ++i) {
+    shape_.y.check(keys[i].y, "y");
+    Units::Element sum = groups::short_sum(group_, ct.c, keys[i].y);
+    group_.add(sum, sum, keys[i].product < 0 ? masks[i] : group_.negated(masks[i]));
+    const Integer u = group_.integer_of(sum) - 1;
+    require<DecryptionFailed>(u % modulus_.n == 0, "the key does not open this ciphertext");
+    const Integer result = centred(u / modulus_.n, modulus_.n);
+    require<DecryptionFailed>(abs(result) <= integer_of(shape_.result_bound()), "the result is beyond its bound");
+    results.push_back(to_i128(result));
+  }
+  return results;
+}
+
+void Paillier::visit(Archive& archive, PublicKey& mpk) const {
+  archive.constant(bigint::bytes_of(modulus_.n));
+  Units::Element g = g_.value();
+  archive.item(group_, g);
+  require<CorruptObject>(group_.equal(g, g_.value()), "the public key has another generator");
+  archive.items(groups::BaseCodec<Units>{group_}, mpk.h, shape_.length());
+}
+
+void Paillier::visit(Archive& archive, SecretKey& msk) const {
+  archive.items(Bounded(secrets_.largest()), msk.s, shape_.length());
+}
+
+void Paillier::visit(Archive& archive, FunctionKey& key) const {
+  shape_.y.visit(archive, key.y);
+  archive.item(Bounded(secrets_.largest() * shape_.length() * shape_.y.bound), key.product);
+}
+
+void Paillier::visit(Archive& archive, Ciphertext& ct) const {
+  archive.item(group_, ct.c_0);
+  archive.items(group_, ct.c, shape_.length());
+}
+
+}  // namespace cryptosweep::fentec

@@ -1,0 +1,75 @@
+#pragma once
+
+// Inner products of any size from composite residuosity (Agrawal, Libert and Stehle, 2016). Adaptive.
+
+#include "drivers/fentec/schemes/vectors.hpp"
+#include "kernels/bigint/facct.hpp"
+#include "kernels/groups/base.hpp"
+#include "kernels/groups/modular.hpp"
+
+namespace cryptosweep::fentec {
+
+class Paillier {
+ public:
+  using Integer = bigint::Integer;
+
+  struct Modulus {
+    /// From two fresh safe primes.
+    static Modulus generate(u64 bits, Backend backend, const Prg& coins);
+
+    Integer n;
+    Integer g;
+    /// As secret as the master key. Only setup needs them.
+    bigint::Integers factors;
+  };
+
+  struct PublicKey : PublicKeyKind {
+    groups::Bases<groups::Units> h;
+  };
+  struct SecretKey : SecretKeyKind {
+    bigint::Integers s;
+  };
+  struct FunctionKey : FunctionKeyKind {
+    Vector y;
+    Integer product;  ///< over the integers: reducing it would give the factors away
+  };
+  struct Ciphertext : CiphertextKind {
+    groups::Units::Element c_0;
+    std::vector<groups::Units::Element> c;
+  };
+
+  Paillier(Modulus modulus, const InnerProduct& shape, Backend backend);
+
+  void prepare();
+  void prepare(PublicKey& mpk) const { groups::prepare_each(mpk.h, bigint::bit_length(modulus_.n)); }
+
+  MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
+  FunctionKey keygen(const SecretKey& msk, View y) const;
+  Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
+  i128 decrypt(const FunctionKey& key, const Ciphertext& ct) const { return decrypt_each({&key, 1}, ct)[0]; }
+  /// The keys share the squarings of c_0.
+  std::vector<i128> decrypt_each(std::span<const FunctionKey> keys, const Ciphertext& ct) const;
+
+  std::string label() const { return concat("paillier ", modulus_.n.get_str(16), ", ", shape_.label()); }
+  void visit(Archive& archive, PublicKey& mpk) const;
+  void visit(Archive& archive, SecretKey& msk) const;
+  void visit(Archive& archive, FunctionKey& key) const;
+  void visit(Archive& archive, Ciphertext& ct) const;
+
+ private:
+  /// Modulo the square of one factor, where g has a short and known order.
+  struct Half {
+    groups::Units group;
+    groups::Base<groups::Units> g;
+    Integer order;
+  };
+
+  Modulus modulus_;
+  InnerProduct shape_;
+  groups::Units group_;
+  groups::Base<groups::Units> g_;
+  bigint::Facct secrets_;
+  std::vector<Half> halves_;
+};
+
+}  // namespace cryptosweep::fentec

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "drivers/fentec/schemes/vectors.hpp"
+#include "kernels/pairing/generators.hpp"
+
+namespace cryptosweep::fentec {
+
+using pairing::Curve;
+using pairing::Fr;
+using pairing::G1;
+using pairing::G2;
+using pairing::group1;
+using pairing::group2;
+using pairing::GT;
+using pairing::Scalars;
+using pairing::target;
+
+inline constexpr pairing::ScalarCodec scalar_codec;
+inline constexpr groups::BaseCodec<pairing::Group1> base1_codec;
+inline constexpr groups::BaseCodec<pairing::Group2> base2_codec;
+inline constexpr groups::BaseCodec<pairing::TargetGroup> target_base_codec;
+
+/// A scheme whose result is a small multiple of e(g1, g2).
+class PairedScheme {
+ public:
+  void prepare() { curve_.prepare(); }
+  void prepare_logarithm() { logarithm_.prepare(bound_); }
+
+ protected:
+  PairedScheme(Curve curve, i128 result_bound)
+      : curve_(curve), bound_(searchable(result_bound)), logarithm_(target, curve_.gt.value()) {}
+
+  std::string label_of(std::string_view scheme, const std::string& shape) const {
+    return concat(scheme, " on ", name_of(curve_.curve()), ", ", shape);
+  }
+
+  pairing::Generators curve_;
+  i64 bound_;
+  groups::Logarithm<pairing::TargetGroup> logarithm_;
+};
+
+}  // namespace cryptosweep::fentec

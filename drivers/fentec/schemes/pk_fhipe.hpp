@@ -1,0 +1,65 @@
+#pragma once
+
+// Public-key inner products for the vectors x = Mt. A key shows no more of y than M^T y (Gay, 2020).
+
+#include "drivers/fentec/schemes/partial_hiding.hpp"
+
+namespace cryptosweep::fentec {
+
+/// A public matrix of integers, by its entries that are not zero.
+struct SparseMatrix {
+  struct Entry {
+    u64 row;
+    u64 column;
+    i64 value;
+  };
+
+  /// Throws BadInput if an entry of the result passes 2^62.
+  Vector times(View t) const;
+
+  u64 rows;
+  u64 columns;
+  std::vector<Entry> entries;
+};
+
+class PkFhipe : public PairedScheme {
+ public:
+  struct PublicKey : PublicKeyKind {
+    PartialHiding::Masks masks;
+    std::vector<G1> vm;  ///< the two rows of V^T M
+  };
+  struct SecretKey : SecretKeyKind {
+    PartialHiding secret;
+  };
+  struct FunctionKey : FunctionKeyKind {
+    std::vector<G2> points;
+  };
+  struct Ciphertext : CiphertextKind {
+    std::vector<G1> points;
+  };
+
+  PkFhipe(Curve curve, const InnerProduct& shape, SparseMatrix m);
+
+  using PairedScheme::prepare;
+  void prepare(PublicKey& mpk) const { groups::prepare_each(mpk.masks, Fr::getBitSize()); }
+
+  MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
+  FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const;
+  /// Of Mt, to which the bound applies.
+  Ciphertext encrypt(const PublicKey& mpk, View t, const Prg& coins) const;
+  i64 decrypt(const FunctionKey& key, const Ciphertext& ct) const;
+
+  std::string label() const;
+  void visit(Archive& archive, PublicKey& mpk) const;
+  void visit(Archive& archive, SecretKey& msk) const { msk.secret.visit(archive, m_.rows); }
+  void visit(Archive& archive, FunctionKey& key) const { archive.items(group2, key.points, points()); }
+  void visit(Archive& archive, Ciphertext& ct) const { archive.items(group1, ct.points, points()); }
+
+ private:
+  u64 points() const { return m_.rows + PartialHiding::extra_points; }
+
+  InnerProduct shape_;
+  SparseMatrix m_;
+};
+
+}  // namespace cryptosweep::fentec

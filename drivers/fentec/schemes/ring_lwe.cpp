@@ -1,0 +1,175 @@
+#include "drivers/fentec/schemes/ring_lwe.hpp"
+
+#include <cmath>
+
+#include "kernels/lattice/hardness.hpp"
+#include "kernels/ring/moduli.hpp"
+
+namespace cryptosweep::fentec {
+namespace {
+
+using namespace bigint;
+using ring::Row;
+
+constexpr double kappa = 128;
+constexpr u64 batch_polys = 32;
+
+}  // namespace
+
+RingLwe::Sizes::Sizes(const InnerProduct& shape) {
+  const auto length = static_cast<double>(shape.length());
+  const auto y_sum = length * static_cast<double>(shape.y.bound);
+  const double results = 2 * static_cast<double>(shape.result_bound()) + 1;
+  const auto rounded_up = [](double deviation) {
+    return std::ceil(deviation / Facct::unit_deviation) * Facct::unit_deviation;
+  };
+  for (n = 1024; n <= ring::Ring::most_n; n *= 2) {
+    auto& [of_keys, of_r, of_f] = deviations;
+    of_keys = rounded_up(2 * std::sqrt(length) * static_cast<double>(shape.x.bound));
+    of_r = rounded_up(static_cast<double>(n) * of_keys * std::sqrt(2 * kappa * (length + 2)));
+    of_f = rounded_up(std::sqrt(2) * of_r);
+    const double least_q =
+        2 * results * y_sum * (2 * static_cast<double>(n) * kappa * of_keys * of_r + std::sqrt(kappa) * of_f);
+    modulus_bits = static_cast<u32>(std::ceil(std::log2(least_q) + 0.001));
+    if (static_cast<double>(lattice::PrimalAttack(n, modulus_bits, 1).block_size) <= kappa / 0.265) continue;
+    // Noise and keys pass through doubles.
+    require(14 * std::max(of_f, y_sum * of_keys) < 0x1p50, "the noise would pass 50 bits; lower bound or length");
+    return;
+  }
+  throw BadInput("no ring up to n=32768 is secure at this bound and length");
+}
+
+RingLwe::RingLwe(const InnerProduct& shape, u64 vectors, Block seed, Backend backend)
+    : shape_(shape),
+      vectors_(vectors),
+      seed_(seed),
+      sizes_(shape),
+      engine_(ring::ring_with(sizes_.n, sizes_.modulus_bits, ring::ModulusKind::prime), backend),
+      a_(engine_.uniform(1, Prg(fastest_aes_backend(), seed), 0)) {
+  require(vectors >= 1 && vectors <= sizes_.n, "a ciphertext holds 1 to ", sizes_.n, " vectors, not ", vectors);
+  mpz_import(residues_.modulus.get_mpz_t(), engine_.ring().words, -1, sizeof(u32), 0, 0, engine_.ring().q);
+  delta_ = residues_.modulus / (2 * integer_of(shape.result_bound()) + 1);
+  for (const double deviation : sizes_.deviations)
+    noise_.emplace_back(Integer(std::round(deviation / Facct::unit_deviation)));
+}
+
+std::unique_ptr<ring::Multiplier> RingLwe::times(const Row& poly, u32 bits) const {
+  const auto digits = ring::cheapest_digits(engine_.exactness(), sizes_.n, 0, bits, sizes_.modulus_bits);
+  return engine_.multiplier({engine_.times_powers(poly, digits, digits.count)}, digits);
+}
+
+Row RingLwe::row_of(View coefficients) const {
+  return engine_.from_integers(std::vector<double>(coefficients.begin(), coefficients.end()));
+}
+
+Vector RingLwe::gaussians(u64 width, u64 polys, const Prg& coins, u64 first_stream) const {
+  Vector drawn(polys * sizes_.n);
+  parallel_for(polys, [&](u64 i) {
+    noise_[width].draw(std::span(drawn).subspan(i * sizes_.n, sizes_.n), coins, first_stream + i);
+  });
+  return drawn;
+}
+
+Integer RingLwe::coefficient(const u32* poly, u64 j) const {
+  u64 word = engine_.ring().words - 1;
+  Integer value = static_cast<i32>(poly[word * sizes_.n + j]);
+  while (word-- > 0) (value <<= 32) += poly[word * sizes_.n + j];
+  return value;
+}
+
+auto RingLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
+  const u64 length = shape_.length();
+  SecretKey msk{{}, gaussians(0, length, coins, 0)};
+  PublicKey mpk{{}, engine_.row(length)};
+  const auto times_a = times(a_, static_cast<u32>(bit_length(noise_[0].largest()) + 1));
+  for (u64 first = 0; first < length; first += batch_polys) {
+    const u64 count = std::min(batch_polys, length - first);
+    times_a->multiply(row_of(View(msk.s).subspan(first * sizes_.n, count * sizes_.n)),
+                      {{mpk.u.slice(first, count), 1, {{row_of(gaussians(0, count, coins, length + first))}}}});
+  }
+  return {std::move(mpk), std::move(msk)};
+}
+
+auto RingLwe::keygen(const SecretKey& msk, View y) const -> FunctionKey {
+  shape_.y.check(y, "y");
+  require(msk.s.size() == y.size() * sizes_.n, "the master key has another length");
+  Vector k(sizes_.n);
+  constexpr u64 run = 1024;
+  parallel_for(sizes_.n / run, [&](u64 part) {
+    for (u64 i = 0; i < y.size(); ++i)
+      std::transform(&k[part * run], &k[part * run] + run, &msk.s[i * sizes_.n + part * run], &k[part * run],
+                     [factor = y[i]](i64 sum, i64 s) { return sum + factor * s; });
+  });
+  return {{}, {y.begin(), y.end()}, row_of(k)};
+}
+
+auto RingLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const -> Ciphertext {
+  const u64 length = shape_.length();
+  require(x.size() == vectors_ * length && mpk.u.count == length, "x or the public key has the wrong length");
+  for (u64 v = 0; v < vectors_; ++v) shape_.x.check(x.subspan(v * length, length), "x");
+  const auto times_r = times(row_of(gaussians(1, 1, coins, 0)), sizes_.modulus_bits);
+  Ciphertext ct{{}, engine_.row(1), Integers(x.size())};
+  times_r->multiply(a_, {{ct.c_0, 1, {{row_of(gaussians(1, 1, coins, 1))}}}});
+  const Row masks = engine_.row(batch_polys);
+  for (u64 first = 0; first < length; first += batch_polys) {
+    const u64 count = std::min(batch_polys, length - first);
+    times_r->multiply(mpk.u.slice(first, count), {{masks.slice(0, count)}});
+    parallel_for(count, [&](u64 i) {
+      Facct::Stream errors(noise_[2], coins, 2 + first + i);
+      for (u64 v = 0, at = first + i; v < vectors_; ++v, at += length) {
+        errors.next(ct.c[at]);
+        ct.c[at] = reduced(ct.c[at] + coefficient(masks.poly(i), v) + delta_ * x[at], residues_.modulus);
+      }
+    });
+  }
+  return ct;
+}
+
+std::vector<i128> RingLwe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
+  shape_.y.check(key.y, "y");
+  require(ct.c.size() == vectors_ * key.y.size(), "the ciphertext has another length");
+  const Row mask = engine_.dot(ct.c_0, key.k);
+  const Integer bound = integer_of(shape_.result_bound());
+  std::vector<i128> results(vectors_);
+  parallel_for(vectors_, [&](u64 v) {
+    const Integer sum = inner_product(std::span(ct.c).subspan(v * key.y.size(), key.y.size()), key.y);
+    const Integer result = rounded_quotient(centred(sum - coefficient(mask.poly(0), v), residues_.modulus), delta_);
+    require<DecryptionFailed>(abs(result) <= bound, "the result is beyond its bound");
+    results[v] = to_i128(result);
+  });
+  return results;
+}
+
+void RingLwe::visit(Archive& archive, Row& row, u64 polys) const {
+  std::vector<u8> bytes = archive.is_reading() ? std::vector<u8>() : engine_.packed(row);
+  archive.bytes(bytes, polys * engine_.ring().packed_bytes(sizes_.modulus_bits));
+  if (!archive.is_reading()) return;
+  row = engine_.unpack(bytes.data(), polys, sizes_.modulus_bits);
+  engine_.combine(row, {{row}});
+  require<CorruptObject>(engine_.packed(row) == bytes, "a stored coefficient is out of range");
+}
+
+void RingLwe::visit(Archive& archive, PublicKey& mpk) const {
+  archive.constant(FieldWriter().block(seed_).written());
+  visit(archive, mpk.u, shape_.length());
+}
+
+void RingLwe::visit(Archive& archive, SecretKey& msk) const {
+  archive.items(EntryCodec{noise_[0].largest().get_si()}, msk.s, shape_.length() * sizes_.n);
+}
+
+void RingLwe::visit(Archive& archive, FunctionKey& key) const {
+  shape_.y.visit(archive, key.y);
+  const i64 largest = Integer(noise_[0].largest() * shape_.length() * shape_.y.bound).get_si();
+  Vector k;
+  if (!archive.is_reading()) std::ranges::copy(engine_.to_reals(key.k), std::back_inserter(k));
+  archive.items(EntryCodec{largest}, k, sizes_.n);
+  if (archive.is_reading()) key.k = row_of(k);
+}
+
+void RingLwe::visit(Archive& archive, Ciphertext& ct) const {
+  visit(archive, ct.c_0, 1);
+  archive.items(residues_, ct.c, vectors_ * shape_.length());
+}
+
+}  // namespace cryptosweep::fentec

@@ -1,0 +1,74 @@
+#pragma once
+
+// Inner products from ring-LWE (Bermudo Mera, Karmakar, Marc and Soleimanian, 2021). Selective.
+// A ciphertext holds up to n vectors, and a key opens the products of all with its y.
+
+#include "drivers/fentec/schemes/vectors.hpp"
+#include "kernels/bigint/facct.hpp"
+#include "kernels/ring/cpu_engine.hpp"
+
+namespace cryptosweep::fentec {
+
+class RingLwe {
+ public:
+  /// With the least n whose modulus resists the primal attack. Throws BadInput if there is none.
+  struct Sizes {
+    explicit Sizes(const InnerProduct& shape);
+
+    u64 n = 0;
+    u32 modulus_bits = 0;
+    std::array<double, 3> deviations{};  ///< of the keys, of r and f_0, and of the other f_i
+  };
+
+  struct PublicKey : PublicKeyKind {
+    ring::Row u;
+  };
+  struct SecretKey : SecretKeyKind {
+    Vector s;  ///< n coefficients for each coordinate
+  };
+  struct FunctionKey : FunctionKeyKind {
+    Vector y;
+    ring::Row k;
+  };
+  struct Ciphertext : CiphertextKind {
+    ring::Row c_0;
+    bigint::Integers c;  ///< only the coefficients that hold a vector, one vector after another
+  };
+
+  RingLwe(const InnerProduct& shape, u64 vectors, Block seed, Backend backend);
+
+  MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
+  FunctionKey keygen(const SecretKey& msk, View y) const;
+  /// `x` is the vectors, end to end.
+  Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
+  /// A wrong key gives wrong numbers, and seldom an error.
+  std::vector<i128> decrypt(const FunctionKey& key, const Ciphertext& ct) const;
+
+  std::string label() const {
+    return concat("ring-lwe ", vectors_, " of ", shape_.label(), " from ", seed_.lo, " ", seed_.hi);
+  }
+  void visit(Archive& archive, PublicKey& mpk) const;
+  void visit(Archive& archive, SecretKey& msk) const;
+  void visit(Archive& archive, FunctionKey& key) const;
+  void visit(Archive& archive, Ciphertext& ct) const;
+
+ private:
+  /// For products of one polynomial with others of at most `bits` bits.
+  std::unique_ptr<ring::Multiplier> times(const ring::Row& poly, u32 bits) const;
+  ring::Row row_of(View coefficients) const;
+  Vector gaussians(u64 width, u64 polys, const Prg& coins, u64 first_stream) const;
+  bigint::Integer coefficient(const u32* poly, u64 j) const;
+  void visit(Archive& archive, ring::Row& row, u64 polys) const;
+
+  InnerProduct shape_;
+  u64 vectors_;
+  Block seed_;
+  Sizes sizes_;
+  ring::CpuEngine engine_;
+  ring::Row a_;
+  bigint::Residues residues_;
+  bigint::Integer delta_;
+  std::vector<bigint::Facct> noise_;
+};
+
+}  // namespace cryptosweep::fentec

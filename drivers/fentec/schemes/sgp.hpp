@@ -1,0 +1,63 @@
+#pragma once
+
+// Quadratic forms in the generic group model (Dufour Sans, Gay and Pointcheval, "Reading in the Dark", 2018).
+
+#include "drivers/fentec/schemes/paired.hpp"
+
+namespace cryptosweep::fentec {
+
+class Sgp : public PairedScheme {
+ public:
+  /// Empty in the secret-key form.
+  struct PublicKey : PublicKeyKind {
+    groups::Bases<pairing::Group1> s;
+    groups::Bases<pairing::Group2> t;
+  };
+  struct SecretKey : SecretKeyKind {
+    Scalars s;
+    Scalars t;
+  };
+  struct FunctionKey : FunctionKeyKind {
+    Vector matrix;
+    G2 point;
+  };
+  /// e(a_i, b_j) = [x_i y_j - gamma s_i t_j]_T, where each is a pair of points.
+  struct Ciphertext : CiphertextKind {
+    G1 gamma;
+    std::array<std::vector<G1>, 2> a;
+    std::array<std::vector<G2>, 2> b;
+  };
+
+  Sgp(Curve curve, const QuadraticForm& shape, bool has_public_key)
+      : Sgp(curve, shape, has_public_key, shape.result_bound()) {}
+
+  using PairedScheme::prepare;
+  void prepare(PublicKey& mpk) const;
+
+  MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
+  FunctionKey keygen(const SecretKey& msk, View matrix) const;
+  Ciphertext encrypt(const PublicKey& mpk, const VectorPair& message, const Prg& coins) const;
+  /// The same ciphertext, more cheaply.
+  Ciphertext encrypt(const SecretKey& msk, const VectorPair& message, const Prg& coins) const;
+  i64 decrypt(const FunctionKey& key, const Ciphertext& ct) const;
+
+  bool encrypts_publicly() const { return has_public_key_; }
+  std::string label() const { return label_of(has_public_key_ ? "public sgp" : "sgp", shape_.label()); }
+  void visit(Archive& archive, PublicKey& mpk) const;
+  void visit(Archive& archive, SecretKey& msk) const;
+  void visit(Archive& archive, FunctionKey& key) const;
+  void visit(Archive& archive, Ciphertext& ct) const;
+
+ protected:
+  /// For a scheme whose functions have a tighter bound.
+  Sgp(Curve curve, const QuadraticForm& shape, bool has_public_key, i128 result_bound)
+      : PairedScheme(curve, result_bound), shape_(shape), has_public_key_(has_public_key) {}
+
+ private:
+  struct Randomness;
+
+  QuadraticForm shape_;
+  bool has_public_key_;
+};
+
+}  // namespace cryptosweep::fentec

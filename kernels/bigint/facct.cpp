@@ -1,0 +1,105 @@
+#include "kernels/bigint/facct.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "kernels/core/errors.hpp"
+
+namespace cryptosweep::bigint {
+namespace {
+
+constexpr u64 largest_x = 10;
+
+/// 2^128 Pr[x > i], for x with weight 2^(-x^2).
+std::array<u128, largest_x> tails() {
+  std::array<Integer, largest_x + 2> from;
+  for (u64 x = largest_x + 1; x-- > 0;) from[x] = from[x + 1] + (Integer(1) << (largest_x * largest_x - x * x));
+  std::array<u128, largest_x> scaled{};
+  for (u64 i = 0; i < largest_x; ++i) scaled[i] = to_i128((from[i + 1] << 128) / from[0]);
+  return scaled;
+}
+
+/// Of 2^-t, whose relative error on [0, 1) is below 2^-47. It is exactly 1 at 0, so y = 0 always passes.
+constexpr auto taylor = [] {
+  std::array<double, 15> terms{1};
+  for (u64 i = 1; i < terms.size(); ++i) terms[i] = terms[i - 1] * -std::numbers::ln2 / static_cast<double>(i);
+  return terms;
+}();
+
+}  // namespace
+
+void Facct::Stream::refill() {
+  static const auto tail = tails();
+  std::array<Block, 3 * batch> random;
+  coins_.fill(stream_, random.size() * batches_++, random);
+  std::array<double, batch> fraction;
+  std::array<double, batch> chance{};
+  std::array<u64, batch> halvings;
+  for (u64 i = 0; i < batch; ++i) {
+    u64 x = 0;
+    for (const u128 each : tail) x += std::bit_cast<u128>(random[3 * i]) < each ? 1 : 0;
+    accepted_[i] = {x, scale_below(random[3 * i + 1], facct_.top_), random[3 * i + 2].hi >> 63 != 0};
+    const double f = static_cast<double>(static_cast<i64>(accepted_[i].y)) / static_cast<double>(facct_.top_);
+    const double exponent = f * (f + static_cast<double>(static_cast<i64>(2 * x)));
+    halvings[i] = static_cast<i32>(exponent);
+    fraction[i] = exponent - static_cast<i32>(exponent);
+  }
+  for (u64 term = taylor.size(); term-- > 0;)
+    for (u64 i = 0; i < batch; ++i) chance[i] = chance[i] * fraction[i] + taylor[term];
+  taken_ = accepted_count_ = 0;
+  for (u64 i = 0; i < batch; ++i) {
+    const auto [uniform, flips] = random[3 * i + 2];
+    const bool is_below = static_cast<i64>(uniform >> 11) < static_cast<i64>(chance[i] * 0x1p53);
+    accepted_[accepted_count_] = accepted_[i];
+    accepted_count_ += u64{is_below} & u64{(flips & ((u64{1} << halvings[i]) - 1)) == 0};
+  }
+}
+
+Facct::Stream::Trial Facct::Stream::next_accepted() {
+  while (taken_ == accepted_count_) refill();
+  return accepted_[taken_++];
+}
+
+// Both forms refuse a negative zero, or zero would come twice as often.
+void Facct::Stream::next(Integer& z) {
+  for (;;) {
+    const auto [x, y, is_negative] = next_accepted();
+    z = y;
+    if (facct_.low_bits_ > 0) (z <<= facct_.low_bits_) += random_bits(low_words_, facct_.low_bits_);
+    if (z >= facct_.k_) continue;
+    add_multiple(z, facct_.k_, static_cast<i64>(x));
+    if (is_negative) z = -z;
+    if (z != 0 || !is_negative) return;
+  }
+}
+
+i64 Facct::Stream::next() {
+  for (;;) {
+    const auto [x, y, is_negative] = next_accepted();
+    const auto size = static_cast<i64>(facct_.top_ * x + y);
+    const i64 sign = -i64{is_negative};
+    if ((size == 0 ? sign : 0) == 0) return (size ^ sign) - sign;
+  }
+}
+
+Facct::Facct(Integer k) : k_(std::move(k)), low_bits_(std::max<u64>(bit_length(k_), 62) - 62) {
+  require(k_ >= 1, "the Gaussian's k must be at least 1");
+  top_ = Integer(((k_ - 1) >> low_bits_) + 1).get_ui();
+}
+
+Facct Facct::at_least(double deviation) { return Facct(Integer(std::ceil(deviation / unit_deviation))); }
+
+Integers Facct::draw(u64 count, const Prg& coins, u64 stream) const {
+  Stream draws(*this, coins, stream);
+  Integers all(count);
+  for (Integer& z : all) draws.next(z);
+  return all;
+}
+
+void Facct::draw(std::span<i64> out, const Prg& coins, u64 stream) const {
+  require(largest().fits_slong_p(), "these Gaussians pass a word");
+  Stream draws(*this, coins, stream);
+  for (i64& z : out) z = draws.next();
+}
+
+}  // namespace cryptosweep::bigint

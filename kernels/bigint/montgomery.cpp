@@ -1,0 +1,83 @@
+#include "kernels/bigint/montgomery.hpp"
+
+#include <algorithm>
+
+#include "kernels/core/errors.hpp"
+
+namespace cryptosweep::bigint {
+
+Montgomery::Montgomery(Integer modulus, Backend backend)
+    : modulus_(std::move(modulus)),
+      backend_(backend),
+      spare_bits_(backend == Backend::portable ? 0 : 64 - limb_bits),
+      // Two more bits let the vector twin leave out its last subtraction.
+      limbs_(ceil_div(bit_length(modulus_) + (spare_bits_ == 0 ? 0 : 2), 64 - spare_bits_)) {
+  require<Unavailable>(runs_on(backend), "this CPU cannot run big integers on the ", name_of(backend), " back end");
+  require(modulus_ > 1 && modulus_ % 2 == 1 && bit_length(modulus_) <= most_bits, "a modulus is odd and has at most ",
+          most_bits, " bits");
+  ifma_ = backend == Backend::portable ? IfmaProduct{nullptr, limbs_} : ifma_product(limbs_);
+  p_ = limbs_of(modulus_);
+  for (u64 bit = 0; bit < 64 - spare_bits_; ++bit) inverse_ |= (p_[0] * inverse_ + 1) & u64{1} << bit;
+  const u64 radix_bits = limbs_ * (64 - spare_bits_);
+  one_ = limbs_of((Integer(1) << radix_bits) % modulus_);
+  radix_ = limbs_of((Integer(1) << 2 * radix_bits) % modulus_);
+}
+
+Montgomery::Residue Montgomery::limbs_of(const Integer& x) const {
+  Residue limbs(ifma_.padded_limbs);
+  mpz_export(limbs.data(), nullptr, -1, sizeof(u64), 0, spare_bits_, x.get_mpz_t());
+  return limbs;
+}
+
+Montgomery::Residue Montgomery::residue_of(const Integer& x) const {
+  require(x >= 0 && x < modulus_, "a residue is outside its modulus");
+  Residue residue = limbs_of(x);
+  multiply(residue, residue, radix_);
+  return residue;
+}
+
+Integer Montgomery::integer_of(const Residue& x) const {
+  Residue plain(p_.size());
+  plain[0] = 1;
+  multiply(plain, plain, x);
+  Integer integer;
+  mpz_import(integer.get_mpz_t(), limbs_, -1, sizeof(u64), 0, spare_bits_, plain.data());
+  if (integer >= modulus_) integer -= modulus_;
+  return integer;
+}
+
+void Montgomery::multiply(Residue& out, const Residue& a, const Residue& b) const {
+  require(a.size() == p_.size() && b.size() == p_.size(), "a residue belongs to another modulus");
+  out.resize(p_.size());
+  if (ifma_.multiply != nullptr)
+    ifma_.multiply(out.data(), a.data(), b.data(), p_.data(), inverse_, limbs_);
+  else
+    multiply_plainly(out.data(), a.data(), b.data());
+}
+
+void Montgomery::multiply_plainly(u64* out, const u64* a, const u64* b) const {
+  const auto n = static_cast<mp_size_t>(limbs_);
+  u64 product[2 * most_bits / 64];
+  a == b ? mpn_sqr(product, a, n) : mpn_mul_n(product, a, b, n);
+  // Each cleared limb keeps the carry of its step, and all carries are added at once.
+  for (mp_size_t i = 0; i < n; ++i) product[i] = mpn_addmul_1(product + i, p_.data(), n, product[i] * inverse_);
+  if (mpn_add_n(out, product + n, product, n) != 0 || mpn_cmp(out, p_.data(), n) >= 0)
+    mpn_sub_n(out, out, p_.data(), n);
+}
+
+// Over all limbs, because thousands of powers of two share any one.
+u64 Montgomery::fingerprint(const Residue& x) const {
+  if (!std::lexicographical_compare(x.rbegin(), x.rend(), p_.rbegin(), p_.rend())) {
+    Integer spelling;
+    mpz_import(spelling.get_mpz_t(), limbs_, -1, sizeof(u64), 0, spare_bits_, x.data());
+    return fingerprint(limbs_of(spelling - modulus_));
+  }
+  u64 hash = 0;
+  for (u64 i = 0, weight = 1; i < limbs_; ++i) {
+    const u128 product = u128{x[i]} * (weight += 2 * 0x9e3779b97f4a7c15);
+    hash += static_cast<u64>(product) ^ static_cast<u64>(product >> 64);
+  }
+  return hash;
+}
+
+}  // namespace cryptosweep::bigint

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "kernels/groups/group.hpp"
+
+namespace cryptosweep::groups {
+
+/// Lim and Lee's table. Bit (block * teeth + tooth) * spacing + step of a scalar is read in that step,
+/// and one entry stands for all the teeth of a block.
+struct CombShape {
+  /// The cheapest to build and use that often, within so many entries.
+  static CombShape best(u64 bits, double uses, u64 most_entries);
+
+  u64 entries() const { return blocks << teeth; }
+  u64 bits() const { return teeth * blocks * spacing; }
+  /// In additions and doublings.
+  double cost(double uses) const;
+
+  u64 teeth;
+  u64 blocks;
+  u64 spacing;
+};
+
+template <Group G>
+class Comb {
+  using Element = typename G::Element;
+
+ public:
+  Comb(const G& group, Element base, CombShape shape)
+      : group_(group), shape_(shape), table_(shape.entries(), group.zero()) {
+    for (u64 place = 0; place < shape.blocks * shape.teeth; ++place) {
+      for (u64 step = 0; place > 0 && step < shape.spacing; ++step) group.twice(base, base);
+      Element* const block = &table_[place / shape.teeth << shape.teeth];
+      const u64 tooth = u64{1} << place % shape.teeth;
+      block[tooth] = base;
+      for (u64 lower = 1; lower < tooth; ++lower) group.add(block[tooth + lower], block[lower], base);
+    }
+    group.normalize(table_);
+  }
+
+  u64 bits() const { return shape_.bits(); }
+
+  /// Needs at most bits() bits.
+  Element times(Words k) const {
+    Sum sum(group_);
+    for (u64 step = shape_.spacing; step-- > 0;) {
+      sum.twice();
+      for (u64 block = 0, bit = step; block < shape_.blocks; ++block) {
+        u64 digit = 0;
+        for (u64 tooth = 0; tooth < shape_.teeth; ++tooth, bit += shape_.spacing) digit |= bit_of(k, bit) << tooth;
+        if (digit != 0) sum.add(table_[(block << shape_.teeth) + digit]);
+      }
+    }
+    return sum.take();
+  }
+
+ private:
+  G group_;
+  CombShape shape_;
+  std::vector<Element> table_;
+};
+
+}  // namespace cryptosweep::groups

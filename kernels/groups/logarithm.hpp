@@ -1,0 +1,157 @@
+#pragma once
+
+// The bounded discrete logarithm, by baby steps and giant steps, outwards from zero.
+
+#include <array>
+#include <cmath>
+#include <memory>
+
+#include "kernels/groups/baby_steps.hpp"
+#include "kernels/groups/sums.hpp"
+
+namespace cryptosweep::groups {
+
+/// The largest bound. A search that fails takes about bound / 2^22 steps.
+inline constexpr i64 most_logarithm = i64{1} << 52;
+
+/// The fingerprints of start, start + step, and so on. A group with a quicker way specializes it.
+template <class G>
+class Walk {
+  using Element = typename G::Element;
+
+ public:
+  Walk(const G& group, Element start, Element step) : group_(group), at_(std::move(start)), step_(std::move(step)) {
+    group_.normalize({&step_, 1});
+  }
+
+  void next(std::span<u64> fingerprints) {
+    batch_.resize(fingerprints.size());
+    for (Element& each : batch_) {
+      std::swap(each, at_);
+      group_.add(at_, each, step_);
+    }
+    group_.normalize(batch_);
+    for (u64 i = 0; i < batch_.size(); ++i) fingerprints[i] = group_.fingerprint(batch_[i]);
+  }
+
+ private:
+  G group_;
+  Element at_;
+  Element step_;
+  std::vector<Element> batch_;
+};
+
+/// Logarithms to one base, whose order is far above most_logarithm.
+template <Group G>
+class Logarithm {
+  using Element = typename G::Element;
+
+ public:
+  Logarithm() = default;
+  Logarithm(const G& group, Element base) : group_(group), base_(std::move(base)) {}
+
+  /// Builds a table that suits `bound` and serves every later search, with any bound.
+  void prepare(i64 bound) {
+    const double root = std::sqrt(static_cast<double>(bound));
+    auto table = std::make_shared<Table>();
+    grow(*table, static_cast<i64>(std::min({4 * root + 16, std::max(root / 2, 0x1p20), double{most_reach}})));
+    table_ = std::move(table);
+  }
+
+  /// The z with z * base = y and |z| <= bound. Throws DecryptionFailed if there is none.
+  /// Without a table it grows one together with its stride, in about 4 sqrt|z| steps.
+  i64 of(const Element& y, i64 bound) const {
+    require(bound >= 0 && bound <= most_logarithm, "a logarithm's bound is at most 2^52");
+    std::optional<i64> z;
+    if (table_) {
+      z = search(*table_, y, 0, bound);
+    } else {
+      Table table;
+      for (i64 reach = 32, covered = -1; !z && covered < bound; reach *= 2) {
+        grow(table, reach);
+        const i64 to = reach >= most_reach ? bound : std::min(bound, 2 * reach * reach);
+        z = search(table, y, std::exchange(covered, to) + 1, to);
+      }
+    }
+    require<DecryptionFailed>(z && std::abs(*z) <= bound, "there is no result within the bound of ", bound);
+    return *z;
+  }
+
+ private:
+  static constexpr i64 most_reach = 1 << 22;
+  static constexpr u64 most_batch = 256;
+
+  /// Covers the multiples from -reach to reach: with the negation map, in half the entries.
+  struct Table {
+    i64 reach = -1;
+    BabySteps steps;
+  };
+
+  /// Without the negation map the steps go 0, 1, -1, 2, -2, ...
+  static i64 multiple_at(u64 number) {
+    const auto signed_number = static_cast<i64>(number);
+    return G::negation_is_free ? signed_number : number % 2 == 1 ? signed_number / 2 + 1 : -signed_number / 2;
+  }
+
+  void grow(Table& table, i64 reach) const {
+    const i64 first = table.reach + 1;
+    std::vector<Walk<G>> walks{{group_, short_multiple(group_, base_, first), base_}};
+    if (!G::negation_is_free) walks.emplace_back(group_, short_multiple(group_, base_, -first), group_.negated(base_));
+    table.steps.reserve(walks.size() * (reach + 1));
+    std::array<std::array<u64, most_batch>, 2> prints;
+    for (i64 j = first; j <= reach; j += most_batch) {
+      const u64 count = std::min<u64>(most_batch, reach + 1 - j);
+      for (u64 w = 0; w < walks.size(); ++w) {
+        walks[w].next(std::span(prints[w]).first(count));
+        for (u64 i = 0; i < count; ++i) table.steps.prefetch(prints[w][i]);
+      }
+      for (u64 i = 0; i < count; ++i)
+        for (u64 w = 0; w < (j + i == 0 ? 1 : walks.size()); ++w) table.steps.add(prints[w][i]);
+    }
+    table.reach = reach;
+  }
+
+  /// Covers at least the z with from <= |z| <= to. The threads take the giant steps in turn.
+  std::optional<i64> search(const Table& table, const Element& y, i64 from, i64 to) const {
+    const i64 stride = 2 * table.reach + 1;
+    const i64 first = (from + table.reach) / stride;
+    const i64 steps = (to + table.reach) / stride - first + 1;
+    const auto threads = static_cast<i64>(steps < 1024 ? 1 : free_threads());
+    const Element giant = short_multiple(group_, base_, stride);
+    const std::array<Element, 2> leaps{group_.negated(giant), giant};  // towards z > 0, and towards z < 0
+    constexpr i64 nothing = INT64_MIN;
+    std::atomic<i64> found = nothing;
+    parallel_for(threads, [&](u64 thread) {
+      const i64 own_first = first + static_cast<i64>(thread);
+      std::vector<Walk<G>> walks;
+      for (const Element& leap : leaps) {
+        Element start = short_multiple(group_, leap, own_first);
+        group_.add(start, start, y);
+        walks.emplace_back(group_, start, short_multiple(group_, leap, threads));
+      }
+      std::array<u64, most_batch> prints;
+      for (i64 done = 0, own = (steps - static_cast<i64>(thread) + threads - 1) / threads;
+           done < own && found == nothing;) {
+        const i64 count = std::min({own - done, done / 4 + 8, i64{most_batch}});
+        for (u64 side = 0; side < 2; ++side) {
+          walks[side].next(std::span(prints).first(count));
+          for (i64 i = 0; i < count; ++i) table.steps.prefetch(prints[i]);
+          for (i64 i = 0; i < count; ++i)
+            table.steps.find(prints[i], [&](u64 number) {
+              const i64 centre = (side == 0 ? stride : -stride) * (own_first + (done + i) * threads);
+              for (const i64 z : {centre + multiple_at(number), centre - multiple_at(number)})
+                if (found == nothing && group_.equal(short_multiple(group_, base_, z), y)) found = z;
+            });
+        }
+        done += count;
+      }
+    });
+    return found == nothing ? std::nullopt : std::optional<i64>(found);
+  }
+
+  G group_;
+  Element base_;
+  std::shared_ptr<const Table> table_;
+};
+
+}  // namespace cryptosweep::groups

@@ -1,0 +1,52 @@
+#include "kernels/groups/modular.hpp"
+
+#include "kernels/groups/sums.hpp"
+
+namespace cryptosweep::groups {
+
+using bigint::Integer;
+
+Units::Units(const Integer& modulus, Backend backend)
+    : ring_(std::make_shared<const bigint::Montgomery>(modulus, backend)) {}
+
+Units::Element Units::negated(const Element& a) const {
+  Integer x = integer_of(a);
+  require(mpz_invert(x.get_mpz_t(), x.get_mpz_t(), modulus().get_mpz_t()) != 0, "a residue is not a unit");
+  return element_of(x);
+}
+
+Units::Element Units::multiple(const Element& a, const Scalar& k) const {
+  if (ring_->backend() != Backend::portable) return long_sum({&a, 1}, {&k, 1});
+  Integer x = integer_of(a);
+  mpz_powm(x.get_mpz_t(), x.get_mpz_t(), k.get_mpz_t(), modulus().get_mpz_t());
+  return element_of(x);
+}
+
+Units::Element Units::long_sum(std::span<const Element> bases, std::span<const Scalar> ks) const {
+  require(bases.size() == ks.size(), "there are ", bases.size(), " elements and ", ks.size(), " scalars");
+  std::vector<Words> words;
+  for (const Scalar& k : ks) {
+    require(k >= 0, "a scalar is negative");
+    words.push_back(words_of(k));
+  }
+  return sum_of_shares(*this, bases.size(), 1, [&](u64 first, u64 count) {
+    return window_sum(*this, bases.subspan(first, count), std::span<const Words>(words).subspan(first, count));
+  });
+}
+
+void Units::encode(const Element& a, u8* out) const { bigint::Residues{modulus()}.encode(integer_of(a), out); }
+
+Units::Element Units::decode(const u8* in) const {
+  const Integer x = bigint::Residues{modulus()}.decode(in);
+  require<CorruptObject>(gcd(x, modulus()) == 1, "a stored residue is not a unit");
+  return element_of(x);
+}
+
+Squares::Element Squares::decode(const u8* in) const {
+  const Integer x = bigint::Residues{modulus()}.decode(in);
+  require<CorruptObject>(mpz_jacobi(x.get_mpz_t(), modulus().get_mpz_t()) == 1,
+                         "a stored element is outside its group");
+  return element_of(x);
+}
+
+}  // namespace cryptosweep::groups

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "kernels/bigint/montgomery.hpp"
+#include "kernels/groups/group.hpp"
+
+namespace cryptosweep::groups {
+
+/// The units modulo an odd number. Adding is multiplying.
+class Units {
+ public:
+  using Element = bigint::Montgomery::Residue;
+  using Scalar = bigint::Integer;
+  static constexpr bool negation_is_free = false;
+
+  Units() = default;
+  Units(const bigint::Integer& modulus, Backend backend);
+
+  const bigint::Integer& modulus() const { return ring_->modulus(); }
+  Element element_of(const bigint::Integer& x) const { return ring_->residue_of(x); }
+  bigint::Integer integer_of(const Element& a) const { return ring_->integer_of(a); }
+
+  Element zero() const { return ring_->one(); }
+  void add(Element& out, const Element& a, const Element& b) const { ring_->multiply(out, a, b); }
+  void twice(Element& out, const Element& a) const { ring_->multiply(out, a, a); }
+  Element negated(const Element& a) const;
+  bool equal(const Element& a, const Element& b) const { return a == b || integer_of(a) == integer_of(b); }
+  void normalize(std::span<Element>) const {}
+  u64 fingerprint(const Element& a) const { return ring_->fingerprint(a); }
+  Element multiple(const Element& a, const Scalar& k) const;
+  double multiple_cost(const Element&, u64 bits) const { return 1.17 * static_cast<double>(bits); }
+  Words words_of(const Scalar& k) const { return bigint::words_of(k); }
+  /// The sum of the multiples.
+  Element long_sum(std::span<const Element> bases, std::span<const Scalar> ks) const;
+
+  u64 bytes() const { return ceil_div(bigint::bit_length(modulus()), 8); }
+  void encode(const Element& a, u8* out) const;
+  /// Refuses what is not a unit.
+  Element decode(const u8* in) const;
+
+ private:
+  std::shared_ptr<const bigint::Montgomery> ring_;
+};
+
+/// The squares modulo a safe prime, a group of prime order.
+class Squares : public Units {
+ public:
+  Squares() = default;
+  /// `prime` is taken on trust.
+  Squares(const bigint::Integer& prime, Backend backend) : Units(prime, backend) {}
+
+  bigint::Integer order() const { return modulus() >> 1; }
+  /// 2 where that is a square, as in the standard groups, and else 4.
+  Element generator() const { return element_of(modulus() % 8 == 7 ? 2 : 4); }
+  std::string name() const { return "squares modulo " + modulus().get_str(16); }
+  /// Refuses what is not a square.
+  Element decode(const u8* in) const;
+};
+
+}  // namespace cryptosweep::groups

@@ -1,0 +1,40 @@
+#include "kernels/pairing/generators.hpp"
+
+namespace cryptosweep::pairing {
+namespace {
+
+constexpr std::string_view generator_tag = "CRYPTOSWEEP-V01-GENERATOR";
+
+std::shared_ptr<const Curve> use(Curve curve) {
+  static std::weak_ptr<const Curve> current;
+  if (auto in_use = current.lock()) {
+    require(*in_use == curve, "cannot use ", name_of(curve), " while ", name_of(*in_use), " is in use");
+    return in_use;
+  }
+  mcl::initPairing(curve == Curve::bls_381 ? mcl::BLS12_381 : mcl::BN254);
+  mcl::setMapToMode(curve == Curve::bls_381 ? MCL_MAP_TO_MODE_HASH_TO_CURVE : MCL_MAP_TO_MODE_ORIGINAL);
+  auto in_use = std::make_shared<const Curve>(curve);
+  current = in_use;
+  return in_use;
+}
+
+template <class Point>
+Point normalized(Point point) {
+  point.normalize();
+  return point;
+}
+
+}  // namespace
+
+Generators::Generators(Curve curve)
+    : in_use_(use(curve)),
+      g1(group1, normalized(hash_to_g1(generator_tag, ""))),
+      g2(group2, normalized(hash_to_g2(generator_tag, ""))),
+      gt(target, pair({&g1.value(), 1}, {&g2.value(), 1})) {}
+
+void Generators::prepare() {
+  g1.prepare(Fr::getBitSize(), groups::generator_entries);
+  g2.prepare(Fr::getBitSize(), groups::generator_entries);
+}
+
+}  // namespace cryptosweep::pairing

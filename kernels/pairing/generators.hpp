@@ -1,0 +1,28 @@
+#pragma once
+
+#include "kernels/pairing/curve.hpp"
+#include "kernels/pairing/groups.hpp"
+
+namespace cryptosweep::pairing {
+
+/// A curve in use, with its generators. mcl keeps the curve in global state, so while one of these lives
+/// no other curve can be used, and every element and scalar belongs to this one.
+class Generators {
+ public:
+  /// Throws BadInput while another curve is in use. Not for concurrent use.
+  explicit Generators(Curve curve);
+
+  Curve curve() const { return *in_use_; }
+  /// The tables of g1 and g2.
+  void prepare();
+
+ private:
+  std::shared_ptr<const Curve> in_use_;
+
+ public:
+  groups::Base<Group1> g1;
+  groups::Base<Group2> g2;
+  groups::Base<TargetGroup> gt;  ///< e(g1, g2)
+};
+
+}  // namespace cryptosweep::pairing

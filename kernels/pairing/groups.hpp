@@ -1,0 +1,99 @@
+#pragma once
+
+// mcl's three groups, as kernels/groups wants them. Each is also the Codec of its elements,
+// whose decode checks the subgroup.
+
+#include "kernels/groups/base.hpp"
+#include "kernels/groups/logarithm.hpp"
+#include "kernels/pairing/scalars.hpp"
+
+namespace cryptosweep::pairing {
+
+using mcl::G1;
+using mcl::G2;
+using mcl::GT;
+
+template <class Point>
+struct CurveGroup {
+  using Element = Point;
+  using Scalar = Fr;
+  static constexpr bool negation_is_free = true;
+
+  Point zero() const;
+  void add(Point& out, const Point& a, const Point& b) const;
+  void twice(Point& out, const Point& a) const;
+  Point negated(const Point& a) const { return -a; }
+  bool equal(const Point& a, const Point& b) const;
+  void normalize(std::span<Point> points) const;
+  u64 fingerprint(const Point& a) const { return a.isZero() ? 0 : a.x.getUnit()[0]; }
+  Point multiple(const Point& a, const Fr& k) const;
+  double multiple_cost(const Point&, u64) const { return 150; }
+  auto words_of(const Fr& k) const { return pairing::words_of(k); }
+  /// In vector lanes, where mcl has them.
+  void multiply_each(std::span<Point> points, const Fr& k) const;
+  Point long_sum(std::vector<Point> bases, std::span<const Fr> ks) const;
+
+  u64 bytes() const { return Point::getSerializedByteSize(); }
+  void encode(const Point& a, u8* out) const;
+  Point decode(const u8* in) const;
+};
+
+extern template struct CurveGroup<G1>;
+extern template struct CurveGroup<G2>;
+using Group1 = CurveGroup<G1>;
+using Group2 = CurveGroup<G2>;
+
+/// Adding, doubling and negating also suit Miller values that still await their final exponentiation.
+struct TargetGroup {
+  using Element = GT;
+  using Scalar = Fr;
+  static constexpr bool negation_is_free = true;
+
+  GT zero() const { return 1; }
+  void add(GT& out, const GT& a, const GT& b) const;
+  void twice(GT& out, const GT& a) const;
+  GT negated(const GT& a) const;
+  bool equal(const GT& a, const GT& b) const { return a == b; }
+  void normalize(std::span<GT>) const {}
+  u64 fingerprint(const GT& a) const { return a.a.getFp0()->getUnit()[0]; }
+  GT multiple(const GT& a, const Fr& k) const;
+  double multiple_cost(const GT&, u64) const { return 110; }
+  auto words_of(const Fr& k) const { return pairing::words_of(k); }
+
+  u64 bytes() const { return 12 * mcl::Fp::getByteSize(); }
+  void encode(const GT& a, u8* out) const;
+  GT decode(const u8* in) const;
+};
+
+inline constexpr Group1 group1;
+inline constexpr Group2 group2;
+inline constexpr TargetGroup target;
+
+/// The sum of the pairings, before its final exponentiation.
+GT miller_sum(std::span<const G1> ps, std::span<const G2> qs);
+GT finished(const GT& miller_value);
+inline GT pair(std::span<const G1> ps, std::span<const G2> qs) { return finished(miller_sum(ps, qs)); }
+
+/// RFC 9380's suite on BLS12-381. It has none for this BN curve, so there two Fouque-Tibouchi maps are added.
+G1 hash_to_g1(std::string_view tag, std::string_view message);
+G2 hash_to_g2(std::string_view tag, std::string_view message);
+
+}  // namespace cryptosweep::pairing
+
+namespace cryptosweep::groups {
+
+/// With an element as c + dw over F_p^6, negation keeps c, and c(Y + S) = 2 c(Y) c(S) - c(Y - S).
+/// So a step is one product in F_p^6, a third of an addition.
+template <>
+class Walk<pairing::TargetGroup> {
+ public:
+  Walk(const pairing::TargetGroup& group, const pairing::GT& start, const pairing::GT& step);
+  void next(std::span<u64> fingerprints);
+
+ private:
+  mcl::Fp6 twice_step_;
+  mcl::Fp6 before_;
+  mcl::Fp6 at_;
+};
+
+}  // namespace cryptosweep::groups

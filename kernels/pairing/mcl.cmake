@@ -1,0 +1,16 @@
+# mcl's own CMakeLists.txt fails under Ninja, so its few sources are built here.
+set(mcl "${CRYPTOSWEEP_MCL}")
+add_library(cryptosweep_mcl STATIC "${mcl}/src/fp.cpp")
+target_include_directories(cryptosweep_mcl SYSTEM PUBLIC "${mcl}/include")
+target_compile_definitions(cryptosweep_mcl PUBLIC MCL_FP_BIT=384 MCL_FR_BIT=256)
+target_compile_options(cryptosweep_mcl PRIVATE -w)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(assembly "${mcl}/src/asm/bint-x64-amd64.S" "${mcl}/src/asm/x86-64.S")
+  target_sources(cryptosweep_mcl PRIVATE "${mcl}/src/msm_avx.cpp" ${assembly})
+  target_compile_definitions(cryptosweep_mcl PUBLIC MCL_USE_LLVM=1)
+  set_source_files_properties(${assembly} PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xassembler-with-cpp;-Wa,--noexecstack")
+  # mcl uses these only where the CPU has them.
+  set_source_files_properties("${mcl}/src/msm_avx.cpp" PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512ifma")
+else()
+  target_compile_definitions(cryptosweep_mcl PUBLIC MCL_BINT_ASM=0 MCL_MSM=0)
+endif()

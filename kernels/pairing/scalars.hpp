@@ -1,0 +1,35 @@
+#pragma once
+
+// The scalars of the curve in use.
+
+#include <mcl/bn.hpp>
+#include <span>
+#include <vector>
+
+#include "kernels/random/words.hpp"
+
+namespace cryptosweep::pairing {
+
+using mcl::Fr;
+using Scalars = std::vector<Fr>;
+
+inline constexpr u64 scalar_bits = 256;
+std::array<u64, scalar_bits / 64> words_of(const Fr& k);
+
+/// Uniform among those that are not zero, which is as good as uniform.
+Fr random_scalar(WordStream& random);
+Scalars random_scalars(WordStream& random, u64 count);
+Scalars scalars_of(std::span<const i64> integers);
+
+Fr inverse(const Fr& k);
+/// With one inversion for all. None may be zero.
+Scalars inverses(std::span<const Fr> ks);
+Fr inner_product(std::span<const Fr> a, std::span<const Fr> b);
+
+struct ScalarCodec {
+  u64 bytes() const { return scalar_bits / 8; }
+  void encode(const Fr& k, u8* out) const;
+  Fr decode(const u8* in) const;
+};
+
+}  // namespace cryptosweep::pairing
