@@ -17,6 +17,7 @@ text:
 
 unprinted:
   figure-3:
+    scheme: kpabe
     metrics: {log2_noise_mean: bits, log2_noise_stddev: bits}
     grid: {decomposition: [binary], log2_error_mean: [-4, -8, -12, -20, -32], depth: [0, 1, 2, 3, 4, 5, 6]}
 

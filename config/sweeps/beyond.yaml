@@ -39,3 +39,34 @@ experiments:
     grid: {attributes: [16, 32, 64, 128], security: 128, gadget_base: auto, assignment: costliest, threads: 2}
   - experiment: ring-multiplication
     grid: {n: [1024, 2048, 4096, 8192], coefficient_bits: 60}
+
+  # FENTEC's schemes on today's curve, as far as each allows, cold and with tables.
+  - experiment: ipfe-ddh
+    grid: &to_10000 {length: {from: 10, to: 10000, times: 10}, tables: [true, false], repeats: 3}
+  - {experiment: ipfe-ddh-ec, grid: *to_10000}
+  - {experiment: ipfe-paillier, grid: *to_10000, budget: {seconds: 3600}}
+  - {experiment: pk-fhipe, grid: *to_10000}
+  - {experiment: fh-multi-ipe, grid: *to_10000, budget: {seconds: 3600}}
+  - experiment: ipfe-ring-lwe
+    grid: {length: {from: 10, to: 10000, times: 10}, bound: 10, repeats: 1}
+    budget: {memory: 12G}
+  # These grow with the square of the length.
+  - experiment: fhipe
+    grid: &to_1000 {length: [10, 100, 1000], tables: [true, false], repeats: 3}
+  - {experiment: sgp, grid: *to_1000}
+  - {experiment: quad, grid: *to_1000}
+  - experiment: dmcfe
+    points: [{length: 10}, {length: 100}, {length: 1000, repeats: 1}]
+    grid: {tables: [true, false]}
+  - experiment: decentralized-ddh
+    grid: {length: {from: 10, to: 10000, times: 10}, clients: 10, tables: [true, false], repeats: 3}
+  - experiment: ipfe-lwe
+    grid: {variant: adaptive, length: [1, 10, 100], repeats: 1}
+  - experiment: fame
+    grid: &to_1000_attributes {attributes: [10, 100, 1000], tables: [true, false], repeats: 3}
+  - {experiment: gpsw, grid: *to_1000_attributes}
+  - experiment: ipfe-ddh
+    points: [{variant: selective}, {modulus_bits: 3072}]
+  - experiment: ipfe-paillier
+    grid: {modulus_bits: 3072, repeats: 3}
+  - experiment: mnist

@@ -30,3 +30,22 @@ experiments:
       gadget_base: auto
       repeats: 1
   - experiment: ring-multiplication
+
+  - experiment: ipfe-ddh
+    grid: {length: [1, 10, 50]}
+  - experiment: ipfe-ddh-ec
+  - experiment: ipfe-lwe
+    grid: {repeats: 1}
+  - experiment: ipfe-ring-lwe
+  - experiment: dmcfe
+    grid: {curve: bn-254}
+  - experiment: fhipe
+    grid: {curve: bn-254}
+  - experiment: sgp
+    grid: {curve: bn-254}
+  - experiment: fame
+    grid: {attributes: [5, 10], curve: bn-254}
+  - experiment: gpsw
+    grid: {attributes: [5, 10], curve: bn-254}
+  - experiment: framingham
+    grid: {repeats: 1}

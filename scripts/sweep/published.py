@@ -76,13 +76,15 @@ def _keys_of(row: Json) -> dict[str, str]:
     return {key: row[key] for key in ("item", "scheme", "implementation", "metric")}
 
 
-def _valueless_rows(item: Item, unprinted: Json) -> list[Json]:
-    """For an item whose numbers the paper does not give."""
-    blank = dict.fromkeys(("implementation", "value", "relation", "note"), "")
-    shared = blank | {"item": item.item, "scheme": unprinted.get("scheme", item.paper)}
+def _blank_rows(place: str, unprinted: Json) -> list[Json]:
+    """For cells whose numbers the paper does not give."""
+    shared = dict.fromkeys(("value", "relation", "note"), "") | {"item": place, "scheme": unprinted["scheme"]}
     grid = unprinted["grid"]
     return [
-        shared | {"parameters": dict(zip(grid, map(text_of, values), strict=True)), "metric": metric, "unit": unit}
+        shared
+        | {"implementation": implementation, "metric": metric, "unit": unit}
+        | {"parameters": dict(zip(grid, map(text_of, values), strict=True))}
+        for implementation in unprinted.get("implementations", [""])
         for values in itertools.product(*grid.values())
         for metric, unit in unprinted["metrics"].items()
     ]
@@ -103,9 +105,12 @@ class Paper:
             self.printed.setdefault(row["item"], []).append({**row, "parameters": pairs})
 
     def rows(self, item: Item) -> list[Row]:
-        if unprinted := self.mapping.get("unprinted", {}).get(item.item):
-            return [self._join(row) for row in _valueless_rows(item, unprinted)]
-        return self.rows_printed_in(item.data_from.split(";"))
+        places = item.data_from.split(";")
+        unprinted = self.mapping.get("unprinted", {})
+        blank = [
+            row for place in unprinted if place in (item.item, *places) for row in _blank_rows(place, unprinted[place])
+        ]
+        return self.rows_printed_in(places) + [self._join(row) for row in blank]
 
     def rows_in_text(self, item: Item) -> list[Row]:
         """Numbers that only the text gives, for the item nearest to them."""

@@ -1,9 +1,12 @@
+if(NOT CRYPTOSWEEP_MCL)  # the tests cover every family
+  return()
+endif()
 find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(cryptosweep-tests ${sources} ../gpu/comparison.cpp ../gpu/table_seven.cpp)
 target_link_libraries(cryptosweep-tests PRIVATE
-  cryptosweep_fife_experiments cryptosweep::fife cryptosweep::kpabe GTest::gtest_main)
+  cryptosweep_fife_experiments cryptosweep::fife cryptosweep::kpabe cryptosweep::fentec GTest::gtest_main)
 target_compile_options(cryptosweep-tests PRIVATE -O1)
 
 add_executable(second-party second_party.cpp)

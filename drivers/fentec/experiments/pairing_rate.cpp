@@ -1,0 +1,33 @@
+#include "drivers/fentec/experiments/description.hpp"
+#include "kernels/pairing/generators.hpp"
+
+namespace cryptosweep::fentec {
+namespace {
+
+using namespace harness;
+using namespace pairing;
+
+void measure(Run& run) {
+  const Generators curve(curve_of(run.params()));
+  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+    const Prg coins = run.coins("scalars", repeat);
+    WordStream random(coins, 0);
+    const Scalars ks = random_scalars(random, 2);
+    const std::vector<G1> p = curve.g1.times_each({&ks[0], 1});
+    const std::vector<G2> q = curve.g2.times_each({&ks[1], 1});
+    GT value;
+    run.time("pairing", [&] { value = pair(p, q); });
+    run.check(value == curve.gt.times(ks[0] * ks[1]) ? "bilinear" : "not bilinear", "bilinear");
+  }
+}
+
+const Registration pairing_rate({
+    .name = "pairing-rate",
+    .summary = "One of mcl's pairings: a yardstick for comparing machines",
+    .parameters = {curve_parameter()},
+    .metrics = {{"pairing", "s", "a Miller loop and a final exponentiation"}},
+    .run = measure,
+});
+
+}  // namespace
+}  // namespace cryptosweep::fentec

@@ -1,0 +1,79 @@
+"""The FENTEC report: how it lays out its tables and figures, and our times cold and with tables."""
+
+from ..sweep.families import Json, experiments
+from ..sweep.published import Item, Row
+from ..sweep.status import words_of
+from .cells import Records, cell_of
+from .sections import Layout, Section, keys
+from .tables import Table
+
+_LIBRARIES = {"gofe": "GoFE", "cifer": "CiFEr"}
+_SCHEMES = {"ipfe-paillier": "Paillier", "ipfe-lwe": "LWE", "ipfe-ddh": "DDH", "fame": "FAME", "gpsw": "GPSW"}
+_LWE = "The report does not give its LWE dimension. Ours is n = 256, which is for comparison only."
+_NAMES = "Steps have our names: the report's setup, keygen and derive are paramgen, setup and keygen."
+_REMARKS = {
+    "fh-multi-ipe": "fh-multi-ipe has k = 2, and pk-fhipe a matrix of half rank; the report gives neither.",
+    "ipfe-lwe": _LWE,
+    "sgp": "Ours runs at the stated bound.",
+}
+_STEPS = ("setup", "keygen", "encrypt", "decrypt")
+_TABLES = ("precompute", "logarithm_table", "key_tables", "policy_tables")
+
+
+def _scheme(row: Row) -> str:
+    return _SCHEMES.get(row.scheme, row.scheme)
+
+
+def _by_library(row: Row) -> str:
+    return f"{_scheme(row)}, {_LIBRARIES[row.implementation]}"
+
+
+def _by_step(row: Row) -> str:
+    return f"{row.scheme} {row.sources[0].metric.replace('_round', ', round ')}"
+
+
+def layout_of(item: Item) -> Layout:
+    remark = " ".join(text for scheme, text in _REMARKS.items() if scheme in item.series)
+    if "/" not in item.series:
+        return Layout(keys(item.x_axis), _by_step, remark=f"{_NAMES} {remark}".strip())
+    if item.item.startswith("table"):
+        return Layout(keys(item.x_axis), _by_library, remark=remark)
+    return Layout(
+        keys(item.x_axis),
+        _by_library,
+        curve=_scheme,
+        panel=lambda row: f"time (s), beside {_LIBRARIES[row.implementation]}",
+        x_label=item.x_axis,
+        log_x=True,
+        remark=remark,
+    )
+
+
+def _cold_and_warm(records: Records) -> list[tuple[Json, Json]]:
+    """Points that differ in their tables alone."""
+    found: dict[str, dict[bool, Json]] = {}
+    for record in records.by_id.values():
+        experiment = experiments().get(record["experiment"])
+        if experiment and experiment.family == "fentec" and record["status"] == "ok" and "tables" in record["params"]:
+            rest = record["params"] | {"tables": None}
+            found.setdefault(repr((experiment.name, rest)), {})[record["params"]["tables"]] = record
+    pairs = [(both[False], both[True]) for both in found.values() if len(both) == 2]
+    return sorted(pairs, key=lambda pair: (pair[0]["experiment"], pair[0]["metrics"]["ciphertext"]["value"]))
+
+
+def own_sections(records: Records) -> list[Section]:
+    table = Table(["point"])
+    for cold, warm in _cold_and_warm(records):
+        point = [" ".join(word for word in words_of(warm) if not word.startswith("repeats="))]
+        if tuple(point) in table.rows:
+            continue
+        for step in _STEPS:
+            table.put(point, f"{step}, cold", cell_of(cold, step, "ms"))
+            table.put(point, f"{step}, with tables", cell_of(warm, step, "ms"))
+        for metric in _TABLES:
+            if metric in warm["metrics"]:
+                table.put(point, metric.replace("_", " "), cell_of(warm, metric, "ms"))
+    caption = "Each step with nothing prepared and with reusable tables, and what building those tables costs."
+    return (
+        [Section("fentec-tables", "Cold and with tables", caption, table, command="run beyond")] if table.rows else []
+    )

@@ -1,0 +1,152 @@
+// The FENTEC schemes that need no pairing.
+
+#include "drivers/fentec/schemes/ddh.hpp"
+#include "drivers/fentec/schemes/decentralized_ddh.hpp"
+#include "drivers/fentec/schemes/lwe_adaptive.hpp"
+#include "drivers/fentec/schemes/lwe_selective.hpp"
+#include "drivers/fentec/schemes/paillier.hpp"
+#include "drivers/fentec/schemes/ring_lwe.hpp"
+#include "kernels/bigint/primes.hpp"
+#include "tests/cpp/fentec_support.hpp"
+
+namespace cryptosweep::testing {
+namespace {
+
+using namespace fentec;
+using namespace bigint;
+using groups::Squares;
+
+const InnerProduct two_within_ten(2, 10);
+
+Squares toy_group() { return {random_safe_prime(256, fastest_backend(), coins(1)), fastest_backend()}; }
+
+TEST(Ddh, ComputesInnerProductsInBothGroupsAndVariants) {
+  for (const bool is_adaptive : {true, false}) {
+    expect_inner_products(Ddh(toy_group(), two_within_ten, is_adaptive));
+    expect_inner_products(Ddh(groups::P256(), two_within_ten, is_adaptive));
+  }
+}
+
+TEST(Ddh, AResultOneBeyondTheBoundIsAnErrorAndNoNumber) {
+  const Squares group = toy_group();
+  const Ddh scheme(group, two_within_ten, true);
+  Authority own(scheme);
+  auto ct = own.encrypt({10, 10});
+  ASSERT_EQ(own.open(own.keygen({1, 10}), ct), "110");
+  group.add(ct.elements[2], ct.elements[2], groups::short_multiple(group, group.generator(), 90));
+  EXPECT_EQ(own.open(own.keygen({1, 10}), ct), "200");
+  group.add(ct.elements[2], ct.elements[2], group.generator());
+  EXPECT_EQ(own.open(own.keygen({1, 10}), ct), "refused");
+  EXPECT_REFUSAL(BadInput, Ddh(group, InnerProduct(2, 1 << 26), true), "at most 2^52");
+}
+
+TEST(Paillier, ComputesInnerProductsOfAnySize) {
+  const auto modulus = Paillier::Modulus::generate(512, fastest_backend(), coins(1));
+  expect_inner_products(Paillier(modulus, two_within_ten, fastest_backend()));
+  const i64 most = Domain::most_bound;
+  const Paillier wide(modulus, InnerProduct(2, most), fastest_backend());
+  EXPECT_EQ(Authority(wide).compute({most, most}, {-most, -most}), "-2417851639229258349412352");
+}
+
+TEST(Paillier, KeysAreWideAndUnreducedAndOthersNeedNoFactors) {
+  auto modulus = Paillier::Modulus::generate(512, fastest_backend(), coins(1));
+  const Paillier scheme(modulus, InnerProduct(200, 10), fastest_backend());
+  Authority own(scheme);
+  const Integers& s = own.keys.msk.s;
+  EXPECT_NEAR(log2_of(inner_product(s, s) / 200) / 2, 3.5 + 2.5 * log2_of(modulus.n), 0.3);
+  const auto key = own.keygen(Vector(200, 1));
+  EXPECT_TRUE(key.product == inner_product(s, Vector(200, 1)));
+  modulus.factors.clear();
+  const Paillier stranger(modulus, InnerProduct(200, 10), fastest_backend());
+  EXPECT_EQ(text_of(stranger.decrypt(key, stranger.encrypt(own.keys.mpk, Vector(200, -2), coins(2)))), "-400");
+  EXPECT_REFUSAL(BadInput, stranger.setup(coins(1)), "needs the factors");
+}
+
+TEST(Lwe, ComputesInnerProductsAndKeepsTheExtremesApart) {
+  expect_inner_products(SelectiveLwe(two_within_ten, 32, {1, 2}, fastest_backend()), false);
+  expect_inner_products(AdaptiveLwe(two_within_ten, 16, {1, 2}, fastest_backend()), false);
+  expect_inner_products(RingLwe(two_within_ten, 1, {1, 2}, ring::fastest_cpu_backend()), false);
+}
+
+TEST(Lwe, HasTheSizesOfItsFormulas) {
+  const SelectiveLwe::Sizes sizes(InnerProduct(10, 1000), 512);
+  EXPECT_EQ(std::tuple(bit_length(sizes.p), bit_length(sizes.q), sizes.m), std::tuple(26U, 98U, 52279U));
+  EXPECT_NEAR(std::log2(sizes.deviation), 46.6, 0.1);
+  for (const auto& [length, bits] : {std::pair{1, 93U}, {10, 104U}, {200, 119U}}) {
+    const RingLwe::Sizes ring(InnerProduct(length, 1000));
+    EXPECT_EQ(std::pair(ring.n, ring.modulus_bits), std::pair(u64{8192}, bits));
+  }
+}
+
+// A scheme without its noise would decrypt just as well.
+TEST(Lwe, ThePublicKeyHasItsNoiseAndTheCiphertextIsReduced) {
+  const SelectiveLwe::Sizes sizes(two_within_ten, 32);
+  const SelectiveLwe scheme(two_within_ten, 32, {1, 2}, fastest_backend());
+  Authority own(scheme);
+  const LweMatrix a(sizes.m, 32, sizes.q, {1, 2}, Backend::portable, {});
+  LimbRows row = a.zeros(1, 32);
+  double squares = 0;
+  for (u64 i = 0; i < sizes.m; ++i) {
+    a.expand(i, row, 0);
+    Integer error = a.residues().decode(&own.keys.mpk.u[2 * i * a.residues().bytes()]);
+    for (u64 j = 0; j < 32; ++j) error -= row.at(0, j) * own.keys.msk.s[j][0];
+    squares += std::pow(centred(error, sizes.q).get_d() / sizes.deviation, 2);
+  }
+  EXPECT_NEAR(squares / static_cast<double>(sizes.m), 1, 5 * std::sqrt(2.0 / static_cast<double>(sizes.m)));
+  for (const Integer& entry : own.encrypt({1, 2}).c) EXPECT_TRUE(entry >= 0 && entry < sizes.q);
+}
+
+TEST(Lwe, TheAdaptiveSecretChangesItsWidthHalfway) {
+  const AdaptiveLwe::Sizes sizes(two_within_ten, 16);
+  const AdaptiveLwe scheme(two_within_ten, 16, {1, 2}, fastest_backend());
+  const Integers z = Authority(scheme).keys.msk.z;
+  for (u64 half = 0; half < 2; ++half) {
+    const auto part = std::span(z).subspan(half * sizes.m, sizes.m);
+    EXPECT_NEAR(log2_of(inner_product(part, part) / sizes.m) / 2, std::log2(sizes.secret_deviations[half]), 0.15);
+  }
+  EXPECT_GT(sizes.secret_deviations[0], 401 * std::sqrt(16));  // from the larger of m and K^2
+}
+
+TEST(RingLwe, OneKeyOpensEveryVectorOfAFullCiphertext) {
+  const u64 n = RingLwe::Sizes(two_within_ten).n;
+  const RingLwe scheme(two_within_ten, n, {1, 2}, ring::fastest_cpu_backend());
+  Authority own(scheme);
+  Vector x;
+  for (const u64 draw : coins(1).uniform(0, 2 * n, 21)) x.push_back(static_cast<i64>(draw) - 10);
+  const std::vector<i128> results = scheme.decrypt(own.keygen({10, -7}), own.encrypt(x));
+  for (u64 v = 0; v < n; ++v) ASSERT_EQ(text_of(results.at(v)), text_of(10 * x[2 * v] - 7 * x[2 * v + 1]));
+}
+
+TEST(DecentralizedDdh, NeedsEveryClientInItsPlace) {
+  const Squares group = toy_group();
+  const DecentralizedDdh scheme(group, InnerProduct(6, 10), 3);
+  const auto keys = client_keys(scheme, 3);
+  const Vector x{1, -2, 3, 10, -10, 0};
+  const Vector y{4, 5, -6, 10, 1, 9};
+  std::vector<DecentralizedDdh::Ciphertext> cts;
+  for (u64 i = 0; i < 3; ++i) cts.push_back(scheme.encrypt(keys[i], View(x).subspan(2 * i, 2), coins(i)));
+  const auto shares = key_shares(scheme, keys, y);
+  EXPECT_EQ(scheme.decrypt(y, shares, cts), 66);
+  for (const auto& key : keys) EXPECT_GT(bit_length(key.zero_share[0]), 200U);
+
+  const DecentralizedDdh::KeyShare no_share{Integers(3)};
+  const DecentralizedDdh::Ciphertext no_ciphertext{std::vector(4, group.zero())};
+  const Vector other_y{4, 5, -6, 10, 1, 8};
+  EXPECT_THROW(scheme.decrypt(y, std::vector{shares[0], shares[1], no_share}, cts), DecryptionFailed);
+  EXPECT_THROW(scheme.decrypt(y, shares, std::vector{cts[0], no_ciphertext, cts[2]}), DecryptionFailed);
+  EXPECT_THROW(scheme.decrypt(y, shares, std::vector{cts[1], cts[0], cts[2]}), DecryptionFailed);
+  EXPECT_THROW(scheme.decrypt(y, std::vector{scheme.keygen(keys[0], other_y), shares[1], shares[2]}, cts),
+               DecryptionFailed);
+  EXPECT_THROW(
+      scheme.decrypt(y, std::vector{shares[0], no_share, no_share}, std::vector{cts[0], no_ciphertext, no_ciphertext}),
+      DecryptionFailed);
+  EXPECT_THROW(scheme.decrypt(y, std::span(shares).first(2), cts), BadInput);
+  EXPECT_THROW(scheme.encrypt(keys[0], Vector{11, 0}, coins(1)), BadInput);
+  EXPECT_REFUSAL(BadInput,
+                 scheme.second_round(0, scheme.first_round(coins(1)),
+                                     std::vector<DecentralizedDdh::Announcement>(3, {group.zero()}), coins(1)),
+                 "announced the identity");
+}
+
+}  // namespace
+}  // namespace cryptosweep::testing

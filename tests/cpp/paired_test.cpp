@@ -1,0 +1,236 @@
+// The pairing groups, and FENTEC's vector schemes on them.
+
+#include "drivers/fentec/schemes/dmcfe.hpp"
+#include "drivers/fentec/schemes/encrypted_network.hpp"
+#include "drivers/fentec/schemes/fh_multi_ipe.hpp"
+#include "drivers/fentec/schemes/fhipe.hpp"
+#include "drivers/fentec/schemes/pk_fhipe.hpp"
+#include "drivers/fentec/schemes/quad.hpp"
+#include "tests/cpp/fentec_support.hpp"
+#include "tests/cpp/group_laws.hpp"
+#include "tests/cpp/on_curve.hpp"
+
+namespace cryptosweep::testing {
+namespace {
+
+using namespace fentec;
+using namespace pairing;
+
+class Paired : public OnCurve {};
+INSTANTIATE_TEST_SUITE_P(, Paired, curves, curve_name);
+
+const InnerProduct two_within_ten(2, 10);
+
+TEST_P(Paired, TheGroupsObeyTheirLaws) {
+  Scalars scalars = random_scalars(random, 10);
+  scalars.insert(scalars.end(), {0, 1, -1});
+  expect_multiples_to_agree(group1, curve.g1.value(), scalars, Fr::getBitSize());
+  expect_multiples_to_agree(group2, curve.g2.value(), scalars, Fr::getBitSize());
+  expect_multiples_to_agree(target, curve.gt.value(), scalars, Fr::getBitSize());
+  expect_logarithms(group1, curve.g1.value());
+  expect_logarithms(target, curve.gt.value());
+
+  Scalars many = random_scalars(random, 40);
+  many[3] = 0;
+  const Scalars others = random_scalars(random, 40);
+  const auto products = groups::each_times(group1, groups::bases_of(group1, curve.g1.times_each(many)), scalars[0]);
+  EXPECT_FALSE(curve.gt.value().isOne());
+  EXPECT_EQ(pair(products, curve.g2.times_each(others)), curve.gt.times(scalars[0] * inner_product(many, others)));
+}
+
+TEST_P(Paired, WhatLiesOutsideASubgroupIsRefused) {
+  const auto expect_refusal = [&](const auto& group, const auto& element) {
+    std::vector<u8> bytes(group.bytes());
+    group.encode(element, bytes.data());
+    EXPECT_THROW(group.decode(bytes.data()), CorruptObject);
+    std::ranges::fill(bytes, 0xff);
+    EXPECT_THROW(group.decode(bytes.data()), CorruptObject);
+  };
+  G2 twisted;
+  mcl::ec::tryAndIncMapTo(twisted, mcl::Fp2(5, 1));
+  expect_refusal(group2, twisted);
+  expect_refusal(target, miller_sum({&curve.g1.value(), 1}, {&curve.g2.value(), 1}));
+  expect_refusal(target, GT(0));
+  if (GetParam() == Curve::bn_254) return;  // whose G1 is its whole curve
+  G1 point;
+  mcl::ec::tryAndIncMapTo(point, mcl::Fp(5));
+  expect_refusal(group1, point);
+}
+
+TEST_P(Paired, OneCurveIsInUseAtATime) {
+  EXPECT_REFUSAL(BadInput, Generators(GetParam() == Curve::bn_254 ? Curve::bls_381 : Curve::bn_254), "is in use");
+}
+
+TEST(Hashing, GivesTheAnswerOfRfc9380) {
+  const Generators curve(Curve::bls_381);
+  G1 point = hash_to_g1("QUUX-V01-CS02-with-BLS12381G1_XMD:SHA-256_SSWU_RO_", "abc");
+  point.normalize();
+  EXPECT_EQ(point.x.getStr(16),
+            "3567bc5ef9c690c2ab2ecdf6a96ef1c139cc0b2f284dca0a9a7943388a49a3aee664ba5379a7655d3c68900be2f6903");
+}
+
+TEST_P(Paired, DmcfeNeedsEveryClientUnderOneLabel) {
+  const Dmcfe scheme(GetParam(), InnerProduct(3, 10));
+  const auto keys = client_keys(scheme, 3);
+  const Vector y{10, -10, 10};
+  const auto encrypted = [&](const Vector& x, const std::string& label) {
+    std::vector<Dmcfe::Ciphertext> cts;
+    for (u64 i = 0; i < 3; ++i) cts.push_back(scheme.encrypt(keys[i], Vector{x[i]}, label));
+    return cts;
+  };
+  const std::string label = std::string(200, 'a') + "1";
+  const std::string other = std::string(200, 'a') + "2";
+  const auto cts = encrypted({-10, 10, -10}, label);
+  const auto shares = key_shares(scheme, keys, y);
+  EXPECT_EQ(scheme.decrypt(y, shares, cts, label), -300);
+  for (const auto& key : keys) EXPECT_EQ(std::ranges::count(key.zero_share, Fr(0)), 0);
+
+  EXPECT_THROW(scheme.decrypt(y, shares, cts, other), DecryptionFailed);
+  EXPECT_THROW(scheme.decrypt(y, shares, std::vector{cts[0], cts[1], encrypted({0, 0, 1}, other)[2]}, label),
+               DecryptionFailed);
+  EXPECT_THROW(scheme.decrypt(y, std::vector{shares[0], shares[1], {{group2.zero(), group2.zero()}}}, cts, label),
+               DecryptionFailed);
+  EXPECT_THROW(
+      scheme.decrypt(y, std::vector{scheme.keygen(keys[0], Vector{10, -10, 9}), shares[1], shares[2]}, cts, label),
+      DecryptionFailed);
+  EXPECT_THROW(scheme.encrypt(keys[0], Vector{11}, label), BadInput);
+  EXPECT_THROW(scheme.keygen(keys[0], Vector{1, 1, 11}), BadInput);
+}
+
+TEST_P(Paired, FhipeHidesZeroAndNeedsBothHalves) {
+  const Fhipe scheme(GetParam(), two_within_ten);
+  expect_inner_products(scheme);
+  Authority own(scheme);
+  for (const G1& point : own.encrypt({0, 0}).points) EXPECT_FALSE(point.isZero());
+  for (const G2& point : own.keygen({0, 0}).points) EXPECT_FALSE(point.isZero());
+  auto ct = own.encrypt({1, 2});
+  auto key = own.keygen({3, 4});
+  key.points[0] = own.keygen({3, 4}).points[0];
+  EXPECT_EQ(own.open(key, ct), "refused");
+  ct.points[0] = own.encrypt({1, 2}).points[0];
+  EXPECT_EQ(own.open(own.keygen({3, 4}), ct), "refused");
+  std::ranges::fill(ct.points, group1.zero());
+  EXPECT_EQ(own.open(own.keygen({3, 4}), ct), "refused");
+}
+
+TEST_P(Paired, TheMultiInputSchemeNeedsEverySlotOfOneKey) {
+  for (const u64 k : {1, 2})
+    for (const u64 clients : {1, 2}) expect_inner_products(FhMultiIpe(GetParam(), two_within_ten, clients, k));
+  const FhMultiIpe scheme(GetParam(), InnerProduct(6, 10), 2, 2);
+  Authority own(scheme);
+  const Vector y{1, 2, 3, 4, 5, 6};
+  const auto ct = own.encrypt({1, 1, 1, -1, 0, 2});
+  const auto key = own.keygen(y);
+  ASSERT_EQ(own.open(key, ct), "14");
+  constexpr i64 slot = 2 * 3 + 2 * 2 + 1;
+  ASSERT_EQ(key.points.size(), 2U * slot);
+  auto changed = ct;
+  std::ranges::rotate(changed.points, changed.points.begin() + slot);
+  EXPECT_EQ(own.open(key, changed), "refused");
+  changed = ct;
+  std::fill_n(changed.points.begin(), slot, group1.zero());
+  EXPECT_EQ(own.open(key, changed), "refused");
+  auto mixed = own.keygen(y);
+  std::copy_n(key.points.begin(), slot, mixed.points.begin());
+  EXPECT_EQ(own.open(mixed, ct), "refused");
+}
+
+TEST_P(Paired, ThePublicKeySchemeBoundsMtAndShowsOnlyItsSpan) {
+  expect_inner_products(PkFhipe(GetParam(), two_within_ten, {2, 2, {{0, 0, 1}, {1, 1, 1}}}));
+  const PkFhipe scheme(GetParam(), two_within_ten, {2, 1, {{0, 0, 1}, {1, 0, -2}}});
+  Authority own(scheme);
+  EXPECT_EQ(own.compute({5}, {3, 0}), "15");
+  EXPECT_EQ(own.compute({5}, {7, 2}), "15");
+  EXPECT_REFUSAL(BadInput, own.encrypt({6}), "entry 2 of x is -12");
+}
+
+template <class Scheme>
+void expect_quadratic_forms(const Scheme& scheme) {
+  Authority own(scheme);
+  const VectorPair message{{1, -2}, {3, 0, 5}};
+  const Vector matrix{1, 2, 3, 4, 5, -5};
+  EXPECT_EQ(own.compute(message, matrix), "44");
+  EXPECT_EQ(own.compute(VectorPair{{5, 5}, {5, 5, 5}}, Vector(6, -5)), "-750");
+  EXPECT_EQ(own.compute(VectorPair{{0, 0}, {0, 0, 0}}, matrix), "0");
+  EXPECT_EQ(own.compute(message, Vector(6, 0)), "0");
+  EXPECT_THROW(own.encrypt(VectorPair{{6, 0}, {0, 0, 0}}), BadInput);
+  EXPECT_THROW(own.encrypt(VectorPair{{0, 0}, {0, 0, -6}}), BadInput);
+  EXPECT_THROW(own.keygen({6, 0, 0, 0, 0, 0}), BadInput);
+  const auto ct = own.encrypt(message);
+  EXPECT_EQ(own.open(Authority(scheme, 2).keygen(matrix), ct), "refused");
+  auto key = own.keygen(matrix);
+  expect_damage_to_be_refused(scheme, own.keys.mpk);
+  expect_damage_to_be_refused(scheme, ct);
+  key.matrix[0] = 2;
+  EXPECT_EQ(own.open(key, ct), "refused");
+}
+
+const QuadraticForm two_by_three(2, 3, 5, 5);
+
+TEST_P(Paired, SgpComputesFormsAndItsHalvesDoNotMix) {
+  const Sgp scheme(GetParam(), two_by_three, true);
+  expect_quadratic_forms(scheme);
+  Authority own(scheme);
+  const VectorPair message{{1, -2}, {3, 0, 5}};
+  auto ct = scheme.encrypt(own.keys.msk, message, coins(5));
+  EXPECT_EQ(archived(scheme, ct).written(),
+            archived(scheme, scheme.encrypt(own.keys.mpk, message, coins(5))).written());
+  ct.b = own.encrypt(message).b;
+  EXPECT_EQ(own.open(own.keygen(Vector(6, 1)), ct), "refused");
+}
+
+TEST_P(Paired, QuadComputesFormsAndItsPartsDoNotMix) {
+  const Quad scheme(GetParam(), two_by_three);
+  expect_quadratic_forms(scheme);
+  Authority own(scheme);
+  const VectorPair message{{1, -2}, {3, 0, 5}};
+  const auto a = own.encrypt(message);
+  const auto b = own.encrypt(message);
+  for (const Quad::Ciphertext& mixed :
+       {Quad::Ciphertext{{}, b.c_x, a.c_y, a.inner}, {{}, a.c_x, b.c_y, a.inner}, {{}, a.c_x, a.c_y, b.inner}})
+    EXPECT_EQ(own.open(own.keygen(Vector(6, 1)), mixed), "refused");
+}
+
+// Whoever has VG as scalars takes the masks off c_y with no key.
+TEST_P(Paired, QuadsPublicKeyHasOnlyPointsBecauseItsScalarsWouldOpenY) {
+  const Quad scheme(GetParam(), two_by_three);
+  Authority own(scheme);
+  const Prg setup_coins = coins(1).derive("call", 1);
+  WordStream replay(setup_coins, 0);
+  random_scalars(replay, 2 * 2 + 3 * 3 + (1 + 2 * 14 + 2 * 12) + 1);  // U, V, the inner key and a
+  const Scalars gamma = random_scalars(replay, 2);
+  std::array<Scalars, 2> vg;
+  for (u64 c = 0; c < 2; ++c)
+    for (u64 j = 0; j < 3; ++j) vg[c].push_back(own.keys.msk.v[c][j] * gamma[c] + own.keys.msk.v[2][j]);
+  Scalars omega;
+  for (u64 j = 0; j < 3; ++j)
+    omega.push_back(vg[0][(j + 1) % 3] * vg[1][(j + 2) % 3] - vg[0][(j + 2) % 3] * vg[1][(j + 1) % 3]);
+  const Vector y{3, 0, 5};
+  ASSERT_EQ(group2.long_sum(own.encrypt(VectorPair{{1, 2}, y}).c_y, omega),
+            curve.g2.times(inner_product(omega, scalars_of(y))));
+
+  const std::vector<u8> stored = archived(scheme, own.keys.mpk).written();
+  EXPECT_EQ(stored.size(), (4 + 2 * 7 + 16 + 2 * 9) * group1.bytes() + 6 * group2.bytes());
+  for (const Fr& scalar : vg[0])
+    EXPECT_TRUE(std::ranges::search(stored, std::bit_cast<std::array<u8, 32>>(words_of(scalar))).empty());
+}
+
+TEST_P(Paired, TheNetworkShowsItsScoresAndNoHiddenValue) {
+  const QuadraticNetwork network{3, 3, {2, -5, 1, 0, 4, 4}, {1, 1, -3, 2, 0, -7}};
+  const EncryptedNetwork scheme(GetParam(), network);
+  const auto msk = scheme.setup(coins(1));
+  const auto key = scheme.keygen(msk);
+  for (u64 number = 0; number < 64; number += 3) {
+    const Vector x{i64(number % 4), i64(number / 4 % 4), i64(number / 16)};
+    EXPECT_EQ(scheme.decrypt(key, scheme.project(scheme.encrypt(msk, x, coins(number)))), network.scores(x));
+  }
+  const auto projected = scheme.project(scheme.encrypt(msk, {0, 3, 3}, coins(2)));
+  EXPECT_EQ(text_of(scheme.decrypt(key, projected)[2]), text_of(-network.score_bound(2)));
+  const GT square =
+      pair(std::array{projected.a[0][0], projected.a[1][0]}, std::array{projected.b[0][0], projected.b[1][0]});
+  EXPECT_THROW(groups::Logarithm(target, curve.gt.value()).of(square, 1 << 20), DecryptionFailed);
+  EXPECT_THROW(scheme.decrypt(scheme.keygen(scheme.setup(coins(2))), projected), DecryptionFailed);
+}
+
+}  // namespace
+}  // namespace cryptosweep::testing

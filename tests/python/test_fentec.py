@@ -1,0 +1,176 @@
+import gzip
+import struct
+from pathlib import Path
+
+import pytest
+from support import NO_REPORT, cryptosweep, one, records, refusal, sweep_of
+
+from scripts.environments import SetupError
+from scripts.sweep import downloads, published
+
+INNER_PRODUCTS = [
+    "ipfe-ddh",
+    "ipfe-ddh variant=selective modulus_bits=3072",
+    "ipfe-ddh-ec",
+    "ipfe-paillier",
+    "ipfe-lwe n=32",
+    "ipfe-lwe n=16 variant=adaptive",
+    "ipfe-ring-lwe",
+    "decentralized-ddh",
+    "dmcfe",
+    "fhipe",
+    "fh-multi-ipe",
+    "pk-fhipe curve=bn-254",
+]
+STEPS = {"paramgen", "setup", "keygen", "encrypt", "decrypt"}
+SIZES = {"master_public_key", "master_secret_key", "function_key", "ciphertext"}
+
+
+def once(point, *words):
+    return one(*point.split(), *words, "repeats=1")
+
+
+@pytest.mark.parametrize("point", INNER_PRODUCTS)
+def test_a_users_signed_vectors_give_their_product_with_every_step_and_size(point):
+    record = once(point, "x=-3,2", "y=4,1")
+    assert (record["output"], record["params"]["length"]) == ("-10", 2)
+    assert record["metrics"].keys() >= STEPS | SIZES
+    assert record["security"]["bits"] > 0
+    assert "beyond bound=1000" in refusal("one", *point.split(), "x=1001,0")
+
+
+@pytest.mark.parametrize("point", ["sgp", "sgp public_key=true", "quad"])
+def test_a_matrix_is_given_row_by_row(point):
+    assert once(point, "x=1,-2", "y=3,0,5", "matrix=1,2,3,4,5,-5")["output"] == "44"
+
+
+@pytest.mark.parametrize(
+    ("point", "settings"),
+    [
+        ("ipfe-ddh length=70", ["threads=2", "backend=portable", "tables=false"]),
+        ("ipfe-ddh-ec", ["tables=false"]),
+        ("ipfe-paillier length=3", ["threads=2", "backend=portable", "tables=false"]),
+        ("ipfe-lwe n=32", ["threads=3", "ranks=3", "backend=portable"]),
+        ("ipfe-lwe n=16 variant=adaptive", ["threads=3", "ranks=2"]),
+        ("ipfe-ring-lwe vectors=3", ["threads=2", "backend=portable"]),
+        ("decentralized-ddh length=6 clients=3", ["ranks=2", "tables=false"]),
+        ("dmcfe length=5", ["ranks=3", "tables=false"]),
+        ("fhipe", ["threads=2", "tables=false"]),
+        ("fh-multi-ipe clients=2", ["threads=2", "tables=false"]),
+        ("quad length=3", ["threads=2", "tables=false"]),
+        ("fame attributes=7", ["threads=2", "tables=false"]),
+        ("gpsw attributes=20", ["threads=2", "tables=false"]),
+    ],
+)
+def test_digests_are_equal_across_threads_ranks_back_ends_and_tables(point, settings):
+    expected = once(point)
+    assert expected["digests"].keys() == SIZES
+    for setting in settings:
+        record = once(point, setting, "oversubscribe=true")
+        assert (record["digests"], record["output"]) == (expected["digests"], expected["output"]), setting
+
+
+@pytest.mark.parametrize("scheme", ["fame", "gpsw"])
+def test_the_abe_output_says_whether_the_payload_came_back(scheme):
+    outputs = {"c,b": "granted", "a,c,stranger": "denied", "": "denied"}
+    for have, output in outputs.items():
+        assert once(scheme, "policy=(a and b) or (c and b)", f"have={have}")["output"] == output
+    sizes = [once(scheme, f"payload={size}")["metrics"]["ciphertext"]["value"] for size in (20_000, 50_000)]
+    assert sizes[1] - sizes[0] == 30_000
+
+
+@pytest.mark.parametrize(
+    ("point", "cause"),
+    [
+        ("ipfe-ddh x=1,2 y=1,2,3", "wrong length"),
+        ("ipfe-ddh x=99999999999999999999999", "beyond bound"),
+        ("ipfe-ddh bound=1e9", "at most 2^52"),
+        ("ipfe-ddh modulus_bits=2500", "2048 or 3072"),
+        ("ipfe-ddh ranks=2", "does not use ranks"),
+        ("ipfe-lwe variant=adaptive bound=1e12", "416 bits"),
+        ("ipfe-ring-lwe bound=1e7", "lower bound or length"),
+        ("ipfe-ring-lwe x=1,2 vectors=2", "no effect"),
+        ("decentralized-ddh clients=3", "does not divide"),
+        ("dmcfe length=1 ranks=2", "more than the 1 clients"),
+        ("dmcfe curve=bn-256", "bn-254"),
+        ("sgp x=1,2 matrix=1,2,3", "matrix has the wrong length"),
+        ("pk-fhipe rank=11", "more than length"),
+        ("fame policy=not(a)", "'not'"),
+        ("fame policy=(a)or(a) max_uses=1", "more than max_uses=1"),
+        ("gpsw policy=(a", "bracket"),
+        ("framingham age=61", "from 20 to 60"),
+        ("mnist images=1001", "1000 test images"),
+    ],
+)
+def test_bad_input_names_its_cause(point, cause):
+    assert cause in refusal("one", *point.split())
+
+
+def test_lwe_says_when_it_is_for_comparison_only():
+    security = once("ipfe-lwe length=1")["security"]
+    assert security["bits"] < 60
+    assert "for comparison only" in security["note"]
+    assert "comparison" not in once("ipfe-ring-lwe")["security"]["note"]
+
+
+@pytest.mark.parametrize(
+    ("patient", "sums", "risk"),
+    [
+        ("", (213005635173, 205868676499), 0.15504),
+        ("sex=female age=25 pressure=110 cholesterol=150 hdl=60", (192450986262, 181297485570), 0.02253),
+        (
+            "age=55 pressure=160 cholesterol=260 hdl=35 smoker=true treated=true diabetic=true",
+            (252846072843, 234070236863),
+            0.87463,
+        ),
+    ],
+)
+def test_framingham_gives_each_patient_the_risk_of_the_full_model(patient, sums, risk):
+    record = once(f"framingham {patient}")
+    assert (record["derived"]["disease_sum"], record["derived"]["death_sum"]) == sums
+    assert float(record["output"]) == pytest.approx(risk, abs=0.00015)
+
+
+def test_the_workflow_fetches_mnist_and_the_network_learns():
+    cryptosweep("run", sweep_of({"images": 2, "repeats": 1, "curve": "bn-254"}, experiment="mnist"), *NO_REPORT)
+    (record,) = records()
+    assert record["derived"] == {"trained_on": 4000, "test_set": 1000}
+    assert record["metrics"]["clear_accuracy"]["value"] > 0.88
+    assert record["params"]["train_images"] is None
+    assert once("mnist images=1 curve=bn-254 tables=false threads=2 oversubscribe=true")["digests"] == record["digests"]
+
+
+def test_a_user_can_point_to_idx_files():
+    def write(images, labels):
+        Path("images").write_bytes(images)
+        Path("labels").write_bytes(labels)
+        return [f"{part}_{kind}={kind}" for part in ("train", "test") for kind in ("images", "labels")]
+
+    images = struct.pack(">4I", 0x803, 2, 28, 28) + bytes([255] * 392 + [0] * 784 + [255] * 392)
+    labels = struct.pack(">2I", 0x801, 2) + bytes([7, 3])
+    record = once("mnist images=2 epochs=50 curve=bn-254", *write(images, labels))
+    assert (record["output"], record["metrics"]["accuracy"]["value"]) == ("7", 1)
+    for bad_images, bad_labels, cause in [
+        (gzip.compress(images), labels, "gunzip"),
+        (images[:-1], labels, "length"),
+        (labels, labels, "not an IDX file of images"),
+        (images, labels[:-1] + b"\x0a", "beyond 9"),
+        (struct.pack(">4I", 0x803, 2**32 - 1, 28, 28), labels, "1 to 1000000"),
+    ]:
+        assert cause in refusal("one", "mnist", "images=2", "repeats=1", *write(bad_images, bad_labels))
+    assert "or none" in refusal("one", "mnist", "train_images=images")
+
+
+def test_a_download_must_match_its_pin(monkeypatch):
+    monkeypatch.setitem(downloads._pins()["mnist"], "sha256", "0" * 64)
+    with pytest.raises(SetupError, match="does not match"):
+        downloads.ensure("mnist")
+    assert not downloads.folder_of("mnist").exists()
+
+
+def test_the_lwe_cells_that_the_report_gave_up_on_are_run():
+    paper = published.paper("fentec")
+    assert len(paper.items) == 45
+    for item in ("table-1", "table-4", "figure-3"):
+        rows = [row for row in paper.rows(paper.items[item]) if row.scheme == "ipfe-lwe" and not row.value]
+        assert {row.sources[0].point.params["length"] for row in rows} == {100, 200}
