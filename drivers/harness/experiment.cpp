@@ -67,4 +67,9 @@ Registration::Registration(Experiment experiment) {
 
 const std::map<std::string, Experiment>& experiments() { return registry(); }
 
+std::map<std::string, std::string>& Library::all() {
+  static std::map<std::string, std::string> versions;
+  return versions;
+}
+
 }  // namespace cryptosweep::harness

@@ -121,4 +121,10 @@ struct Registration {
 
 const std::map<std::string, Experiment>& experiments();
 
+/// A static one of these names a library of the family's own in its records.
+struct Library {
+  Library(const std::string& name, const std::string& version) { all()[name] = version; }
+  static std::map<std::string, std::string>& all();
+};
+
 }  // namespace cryptosweep::harness

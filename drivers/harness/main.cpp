@@ -104,6 +104,7 @@ Json json_of(const Result& result, const World& world, u64 threads) {
       {"backend", result.backend ? Json(name_of(*result.backend)) : Json()},
       {"threads", threads},
       {"ranks", world.size()}};
+  for (const auto& [name, version] : Library::all()) json["provenance"]["libraries"][name] = version;
   if (result.disk_full) json["provenance"]["disk_full"] = true;
   return json;
 }

@@ -5,6 +5,13 @@
 #include "kernels/core/errors.hpp"
 
 namespace cryptosweep::bigint {
+namespace {
+
+bool is_below(const Montgomery::Residue& a, const Montgomery::Residue& b) {
+  return std::lexicographical_compare(a.rbegin(), a.rend(), b.rbegin(), b.rend());
+}
+
+}  // namespace
 
 Montgomery::Montgomery(Integer modulus, Backend backend)
     : modulus_(std::move(modulus)),
@@ -17,6 +24,7 @@ Montgomery::Montgomery(Integer modulus, Backend backend)
           most_bits, " bits");
   ifma_ = backend == Backend::portable ? IfmaProduct{nullptr, limbs_} : ifma_product(limbs_);
   p_ = limbs_of(modulus_);
+  half_ = limbs_of(modulus_ / 2 + 1);
   for (u64 bit = 0; bit < 64 - spare_bits_; ++bit) inverse_ |= (p_[0] * inverse_ + 1) & u64{1} << bit;
   const u64 radix_bits = limbs_ * (64 - spare_bits_);
   one_ = limbs_of((Integer(1) << radix_bits) % modulus_);
@@ -65,13 +73,41 @@ void Montgomery::multiply_plainly(u64* out, const u64* a, const u64* b) const {
     mpn_sub_n(out, out, p_.data(), n);
 }
 
+void Montgomery::twice(Residue& x) const {
+  const u64 wraps = is_below(x, half_) ? 0 : ~u64{0};
+  if (spare_bits_ == 0) {
+    mpn_lshift(x.data(), x.data(), std::ssize(x), 1);
+    mpn_cnd_sub_n(wraps, x.data(), x.data(), p_.data(), std::ssize(x));
+    return;
+  }
+  i64 carry = 0;
+  for (u64 i = 0, limbs = limbs_; i < limbs; ++i, carry >>= limb_bits)
+    x[i] = (carry += static_cast<i64>(2 * x[i] - (p_[i] & wraps))) & limb_mask;
+}
+
+void Montgomery::halve(Residue& x) const {
+  const u64 is_odd = -(x[0] & 1);
+  if (spare_bits_ == 0) {
+    mpn_rshift(x.data(), x.data(), std::ssize(x), 1);
+    mpn_cnd_add_n(is_odd, x.data(), x.data(), half_.data(), std::ssize(x));
+    return;
+  }
+  for (u64 i = 0, limbs = limbs_, carry = 0; i < limbs; ++i, carry >>= limb_bits) {
+    const u64 from_above = i + 1 < limbs ? (x[i + 1] & 1) << (limb_bits - 1) : 0;
+    x[i] = (carry += x[i] / 2 + from_above + (half_[i] & is_odd)) & limb_mask;
+  }
+}
+
+Montgomery::Residue Montgomery::reduced(const Residue& x) const {
+  if (is_below(x, p_)) return x;
+  Integer spelling;
+  mpz_import(spelling.get_mpz_t(), limbs_, -1, sizeof(u64), 0, spare_bits_, x.data());
+  return limbs_of(spelling - modulus_);
+}
+
 // Over all limbs, because thousands of powers of two share any one.
 u64 Montgomery::fingerprint(const Residue& x) const {
-  if (!std::lexicographical_compare(x.rbegin(), x.rend(), p_.rbegin(), p_.rend())) {
-    Integer spelling;
-    mpz_import(spelling.get_mpz_t(), limbs_, -1, sizeof(u64), 0, spare_bits_, x.data());
-    return fingerprint(limbs_of(spelling - modulus_));
-  }
+  if (!is_below(x, p_)) return fingerprint(reduced(x));
   u64 hash = 0;
   for (u64 i = 0, weight = 1; i < limbs_; ++i) {
     const u128 product = u128{x[i]} * (weight += 2 * 0x9e3779b97f4a7c15);

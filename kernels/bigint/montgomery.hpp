@@ -23,6 +23,10 @@ class Montgomery {
   Integer integer_of(const Residue& x) const;
   /// `out` may be a or b.
   void multiply(Residue& out, const Residue& a, const Residue& b) const;
+  /// Times 2 and over 2, for the lower spelling, which reduced() gives and both keep.
+  void twice(Residue& x) const;
+  void halve(Residue& x) const;
+  Residue reduced(const Residue& x) const;
   /// The same for both spellings.
   u64 fingerprint(const Residue& x) const;
 
@@ -37,6 +41,7 @@ class Montgomery {
   IfmaProduct ifma_{};
   u64 inverse_ = 0;
   Residue p_;
+  Residue half_;  ///< (p + 1) / 2
   Residue one_;
   Residue radix_;
 };

@@ -8,38 +8,12 @@
 
 #include "kernels/groups/baby_steps.hpp"
 #include "kernels/groups/sums.hpp"
+#include "kernels/groups/walk.hpp"
 
 namespace cryptosweep::groups {
 
 /// The largest bound. A search that fails takes about bound / 2^22 steps.
 inline constexpr i64 most_logarithm = i64{1} << 52;
-
-/// The fingerprints of start, start + step, and so on. A group with a quicker way specializes it.
-template <class G>
-class Walk {
-  using Element = typename G::Element;
-
- public:
-  Walk(const G& group, Element start, Element step) : group_(group), at_(std::move(start)), step_(std::move(step)) {
-    group_.normalize({&step_, 1});
-  }
-
-  void next(std::span<u64> fingerprints) {
-    batch_.resize(fingerprints.size());
-    for (Element& each : batch_) {
-      std::swap(each, at_);
-      group_.add(at_, each, step_);
-    }
-    group_.normalize(batch_);
-    for (u64 i = 0; i < batch_.size(); ++i) fingerprints[i] = group_.fingerprint(batch_[i]);
-  }
-
- private:
-  G group_;
-  Element at_;
-  Element step_;
-  std::vector<Element> batch_;
-};
 
 /// Logarithms to one base, whose order is far above most_logarithm.
 template <Group G>
@@ -67,9 +41,10 @@ class Logarithm {
       z = search(*table_, y, 0, bound);
     } else {
       Table table;
-      for (i64 reach = 32, covered = -1; !z && covered < bound; reach *= 2) {
-        grow(table, reach);
-        const i64 to = reach >= most_reach ? bound : std::min(bound, 2 * reach * reach);
+      const auto first_reach = std::clamp<i64>(static_cast<i64>(std::sqrt(bound)) / 16, 32, 512);
+      for (i64 reach = first_reach, covered = -1; !z && covered < bound; reach *= 2) {
+        grow(table, std::min(reach, most_reach));
+        const i64 to = reach >= most_reach ? bound : std::min(bound, reach * reach * (table.grows_quickly ? 1 : 4) / 2);
         z = search(table, y, std::exchange(covered, to) + 1, to);
       }
     }
@@ -84,6 +59,7 @@ class Logarithm {
   /// Covers the multiples from -reach to reach: with the negation map, in half the entries.
   struct Table {
     i64 reach = -1;
+    bool grows_quickly = false;
     BabySteps steps;
   };
 
@@ -109,6 +85,7 @@ class Logarithm {
         for (u64 w = 0; w < (j + i == 0 ? 1 : walks.size()); ++w) table.steps.add(prints[w][i]);
     }
     table.reach = reach;
+    table.grows_quickly = walks[0].is_quick();
   }
 
   /// Covers at least the z with from <= |z| <= to. The threads take the giant steps in turn.

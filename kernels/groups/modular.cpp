@@ -49,4 +49,18 @@ Squares::Element Squares::decode(const u8* in) const {
   return element_of(x);
 }
 
+Walk<Squares>::Walk(const Squares& group, const Squares::Element& start, Squares::Element step)
+    : group_(group), at_(group.ring().reduced(start)), step_(std::move(step)) {
+  const Integer factor = group.integer_of(step_);
+  if (factor == 2) shift_ = &bigint::Montgomery::twice;
+  if (factor == group.order() + 1) shift_ = &bigint::Montgomery::halve;
+}
+
+void Walk<Squares>::next(std::span<u64> fingerprints) {
+  for (u64& fingerprint : fingerprints) {
+    fingerprint = group_.fingerprint(at_);
+    is_quick() ? (group_.ring().*shift_)(at_) : group_.add(at_, at_, step_);
+  }
+}
+
 }  // namespace cryptosweep::groups

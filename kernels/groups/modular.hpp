@@ -4,7 +4,7 @@
 #include <string>
 
 #include "kernels/bigint/montgomery.hpp"
-#include "kernels/groups/group.hpp"
+#include "kernels/groups/walk.hpp"
 
 namespace cryptosweep::groups {
 
@@ -19,6 +19,7 @@ class Units {
   Units(const bigint::Integer& modulus, Backend backend);
 
   const bigint::Integer& modulus() const { return ring_->modulus(); }
+  const bigint::Montgomery& ring() const { return *ring_; }
   Element element_of(const bigint::Integer& x) const { return ring_->residue_of(x); }
   bigint::Integer integer_of(const Element& a) const { return ring_->integer_of(a); }
 
@@ -57,6 +58,21 @@ class Squares : public Units {
   std::string name() const { return "squares modulo " + modulus().get_str(16); }
   /// Refuses what is not a square.
   Element decode(const u8* in) const;
+};
+
+/// A step by 2 or by 1/2, as the baby steps of a standard group are, is a shift and no product.
+template <>
+class Walk<Squares> {
+ public:
+  Walk(const Squares& group, const Squares::Element& start, Squares::Element step);
+  bool is_quick() const { return shift_ != nullptr; }
+  void next(std::span<u64> fingerprints);
+
+ private:
+  Squares group_;
+  Squares::Element at_;
+  Squares::Element step_;
+  void (bigint::Montgomery::*shift_)(Squares::Element&) const = nullptr;
 };
 
 }  // namespace cryptosweep::groups

@@ -2,6 +2,7 @@
 
 #include "kernels/pairing/curve.hpp"
 #include "kernels/pairing/groups.hpp"
+#include "kernels/pairing/hash.hpp"
 
 namespace cryptosweep::pairing {
 

@@ -1,7 +1,5 @@
 #include "kernels/pairing/groups.hpp"
 
-#include "kernels/core/openssl.hpp"
-
 namespace cryptosweep::pairing {
 namespace {
 
@@ -19,22 +17,6 @@ Element decode_element(const u8* in, u64 bytes) {
                              std::equal(again.begin(), again.end(), in),
                          "a stored element is outside its group");
   return a;
-}
-
-mcl::Fp hash_to_field(std::string_view tag, std::string_view message, u8 index) {
-  std::array<u8, 2 * sizeof(Sha256Digest)> wide;
-  for (u8 half = 0; half < 2; ++half) {
-    const std::array<u8, 3> prefix{index, half, static_cast<u8>(tag.size())};
-    std::ranges::copy(Sha256().add(prefix).add(tag).add(message).finish(), &wide[half * sizeof(Sha256Digest)]);
-  }
-  mcl::Fp x;
-  x.setLittleEndianMod(wide.data(), wide.size());
-  return x;
-}
-
-bool has_standard_hash(std::string_view tag) {
-  require(tag.size() < 256, "a hash's tag has at most 255 bytes");
-  return mcl::getCurveType() == MCL_BLS12_381;
 }
 
 }  // namespace
@@ -138,25 +120,17 @@ GT finished(const GT& miller_value) {
   return value;
 }
 
-G1 hash_to_g1(std::string_view tag, std::string_view message) {
-  G1 points[2];
-  if (has_standard_hash(tag)) {
-    mcl::hashAndMapToG1(points[0], message.data(), message.size(), tag.data(), tag.size());
-    return points[0];
+std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b) {
+  require(a.size() == b.size(), "there are ", a.size(), " points to combine with ", b.size());
+  if (G1::mulEachOpti != nullptr) {  // vector lanes gain more than shared doublings
+    group1.multiply_each(a, k);
+    group1.multiply_each(b, l);
+    std::ranges::transform(a, b, a.begin(), std::plus());
+  } else {
+    parallel_for(a.size(), [&](u64 i) { a[i] = group1.long_sum({a[i], b[i]}, std::array{k, l}); });
   }
-  for (u8 i = 0; i < 2; ++i) mcl::mapToG1(points[i], hash_to_field(tag, message, i));
-  return points[0] + points[1];
-}
-
-G2 hash_to_g2(std::string_view tag, std::string_view message) {
-  G2 points[2];
-  if (has_standard_hash(tag)) {
-    mcl::hashAndMapToG2(points[0], message.data(), message.size(), tag.data(), tag.size());
-    return points[0];
-  }
-  for (u8 i = 0; i < 2; ++i)
-    mcl::mapToG2(points[i], {hash_to_field(tag, message, 2 + i), hash_to_field(tag, message, 4 + i)});
-  return points[0] + points[1];
+  group1.normalize(a);
+  return a;
 }
 
 }  // namespace cryptosweep::pairing

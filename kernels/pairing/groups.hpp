@@ -74,9 +74,8 @@ GT miller_sum(std::span<const G1> ps, std::span<const G2> qs);
 GT finished(const GT& miller_value);
 inline GT pair(std::span<const G1> ps, std::span<const G2> qs) { return finished(miller_sum(ps, qs)); }
 
-/// RFC 9380's suite on BLS12-381. It has none for this BN curve, so there two Fouque-Tibouchi maps are added.
-G1 hash_to_g1(std::string_view tag, std::string_view message);
-G2 hash_to_g2(std::string_view tag, std::string_view message);
+/// k a[i] + l b[i] for each i, normalized.
+std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b);
 
 }  // namespace cryptosweep::pairing
 
@@ -88,6 +87,7 @@ template <>
 class Walk<pairing::TargetGroup> {
  public:
   Walk(const pairing::TargetGroup& group, const pairing::GT& start, const pairing::GT& step);
+  bool is_quick() const { return false; }
   void next(std::span<u64> fingerprints);
 
  private:

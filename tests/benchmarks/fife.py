@@ -14,7 +14,7 @@ SPEED_UPS = {SS: 20, GVW: 10}
 
 def main(arguments):
     points = ["aes-rate", "aes-rate backend=portable", SS, GVW, f"{GVW} threads=2", LARGE_GVW, f"{LARGE_GVW} threads=2"]
-    ours = medians(points, 9, 11, *arguments[:1])
+    ours = medians(points, 15, 11, *arguments[:1])
     targets = Targets()
     scale = BASELINE_AES_RATE * ours["aes-rate backend=portable", "encrypt"] / 1024
     for point, times in BASELINES.items():

@@ -21,9 +21,13 @@ def metrics_of(point):
 
 def peer_times(command):
     """A peer's program prints its seconds as JSON: {point: {step: seconds}}."""
-    output = subprocess.run(shlex.split(command), capture_output=True, check=True).stdout
+    done = subprocess.run(shlex.split(command), stdout=subprocess.PIPE)
+    if done.returncode != 0:
+        sys.exit(f"the peer's program failed with status {done.returncode}")
     return {
-        (f"peer {point}", step): value for point, steps in json.loads(output).items() for step, value in steps.items()
+        (f"peer {point}", step): value
+        for point, steps in json.loads(done.stdout).items()
+        for step, value in steps.items()
     }
 
 
@@ -37,7 +41,7 @@ def medians(points, rounds, repeats, peer=None):
                 samples[point, name].append(value)
         for key, value in (peer_times(peer) if peer else {}).items():
             samples[key].append(value)
-    print(f"{provenance['cpu']}, {provenance['backend']}; medians of {rounds} rounds")
+    print(f"{provenance['cpu']}; medians of {rounds} rounds")
     return {key: statistics.median(values) for key, values in samples.items()}
 
 

@@ -38,6 +38,11 @@ TEST_P(IntegerTwin, MontgomeryProductsAreGmps) {
           const Integer expected = a * b * a * b % p;
           ASSERT_TRUE(ring.integer_of(product) == expected) << bits;
           ASSERT_EQ(ring.fingerprint(product), ring.fingerprint(ring.residue_of(expected))) << bits;
+          Montgomery::Residue shifted = ring.reduced(product);
+          ring.twice(shifted);
+          ASSERT_EQ(shifted, ring.reduced(ring.residue_of(2 * expected % p))) << bits;
+          ring.halve(shifted);
+          ASSERT_EQ(shifted, ring.reduced(product)) << bits;
         }
     }
   }

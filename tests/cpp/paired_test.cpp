@@ -1,5 +1,7 @@
 // The pairing groups, and FENTEC's vector schemes on them.
 
+#include <set>
+
 #include "drivers/fentec/schemes/dmcfe.hpp"
 #include "drivers/fentec/schemes/encrypted_network.hpp"
 #include "drivers/fentec/schemes/fh_multi_ipe.hpp"
@@ -34,6 +36,9 @@ TEST_P(Paired, TheGroupsObeyTheirLaws) {
   many[3] = 0;
   const Scalars others = random_scalars(random, 40);
   const auto products = groups::each_times(group1, groups::bases_of(group1, curve.g1.times_each(many)), scalars[0]);
+  const auto combined = each_combination(others[0], products, others[1], curve.g1.times_each(others));
+  for (u64 i = 0; i < many.size(); ++i)
+    EXPECT_EQ(combined[i], products[i] * others[0] + curve.g1.value() * others[i] * others[1]);
   EXPECT_FALSE(curve.gt.value().isOne());
   EXPECT_EQ(pair(products, curve.g2.times_each(others)), curve.gt.times(scalars[0] * inner_product(many, others)));
 }
@@ -59,6 +64,21 @@ TEST_P(Paired, WhatLiesOutsideASubgroupIsRefused) {
 
 TEST_P(Paired, OneCurveIsInUseAtATime) {
   EXPECT_REFUSAL(BadInput, Generators(GetParam() == Curve::bn_254 ? Curve::bls_381 : Curve::bn_254), "is in use");
+}
+
+TEST_P(Paired, HashesLieInTheirGroupsAndDependOnAllTheirInput) {
+  std::set<std::string> seen;
+  u64 odd = 0;
+  for (u64 i = 0; i < 50; ++i)
+    for (const auto& [tag, message] : {std::pair{"a", concat("b", i)}, {"ab", concat(i)}}) {
+      G1 p = hash_to_g1(tag, message);
+      const G2 q = hash_to_g2(tag, message);
+      EXPECT_TRUE(p.isValid() && q.isValid() && p == hash_to_g1(tag, message));
+      EXPECT_TRUE(seen.insert(p.getStr()).second && seen.insert(q.getStr()).second);
+      p.normalize();
+      odd += p.y.isOdd() ? 1 : 0;
+    }
+  EXPECT_NEAR(odd, 50, 25);
 }
 
 TEST(Hashing, GivesTheAnswerOfRfc9380) {

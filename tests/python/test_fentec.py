@@ -137,6 +137,7 @@ def test_the_workflow_fetches_mnist_and_the_network_learns():
     assert record["derived"] == {"trained_on": 4000, "test_set": 1000}
     assert record["metrics"]["clear_accuracy"]["value"] > 0.88
     assert record["params"]["train_images"] is None
+    assert record["provenance"]["libraries"]["mcl"] == "3.08"
     assert once("mnist images=1 curve=bn-254 tables=false threads=2 oversubscribe=true")["digests"] == record["digests"]
 
 

@@ -7,6 +7,8 @@ namespace {
 using namespace harness;
 using namespace pairing;
 
+const Library mcl_library("mcl", concat(mcl::version >> 8, ".", mcl::version >> 4 & 15, mcl::version & 15));
+
 void measure(Run& run) {
   const Generators curve(curve_of(run.params()));
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {

@@ -41,7 +41,7 @@ class Steps {
     keys.mpk = stored("master_public_key", std::move(keys.mpk));
     keys.msk = stored("master_secret_key", std::move(keys.msk));
     if constexpr (requires { scheme_->prepare(keys.mpk); }) {
-      if (has_tables()) run_.time("key_tables", [&] { scheme_->prepare(keys.mpk); });
+      if (has_tables() && uses_public_key()) run_.time("key_tables", [&] { scheme_->prepare(keys.mpk); });
     }
     return keys;
   }
@@ -94,6 +94,11 @@ class Steps {
   }
 
  private:
+  bool uses_public_key() const {
+    if constexpr (requires { scheme_->encrypts_publicly(); }) return scheme_->encrypts_publicly();
+    return true;
+  }
+
   harness::Run& run_;
   std::optional<Scheme> scheme_;
   std::unique_ptr<Storage> storage_ = run_.storage();

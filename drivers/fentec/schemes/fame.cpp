@@ -89,7 +89,7 @@ auto Fame::hashed(std::string_view policy) const -> HashedPolicy {
       points[t][3 * i + v] = shares[i] + hash_of_attribute(program.names()[rows[i].attribute], rows[i].use, v, t);
   });
   for (auto& each : points) group1.normalize(each);
-  return {std::string(policy), {groups::bases_of(group1, points[0]), groups::bases_of(group1, points[1])}};
+  return {std::string(policy), std::move(points)};
 }
 
 auto Fame::encrypt(const PublicKey& mpk, const HashedPolicy& policy, std::span<const u8> payload,
@@ -99,10 +99,8 @@ auto Fame::encrypt(const PublicKey& mpk, const HashedPolicy& policy, std::span<c
   Ciphertext ct{{},
                 policy.text,
                 {mpk.h.at(0).times(s[0]), mpk.h.at(1).times(s[1]), curve_.g2.times(s[0] + s[1])},
-                groups::each_times(group1, policy.bases[0], s[0]),
+                each_combination(s[0], policy.bases[0], s[1], policy.bases[1]),
                 {}};
-  std::ranges::transform(ct.points, groups::each_times(group1, policy.bases[1], s[1]), ct.points.begin(), std::plus());
-  group1.normalize(ct.points);
   group2.normalize(ct.c_0);
   ct.sealed = seal(mpk.t.at(0).times(s[0]) * mpk.t.at(1).times(s[1]), header_of(ct), payload);
   return ct;

@@ -31,7 +31,7 @@ class Fame {
   /// What encryption needs of a policy. It depends on no key, so a policy that recurs is hashed once.
   struct HashedPolicy {
     std::string text;
-    std::array<groups::Bases<pairing::Group1>, 2> bases;  ///< that s_1 and s_2 multiply
+    std::array<std::vector<G1>, 2> bases;  ///< that s_1 and s_2 multiply
   };
 
   Fame(Curve curve, u64 max_uses);
