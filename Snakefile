@@ -1,4 +1,4 @@
-"""build -> plan -> measure -> collect -> report
+"""build and fetch -> plan -> measure -> collect -> report
 
 ./cryptosweep run starts this. So does: snakemake --config sweep=fife out=DIR
 """
