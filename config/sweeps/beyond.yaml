@@ -61,7 +61,8 @@ experiments:
   - experiment: decentralized-ddh
     grid: {length: {from: 10, to: 10000, times: 10}, clients: 10, tables: [true, false], repeats: 3}
   - experiment: ipfe-lwe
-    grid: {variant: adaptive, length: [1, 10, 100], repeats: 1}
+    points: [{length: 500}, {variant: adaptive, length: 1}, {variant: adaptive}, {variant: adaptive, length: 100}]
+    grid: {repeats: 1}
   - experiment: fame
     grid: &to_1000_attributes {attributes: [10, 100, 1000], tables: [true, false], repeats: 3}
   - {experiment: gpsw, grid: *to_1000_attributes}

@@ -97,7 +97,7 @@ Result Run::execute(const Request& request, const World& world) {
 }
 
 Prg Run::coins(std::string_view purpose, u64 index) const {
-  const Backend aes = result_.backend && aes_runs_on(backend_) ? backend_ : fastest_aes_backend();
+  const Backend aes = result_.backend ? aes_beside(backend_) : fastest_aes_backend();
   return Prg(aes, {params_.integer("seed"), 0}).derive(purpose, index);
 }
 

@@ -68,10 +68,12 @@ Bases<G> bases_of(const G& group, std::span<const typename G::Element> elements)
   return bases;
 }
 
-/// A table for each, smaller where there are so many that memory would suffer.
+/// Fewer where there are so many bases that memory would suffer.
+inline u64 entries_for_each(u64 bases) { return std::clamp<u64>((1 << 19) / (bases + 1), 32, key_entries); }
+
 template <Group G>
 void prepare_each(Bases<G>& bases, u64 bits) {
-  const u64 entries = std::clamp<u64>((1 << 19) / (bases.size() + 1), 32, key_entries);
+  const u64 entries = entries_for_each(bases.size());
   parallel_for(bases.size(), [&](u64 i) { bases[i].prepare(bits, entries); });
 }
 

@@ -9,8 +9,9 @@ namespace {
 
 constexpr u64 label_bytes = 8;
 
-std::vector<u8> mark_of(std::string_view label) {
-  const Sha256Digest digest = Sha256().add(label).finish();
+std::vector<u8> mark_of(std::string_view label, u64 records, u64 record_bytes) {
+  const Sha256Digest digest =
+      Sha256().add(FieldWriter().number(records).number(record_bytes).written()).add(label).finish();
   return {digest.begin(), digest.begin() + label_bytes};
 }
 
@@ -69,8 +70,9 @@ void Archive::begin_records(u64 of_all_ranks, u64 record_bytes) {
 
 void Archive::store(std::string_view kind, std::string_view label, Storage& out) const {
   const u64 fields = record_bytes_ == 0 ? written_.size() : first_record_;
-  std::copy_n(written_.begin(), fields,
-              Envelope{std::string(kind), records_, record_bytes_, mark_of(label)}.write(out, fields));
+  std::copy_n(
+      written_.begin(), fields,
+      Envelope{std::string(kind), records_, record_bytes_, mark_of(label, records_, record_bytes_)}.write(out, fields));
   for (u64 done = fields; done < written_.size(); done += window_bytes)
     out.append(std::span(written_).subspan(done, std::min(window_bytes, written_.size() - done)));
 }
@@ -78,7 +80,7 @@ void Archive::store(std::string_view kind, std::string_view label, Storage& out)
 std::vector<u8> Archive::load(std::string_view kind, std::string_view label, Storage& in) {
   Envelope envelope = Envelope::read(in, kind);
   std::vector<u8>& bytes = envelope.fields;
-  Archive(bytes).constant(mark_of(label));
+  Archive(bytes).constant(mark_of(label, envelope.records, envelope.record_bytes));
   bytes.erase(bytes.begin(), bytes.begin() + label_bytes);
   bytes.reserve(in.size());
   for (u64 done = envelope.header_bytes; done < in.size(); done += window_bytes) {

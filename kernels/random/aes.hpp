@@ -10,6 +10,8 @@ namespace cryptosweep {
 /// Whether this CPU runs the AES kernels of `backend`: avx2 needs AES-NI, and avx512 needs VAES.
 bool aes_runs_on(Backend backend);
 Backend fastest_aes_backend();
+/// For the random streams of another kernel's back end.
+inline Backend aes_beside(Backend backend) { return aes_runs_on(backend) ? backend : fastest_aes_backend(); }
 
 /// AES-128 under one key. The portable twin is OpenSSL's.
 class Aes128 {

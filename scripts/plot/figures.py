@@ -74,7 +74,8 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
     for label, points in panel.series.items():
         _draw_series(axes, labels.index(label), points, origins)
     values = [float(value) for cell in cells for value in (cell.value, cell.published) if value not in (None, "")]
-    log_y = bool(values) and min(values) > 0 and max(values) > 20 * min(values)
+    are_logarithms = any(cell.unit == "bits" for cell in cells)
+    log_y = bool(values) and not are_logarithms and min(values) > 0 and max(values) > 20 * min(values)
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label, title=panel.title)
     axes.set(xscale="log" if panel.log_x else "linear", yscale="log" if log_y else "linear")
     if not log_y and values and min(values) > 0:

@@ -57,7 +57,7 @@ _LAYOUTS = {
     "table-VIII": Layout(
         keys("decomposition", "depth"),
         _title,
-        extra={"our bound on it": ("log2_noise_bound", "bits"), "real noise": ("log2_noise_measured", "bits")},
+        extra={"our prediction": ("log2_noise_bound", "bits"), "real noise": ("log2_noise_measured", "bits")},
         remark="The first columns are the paper's equation 11, which starts from less noise than a ciphertext has "
         "and allows the sampler a bias. The last two are a real ciphertext's deviation, predicted and measured.",
     ),

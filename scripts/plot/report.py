@@ -28,6 +28,7 @@ class Chapter:
     title: str
     introduction: str
     sections: list[Section]
+    warning: str = ""
 
 
 def _read(stores: list[Store]) -> dict[str, Json]:
@@ -51,7 +52,7 @@ def _paper_chapter(name: str, wanted: list[published.Item], records: Records) ->
         sections += module.own_sections(records)
     machine = " and ".join({item.machine: None for item in paper.items.values() if item.machine})
     introduction = f"{paper.mapping['credit']}. Published times are from other hardware: {machine}."
-    return Chapter(paper.mapping["title"], f"{introduction} {paper.mapping.get('warning', '')}".strip(), sections)
+    return Chapter(paper.mapping["title"], introduction, sections, paper.mapping.get("warning", ""))
 
 
 def _experiments_chapter(records: Records) -> Chapter:

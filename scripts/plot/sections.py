@@ -57,10 +57,10 @@ def _fixed_parameters(rows: list[Row]) -> str:
 
 
 def _text_table(rows: list[Row], records: Records) -> Table | None:
-    table = Table(["section", "quantity", "source", "parameters"])
+    table = Table(["section", "scheme", "quantity", "source", "parameters"])
     for row in rows:
         quantity = f"{metric_title(row)} ({row.unit})"
-        key = (row.item.removeprefix("text-"), quantity, row.implementation, _fixed_parameters([row]))
+        key = (row.item.removeprefix("text-"), row.scheme, quantity, row.implementation, _fixed_parameters([row]))
         table.put(key, "stated in the text", replace(records.beside(row), unit=""))
     return table if rows else None
 

@@ -60,7 +60,7 @@ def _fetch_mcl(pin: dict[str, str], work: Path, log: Path) -> Path:
 
 
 def _fetch_mnist(pin: dict[str, str], work: Path, log: Path) -> Path:
-    """As IDX files. The images come sorted by class, so the classes are dealt in turn and every fifth is for testing."""
+    """As IDX files. The images come sorted by class, so classes are dealt in turn; every fifth round is a test."""
     download = ["download", "--no-deps", "--no-cache-dir", "--only-binary=:all:", "--dest", str(work)]
     environments.run_logged([sys.executable, "-I", "-m", "pip", *download, pin["wheel"]], log)
     with zipfile.ZipFile(_checked(list(work.glob("*.whl")), pin)) as wheel:

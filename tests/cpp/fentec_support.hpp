@@ -67,6 +67,8 @@ void expect_damage_to_be_refused(const Scheme& scheme, const Object& object) {
   };
   expect_refusal(std::span(whole).first(whole.size() - 1));
   expect_refusal(whole, std::span(whole).first(1));
+  flip(stored, 9 + Object::kind.size());  // the count of records
+  EXPECT_THROW(load_object<Object>(scheme, stored), CorruptObject);
   archived(scheme, object).store(Object::kind, scheme.label() + " and another", stored);
   EXPECT_THROW(load_object<Object>(scheme, stored), CorruptObject);
 }

@@ -7,6 +7,7 @@
 #include "drivers/fentec/schemes/paillier.hpp"
 #include "drivers/fentec/schemes/ring_lwe.hpp"
 #include "kernels/bigint/primes.hpp"
+#include "kernels/ring/moduli.hpp"
 #include "tests/cpp/fentec_support.hpp"
 
 namespace cryptosweep::testing {
@@ -43,6 +44,14 @@ TEST(Ddh, AResultOneBeyondTheBoundIsAnErrorAndNoNumber) {
 TEST(Paillier, ComputesInnerProductsOfAnySize) {
   const auto modulus = Paillier::Modulus::generate(512, fastest_backend(), coins(1));
   expect_inner_products(Paillier(modulus, two_within_ten, fastest_backend()));
+  const Paillier small(modulus, two_within_ten, fastest_backend());
+  const groups::Units units(modulus.n * modulus.n, fastest_backend());
+  Authority own(small);
+  for (const auto& [more, result] : {std::pair{90, "200"}, {91, "refused"}}) {
+    auto ct = own.encrypt({10, 10});
+    units.add(ct.c[0], ct.c[0], units.element_of(1 + more * modulus.n));
+    EXPECT_EQ(own.open(own.keygen({1, 10}), ct), result);
+  }
   const i64 most = Domain::most_bound;
   const Paillier wide(modulus, InnerProduct(2, most), fastest_backend());
   EXPECT_EQ(Authority(wide).compute({most, most}, {-most, -most}), "-2417851639229258349412352");
@@ -68,6 +77,30 @@ TEST(Lwe, ComputesInnerProductsAndKeepsTheExtremesApart) {
   expect_inner_products(RingLwe(two_within_ten, 1, {1, 2}, ring::fastest_cpu_backend()), false);
 }
 
+/// `first_of` finds the entry of a ciphertext to which a multiple of x_1 was added.
+template <class Scheme>
+void expect_the_bound_to_be_the_last_result(const Scheme& scheme, const auto& first_of) {
+  Authority own(scheme);
+  for (const i64 sign : {1, -1}) {
+    auto ct = scheme.encrypt(own.keys.mpk, Vector{10 * sign, 10 * sign}, coins(1));
+    auto less = scheme.encrypt(own.keys.mpk, Vector{9 * sign, 10 * sign}, coins(1));
+    const Integer step = first_of(ct) - first_of(less);
+    first_of(ct) += 90 * step;
+    EXPECT_EQ(own.open(own.keygen({1, 10}), ct), text_of(200 * sign));
+    first_of(ct) += step;
+    EXPECT_EQ(own.open(own.keygen({1, 10}), ct), "refused");
+  }
+}
+
+TEST(Lwe, AResultOneBeyondTheBoundIsAnErrorAndNoNumber) {
+  expect_the_bound_to_be_the_last_result(SelectiveLwe(two_within_ten, 32, {1, 2}, fastest_backend()),
+                                         [](auto& ct) -> Integer& { return ct.c[32]; });
+  expect_the_bound_to_be_the_last_result(AdaptiveLwe(two_within_ten, 16, {1, 2}, fastest_backend()),
+                                         [](auto& ct) -> Integer& { return ct.c_1[0]; });
+  expect_the_bound_to_be_the_last_result(RingLwe(two_within_ten, 1, {1, 2}, ring::fastest_cpu_backend()),
+                                         [](auto& ct) -> Integer& { return ct.c[0]; });
+}
+
 TEST(Lwe, HasTheSizesOfItsFormulas) {
   const SelectiveLwe::Sizes sizes(InnerProduct(10, 1000), 512);
   EXPECT_EQ(std::tuple(bit_length(sizes.p), bit_length(sizes.q), sizes.m), std::tuple(26U, 98U, 52279U));
@@ -79,20 +112,81 @@ TEST(Lwe, HasTheSizesOfItsFormulas) {
 }
 
 // A scheme without its noise would decrypt just as well.
+void expect_deviation(const std::vector<double>& errors, double deviation) {
+  const auto count = static_cast<double>(errors.size());
+  double mean_square = 0;
+  for (const double error : errors) mean_square += std::pow(error / deviation, 2) / count;
+  EXPECT_NEAR(mean_square, 1, 5 * std::sqrt(2 / count));
+}
+
+TEST(Lwe, AnAdaptiveCiphertextHasItsNoise) {
+  const InnerProduct shape(100, 10);
+  const AdaptiveLwe::Sizes sizes(shape, 16);
+  const AdaptiveLwe scheme(shape, 16, {1, 2}, fastest_backend());
+  const auto mpk = scheme.setup(coins(1)).mpk;
+  const auto ct = scheme.encrypt(mpk, Vector(100), coins(2));
+  const LweMatrix a(sizes.m, 16, sizes.q, {1, 2}, Backend::portable, {});
+  LimbRows rows = a.zeros(2, 16);
+  rows.draw(0, coins(2).derive("s"), 0);
+  const auto error_of = [&](Integer entry) {
+    entry = -entry;
+    rows.add_dot(entry, 0, rows, 1);
+    return centred(entry, sizes.q).get_d();
+  };
+  std::array<std::vector<double>, 2> errors;
+  for (u64 i = 0; i < sizes.m; ++i) {
+    a.expand(i, rows, 1);
+    errors[0].push_back(error_of(ct.c_0[i]));
+  }
+  for (u64 i = 0; i < 100; ++i) {
+    for (u64 j = 0; j < 16; ++j) rows.set(1, j, mpk.u[16 * i + j]);
+    errors[1].push_back(error_of(ct.c_1[i]));
+  }
+  for (const auto& each : errors) expect_deviation(each, sizes.deviation);
+}
+
+TEST(RingLwe, KeysAndCiphertextsHaveTheirNoise) {
+  const RingLwe::Sizes sizes(two_within_ten);
+  const RingLwe scheme(two_within_ten, sizes.n, {1, 2}, Backend::portable);
+  const ring::CpuEngine engine(ring::ring_with(sizes.n, sizes.modulus_bits, ring::ModulusKind::prime),
+                               Backend::portable);
+  const auto [mpk, msk] = scheme.setup(coins(1));
+  const auto ct = scheme.encrypt(mpk, Vector(2 * sizes.n), coins(2));
+  const ring::Row a = engine.uniform(1, Prg(Backend::portable, {1, 2}), 0);
+  const auto less_product = [&](const ring::Row& row, const ring::Row& factor, const std::vector<double>& small) {
+    return engine.to_reals(engine.sum(1, {{row}, {engine.dot(factor, engine.from_integers(small)), -1}}));
+  };
+  const std::vector<double> s(msk.s.begin(), msk.s.begin() + static_cast<i64>(sizes.n));
+  expect_deviation(s, sizes.deviations[0]);
+  expect_deviation(less_product(mpk.u.slice(0, 1), a, s), sizes.deviations[0]);
+
+  Vector drawn(sizes.n);
+  Facct(Integer(std::round(sizes.deviations[1] / Facct::unit_deviation))).draw(drawn, coins(2), 0);
+  const std::vector<double> r(drawn.begin(), drawn.end());
+  expect_deviation(less_product(ct.c_0, a, r), sizes.deviations[1]);
+  Integer q;
+  mpz_import(q.get_mpz_t(), engine.ring().words, -1, sizeof(u32), 0, 0, engine.ring().q);
+  const ring::Row c = engine.row(1);
+  for (u64 word = 0; word < engine.ring().words; ++word)
+    for (u64 j = 0; j < sizes.n; ++j)
+      c.poly(0)[word * sizes.n + j] = Integer(centred(ct.c[2 * j], q) >> 32 * word & 0xffffffffU).get_ui();
+  expect_deviation(less_product(c, mpk.u.slice(0, 1), r), sizes.deviations[2]);
+}
+
 TEST(Lwe, ThePublicKeyHasItsNoiseAndTheCiphertextIsReduced) {
   const SelectiveLwe::Sizes sizes(two_within_ten, 32);
   const SelectiveLwe scheme(two_within_ten, 32, {1, 2}, fastest_backend());
   Authority own(scheme);
   const LweMatrix a(sizes.m, 32, sizes.q, {1, 2}, Backend::portable, {});
   LimbRows row = a.zeros(1, 32);
-  double squares = 0;
+  std::vector<double> errors;
   for (u64 i = 0; i < sizes.m; ++i) {
     a.expand(i, row, 0);
     Integer error = a.residues().decode(&own.keys.mpk.u[2 * i * a.residues().bytes()]);
     for (u64 j = 0; j < 32; ++j) error -= row.at(0, j) * own.keys.msk.s[j][0];
-    squares += std::pow(centred(error, sizes.q).get_d() / sizes.deviation, 2);
+    errors.push_back(centred(error, sizes.q).get_d());
   }
-  EXPECT_NEAR(squares / static_cast<double>(sizes.m), 1, 5 * std::sqrt(2.0 / static_cast<double>(sizes.m)));
+  expect_deviation(errors, sizes.deviation);
   for (const Integer& entry : own.encrypt({1, 2}).c) EXPECT_TRUE(entry >= 0 && entry < sizes.q);
 }
 

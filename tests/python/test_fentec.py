@@ -88,6 +88,7 @@ def test_the_abe_output_says_whether_the_payload_came_back(scheme):
         ("ipfe-ddh modulus_bits=2500", "2048 or 3072"),
         ("ipfe-ddh ranks=2", "does not use ranks"),
         ("ipfe-lwe variant=adaptive bound=1e12", "416 bits"),
+        ("ipfe-lwe n=16 length=1 bound=1 ranks=8", "tiles"),
         ("ipfe-ring-lwe bound=1e7", "lower bound or length"),
         ("ipfe-ring-lwe x=1,2 vectors=2", "no effect"),
         ("decentralized-ddh clients=3", "does not divide"),
@@ -104,6 +105,13 @@ def test_the_abe_output_says_whether_the_payload_came_back(scheme):
 )
 def test_bad_input_names_its_cause(point, cause):
     assert cause in refusal("one", *point.split())
+
+
+def test_work_that_would_pass_the_budget_is_skipped_and_not_started():
+    threshold = "policy=2048 of (" + ",".join(f"x{i}" for i in range(4096)) + ")"
+    for words in (["ipfe-ddh-ec", "x=6e7", "y=6e7", "bound=6e7"], ["fame", threshold]):
+        assert "over the budget" in one(*words, "repeats=2")["reason"]
+    assert one("ipfe-ddh-ec", "x=1", "y=1", "bound=6e7", "tables=false")["output"] == "1"
 
 
 def test_lwe_says_when_it_is_for_comparison_only():

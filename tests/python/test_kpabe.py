@@ -15,6 +15,7 @@ from scripts.sweep import build, published
 from scripts.sweep.machines import Machines
 
 POLICY = "policy=(developer and project) or (employee and not intern)"
+HAS_GPU = any(node.has_gpu for node in Machines.local().nodes)
 SMALL = ("n=256", "gadget_base=64", "repeats=1")
 
 
@@ -45,6 +46,11 @@ def test_digests_are_equal_across_threads_ranks_and_back_ends(circuit):
             assert record["digests"] == expected, setting
 
 
+def test_without_have_a_policy_of_many_thresholds_is_satisfied():
+    policy = " and ".join(f"2 of (a{i}, b{i}, c{i})" for i in range(40))
+    assert one("kpabe", f"policy={policy}", *SMALL)["output"] == "granted"
+
+
 def test_every_record_states_its_security_and_its_noise_is_as_predicted():
     paper = one("kpabe", "n=2048", "modulus_bits=60", "assignment=costliest", "repeats=1")
     assert paper["security"]["bits"] == pytest.approx(122, abs=0.5)
@@ -71,6 +77,7 @@ def test_every_record_states_its_security_and_its_noise_is_as_predicted():
         (["policy=a and b c"], "'c'"),
         (["policy="], "policy"),
         (["policy=20 of (" + ",".join(f"x{i}" for i in range(60)) + ")"], "4096"),
+        (["policy=a and not a and b", *SMALL], "found no attributes"),
         (["have=developer"], "x1 to x8"),
         (["attributes=2", "policy=a or b or c"], "more than 2"),
     ],
@@ -99,7 +106,7 @@ def test_the_computed_items_come_out_as_the_paper_prints_them():
     for row in table("table-VIII"):
         for column in ("log2 of the mean (bits)", "log2 of the deviation (bits)"):
             assert float(row[f"{column} ours"]) == pytest.approx(float(row[f"{column} published"]), abs=0.011)
-        assert -3 < float(row["real noise (bits) ours"]) - float(row["our bound on it (bits) ours"]) < 1
+        assert -3 < float(row["real noise (bits) ours"]) - float(row["our prediction (bits) ours"]) < 1
     for row in table("table-IX"):
         exact = ["binary k (bits)", "binary n", *(["NAF k (bits)", "NAF n"] if row["depth"] != "5" else [])]
         assert all(row[f"{column} ours"] == row[f"{column} published"] for column in exact), row
@@ -132,12 +139,15 @@ def gpu_architectures(program):
     return found
 
 
-class TestWithoutAGpu:
-    @pytest.fixture(autouse=True)
-    def no_gpu(self):
-        if any(node.has_gpu for node in Machines.local().nodes):
-            pytest.skip("this machine has a GPU")
+@pytest.mark.skipif(not HAS_GPU, reason="this machine has no GPU")
+def test_a_gpu_gives_the_digests_of_the_cpu():
+    record = one("kpabe", *SMALL, "backend=cuda")
+    assert record["provenance"]["gpu"]
+    assert record["digests"] == one("kpabe", *SMALL)["digests"]
 
+
+@pytest.mark.skipif(HAS_GPU, reason="this machine has a GPU")
+class TestWithoutAGpu:
     def test_a_cuda_point_is_skipped(self):
         record = one("kpabe", "backend=cuda")
         assert (record["status"], record["reason"]) == ("skipped", "needs a GPU, and this machine has none")

@@ -127,7 +127,8 @@ const Registration fame({
         [](const Params& params) {
           const Access access(params);
           const u64 copies = (access.have.size() + access.program.names().size()) * max_uses_of(params, access);
-          return estimate_for(params, 20 * seconds::in_g1 * static_cast<double>(copies + access.program.rows().size()));
+          const u64 multiples = 20 * (copies + access.program.rows().size()) + access.program.multiplications() / 2;
+          return estimate_for(params, seconds::in_g1 * static_cast<double>(multiples));
         },
     .run = measure_fame,
 });

@@ -33,9 +33,9 @@ Estimate modular_estimate(const Params& params, double powers) {
   const double product = seconds::product(params, bits);
   const double search = is_fresh(params) ? 4000 * std::pow(static_cast<double>(bits) / 2048, 2) : 0;
   const InnerProductPoint point(params);
-  const double tables = std::min(1e3 * static_cast<double>(point.shape.length()), 6e5) * static_cast<double>(bits) / 5;
+  const double tables = key_table_entries(point.shape.length()) * static_cast<double>(bits) / 5;
   return with_logarithm(estimate_of(params, (powers + search) * static_cast<double>(bits) * product, tables), params,
-                        point.shape.result_bound(), product);
+                        point.search(), product);
 }
 
 std::string note_of(const Params& params) {
@@ -80,8 +80,8 @@ const Registration elliptic({
         [](const Params& params) {
           const InnerProduct shape = InnerProductPoint(params).shape;
           const auto length = static_cast<double>(shape.length());
-          return with_logarithm(estimate_of(params, 4e-3 * length, 300 * std::min(1e3 * length, 6e5)), params,
-                                shape.result_bound(), 4e-6);
+          return with_logarithm(estimate_of(params, 4e-3 * length, 300 * key_table_entries(shape.length())), params,
+                                InnerProductPoint(params).search(), 4e-6);
         },
     .run =
         [](Run& run) {

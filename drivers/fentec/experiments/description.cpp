@@ -4,6 +4,7 @@
 
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/bigint/ifma.hpp"
+#include "kernels/groups/base.hpp"
 
 namespace cryptosweep::fentec {
 
@@ -76,13 +77,16 @@ Estimate estimate_of(const Params& params, double seconds_a_repeat, double memor
           memory + ranks * 64e6, 0};
 }
 
-Estimate with_logarithm(Estimate estimate, const Params& params, i128 bound, double step_seconds) {
-  const double root = std::sqrt(static_cast<double>(searchable(bound)));
+Estimate with_logarithm(Estimate estimate, const Params& params, Search search, double step_seconds) {
+  const double root = std::sqrt(static_cast<double>(searchable(search.bound)));
   const double entries = 2 * std::min({4 * root, std::max(root / 2, 0x1p20), 0x1p22});
-  const double steps = params.flag("tables") ? root * root / entries / 4 : 2 * root;
+  const double walked = 2 * search.likely_size / entries;
+  const double steps = params.flag("tables") ? walked : std::max(walked, 4 * std::sqrt(search.likely_size));
   estimate.seconds += step_seconds * (entries + static_cast<double>(params.integer("repeats")) * steps);
   estimate.memory += 48 * entries * static_cast<double>(params.integer("ranks"));
   return estimate;
 }
+
+double key_table_entries(u64 elements) { return static_cast<double>(elements * groups::entries_for_each(elements)); }
 
 }  // namespace cryptosweep::fentec

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "drivers/harness/run.hpp"
+#include "drivers/fentec/experiments/inputs.hpp"
 #include "kernels/pairing/curve.hpp"
 
 namespace cryptosweep::fentec {
@@ -39,8 +39,10 @@ double product(const harness::Params& params, u64 bits);
 }  // namespace seconds
 
 harness::Estimate estimate_of(const harness::Params& params, double seconds_a_repeat, double memory = 0);
-/// The same, with a logarithm of that bound in each repeat.
-harness::Estimate with_logarithm(harness::Estimate estimate, const harness::Params& params, i128 bound,
+/// The same, with that logarithm in each repeat.
+harness::Estimate with_logarithm(harness::Estimate estimate, const harness::Params& params, Search search,
                                  double step_seconds);
+/// In the tables of a public key of that many elements.
+double key_table_entries(u64 elements);
 
 }  // namespace cryptosweep::fentec

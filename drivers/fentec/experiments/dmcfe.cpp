@@ -21,7 +21,7 @@ const Registration dmcfe({
           vet_ranks(params, shape.length());
           const auto clients = static_cast<double>(shape.length());
           return with_logarithm(estimate_of(params, clients * (clients * seconds::in_g1 + 10 * seconds::in_g2)), params,
-                                shape.result_bound(), seconds::target_step);
+                                InnerProductPoint(params).search(), seconds::target_step);
         },
     .run =
         [](Run& run) {

@@ -22,7 +22,7 @@ Estimate estimate_for(const Params& params, u64 points, double scalars, double p
   Estimate cost =
       estimate_of(params, for_points + scalar_seconds * (3 * scalars + products), scalar_memory * scalars + 1e8);
   cost.disk = 32 * scalars;
-  return with_logarithm(cost, params, InnerProductPoint(params).shape.result_bound(), seconds::target_step);
+  return with_logarithm(cost, params, InnerProductPoint(params).search(), seconds::target_step);
 }
 
 const Registration fhipe({

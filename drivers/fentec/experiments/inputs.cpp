@@ -1,6 +1,7 @@
 #include "drivers/fentec/experiments/inputs.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <ranges>
 
 namespace cryptosweep::fentec {
@@ -28,6 +29,17 @@ Vector drawn(const std::optional<Vector>& chosen, const Domain& domain, const Pr
   for (const u64 entry : coins.uniform(0, count * domain.length, 2 * domain.bound + 1))
     entries.push_back(static_cast<i64>(entry) - domain.bound);
   return entries;
+}
+
+/// Unless all is given, a sum of that many terms of random sign.
+Search search_for(i128 bound, u64 terms, std::optional<i128> result) {
+  return {bound, result ? std::abs(static_cast<double>(*result)) : static_cast<double>(bound) / 2 / std::sqrt(terms)};
+}
+
+i128 clear_form(View x, View matrix, View y) {
+  i128 sum = 0;
+  for (u64 i = 0; i < x.size(); ++i) sum += x[i] * clear_inner_product(matrix.subspan(i * y.size(), y.size()), y);
+  return sum;
 }
 
 i64 bound_of(const Params& params) { return static_cast<i64>(params.integer("bound")); }
@@ -63,6 +75,11 @@ Inputs<Vector> InnerProductPoint::inputs(const Run& run, u64 repeat, u64 message
   return all;
 }
 
+Search InnerProductPoint::search() const {
+  return search_for(shape.result_bound(), shape.length(),
+                    x && y ? std::optional(clear_inner_product(*x, *y)) : std::nullopt);
+}
+
 std::vector<Parameter> quadratic_parameters() {
   std::vector<Parameter> parameters = vector_parameters(1024, 100);
   parameters.back().help = "the message's second vector, which may have another length than x; else drawn likewise";
@@ -85,11 +102,13 @@ Inputs<VectorPair> QuadraticPoint::inputs(const Run& run, u64 repeat) const {
   Inputs<VectorPair> all{{drawn(x, shape.x, run.coins("x", repeat)), drawn(y, shape.y, run.coins("y", repeat))},
                          drawn(matrix, shape.matrix, run.coins("matrix", repeat)),
                          {0}};
-  const u64 columns = shape.y.length;
-  for (u64 i = 0; i < shape.x.length; ++i)
-    all.results[0] +=
-        all.message.x[i] * clear_inner_product(View(all.function).subspan(i * columns, columns), all.message.y);
+  all.results[0] = clear_form(all.message.x, all.function, all.message.y);
   return all;
+}
+
+Search QuadraticPoint::search() const {
+  return search_for(shape.result_bound(), shape.matrix.length,
+                    x && y && matrix ? std::optional(clear_form(*x, *matrix, *y)) : std::nullopt);
 }
 
 Parameter clients_parameter() {

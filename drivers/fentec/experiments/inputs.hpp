@@ -14,6 +14,12 @@ struct Inputs {
   std::vector<i128> results;  ///< in the clear
 };
 
+/// What a logarithm has to find.
+struct Search {
+  i128 bound;
+  double likely_size;
+};
+
 i128 clear_inner_product(View x, View y);
 
 /// length, bound, x and y.
@@ -25,6 +31,7 @@ struct InnerProductPoint {
 
   /// With that many messages, end to end.
   Inputs<Vector> inputs(const harness::Run& run, u64 repeat, u64 messages = 1) const;
+  Search search() const;
 
   InnerProduct shape;
   std::optional<Vector> x;
@@ -38,6 +45,7 @@ struct QuadraticPoint {
   explicit QuadraticPoint(const harness::Params& params);
 
   Inputs<VectorPair> inputs(const harness::Run& run, u64 repeat) const;
+  Search search() const;
 
   std::optional<Vector> x;
   std::optional<Vector> y;

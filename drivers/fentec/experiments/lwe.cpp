@@ -35,6 +35,9 @@ template <class Scheme>
 Estimate estimate(const Params& params, double entry_bytes) {
   const InnerProduct shape = InnerProductPoint(params).shape;
   const typename Scheme::Sizes sizes(shape, params.integer("n"));
+  const u64 tiles = ceil_div(sizes.m, LweMatrix::tile_rows);
+  require(params.integer("ranks") <= tiles, "ranks=", params.integer("ranks"), " is more than the matrix's ", tiles,
+          " tiles");
   const auto limbs = static_cast<double>(ceil_div(bigint::bit_length(sizes.q), bigint::limb_bits));
   const auto entries = static_cast<double>(sizes.m * shape.length());
   const auto matrix = static_cast<double>(sizes.m * sizes.n);

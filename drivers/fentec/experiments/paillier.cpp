@@ -18,7 +18,7 @@ Estimate estimate_for(const Params& params, u64 length) {
   const auto bits = static_cast<double>(modulus_bits_of(params));
   const double power = bits * seconds::product(params, 2 * modulus_bits_of(params));
   return estimate_of(params, power * (2 * static_cast<double>(length) + 80 * std::pow(bits / 2048, 2)),
-                     std::min(1e3 * static_cast<double>(length), 6e5) * bits / 3);
+                     key_table_entries(length) * bits / 3);
 }
 
 auto maker(const Run& run, const InnerProduct& shape) {
@@ -59,16 +59,15 @@ void assess_patient(Run& run) {
   const Paillier& scheme = steps.scheme();
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     const auto master = steps.master_keys(repeat);
-    auto keys = steps.timed("keygen", repeat, [&](const Prg&) {
-      return std::array{scheme.keygen(master.msk, ys[0]), scheme.keygen(master.msk, ys[1])};
+    const auto keys = steps.made("keygen", "function_key", repeat, [&](const Prg&) {
+      return Paillier::FunctionKeys{{}, {scheme.keygen(master.msk, ys[0]), scheme.keygen(master.msk, ys[1])}};
     });
-    for (auto& key : keys) key = steps.stored("function_key", key);
     const auto ct = steps.made("encrypt", "ciphertext", repeat,
                                [&](const Prg& coins) { return scheme.encrypt(master.mpk, x, coins); });
     std::vector<i128> sums;
     double risk = 0;
     run.time("decrypt", [&] {
-      sums = scheme.decrypt_each(keys, ct);
+      sums = scheme.decrypt_each(keys.each, ct);
       risk = framingham::risk(sums[0], sums[1]);
     });
     run.check(std::format("{:.4f}", risk), std::format("{:.4f}", framingham::risk(clear[0], clear[1])));
@@ -94,7 +93,7 @@ const Registration framingham_risk({
                               boolean("diabetic", false, "of either type")} +
                   modulus_parameters(),
     .metrics = step_metrics() + table_metrics({"precompute", "key_tables"}) +
-               std::vector<Metric>{{"risk", "ratio", "from the decrypted sums; keygen and decrypt are for both keys"}},
+               std::vector<Metric>{{"risk", "ratio", "from the decrypted sums; the other metrics are for both keys"}},
     .uses_threads = true,
     .backends = integer_backends(),
     .backend_runs_here = integers_run_on,

@@ -12,7 +12,7 @@ Estimate estimate_for(const Params& params, double points_a_coordinate) {
   const double points = points_a_coordinate * static_cast<double>(shape.x.length + shape.y.length);
   const double once =
       points * (3 * seconds::in_g2 + seconds::pairing) + 4e-6 * static_cast<double>(shape.matrix.length);
-  return with_logarithm(estimate_of(params, once, std::min(3e5 * points, 6e8)), params, shape.result_bound(),
+  return with_logarithm(estimate_of(params, once, std::min(3e5 * points, 6e8)), params, QuadraticPoint(params).search(),
                         seconds::target_step);
 }
 

@@ -28,7 +28,7 @@ auto DecentralizedDdh::second_round(u64 client, const FirstRound& own, std::span
   const Integer& q = scalars_.modulus;
   std::vector<Element> announced;
   for (const Announcement& each : all) announced.push_back(each.value);
-  const std::vector<Prg> generators = pair_generators(group_, label(), client, own.secret, announced);
+  const std::vector<Prg> generators = pair_generators(group_, label(), client, own.secret, announced, coins.backend());
   WordStream random(coins, 0);
   ClientKey key{client,
                 random_below(random, q - 1) + 1,

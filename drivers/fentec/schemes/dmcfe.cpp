@@ -29,7 +29,7 @@ auto Dmcfe::second_round(u64 client, const FirstRound& own, std::span<const Anno
   require(all.size() == shape_.length(), "there are ", shape_.length(), " clients, and ", all.size(), " announcements");
   std::vector<G1> announced;
   for (const Announcement& each : all) announced.push_back(each.value);
-  const std::vector<Prg> generators = pair_generators(group1, label(), client, own.secret, announced);
+  const std::vector<Prg> generators = pair_generators(group1, label(), client, own.secret, announced, coins.backend());
   WordStream random(coins, 0);
   ClientKey key{client, random_scalars(random, 2), Scalars(4, 0)};
   for (u64 other = 0; other < all.size(); ++other) {

@@ -9,8 +9,7 @@ namespace cryptosweep::fentec {
 using namespace bigint;
 
 AdaptiveLwe::Sizes::Sizes(const InnerProduct& shape, u64 dimension) : n(dimension) {
-  // Odd, so that the two extreme results stay apart.
-  const Integer results = 2 * integer_of(shape.result_bound()) + 1;
+  const Integer results = integer_of(shape.result_modulus());
   const double k = results.get_d();
   const auto real_n = static_cast<double>(n);
   for (u64 bits = 32; bits <= LimbRows::most_bits; ++bits) {

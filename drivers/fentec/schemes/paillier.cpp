@@ -119,6 +119,13 @@ void Paillier::visit(Archive& archive, FunctionKey& key) const {
   archive.item(Bounded(secrets_.largest() * shape_.length() * shape_.y.bound), key.product);
 }
 
+void Paillier::visit(Archive& archive, FunctionKeys& keys) const {
+  u64 count = keys.each.size();
+  archive.number(count, shape_.length());
+  keys.each.resize(count);
+  for (FunctionKey& key : keys.each) visit(archive, key);
+}
+
 void Paillier::visit(Archive& archive, Ciphertext& ct) const {
   archive.item(group_, ct.c_0);
   archive.items(group_, ct.c, shape_.length());

@@ -33,6 +33,9 @@ class Paillier {
     Vector y;
     Integer product;  ///< over the integers: reducing it would give the factors away
   };
+  struct FunctionKeys : FunctionKeyKind {
+    std::vector<FunctionKey> each;
+  };
   struct Ciphertext : CiphertextKind {
     groups::Units::Element c_0;
     std::vector<groups::Units::Element> c;
@@ -54,6 +57,7 @@ class Paillier {
   void visit(Archive& archive, PublicKey& mpk) const;
   void visit(Archive& archive, SecretKey& msk) const;
   void visit(Archive& archive, FunctionKey& key) const;
+  void visit(Archive& archive, FunctionKeys& keys) const;
   void visit(Archive& archive, Ciphertext& ct) const;
 
  private:

@@ -19,7 +19,7 @@ constexpr u64 batch_polys = 32;
 RingLwe::Sizes::Sizes(const InnerProduct& shape) {
   const auto length = static_cast<double>(shape.length());
   const auto y_sum = length * static_cast<double>(shape.y.bound);
-  const double results = 2 * static_cast<double>(shape.result_bound()) + 1;
+  const auto results = static_cast<double>(shape.result_modulus());
   const auto rounded_up = [](double deviation) {
     return std::ceil(deviation / Facct::unit_deviation) * Facct::unit_deviation;
   };
@@ -45,10 +45,10 @@ RingLwe::RingLwe(const InnerProduct& shape, u64 vectors, Block seed, Backend bac
       seed_(seed),
       sizes_(shape),
       engine_(ring::ring_with(sizes_.n, sizes_.modulus_bits, ring::ModulusKind::prime), backend),
-      a_(engine_.uniform(1, Prg(fastest_aes_backend(), seed), 0)) {
+      a_(engine_.uniform(1, Prg(aes_beside(backend), seed), 0)) {
   require(vectors >= 1 && vectors <= sizes_.n, "a ciphertext holds 1 to ", sizes_.n, " vectors, not ", vectors);
   mpz_import(residues_.modulus.get_mpz_t(), engine_.ring().words, -1, sizeof(u32), 0, 0, engine_.ring().q);
-  delta_ = residues_.modulus / (2 * integer_of(shape.result_bound()) + 1);
+  delta_ = residues_.modulus / integer_of(shape.result_modulus());
   for (const double deviation : sizes_.deviations)
     noise_.emplace_back(Integer(std::round(deviation / Facct::unit_deviation)));
 }

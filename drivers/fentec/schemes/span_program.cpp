@@ -61,6 +61,7 @@ void SpanProgram::list_rows(const Formula& node, std::vector<u64>& uses) {
   require(node.kind != Formula::Kind::negation, "policy: this scheme is monotone, so it cannot take 'not'");
   if (node.kind == Formula::Kind::attribute) return rows_.push_back({node.attribute, uses[node.attribute]++});
   columns_ += node.needed - 1;
+  if (node.needed < node.children.size()) multiplications_ += node.children.size() * (node.needed - 1);
   for (const Formula& child : node.children) list_rows(child, uses);
 }
 

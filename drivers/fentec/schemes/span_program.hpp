@@ -27,6 +27,8 @@ class SpanProgram {
   const std::vector<std::string>& names() const { return policy_.names; }
   const std::vector<Row>& rows() const { return rows_; }
   u64 columns() const { return columns_; }
+  /// By small integers, in one call of times().
+  u64 multiplications() const { return multiplications_; }
   /// Of the attribute that is named most often.
   u64 most_uses() const;
 
@@ -69,6 +71,7 @@ class SpanProgram {
   policy::Policy policy_;
   std::vector<Row> rows_;
   u64 columns_ = 1;
+  u64 multiplications_ = 0;
 };
 
 }  // namespace cryptosweep::fentec

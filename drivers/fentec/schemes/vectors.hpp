@@ -48,6 +48,8 @@ struct InnerProduct {
 
   u64 length() const { return x.length; }
   i128 result_bound() const { return i128{x.bound} * y.bound * x.length; }
+  /// For schemes that decrypt modulo this: one beyond the bound, either way, is then no valid result.
+  i128 result_modulus() const { return 2 * result_bound() + 3; }
   std::string label() const { return concat(x.label(), " by ", y.label()); }
 
   Domain x;

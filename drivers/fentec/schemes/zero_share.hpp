@@ -27,7 +27,7 @@ struct ClientCodec {
 template <class Group>
 std::vector<Prg> pair_generators(const Group& group, std::string_view instance, u64 own,
                                  const typename Group::Scalar& secret,
-                                 std::span<const typename Group::Element> announcements) {
+                                 std::span<const typename Group::Element> announcements, Backend aes) {
   require(own < announcements.size(), "there is no client ", own, " among ", announcements.size());
   for (const auto& each : announcements) require(!group.equal(each, group.zero()), "a client announced the identity");
   auto shared = groups::each_times(group, groups::bases_of(group, announcements), secret);
@@ -43,7 +43,7 @@ std::vector<Prg> pair_generators(const Group& group, std::string_view instance, 
       transcript.item(group, announced);
     }
     transcript.item(group, shared[other]);
-    generators.emplace_back(fastest_aes_backend(), Block::load(Sha256().add(transcript.written()).finish().data()));
+    generators.emplace_back(aes, Block::load(Sha256().add(transcript.written()).finish().data()));
   }
   return generators;
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "drivers/kpabe/schemes/schedule.hpp"
 #include "kernels/ring/device_kernels.hpp"
 #include "kernels/ring/twins.hpp"
 
@@ -107,6 +108,10 @@ std::vector<bool> Point::attribute_values(const Prg& coins) const {
     const Prg again = coins.derive("again", attempt);
     x = satisfying_attributes(circuit, attributes, &again);
   }
+  if (!is_satisfied(x)) x = satisfying_attributes(circuit, attributes, nullptr);
+  for (const bool value : {true, false})
+    if (!is_satisfied(x)) x.assign(attributes, value);
+  require(is_satisfied(x), "found no attributes that satisfy the policy; give have");
   return x;
 }
 
@@ -131,8 +136,11 @@ Estimate Point::cost(const Params& params) const {
   const double row_bytes = coefficients * sizes.modulus_bits / 8;
   const double stored = (rows + static_cast<double>(circuit.decomposed_gates()) + folds * leaves) * row_bytes;
   const double once = ((evaluating / (on_gpu ? 100 : 1) + folding) / ranks + sampling) / rate + stored / ranks / 1e9;
-  // Rows on the way down the circuit, the spectra of two of them, and the sampler's doubles.
-  const double working = (3 * std::log2(leaves) + 20) * (row_bytes + 4 * coefficients) +
+  double handovers = 0;
+  for (const auto& round : Schedule(circuit, {0, params.integer("ranks")}, attributes).rounds)
+    handovers += static_cast<double>(round.size());
+  // Rows on the way down the circuit and between ranks, the spectra of two of them, and the sampler's doubles.
+  const double working = (3 * std::log2(leaves) + 20 + 4 * handovers / ranks) * (row_bytes + 4 * coefficients) +
                          coefficients * (16 * (sizes.modulus_bits / 16.0) + 80);
   return {.seconds = static_cast<double>(params.integer("repeats")) * once + stored / 1e9,
           .memory = ranks * (working + 64e6) + (on_gpu ? stored + 1e9 : 0),

@@ -53,7 +53,7 @@ Scheme::Scheme(const Parameters& parameters, Backend backend, Team team)
 Scheme::Scheme(const Parameters& parameters, Backend cpu, std::unique_ptr<ring::Engine> device, Team team)
     : parameters_(validated(parameters)),
       team_(std::move(team)),
-      aes_(aes_runs_on(cpu) ? cpu : fastest_aes_backend()),
+      aes_(aes_beside(cpu)),
       cpu_(parameters.ring, cpu),
       device_(std::move(device)),
       codec_(parameters_, cpu_, team_),

@@ -52,6 +52,9 @@ void copy_on_host(void* to, const void* from, u64 bytes) {
   });
 }
 
+/// Holds a row of the paper's largest parameters.
+constexpr u64 usual_stage_bytes = u64{10} << 20;
+
 /// Pinned memory and device memory for one copy on its way.
 class Stage {
  public:
@@ -110,6 +113,7 @@ class Cuda : public std::enable_shared_from_this<Cuda> {
     check(cudaGetDevice(&gpu));
     check(cudaDeviceGetDefaultMemPool(&pool, gpu));
     check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything));
+    for (Stage& stage : stages_) stage.resize(usual_stage_bytes);  // pinning is slow, and belongs to no step
   }
   Cuda(const Cuda&) = delete;
   Cuda& operator=(const Cuda&) = delete;
