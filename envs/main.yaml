@@ -19,6 +19,7 @@ dependencies:
   - pyyaml=6.0.3
   - psutil=7.2.2
   - pytest=9.1.1
+  - pytest-xdist=3.8.0
   - packaging=25.0
   - pip=26.2.1
   - pip:

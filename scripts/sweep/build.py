@@ -29,7 +29,6 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 
-@functools.cache
 def _sources(family: str) -> dict[str, bytes]:
     """The family's own, the harness, the kernels that they include, and the pins."""
     shared = ["CMakeLists.txt", "kernels/CMakeLists.txt", "kernels/instruction_sets.cmake", "drivers/CMakeLists.txt"]

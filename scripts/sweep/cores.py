@@ -22,7 +22,7 @@ def physical_cores() -> dict[int, str]:
 
 def _lock_file(stack: contextlib.ExitStack, name: str) -> IO[str]:
     # Not TMPDIR, which differs between jobs and shells and may be shared between machines.
-    folder = Path(f"/tmp/cryptosweep-cores-{os.getuid()}")
+    folder = Path(os.environ.get("CRYPTOSWEEP_LEASES") or f"/tmp/cryptosweep-cores-{os.getuid()}")
     folder.mkdir(mode=0o700, exist_ok=True)
     return stack.enter_context((folder / name).open("a"))
 

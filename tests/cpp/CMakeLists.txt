@@ -7,7 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(cryptosweep-tests ${sources} ../gpu/comparison.cpp ../gpu/table_seven.cpp)
 target_link_libraries(cryptosweep-tests PRIVATE
   cryptosweep_fife_experiments cryptosweep::fife cryptosweep::kpabe cryptosweep::fentec GTest::gtest_main)
-target_compile_options(cryptosweep-tests PRIVATE -O1)
+target_compile_options(cryptosweep-tests PRIVATE -Og)
 
 add_executable(second-party second_party.cpp)
 target_link_libraries(second-party PRIVATE cryptosweep::fife)

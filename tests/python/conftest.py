@@ -11,8 +11,13 @@ def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="also run the slow tests")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
+        if {"cluster", "image"} & set(item.fixturenames):  # so that each is made once
+            item.add_marker(pytest.mark.xdist_group("cluster"))
+        elif "programs" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("programs"))
         if item.get_closest_marker("full") and not config.getoption("--full"):
             item.add_marker(pytest.mark.skip(reason="slow; ./cryptosweep test --full runs it"))
 
@@ -24,6 +29,12 @@ def drivers():
 
     for family in families.family_folders():
         build.ensure_driver(family)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_leases(tmp_path_factory):
+    """Tests run side by side, and one that holds a core on purpose must not stall another."""
+    os.environ["CRYPTOSWEEP_LEASES"] = str(tmp_path_factory.mktemp("leases"))
 
 
 @pytest.fixture(autouse=True)

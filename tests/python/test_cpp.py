@@ -1,16 +1,18 @@
 import os
 import subprocess
+import warnings
 
 import pytest
 from support import cryptosweep, one, sample
 
 
-def test_the_cpp_tests(programs, capsys):
+def test_the_cpp_tests(programs):
     command = [programs / "cryptosweep-tests", "--gtest_brief=1"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"OMP_WAIT_POLICY": "passive"})
-    with capsys.disabled():  # with any skips for want of hardware
-        print("\n" + done.stdout.split("\n", 1)[1], end="")
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "[  PASSED  ]" in done.stdout
+    if "SKIPPED" in done.stdout:
+        warnings.warn(f"C++ tests were skipped for want of hardware:\n{done.stdout}", stacklevel=1)
 
 
 def second_party(programs, *files):

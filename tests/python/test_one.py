@@ -148,7 +148,7 @@ def test_bad_input(point, cause):
         ("gvw threads=4096", "needs 4096 cores"),
         ("ss cipher=rsa4096 length=10000", "(seconds), over the budget"),
         ("ss length=1e4 --budget disk=1M", "(disk), over the budget"),
-        ("faulty backend=cuda", "needs hardware"),
+        ("faulty backend=avx2", "needs hardware"),
     ],
 )
 def test_skips_say_what_they_need(point, need):

@@ -54,7 +54,7 @@ const Registration faulty({
     .metrics = {{"encrypt", "s", "a sum over the ranks"}},
     .uses_threads = true,
     .uses_ranks = true,
-    .backends = {Backend::portable, Backend::cuda},
+    .backends = {Backend::portable, Backend::avx2},
     .backend_runs_here = [](Backend backend) { return backend == Backend::portable; },
     .estimate =
         [](const Params& params) { return Estimate{.seconds = static_cast<double>(params.integer("estimate"))}; },
