@@ -56,7 +56,11 @@ joins:
   - when: {application: mnist, scheme: sgp}
     experiment: mnist
     drop: [application, length, layers]
-    set: {images: 250, repeats: 5}
-    note: Ours is trained on 4,000 images, where FENTEC had the whole set, and is measured on 250 encrypted ones.
+    set: {images: 1000, repeats: 5}
+    budget: {seconds: 3600}
+  - when: {application: mnist, scheme: sgp, metric: accuracy}
+    note: >-
+      Ours is trained on only 4,000 images, and is measured on 1,000 other, encrypted ones.
+      Here a ratio above 1 means that ours is worse.
   - when: {scheme: [he, linear-classifier]}
     quoted: the report quotes this from other work

@@ -92,6 +92,9 @@ def built(targets: list[str], mpi: str = "conda", cuda: str = "", pairs: bool = 
     settings = {
         "CMAKE_C_COMPILER": tools / "gcc",
         "CMAKE_CXX_COMPILER": tools / "g++",
+        # conda has these only under its own prefix, and the machine may have none.
+        "CMAKE_AR": next(tools.glob("*-linux-gnu-ar")),
+        "CMAKE_RANLIB": next(tools.glob("*-linux-gnu-ranlib")),
         "CMAKE_MAKE_PROGRAM": tools / "ninja",
         "CMAKE_PREFIX_PATH": prefix,
         "CMAKE_BUILD_RPATH": prefix / "lib",

@@ -53,7 +53,9 @@ def _fetch_mcl(pin: dict[str, str], work: Path, log: Path) -> Path:
     usual_home = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo")
     if (usual_home / "config.toml").is_file():
         shutil.copy(usual_home / "config.toml", work)
-    environments.run_logged([_cargo(), "info", pin["crate"]], log, dict(os.environ, CARGO_HOME=str(work)))
+    cargo = _cargo()
+    path = f"{Path(cargo).parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"  # it asks rustc for its version
+    environments.run_logged([cargo, "info", pin["crate"]], log, dict(os.environ, CARGO_HOME=str(work), PATH=path))
     with tarfile.open(_checked(list(work.glob("registry/cache/*/*.crate")), pin)) as crate:
         crate.extractall(work, filter="data")
     return work / pin["crate"].replace("@", "-") / "mcl"

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 from .documents import LARGEST_FILE, read_text
@@ -10,6 +11,8 @@ from .families import Experiment, Value
 from .values import parse_value
 
 DELIMITERS = ",;\t|"
+#: Not a spreadsheet's error, such as #DIV/0!, #NAME? or #N/A, nor the #### of a narrow column.
+_COMMENT = re.compile(r"(?!(#[A-ZÄÖÜ/0.]+[!?]|#N/?[A-Z]|#{3,})$)#")
 type Rows = list[tuple[int, list[str]]]
 
 
@@ -18,7 +21,7 @@ def _rows(text: str, delimiter: str) -> Rows:
     csv.field_size_limit(LARGEST_FILE)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
-    return [(line, row) for line, row in rows if any(row) and not row[0].startswith("#")]
+    return [(line, row) for line, row in rows if any(row) and not _COMMENT.match(row[0])]
 
 
 def _find_header(text: str, names: set[str]) -> tuple[str, int]:

@@ -1,6 +1,7 @@
 import hashlib
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 from support import ROOT, cryptosweep, records
 
 from scripts import environments
+from scripts.sweep import build
 
 
 @pytest.mark.parametrize("source", ["folder", "wheel", "git"])
@@ -39,6 +41,14 @@ def test_the_installed_command_runs_quick_far_from_the_checkout(source):
     configure = 'from scripts.sweep.build import built\nwith built(["cryptosweep-mpi"]) as folder: print(folder)'
     folder = subprocess.check_output([sys.executable, "-c", configure], cwd=package, env=environment, text=True)
     shutil.rmtree(folder.strip())
+
+
+def test_the_build_uses_none_of_the_machines_own_tools():
+    with build.built(["build.ninja"]) as folder:
+        rules = (folder / "CMakeFiles" / "rules.ninja").read_text()
+    programs = set(re.findall(r"(?:command =|&&) (?:\$\{\w+\})*(/\S+|\w+-NOTFOUND)", rules))
+    assert any(program.endswith("-ar") for program in programs)
+    assert all(Path(program).is_relative_to(environments.cache_directory()) for program in programs), programs
 
 
 def test_the_cache_can_be_moved(monkeypatch, tmp_path):

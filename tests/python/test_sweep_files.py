@@ -158,6 +158,8 @@ def test_point_lists_from_spreadsheets(saved):
         ("n;rat\n1;2\n", "p.csv:1: unknown faulty parameter 'rat'; did you mean 'rate'?"),
         ("n;rate\n\n1.000;0,5\n", "p.csv:3: n: '1.000' could be a decimal or 1000"),
         ("n,rate\n1,0,5\n", "p.csv:2: a cell has no column name"),
+        ("n,rate\n#DIV/0!,1\n2,1\n", "p.csv:2: n: '#DIV/0!' is not a number"),
+        ("n,rate\n2,1\n#N/A,1\n", "p.csv:3: n: '#N/A' is not a number"),
         ("n,rate\n1\n", "p.csv:2: the row has 1 cells"),
         ("n,N\n1,2\n", "p.csv:1: the column 'n' is repeated"),
         ("n,rate\n", "needs a row of parameter names and then"),
