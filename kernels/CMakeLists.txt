@@ -24,6 +24,10 @@ cryptosweep_kernel(groups cryptosweep_bigint)
 if(CRYPTOSWEEP_MCL)
   include(pairing/mcl.cmake)
   cryptosweep_kernel(pairing cryptosweep_groups cryptosweep_mcl)
+  get_target_property(sources cryptosweep_pairing SOURCES)
+  add_library(cryptosweep_pairing_wide STATIC ${sources})
+  target_link_libraries(cryptosweep_pairing_wide PUBLIC cryptosweep_groups cryptosweep_mcl_wide)
+  set_target_properties(cryptosweep_pairing_wide PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # linted once is enough
 endif()
 
 # A program that links this gets the GPU engine in place of ring/gpu_absent.cpp.

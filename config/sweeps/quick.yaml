@@ -49,3 +49,12 @@ experiments:
     grid: {attributes: [5, 10], curve: bn-254}
   - experiment: framingham
     grid: {repeats: 1}
+
+  - experiment: bfe
+    grid: {construction: [thesis, compact, broadcast], punctures: 100, operations: 5, repeats: 1}
+  - experiment: tbbfe
+    grid: {leaves: [tree, flat], punctures: 100, operations: 5, repeats: 1}
+  - experiment: tls13
+    grid: {ping: [0, 20]}
+  - experiment: tls13-bfe
+    grid: {construction: broadcast, ping: [0, 20]}

@@ -85,12 +85,16 @@ Json json_of(const Result& result, const World& world, u64 threads) {
             {"output", json_of(result.output)},
             {"digests", result.digests},
             {"security", {{"bits", json_of(result.security_bits)}, {"note", result.security_note}}},
-            {"metrics", Json::object()}};
+            {"metrics", Json::object()},
+            {"series", Json::object()}};
   for (const auto& [name, value] : result.derived) json["derived"][name] = json_of(value);
   for (const auto& [name, metric] : result.metrics) {
     json["metrics"][name] = {{"value", json_of(metric.value)}, {"unit", metric.unit}, {"basis", metric.basis}};
     if (!metric.samples.empty()) json["metrics"][name]["samples"] = metric.samples;
   }
+  for (const auto& [name, columns] : result.series)
+    for (const auto& [column, values] : columns)
+      for (const Value& value : values) json["series"][name][column].push_back(json_of(value));
   json["provenance"] = {
       {"compiler", CRYPTOSWEEP_COMPILER},
       {"libraries",

@@ -12,7 +12,23 @@
 namespace cryptosweep::harness {
 namespace {
 
-/// Hands rank 0 each rank's `own_bytes` in order, a window at a time; piece(offset, bytes) finds them.
+std::vector<Sha256Digest> hashes_of(Storage& object, const Envelope& envelope, u64 first, u64 count) {
+  const u64 size = envelope.record_bytes;
+  std::vector<Sha256Digest> hashes(count);
+  for_each_batch(count, {{object, envelope.header_bytes + first * size, size}}, {}, [&](RecordBatch& batch) {
+    std::vector<Sha256> records(batch.count);
+    for (u64 done = 0; done < size; done += window_bytes) {
+      const u64 bytes = std::min(window_bytes, size - done);
+      const auto places = batch.in[0].take(bytes);
+      for (u64 i = 0; i < batch.count; ++i) records[i].add({places[i], bytes});
+    }
+    for (u64 i = 0; i < batch.count; ++i) hashes[batch.first + i] = records[i].finish();
+  });
+  return hashes;
+}
+
+}  // namespace
+
 void stream_to_root(const World& world, u64 own_bytes, const std::function<const u8*(u64, u64)>& piece,
                     const std::function<void(std::span<const u8>)>& receive) {
   const std::vector<u64> sizes = world.gather(std::vector{own_bytes});
@@ -26,10 +42,9 @@ void stream_to_root(const World& world, u64 own_bytes, const std::function<const
       }
       if (rank != 0) world.broadcast(window, rank);
       if (world.rank() == 0) receive(window);
+      explicit_bzero(window.data(), window.size());  // it may be part of a key
     }
 }
-
-}  // namespace
 
 u64 whole_size(Storage& object, const World& world) {
   const u64 header = Envelope::read(object).header_bytes;
@@ -40,20 +55,17 @@ std::string digest_of(Storage& object, const World& world) {
   const Envelope envelope = Envelope::read(object);
   Sha256 whole;
   whole.add({object.read(0, envelope.header_bytes), envelope.header_bytes});
-  const u64 size = envelope.record_bytes;
-  std::vector<Sha256Digest> hashes(size == 0 ? 0 : (object.size() - envelope.header_bytes) / size);
-  for_each_batch(hashes.size(), {{object, envelope.header_bytes, size}}, {}, [&](RecordBatch& batch) {
-    std::vector<Sha256> records(batch.count);
-    for (u64 done = 0; done < size; done += window_bytes) {
-      const u64 bytes = std::min(window_bytes, size - done);
-      const auto places = batch.in[0].take(bytes);
-      for (u64 i = 0; i < batch.count; ++i) records[i].add({places[i], bytes});
-    }
-    for (u64 i = 0; i < batch.count; ++i) hashes[batch.first + i] = records[i].finish();
-  });
+  const u64 count = envelope.record_bytes == 0 ? 0 : (object.size() - envelope.header_bytes) / envelope.record_bytes;
+  // All ranks hash their first window at once, and later ones only when asked, so that memory stays small.
+  constexpr u64 in_window = window_bytes / sizeof(Sha256Digest);
+  std::vector<Sha256Digest> hashes = hashes_of(object, envelope, 0, std::min(count, in_window));
   stream_to_root(
-      world, hashes.size() * sizeof(Sha256Digest),
-      [&](u64 offset, u64) { return reinterpret_cast<const u8*>(hashes.data()) + offset; },
+      world, count * sizeof(Sha256Digest),
+      [&](u64 offset, u64 bytes) {
+        if (offset > 0)
+          hashes = hashes_of(object, envelope, offset / sizeof(Sha256Digest), bytes / sizeof(Sha256Digest));
+        return reinterpret_cast<const u8*>(hashes.data());
+      },
       [&](std::span<const u8> bytes) { whole.add(bytes); });
   std::string hex;
   for (const u8 byte : whole.finish()) hex += std::format("{:02x}", byte);

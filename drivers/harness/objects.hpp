@@ -2,10 +2,16 @@
 
 // An object whose records are spread over the ranks, taken as a whole. See Envelope.
 
+#include <functional>
+
 #include "drivers/harness/world.hpp"
 #include "kernels/io/storage.hpp"
 
 namespace cryptosweep::harness {
+
+/// Hands rank 0 each rank's `own_bytes` in order, a window at a time; piece(offset, bytes) finds them.
+void stream_to_root(const World& world, u64 own_bytes, const std::function<const u8*(u64, u64)>& piece,
+                    const std::function<void(std::span<const u8>)>& receive);
 
 u64 whole_size(Storage& object, const World& world);
 /// In hex: SHA-256 of the header and then the SHA-256 of each record.

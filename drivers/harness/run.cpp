@@ -1,5 +1,6 @@
 #include "drivers/harness/run.hpp"
 
+#include <ranges>
 #include <system_error>
 
 #include "drivers/harness/objects.hpp"
@@ -31,6 +32,12 @@ double median(std::vector<double> samples) {
 
 }  // namespace
 
+double seconds_of_one(const std::function<void()>& operation) {
+  const auto start = std::chrono::steady_clock::now();
+  operation();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 class Run::ClockedStorage final : public Storage {
  public:
   explicit ClockedStorage(Run& run) : Storage(run.request_.scratch), run_(run) {}
@@ -61,6 +68,7 @@ Result Run::execute(const Request& request, const World& world) {
     result.reason = error.what();
     result.metrics.clear();  // no number outlives a failed check
     result.digests.clear();
+    result.series.clear();
   };
   try {
     require(experiments().contains(request.experiment), "this driver has no experiment ", request.experiment);
@@ -164,6 +172,15 @@ void Run::computed(const std::string& metric, u64 value) {
 }
 void Run::computed(const std::string& metric, double value) { measurement(metric, "computed").value = value; }
 void Run::derived(const std::string& name, u64 value) { result_.derived[name] = static_cast<std::int64_t>(value); }
+
+void Run::add_row(const std::string& series, const std::vector<std::pair<std::string, Value>>& cells) {
+  Series& columns = result_.series[series];
+  if (columns.empty())
+    for (const auto& [name, value] : cells) columns.emplace_back(name, std::vector<Value>());
+  require<std::logic_error>(std::ranges::equal(std::views::keys(columns), std::views::keys(cells)), "the rows of ",
+                            series, " differ in their columns");
+  for (u64 i = 0; i < cells.size(); ++i) columns[i].second.push_back(cells[i].second);
+}
 
 void Run::security(double bits, const std::string& note) {
   result_.security_bits = std::max(bits, 0.0);  // a union bound can pass 1

@@ -30,6 +30,9 @@ struct Measurement {
   std::vector<double> samples;
 };
 
+/// Named columns of one length, such as a trace or a curve.
+using Series = std::vector<std::pair<std::string, std::vector<Value>>>;
+
 /// The driver's part of a record.
 struct Result {
   std::string status = "ok";
@@ -41,9 +44,13 @@ struct Result {
   std::map<std::string, Value> derived;
   std::map<std::string, std::string> digests;
   std::map<std::string, Measurement> metrics;
+  std::map<std::string, Series> series;
   std::optional<Backend> backend;
   Value gpu;
 };
+
+/// This rank's seconds for one call, of an operation that changes something and so cannot be looped.
+double seconds_of_one(const std::function<void()>& operation);
 
 /// What an experiment works with. Every rank runs the experiment and makes the same calls.
 class Run {
@@ -66,11 +73,15 @@ class Run {
   /// Its two halves, for a time that is divided among clients or made of two.
   double seconds_of(const std::function<void()>& operation);
   void sample(const std::string& metric, double seconds);
+  /// Of the samples so far.
+  double median_of(const std::string& metric) const { return std::get<double>(result_.metrics.at(metric).value); }
+  bool has_series(const std::string& series) const { return result_.series.contains(series); }
   /// For the parts of a timed operation that are not the algorithm.
   void off_clock(const std::function<void()>& work);
   /// Throws WrongResult unless they are equal. The first answer checked is the record's output.
   void check(const std::string& got, const std::string& expected);
 
+  const std::filesystem::path& scratch() const { return request_.scratch; }
   /// Room for an object, whose use of the disk is off the clock.
   std::unique_ptr<Storage> storage();
   /// Measures an object that starts with an Envelope. The first time, also takes its digest
@@ -84,6 +95,8 @@ class Run {
   void computed(const std::string& metric, u64 value);
   void computed(const std::string& metric, double value);
   void derived(const std::string& name, u64 value);
+  /// Every row of a series has the same columns, in the same order.
+  void add_row(const std::string& series, const std::vector<std::pair<std::string, Value>>& cells);
   void security(double bits, const std::string& note);
   void ran_on_gpu(std::string name) { result_.gpu = std::move(name); }
 

@@ -5,17 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <system_error>
 
-#include "kernels/core/errors.hpp"
 #include "kernels/core/parallel.hpp"
+#include "kernels/io/system.hpp"
 
 namespace cryptosweep {
 namespace {
-
-void check_system(bool ok, const char* action, const std::filesystem::path& path) {
-  if (!ok) throw std::system_error(errno, std::generic_category(), concat("cannot ", action, " ", path.string()));
-}
 
 /// Each thread moves the share of a window that it also computes on. Were one thread to move it all,
 /// the others would have to win their lines back from its cache, which can halve their speed.

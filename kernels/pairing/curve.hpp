@@ -1,6 +1,6 @@
 #pragma once
 
-// The curves' names, for code that needs nothing of mcl.
+// The curves, for code that needs nothing of mcl.
 
 #include <array>
 #include <string_view>
@@ -9,12 +9,20 @@
 
 namespace cryptosweep::pairing {
 
-enum class Curve : u8 { bls_381, bn_254 };
-inline constexpr std::array<std::string_view, 2> curve_names{"bls-381", "bn-254"};
+enum class Curve : u8 { bls_381, bn_254, bn_382, bn_446, bls_446, bn_638 };
+inline constexpr std::array<std::string_view, 6> curve_names{"bls-381", "bn-254",  "bn-382",
+                                                             "bn-446",  "bls-446", "bn-638"};
 
 constexpr std::string_view name_of(Curve curve) { return curve_names.at(static_cast<u64>(curve)); }
+constexpr bool is_bls(Curve curve) { return name_of(curve).starts_with("bls"); }
+constexpr u64 field_bits(Curve curve) { return std::array{381, 254, 382, 446, 446, 638}.at(static_cast<u64>(curve)); }
 
 /// Against the tower number field sieve, after Guillevic and Singh (2021) and Barbulescu and Duquesne (2019).
-constexpr double security_bits(Curve curve) { return curve == Curve::bls_381 ? 126 : 100; }
+/// Not for bn-638.
+constexpr double security_bits(Curve curve) { return std::array{126, 100, 123, 132, 132}.at(static_cast<u64>(curve)); }
+
+/// mcl fixes the size of its numbers when it is compiled, so it is built twice: see mcl.cmake.
+inline constexpr u64 narrow_curves = 2;
+constexpr bool is_wide(Curve curve) { return static_cast<u64>(curve) >= narrow_curves; }
 
 }  // namespace cryptosweep::pairing

@@ -6,11 +6,13 @@
 
 namespace cryptosweep::pairing {
 
+inline constexpr bool is_wide_build = MCL_FP_BIT > 384;
+
 /// A curve in use, with its generators. mcl keeps the curve in global state, so while one of these lives
 /// no other curve can be used, and every element and scalar belongs to this one.
 class Generators {
  public:
-  /// Throws BadInput while another curve is in use. Not for concurrent use.
+  /// Throws BadInput while another curve is in use, and Unavailable for bn-638. Not for concurrent use.
   explicit Generators(Curve curve);
 
   Curve curve() const { return *in_use_; }

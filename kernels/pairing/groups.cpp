@@ -1,5 +1,7 @@
 #include "kernels/pairing/groups.hpp"
 
+#include "kernels/core/secrets.hpp"
+
 namespace cryptosweep::pairing {
 namespace {
 
@@ -12,7 +14,7 @@ void encode_element(const Element& a, u8* out, u64 bytes) {
 template <class Element>
 Element decode_element(const u8* in, u64 bytes) {
   Element a;
-  std::vector<u8> again(bytes);
+  SecretVector<u8> again(bytes);
   require<CorruptObject>(a.deserialize(in, bytes) == bytes && a.serialize(again.data(), bytes) == bytes &&
                              std::equal(again.begin(), again.end(), in),
                          "a stored element is outside its group");
@@ -56,7 +58,7 @@ Point CurveGroup<Point>::multiple(const Point& a, const Fr& k) const {
 template <class Point>
 void CurveGroup<Point>::multiply_each(std::span<Point> points, const Fr& k) const {
   constexpr u64 run = 16;
-  const Scalars ks(run, k);
+  const SecretVector<Fr> ks(run, k);
   parallel_for(ceil_div(points.size(), run),
                [&](u64 i) { Point::mulEach(&points[i * run], ks.data(), std::min(run, points.size() - i * run)); });
 }

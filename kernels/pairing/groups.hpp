@@ -69,6 +69,11 @@ inline constexpr Group1 group1;
 inline constexpr Group2 group2;
 inline constexpr TargetGroup target;
 
+/// For the records' provenance.
+inline std::string library_version() {
+  return concat(mcl::version >> 8, ".", mcl::version >> 4 & 15, mcl::version & 15);
+}
+
 /// The sum of the pairings, before its final exponentiation.
 GT miller_sum(std::span<const G1> ps, std::span<const G2> qs);
 GT finished(const GT& miller_value);

@@ -3,30 +3,36 @@
 #include <gmp.h>
 
 #include "kernels/core/openssl.hpp"
+#include "kernels/pairing/groups.hpp"
 
 namespace cryptosweep::pairing {
 namespace {
 
 using mcl::Fp;
+using mcl::Fp2;
 
-bool has_standard_hash(std::string_view tag) {
+u8 length_of(std::string_view tag) {
   require(tag.size() < 256, "a hash's tag has at most 255 bytes");
-  return mcl::getCurveType() == MCL_BLS12_381;
+  return static_cast<u8>(tag.size());
 }
 
-/// Uniform field elements and signs that depend on a message, for a field of 254 bits.
+/// Uniform field elements and signs that depend on a message.
 class Draws {
  public:
   Draws(std::string_view tag, std::string_view message, u8 group)
-      : seed_(Sha256().add(std::array{group, static_cast<u8>(tag.size())}).add(tag).add(message).finish()) {}
+      : seed_(Sha256().add(std::array{group, length_of(tag)}).add(tag).add(message).finish()) {}
 
-  std::pair<Fp, bool> next() {
-    for (Fp x;;) {
-      Sha256Digest bits = Sha256().add(seed_).add(std::bit_cast<std::array<u8, 8>>(count_++)).finish();
-      const bool sign = bits.back() >> 7 != 0;
-      bits.back() &= 0x3f;
+  template <class Field>
+  std::pair<Field, bool> next() {
+    const u64 bytes = Field::getByteSize();
+    for (Field x;;) {
+      std::array<u8, 2 * sizeof(Sha256Digest)> bits{};
+      for (u64 done = 0; done < bytes; done += sizeof(Sha256Digest))
+        std::ranges::copy(Sha256().add(seed_).add(std::bit_cast<std::array<u8, 8>>(count_++)).finish(), &bits[done]);
+      const bool sign = bits[bytes - 1] >> 7 != 0;  // every field leaves this bit free
+      bits[bytes - 1] &= 0xff >> (8 * bytes - Field::getBitSize());
       bool is_in_range = false;
-      x.setArray(&is_in_range, bits.data(), bits.size());
+      x.setArray(&is_in_range, bits.data(), bytes);
       if (is_in_range) return {x, sign};
     }
   }
@@ -44,34 +50,93 @@ bool is_square(const Fp& x) {
   return mpz_jacobi(mpz_roinit_n(number, x.getUnit(), words), mpz_roinit_n(prime, Fp::getOp().p, words)) == 1;
 }
 
+/// x^((p - 3) / 4). Every p here is 3 mod 4, so x times this is a root of x or of -x.
+Fp inverse_root(const Fp& x) {
+  Fp power;
+  Fp::pow(power, x, Fp::getOp().mp >> 2);
+  return power;
+}
+
+/// Of a + bi, whose norm has the root n. One of (a + n) / 2 and its negative is a square, and either will do.
+Fp2 square_root(const Fp2& x, const Fp& n) {
+  Fp half_trace;
+  Fp::divBy2(half_trace, x.a + n);
+  const Fp inverted = inverse_root(half_trace);
+  const Fp root = half_trace * inverted;
+  Fp other;
+  Fp::divBy2(other, x.b * inverted);
+  return root * root == half_trace ? Fp2(root, other) : Fp2(-other, root);
+}
+
+/// Times the number z from which the curve is made. It has few bits set, and mcl's own way needs the subgroup.
+template <class Group>
+typename Group::Element times_z(const Group& group, const typename Group::Element& point) {
+  const std::string_view z = mcl::getCurveParam().z;
+  u128 size = 0;
+  for (const char digit : z.substr(z.find('x') + 1)) size = 16 * size + (digit <= '9' ? digit - '0' : digit - 'a' + 10);
+  const auto multiple = groups::plain_multiple(group, point, std::bit_cast<std::array<u64, 2>>(size));
+  return z.starts_with('-') ? -multiple : multiple;
+}
+
+G2 psi(G2 point) {
+  mcl::Frobenius(point, point);
+  return point;
+}
+
+bool is_bls() { return mcl::getCurveType() == MCL_BLS12_381 || mcl::getCurveType() == MCL_BLS12_461; }
+
+/// After Budroni and Pintore (2017), and on BN curves Fuentes-Castaneda, Knapp and Rodriguez-Henriquez (2011).
+G2 without_cofactor(const G2& p) {
+  const G2 zp = times_z(group2, p);
+  if (is_bls()) return times_z(group2, zp - p) - p + psi(zp - p) + psi(psi(p + p));
+  return zp + psi(zp + zp + zp + psi(zp + psi(p)));
+}
+
 }  // namespace
 
-mcl::G1 hash_to_g1(std::string_view tag, std::string_view message) {
-  mcl::G1 point;
-  if (has_standard_hash(tag)) {
-    mcl::hashAndMapToG1(point, message.data(), message.size(), tag.data(), tag.size());
-    return point;
-  }
+G1 draw_g1(std::string_view tag, std::string_view message) {
   for (Draws draws(tag, message, 1);;) {
-    const auto [x, sign] = draws.next();
+    const auto [x, sign] = draws.next<Fp>();
     Fp y;
-    mcl::G1::getWeierstrass(y, x);
+    G1::getWeierstrass(y, x);
     if (!is_square(y)) continue;
-    Fp::pow(y, y, (Fp::getOp().mp + 1) / 4);
-    point.set(x, sign ? -y : y);
-    return point;
+    y *= inverse_root(y);
+    G1 point;
+    point.set(x, sign ? -y : y, false);
+    return is_bls() ? point - times_z(group1, point) : point;
   }
 }
 
-mcl::G2 hash_to_g2(std::string_view tag, std::string_view message) {
-  std::array<mcl::G2, 2> points;
-  if (has_standard_hash(tag)) {
-    mcl::hashAndMapToG2(points[0], message.data(), message.size(), tag.data(), tag.size());
-    return points[0];
+G2 draw_g2(std::string_view tag, std::string_view message) {
+  for (Draws draws(tag, message, 2);;) {
+    const auto [real, sign] = draws.next<Fp>();
+    const Fp2 x(real, draws.next<Fp>().first);
+    Fp2 square;
+    G2::getWeierstrass(square, x);
+    Fp norm;
+    Fp2::norm(norm, square);
+    if (square.b.isZero() || !is_square(norm)) continue;
+    const Fp2 y = square_root(square, norm * inverse_root(norm));
+    G2 point;
+    point.set(x, sign ? -y : y, false);
+    return without_cofactor(point);
   }
-  Draws draws(tag, message, 2);
-  for (mcl::G2& point : points) mcl::mapToG2(point, {draws.next().first, draws.next().first});
-  return points[0] + points[1];
+}
+
+Fr draw_scalar(std::string_view tag, std::string_view message) { return Draws(tag, message, 0).next<Fr>().first; }
+
+G1 hash_to_g1(std::string_view tag, std::string_view message) {
+  if (mcl::getCurveType() != MCL_BLS12_381) return draw_g1(tag, message);
+  G1 point;
+  mcl::hashAndMapToG1(point, message.data(), message.size(), tag.data(), length_of(tag));
+  return point;
+}
+
+G2 hash_to_g2(std::string_view tag, std::string_view message) {
+  if (mcl::getCurveType() != MCL_BLS12_381) return draw_g2(tag, message);
+  G2 point;
+  mcl::hashAndMapToG2(point, message.data(), message.size(), tag.data(), length_of(tag));
+  return point;
 }
 
 }  // namespace cryptosweep::pairing

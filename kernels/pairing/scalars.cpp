@@ -11,11 +11,13 @@ std::array<u64, scalar_bits / 64> words_of(const Fr& k) {
 }
 
 Fr random_scalar(WordStream& random) {
+  const u64 count = Fr::getUnitSize();
   for (Fr k;;) {
-    const std::array words{random.next(), random.next(), random.next(),
-                           random.next() >> (scalar_bits - Fr::getBitSize())};
+    std::array<u64, scalar_bits / 64> words{};
+    for (u64 i = 0; i < count; ++i) words[i] = random.next();
+    words[count - 1] >>= 64 * count - Fr::getBitSize();
     bool is_in_range = false;
-    k.setArray(&is_in_range, words.data(), words.size());
+    k.setArray(&is_in_range, words.data(), count);
     if (is_in_range && !k.isZero()) return k;
   }
 }

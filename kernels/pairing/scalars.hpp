@@ -13,7 +13,7 @@ namespace cryptosweep::pairing {
 using mcl::Fr;
 using Scalars = std::vector<Fr>;
 
-inline constexpr u64 scalar_bits = 256;
+inline constexpr u64 scalar_bits = MCL_FR_BIT;
 std::array<u64, scalar_bits / 64> words_of(const Fr& k);
 
 /// Uniform among those that are not zero, which is as good as uniform.

@@ -11,7 +11,13 @@ from ..sweep.published import Row, Source
 
 #: What one of a paper's units is in a record's.
 SCALES = {"us": 1e-6, "ms": 1e-3, "min": 60, "h": 3600, "KB": 1e3, "MB": 1e6, "GB": 1e9, "percent": 0.01}
-_OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Pow: operator.pow}
+_OPERATORS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.floordiv,
+    ast.Pow: operator.pow,
+}
 
 
 @dataclass(frozen=True)
@@ -72,13 +78,18 @@ def _evaluate(node: ast.expr, variables: dict[str, int]) -> int:
 
 
 def formula_value(formula: str, variables: dict[str, int]) -> int:
-    """Of a polynomial as papers print it, such as e(29n^2 + 24n + 3)."""
-    explicit = re.sub(r"(?<=[\da-z])(?=[a-z(])", "*", formula).replace("^", "**")
+    """As papers print it, such as e(29n^2 + 24n + 3). A sum(i=1..l) reaches to the end, and a quotient is whole."""
+    if series := re.fullmatch(r"(.*)sum\((\w)=(\d+)\.\.(\w)\) (.*)", formula):
+        head, index, first, last, term = series.groups()
+        terms = (formula_value(term, variables | {index: i}) for i in range(int(first), variables[last] + 1))
+        return formula_value(f"{head}{sum(terms)}", variables)
+    explicit = re.sub(r"(?<=[\da-z]) ?(?=[a-z(])|(?<=[a-z]) (?=\d)", "*", formula).replace("^", "**")
     return _evaluate(ast.parse(explicit, mode="eval").body, variables)
 
 
 def formula_of(row: Row) -> str:
-    return row.note.removeprefix("formula: ").split(";")[0] if row.note.startswith("formula: ") else ""
+    found = re.search(r"(?:^|; )formula: ([^;]*)", row.note)
+    return found[1] if found else ""
 
 
 class Records:
@@ -108,13 +119,13 @@ class Records:
         """From the very point, or else from one that was run with other settings, which is then noted."""
         point = source.point
         record = self.by_id.get(point.id)
-        if record is None or record["status"] == "skipped":
+        if not source.is_exact and (record is None or record["status"] == "skipped"):
             record = self._by_subject.get(self._key(point.experiment.name, point.given), record)
         if record is None:
             return Cell(unit or "", missing="not run")
         self.used.add(record["id"])
         cell = cell_of(record, source.metric, unit)
-        if cell.is_time and (settings := self._settings(record)):
+        if cell.is_time and not source.is_exact and (settings := self._settings(record)):
             return replace(cell, notes=(f"Ours was run with {' '.join(settings)}.",))
         return cell
 
@@ -124,7 +135,7 @@ class Records:
         else:
             ours = self._ours(row)
         formula = formula_of(row)
-        note = "" if formula else row.note
+        note = row.note.partition("formula: ")[0].rstrip("; ") if formula else row.note
         if row.relation == "<" and "upper bound" not in note:
             note = f"upper bound; {note}".strip("; ")
         return replace(

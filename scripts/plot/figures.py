@@ -17,6 +17,7 @@ FORMATS = ("pdf", "svg", "png")
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 _MARKERS = "os^Dv<>p"
 MOST_SERIES = len(_COLOURS)
+_MOST_IN_A_ROW = 3
 _OTHER_LINES = ("-", "-.", ":")
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -36,6 +37,8 @@ class Panel:
     title: str = ""
     log_x: bool = False
     series: dict[str, list[tuple[float, Cell]]] = field(default_factory=dict)
+    #: For a series: where on the x axis it has a dotted line.
+    marks: dict[str, float] = field(default_factory=dict)
 
     def add(self, label: str, x: float, cell: Cell) -> None:
         self.series.setdefault(label, []).append((x, cell))
@@ -73,6 +76,8 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
     origins = sorted({cell.origin for cell in cells if cell.records})
     for label, points in panel.series.items():
         _draw_series(axes, labels.index(label), points, origins)
+    for label, x in panel.marks.items():
+        axes.axvline(x, color=_COLOURS[labels.index(label)], linestyle=":", linewidth=1)
     values = [float(value) for cell in cells for value in (cell.value, cell.published) if value not in (None, "")]
     are_logarithms = any(cell.unit == "bits" for cell in cells)
     log_y = bool(values) and not are_logarithms and min(values) > 0 and max(values) > 20 * min(values)
@@ -93,18 +98,21 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
 
 
 def write_figure(panels: list[Panel], folder: Path, name: str) -> None:
-    """Side by side, under one legend."""
+    """Side by side, in two rows if there are many, under one legend."""
     folder.mkdir(parents=True, exist_ok=True)
     labels = list({label: None for panel in panels for label in panel.series})
     cells = [cell for panel in panels for points in panel.series.values() for _, cell in points]
     with matplotlib.rc_context(_STYLE):
-        figure = Figure(figsize=(max(6.6, 3.4 * len(panels)), 4.2), layout="constrained")
+        rows = 1 if len(panels) <= _MOST_IN_A_ROW else 2
+        across = -(-len(panels) // rows)
+        figure = Figure(figsize=(max(6.6, 3.4 * across), 1.8 + 2.4 * rows), layout="constrained")
         key = [
             Line2D([], [], color=_COLOURS[i], marker=_MARKERS[i], markersize=4, label=label)
             for i, label in enumerate(labels)
         ]
         mixed: dict[str, Any] = {}
-        for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+        for place, panel in enumerate(panels, start=1):
+            axes = figure.add_subplot(rows, across, place)
             for number, origin in enumerate(_draw_panel(axes, panel, labels)):
                 mixed[origin] = _OTHER_LINES[number % len(_OTHER_LINES)]
         grey: dict[str, Any] = {"color": "#555555", "marker": "o", "markersize": 4}

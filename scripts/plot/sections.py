@@ -36,6 +36,9 @@ class Layout:
     extra: dict[str, tuple[str, str]] = field(default_factory=dict)
     #: Changes a row before it is shown, for a column that the paper prints in two units.
     adjust: Callable[[Row], Row] = lambda row: row
+    shows: Callable[[Row], bool] = lambda _: True
+    #: The row headings name the units, which differ within a column.
+    units_in_rows: bool = False
     remark: str = ""
     #: For a figure: the parameter along its x axis, each row's curve, and the y label of each row's panel.
     #: Without them it is the catalogue's x axis and metrics, a curve for each column, and one panel.
@@ -66,7 +69,7 @@ def _text_table(rows: list[Row], records: Records) -> Table | None:
 
 
 def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> Section:
-    rows = [layout.adjust(row) for row in paper.rows(item)]
+    rows = [layout.adjust(row) for row in paper.rows(item) if layout.shows(row)]
     table = Table(list(layout.keys))
     panels: dict[str, Panel] = {}
     last_of_row: dict[tuple[str, ...], Row] = {}
@@ -76,7 +79,7 @@ def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> 
             continue
         key = tuple(read(row) if read else row.parameters.get(name, "") for name, read in layout.keys.items())
         cell = records.beside(row)
-        table.put(key, layout.column(row), cell)
+        table.put(key, layout.column(row), replace(cell, unit="") if layout.units_in_rows else cell)
         last_of_row[key] = row
         if is_figure:
             y_label = layout.panel(row) if layout.panel else layout.y_label

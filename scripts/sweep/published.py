@@ -7,6 +7,7 @@ import csv
 import fnmatch
 import functools
 import itertools
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -39,11 +40,18 @@ class Item:
     def name(self) -> str:
         return f"{self.paper}:{self.item}"
 
+    @property
+    def places(self) -> list[str]:
+        """The tables and passages that hold its numbers, without the catalogue's remarks on them."""
+        return re.findall(r"(?:^|;) *((?:table|text|figure)-[^ ;]+)", self.data_from)
+
 
 @dataclass(frozen=True)
 class Source:
     point: Point
     metric: str
+    #: The paper varies the threads, so that a record with other settings cannot stand in.
+    is_exact: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,9 +91,14 @@ def _blank_rows(place: str, unprinted: Json) -> list[Json]:
     return [
         shared
         | {"implementation": implementation, "metric": metric, "unit": unit}
-        | {"parameters": dict(zip(grid, map(text_of, values), strict=True))}
+        | {
+            "parameters": {
+                name: text_of(value) for name, value in (dict(zip(grid, values, strict=True)) | point).items()
+            }
+        }
         for implementation in unprinted.get("implementations", [""])
         for values in itertools.product(*grid.values())
+        for point in unprinted.get("points", [{}])
         for metric, unit in unprinted["metrics"].items()
     ]
 
@@ -105,7 +118,7 @@ class Paper:
             self.printed.setdefault(row["item"], []).append({**row, "parameters": pairs})
 
     def rows(self, item: Item) -> list[Row]:
-        places = item.data_from.split(";")
+        places = item.places
         unprinted = self.mapping.get("unprinted", {})
         blank = [
             row for place in unprinted if place in (item.item, *places) for row in _blank_rows(place, unprinted[place])
@@ -132,7 +145,10 @@ class Paper:
         joins = [join, _applied(join, join["over"])] if "over" in join else [join]
         return Row(
             **row,
-            sources=[Source(self._point(row, parameters, each), each["metric"]) for each in joins],
+            sources=[
+                Source(self._point(row, parameters, each), each.get("prefix", "") + each["metric"], "threads" in facts)
+                for each in joins
+            ],
             times=join.get("times", 1) / join.get("per", 1),
             extrapolated=join.get("extrapolated", False),
             our_note=join.get("note", ""),
@@ -161,6 +177,8 @@ def _is_among(fact: str | None, wanted: str | list[str]) -> bool:
 
 
 def _applied(join: Json, rule: Json) -> Json:
+    if rule.get("plain"):
+        join = join | {"set": {}}
     dropped = [name for name in join["drop"] + rule.get("drop", []) if name not in rule.get("keep", [])]
     return join | rule | {"drop": dropped} | {key: join[key] | rule.get(key, {}) for key in ("set", "rename")}
 

@@ -4,10 +4,18 @@ endif()
 find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(cryptosweep-tests ${sources} ../gpu/comparison.cpp ../gpu/table_seven.cpp)
+add_executable(cryptosweep-tests ${sources} ../gpu/comparison.cpp ../gpu/table_seven.cpp
+  ../../drivers/bfe/experiments/counts.cpp)
 target_link_libraries(cryptosweep-tests PRIVATE
-  cryptosweep_fife_experiments cryptosweep::fife cryptosweep::kpabe cryptosweep::fentec GTest::gtest_main)
+  cryptosweep_fife_experiments cryptosweep::fife cryptosweep::kpabe cryptosweep::fentec cryptosweep::bfe GTest::gtest_main)
 target_compile_options(cryptosweep-tests PRIVATE -Og)
+find_program(OPENSSL_PROGRAM openssl REQUIRED)
+set_source_files_properties(tls_test.cpp PROPERTIES COMPILE_DEFINITIONS "OPENSSL_PROGRAM=\"${OPENSSL_PROGRAM}\"")
+
+add_executable(cryptosweep-wide-tests bfe_test.cpp bfe_timed_test.cpp)
+target_link_libraries(cryptosweep-wide-tests PRIVATE cryptosweep::bfe_wide GTest::gtest_main)
+target_compile_options(cryptosweep-wide-tests PRIVATE -Og)
+set_target_properties(cryptosweep-wide-tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # linted once is enough
 
 add_executable(second-party second_party.cpp)
 target_link_libraries(second-party PRIVATE cryptosweep::fife)

@@ -12,9 +12,13 @@ class OnCurve : public ::testing::TestWithParam<pairing::Curve> {
   WordStream random{random_coins, 0};
 };
 
-inline const auto curves = ::testing::Values(pairing::Curve::bls_381, pairing::Curve::bn_254);
+/// Those of this build.
+inline const auto curves = ::testing::ValuesIn(
+    pairing::is_wide_build ? std::vector{pairing::Curve::bn_382, pairing::Curve::bn_446, pairing::Curve::bls_446}
+                           : std::vector{pairing::Curve::bls_381, pairing::Curve::bn_254});
+
 inline std::string curve_name(const ::testing::TestParamInfo<pairing::Curve>& info) {
-  return info.param == pairing::Curve::bls_381 ? "bls" : "bn";
+  return concat(is_bls(info.param) ? "bls" : "bn", field_bits(info.param));
 }
 
 }  // namespace cryptosweep::testing

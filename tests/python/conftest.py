@@ -47,7 +47,7 @@ def programs():
     """The folder of the C++ tests' programs."""
     from scripts.sweep import build
 
-    with build.built(["cryptosweep-tests", "second-party"]) as folder:
+    with build.built(["cryptosweep-tests", "cryptosweep-wide-tests", "second-party"]) as folder:
         return folder / "tests" / "cpp"
 
 

@@ -6,8 +6,9 @@ import pytest
 from support import cryptosweep, one, sample
 
 
-def test_the_cpp_tests(programs):
-    command = [programs / "cryptosweep-tests", "--gtest_brief=1"]
+@pytest.mark.parametrize("program", ["cryptosweep-tests", "cryptosweep-wide-tests"])
+def test_the_cpp_tests(programs, program):
+    command = [programs / program, "--gtest_brief=1"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"OMP_WAIT_POLICY": "passive"})
     assert done.returncode == 0, done.stdout + done.stderr
     assert "[  PASSED  ]" in done.stdout

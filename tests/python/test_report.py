@@ -27,7 +27,7 @@ def section(item, *records):
 @pytest.mark.parametrize("name", published.paper_names())
 def test_every_published_row_is_shown_and_is_joined_or_declared_quoted(name):
     paper = published.paper(name)
-    shown = {place for item in paper.items.values() for place in item.data_from.split(";")}
+    shown = {place for item in paper.items.values() for place in item.places}
     assert shown | paper.mapping["text"].keys() >= paper.printed.keys()
     assert paper.items.keys() >= set(paper.mapping["text"].values())
     for row in paper.rows_printed_in(list(paper.printed)):

@@ -15,7 +15,8 @@ Parameter tables_parameter() {
 }
 
 Parameter curve_parameter() {
-  return choice("curve", pairing::curve_names, "bn-254 is the class of curve that FENTEC used");
+  return choice("curve", std::span(pairing::curve_names).first(pairing::narrow_curves),
+                "bn-254 is the class of curve that FENTEC used");
 }
 
 pairing::Curve curve_of(const Params& params) { return params.choice<pairing::Curve>("curve", pairing::curve_names); }

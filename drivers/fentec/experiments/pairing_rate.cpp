@@ -7,7 +7,7 @@ namespace {
 using namespace harness;
 using namespace pairing;
 
-const Library mcl_library("mcl", concat(mcl::version >> 8, ".", mcl::version >> 4 & 15, mcl::version & 15));
+const Library mcl_library("mcl", library_version());
 
 void measure(Run& run) {
   const Generators curve(curve_of(run.params()));

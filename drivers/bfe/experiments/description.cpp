@@ -1,0 +1,107 @@
+#include "drivers/bfe/experiments/description.hpp"
+
+namespace cryptosweep::bfe {
+
+using namespace harness;
+using pairing::Curve;
+
+namespace {
+
+const Library mcl_library("mcl", pairing::library_version());
+
+}  // namespace
+
+Registration::Registration(Experiment experiment) {
+  if (pairing::is_wide_build) {
+    wide_runs()[experiment.name] = experiment.run;
+    return;
+  }
+  if (std::ranges::count(experiment.parameters, "curve", &Parameter::name) > 0)
+    experiment.run = [name = experiment.name, narrow = experiment.run](Run& run) {
+      (is_wide(curve_of(run.params())) ? wide_runs().at(name) : narrow)(run);
+    };
+  [[maybe_unused]] const harness::Registration registered(std::move(experiment));
+}
+
+Parameter curve_parameter() {
+  return choice("curve", pairing::curve_names, "bn-638 is beyond mcl, and its points are skipped");
+}
+
+Parameter construction_parameter() {
+  return choice("construction", construction_names,
+                "Boneh-Franklin with keys in G2; the same with keys in G1; or one broadcast encryption");
+}
+
+Parameter tables_parameter() {
+  return boolean("tables", true, "build the public key's tables first, and time them apart");
+}
+
+Parameter intervals_parameter() {
+  return integer("intervals", 16, 1, i64{1} << 32, "time intervals of one public key");
+}
+
+std::vector<Parameter> filter_parameters() {
+  return {integer("punctures", 1000, 1, i64{1} << 30, "how many ciphertexts a key, or an interval, is made for"),
+          integer("filter_bits", std::nullopt, 2, i64{1} << 36, "the filter's size, in place of punctures"),
+          real("false_positive", 0.001, 1e-12, 0.5, "the chance that a fresh ciphertext fails after that many")};
+}
+
+Curve curve_of(const Params& params) { return params.choice<Curve>("curve", pairing::curve_names); }
+
+Construction construction_of(const Params& params) {
+  return params.choice<Construction>("construction", construction_names);
+}
+
+Filter filter_of(const Params& params) {
+  if (!params.has("filter_bits"))
+    return Filter::for_punctures(params.integer("punctures"), params.real("false_positive"));
+  params.require_default("punctures", "once filter_bits is given");
+  return Filter::of_size(params.integer("filter_bits"), params.real("false_positive"));
+}
+
+u64 punctures_of(const Params& params) {
+  return params.has("filter_bits") ? filter_of(params).capacity(params.real("false_positive"))
+                                   : params.integer("punctures");
+}
+
+void describe(Run& run, const std::string& note) {
+  const Filter filter = filter_of(run.params());
+  run.derived("filter_bits", filter.bits);
+  run.derived("hashes", filter.hashes);
+  run.derived("punctures", punctures_of(run.params()));
+  run.security(security_bits(curve_of(run.params())), note);
+}
+
+std::string security_note(Construction construction) {
+  return construction == Construction::broadcast
+             ? "chosen ciphertexts, with random oracles; rests on a stronger assumption than the thesis's "
+               "construction, "
+               "a general Diffie-Hellman exponent problem that grows with the filter"
+             : "chosen ciphertexts, from bilinear Diffie-Hellman with random oracles";
+}
+
+Costs::Costs(const Params& params) {
+  const Curve curve = curve_of(params);
+  const auto index = static_cast<u64>(curve);
+  // A curve that is skipped costs nothing, so that its skip gives the true reason.
+  pairing_seconds = std::array{0.85e-3, 0.45e-3, 0.9e-3, 1.65e-3, 1.5e-3, 0.0}.at(index);
+  g1_seconds = std::array{40e-6, 50e-6, 120e-6, 220e-6, 160e-6, 0.0}.at(index);
+  g1_bytes = curve == Curve::bn_638 ? 0 : static_cast<double>(ceil_div(field_bits(curve), 8));
+  const Filter filter = filter_of(params);
+  hashes = static_cast<double>(filter.hashes);
+  slots = static_cast<double>(filter.bits);
+  const u64 threads = params.integer("threads") * params.integer("ranks");
+  cores = static_cast<double>(params.flag("oversubscribe") ? std::min<u64>(threads, 2) : threads);
+  repeats = static_cast<double>(params.integer("repeats"));
+}
+
+double Costs::slot_seconds(Construction construction) const {
+  return std::array{0.42 * pairing_seconds, 0.06 * pairing_seconds + g1_seconds, 0.011 * pairing_seconds}.at(
+      static_cast<u64>(construction));
+}
+
+double Costs::encrypt_seconds(Construction construction) const {
+  return hashes * pairing_seconds * (construction == Construction::broadcast ? 0.2 : 1.2);
+}
+
+}  // namespace cryptosweep::bfe

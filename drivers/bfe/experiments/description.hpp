@@ -1,0 +1,58 @@
+#pragma once
+
+// What this family's experiments have in common.
+
+#include "drivers/bfe/schemes/constructions.hpp"
+#include "drivers/harness/run.hpp"
+
+namespace cryptosweep {
+
+/// The experiments as they are compiled for the wide curves, by name.
+inline std::map<std::string, std::function<void(harness::Run&)>>& wide_runs() {
+  static std::map<std::string, std::function<void(harness::Run&)>> runs;
+  return runs;
+}
+
+}  // namespace cryptosweep
+
+namespace cryptosweep::bfe {
+
+/// As harness::Registration. This folder is compiled for the narrow and for the wide curves, and a point runs in the
+/// build that its `curve` needs.
+struct Registration {
+  explicit Registration(harness::Experiment experiment);
+};
+
+harness::Parameter curve_parameter();
+harness::Parameter construction_parameter();
+harness::Parameter tables_parameter();
+harness::Parameter intervals_parameter();
+/// punctures, filter_bits and false_positive.
+std::vector<harness::Parameter> filter_parameters();
+
+pairing::Curve curve_of(const harness::Params& params);
+Construction construction_of(const harness::Params& params);
+Filter filter_of(const harness::Params& params);
+u64 punctures_of(const harness::Params& params);
+
+/// Records the filter's size, and the curve's strength with the note.
+void describe(harness::Run& run, const std::string& note);
+std::string security_note(Construction construction);
+
+/// Rough costs on one core, for estimates.
+struct Costs {
+  explicit Costs(const harness::Params& params);
+
+  double slot_seconds(Construction construction) const;
+  double encrypt_seconds(Construction construction) const;
+
+  double pairing_seconds;
+  double g1_seconds;  ///< of a multiple, many at a time
+  double g1_bytes;
+  double hashes;
+  double slots;
+  double cores;
+  double repeats;
+};
+
+}  // namespace cryptosweep::bfe

@@ -1,0 +1,204 @@
+#include "drivers/bfe/experiments/keys.hpp"
+#include "drivers/bfe/experiments/packets.hpp"
+#include "drivers/bfe/tls/client.hpp"
+#include "drivers/bfe/tls/relay.hpp"
+#include "drivers/bfe/tls/server.hpp"
+
+namespace cryptosweep::bfe {
+namespace {
+
+using namespace harness;
+
+constexpr auto authentication =
+    "early data is forward secret and accepted at most once; with it no certificate is "
+    "sent, and the BFE public key is what authenticates the server";
+
+double ping_of(const Params& params) { return params.real("ping") / 1000; }
+
+/// A server behind the delay relay, and its client.
+class Link {
+ public:
+  Link(Run& run, tls::Server::Options options)
+      : run_(run),
+        server_({std::move(options.open_once), options.gives_tickets, &trace_}),
+        relay_(tls::delay_relay(server_.port(), ping_of(run.params()))),
+        client_(server_.certificate()) {}
+
+  /// Checks that the request is answered, and delivered once.
+  tls::Exchange exchange(tls::Client::Options options) {
+    const std::string id = concat(++requests_);
+    const std::string request = id + " GET /";
+    options.trace = &trace_;
+    trace_.take();
+    tls::Exchange result;
+    try {
+      result = client_.exchange(relay_.port(), request, options);
+    } catch (...) {
+      server_.stop();  // if the server failed, its reason is the true one
+      throw;
+    }
+    run_.check(result.response.substr(0, result.response.find('\n')), id + " done");
+    require<WrongResult>(server_.take_deliveries() == std::vector<tls::Delivery>{{request, result.was_early}},
+                         "request ", id, " was not delivered just once");
+    return result;
+  }
+
+  /// Of the last exchange.
+  void record_packets() { bfe::record_packets(run_, trace_.take()); }
+
+  void replay(std::span<const u8> flight) { tls::replay(server_.port(), flight); }
+  bool has_deliveries() { return !server_.take_deliveries().empty(); }
+
+ private:
+  Run& run_;
+  tls::Trace trace_;
+  tls::Server server_;
+  tls::Listener relay_;
+  tls::Client client_;
+  u64 requests_ = 0;
+};
+
+void measure_plain(Run& run) {
+  const bool resumes = run.params().text("handshake") == "resumed";
+  run.security(128, "X25519, and a P-256 certificate");
+  Link link(run, {.gives_tickets = resumes});
+  tls::Exchange last = link.exchange({});  // gives the ticket, and has OpenSSL load its algorithms
+  run.sample("first_connection", last.first_byte);
+  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+    last = link.exchange({.ticket = resumes ? last.ticket.get() : nullptr});
+    require<WrongResult>(last.used_pre_shared_key == resumes, "the handshake was not of the kind asked for");
+    run.sample("first_byte", last.first_byte);
+    link.record_packets();
+  }
+}
+
+/// The server's side of decapsulation, with its times.
+class Opener {
+ public:
+  Opener(const PublicKey& pk, SecretKey& sk) : pk_(pk), sk_(sk) {}
+
+  std::optional<SharedKey> open_once(std::span<const u8> ciphertext) {
+    std::optional<SharedKey> key;
+    double syncing = 0;
+    const double seconds = seconds_of_one(
+        [&] { key = sk_.decrypt_once(pk_, ciphertext, [&](const auto& sync) { syncing = seconds_of_one(sync); }); });
+    if (key) decrypt = seconds - syncing, sync = syncing, ++opened;
+    return key;
+  }
+
+  std::atomic<double> decrypt = 0;
+  std::atomic<double> sync = 0;
+  std::atomic<u64> opened = 0;
+
+ private:
+  const PublicKey& pk_;
+  SecretKey& sk_;
+};
+
+void measure_early(Run& run) {
+  const Params& params = run.params();
+  const pairing::Generators curve(curve_of(params));
+  describe(run, concat(authentication, "; ", security_note(construction_of(params))));
+  KeyHome home(run, true);
+  Prg master_coins = Prg::from_system();
+  auto issuer = Issuer::make(curve, construction_of(params), filter_of(params), master_coins);
+  wipe(master_coins);
+  const auto pk = issuer->pk;
+  auto sk = SecretKey::create(KeyLayout::of(*pk), home.path());
+  home.forget_name();
+  issuer->issue(0, sk->slots());
+  issuer.reset();
+  sk->finish();
+  sk.reset();
+  run.sample("key_file_read", seconds_of_one([&] { sk = SecretKey::open(KeyLayout::of(*pk), home.path()); }));
+  if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(); }));
+
+  Opener opener(*pk, *sk);
+  Link link(run, {.open_once = [&](std::span<const u8> ciphertext) { return opener.open_once(ciphertext); }});
+  run.sample("first_connection", link.exchange({}).first_byte);
+  u64 fallbacks = 0;
+  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+    run.sample("full_first_byte", link.exchange({}).first_byte);
+    double encrypting = 0;
+    bool has_slots = false;
+    const tls::Exchange early = link.exchange({.offer = [&] {
+      Encapsulation made;
+      encrypting = seconds_of_one([&] { made = pk->encrypt(Prg::from_system()); });
+      has_slots = sk->has_any(pk->slots_of(made.ciphertext));
+      return tls::KeyOffer{std::move(made.ciphertext), made.key};
+    }});
+    require<WrongResult>(early.was_early == has_slots, "early data was ", has_slots ? "declined" : "accepted",
+                         " wrongly");
+    run.sample("first_byte", early.first_byte);
+    run.sample("encrypt", encrypting);
+    if (!early.was_early) {
+      ++fallbacks;
+      continue;
+    }
+    run.sample("decrypt", opener.decrypt);
+    run.sample("sync", opener.sync);
+    link.record_packets();
+    link.replay(early.first_flight);
+    require<WrongResult>(!link.has_deliveries() && opener.opened == repeat + 1 - fallbacks,
+                         "a replayed flight was opened");
+  }
+  run.measured("fallbacks", fallbacks);
+  // Early data saves one round trip, and costs what is left of the difference.
+  run.computed("break_even_ping",
+               std::max(0.0, ping_of(params) + run.median_of("first_byte") - run.median_of("full_first_byte")));
+}
+
+Parameter ping_parameter() { return real("ping", 0, 0, 2000, "the round trip that the relay adds, in ms"); }
+
+std::vector<Metric> shared_metrics() {
+  return {{"first_byte", "s", "from the connected socket to the first byte of the response"},
+          {"first_connection", "s", "the same for a full handshake beforehand, in which OpenSSL loads its algorithms"}};
+}
+
+double handshake_seconds(const Params& params, u64 each_repeat) {
+  return static_cast<double>(1 + each_repeat * params.integer("repeats")) * (0.005 + 2.5 * ping_of(params));
+}
+
+const Registration plain({
+    .name = "tls13",
+    .summary = "An ordinary TLS 1.3 handshake and one request, over loopback TCP",
+    .security_note = "X25519, and a P-256 certificate",
+    .parameters = {choice("handshake", std::array<std::string_view, 2>{"full", "resumed"},
+                          "resumed is from a ticket, with a key exchange and no early data"),
+                   ping_parameter()},
+    .metrics = shared_metrics() + packet_metrics(false),
+    .estimate = [](const Params& params) { return Estimate{0.05 + handshake_seconds(params, 1), 64e6}; },
+    .run = measure_plain,
+});
+
+const Registration early({
+    .name = "tls13-bfe",
+    .summary = "A first TLS 1.3 connection whose request is early data, under a key that BFE encapsulates",
+    .security_note = authentication,
+    .parameters = std::vector{construction_parameter(), curve_parameter(), ping_parameter()} + filter_parameters() +
+                  std::vector{tables_parameter()},
+    .metrics = shared_metrics() +
+               std::vector<Metric>{
+                   {"full_first_byte", "s", "the same for full handshakes, taken in turn with these"},
+                   {"break_even_ping", "s", "the ping above which early data is sooner, from those two"},
+                   {"encrypt", "s", "the client's encapsulation, within first_byte"},
+                   {"decrypt", "s", "the server's decapsulation and puncture, within first_byte"},
+                   {"sync", "s", "making the puncture durable, within first_byte"},
+                   {"fallbacks", "count", "false positives, which took a full handshake"},
+                   {"key_file_read", "s", "opening and mapping the secret key, once for a server"},
+                   {"key_tables", "s", "the public key's tables, which client and server both have"}} +
+               packet_metrics(true),
+    .estimate =
+        [](const Params& params) {
+          const Costs costs(params);
+          const Construction construction = construction_of(params);
+          const double key_bytes = 2 * costs.slots * costs.g1_bytes;
+          return Estimate{0.2 + costs.slots * costs.slot_seconds(construction) + handshake_seconds(params, 2) +
+                              costs.repeats * (0.01 + 2.2 * costs.encrypt_seconds(construction)),
+                          128e6 + key_bytes, key_bytes};
+        },
+    .run = measure_early,
+});
+
+}  // namespace
+}  // namespace cryptosweep::bfe

@@ -1,0 +1,136 @@
+#include "drivers/bfe/experiments/keys.hpp"
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include <format>
+
+#include "kernels/io/system.hpp"
+
+namespace cryptosweep::bfe {
+
+using namespace harness;
+
+namespace {
+
+bool is_in_file(const Params& params) { return params.text("key_store") == "file"; }
+
+}  // namespace
+
+std::vector<Parameter> key_parameters() {
+  return {choice("key_store", std::array<std::string_view, 2>{"memory", "file"},
+                 "a file is mapped from the scratch disk, and each puncture is made durable"),
+          integer("operations", std::nullopt, 1, 100000,
+                  "ciphertexts that each key decrypts, each a sample; 20 by default, or punctures if those are fewer")};
+}
+
+std::vector<Metric> key_metrics() {
+  return {{"key_tables", "s", "the tables of one public key"},
+          {"encrypt", "s", "making a ciphertext and its shared key"},
+          {"decrypt", "s", "reading it, recovering the key, and encrypting again to check"},
+          {"puncture", "s", "finding and erasing its slots"},
+          {"sync", "s", "making that durable, in a file"},
+          {"public_key", "B", "its stored size"},
+          {"secret_key", "B", "its stored size"},
+          {"ciphertext", "B", "its stored size, with a header of 25 B"},
+          {"secret_key_heap", "B", "the resident pages of the secret key, which has no other memory"}};
+}
+
+u64 operations_of(const Params& params) {
+  return params.integer_or("operations", std::min<u64>(20, punctures_of(params)));
+}
+
+Estimate key_estimate(const Params& params, double seconds_a_repeat, double key_bytes) {
+  const auto ranks = static_cast<double>(params.integer("ranks"));
+  const double syncs = is_in_file(params) ? 0.01 * static_cast<double>(operations_of(params)) : 0;
+  const double storing = key_bytes / 50e6;
+  return {0.1 + static_cast<double>(params.integer("repeats")) * (seconds_a_repeat + syncs + storing),
+          key_bytes * (ranks > 1 ? 2.1 : 1.1) + ranks * (64e6 + std::min(3 * key_bytes, 200e6)), key_bytes};
+}
+
+KeyHome::KeyHome(Run& run, bool in_file) : run_(run) {
+  if (!in_file || run.world().rank() != 0) return;
+  path_ = run.scratch() / std::format("cryptosweep-key-{:016x}", Prg::from_system().block(0).lo);
+  struct statfs disk{};
+  check_system(statfs(run.scratch().c_str(), &disk) == 0, "examine", run.scratch());
+  // There a sync does nothing.
+  run.derived("scratch_is_memory", disk.f_type == TMPFS_MAGIC || disk.f_type == RAMFS_MAGIC ? 1 : 0);
+}
+
+KeyHome::~KeyHome() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void KeyHome::forget_name() {
+  if (path_.empty()) return;
+  descriptor_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
+  check_system(descriptor_ >= 0 && unlink(path_.c_str()) == 0, "open", path_);
+  path_ = concat("/proc/self/fd/", descriptor_);
+}
+
+std::unique_ptr<SecretKey> KeyHome::measured(const KeyLayout& layout, std::span<const u8> bytes,
+                                             const std::function<void()>& close) {
+  const bool has_key = run_.world().rank() == 0;
+  const auto stored = path_.empty() ? run_.storage() : std::make_unique<Storage>(path_, Storage::Mode::read);
+  if (!has_key) stored->append(layout.header());
+  for (u64 done = 0; path_.empty() && done < bytes.size(); done += window_bytes)
+    stored->append(bytes.subspan(done, std::min(window_bytes, bytes.size() - done)));
+  close();
+  run_.measure("secret_key", *stored);
+  if (!has_key) return nullptr;
+  auto key = path_.empty() ? SecretKey::load(layout, *stored) : SecretKey::open(layout, path_);
+  run_.measured("secret_key_heap", key->mapping().resident_bytes());
+  return key;
+}
+
+std::string text_of(const std::optional<SharedKey>& key) {
+  if (!key) return "refused";
+  std::string hex;
+  for (const u8 byte : *key) hex += std::format("{:02x}", byte);
+  return hex;
+}
+
+void measure_ciphertext(Run& run, const PublicKey& pk, const Prg& coins) {
+  const auto stored = run.storage();
+  pk.store_ciphertext(pk.encrypt(coins).ciphertext, *stored);
+  run.measure("ciphertext", *stored);
+}
+
+bool Operations::is_blocked(const Encapsulation& sent) const {
+  return std::ranges::all_of(pk_.slots_of(sent.ciphertext), [&](u64 slot) -> bool { return filter_[slot]; });
+}
+
+void Operations::check(const std::optional<SharedKey>& got, const Encapsulation& sent) {
+  run_.check(text_of(got), text_of(is_blocked(sent) ? std::nullopt : std::optional(sent.key)));
+}
+
+void Operations::puncture(std::span<const u64> slots) {
+  sk_.puncture(slots);
+  for (const u64 slot : slots) filter_[slot] = true;
+}
+
+void Operations::check_one(const Prg& coins) {
+  const Encapsulation sent = pk_.encrypt(coins);
+  check(sk_.decrypt(pk_, sent.ciphertext), sent);
+}
+
+void Operations::time_one(const Prg& coins) {
+  Encapsulation sent;
+  run_.sample("encrypt", seconds_of_one([&] { sent = pk_.encrypt(coins); }));
+  const auto stored = run_.storage();
+  pk_.store_ciphertext(sent.ciphertext, *stored);
+  const Bytes received = pk_.load_ciphertext(*stored);
+  std::optional<SharedKey> key;
+  const double decrypting = seconds_of_one([&] { key = sk_.decrypt(pk_, received); });
+  check(key, sent);
+  if (!key) return;  // a false positive, which is quick and no sample
+  run_.sample("decrypt", decrypting);
+  run_.sample("puncture", seconds_of_one([&] { sk_.puncture(pk_.slots_of(received)); }));
+  if (is_in_file(run_.params())) run_.sample("sync", seconds_of_one([&] { sk_.sync(); }));
+  for (const u64 slot : pk_.slots_of(received)) filter_[slot] = true;
+  run_.check(text_of(sk_.decrypt(pk_, received)), text_of(std::nullopt));
+}
+
+}  // namespace cryptosweep::bfe

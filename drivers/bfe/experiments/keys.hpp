@@ -1,0 +1,62 @@
+#pragma once
+
+// Keeps, measures and uses a secret key, for the basic and the time-based scheme alike.
+
+#include "drivers/bfe/experiments/description.hpp"
+
+namespace cryptosweep::bfe {
+
+/// key_store and operations.
+std::vector<harness::Parameter> key_parameters();
+/// Those that KeyHome::measured and Operations take.
+std::vector<harness::Metric> key_metrics();
+u64 operations_of(const harness::Params& params);
+harness::Estimate key_estimate(const harness::Params& params, double seconds_a_repeat, double key_bytes);
+
+/// Where a point's secret key lives: in memory, or in a scratch file that has no name once it is made.
+class KeyHome {
+ public:
+  KeyHome(harness::Run& run, bool in_file);
+  KeyHome(const KeyHome&) = delete;
+  KeyHome& operator=(const KeyHome&) = delete;
+  ~KeyHome();
+
+  /// For SecretKey::create; empty for memory. Call forget_name() as soon as it exists.
+  const std::filesystem::path& path() const { return path_; }
+  void forget_name();
+  /// Measures its size, and returns it as it is opened again. Only rank 0 has a key, and all ranks call this.
+  std::unique_ptr<SecretKey> measured(const KeyLayout& layout, std::span<const u8> bytes,
+                                      const std::function<void()>& close);
+
+ private:
+  harness::Run& run_;
+  std::filesystem::path path_;
+  int descriptor_ = -1;
+};
+
+/// Encrypts, decrypts and punctures, and checks each result against a filter that is kept in the clear.
+class Operations {
+ public:
+  Operations(harness::Run& run, const PublicKey& pk, SecretKey& sk) : run_(run), pk_(pk), sk_(sk) {}
+
+  void time_one(const Prg& coins);
+  /// Off the clock. It must fail just when all its slots are erased.
+  void check_one(const Prg& coins);
+  /// As if a ciphertext with these slots had come.
+  void puncture(std::span<const u64> slots);
+
+ private:
+  bool is_blocked(const Encapsulation& sent) const;
+  void check(const std::optional<SharedKey>& got, const Encapsulation& sent);
+
+  harness::Run& run_;
+  const PublicKey& pk_;
+  SecretKey& sk_;
+  std::vector<bool> filter_ = std::vector<bool>(pk_.filter().bits);
+};
+
+/// Measures the first ciphertext that Operations would make from these coins. All ranks call this.
+void measure_ciphertext(harness::Run& run, const PublicKey& pk, const Prg& coins);
+std::string text_of(const std::optional<SharedKey>& key);
+
+}  // namespace cryptosweep::bfe

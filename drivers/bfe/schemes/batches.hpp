@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernels/core/parallel.hpp"
+
+namespace cryptosweep::bfe {
+
+/// Calls work(first, count) on batches that cover [0, slots), on all threads. The batches never depend on the threads.
+template <class Work>
+void in_batches(u64 slots, u64 batch, const Work& work) {
+  parallel_for(ceil_div(slots, batch), [&](u64 i) { work(i * batch, std::min(batch, slots - i * batch)); });
+}
+
+}  // namespace cryptosweep::bfe

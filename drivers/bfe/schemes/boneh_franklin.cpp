@@ -1,0 +1,125 @@
+// A slot is an identity of Boneh and Franklin's scheme. The master secret is r, the public key g^r, and the key of
+// slot i is G(i)^r. A ciphertext is the tag g^s, and the secret masked by e(g^(rs), G(i)) for each of the tag's slots.
+
+#include "drivers/bfe/schemes/batches.hpp"
+#include "drivers/bfe/schemes/constructions.hpp"
+
+namespace cryptosweep::bfe {
+namespace {
+
+using namespace pairing;
+
+constexpr std::string_view slot_oracle = "CRYPTOSWEEP-V01-BFE-SLOT";
+
+struct KeysInG2 {
+  static constexpr Construction construction = Construction::thesis;
+  static constexpr auto& keys = group2;
+  static constexpr auto& tags = group1;
+  static const auto& generator(const Generators& curve) { return curve.g1; }
+  static G2 point_of(u64 slot) { return draw_g2(slot_oracle, name_of_slot(slot)); }
+  static GT paired(const G1& tag, const G2& key) { return pair({&tag, 1}, {&key, 1}); }
+  static auto pairing_with(const G1& tag) {
+    return [tag](const G2& key) { return paired(tag, key); };
+  }
+};
+
+struct KeysInG1 {
+  static constexpr Construction construction = Construction::compact;
+  static constexpr auto& keys = group1;
+  static constexpr auto& tags = group2;
+  static const auto& generator(const Generators& curve) { return curve.g2; }
+  static G1 point_of(u64 slot) { return draw_g1(slot_oracle, name_of_slot(slot)); }
+  static GT paired(const G2& tag, const G1& key) { return pair({&key, 1}, {&tag, 1}); }
+  /// The lines of a Miller loop depend only on the point of G2.
+  static auto pairing_with(const G2& tag) {
+    SecretVector<mcl::Fp6> lines(mcl::getPrecomputedQcoeffSize());
+    mcl::precomputeG2(lines.data(), tag);
+    return [lines = std::move(lines)](const G1& key) {
+      GT value;
+      mcl::precomputedMillerLoop(value, key, lines.data());
+      return finished(value);
+    };
+  }
+};
+
+template <class Sides>
+class Key final : public BasicPublicKey {
+  using TagGroup = std::remove_cvref_t<decltype(Sides::tags)>;
+
+ public:
+  Key(const Generators& curve, Filter filter)
+      : BasicPublicKey(curve, Sides::construction, filter), g_(Sides::generator(curve)) {}
+  Key(const Generators& curve, Filter filter, const Fr& r) : Key(curve, filter) {
+    g_to_r_ = {Sides::tags, g_.times(r)};
+    identify();
+  }
+
+  u64 slot_bytes() const override { return Sides::keys.bytes(); }
+  u64 tag_bytes() const override { return Sides::tags.bytes(); }
+  u64 ciphertext_bytes() const override { return tag_bytes() + filter().hashes * sizeof(Block); }
+
+  void prepare() override {
+    for (auto* base : {&g_, &g_to_r_}) base->prepare(Fr::getBitSize(), groups::key_entries);
+  }
+
+  bool is_key_of(u64 slot, const u8* slot_key) const override {
+    return Sides::paired(g_.value(), Sides::keys.decode(slot_key)) ==
+           Sides::paired(g_to_r_.value(), Sides::point_of(slot));
+  }
+
+ private:
+  void visit(Archive& archive) override { archive.item(groups::BaseCodec<TagGroup>{}, g_to_r_); }
+
+  Bytes seal(Block secret, WordStream& random) const override {
+    const Fr s = random_scalar(random);
+    Bytes ciphertext;
+    append(ciphertext, Sides::tags, g_.times(s));
+    auto g_to_rs = g_to_r_.times(s);
+    g_to_rs.normalize();
+    const auto paired = Sides::pairing_with(g_to_rs);
+    for (const u64 slot : filter().slots_of(ciphertext))
+      append_masked(ciphertext, secret, paired(Sides::point_of(slot)));
+    return ciphertext;
+  }
+
+  Block unseal(const u8* ciphertext, std::span<const u64>, u64 place, const u8* slot_key) const override {
+    return unmasked(ciphertext + tag_bytes() + place * sizeof(Block),
+                    Sides::paired(Sides::tags.decode(ciphertext), Sides::keys.decode(slot_key)));
+  }
+
+  groups::Base<TagGroup> g_;
+  groups::Base<TagGroup> g_to_r_;
+};
+
+template <class Sides>
+class Master final : public Issuer {
+ public:
+  Master(const Generators& curve, Filter filter, const Prg& coins) {
+    WordStream random(coins, 0);
+    r_ = random_scalar(random);
+    pk = std::make_shared<Key<Sides>>(curve, filter, r_);
+  }
+  ~Master() override { wipe(r_); }
+
+  void issue(u64 first, std::span<u8> keys) const override {
+    const u64 width = Sides::keys.bytes();
+    in_batches(keys.size() / width, 64, [&](u64 done, u64 count) {
+      SecretVector<decltype(Sides::point_of(0))> points(count);
+      for (u64 i = 0; i < count; ++i) points[i] = Sides::point_of(first + done + i);
+      Sides::keys.normalize(points);
+      Sides::keys.multiply_each(points, r_);
+      Sides::keys.normalize(points);
+      for (u64 i = 0; i < count; ++i) Sides::keys.encode(points[i], &keys[(done + i) * width]);
+    });
+  }
+
+ private:
+  Fr r_;
+};
+
+}  // namespace
+
+const Makers thesis_makers = makers_of<Master<KeysInG2>, Key<KeysInG2>>;
+const Makers compact_makers = makers_of<Master<KeysInG1>, Key<KeysInG1>>;
+
+}  // namespace cryptosweep::bfe

@@ -1,0 +1,145 @@
+// One broadcast encryption (Delerablee, Asiacrypt 2007) reaches all of a tag's slots, as in Derler, Gellert, Jager,
+// Slamanig and Striecks (Journal of Cryptology, 2021). The master secret is a scalar c and a point g.
+// A ciphertext is the tag, C1 = w^-k, C2 = u^(k prod (c + H(j))), and the secret masked by v^k.
+
+#include "drivers/bfe/schemes/batches.hpp"
+#include "drivers/bfe/schemes/constructions.hpp"
+#include "kernels/pairing/window_table.hpp"
+
+namespace cryptosweep::bfe {
+namespace {
+
+using namespace pairing;
+
+Fr scalar_of(u64 slot) { return draw_scalar("CRYPTOSWEEP-V01-BFE-SLOT", name_of_slot(slot)); }
+
+/// The coefficients of prod (X + H(j)), from the constant up.
+SecretVector<Fr> product_over(std::span<const u64> slots) {
+  SecretVector<Fr> coefficients(slots.size() + 1, Fr(0));
+  coefficients[0] = 1;
+  for (u64 degree = 0; degree < slots.size(); ++degree) {
+    const Fr root = scalar_of(slots[degree]);
+    for (u64 i = degree + 1; i > 0; --i) coefficients[i] = coefficients[i] * root + coefficients[i - 1];
+    coefficients[0] *= root;
+  }
+  return coefficients;
+}
+
+class Key final : public BasicPublicKey {
+ public:
+  Key(const Generators& curve, Filter filter) : BasicPublicKey(curve, Construction::broadcast, filter) {}
+  Key(const Generators& curve, Filter filter, const Fr& c, const G1& g) : Key(curve, filter) {
+    G2 power = curve.g2.value();
+    w_ = {group1, g * c};
+    v_ = {target, pair({&g, 1}, {&power, 1})};
+    for (u64 i = 0; i <= filter.hashes; ++i, power *= c) {
+      power.normalize();
+      u_powers_.emplace_back(group2, power);
+    }
+    identify();
+  }
+
+  u64 slot_bytes() const override { return group1.bytes(); }
+  u64 tag_bytes() const override { return sizeof(Block); }
+  u64 ciphertext_bytes() const override { return tag_bytes() + group1.bytes() + group2.bytes() + sizeof(Block); }
+
+  void prepare() override {
+    w_.prepare(Fr::getBitSize(), groups::key_entries);
+    v_.prepare(Fr::getBitSize(), groups::key_entries);
+    groups::prepare_each(u_powers_, Fr::getBitSize());
+  }
+
+  bool is_key_of(u64 slot, const u8* slot_key) const override {
+    return pair(std::array{group1.decode(slot_key)}, std::array{u_to(product_over({&slot, 1}), 1)}) == v_.value();
+  }
+
+ private:
+  void visit(Archive& archive) override {
+    archive.item(groups::BaseCodec<Group1>{}, w_);
+    archive.item(groups::BaseCodec<TargetGroup>{}, v_);
+    archive.items(groups::BaseCodec<Group2>{}, u_powers_, filter().hashes + 1);
+  }
+
+  /// u^(factor * polynomial(c)).
+  G2 u_to(std::span<const Fr> polynomial, const Fr& factor) const {
+    G2 sum = group2.zero();
+    if (u_powers_[0].is_prepared()) {
+      for (u64 i = 0; i < polynomial.size(); ++i) sum += u_powers_[i].times(polynomial[i] * factor);
+      return sum;
+    }
+    std::vector<G2> bases;
+    SecretVector<Fr> ks;
+    for (u64 i = 0; i < polynomial.size(); ++i) {
+      bases.push_back(u_powers_[i].value());
+      ks.push_back(polynomial[i] * factor);
+    }
+    return ks.empty() ? sum : group2.long_sum(std::move(bases), ks);
+  }
+
+  Bytes seal(Block secret, WordStream& random) const override {
+    const Block tag{random.next(), random.next()};
+    const Fr k = random_scalar(random);
+    Bytes ciphertext(bytes_of(&tag), bytes_of(&tag + 1));
+    const std::vector<u64> slots = filter().slots_of(ciphertext);
+    append(ciphertext, group1, -w_.times(k));
+    append(ciphertext, group2, u_to(product_over(slots), k));
+    append_masked(ciphertext, secret, v_.times(k));
+    return ciphertext;
+  }
+
+  // v^k = (e(C1, u^P(c)) e(key, C2))^(1 / prod H(j)) over the other slots, where c P(c) = prod (c + H(j)) - prod H(j).
+  // The outer power is cheaper inside the pairings.
+  Block unseal(const u8* ciphertext, std::span<const u64> slots, u64 place, const u8* slot_key) const override {
+    const u8* const c1 = ciphertext + tag_bytes();
+    const u8* const c2 = c1 + group1.bytes();
+    std::vector<u64> others(slots.begin(), slots.end());
+    others.erase(others.begin() + static_cast<i64>(place));
+    const SecretVector<Fr> product = product_over(others);
+    const Fr root = inverse(product[0]);
+    const GT value = pair(std::array{group1.decode(c1), group1.decode(slot_key) * root},
+                          std::array{u_to(std::span(product).subspan(1), root), group2.decode(c2)});
+    return unmasked(c2 + group2.bytes(), value);
+  }
+
+  groups::Base<Group1> w_;
+  groups::Base<TargetGroup> v_;
+  groups::Bases<Group2> u_powers_;  ///< u^(c^i) for i = 0..h
+};
+
+class Master final : public Issuer {
+ public:
+  Master(const Generators& curve, Filter filter, const Prg& coins) {
+    WordStream random(coins, 0);
+    c_ = random_scalar(random);
+    g_ = curve.g1.times(random_scalar(random));  // whoever knows g decrypts everything
+    pk = std::make_shared<Key>(curve, filter, c_, g_);
+  }
+  ~Master() override {
+    wipe(c_);
+    wipe(g_);
+  }
+
+  /// The key of slot i is g^(1 / (c + H(i))).
+  void issue(u64 first, std::span<u8> keys) const override {
+    const u64 slots = keys.size() / group1.bytes();
+    const WindowTable multiples_of_g(g_, slots);
+    in_batches(slots, WindowTable::batch, [&](u64 done, u64 count) {
+      SecretVector<Fr> ks(count);
+      for (u64 i = 0; i < count; ++i) ks[i] = c_ + scalar_of(first + done + i);
+      mcl::invVec(ks.data(), ks.data(), count);
+      SecretVector<G1> points(count, group1.zero());
+      multiples_of_g.add_multiples(points, ks);
+      for (u64 i = 0; i < count; ++i) group1.encode(points[i], &keys[(done + i) * group1.bytes()]);
+    });
+  }
+
+ private:
+  Fr c_;
+  G1 g_;
+};
+
+}  // namespace
+
+const Makers broadcast_makers = makers_of<Master, Key>;
+
+}  // namespace cryptosweep::bfe

@@ -1,0 +1,55 @@
+#include "drivers/bfe/schemes/constructions.hpp"
+
+namespace cryptosweep::bfe {
+namespace {
+
+constexpr std::string_view public_key_kind = "bfe.pk";
+
+const Makers& makers(Construction construction) {
+  return *std::array{&thesis_makers, &compact_makers, &broadcast_makers}.at(static_cast<u64>(construction));
+}
+
+}  // namespace
+
+BasicPublicKey::BasicPublicKey(const pairing::Generators& curve, Construction construction, Filter filter)
+    : PublicKey(filter),
+      curve_(curve),
+      label_(concat("bfe ", construction_names.at(static_cast<u64>(construction)), " ", name_of(curve.curve()), " ",
+                    filter.bits, " ", filter.hashes)) {}
+
+Archive BasicPublicKey::archived() const {
+  Archive archive;
+  const_cast<BasicPublicKey*>(this)->visit(archive);  // writing changes nothing
+  return archive;
+}
+
+void BasicPublicKey::identify() { PublicKey::identify(label_, archived().written()); }
+
+void BasicPublicKey::store(Storage& out) const { archived().store(public_key_kind, label_, out); }
+
+std::unique_ptr<BasicPublicKey> BasicPublicKey::load(const pairing::Generators& curve, Construction construction,
+                                                     Filter filter, Storage& in) {
+  auto pk = makers(construction).blank_key(curve, filter);
+  const Bytes bytes = Archive::load(public_key_kind, pk->label_, in);
+  Archive archive(bytes);
+  pk->visit(archive);
+  archive.finish_reading();
+  pk->identify();
+  return pk;
+}
+
+std::unique_ptr<Issuer> Issuer::make(const pairing::Generators& curve, Construction construction, Filter filter,
+                                     const Prg& coins) {
+  return makers(construction).issuer(curve, filter, coins);
+}
+
+KeyPair setup(const pairing::Generators& curve, Construction construction, Filter filter, const Prg& coins,
+              const std::filesystem::path& file) {
+  const auto issuer = Issuer::make(curve, construction, filter, coins);
+  auto sk = SecretKey::create(KeyLayout::of(*issuer->pk), file);
+  issuer->issue(0, sk->slots());
+  sk->finish();
+  return {issuer->pk, std::move(sk)};
+}
+
+}  // namespace cryptosweep::bfe

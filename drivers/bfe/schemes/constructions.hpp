@@ -1,0 +1,75 @@
+#pragma once
+
+// Bloom filter encryption (Derler, Jager, Slamanig and Striecks, Eurocrypt 2018), in three constructions.
+
+#include "drivers/bfe/schemes/secret_key.hpp"
+
+namespace cryptosweep::bfe {
+
+enum class Construction : u8 { thesis, compact, broadcast };
+inline constexpr std::array<std::string_view, 3> construction_names{"thesis", "compact", "broadcast"};
+
+/// The public key of one of them.
+class BasicPublicKey : public PublicKey {
+ public:
+  /// Throws CorruptObject unless it is valid, and was made for these parameters.
+  static std::unique_ptr<BasicPublicKey> load(const pairing::Generators& curve, Construction construction,
+                                              Filter filter, Storage& in);
+  void store(Storage& out) const;
+  /// Builds tables that speed up encrypt and decrypt, and change no result.
+  virtual void prepare() = 0;
+
+ protected:
+  BasicPublicKey(const pairing::Generators& curve, Construction construction, Filter filter);
+  virtual void visit(Archive& archive) = 0;
+  /// Once the elements are set.
+  void identify();
+
+  const pairing::Generators& curve_;
+
+ private:
+  Archive archived() const;
+
+  std::string label_;
+};
+
+/// The master secret. It and all that was computed from it are wiped at its end, from every thread's stack too.
+/// Whoever keeps the coins that it was made from can make it again.
+class Issuer {
+ public:
+  static std::unique_ptr<Issuer> make(const pairing::Generators& curve, Construction construction, Filter filter,
+                                      const Prg& coins);
+  virtual ~Issuer() { wipe_stacks(); }
+
+  /// The keys of the slots from `first` on, as many as fit, on all threads.
+  virtual void issue(u64 first, std::span<u8> keys) const = 0;
+
+  std::shared_ptr<BasicPublicKey> pk;
+};
+
+struct KeyPair {
+  std::shared_ptr<BasicPublicKey> pk;
+  std::unique_ptr<SecretKey> sk;
+};
+
+/// All of key generation in one process. The secret key is in memory unless a new file is named.
+KeyPair setup(const pairing::Generators& curve, Construction construction, Filter filter, const Prg& coins,
+              const std::filesystem::path& file = {});
+
+/// How a construction is made: with a fresh master secret, or as a public key whose elements are yet to be read.
+struct Makers {
+  std::unique_ptr<Issuer> (*issuer)(const pairing::Generators&, Filter, const Prg&);
+  std::unique_ptr<BasicPublicKey> (*blank_key)(const pairing::Generators&, Filter);
+};
+extern const Makers thesis_makers, compact_makers, broadcast_makers;
+
+template <class TheIssuer, class TheKey>
+inline constexpr Makers makers_of{
+    [](const pairing::Generators& curve, Filter filter, const Prg& coins) -> std::unique_ptr<Issuer> {
+      return std::make_unique<TheIssuer>(curve, filter, coins);
+    },
+    [](const pairing::Generators& curve, Filter filter) -> std::unique_ptr<BasicPublicKey> {
+      return std::make_unique<TheKey>(curve, filter);
+    }};
+
+}  // namespace cryptosweep::bfe

@@ -1,0 +1,101 @@
+#pragma once
+
+// Boneh, Boyen and Goh's hierarchical scheme (Eurocrypt 2005), as time-based Bloom filter encryption uses it.
+// An identity is an interval's bits and then a slot, each part plus one. With F(id) = g3 prod h_k^(id_k), the key of a
+// node is a = g^alpha F(id)^s, b = g^s, and c_k = h_k^s for the levels below. Keys are in G1, and ciphertexts in G2.
+
+#include "drivers/bfe/schemes/public_key.hpp"
+
+namespace cryptosweep::bfe {
+
+/// A slot is as many levels as it has bits, or a single level.
+enum class Leaves : u8 { tree, flat };
+inline constexpr std::array<std::string_view, 2> leaves_names{"tree", "flat"};
+
+struct TreeShape {
+  u64 time_levels() const { return std::bit_width(intervals - 1); }
+  u64 slot_levels() const { return leaves == Leaves::flat ? 1 : std::bit_width(filter.bits - 1); }
+  u64 levels() const { return time_levels() + slot_levels(); }
+
+  Filter filter;
+  u64 intervals;
+  Leaves leaves;
+};
+
+/// a, b, and then the c_k.
+using NodeKey = SecretVector<pairing::G1>;
+
+/// The fewest nodes that cover the intervals from `next` on: at most one of each depth, and else an empty key.
+struct TimeKeys {
+  u64 next = 0;
+  std::vector<NodeKey> by_depth;
+};
+
+/// The key of one interval, and what is left for the later ones.
+struct Step {
+  NodeKey interval;
+  TimeKeys later;
+};
+
+/// The public key. Its Generators must outlive it, and it must outlive what at() returns.
+class Hierarchy {
+ public:
+  /// Also gives the root's key. All else that is secret is wiped.
+  Hierarchy(const pairing::Generators& curve, TreeShape shape, const Prg& coins, TimeKeys& root);
+  /// Throws CorruptObject unless it is valid, and was made for these parameters.
+  Hierarchy(const pairing::Generators& curve, TreeShape shape, Storage& in);
+  void store(Storage& out) const;
+  /// Builds tables that speed up encrypt and decrypt, and change no result.
+  void prepare();
+
+  const TreeShape& shape() const { return shape_; }
+  const Sha256Digest& fingerprint() const { return fingerprint_; }
+  u64 slot_bytes() const { return 2 * pairing::group1.bytes(); }
+  /// What encrypts to one interval. Throws BadInput if there is no such interval.
+  std::unique_ptr<PublicKey> at(u64 interval) const;
+
+  /// Each new node has fresh randomness. Throws BadInput if the interval is past, or beyond the last.
+  Step step(const TimeKeys& keys, u64 interval, const Prg& coins) const;
+  /// Whether the pairing equations of that interval's key hold, one for each c_k too.
+  bool is_key_of(u64 interval, const NodeKey& key) const;
+  /// The (a, b) of every slot, each with fresh randomness, on all threads.
+  void derive_leaves(u64 interval, const NodeKey& key, const Prg& coins, std::span<u8> slots) const;
+
+  /// How many points the key of a node of that depth has.
+  u64 points_at(u64 depth) const { return 2 + shape_.levels() - depth; }
+  /// Whether TimeKeys have a node of that depth.
+  bool covers_with(u64 next, u64 depth) const;
+
+ private:
+  class IntervalKey;
+
+  std::string label() const;
+  void visit(Archive& archive);
+  Archive archived() const;
+  void require_interval(u64 interval) const;
+  /// F of the node of that depth over an interval, from h1_ or h2_.
+  template <class Point>
+  Point f_of(const std::vector<Point>& h, u64 interval, u64 depth) const;
+  NodeKey delegate(const NodeKey& ancestor, u64 interval, u64 depth, WordStream& random) const;
+  void derive_flat(const pairing::G1& f, const NodeKey& key, const Prg& coins, std::span<u8> slots) const;
+  void derive_tree(const pairing::G1& f, const NodeKey& key, const Prg& coins, std::span<u8> slots) const;
+
+  const pairing::Generators& curve_;
+  TreeShape shape_;
+  std::vector<pairing::G1> h1_;  ///< g3, and then each level's h
+  std::vector<pairing::G2> h2_;  ///< the same powers of G2's generator
+  groups::Base<pairing::Group2> g2_;
+  groups::Base<pairing::TargetGroup> z_;  ///< e(g, g2)^alpha
+  Sha256Digest fingerprint_{};
+};
+
+template <class Point>
+Point Hierarchy::f_of(const std::vector<Point>& h, u64 interval, u64 depth) const {
+  Point f = h[0];
+  for (u64 level = 0; level < depth; ++level)
+    for (u64 part = 1 + (interval >> (shape_.time_levels() - 1 - level) & 1); part > 0; --part) f += h[1 + level];
+  f.normalize();
+  return f;
+}
+
+}  // namespace cryptosweep::bfe

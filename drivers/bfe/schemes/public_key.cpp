@@ -1,0 +1,70 @@
+#include "drivers/bfe/schemes/public_key.hpp"
+
+namespace cryptosweep::bfe {
+namespace {
+
+constexpr std::string_view ciphertext_kind = "bfe.ct";
+
+Block mask_of(const pairing::GT& value) {
+  std::array<u8, sizeof value> bytes{};
+  pairing::target.encode(value, bytes.data());
+  const auto encoded = std::span(bytes).first(pairing::target.bytes());
+  return Block::load(Sha256().add("CRYPTOSWEEP-V01-BFE-MASK").add(encoded).finish().data());
+}
+
+std::string_view text_of(std::span<const u8> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+}  // namespace
+
+void append_masked(Bytes& out, Block secret, const pairing::GT& value) {
+  const Block masked = secret ^ mask_of(value);
+  out.insert(out.end(), bytes_of(&masked), bytes_of(&masked + 1));
+}
+
+Block unmasked(const u8* masked, const pairing::GT& value) { return Block::load(masked) ^ mask_of(value); }
+
+std::string name_of_slot(u64 slot) { return std::string(text_of(std::bit_cast<std::array<u8, 8>>(slot))); }
+
+void PublicKey::identify(std::string_view label, std::span<const u8> elements) {
+  fingerprint_ = Sha256().add(label).add(":").add(elements).finish();
+}
+
+Encapsulation PublicKey::encrypt(Block secret) const {
+  const auto derived = [&](std::string_view purpose) {
+    return Sha256().add(purpose).add(fingerprint_).add({bytes_of(&secret), sizeof secret}).finish();
+  };
+  const Prg coins(fastest_aes_backend(), Block::load(derived("CRYPTOSWEEP-V01-BFE-COINS").data()));
+  WordStream random(coins, 0);
+  return {seal(secret, random), derived("CRYPTOSWEEP-V01-BFE-SHARED")};
+}
+
+std::vector<u64> PublicKey::slots_of(std::span<const u8> ciphertext) const {
+  if (ciphertext.size() != ciphertext_bytes()) return {};
+  return filter_.slots_of(ciphertext.first(tag_bytes()));
+}
+
+std::optional<SharedKey> PublicKey::open(std::span<const u8> ciphertext, u64 place, const u8* slot_key) const {
+  const std::vector<u64> slots = slots_of(ciphertext);
+  if (place >= slots.size()) return std::nullopt;
+  try {
+    const Encapsulation again = encrypt(unseal(ciphertext.data(), slots, place, slot_key));
+    if (CRYPTO_memcmp(again.ciphertext.data(), ciphertext.data(), ciphertext.size()) == 0) return again.key;
+    return std::nullopt;
+  } catch (const CorruptObject&) {
+    return std::nullopt;
+  }
+}
+
+void PublicKey::store_ciphertext(const Bytes& ciphertext, Storage& out) const {
+  Archive archive;
+  archive.constant(ciphertext);
+  archive.store(ciphertext_kind, text_of(fingerprint_), out);
+}
+
+Bytes PublicKey::load_ciphertext(Storage& in) const {
+  return Archive::load(ciphertext_kind, text_of(fingerprint_), in);
+}
+
+}  // namespace cryptosweep::bfe

@@ -1,0 +1,61 @@
+"""Bloom filter encryption's speed targets. Usage: ./cryptosweep benchmark bfe [PEER_COMMAND]
+
+A peer prints its seconds at 1,000 punctures: {"bfe": {"setup", "encrypt", "decrypt", "puncture"},
+"tbbfe": {"puncture_interval_bloom"}}.
+"""
+
+from rounds import baseline, medians
+from targets import Targets
+
+BASIC = "bfe construction={} trials=0 repeats=1"
+FLAT = "tbbfe leaves=flat repeats=1"
+YARDSTICK = "pairing-group"
+SLOTS = 14378
+#: bfe-bf's seconds on a 2.0 GHz Xeon, where mcl's pairing took 1 ms. Its puncture was not timed there.
+BFE_BF = {
+    ("bfe", "setup"): 0.79e-3 * SLOTS,
+    ("bfe", "encrypt"): 17.9e-3,
+    ("bfe", "decrypt"): 19.3e-3,
+    ("tbbfe", "puncture_interval_bloom"): 0.9e-3 * SLOTS,
+}
+WANTED = {
+    BASIC.format("thesis"): {"setup": 1, "encrypt": 1, "decrypt": 1, "puncture": 1},
+    BASIC.format("compact"): {"setup": 3},
+    BASIC.format("broadcast"): {"setup": 20, "encrypt": 8, "decrypt": 3},
+    FLAT: {"puncture_interval_bloom": 5},
+}
+#: A few seconds each.
+SCALED = [
+    f"{BASIC.format(construction)} operations=1 punctures={punctures}"
+    for construction, punctures in (("thesis", 1000), ("compact", 3000), ("broadcast", 30000))
+]
+EARLY = "tls13-bfe construction=broadcast ping={}"
+
+
+def main(arguments):
+    ours = medians([YARDSTICK, *WANTED], 5, 11, *arguments[:1])
+    ours |= medians([f"{point} {more}" for point in SCALED for more in ("", "threads=2", "ranks=2")], 5, 1)
+    ours |= medians([EARLY.format(0), EARLY.format(15)], 5, 21)
+    targets = Targets()
+    for point, steps in WANTED.items():
+        experiment = point.split()[0]
+        for step, wanted in steps.items():
+            if (experiment, step) not in BFE_BF and (f"peer {experiment}", step) not in ours:
+                print(f"{point}, {step}, {ours[point, step] * 1000:.4f} ms: needs a peer to compare with")
+                continue
+            quoted = BFE_BF.get((experiment, step), 0)
+            seconds, basis = baseline(ours, experiment, step, quoted, ours[YARDSTICK, "pairing"] / 1e-3, "a pairing")
+            name = (
+                f"{point}, {step}, {ours[point, step] * 1000:.4g} ms, against bfe-bf's {seconds * 1000:.4g} ({basis})"
+            )
+            targets.check(name, seconds / ours[point, step], "at least", wanted, "times faster")
+    for point in SCALED:
+        for more in ("threads=2", "ranks=2"):
+            speed_up = ours[f"{point} ", "setup"] / ours[f"{point} {more}", "setup"]
+            targets.check(f"{point}, setup with {more}", speed_up, "at least", 1.8, "times one")
+    sync = ours[EARLY.format(0), "sync"] * 1000
+    name = f"break-even ping of broadcast, with a sync of {sync:.2f} ms"
+    targets.check(name, ours[EARLY.format(0), "break_even_ping"] * 1000, "at most", 15, "ms")
+    lead = ours[EARLY.format(15), "full_first_byte"] - ours[EARLY.format(15), "first_byte"]
+    targets.check("its lead over a full handshake at a real ping of 15 ms", lead * 1000, "at least", 0, "ms")
+    return targets.status

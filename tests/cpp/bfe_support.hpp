@@ -1,0 +1,79 @@
+#pragma once
+
+// These tests are compiled for the narrow curves and again for the wide ones.
+
+#include <unistd.h>
+
+#include <fstream>
+#include <thread>
+
+#include "drivers/bfe/schemes/constructions.hpp"
+#include "tests/cpp/on_curve.hpp"
+
+namespace cryptosweep::testing {
+
+/// A name that is free, and is removed at the end.
+struct ScratchFile {
+  ~ScratchFile() { std::filesystem::remove(path); }
+
+  std::vector<u8> bytes() const {
+    Storage stored(path, Storage::Mode::read);
+    return contents(stored);
+  }
+  void write(const std::vector<u8>& bytes) const {
+    std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+  }
+
+  std::filesystem::path path = std::filesystem::temp_directory_path() / concat("bfe-", Prg::from_system().block(0).lo);
+};
+
+inline bool contains(std::span<const u8> whole, std::span<const u8> part) {
+  return memmem(whole.data(), whole.size(), part.data(), part.size()) != nullptr;
+}
+
+/// How many of so many threads succeed.
+inline u64 winners_of_race(u64 threads, const std::function<bool()>& attempt) {
+  std::atomic<u64> winners = 0;
+  {
+    std::vector<std::jthread> racing;
+    for (u64 i = 0; i < threads; ++i) racing.emplace_back([&] { winners += attempt() ? 1 : 0; });
+  }
+  return winners;
+}
+
+/// Looks for a secret in all of this process's writable memory, without holding a copy that it could find.
+class SecretSearch {
+ public:
+  /// Its first 32 bytes count. The caller wipes its own.
+  void add(const void* secret) {
+    auto& inverted = inverted_.emplace_back();
+    for (u64 i = 0; i < inverted.size(); ++i) inverted[i] = ~static_cast<const u8*>(secret)[i];
+  }
+
+  u64 copies() const {
+    u64 found = 0;
+    std::ifstream regions("/proc/self/maps");
+    for (std::string line; std::getline(regions, line);) {
+      u8* start = nullptr;
+      u8* end = nullptr;
+      char mode[5] = {};
+      if (std::sscanf(line.c_str(), "%p-%p %4s", reinterpret_cast<void**>(&start), reinterpret_cast<void**>(&end),
+                      mode) != 3 ||
+          mode[0] != 'r' || mode[1] != 'w')
+        continue;
+      for (const auto& inverted : inverted_)
+        for (u8* at = start;
+             (at = static_cast<u8*>(std::memchr(at, static_cast<u8>(~inverted[0]), end - at))) != nullptr; ++at) {
+          u64 same = 0;
+          while (same < inverted.size() && at + same < end && (at[same] ^ inverted[same]) == 0xff) ++same;
+          found += same == inverted.size() ? 1 : 0;
+        }
+    }
+    return found;
+  }
+
+ private:
+  std::vector<std::array<u8, 32>> inverted_;
+};
+
+}  // namespace cryptosweep::testing

@@ -1,0 +1,153 @@
+import csv
+import hashlib
+import math
+from pathlib import Path
+
+import pytest
+from support import cryptosweep, one, refusal, sweep_of
+
+from scripts.plot import bfe, handshakes
+from scripts.plot.cells import Records, formula_value
+from scripts.plot.sections import item_section
+from scripts.sweep import published
+
+BFE = published.paper("bfe")
+SMALL = ("punctures=50", "repeats=1", "operations=2")
+
+
+def values(record):
+    return {name: metric["value"] for name, metric in record["metrics"].items()}
+
+
+def table(name):
+    with open(f"results/local/report/tables/{name}.csv") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("construction", ["thesis", "compact", "broadcast"])
+def test_threads_ranks_tables_and_the_key_store_change_no_byte(construction):
+    point = ("bfe", f"construction={construction}", *SMALL, "trials=0")
+    plain = one(*point)
+    assert plain["digests"].keys() == {"public_key", "secret_key", "ciphertext"}
+    for settings in (["threads=2", "tables=false"], ["ranks=3", "key_store=file"], ["ranks=2"]):
+        other = one(*point, *settings, "oversubscribe=true")
+        assert (other["digests"], other["output"]) == (plain["digests"], plain["output"])
+    assert ("stronger assumption" in plain["security"]["note"]) == (construction == "broadcast")
+
+
+@pytest.mark.parametrize("leaves", ["tree", "flat"])
+def test_threads_change_no_leaf(leaves):
+    point = ("tbbfe", f"leaves={leaves}", *SMALL, "intervals=1000", "interval=777")
+    assert one(*point)["digests"] == one(*point, "threads=2", "oversubscribe=true", "key_store=file")["digests"]
+
+
+def test_a_digest_covers_records_beyond_its_first_window():
+    record = one("bfe", "construction=broadcast", "curve=bn-254", "filter_bits=140000", "repeats=1", "--keep", ".")
+    stored = Path("secret_key").read_bytes()
+    header = len(stored) - 32 * 140000
+    hashes = b"".join(hashlib.sha256(stored[at : at + 32]).digest() for at in range(header, len(stored), 32))
+    assert record["digests"]["secret_key"] == hashlib.sha256(stored[:header] + hashes).hexdigest()
+
+
+@pytest.mark.parametrize(
+    ("curve", "point_bytes"), [("bls-381", 48), ("bn-254", 32), ("bn-382", 48), ("bn-446", 56), ("bls-446", 56)]
+)
+def test_sizes_on_every_curve(curve, point_bytes):
+    record = one("bfe", "construction=compact", f"curve={curve}", *SMALL, "key_store=file", "--scratch", ".")
+    sizes = values(record)
+    assert 0 < sizes["secret_key"] - point_bytes * record["derived"]["filter_bits"] < 64
+    assert sizes["ciphertext"] == 25 + 2 * point_bytes + 10 * 16
+    assert not list(Path().iterdir())
+    assert one("pairing-group", f"curve={curve}", "repeats=1")["output"] == "bilinear"
+
+
+def test_bn_638_is_skipped_with_its_own_reason_at_any_size():
+    record = one("bfe", "curve=bn-638", "punctures=2^30")
+    assert record["status"] == "skipped"
+    assert "576 bits" in record["reason"]
+
+
+def test_the_failure_rate_follows_the_prediction():
+    record = one("bfe", "construction=broadcast", "punctures=4000", "false_positive=0.05", "repeats=1")
+    filling = record["series"]["filling"]
+    assert filling["punctures"] == list(range(1000, 8001, 1000))
+    for measured, predicted in zip(filling["measured"], filling["predicted"], strict=True):
+        assert measured == pytest.approx(predicted, abs=0.05 * predicted + 4 * math.sqrt(predicted / 50000))
+    assert values(record)["predicted_failure_rate"] == pytest.approx(0.05, rel=0.01)
+
+
+def test_a_full_key_refuses_and_the_point_is_still_right():
+    record = one("bfe", "construction=broadcast", "punctures=1", "operations=30", "repeats=1")
+    assert len(record["metrics"]["decrypt"]["samples"]) < 30
+    assert values(one("tls13-bfe", "construction=broadcast", "punctures=1", "repeats=30"))["fallbacks"] > 0
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("bfe filter_bits=5", "too small"),
+        ("bfe filter_bits=500 punctures=7", "no effect"),
+        ("tbbfe intervals=4 interval=4", "below intervals"),
+        ("tbbfe ranks=2", "ranks"),
+        ("bfe-parameters filter_bits=2^36 intervals=2^32", "levels"),
+        ("tls13 ping=-1", "ping"),
+        ("fame curve=bn-446", "bn-446"),
+    ],
+)
+def test_bad_input(words, cause):
+    assert cause in refusal("one", *words.split())
+
+
+def flights_before_the_response(record):
+    trace = record["series"]["trace"]
+    sent = list(zip(trace["sender"], trace["message"], strict=True))
+    senders = [sender for sender, _ in sent[: sent.index(("server", "application-data")) + 1]]
+    return sum(sender != before for sender, before in zip(senders, [None, *senders], strict=False))
+
+
+def test_early_data_saves_a_round_trip():
+    full, resumed = (one("tls13", f"handshake={kind}", "ping=20", "repeats=1") for kind in ("full", "resumed"))
+    early = one("tls13-bfe", "construction=broadcast", "ping=20", "repeats=1")
+    assert list(map(flights_before_the_response, (full, resumed, early))) == [4, 4, 2]
+    assert ["certificate" in each["series"]["trace"]["message"] for each in (full, resumed, early)] == [
+        True,
+        False,
+        False,
+    ]
+    assert "BFE public key is what authenticates the server" in early["security"]["note"]
+    assert values(early)["first_byte"] > 0.02 + sum(values(early)[part] for part in ("encrypt", "decrypt", "sync"))
+
+
+def test_the_break_even_ping_lies_between_two_measured_ones():
+    def lagging(seconds):
+        return {"metrics": {"first_byte": {"value": 1 + seconds}, "full_first_byte": {"value": 1}}}
+
+    assert handshakes.crossing({0: lagging(0.008), 5: lagging(0.003), 10: lagging(-0.002)}).value == pytest.approx(8)
+    assert "do not enclose" in handshakes.crossing({0: lagging(0.008), 5: lagging(0.003)}).missing
+
+
+def test_the_count_tables_and_traces_are_regenerated():
+    assert len(BFE.items) == 21
+    assert formula_value("5n/2 + sum(i=1..l) 2^i (l - i + 1)", {"n": 8, "l": 2}) == 28
+    cryptosweep("run", "bfe:table-4.2", "bfe:table-4.8", "bfe:table-5.1")
+    for row in table("bfe-table-4.2") + table("bfe-table-4.8"):
+        assert row["count ours"] == (row["count published"] if row["language"] == "C" else "")
+    lengths = {row["packet"]: row["packet length (B) ours"] for row in table("bfe-table-5.1")}
+    assert (len(lengths), lengths["3"]) == (7, "72")
+
+
+def test_no_other_thread_count_stands_in_for_a_row_of_the_thread_table():
+    record = one("bfe", *SMALL, "trials=0")
+    record["params"] |= {"punctures": 50000, "operations": None, "threads": 2}
+    stored = Records({record["id"]: record})
+
+    def cells(item):
+        return item_section(BFE, BFE.items[item], bfe.layout_of(BFE.items[item]), stored).table.cells()
+
+    assert all(cell.value is None for cell in cells("table-4.6"))
+    assert any(cell.value is not None for cell in cells("table-4.4"))
+
+
+def test_a_key_that_the_budget_cannot_hold_is_skipped_at_once():
+    output = cryptosweep("run", sweep_of({"punctures": "2^30"}, experiment="bfe"), "--dry-run").stdout
+    assert "over the budget" in output
