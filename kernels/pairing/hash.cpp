@@ -57,10 +57,13 @@ Fp inverse_root(const Fp& x) {
   return power;
 }
 
+Fp square_root(const Fp& x) { return x * inverse_root(x); }
+Fp norm_of(const Fp2& x) { return x.a * x.a + x.b * x.b; }
+
 /// Of a + bi, whose norm has the root n. One of (a + n) / 2 and its negative is a square, and either will do.
-Fp2 square_root(const Fp2& x, const Fp& n) {
+Fp2 square_root(const Fp2& x) {
   Fp half_trace;
-  Fp::divBy2(half_trace, x.a + n);
+  Fp::divBy2(half_trace, x.a + square_root(norm_of(x)));
   const Fp inverted = inverse_root(half_trace);
   const Fp root = half_trace * inverted;
   Fp other;
@@ -83,44 +86,50 @@ G2 psi(G2 point) {
   return point;
 }
 
-bool is_bls() { return mcl::getCurveType() == MCL_BLS12_381 || mcl::getCurveType() == MCL_BLS12_461; }
-
 /// After Budroni and Pintore (2017), and on BN curves Fuentes-Castaneda, Knapp and Rodriguez-Henriquez (2011).
 G2 without_cofactor(const G2& p) {
   const G2 zp = times_z(group2, p);
-  if (is_bls()) return times_z(group2, zp - p) - p + psi(zp - p) + psi(psi(p + p));
+  if (is_on_bls_curve()) return times_z(group2, zp - p) - p + psi(zp - p) + psi(psi(p + p));
   return zp + psi(zp + zp + zp + psi(zp + psi(p)));
 }
 
 }  // namespace
 
-G1 draw_g1(std::string_view tag, std::string_view message) {
+bool is_on_bls_curve() { return mcl::getCurveType() == MCL_BLS12_381 || mcl::getCurveType() == MCL_BLS12_461; }
+
+template <>
+Candidate<G1> draw_candidate(std::string_view tag, std::string_view message) {
+  Candidate<G1> drawn;
   for (Draws draws(tag, message, 1);;) {
-    const auto [x, sign] = draws.next<Fp>();
-    Fp y;
-    G1::getWeierstrass(y, x);
-    if (!is_square(y)) continue;
-    y *= inverse_root(y);
-    G1 point;
-    point.set(x, sign ? -y : y, false);
-    return is_bls() ? point - times_z(group1, point) : point;
+    std::tie(drawn.x, drawn.is_negated) = draws.next<Fp>();
+    G1::getWeierstrass(drawn.square, drawn.x);
+    if (is_square(drawn.square)) return drawn;
   }
 }
 
-G2 draw_g2(std::string_view tag, std::string_view message) {
+template <>
+Candidate<G2> draw_candidate(std::string_view tag, std::string_view message) {
+  Candidate<G2> drawn;
   for (Draws draws(tag, message, 2);;) {
-    const auto [real, sign] = draws.next<Fp>();
-    const Fp2 x(real, draws.next<Fp>().first);
-    Fp2 square;
-    G2::getWeierstrass(square, x);
-    Fp norm;
-    Fp2::norm(norm, square);
-    if (square.b.isZero() || !is_square(norm)) continue;
-    const Fp2 y = square_root(square, norm * inverse_root(norm));
-    G2 point;
-    point.set(x, sign ? -y : y, false);
-    return without_cofactor(point);
+    std::tie(drawn.x.a, drawn.is_negated) = draws.next<Fp>();
+    drawn.x.b = draws.next<Fp>().first;
+    G2::getWeierstrass(drawn.square, drawn.x);
+    if (!drawn.square.b.isZero() && is_square(norm_of(drawn.square))) return drawn;
   }
+}
+
+G1 point_of(const Candidate<G1>& drawn) {
+  const Fp y = square_root(drawn.square);
+  G1 point;
+  point.set(drawn.x, drawn.is_negated ? -y : y, false);
+  return is_on_bls_curve() ? point - times_z(group1, point) : point;
+}
+
+G2 point_of(const Candidate<G2>& drawn) {
+  const Fp2 y = square_root(drawn.square);
+  G2 point;
+  point.set(drawn.x, drawn.is_negated ? -y : y, false);
+  return without_cofactor(point);
 }
 
 Fr draw_scalar(std::string_view tag, std::string_view message) { return Draws(tag, message, 0).next<Fr>().first; }

@@ -45,6 +45,8 @@ def _curve(row: Row) -> str:
 
 
 def _in_both_languages(unit_of: dict[str, str]) -> Layout:
+    """A ratio's row has no unit of its own, so each step's is given here."""
+
     def heading(row: Row) -> str:
         return f"{_step(row)} ({unit_of.get(row.metric, 'ms')})"
 

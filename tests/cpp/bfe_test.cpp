@@ -1,6 +1,7 @@
 #include <csignal>
 #include <set>
 
+#include "kernels/pairing/drawn_multiples.hpp"
 #include "kernels/pairing/window_table.hpp"
 #include "tests/cpp/bfe_support.hpp"
 
@@ -52,6 +53,31 @@ TEST_P(Kernels, DrawnPointsAreDistinctAndOfPrimeOrder) {
   }
   EXPECT_EQ(seen.size(), 36);
   EXPECT_EQ(mcl::Fp::getBitSize(), field_bits(GetParam()));
+}
+
+template <class Point>
+void expect_plain_multiples(Backend backend, const Scalars& ks) {
+  std::vector<std::string> messages;
+  for (u64 i = 0; i < 19; ++i) messages.push_back(concat(i));
+  for (const Fr& k : ks) {
+    std::vector<Point> points(messages.size());
+    DrawnMultiples<Point>(backend, k).compute("tag", messages, points);
+    for (u64 i = 0; i < points.size(); ++i) {
+      const Point drawn = point_of(draw_candidate<Point>("tag", messages[i]));
+      ASSERT_EQ(points[i], groups::plain_multiple(CurveGroup<Point>(), drawn, words_of(k))) << k << " " << i;
+    }
+  }
+}
+
+TEST_P(Kernels, DrawnMultiplesAgreeWithDoublingAndAdding) {
+  // The last digit of the order less 26 or 30 can make a lane add a point to itself.
+  Scalars ks{0, 1, 2, 31, -1, -2, -26, -30};
+  std::ranges::copy(random_scalars(random, 3), std::back_inserter(ks));
+  for (const Backend backend : {Backend::portable, Backend::avx512}) {
+    if (!bigint::runs_on(backend)) GTEST_SKIP() << "this CPU lacks IFMA";
+    expect_plain_multiples<G1>(backend, ks);
+    expect_plain_multiples<G2>(backend, ks);
+  }
 }
 
 TEST(Curves, Bn638IsUnavailable) { EXPECT_REFUSAL(Unavailable, Generators{Curve::bn_638}, "576 bits"); }
@@ -232,7 +258,7 @@ TEST_P(Bloom, NothingOfTheMasterSecretIsLeftInMemory) {
     wipe_stacks();
     auto issuer = Issuer::make(curve, construction, {200, 3}, master_coins);
     Bytes keys(200 * issuer->pk->slot_bytes());
-    issuer->issue(0, keys);
+    issuer->issue(0, keys, bigint::fastest_backend());
     EXPECT_GT(search.copies(), 0);
     issuer.reset();
     EXPECT_EQ(search.copies(), 0) << static_cast<int>(construction);

@@ -24,7 +24,7 @@ KeyPair generate(Run& run, const pairing::Generators& curve, KeyHome& home, cons
   const std::span<u8> own = keys.sk ? keys.sk->slots().first(count * width) : share.bytes();
   world.barrier();
   seconds += seconds_of_one([&] {
-    issuer->issue(first, own);
+    issuer->issue(first, own, run.backend());
     issuer.reset();
   });
   seconds = world.max(seconds);
@@ -81,6 +81,7 @@ void measure(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   describe(run, security_note(construction_of(params)));
+  if (construction_of(params) == Construction::broadcast) run.has_no_backend();
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     KeyHome home(run, params.text("key_store") == "file");
     KeyPair keys = generate(run, curve, home, run.coins("setup", repeat));
@@ -104,6 +105,7 @@ void measure(Run& run) {
 Estimate estimate(const Params& params) {
   const Costs costs(params);
   const Construction construction = construction_of(params);
+  if (construction == Construction::broadcast) params.require_default("backend", "on the broadcast construction");
   const double operations = static_cast<double>(operations_of(params) + 1) * 2.2 * costs.encrypt_seconds(construction);
   const double key_bytes = costs.slots * costs.g1_bytes * (construction == Construction::thesis ? 2 : 1);
   Estimate whole =
@@ -128,6 +130,8 @@ const Registration basic({
                                    {"predicted_failure_rate", "ratio", "by the Bloom filter's formula"}},
     .uses_threads = true,
     .uses_ranks = true,
+    .backends = {Backend::portable, Backend::avx512},
+    .backend_runs_here = bigint::runs_on,
     .estimate = estimate,
     .run = measure,
 });

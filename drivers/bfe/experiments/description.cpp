@@ -87,6 +87,7 @@ Costs::Costs(const Params& params) {
   pairing_seconds = std::array{0.85e-3, 0.45e-3, 0.9e-3, 1.65e-3, 1.5e-3, 0.0}.at(index);
   g1_seconds = std::array{40e-6, 50e-6, 120e-6, 220e-6, 160e-6, 0.0}.at(index);
   g1_bytes = curve == Curve::bn_638 ? 0 : static_cast<double>(ceil_div(field_bits(curve), 8));
+  has_lanes = params.text("backend") != "portable" && bigint::runs_on(Backend::avx512);
   const Filter filter = filter_of(params);
   hashes = static_cast<double>(filter.hashes);
   slots = static_cast<double>(filter.bits);
@@ -96,8 +97,8 @@ Costs::Costs(const Params& params) {
 }
 
 double Costs::slot_seconds(Construction construction) const {
-  return std::array{0.42 * pairing_seconds, 0.06 * pairing_seconds + g1_seconds, 0.011 * pairing_seconds}.at(
-      static_cast<u64>(construction));
+  const auto in_pairings = has_lanes ? std::array{0.13, 0.06, 0.011} : std::array{0.45, 0.2, 0.011};
+  return pairing_seconds * in_pairings.at(static_cast<u64>(construction));
 }
 
 double Costs::encrypt_seconds(Construction construction) const {

@@ -49,6 +49,7 @@ struct Costs {
   double pairing_seconds;
   double g1_seconds;  ///< of a multiple, many at a time
   double g1_bytes;
+  bool has_lanes;
   double hashes;
   double slots;
   double cores;

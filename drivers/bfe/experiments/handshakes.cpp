@@ -106,7 +106,7 @@ void measure_early(Run& run) {
   const auto pk = issuer->pk;
   auto sk = SecretKey::create(KeyLayout::of(*pk), home.path());
   home.forget_name();
-  issuer->issue(0, sk->slots());
+  issuer->issue(0, sk->slots(), bigint::fastest_backend());
   issuer.reset();
   sk->finish();
   sk.reset();

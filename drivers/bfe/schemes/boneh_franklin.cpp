@@ -3,6 +3,7 @@
 
 #include "drivers/bfe/schemes/batches.hpp"
 #include "drivers/bfe/schemes/constructions.hpp"
+#include "kernels/pairing/drawn_multiples.hpp"
 
 namespace cryptosweep::bfe {
 namespace {
@@ -93,6 +94,8 @@ class Key final : public BasicPublicKey {
 
 template <class Sides>
 class Master final : public Issuer {
+  using Point = decltype(Sides::point_of(0));
+
  public:
   Master(const Generators& curve, Filter filter, const Prg& coins) {
     WordStream random(coins, 0);
@@ -101,14 +104,14 @@ class Master final : public Issuer {
   }
   ~Master() override { wipe(r_); }
 
-  void issue(u64 first, std::span<u8> keys) const override {
+  void issue(u64 first, std::span<u8> keys, Backend backend) const override {
     const u64 width = Sides::keys.bytes();
+    const DrawnMultiples<Point> multiples(backend, r_);
     in_batches(keys.size() / width, 64, [&](u64 done, u64 count) {
-      SecretVector<decltype(Sides::point_of(0))> points(count);
-      for (u64 i = 0; i < count; ++i) points[i] = Sides::point_of(first + done + i);
-      Sides::keys.normalize(points);
-      Sides::keys.multiply_each(points, r_);
-      Sides::keys.normalize(points);
+      std::vector<std::string> names(count);
+      for (u64 i = 0; i < count; ++i) names[i] = name_of_slot(first + done + i);
+      SecretVector<Point> points(count);
+      multiples.compute(slot_oracle, names, points);
       for (u64 i = 0; i < count; ++i) Sides::keys.encode(points[i], &keys[(done + i) * width]);
     });
   }

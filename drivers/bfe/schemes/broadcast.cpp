@@ -120,7 +120,7 @@ class Master final : public Issuer {
   }
 
   /// The key of slot i is g^(1 / (c + H(i))).
-  void issue(u64 first, std::span<u8> keys) const override {
+  void issue(u64 first, std::span<u8> keys, Backend) const override {
     const u64 slots = keys.size() / group1.bytes();
     const WindowTable multiples_of_g(g_, slots);
     in_batches(slots, WindowTable::batch, [&](u64 done, u64 count) {

@@ -47,7 +47,7 @@ KeyPair setup(const pairing::Generators& curve, Construction construction, Filte
               const std::filesystem::path& file) {
   const auto issuer = Issuer::make(curve, construction, filter, coins);
   auto sk = SecretKey::create(KeyLayout::of(*issuer->pk), file);
-  issuer->issue(0, sk->slots());
+  issuer->issue(0, sk->slots(), bigint::fastest_backend());
   sk->finish();
   return {issuer->pk, std::move(sk)};
 }

@@ -3,6 +3,7 @@
 // Bloom filter encryption (Derler, Jager, Slamanig and Striecks, Eurocrypt 2018), in three constructions.
 
 #include "drivers/bfe/schemes/secret_key.hpp"
+#include "kernels/bigint/ifma.hpp"
 
 namespace cryptosweep::bfe {
 
@@ -41,8 +42,9 @@ class Issuer {
                                       const Prg& coins);
   virtual ~Issuer() { wipe_stacks(); }
 
-  /// The keys of the slots from `first` on, as many as fit, on all threads.
-  virtual void issue(u64 first, std::span<u8> keys) const = 0;
+  /// The keys of the slots from `first` on, as many as fit, on all threads. Every back end gives the same bytes,
+  /// and broadcast has only one way.
+  virtual void issue(u64 first, std::span<u8> keys, Backend backend) const = 0;
 
   std::shared_ptr<BasicPublicKey> pk;
 };
