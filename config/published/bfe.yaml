@@ -117,6 +117,8 @@ joins:
   - when: {scheme: [tls13, tls13-bfe]}
     drop: [packet, direction, message]
     set: {repeats: 21}
+  - when: {metric: key_file_read}
+    note: Ours only maps the file, once for a server, and reads a slot when it needs it.
   - {when: {packet: 1}, prefix: client_hello_}
   - {when: {packet: 2}, prefix: server_hello_}
   - {when: {packet: 3}, prefix: change_cipher_spec_}

@@ -12,4 +12,6 @@ experiments:
   - experiment: tls13
     grid: {handshake: [full, resumed], ping: &pings [0, 2, 5, 10, 20, 50, 75, 100, 150, 200], repeats: 11}
   - experiment: tls13-bfe
-    grid: {construction: [thesis, compact, broadcast], ping: *pings, punctures: 100, repeats: 11}
+    grid: {construction: [thesis, compact, broadcast], ping: *pings, repeats: 11}
+  - experiment: tls13-bfe
+    grid: {construction: broadcast, tables: false, ping: *pings, repeats: 11}

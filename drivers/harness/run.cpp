@@ -79,9 +79,11 @@ Result Run::execute(const Request& request, const World& world) {
                              static_cast<double>(world.sum(backend)),
                          "needs one back end on all ranks, and their CPUs differ; set backend");
     experiment.run(run);
-    for (const auto& [name, metric] : result.metrics)
+    for (auto& [name, metric] : result.metrics) {
       require<std::logic_error>(metric.samples.size() <= run.checks_, name,
                                 " was timed more often than results were checked");
+      if (!metric.samples.empty()) metric.value = median(metric.samples);
+    }
     run.measured("peak_memory", static_cast<u64>(world.max(static_cast<double>(peak_memory()))));
   } catch (const BadInput& error) {
     stop("bad-input", error);
@@ -129,10 +131,10 @@ double Run::seconds_of(const std::function<void()>& operation) {
 }
 
 void Run::sample(const std::string& metric, double seconds) {
-  Measurement& timed = measurement(metric, "measured");
-  timed.samples.push_back(seconds);
-  timed.value = median(timed.samples);
+  measurement(metric, "measured").samples.push_back(seconds);
 }
+
+double Run::median_of(const std::string& metric) const { return median(result_.metrics.at(metric).samples); }
 
 void Run::off_clock(const std::function<void()>& work) {
   const auto before = paused_;

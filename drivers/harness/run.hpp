@@ -74,7 +74,7 @@ class Run {
   double seconds_of(const std::function<void()>& operation);
   void sample(const std::string& metric, double seconds);
   /// Of the samples so far.
-  double median_of(const std::string& metric) const { return std::get<double>(result_.metrics.at(metric).value); }
+  double median_of(const std::string& metric) const;
   bool has_series(const std::string& series) const { return result_.series.contains(series); }
   /// For the parts of a timed operation that are not the algorithm.
   void off_clock(const std::function<void()>& work);

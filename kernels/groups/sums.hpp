@@ -6,6 +6,7 @@
 
 #include "kernels/core/errors.hpp"
 #include "kernels/core/parallel.hpp"
+#include "kernels/core/secrets.hpp"
 #include "kernels/groups/group.hpp"
 
 namespace cryptosweep::groups {
@@ -32,7 +33,7 @@ typename G::Element short_multiple(const G& group, const typename G::Element& ba
 template <class G, class Part>
 typename G::Element sum_of_shares(const G& group, u64 terms, u64 least, const Part& part) {
   const u64 shares = std::clamp(terms / least, u64{1}, free_threads());
-  std::vector<typename G::Element> parts(shares);
+  SecretVector<typename G::Element> parts(shares);  // a sum of pairings may be a key
   parallel_for(shares,
                [&](u64 s) { parts[s] = part(terms * s / shares, terms * (s + 1) / shares - terms * s / shares); });
   for (u64 s = 1; s < shares; ++s) group.add(parts[0], parts[0], parts[s]);

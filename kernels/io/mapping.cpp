@@ -16,14 +16,15 @@ namespace cryptosweep {
 Mapping::Mapping(u64 bytes) : Mapping() { map(bytes); }
 
 Mapping::Mapping(const std::filesystem::path& file, u64 bytes) : Mapping() {
-  open_alone(file, O_CREAT | O_EXCL);
-  // Else a full disk would be a signal at some later store.
-  if (const int error = posix_fallocate(descriptor_, 0, static_cast<off_t>(bytes)); error != 0) {
-    unlink(file.c_str());
-    errno = error;
-    check_system(false, "make room for", file);
+  try {
+    open_alone(file, O_CREAT | O_EXCL);
+    errno = posix_fallocate(descriptor_, 0, static_cast<off_t>(bytes));  // or a full disk would be a signal later
+    check_system(errno == 0, "make room for", file);
+    map(bytes);
+  } catch (...) {
+    if (descriptor_ >= 0) unlink(file.c_str());
+    throw;
   }
-  map(bytes);
   // The name must outlast a crash as well. Not every file system can sync a folder.
   if (const int folder = open(absolute(file).parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
     fsync(folder);

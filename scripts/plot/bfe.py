@@ -23,7 +23,8 @@ _STEPS = {"puncture_interval_bloom": "an interval's leaves", "puncture_interval_
 _OVERSUBSCRIBED = "As in the thesis, threads beyond the machine's cores share them."
 _TRACE = (
     "Ours sends several of these in one packet, so each is timed when it left, and a delta is from the part before it "
-    "in our own order. Lengths add the 66 B of headers that the thesis's capture has. Our certificate is smaller."
+    "in our own order. Lengths add the 66 B of headers that the thesis's capture has. "
+    "Our certificate is smaller, and with early data none is sent."
 )
 _HEAP = "The thesis's measured cells are lost, so the published values are its formula {}. Ours are compressed points."
 
@@ -63,7 +64,7 @@ def _counts(variables: str) -> Layout:
         },
         lambda _: "count",
         shows=lambda row: row.value != "0",
-        remark=f"The thesis's formulas for its own program, at {variables}. Operations that it never uses are left out.",
+        remark=f"The thesis's formulas for its own program, at {variables}. Zeros are left out.",
     )
 
 

@@ -11,6 +11,7 @@ from ..sweep.published import Row, Source
 
 #: What one of a paper's units is in a record's.
 SCALES = {"us": 1e-6, "ms": 1e-3, "min": 60, "h": 3600, "KB": 1e3, "MB": 1e6, "GB": 1e9, "percent": 0.01}
+_NOT_DURABLE = "Ours had its key file in memory, so no sync took any time; --scratch chooses a disk."
 _OPERATORS = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -67,6 +68,7 @@ def cell_of(record: Json, metric: str, unit: str | None = None) -> Cell:
         found["basis"],
         (min(samples) / scale, max(samples) / scale) if samples else None,
         is_time=found["unit"] == "s",
+        notes=(_NOT_DURABLE,) if found["unit"] == "s" and record["derived"].get("scratch_is_memory") else (),
         records=(record,),
     )
 
@@ -126,7 +128,7 @@ class Records:
         self.used.add(record["id"])
         cell = cell_of(record, source.metric, unit)
         if cell.is_time and not source.is_exact and (settings := self._settings(record)):
-            return replace(cell, notes=(f"Ours was run with {' '.join(settings)}.",))
+            return replace(cell, notes=(*cell.notes, f"Ours was run with {' '.join(settings)}."))
         return cell
 
     def beside(self, row: Row) -> Cell:

@@ -47,7 +47,9 @@ def crossing(by_ping: ByPing) -> Cell:
     for (low, behind, first), (high, ahead, second) in itertools.pairwise(lags):
         if behind > 0 >= ahead:
             ping = low + (high - low) * behind / (behind - ahead)
-            return Cell("ms", ping, "computed", is_time=True, records=(first, second))
+            return replace(
+                cell_of(first, "first_byte", "ms"), value=ping, basis="computed", spread=None, records=(first, second)
+            )
     return Cell("ms", missing="the pings that were run do not enclose it")
 
 
@@ -56,11 +58,11 @@ def _first_byte(kinds: dict[str, ByPing]) -> Section:
     whole = Panel("ping (ms)", "time to first byte (ms)")
     near = Panel("ping (ms)", "time to first byte (ms)", title="up to 20 ms")
     for ping in sorted({ping for by_ping in kinds.values() for ping in by_ping}):
-        table.rows[(f"{ping:g}",)] = {}
+        table.rows[(text_of(ping).removesuffix(".0"),)] = {}
     for number, (kind, by_ping) in enumerate(kinds.items()):
         for ping, record in by_ping.items():
             cell = cell_of(record, "first_byte", "ms")
-            table.put([f"{ping:g}"], kind, cell)
+            table.put([text_of(ping).removesuffix(".0")], kind, cell)
             for panel in ([whole, near] if ping <= 20 else [whole]) if number < MOST_SERIES else []:
                 panel.add(kind, ping, cell)
     for kind, by_ping in kinds.items():
@@ -81,11 +83,12 @@ def _break_even(kinds: dict[str, ByPing]) -> Section:
     for kind, by_ping in kinds.items():
         if kind.startswith("BFE"):
             table.put([kind], "break-even ping", replace(crossing(by_ping), published=printed))
-            for metric in ("encrypt", "decrypt", "sync"):
-                table.put([kind], metric, cell_of(next(iter(by_ping.values())), metric, "ms"))
+            for metric in ("encrypt", "decrypt", "sync", "key_tables"):
+                table.put([kind], metric.replace("_", " "), cell_of(next(iter(by_ping.values())), metric, "ms"))
     caption = "The ping above which early data is sooner than a full handshake, and what its extra time is made of."
     remark = (
-        "Ours is interpolated between the two nearest pings. The thesis's is its estimate for its own construction."
+        "Ours is interpolated between the two nearest pings, and leaves out the key's tables, which both sides build "
+        "beforehand unless the row says otherwise. The thesis's is its estimate for its own construction."
     )
     return Section("bfe-break-even", "The break-even ping", caption, table, remark=remark, command=_COMMAND)
 

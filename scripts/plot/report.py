@@ -68,6 +68,12 @@ def _coverage(section: Section) -> str:
     return "complete" if all(have) else "partial" if any(have) else "missing"
 
 
+def _running_would_help(section: Section) -> bool:
+    """Not so where all that is missing needs a library or hardware."""
+    reasons = {cell.missing for cell in section.table.cells() if cell.value is None and not cell.is_quoted}
+    return any(not reason.startswith("skipped") or "budget" in reason for reason in reasons)
+
+
 def _tooltip(cell: Cell) -> str:
     lines = [cell.missing or cell.basis]
     if cell.spread:
@@ -89,6 +95,7 @@ def _page(chapters: list[Chapter], records: list[Json]) -> str:
         text=TEXT,
         footnotes_of=Footnotes,
         coverage=_coverage,
+        running_would_help=_running_would_help,
         tooltip=_tooltip,
         formats=FORMATS,
         program=PROGRAM,

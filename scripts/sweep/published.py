@@ -140,7 +140,7 @@ class Paper:
             if all(_is_among(facts.get(key), wanted) for key, wanted in rule["when"].items()):
                 join = _applied(join, rule)
         if "quoted" in join:
-            return Row(**row, quoted=join["quoted"])
+            return Row(**row, quoted=join["quoted"], variables=join.get("variables", {}))
         parameters = row["parameters"] | self._looked_up(row, join.get("lookup"))
         joins = [join, _applied(join, join["over"])] if "over" in join else [join]
         return Row(

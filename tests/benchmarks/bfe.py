@@ -4,6 +4,8 @@ A peer prints its seconds at 1,000 punctures: {"bfe": {"setup", "encrypt", "decr
 "tbbfe": {"puncture_interval_bloom"}}.
 """
 
+import sys
+
 from rounds import baseline, medians
 from targets import Targets
 
@@ -53,6 +55,8 @@ def main(arguments):
         for more in ("threads=2", "ranks=2"):
             speed_up = ours[f"{point} ", "setup"] / ours[f"{point} {more}", "setup"]
             targets.check(f"{point}, setup with {more}", speed_up, "at least", 1.8, "times one")
+    if (EARLY.format(0), "sync") not in ours:
+        sys.exit("the break-even ping needs a durable puncture: set TMPDIR to a folder on a disk")
     sync = ours[EARLY.format(0), "sync"] * 1000
     name = f"break-even ping of broadcast, with a sync of {sync:.2f} ms"
     targets.check(name, ours[EARLY.format(0), "break_even_ping"] * 1000, "at most", 15, "ms")

@@ -2,7 +2,8 @@
 
 // These tests are compiled for the narrow curves and again for the wide ones.
 
-#include <unistd.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 
 #include <fstream>
 #include <thread>
@@ -29,6 +30,26 @@ struct ScratchFile {
 
 inline bool contains(std::span<const u8> whole, std::span<const u8> part) {
   return memmem(whole.data(), whole.size(), part.data(), part.size()) != nullptr;
+}
+
+/// The kilobytes of a mapping that are changed and not yet on the disk.
+inline u64 unsynced(const Mapping& mapping) {
+  std::ifstream regions("/proc/self/smaps");
+  const std::string start = concat(std::hex, reinterpret_cast<std::uintptr_t>(mapping.bytes().data()), "-");
+  u64 kilobytes = 0;
+  std::string line;
+  while (std::getline(regions, line) && !line.starts_with(start)) {
+  }
+  while (std::getline(regions, line) && !line.starts_with("VmFlags"))
+    if (line.starts_with("Shared_Dirty:") || line.starts_with("Private_Dirty:"))
+      kilobytes += std::stoull(line.substr(line.find(':') + 1));
+  return kilobytes;
+}
+
+/// Not so in a memory file system.
+inline bool scratch_can_sync() {
+  struct statfs disk{};
+  return statfs(std::filesystem::temp_directory_path().c_str(), &disk) == 0 && disk.f_type != TMPFS_MAGIC;
 }
 
 /// How many of so many threads succeed.

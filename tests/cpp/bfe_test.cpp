@@ -169,6 +169,40 @@ TEST_P(BloomDeathTest, APunctureOutlivesAKillAndLeavesNoBytesInTheFile) {
   }
 }
 
+// The page cache outlives a killed process, so only this shows that the disk has it.
+TEST_P(Bloom, APunctureIsOnTheDiskBeforeTheKeyIsReturned) {
+  if (!scratch_can_sync()) GTEST_SKIP() << "the temporary folder is in memory";
+  const ScratchFile file;
+  const auto [pk, sk] = setup(curve, Construction::broadcast, small, coins(1), file.path);
+  EXPECT_EQ(unsynced(sk->mapping()), 0);
+  ASSERT_TRUE(sk->decrypt_once(*pk, pk->encrypt(coins(2)).ciphertext));
+  EXPECT_EQ(unsynced(sk->mapping()), 0);
+  ASSERT_TRUE(sk->puncture(pk->slots_of(pk->encrypt(coins(3)).ciphertext)));
+  EXPECT_GT(unsynced(sk->mapping()), 0);
+}
+
+[[gnu::noinline]] SecretSearch open_and_forget(const PublicKey& pk, SecretKey& sk, const Prg& sender_coins) {
+  Encapsulation sent = pk.encrypt(sender_coins);
+  SecretSearch search;
+  search.add(sent.key.data());
+  wipe(sent.key);
+  for (const u64 slot : pk.slots_of(sent.ciphertext)) search.add(&sk.slots()[slot * pk.slot_bytes()]);
+  EXPECT_GE(search.copies(), pk.filter().hashes);
+  auto key = sk.decrypt_once(pk, sent.ciphertext);
+  EXPECT_TRUE(key);
+  wipe(key);
+  return search;
+}
+
+TEST_P(Bloom, NeitherASlotsKeyNorTheSharedKeyIsLeftInMemory) {
+  for (const Construction construction : constructions) {
+    const auto [pk, sk] = setup(curve, construction, small, coins(7200 + static_cast<u64>(construction)));
+    const SecretSearch search = open_and_forget(*pk, *sk, coins(2));
+    wipe_stack<4096>();  // the caller's own frames
+    EXPECT_EQ(search.copies(), 0) << static_cast<int>(construction);
+  }
+}
+
 TEST_P(Bloom, AKeyFileIsNeverReplacedSharedOrTakenForAnother) {
   const ScratchFile file;
   auto [pk, sk] = setup(curve, Construction::broadcast, small, coins(1), file.path);

@@ -140,22 +140,34 @@ TEST_P(TimedDeathTest, BothKindsOfPunctureOutliveAKill) {
   EXPECT_EQ(sk.decrypt_once(pk.at(7)->encrypt(coins(6)).ciphertext), pk.at(7)->encrypt(coins(6)).key);
 }
 
-TEST_P(Timed, OldTimeKeysThatACrashLeftAreErasedOnOpening) {
+TEST_P(Timed, ACrashAtAnySyncOfAnIntervalChangeLeavesAUsableKey) {
   const Hierarchy pk = hierarchy(Leaves::flat, 4);
-  const KeyLayout layout = TimedKey::layout_of(pk);
   const ScratchFile file;
-  std::optional<TimedKey> sk(std::in_place, pk, root, file.path);
-  const Bytes before = file.bytes();
-  sk->puncture_interval(2, coins(2));
-  sk.reset();
-  const Bytes clean = file.bytes();
-  Bytes crashed = clean;
-  const u64 first_bank = layout.header().size() - layout.state_bytes + 1;
-  std::copy_n(&before[first_bank], layout.state_bytes / 2, &crashed[first_bank]);
-  ASSERT_NE(crashed, clean);
-  file.write(crashed);
-  sk.emplace(pk, SecretKey::open(layout, file.path));
-  EXPECT_EQ(file.bytes(), clean);
+  TimedKey sk(pk, root, file.path);
+  sk.puncture_interval(0, coins(2));
+  std::vector<Bytes> crashes;
+  sk.slots().around_sync = [&](const auto& sync) {
+    crashes.push_back(file.bytes());
+    sync();
+  };
+  sk.puncture_interval(2, coins(3));
+  ASSERT_EQ(crashes.size(), 3);
+  if (scratch_can_sync()) {
+    EXPECT_EQ(unsynced(sk.slots().mapping()), 0);
+  }
+  const Encapsulation sent = pk.at(2)->encrypt(coins(4));
+  for (u64 crash = 0; crash < crashes.size(); ++crash) {
+    const ScratchFile copy;
+    copy.write(crashes[crash]);
+    TimedKey again(pk, SecretKey::open(TimedKey::layout_of(pk), copy.path));
+    if (crash == 0) {
+      EXPECT_EQ(again.decrypt_once(sent.ciphertext), std::nullopt);
+      again.puncture_interval(2, coins(5));
+    } else {
+      EXPECT_EQ(copy.bytes(), file.bytes()) << "the old time keys are left";
+    }
+    EXPECT_EQ(again.decrypt_once(sent.ciphertext), sent.key);
+  }
 }
 
 [[gnu::noinline]] SecretSearch search_for_setup(const Prg& setup_coins, u64 scalars) {

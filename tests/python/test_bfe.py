@@ -7,7 +7,7 @@ import pytest
 from support import cryptosweep, one, refusal, sweep_of
 
 from scripts.plot import bfe, handshakes
-from scripts.plot.cells import Records, formula_value
+from scripts.plot.cells import Records, cell_of, formula_value
 from scripts.plot.sections import item_section
 from scripts.sweep import published
 
@@ -64,6 +64,7 @@ def test_sizes_on_every_curve(curve, point_bytes):
 
 def test_bn_638_is_skipped_with_its_own_reason_at_any_size():
     record = one("bfe", "curve=bn-638", "punctures=2^30")
+    assert "over the budget" not in cryptosweep("run", "bfe:table-4.5", "--dry-run").stdout
     assert record["status"] == "skipped"
     assert "576 bits" in record["reason"]
 
@@ -80,7 +81,20 @@ def test_the_failure_rate_follows_the_prediction():
 def test_a_full_key_refuses_and_the_point_is_still_right():
     record = one("bfe", "construction=broadcast", "punctures=1", "operations=30", "repeats=1")
     assert len(record["metrics"]["decrypt"]["samples"]) < 30
-    assert values(one("tls13-bfe", "construction=broadcast", "punctures=1", "repeats=30"))["fallbacks"] > 0
+    metrics = one("tls13-bfe", "construction=broadcast", "punctures=1", "repeats=30")["metrics"]
+    assert 0 < metrics["fallbacks"]["value"] == 30 - len(metrics["first_byte"]["samples"])
+
+
+@pytest.mark.skipif(not Path("/dev/shm").is_dir(), reason="needs a file system in memory")
+def test_a_sync_in_memory_is_no_metric_and_the_times_say_so():
+    record = one("tls13-bfe", "construction=broadcast", "repeats=1", "--scratch", "/dev/shm")
+    assert "sync" not in record["metrics"]
+    assert "no sync" in cell_of(record, "first_byte").notes[0]
+
+
+def test_broadcast_loses_strength_as_its_filter_grows():
+    point = ("bfe", "repeats=1", "operations=1", "trials=0", "filter_bits=2^15")
+    assert [one(*point, f"construction={each}")["security"]["bits"] for each in ("compact", "broadcast")] == [126, 120]
 
 
 @pytest.mark.parametrize(
@@ -117,12 +131,17 @@ def test_early_data_saves_a_round_trip():
         False,
     ]
     assert "BFE public key is what authenticates the server" in early["security"]["note"]
-    assert values(early)["first_byte"] > 0.02 + sum(values(early)[part] for part in ("encrypt", "decrypt", "sync"))
+    assert values(early)["first_byte"] > 0.02 + sum(
+        values(early).get(part, 0) for part in ("encrypt", "decrypt", "sync")
+    )
 
 
 def test_the_break_even_ping_lies_between_two_measured_ones():
+    record = one("tls13", "repeats=1")
+
     def lagging(seconds):
-        return {"metrics": {"first_byte": {"value": 1 + seconds}, "full_first_byte": {"value": 1}}}
+        full = record["metrics"]["first_byte"] | {"value": 1}
+        return record | {"metrics": {"first_byte": full | {"value": 1 + seconds}, "full_first_byte": full}}
 
     assert handshakes.crossing({0: lagging(0.008), 5: lagging(0.003), 10: lagging(-0.002)}).value == pytest.approx(8)
     assert "do not enclose" in handshakes.crossing({0: lagging(0.008), 5: lagging(0.003)}).missing

@@ -43,7 +43,7 @@ KeyPair generate(Run& run, const pairing::Generators& curve, KeyHome& home, cons
   });
   if (keys.sk) {
     run.sample("setup", seconds);
-    if (world.size() > 1 || !home.path().empty()) run.sample("store_key", storing);
+    if (world.size() > 1 || home.is_on_disk()) run.sample("store_key", storing);
   }
   return keys;
 }
@@ -80,7 +80,7 @@ void measure_filling(Run& run, Operations& operations, const PublicKey& pk, cons
 void measure(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
-  describe(run, security_note(construction_of(params)));
+  describe(run, security_note(construction_of(params)), powers_of(params));
   if (construction_of(params) == Construction::broadcast) run.has_no_backend();
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     KeyHome home(run, params.text("key_store") == "file");
@@ -95,7 +95,7 @@ void measure(Run& run) {
     measure_ciphertext(run, *pk, coins.derive("message", 0));
     if (!sk) continue;
     if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(); }));
-    Operations operations(run, *pk, *sk);
+    Operations operations(run, *pk, *sk, home.is_on_disk());
     for (u64 i = 0; i < operations_of(params); ++i) operations.time_one(coins.derive("message", i));
     if (repeat + 1 == run.repeats() && params.integer("trials") > 0)
       measure_filling(run, operations, *pk, *sk, operations_of(params));
@@ -110,7 +110,7 @@ Estimate estimate(const Params& params) {
   const double key_bytes = costs.slots * costs.g1_bytes * (construction == Construction::thesis ? 2 : 1);
   Estimate whole =
       key_estimate(params, costs.slots * costs.slot_seconds(construction) / costs.cores + operations, key_bytes);
-  if (const u64 trials = params.integer("trials"); trials > 0)
+  if (const u64 trials = params.integer("trials"); trials > 0 && key_bytes > 0)
     whole.seconds += 2e-7 * costs.hashes * static_cast<double>(filling_steps * trials + 2 * punctures_of(params));
   return whole;
 }

@@ -1,5 +1,7 @@
 #include "drivers/bfe/experiments/description.hpp"
 
+#include <cmath>
+
 namespace cryptosweep::bfe {
 
 using namespace harness;
@@ -64,12 +66,17 @@ u64 punctures_of(const Params& params) {
                                    : params.integer("punctures");
 }
 
-void describe(Run& run, const std::string& note) {
+void describe(Run& run, const std::string& note, u64 powers) {
   const Filter filter = filter_of(run.params());
   run.derived("filter_bits", filter.bits);
   run.derived("hashes", filter.hashes);
   run.derived("punctures", punctures_of(run.params()));
-  run.security(security_bits(curve_of(run.params())), note);
+  const double by_cheon = (static_cast<double>(pairing::Fr::getBitSize()) - std::log2(powers)) / 2;
+  run.security(std::min(security_bits(curve_of(run.params())), std::floor(by_cheon)), note);
+}
+
+u64 powers_of(const Params& params) {
+  return construction_of(params) == Construction::broadcast ? filter_of(params).bits : 1;
 }
 
 std::string security_note(Construction construction) {

@@ -35,8 +35,11 @@ Construction construction_of(const harness::Params& params);
 Filter filter_of(const harness::Params& params);
 u64 punctures_of(const harness::Params& params);
 
-/// Records the filter's size, and the curve's strength with the note.
-void describe(harness::Run& run, const std::string& note);
+/// Records the filter's size, and the strength with the note. A scheme that gives out q `powers` of a secret loses
+/// up to half of log q bits to Cheon's attack.
+void describe(harness::Run& run, const std::string& note, u64 powers = 1);
+/// For the basic constructions: broadcast's slot keys count as such powers.
+u64 powers_of(const harness::Params& params);
 std::string security_note(Construction construction);
 
 /// Rough costs on one core, for estimates.

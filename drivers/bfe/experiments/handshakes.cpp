@@ -75,14 +75,14 @@ void measure_plain(Run& run) {
 /// The server's side of decapsulation, with its times.
 class Opener {
  public:
-  Opener(const PublicKey& pk, SecretKey& sk) : pk_(pk), sk_(sk) {}
+  Opener(const PublicKey& pk, SecretKey& sk) : pk_(pk), sk_(sk) {
+    sk.around_sync = [this](const auto& syncing) { sync = seconds_of_one(syncing); };
+  }
 
   std::optional<SharedKey> open_once(std::span<const u8> ciphertext) {
     std::optional<SharedKey> key;
-    double syncing = 0;
-    const double seconds = seconds_of_one(
-        [&] { key = sk_.decrypt_once(pk_, ciphertext, [&](const auto& sync) { syncing = seconds_of_one(sync); }); });
-    if (key) decrypt = seconds - syncing, sync = syncing, ++opened;
+    const double seconds = seconds_of_one([&] { key = sk_.decrypt_once(pk_, ciphertext); });
+    if (key) decrypt = seconds - sync, ++opened;
     return key;
   }
 
@@ -98,7 +98,7 @@ class Opener {
 void measure_early(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
-  describe(run, concat(authentication, "; ", security_note(construction_of(params))));
+  describe(run, concat(authentication, "; ", security_note(construction_of(params))), powers_of(params));
   KeyHome home(run, true);
   Prg master_coins = Prg::from_system();
   auto issuer = Issuer::make(curve, construction_of(params), filter_of(params), master_coins);
@@ -129,14 +129,14 @@ void measure_early(Run& run) {
     }});
     require<WrongResult>(early.was_early == has_slots, "early data was ", has_slots ? "declined" : "accepted",
                          " wrongly");
-    run.sample("first_byte", early.first_byte);
+    run.sample(early.was_early ? "first_byte" : "fallback_first_byte", early.first_byte);
     run.sample("encrypt", encrypting);
     if (!early.was_early) {
       ++fallbacks;
       continue;
     }
     run.sample("decrypt", opener.decrypt);
-    run.sample("sync", opener.sync);
+    if (home.is_on_disk()) run.sample("sync", opener.sync);
     link.record_packets();
     link.replay(early.first_flight);
     require<WrongResult>(!link.has_deliveries() && opener.opened == repeat + 1 - fallbacks,
@@ -184,7 +184,8 @@ const Registration early({
                    {"encrypt", "s", "the client's encapsulation, within first_byte"},
                    {"decrypt", "s", "the server's decapsulation and puncture, within first_byte"},
                    {"sync", "s", "making the puncture durable, within first_byte"},
-                   {"fallbacks", "count", "false positives, which took a full handshake"},
+                   {"fallbacks", "count", "false positives, which took a full handshake and are not in first_byte"},
+                   {"fallback_first_byte", "s", "the time to their first byte"},
                    {"key_file_read", "s", "opening and mapping the secret key, once for a server"},
                    {"key_tables", "s", "the public key's tables, which client and server both have"}} +
                packet_metrics(true),

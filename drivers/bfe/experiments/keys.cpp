@@ -13,12 +13,6 @@ namespace cryptosweep::bfe {
 
 using namespace harness;
 
-namespace {
-
-bool is_in_file(const Params& params) { return params.text("key_store") == "file"; }
-
-}  // namespace
-
 std::vector<Parameter> key_parameters() {
   return {choice("key_store", std::array<std::string_view, 2>{"memory", "file"},
                  "a file is mapped from the scratch disk, and each puncture is made durable"),
@@ -31,11 +25,11 @@ std::vector<Metric> key_metrics() {
           {"encrypt", "s", "making a ciphertext and its shared key"},
           {"decrypt", "s", "reading it, recovering the key, and encrypting again to check"},
           {"puncture", "s", "finding and erasing its slots"},
-          {"sync", "s", "making that durable, in a file"},
+          {"sync", "s", "making that durable, in a file on a disk"},
           {"public_key", "B", "its stored size"},
           {"secret_key", "B", "its stored size"},
           {"ciphertext", "B", "its stored size, with a header of 25 B"},
-          {"secret_key_heap", "B", "the resident pages of the secret key, which has no other memory"}};
+          {"secret_key_heap", "B", "the resident pages of a secret key in memory, which has no others"}};
 }
 
 u64 operations_of(const Params& params) {
@@ -44,7 +38,7 @@ u64 operations_of(const Params& params) {
 
 Estimate key_estimate(const Params& params, double seconds_a_repeat, double key_bytes) {
   const auto ranks = static_cast<double>(params.integer("ranks"));
-  const double syncs = is_in_file(params) ? 0.01 * static_cast<double>(operations_of(params)) : 0;
+  const double syncs = params.text("key_store") == "file" ? 0.01 * static_cast<double>(operations_of(params)) : 0;
   const double storing = key_bytes / 50e6;
   return {0.1 + static_cast<double>(params.integer("repeats")) * (seconds_a_repeat + syncs + storing),
           key_bytes * (ranks > 1 ? 2.1 : 1.1) + ranks * (64e6 + std::min(3 * key_bytes, 200e6)), key_bytes};
@@ -55,8 +49,8 @@ KeyHome::KeyHome(Run& run, bool in_file) : run_(run) {
   path_ = run.scratch() / std::format("cryptosweep-key-{:016x}", Prg::from_system().block(0).lo);
   struct statfs disk{};
   check_system(statfs(run.scratch().c_str(), &disk) == 0, "examine", run.scratch());
-  // There a sync does nothing.
-  run.derived("scratch_is_memory", disk.f_type == TMPFS_MAGIC || disk.f_type == RAMFS_MAGIC ? 1 : 0);
+  is_on_disk_ = disk.f_type != TMPFS_MAGIC && disk.f_type != RAMFS_MAGIC;
+  run.derived("scratch_is_memory", is_on_disk_ ? 0 : 1);
 }
 
 KeyHome::~KeyHome() {
@@ -81,7 +75,7 @@ std::unique_ptr<SecretKey> KeyHome::measured(const KeyLayout& layout, std::span<
   run_.measure("secret_key", *stored);
   if (!has_key) return nullptr;
   auto key = path_.empty() ? SecretKey::load(layout, *stored) : SecretKey::open(layout, path_);
-  run_.measured("secret_key_heap", key->mapping().resident_bytes());
+  if (path_.empty()) run_.measured("secret_key_heap", key->mapping().resident_bytes());
   return key;
 }
 
@@ -128,7 +122,7 @@ void Operations::time_one(const Prg& coins) {
   if (!key) return;  // a false positive, which is quick and no sample
   run_.sample("decrypt", decrypting);
   run_.sample("puncture", seconds_of_one([&] { sk_.puncture(pk_.slots_of(received)); }));
-  if (is_in_file(run_.params())) run_.sample("sync", seconds_of_one([&] { sk_.sync(); }));
+  if (times_sync_) run_.sample("sync", seconds_of_one([&] { sk_.sync(); }));
   for (const u64 slot : pk_.slots_of(received)) filter_[slot] = true;
   run_.check(text_of(sk_.decrypt(pk_, received)), text_of(std::nullopt));
 }

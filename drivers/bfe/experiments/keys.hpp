@@ -24,6 +24,8 @@ class KeyHome {
   /// For SecretKey::create; empty for memory. Call forget_name() as soon as it exists.
   const std::filesystem::path& path() const { return path_; }
   void forget_name();
+  /// Not so for a file in a memory file system, where a sync does nothing and is no metric.
+  bool is_on_disk() const { return is_on_disk_; }
   /// Measures its size, and returns it as it is opened again. Only rank 0 has a key, and all ranks call this.
   std::unique_ptr<SecretKey> measured(const KeyLayout& layout, std::span<const u8> bytes,
                                       const std::function<void()>& close);
@@ -32,12 +34,14 @@ class KeyHome {
   harness::Run& run_;
   std::filesystem::path path_;
   int descriptor_ = -1;
+  bool is_on_disk_ = false;
 };
 
 /// Encrypts, decrypts and punctures, and checks each result against a filter that is kept in the clear.
 class Operations {
  public:
-  Operations(harness::Run& run, const PublicKey& pk, SecretKey& sk) : run_(run), pk_(pk), sk_(sk) {}
+  Operations(harness::Run& run, const PublicKey& pk, SecretKey& sk, bool times_sync)
+      : run_(run), pk_(pk), sk_(sk), times_sync_(times_sync) {}
 
   void time_one(const Prg& coins);
   /// Off the clock. It must fail just when all its slots are erased.
@@ -52,6 +56,7 @@ class Operations {
   harness::Run& run_;
   const PublicKey& pk_;
   SecretKey& sk_;
+  bool times_sync_;
   std::vector<bool> filter_ = std::vector<bool>(pk_.filter().bits);
 };
 

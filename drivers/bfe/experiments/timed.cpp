@@ -31,7 +31,7 @@ void measure(Run& run) {
   const pairing::Generators curve(curve_of(params));
   const TreeShape shape = shape_of(params);
   const u64 interval = params.integer("interval");
-  describe(run, note);
+  describe(run, note, shape.levels());
   run.derived("levels", shape.levels());
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     TimeKeys root;
@@ -49,7 +49,11 @@ void measure(Run& run) {
     const Prg entering = run.coins("enter", repeat);
     Step step;
     run.sample("skip", seconds_of_one([&] { step = pk.step(sk->time_keys(), interval, entering); }));
-    run.sample("puncture_interval_bloom", seconds_of_one([&] { sk->enter(std::move(step), entering); }));
+    double syncing = 0;
+    sk->slots().around_sync = [&](const auto& sync) { syncing += seconds_of_one(sync); };
+    const double entering_seconds = seconds_of_one([&] { sk->enter(std::move(step), entering); });
+    run.sample("puncture_interval_bloom", entering_seconds - syncing);
+    if (home.is_on_disk()) run.sample("store_key", syncing);
     auto opened = home.measured(TimedKey::layout_of(pk), sk->slots().mapping().bytes(), [&] { sk.reset(); });
     sk.emplace(pk, std::move(opened));
 
@@ -57,7 +61,7 @@ void measure(Run& run) {
     const auto current = pk.at(interval);
     const Prg coins = run.coins("encrypt", repeat);
     measure_ciphertext(run, *current, coins.derive("message", 0));
-    Operations operations(run, *current, sk->slots());
+    Operations operations(run, *current, sk->slots(), home.is_on_disk());
     for (u64 i = 0; i < operations_of(params); ++i) operations.time_one(coins.derive("message", i));
     for (const u64 other : {interval - 1, interval + 1})
       if (other < shape.intervals)
@@ -89,8 +93,8 @@ const Registration timed({
                                    {"skip", "s", "the time keys, from the root to the chosen interval"},
                                    {"puncture_interval_time", "s",
                                     "the time keys, from one interval to the next: the mean over the first 64"},
-                                   {"puncture_interval_bloom", "s",
-                                    "all the leaves of an interval, with their tables"}} +
+                                   {"puncture_interval_bloom", "s", "all the leaves of an interval, with their tables"},
+                                   {"store_key", "s", "making them and the new time keys durable, in a file"}} +
                key_metrics(),
     .uses_threads = true,
     .estimate = estimate,

@@ -95,12 +95,16 @@ bool SecretKey::puncture(std::span<const u64> slots) {
   return had_any;
 }
 
-std::optional<SharedKey> SecretKey::decrypt_once(const PublicKey& pk, std::span<const u8> ciphertext,
-                                                 const std::function<void(const std::function<void()>&)>& syncing) {
+void SecretKey::sync() const {
+  const auto make_durable = [&] { mapping_->sync(); };
+  around_sync ? around_sync(make_durable) : make_durable();
+}
+
+std::optional<SharedKey> SecretKey::decrypt_once(const PublicKey& pk, std::span<const u8> ciphertext) {
   // Threads may decrypt side by side, and the one that erases the slots has won.
   const auto key = decrypt(pk, ciphertext);
   if (!key || !puncture(pk.slots_of(ciphertext))) return std::nullopt;
-  syncing ? syncing([&] { sync(); }) : sync();
+  sync();
   return key;
 }
 

@@ -39,18 +39,20 @@ class SecretKey {
   void finish();
 
   /// Decrypts, punctures and syncs: however many threads try, and however the process ends, a ciphertext gives its
-  /// key at most once. `syncing` is handed the sync, for a caller that wants to time it.
-  std::optional<SharedKey> decrypt_once(const PublicKey& pk, std::span<const u8> ciphertext,
-                                        const std::function<void(const std::function<void()>&)>& syncing = nullptr);
+  /// key at most once.
+  std::optional<SharedKey> decrypt_once(const PublicKey& pk, std::span<const u8> ciphertext);
 
   /// Its three steps. Nothing is returned for a ciphertext that is invalid, or whose slots are all erased.
   std::optional<SharedKey> decrypt(const PublicKey& pk, std::span<const u8> ciphertext) const;
   /// Whether any of the slots still had its key.
   bool puncture(std::span<const u64> slots);
-  void sync() const { mapping_->sync(); }
+  void sync() const;
 
   bool has_any(std::span<const u64> slots) const;
   const Mapping& mapping() const { return *mapping_; }
+
+  /// If set, it is handed each sync to call, for a caller that wants to time them.
+  std::function<void(const std::function<void()>& sync)> around_sync;
 
  private:
   SecretKey(const KeyLayout& layout, std::unique_ptr<Mapping> mapping);

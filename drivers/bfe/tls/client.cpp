@@ -88,7 +88,7 @@ Exchange Client::exchange(int port, const std::string& request, const Options& o
   }
   check_openssl((SSL_get_shutdown(ssl) & SSL_RECEIVED_SHUTDOWN) != 0, "reading the response");
   SSL_set_shutdown(ssl, SSL_SENT_SHUTDOWN | SSL_RECEIVED_SHUTDOWN);  // or OpenSSL withdraws the ticket
-  result.ticket.reset(SSL_get1_session(ssl));
+  if (!options.offer) result.ticket.reset(SSL_get1_session(ssl));
   return result;
 }
 

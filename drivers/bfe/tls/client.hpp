@@ -18,7 +18,7 @@ struct Exchange {
   bool was_early = false;
   bool used_pre_shared_key = false;
   std::vector<u8> first_flight;  ///< with an offer: all that was sent before the server's first word
-  Session ticket;
+  Session ticket;                ///< none after an offer, where it would keep the key
 };
 
 class Client {
