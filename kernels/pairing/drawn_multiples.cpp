@@ -168,7 +168,7 @@ DrawnMultiples<Point>::DrawnMultiples(Backend backend, const Fr& k) : k_(k) {
 
   Program program(program_);
   program.clear_cofactor(z, degree);
-  program.multiply(k.getMpz(), base, digits);
+  if (!k.isOne()) program.multiply(k.getMpz(), base, digits);
 }
 
 template <class Point>

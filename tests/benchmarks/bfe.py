@@ -29,14 +29,14 @@ WANTED = {
 #: A few seconds each.
 SCALED = [
     f"{BASIC.format(construction)} operations=1 punctures={punctures}"
-    for construction, punctures in (("thesis", 1000), ("compact", 3000), ("broadcast", 30000))
+    for construction, punctures in (("thesis", 2000), ("compact", 5000), ("broadcast", 30000))
 ]
 EARLY = "tls13-bfe construction=broadcast ping={}"
 
 
 def main(arguments):
     ours = medians([YARDSTICK, *WANTED], 5, 11, *arguments[:1])
-    ours |= medians([f"{point} {more}" for point in SCALED for more in ("", "threads=2", "ranks=2")], 5, 1)
+    ours |= medians([f"{point} {more}" for point in SCALED for more in ("", "threads=2", "ranks=2")], 9, 1)
     ours |= medians([EARLY.format(0), EARLY.format(15)], 5, 21)
     targets = Targets()
     for point, steps in WANTED.items():

@@ -96,7 +96,7 @@ TEST_P(Bloom, EverySlotOpensACiphertextUntilAllAreErased) {
     for (const Filter filter : {small, Filter{2, 1}, Filter{3, 3}}) {
       const auto [pk, sk] = setup(curve, construction, filter, coins(1));
       const Encapsulation sent = pk->encrypt(coins(2));
-      pk->prepare();
+      pk->prepare(bigint::fastest_backend());
       EXPECT_EQ(pk->encrypt(coins(2)).ciphertext, sent.ciphertext);
       EXPECT_NE(pk->encrypt(coins(3)).key, sent.key);
       for (const u64 slot : pk->slots_of(sent.ciphertext)) {

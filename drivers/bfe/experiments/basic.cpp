@@ -94,7 +94,7 @@ void measure(Run& run) {
     const Prg coins = run.coins("encrypt", repeat);
     measure_ciphertext(run, *pk, coins.derive("message", 0));
     if (!sk) continue;
-    if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(); }));
+    if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(run.backend()); }));
     Operations operations(run, *pk, *sk, home.is_on_disk());
     for (u64 i = 0; i < operations_of(params); ++i) operations.time_one(coins.derive("message", i));
     if (repeat + 1 == run.repeats() && params.integer("trials") > 0)

@@ -111,7 +111,7 @@ void measure_early(Run& run) {
   sk->finish();
   sk.reset();
   run.sample("key_file_read", seconds_of_one([&] { sk = SecretKey::open(KeyLayout::of(*pk), home.path()); }));
-  if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(); }));
+  if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(bigint::fastest_backend()); }));
 
   Opener opener(*pk, *sk);
   Link link(run, {.open_once = [&](std::span<const u8> ciphertext) { return opener.open_once(ciphertext); }});

@@ -46,6 +46,7 @@ struct KeysInG1 {
 template <class Sides>
 class Key final : public BasicPublicKey {
   using TagGroup = std::remove_cvref_t<decltype(Sides::tags)>;
+  using Point = decltype(Sides::point_of(0));
 
  public:
   Key(const Generators& curve, Filter filter)
@@ -59,7 +60,8 @@ class Key final : public BasicPublicKey {
   u64 tag_bytes() const override { return Sides::tags.bytes(); }
   u64 ciphertext_bytes() const override { return tag_bytes() + filter().hashes * sizeof(Block); }
 
-  void prepare() override {
+  void prepare(Backend backend) override {
+    if (backend != Backend::portable) in_lanes_.emplace(backend, 1);
     for (auto* base : {&g_, &g_to_r_}) base->prepare(Fr::getBitSize(), groups::key_entries);
   }
 
@@ -71,6 +73,17 @@ class Key final : public BasicPublicKey {
  private:
   void visit(Archive& archive) override { archive.item(groups::BaseCodec<TagGroup>{}, g_to_r_); }
 
+  std::vector<Point> points_of(std::span<const u64> slots) const {
+    std::vector<Point> points(slots.size());
+    // Lanes pay for three points or more.
+    const u64 left_over = slots.size() % lane_count < 3 ? slots.size() % lane_count : 0;
+    std::vector<std::string> names(in_lanes_ ? slots.size() - left_over : 0);
+    std::ranges::transform(slots.first(names.size()), names.begin(), name_of_slot);
+    if (in_lanes_) in_lanes_->compute(slot_oracle, names, std::span(points).first(names.size()));
+    for (u64 i = names.size(); i < slots.size(); ++i) points[i] = Sides::point_of(slots[i]);
+    return points;
+  }
+
   Bytes seal(Block secret, WordStream& random) const override {
     const Fr s = random_scalar(random);
     Bytes ciphertext;
@@ -78,8 +91,8 @@ class Key final : public BasicPublicKey {
     auto g_to_rs = g_to_r_.times(s);
     g_to_rs.normalize();
     const auto paired = Sides::pairing_with(g_to_rs);
-    for (const u64 slot : filter().slots_of(ciphertext))
-      append_masked(ciphertext, secret, paired(Sides::point_of(slot)));
+    for (const Point& point : points_of(filter().slots_of(ciphertext)))
+      append_masked(ciphertext, secret, paired(point));
     return ciphertext;
   }
 
@@ -90,6 +103,7 @@ class Key final : public BasicPublicKey {
 
   groups::Base<TagGroup> g_;
   groups::Base<TagGroup> g_to_r_;
+  std::optional<DrawnMultiples<Point>> in_lanes_;
 };
 
 template <class Sides>

@@ -43,7 +43,7 @@ class Key final : public BasicPublicKey {
   u64 tag_bytes() const override { return sizeof(Block); }
   u64 ciphertext_bytes() const override { return tag_bytes() + group1.bytes() + group2.bytes() + sizeof(Block); }
 
-  void prepare() override {
+  void prepare(Backend) override {
     w_.prepare(Fr::getBitSize(), groups::key_entries);
     v_.prepare(Fr::getBitSize(), groups::key_entries);
     groups::prepare_each(u_powers_, Fr::getBitSize());

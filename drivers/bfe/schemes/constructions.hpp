@@ -17,8 +17,8 @@ class BasicPublicKey : public PublicKey {
   static std::unique_ptr<BasicPublicKey> load(const pairing::Generators& curve, Construction construction,
                                               Filter filter, Storage& in);
   void store(Storage& out) const;
-  /// Builds tables that speed up encrypt and decrypt, and change no result.
-  virtual void prepare() = 0;
+  /// Builds tables that speed up encrypt and decrypt on that back end, and change no result.
+  virtual void prepare(Backend backend) = 0;
 
  protected:
   BasicPublicKey(const pairing::Generators& curve, Construction construction, Filter filter);
