@@ -99,7 +99,8 @@ def _steps_against_capacity(by_curve: bool, log_x: bool) -> Layout:
         panel=_step_with_unit,
         x_label="punctures" + (" an interval" if log_x else ""),
         log_x=log_x,
-        remark="Of the thesis's curves only the point in its table is known.",
+        remark="Of the thesis's curves only the point in its table is known."
+        + (" On bls-381 a time key with 16 points or more is quicker, in vector lanes." if by_curve and log_x else ""),
     )
 
 

@@ -36,6 +36,7 @@ class Panel:
     y_label: str
     title: str = ""
     log_x: bool = False
+    may_log_y: bool = True
     series: dict[str, list[tuple[float, Cell]]] = field(default_factory=dict)
     #: For a series: where on the x axis it has a dotted line.
     marks: dict[str, float] = field(default_factory=dict)
@@ -79,8 +80,8 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
     for label, x in panel.marks.items():
         axes.axvline(x, color=_COLOURS[labels.index(label)], linestyle=":", linewidth=1)
     values = [float(value) for cell in cells for value in (cell.value, cell.published) if value not in (None, "")]
-    are_logarithms = any(cell.unit == "bits" for cell in cells)
-    log_y = bool(values) and not are_logarithms and min(values) > 0 and max(values) > 20 * min(values)
+    is_linear = not panel.may_log_y or any(cell.unit == "bits" for cell in cells)
+    log_y = bool(values) and not is_linear and min(values) > 0 and max(values) > 20 * min(values)
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label, title=panel.title)
     axes.set(xscale="log" if panel.log_x else "linear", yscale="log" if log_y else "linear")
     if not log_y and values and min(values) > 0:

@@ -55,8 +55,8 @@ def crossing(by_ping: ByPing) -> Cell:
 
 def _first_byte(kinds: dict[str, ByPing]) -> Section:
     table = Table(["ping (ms)"])
-    whole = Panel("ping (ms)", "time to first byte (ms)")
-    near = Panel("ping (ms)", "time to first byte (ms)", title="up to 20 ms")
+    whole = Panel("ping (ms)", "time to first byte (ms)", may_log_y=False)
+    near = Panel("ping (ms)", "time to first byte (ms)", title="up to 20 ms", may_log_y=False)
     for ping in sorted({ping for by_ping in kinds.values() for ping in by_ping}):
         table.rows[(text_of(ping).removesuffix(".0"),)] = {}
     for number, (kind, by_ping) in enumerate(kinds.items()):

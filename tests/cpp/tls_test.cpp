@@ -112,10 +112,12 @@ TEST_F(EarlyData, AStockClientConnects) {
   EXPECT_EQ(server.take_deliveries(), (Deliveries{{"5 hello", false}}));
 }
 
-TEST_F(EarlyData, TheRelayHoldsEveryRoundTrip) {
-  const tls::Listener relay = tls::delay_relay(server.port(), 0.03);
-  EXPECT_GE(client.exchange(relay.port(), "1 early", offering(sent)).first_byte, 0.03);
-  EXPECT_GE(client.exchange(relay.port(), "2 late", {}).first_byte, 0.06);
+TEST_F(EarlyData, TheRelayHoldsEachRoundTripAndNothingOfTheLastConnection) {
+  constexpr double ping = 1;  // so long that no machine's own time is half of it
+  const tls::Listener relay = tls::delay_relay(server.port(), ping);
+  const auto half_pings = [&](const tls::Exchange& done) { return static_cast<int>(2 * done.first_byte / ping); };
+  EXPECT_EQ(half_pings(client.exchange(relay.port(), "1 late", {})), 4);
+  EXPECT_EQ(half_pings(client.exchange(relay.port(), "2 early", offering(sent))), 2);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <deque>
@@ -22,7 +23,11 @@ struct Held {
 void relay(const std::array<const Socket*, 2>& ends, Clock::duration delay) {
   std::array<pollfd, 2> open{pollfd{ends[0]->descriptor(), POLLIN, 0}, pollfd{ends[1]->descriptor(), POLLIN, 0}};
   std::deque<Held> held;
-  while (open[0].fd >= 0 || open[1].fd >= 0 || !held.empty()) {
+  // Once both have closed, holding the news of it would only keep the next connection waiting.
+  const auto holds_bytes = [&] {
+    return std::ranges::any_of(held, [](const Held& each) { return !each.bytes.empty(); });
+  };
+  while (open[0].fd >= 0 || open[1].fd >= 0 || holds_bytes()) {
     const auto wait = held.empty() ? std::chrono::seconds(30) : std::max(held.front().due - Clock::now(), {});
     const auto [seconds, nanoseconds] = std::lldiv(std::chrono::nanoseconds(wait).count(), 1'000'000'000);
     const timespec timeout{seconds, nanoseconds};
