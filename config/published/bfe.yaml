@@ -11,7 +11,7 @@ unprinted:
   figure-4.1:
     scheme: bfe
     implementations: [c, estimate-c]
-    metrics: {keygen: min, encrypt: ms, decrypt: ms}
+    metrics: {keygen: min, encrypt: ms, decrypt: ms, puncture: ms}
     grid: {curve: [bn-382], punctures: &capacities [5000, 10000, 20000, 30000, 40000]}
   figure-4.2:
     scheme: bfe
@@ -80,6 +80,8 @@ joins:
     prefix: estimate_bfe_
   - when: {implementation: estimate-c, item: [table-4.3, figure-4.1], metric: keygen}
     metric: keygen
+  - when: {implementation: estimate-c, metric: puncture}
+    quoted: a puncture has no group operation to count
 
   # The extrapolations. Time and size are both linear.
   - when: {implementation: estimate-c, punctures: 1048576}
