@@ -83,8 +83,10 @@ def _break_even(kinds: dict[str, ByPing]) -> Section:
     for kind, by_ping in kinds.items():
         if kind.startswith("BFE"):
             table.put([kind], "break-even ping", replace(crossing(by_ping), published=printed))
+            nearest = next(iter(by_ping.values()))
             for metric in ("encrypt", "decrypt", "sync", "key_tables"):
-                table.put([kind], metric.replace("_", " "), cell_of(next(iter(by_ping.values())), metric, "ms"))
+                if metric in nearest["metrics"]:
+                    table.put([kind], metric.replace("_", " "), cell_of(nearest, metric, "ms"))
     caption = "The ping above which early data is sooner than a full handshake, and what its extra time is made of."
     remark = (
         "Ours is interpolated between the two nearest pings, and leaves out the key's tables, which both sides build "

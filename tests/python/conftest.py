@@ -24,11 +24,13 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="session", autouse=True)
 def drivers():
-    """Built once, so that no test's output has a build in it."""
-    from scripts.sweep import build, families
+    """Built once, so that no test's output has a build or a download in it."""
+    from scripts.sweep import build, downloads, families
 
     for family in families.family_folders():
         build.ensure_driver(family)
+    for dataset in families.dataset_names():
+        downloads.ensure(dataset)
 
 
 @pytest.fixture(scope="session", autouse=True)
