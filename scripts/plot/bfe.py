@@ -1,5 +1,7 @@
 """The Bloom filter encryption thesis: how it lays out its tables and figures, and the faster constructions."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..sweep import published
@@ -68,11 +70,17 @@ def _counts(variables: str) -> Layout:
     )
 
 
+@functools.cache
+def _heap_slopes() -> dict[tuple[str, str], float]:
+    """By scheme and curve."""
+    rows = published.paper("bfe").rows_printed_in(["text-4.1.3", "text-4.2.3"])
+    slopes = [row for row in rows if row.metric == "secret_key_heap_per_1000_punctures"]
+    return {(row.scheme, _curve(row)): float(row.value) for row in slopes}
+
+
 def _with_heap_formula(row: Row) -> Row:
-    slopes = published.paper("bfe").rows_printed_in(["text-4.1.3", "text-4.2.3"])
-    wanted = (row.scheme, _curve(row), "secret_key_heap_per_1000_punctures")
-    slope = next(each for each in slopes if (each.scheme, each.parameters.get("curve"), each.metric) == wanted)
-    return replace(row, value=f"{float(slope.value) * int(row.parameters['punctures']) / 1000:.2f}")
+    slope = _heap_slopes()[row.scheme, _curve(row)]
+    return replace(row, value=f"{slope * int(row.parameters['punctures']) / 1000:.2f}")
 
 
 def _heap(formula: str) -> Layout:
@@ -89,18 +97,25 @@ def _heap(formula: str) -> Layout:
     )
 
 
-def _steps_against_capacity(by_curve: bool, log_x: bool) -> Layout:
+def _steps_against_capacity(series: Callable[[Row], str], remark: str = "") -> Layout:
     return Layout(
         {"punctures": None, "step": _step_with_unit},
-        _curve if by_curve else _source,
+        series,
         units_in_rows=True,
-        shows=lambda row: by_curve or (row.unit != "ratio" and row.implementation != ("estimate-c" if log_x else "")),
-        curve=_curve if by_curve else _source,
+        shows=lambda row: row.unit != "ratio",
+        curve=series,
         panel=_step_with_unit,
-        x_label="punctures" + (" an interval" if log_x else ""),
-        log_x=log_x,
-        remark="Of the thesis's curves only the point in its table is known."
-        + (" On bls-381 a time key with 16 points or more is quicker, in vector lanes." if by_curve and log_x else ""),
+        x_label="punctures",
+        remark=f"Of the thesis's curves only the point in its table is known. {remark}".strip(),
+    )
+
+
+def _for_an_interval(layout: Layout) -> Layout:
+    return replace(
+        layout,
+        shows=lambda row: layout.shows(row) and row.implementation != "estimate-c",
+        x_label="punctures an interval",
+        log_x=True,
     )
 
 
@@ -128,14 +143,16 @@ _LAYOUTS = {
     "table-4.12": _heap("4.13"),
     "table-5.1": _PACKETS,
     "table-5.2": _PACKETS,
-    "figure-4.1": _steps_against_capacity(by_curve=False, log_x=False),
-    "figure-4.2": _steps_against_capacity(by_curve=True, log_x=False),
+    "figure-4.1": _steps_against_capacity(_source),
+    "figure-4.2": _steps_against_capacity(_curve),
     "figure-4.3": Layout(
         keys("threads"), _curve, curve=_curve, x_label="threads", y_label="keygen (min)", remark=_OVERSUBSCRIBED
     ),
     "figure-4.4": _heap("4.6"),
-    "figure-4.5": _steps_against_capacity(by_curve=False, log_x=True),
-    "figure-4.6": _steps_against_capacity(by_curve=True, log_x=True),
+    "figure-4.5": _for_an_interval(_steps_against_capacity(_source)),
+    "figure-4.6": _for_an_interval(
+        _steps_against_capacity(_curve, "On bls-381 a time key with 16 points or more is quicker, in vector lanes.")
+    ),
     "figure-4.7": _heap("4.13"),
 }
 
@@ -171,7 +188,7 @@ def _constructions(records: list[Json]) -> Section:
 def _filling(records: list[Json]) -> Section:
     """The filter is the same in every construction, so one record serves each size."""
     table = Table(["filter", "punctures", "failures", "trials"])
-    panel = Panel("punctures, as a share of the capacity", "failure rate")
+    panel = Panel("punctures, as a share of the capacity", "failure rate (percent)")
     ordered = sorted(records, key=lambda record: record["params"]["trials"])
     by_size = {(each["derived"]["punctures"], each["params"]["false_positive"]): each for each in ordered}
     for (capacity, _), record in sorted(by_size.items())[-(MOST_SERIES // 2) :]:
@@ -185,7 +202,6 @@ def _filling(records: list[Json]) -> Section:
                 table.put(key, column, cell)
                 if series["failures"][step]:
                     panel.add(f"{name}, {column}", punctures / capacity, cell)
-    panel.y_label += " (percent)"
     caption = "How often a fresh tag finds all its slots erased, as a real key is punctured to twice its capacity."
     return Section(
         "bfe-filling", "The failure rate", caption, table, [panel] if panel.series else [], command="run bfe"
