@@ -15,6 +15,7 @@ dependencies:
   - pandas=3.0.6
   - matplotlib-base=3.11.2
   - jinja2=3.1.6
+  - lark=1.3.1
   - rich=15.0.0
   - pyyaml=6.0.3
   - psutil=7.2.2
@@ -33,3 +34,4 @@ dependencies:
       - snakemake-interface-scheduler-plugins==2.0.2
       - snakemake-interface-storage-plugins==4.4.1
       - pulp==3.3.2
+      - oxidd==0.13.0

@@ -98,6 +98,8 @@ class Run {
   /// Every row of a series has the same columns, in the same order.
   void add_row(const std::string& series, const std::vector<std::pair<std::string, Value>>& cells);
   void security(double bits, const std::string& note);
+  /// For a scheme that has no level to claim.
+  void security(const std::string& note) { result_.security_note = note; }
   /// For a point on which the choice has no effect.
   void has_no_backend() { result_.backend.reset(); }
   void ran_on_gpu(std::string name) { result_.gpu = std::move(name); }
