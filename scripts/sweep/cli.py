@@ -142,6 +142,20 @@ def status(arguments: list[str]) -> int:
     return show_status(Store.existing(parser.parse_args(arguments).store))
 
 
+def compare(arguments: list[str]) -> int:
+    """Set two stores side by side, and say which differences are real."""
+    from ..compare.command import main
+
+    return main(_parser("compare"), arguments)
+
+
+def compile_(arguments: list[str]) -> int:
+    """Turn a Cryptol function into its minimal branching program."""
+    from ..cryptol.command import main
+
+    return main(_parser("compile"), arguments)
+
+
 def list_(arguments: list[str]) -> int:
     """Show the experiments, sweeps and items, or one experiment's parameters."""
     from .listing import show_list
@@ -244,7 +258,7 @@ def test(arguments: list[str]) -> int:
 
 COMMANDS = {
     each.__name__.rstrip("_"): each
-    for each in (run, one, report, status, list_, pack, setup, image, describe, test, benchmark)
+    for each in (run, one, report, status, compare, compile_, list_, pack, setup, image, describe, test, benchmark)
 }
 
 
