@@ -39,6 +39,8 @@ struct Parameter {
   std::vector<LengthOf> length_of = {};
   /// For a file that is not given: DATASET/FILE, which scripts/sweep/downloads.py fetches and passes in its place.
   std::string dataset = {};
+  /// For a file: if it is Cryptol, scripts/sweep/programs.py passes its branching program in its place.
+  bool is_compiled = false;
 };
 
 Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most,

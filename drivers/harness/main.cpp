@@ -48,6 +48,7 @@ Json describe(const Parameter& parameter) {
   if (parameter.least != Value()) json["range"] = {json_of(parameter.least), json_of(parameter.most)};
   if (!parameter.choices.empty()) json["choices"] = parameter.choices;
   if (!parameter.dataset.empty()) json["dataset"] = parameter.dataset;
+  if (parameter.is_compiled) json["compiled"] = true;
   for (const auto& [vector, when] : parameter.length_of)
     json["length_of"].push_back({{"vector", vector}, {"when", when}});
   return json;

@@ -60,6 +60,11 @@ void World::gather_items(const void* own, u64 count, u64 item_bytes, void* all) 
     std::memcpy(all, own, count * item_bytes);
 }
 
+Team World::team() const {
+  return {rank_, size_, [this](std::vector<u8>& bytes, u64 from) { broadcast(bytes, from); },
+          [this](const std::vector<u8>& own) { return gather(own); }};
+}
+
 void World::finish() const {
   if (size_ > 1) started->finish();
 }

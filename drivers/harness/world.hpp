@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/core/block.hpp"
+#include "kernels/core/team.hpp"
 
 namespace cryptosweep::harness {
 
@@ -32,6 +32,9 @@ class World {
     gather_items(own.data(), own.size(), sizeof(T), all.data());
     return all;
   }
+
+  /// For the schemes. The world must outlive it.
+  Team team() const;
 
   /// The orderly end, which all ranks must reach.
   void finish() const;

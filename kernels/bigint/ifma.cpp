@@ -16,6 +16,7 @@ Backend fastest_backend() { return runs_on(Backend::avx512) ? Backend::avx512 : 
 #ifndef __x86_64__
 IfmaProduct ifma_product(u64) { throw Unavailable("IFMA needs x86-64"); }
 void ifma_dot(const u64*, const u64*, u64, u64, u128*) { throw Unavailable("IFMA needs x86-64"); }
+IfmaLanes ifma_lanes(u64) { throw Unavailable("IFMA needs x86-64"); }
 #endif
 
 }  // namespace cryptosweep::bigint

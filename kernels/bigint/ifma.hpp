@@ -29,4 +29,14 @@ inline constexpr u64 most_dot_limbs = 8;
 /// weights are the powers of 2^52. `stride` is a multiple of 8.
 void ifma_dot(const u64* a, const u64* b, u64 limbs, u64 stride, u128* sums);
 
+inline constexpr u64 most_lane_limbs = 18;
+/// On eight numbers side by side, a vector for each limb, at addresses that are multiples of 64. R = 2^(52 limbs).
+struct IfmaLanes {
+  /// x = x b / R modulo p, which adds at most p to x. Only the low 52 bits of b's words count.
+  void (*multiply)(const u64* p, const u64* b, u64* x);
+  /// Multiplies x = R mod p by 2^(p - 1), and leaves it below 4p. Needs p < 2^bits <= R / 16.
+  void (*fermat)(const u64* p, u64 bits, u64* x);
+};
+IfmaLanes ifma_lanes(u64 limbs);
+
 }  // namespace cryptosweep::bigint

@@ -14,6 +14,17 @@ double log2_of(const Integer& x) {
 
 Integer integer_of(i128 value) { return (Integer(static_cast<i64>(value >> 64)) << 64) + static_cast<u64>(value); }
 
+Integer integer_of(std::span<const u8> bytes) {
+  Integer x;
+  const auto count = static_cast<mp_size_t>(ceil_div(bytes.size(), 8));
+  if (count == 0) return x;
+  u64* words = mpz_limbs_write(x.get_mpz_t(), count);
+  words[count - 1] = 0;
+  std::memcpy(words, bytes.data(), bytes.size());
+  mpz_limbs_finish(x.get_mpz_t(), count);
+  return x;
+}
+
 i128 to_i128(const Integer& x) {
   const auto size = static_cast<i128>(u128{mpz_getlimbn(x.get_mpz_t(), 1)} << 64 | mpz_getlimbn(x.get_mpz_t(), 0));
   return x < 0 ? -size : size;
@@ -27,6 +38,16 @@ Integer reduced(Integer x, const Integer& modulus) {
 Integer centred(Integer x, const Integer& modulus) {
   x = reduced(std::move(x), modulus);
   if (2 * x > modulus) x -= modulus;
+  return x;
+}
+
+Integer power(Integer base, const Integer& exponent, const Integer& modulus) {
+  mpz_powm(base.get_mpz_t(), base.get_mpz_t(), exponent.get_mpz_t(), modulus.get_mpz_t());
+  return base;
+}
+
+Integer inverse(Integer x, const Integer& modulus) {
+  require(mpz_invert(x.get_mpz_t(), x.get_mpz_t(), modulus.get_mpz_t()) != 0, "a residue is not a unit");
   return x;
 }
 
@@ -81,12 +102,7 @@ void Residues::encode(const Integer& x, u8* out) const {
 }
 
 Integer Residues::decode(const u8* in) const {
-  Integer x;
-  const auto count = static_cast<mp_size_t>(ceil_div(bytes(), 8));
-  u64* words = mpz_limbs_write(x.get_mpz_t(), count);
-  words[count - 1] = 0;
-  std::memcpy(words, in, bytes());
-  mpz_limbs_finish(x.get_mpz_t(), count);
+  Integer x = integer_of({in, bytes()});
   require<CorruptObject>(x < modulus, "a stored number is out of range");
   return x;
 }

@@ -24,6 +24,8 @@ inline std::span<const u64> words_of(const Integer& x) {
 double log2_of(const Integer& x);
 
 Integer integer_of(i128 value);
+/// Little-endian.
+Integer integer_of(std::span<const u8> bytes);
 /// Needs |x| < 2^127.
 i128 to_i128(const Integer& x);
 
@@ -31,6 +33,9 @@ i128 to_i128(const Integer& x);
 Integer reduced(Integer x, const Integer& modulus);
 /// In (-modulus/2, modulus/2].
 Integer centred(Integer x, const Integer& modulus);
+Integer power(Integer base, const Integer& exponent, const Integer& modulus);
+/// Throws BadInput unless x is a unit.
+Integer inverse(Integer x, const Integer& modulus);
 /// The integer nearest to the quotient, for a positive divisor.
 Integer rounded_quotient(const Integer& x, const Integer& divisor);
 /// sum += x * factor

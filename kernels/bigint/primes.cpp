@@ -12,23 +12,19 @@ namespace {
 /// Whether 2^(n-1) = 1 mod n.
 bool passes_fermat(const Integer& n, Backend backend) {
   const Integer exponent = n - 1;
-  if (backend == Backend::portable) {
-    Integer power = 2;
-    mpz_powm(power.get_mpz_t(), power.get_mpz_t(), exponent.get_mpz_t(), n.get_mpz_t());
-    return power == 1;
-  }
+  if (backend == Backend::portable) return power(2, exponent, n) == 1;
   constexpr u64 window = 5;
   const Montgomery ring(n, backend);
   std::vector<Montgomery::Residue> powers(1 << window, ring.one());
   powers[1] = ring.residue_of(2);
   for (u64 i = 2; i < powers.size(); ++i) ring.multiply(powers[i], powers[i - 1], powers[1]);
-  Montgomery::Residue power = ring.one();
+  Montgomery::Residue raised = ring.one();
   for (u64 bit = bit_length(exponent), digit = 0; bit-- > 0;) {
-    ring.multiply(power, power, power);
+    ring.multiply(raised, raised, raised);
     digit = 2 * digit + mpz_tstbit(exponent.get_mpz_t(), bit);
-    if (bit % window == 0) ring.multiply(power, power, powers[std::exchange(digit, 0)]);
+    if (bit % window == 0) ring.multiply(raised, raised, powers[std::exchange(digit, 0)]);
   }
-  return ring.integer_of(power) == 1;
+  return ring.integer_of(raised) == 1;
 }
 
 /// The i below `count` for which neither q = first + 2i nor 2q + 1 has a factor below `limit`.

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <numeric>
 
+#include "kernels/io/text_file.hpp"
+
 namespace cryptosweep::garble {
 
 /// The text as lines of words, passing over blank ones.
@@ -158,5 +160,22 @@ std::vector<u64> BristolCircuit::evaluate(std::span<const u64> inputs) const {
 }
 
 Wires BristolCircuit::build(Builder& builder, std::span<const Wire> inputs) const { return run(inputs, builder); }
+
+std::vector<u64> BristolCircuit::rebuild(std::span<const u64> inputs, GateMaker exclusive_or,
+                                         GateMaker conjunction) const {
+  struct {
+    GateMaker exclusive_or;
+    GateMaker conjunction;
+  } gates{std::move(exclusive_or), std::move(conjunction)};
+  return run(inputs, gates);
+}
+
+std::shared_ptr<const BristolCircuit> read_bristol(const std::string& path) {
+  static std::pair<std::string, std::shared_ptr<const BristolCircuit>> last;  // a sweep plans many points on one file
+  if (last.first != path)
+    last = {path, parse_file(path, BristolCircuit::most_file_bytes,
+                             [](std::string_view text) { return std::make_shared<const BristolCircuit>(text); })};
+  return last.second;
+}
 
 }  // namespace cryptosweep::garble

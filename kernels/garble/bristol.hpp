@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "kernels/core/openssl.hpp"
@@ -28,6 +29,9 @@ class BristolCircuit {
   /// In the clear: all inputs to all outputs, one bit an element.
   std::vector<u64> evaluate(std::span<const u64> inputs) const;
   Wires build(Builder& builder, std::span<const Wire> inputs) const;
+  /// In the caller's own gates, on wires that it numbers. 0 and 1 are the constants.
+  using GateMaker = std::function<u64(u64, u64)>;
+  std::vector<u64> rebuild(std::span<const u64> inputs, GateMaker exclusive_or, GateMaker conjunction) const;
 
  private:
   enum class Kind : u32 { exclusive_or, conjunction, negation, copy, constant };
@@ -51,5 +55,8 @@ class BristolCircuit {
   std::vector<Step> steps_;
   Sha256Digest fingerprint_{};
 };
+
+/// Throws BadInput, naming the file.
+std::shared_ptr<const BristolCircuit> read_bristol(const std::string& path);
 
 }  // namespace cryptosweep::garble

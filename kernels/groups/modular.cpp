@@ -9,17 +9,11 @@ using bigint::Integer;
 Units::Units(const Integer& modulus, Backend backend)
     : ring_(std::make_shared<const bigint::Montgomery>(modulus, backend)) {}
 
-Units::Element Units::negated(const Element& a) const {
-  Integer x = integer_of(a);
-  require(mpz_invert(x.get_mpz_t(), x.get_mpz_t(), modulus().get_mpz_t()) != 0, "a residue is not a unit");
-  return element_of(x);
-}
+Units::Element Units::negated(const Element& a) const { return element_of(bigint::inverse(integer_of(a), modulus())); }
 
 Units::Element Units::multiple(const Element& a, const Scalar& k) const {
   if (ring_->backend() != Backend::portable) return long_sum({&a, 1}, {&k, 1});
-  Integer x = integer_of(a);
-  mpz_powm(x.get_mpz_t(), x.get_mpz_t(), k.get_mpz_t(), modulus().get_mpz_t());
-  return element_of(x);
+  return element_of(bigint::power(integer_of(a), k, modulus()));
 }
 
 Units::Element Units::long_sum(std::span<const Element> bases, std::span<const Scalar> ks) const {

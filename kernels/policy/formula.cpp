@@ -14,7 +14,11 @@ class Expansion {
  public:
   Formula of(const Formula& formula) {
     if (formula.kind == Kind::threshold) return at_least(formula.needed, formula.children);
-    if (formula.kind == Kind::negation) return {.kind = Kind::negation, .children = {of(formula.children[0])}};
+    if (formula.kind != Kind::attribute) {
+      Formula gate{formula.kind};
+      for (const Formula& child : formula.children) gate.children.push_back(of(child));
+      return gate;
+    }
     require(++leaves_ <= most_leaves, "policy: its thresholds expand to more than ", most_leaves, " leaves");
     return formula;
   }
@@ -46,7 +50,7 @@ class Expansion {
 bool Formula::holds(const std::vector<bool>& have) const {
   if (kind == Kind::attribute) return have.at(attribute);
   const u64 met = std::ranges::count_if(children, [&](const Formula& child) { return child.holds(have); });
-  return kind == Kind::negation ? met == 0 : met >= needed;
+  return kind == Kind::negation ? met == 0 : kind == Kind::parity ? met % 2 == 1 : met >= needed;
 }
 
 u64 Formula::leaves() const {

@@ -46,11 +46,11 @@ class Tokens {
     throw BadInput(concat(subject_, ": expected ", wanted, " at character ", start_ + 1, ", and found ", found));
   }
 
- private:
   bool is(std::string_view wanted) const {
     return std::ranges::equal(token_, wanted, {}, [](char c) { return c >= 'A' && c <= 'Z' ? c | 0x20 : c; });
   }
 
+ private:
   std::string_view text_;
   const char* subject_;
   u64 start_ = 0;
@@ -70,7 +70,8 @@ Formula threshold(u64 needed, std::vector<Formula> children) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : tokens_(text, "policy") {}
+  Parser(std::string_view text, bool is_formula)
+      : is_formula_(is_formula), subject_(is_formula ? "formula" : "policy"), tokens_(text, subject_) {}
 
   Policy whole() {
     Formula formula = disjunction(0);
@@ -79,21 +80,34 @@ class Parser {
   }
 
  private:
+  bool take_in_formula(std::string_view wanted) { return is_formula_ && tokens_.take(wanted); }
+
   Formula disjunction(u64 depth) {
     std::vector<Formula> options;
-    do {
-      std::vector<Formula> conditions;
-      do conditions.push_back(operand(depth));
-      while (tokens_.take("and"));
-      const u64 all = conditions.size();
-      options.push_back(threshold(all, std::move(conditions)));
-    } while (tokens_.take("or"));
+    do options.push_back(parity(depth));
+    while (tokens_.take("or") || take_in_formula("|"));
     return threshold(1, std::move(options));
   }
 
+  Formula parity(u64 depth) {
+    Formula sum{Formula::Kind::parity};
+    do sum.children.push_back(conjunction(depth));
+    while (take_in_formula("xor") || take_in_formula("^"));
+    if (sum.children.size() == 1) return std::move(sum.children[0]);
+    return sum;
+  }
+
+  Formula conjunction(u64 depth) {
+    std::vector<Formula> conditions;
+    do conditions.push_back(operand(depth));
+    while (tokens_.take("and") || take_in_formula("&"));
+    const u64 all = conditions.size();
+    return threshold(all, std::move(conditions));
+  }
+
   Formula operand(u64 depth) {
-    require(depth <= most_nesting, "policy: it nests deeper than ", most_nesting);
-    if (tokens_.take("not")) {
+    require(depth <= most_nesting, subject_, ": it nests deeper than ", most_nesting);
+    if (tokens_.take("not") || take_in_formula("!") || take_in_formula("~")) {
       Formula negation{Formula::Kind::negation};
       negation.children.push_back(operand(depth + 1));
       return negation;
@@ -103,10 +117,10 @@ class Parser {
       tokens_.expect(tokens_.take(")"), "'and', 'or' or a closing bracket");
       return inner;
     }
-    tokens_.expect(tokens_.at_name(), "an attribute");
+    tokens_.expect(tokens_.at_name() && !(is_formula_ && tokens_.is("xor")), is_formula_ ? "a variable" : "an attribute");
     const std::string_view name = tokens_.next();
     if (tokens_.take("of")) return gate(name, depth);
-    require(++leaves_ <= most_leaves, "policy: it has more than ", most_leaves, " leaves");
+    require(++leaves_ <= most_leaves, subject_, ": it has more than ", most_leaves, " leaves");
     return {.kind = Formula::Kind::attribute, .attribute = place_of(name, names_)};
   }
 
@@ -118,11 +132,13 @@ class Parser {
     tokens_.expect(tokens_.take(")"), "a comma or a closing bracket");
     u64 needed = 0;
     const bool is_number = std::from_chars(number.begin(), number.end(), needed).ptr == number.end();
-    require(is_number && needed >= 1 && needed <= children.size(), "policy: '", number.substr(0, 40),
+    require(is_number && needed >= 1 && needed <= children.size(), subject_, ": '", number.substr(0, 40),
             " of' needs a number from 1 to ", children.size());
     return threshold(needed, std::move(children));
   }
 
+  bool is_formula_;
+  const char* subject_;
   Tokens tokens_;
   std::vector<std::string> names_;
   u64 leaves_ = 0;
@@ -130,7 +146,8 @@ class Parser {
 
 }  // namespace
 
-Policy parse(std::string_view text) { return Parser(text).whole(); }
+Policy parse(std::string_view text) { return Parser(text, false).whole(); }
+Policy parse_formula(std::string_view text) { return Parser(text, true).whole(); }
 
 std::vector<std::string> parse_names(std::string_view text) {
   std::vector<std::string> names;

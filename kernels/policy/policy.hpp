@@ -20,7 +20,7 @@ inline constexpr u64 most_nesting = 200;
 
 struct Formula {
   /// An AND is a threshold of all its children, and an OR a threshold of one.
-  enum class Kind : u8 { attribute, negation, threshold };
+  enum class Kind : u8 { attribute, negation, threshold, parity };
 
   /// `have` says of each attribute whether it is present.
   bool holds(const std::vector<bool>& have) const;
@@ -39,6 +39,9 @@ struct Policy {
 
 /// Throws BadInput, which names the place.
 Policy parse(std::string_view text);
+/// A Boolean formula may also have XOR, between AND and OR in strength, and the signs ! ~ & ^ |.
+/// Only it has parity nodes.
+Policy parse_formula(std::string_view text);
 /// Names between commas or spaces, each once. There may be none.
 std::vector<std::string> parse_names(std::string_view text);
 

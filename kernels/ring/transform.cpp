@@ -64,7 +64,10 @@ std::pair<const void*, const void*> Transform::tabulate(const TwiddleOf& twiddle
 }
 
 Transform::Transform(Kind kind, const Twin& twin, u64 n) : kind_(kind), twin_(twin) {
-  twiddles_.n = Ring(n, std::array{ntt_prime}).n;
+  const u64 most = kind == Kind::fft ? most_fft_n : Ring::most_n;
+  require(std::has_single_bit(n) && n >= Ring::least_n && n <= most, "n must be a power of two from ", Ring::least_n,
+          " to ", most, ", not ", n);
+  twiddles_.n = static_cast<u32>(n);
   if (kind == Kind::fft) {
     std::tie(twiddles_.by_node, twiddles_.by_lane) = tabulate<double>([n](u64 exponent) {
       // Long doubles make them correctly rounded, as the error bound assumes.

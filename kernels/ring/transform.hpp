@@ -14,7 +14,9 @@ class Transform {
  public:
   enum class Kind : u8 { fft, ntt };
 
-  /// Throws BadInput unless n is a dimension that Ring takes.
+  static constexpr u64 most_fft_n = u64{1} << 18;
+
+  /// Throws BadInput unless n is a dimension that Ring takes, or for the FFT a larger one up to most_fft_n.
   Transform(Kind kind, const Twin& twin, u64 n);
 
   Kind kind() const { return kind_; }

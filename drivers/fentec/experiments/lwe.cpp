@@ -24,7 +24,7 @@ void measure(Run& run) {
   run.derived("modulus_bits", bigint::bit_length(sizes.q));
   state_security(run, {sizes.n, bigint::log2_of(sizes.q), sizes.deviation}, run.params().text("variant"));
   const World& world = run.world();
-  const Team team{world.rank(), world.size(), [&world](const std::vector<u8>& own) { return world.gather(own); }};
+  const Team team = world.team();
   run_steps<Scheme>(run, point, [&](auto& scheme, const Prg& coins) {
     scheme.emplace(point.shape, sizes.n, coins.block(0), run.backend(), team);
   });

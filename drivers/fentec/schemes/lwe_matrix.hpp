@@ -2,18 +2,11 @@
 
 #include <functional>
 
+#include "kernels/core/team.hpp"
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/bigint/limb_rows.hpp"
 
 namespace cryptosweep::fentec {
-
-/// The ranks that share an LWE matrix. All make the same calls.
-struct Team {
-  u64 rank = 0;
-  u64 size = 1;
-  /// Gives every rank the bytes of all, in order.
-  std::function<std::vector<u8>(const std::vector<u8>&)> gather = nullptr;
-};
 
 /// The public matrix A, of m rows and n columns. It is expanded from a seed a tile at a time, and never stored.
 /// Each rank works on a run of the tiles, and holds what belongs to their rows.

@@ -1,7 +1,6 @@
 #include "drivers/fife/experiments/inputs.hpp"
 
 #include <charconv>
-#include <fstream>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -9,26 +8,7 @@
 namespace cryptosweep::fife {
 namespace {
 
-using garble::BristolCircuit;
 using harness::Params;
-
-std::shared_ptr<const BristolCircuit> read_circuit(const std::string& path) {
-  static std::pair<std::string, std::shared_ptr<const BristolCircuit>> last;  // a sweep plans many points on one file
-  if (last.first == path) return last.second;
-  std::error_code error;
-  const u64 size = std::filesystem::file_size(path, error);
-  require(!error, "cannot read ", path, ": ", error.message());
-  require(size <= BristolCircuit::most_file_bytes, path, " is larger than the limit of 2 GiB");
-  std::string text(size, '\0');
-  require(std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size)).good(),
-          "cannot read ", path);
-  try {
-    last = {path, std::make_shared<const BristolCircuit>(text)};
-  } catch (const BadInput& bad) {
-    throw BadInput(concat(path, ": ", bad.what()));
-  }
-  return last.second;
-}
 
 std::vector<std::string_view> entries_of(std::string_view text) {
   std::vector<std::string_view> entries;
@@ -118,7 +98,7 @@ Function function_of(const Params& params) {
   if (function.kind == Function::Kind::bristol) {
     params.require_default("length", with_circuit);
     require(params.has("file"), "circuit=bristol needs file=PATH");
-    function.circuit = read_circuit(params.text("file"));
+    function.circuit = garble::read_bristol(params.text("file"));
   } else {
     params.require_default("file", "without circuit=bristol");
     function.length = params.integer("length");

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 
+#include "kernels/core/team.hpp"
 #include "drivers/kpabe/schemes/trapdoor.hpp"
 #include "kernels/io/envelope.hpp"
 
@@ -20,17 +21,6 @@ struct Parameters {
   Sizes sizes;
   ring::Ring ring;
   u64 attributes;
-};
-
-/// The ranks that share one ciphertext. Each holds a run of its rows, and all make the same calls.
-struct Team {
-  u64 owner_of(u64 attribute, u64 attributes) const { return ((attribute + 1) * size - 1) / attributes; }
-  u64 first_of(u64 member, u64 attributes) const { return member * attributes / size; }
-
-  u64 rank = 0;
-  u64 size = 1;
-  /// Gives every rank the bytes of rank `from`.
-  std::function<void(std::vector<u8>& bytes, u64 from)> broadcast = nullptr;
 };
 
 /// a, beta and every B_i are expanded from the seed.

@@ -1,0 +1,76 @@
+#include "drivers/fivegen/experiments/cost.hpp"
+
+#include <cmath>
+
+#include "drivers/fivegen/schemes/encodings.hpp"
+#include "kernels/product/tree.hpp"
+
+namespace cryptosweep::fivegen {
+namespace {
+
+/// Seconds on one thread, and bytes.
+struct Prices {
+  double setup = 0;
+  double index = 1e-7;
+  double encoding = 0;
+  double product = 0;
+  double flat_encoding = 0;
+  double tables = 0;
+  double for_each_thread = 0;
+  double for_each_in_row = 0;
+  double plaintext = 100;
+};
+
+Prices clt_prices(const CltParameters& sizes, bool is_portable, bool is_flat) {
+  const auto bits = static_cast<double>(sizes.encoding_bits());
+  const double transform = bits * std::log2(bits) * (is_portable ? 1.6e-10 : 3.5e-11);
+  const double depth = std::log2(static_cast<double>(sizes.n)) + 1;
+  const double cofactors = static_cast<double>(sizes.n) * bits / 8;
+  const bool stores = is_flat && cofactors <= product::FlatCrt::most_stored_bytes;
+  return {.setup = bits * (is_portable ? 4e-6 : 1.2e-6) + 8 * depth * transform,
+          .index = bits * (is_portable ? 1e-9 : 1.5e-10),
+          .encoding = depth * transform,
+          .product = 2.5 * transform,
+          .flat_encoding = cofactors * static_cast<double>(sizes.eta) * (stores ? 2e-12 : 5e-12),
+          .tables = bits * (depth + 6) + (stores ? cofactors : 0),
+          .for_each_thread = 4 * bits,
+          .for_each_in_row = 1.6 * bits};
+}
+
+Prices gghlite_prices(const GghParameters& sizes, bool is_portable) {
+  const auto n = static_cast<double>(sizes.n);
+  const double residues = sizes.encoding_bits() / GghParameters::prime_bits;
+  const double second = is_portable ? 8e-9 : 1e-9;
+  return {.setup = residues * second * (60 + sizes.log_q / 200) + n * 2e-6,
+          .index = residues * second * 1.5,
+          .encoding = residues * second * 8 + n * 5e-7,
+          .product = residues * second * 3,
+          .tables = 120 * residues,
+          .for_each_thread = 2000 * n,
+          .for_each_in_row = 24 * residues,
+          .plaintext = 8 * n};
+}
+
+}  // namespace
+
+Estimate estimate_of(const Params& params, const MapChoice& map, const Demand& demand, const Work& work) {
+  require_feasible(map, demand);
+  const bool is_portable = params.text("backend") == "portable";
+  const double bytes = encoding_bytes_of(map, demand) * 1.01;
+  const Prices price = map.kind == MapKind::clt ? clt_prices(CltParameters(map, demand), is_portable, work.flat_encodings > 0)
+                       : map.kind == MapKind::gghlite ? gghlite_prices(GghParameters(map, demand.kappa), is_portable)
+                                                      : Prices{.encoding = 2e-9 * bytes, .product = 2e-9 * bytes};
+  const auto threads = static_cast<double>(params.integer("threads"));
+  const auto ranks = static_cast<double>(params.integer("ranks"));
+  const auto repeats = static_cast<double>(params.integer("repeats"));
+  const double repeated = repeats * (price.setup + static_cast<double>(demand.top.size()) * price.index) + work.products * price.product;
+  const double shared = work.indices * price.index + work.encodings * price.encoding + work.flat_encodings * price.flat_encoding;
+  constexpr double disk_seconds = 2e-9;
+  const double batch = std::min(std::max(static_cast<double>(batch_bytes), threads * work.widest * bytes), work.stored_at_once * bytes);
+  return {0.05 + (repeated + shared / ranks) / threads + (work.encodings + work.products) * bytes * disk_seconds,
+          ranks * (48e6 + price.tables + threads * price.for_each_thread + work.widest * price.for_each_in_row +
+                   work.plaintexts * price.plaintext + 3 * batch),
+          (work.stored_at_once + 2 * ranks) * bytes};
+}
+
+}  // namespace cryptosweep::fivegen

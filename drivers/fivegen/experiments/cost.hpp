@@ -1,0 +1,21 @@
+#pragma once
+
+#include "drivers/fivegen/experiments/description.hpp"
+
+namespace cryptosweep::fivegen {
+
+/// What a whole point does, all repeats together.
+struct Work {
+  double indices = 0;    ///< in the levels that are prepared
+  double encodings = 0;  ///< that are made
+  double products = 0;
+  double widest = 1;           ///< the most encodings in one row
+  double plaintexts = 0;       ///< that are held, as Kilian's matrices are
+  double stored_at_once = 0;   ///< encodings
+  double flat_encodings = 0;
+};
+
+/// It also vets the map. The constants are those of a 2.6 GHz core, with room to spare.
+Estimate estimate_of(const Params& params, const MapChoice& map, const Demand& demand, const Work& work);
+
+}  // namespace cryptosweep::fivegen

@@ -1,0 +1,200 @@
+#include "drivers/fivegen/schemes/mife.hpp"
+
+#include "drivers/fivegen/experiments/cost.hpp"
+#include "drivers/fivegen/experiments/domains.hpp"
+#include "drivers/fivegen/experiments/program_file.hpp"
+
+namespace cryptosweep::fivegen {
+namespace {
+
+using namespace harness;
+
+/// The function in the clear, on one number for each position, for those that have more than a program.
+using Oracle = std::function<std::string(const Integers&)>;
+
+struct Trial {
+  Program::Input input;
+  std::vector<bool> positions;  ///< that are encrypted anew
+};
+
+class Point {
+ public:
+  /// Draws the input unless one is given.
+  Point(const Params& params, Program program, const std::optional<Integers>& given, Oracle oracle = nullptr)
+      : params_(params), map_(map_of(params)), mife_(std::move(program), params.integer("nonce_bits")), oracle_(std::move(oracle)) {
+    const Program& f = mife_.program();
+    const Program separate = f.with_separate_reads();
+    first_ = {given ? f.input_of(*given) : valid_input(separate, input_coins(params)), std::vector(f.positions.size(), true)};
+    require(column_of(f.evaluate(first_.input)).has_value(), "the program gives no single output for these inputs");
+    if (f.outputs.size() <= 4) find_other_answers(separate);
+  }
+
+  Estimate estimate() const {
+    const Program& f = mife_.program();
+    const auto repeats = static_cast<double>(params_.integer("repeats"));
+    const auto whole = static_cast<double>(f.encodings());
+    Work work{.encodings = repeats * whole, .products = (repeats + static_cast<double>(others_.size())) * whole, .plaintexts = 2 * whole, .stored_at_once = whole};
+    for (const Trial& other : others_) {
+      const auto part = static_cast<double>(mife_.encodings_of(other.positions));
+      work.encodings += part;
+      work.stored_at_once = std::max(work.stored_at_once, whole + part);
+    }
+    work.indices = work.encodings / whole * static_cast<double>(mife_.demand().top.size());
+    work.widest = static_cast<double>(std::ranges::max(f.steps, {}, &Program::Step::columns).columns);
+    return estimate_of(params_, map_, mife_.demand(), work);
+  }
+
+  /// `components` names a metric for the size of each position's.
+  void measure(Run& run, std::span<const std::string_view> components = {}) const {
+    describe_map(run, map_, mife_.demand(), Use::encryption);
+    run.computed("encodings", mife_.program().encodings());
+    const Team team = run.world().team();
+    const auto ciphertext = run.storage();
+    for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+      const Prg setup_coins = run.coins("setup", repeat);
+      const Prg coins = run.coins("encrypt", repeat);
+      std::optional<Mife::Key> made;
+      run.time("setup", [&] { made = mife_.setup(map_, run.backend(), setup_coins); });
+      const Mife::Key& key = made.value();
+      const auto public_key = published(run, *key.map);
+
+      run.time("encrypt", [&] { mife_.encrypt(key, first_.input, first_.positions, coins, *ciphertext, team); });
+      run.measure("ciphertext", *ciphertext);
+      std::vector<Storage*> sources(first_.positions.size(), ciphertext.get());
+      u64 column = 0;
+      run.time("eval", [&] { column = mife_.eval(*public_key, sources, team); });
+      check(run, column, first_.input);
+      if (repeat > 0) continue;
+
+      for (u64 i = 0; i < others_.size(); ++i) {
+        const auto part = run.storage();
+        mife_.encrypt(key, others_[i].input, others_[i].positions, run.coins("other", i), *part, team);
+        for (u64 p = 0; p < sources.size(); ++p) sources[p] = others_[i].positions[p] ? part.get() : ciphertext.get();
+        check(run, mife_.eval(*public_key, sources, team), others_[i].input);
+      }
+      for (u64 p = 0; p < components.size(); ++p)
+        run.computed(std::string(components[p]), mife_.encodings_of(only(p)) * key.map->encoding_bytes());
+    }
+  }
+
+ private:
+  std::vector<bool> only(u64 position) const {
+    std::vector<bool> marks(mife_.program().positions.size());
+    marks[position] = true;
+    return marks;
+  }
+
+  static Program::Input valid_input(const Program& separate, const Prg& coins) {
+    Program::Input input;
+    for (const Program::Step& step : separate.steps) input.push_back(scale_below(coins.block(0, input.size()), step.symbols.size()));
+    if (column_of(separate.evaluate(input))) return input;
+    for (const auto& [pattern, outcome] : survey(separate).outcomes)
+      if (column_of(pattern)) return outcome.example;
+    throw BadInput("the program gives a single output for no input");
+  }
+
+  /// Each by encrypting as little as will do.
+  void find_other_answers(const Program& separate) {
+    std::vector<std::vector<bool>> choices{first_.positions};
+    for (u64 position = 0; position < std::min(first_.positions.size(), u64{8}); ++position) choices.push_back(only(position));
+    std::ranges::stable_sort(choices, {}, [&](const auto& positions) { return mife_.encodings_of(positions); });
+    Program::Pattern is_found = separate.evaluate(first_.input);
+    for (const std::vector<bool>& positions : choices) {
+      if (others_.size() + 1 == is_found.size()) return;
+      std::vector<std::optional<u64>> fixed(separate.steps.size());
+      for (u64 j = 0; j < fixed.size(); ++j)
+        if (!positions[mife_.program().steps[j].position]) fixed[j] = first_.input[j];
+      for (const auto& [pattern, outcome] : survey(separate, fixed).outcomes)
+        if (const auto column = column_of(pattern); column && !is_found[*column]) {
+          is_found[*column] = true;
+          others_.push_back({outcome.example, positions});
+        }
+    }
+  }
+
+  void check(Run& run, u64 column, const Program::Input& input) const {
+    const Program& f = mife_.program();
+    Integers numbers(f.positions.size());
+    for (u64 j = 0; j < input.size(); ++j) {
+      Integer& number = numbers[f.steps[j].position];
+      number = number * f.steps[j].symbols.size() + input[j];
+    }
+    run.check(f.outputs[column], oracle_ ? oracle_(numbers) : f.outputs[column_of(f.evaluate(input)).value()]);
+  }
+
+  const Params& params_;
+  MapChoice map_;
+  Mife mife_;
+  Oracle oracle_;
+  Trial first_;
+  std::vector<Trial> others_;
+};
+
+Integers numbers_below(const Params& params, const Integer& bound, const std::vector<std::string>& names) {
+  Integers numbers;
+  for (const std::string& name : names) numbers.push_back(number_or_drawn(params, name, bound));
+  return numbers;
+}
+
+Point any_program(const Params& params) {
+  require(params.has("program"), "mife needs program=FILE");
+  return {params, ProgramFile::read(params.text("program")).program,
+          params.has("inputs") ? std::optional(numbers_of(params, "inputs")) : std::nullopt};
+}
+
+Point ore(const Params& params) {
+  const auto variant = params.choice<Variant>("variant", variant_names);
+  const u64 base = params.integer("base");
+  return {params, comparison(base, comparison_digits(params, base, variant), variant),
+          numbers_below(params, params.integer("domain"), {"x", "y"}),
+          [](const Integers& v) { return v[0] < v[1] ? "<" : v[0] == v[1] ? "=" : ">"; }};
+}
+
+Point dnf(const Params& params) {
+  const Integer values = values_of_input_bits(params);
+  return {params, three_dnf(params.integer("base"), digits_for(values, params.integer("base"))),
+          numbers_below(params, values, {"x", "y", "z"}), [](const Integers& v) { return (v[0] & v[1] & v[2]) != 0 ? "1" : "0"; }};
+}
+
+Parameter value_parameter(const std::string& name) { return numbers_parameter(name, "an input; drawn unless given"); }
+
+Experiment encryption(std::string name, std::string summary, const std::vector<Parameter>& parameters,
+                      Point (*point_of)(const Params&), const std::vector<std::string_view>& components = {}) {
+  std::vector<Metric> metrics{
+      {"setup", "s", "making the map and Kilian's matrices: the paper's keygen"},
+      {"encrypt", "s", "a full ciphertext, with a component for each position"},
+      {"eval", "s", "multiplying the components out and testing every column"},
+      {"ciphertext", "B", "its stored size"},
+      {"encodings", "count", "in a ciphertext"}};
+  for (const std::string_view component : components) metrics.push_back({std::string(component), "B", "one component's share of the ciphertext"});
+  return on_maps({
+      .name = std::move(name),
+      .summary = std::move(summary),
+      .security_note = labels_of(Use::encryption),
+      .parameters = map_parameters() + parameters +
+                    std::vector{integer("nonce_bits", 80, 16, 256, "a key is good for about 2^(this/2) ciphertexts")},
+      .metrics = metrics,
+      .uses_ranks = true,
+      .estimate = [point_of](const Params& params) { return point_of(params).estimate(); },
+      .run = [point_of, components](Run& run) { point_of(run.params()).measure(run, components); },
+  });
+}
+
+const Registration mife(encryption(
+    "mife", "Multi-input functional encryption for any branching program",
+    {program_parameter(), numbers_parameter("inputs", "a number for each position, as they first appear; drawn unless given")},
+    any_program));
+
+const Registration order_revealing(encryption(
+    "ore", "Order-revealing encryption from a multilinear map",
+    {choice("variant", variant_names, "degree-compressed or matrix-compressed"), domain_parameter(),
+     base_parameter(4, "of the digits"), length_parameter(), value_parameter("x"), value_parameter("y")},
+    ore));
+
+const Registration three_input_dnf(encryption(
+    "3dnf", "Encryption that reveals whether three inputs have a common bit set",
+    {input_bits_parameter(16), base_parameter(4, "of the digits, a power of two"), value_parameter("x"), value_parameter("y"), value_parameter("z")},
+    dnf, {"ciphertext_left", "ciphertext_middle", "ciphertext_right"}));
+
+}  // namespace
+}  // namespace cryptosweep::fivegen

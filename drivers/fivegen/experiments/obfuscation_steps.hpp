@@ -1,0 +1,52 @@
+#pragma once
+
+// The life of an obfuscation, for both obfuscators.
+
+#include "drivers/fivegen/experiments/cost.hpp"
+
+namespace cryptosweep::fivegen {
+
+struct ObfuscationSteps {
+  MapChoice map;
+  Demand demand;
+  Use use;
+  u64 encodings;
+  std::function<void(const SecretKey&, const Prg&, Storage&, const Team&)> obfuscate;
+  /// The output of trial i. Trial 0 is timed, and the others try the other answers.
+  std::function<std::string(const PublicKey&, Storage&, u64 i, const Team&)> eval;
+  std::vector<std::string> expected;
+};
+
+inline std::vector<Metric> obfuscation_metrics() {
+  return {{"obfuscate", "s", "making the map and all encodings"},
+          {"setup", "s", "the part of that which makes the map"},
+          {"eval", "s", "one evaluation"},
+          {"obfuscation_size", "B", "its stored size, without the public key"},
+          {"encodings", "count", "in the obfuscation"}};
+}
+
+inline void measure_obfuscation(Run& run, const ObfuscationSteps& steps) {
+  describe_map(run, steps.map, steps.demand, steps.use);
+  run.computed("encodings", steps.encodings);
+  const Team team = run.world().team();
+  const auto obfuscation = run.storage();
+  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+    const Prg setup_coins = run.coins("setup", repeat);
+    const Prg coins = run.coins("obfuscat", repeat);
+    std::unique_ptr<SecretKey> key;
+    const double setup_seconds = run.seconds_of([&] { key = setup(steps.map, steps.demand, run.backend(), setup_coins); });
+    run.sample("setup", setup_seconds);
+    run.sample("obfuscate", setup_seconds + run.seconds_of([&] { steps.obfuscate(*key, coins, *obfuscation, team); }));
+    run.measure("obfuscation_size", *obfuscation);
+    const auto public_key = published(run, *key);
+    key.reset();
+
+    std::string output;
+    run.time("eval", [&] { output = steps.eval(*public_key, *obfuscation, 0, team); });
+    run.check(output, steps.expected[0]);
+    for (u64 i = 1; repeat == 0 && i < steps.expected.size(); ++i)
+      run.check(steps.eval(*public_key, *obfuscation, i, team), steps.expected[i]);
+  }
+}
+
+}  // namespace cryptosweep::fivegen

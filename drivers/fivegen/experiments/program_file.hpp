@@ -1,0 +1,34 @@
+#pragma once
+
+#include "drivers/fivegen/schemes/program.hpp"
+#include "drivers/harness/experiment.hpp"
+#include "kernels/policy/policy.hpp"
+
+namespace cryptosweep::fivegen {
+
+/// A branching program in cryfsm's JSON.
+struct ProgramFile {
+  /// From a line "# TEST input bit". The bit says whether the last column is not zero.
+  struct Test {
+    std::string input;
+    bool is_set;
+  };
+
+  static constexpr u64 most_bytes = u64{256} << 20;
+
+  /// Both throw BadInput.
+  explicit ProgramFile(std::string_view text);
+  static ProgramFile read(const std::string& path);
+
+  Program program;
+  std::vector<Test> tests;
+};
+
+harness::Parameter program_parameter();
+
+/// The same program with its positions in the order of their names, in which x2 comes before x10.
+Program with_sorted_positions(Program program);
+/// And so a formula with its variables.
+policy::Policy sorted_formula(std::string_view text);
+
+}  // namespace cryptosweep::fivegen

@@ -1,0 +1,160 @@
+#include "drivers/fivegen/schemes/zimmerman.hpp"
+
+#include "drivers/fivegen/experiments/domains.hpp"
+#include "drivers/fivegen/experiments/obfuscation_steps.hpp"
+#include "drivers/fivegen/experiments/program_file.hpp"
+#include "drivers/fivegen/schemes/obfuscator.hpp"
+
+namespace cryptosweep::fivegen {
+namespace {
+
+using namespace harness;
+using Bits = std::vector<bool>;
+
+Bits bits_of(const Params& params, const std::string& name, u64 count) {
+  Bits bits;
+  if (!params.has(name)) {
+    for (const u64 bit : input_coins(params).derive(name).uniform(0, count, 2)) bits.push_back(bit == 1);
+    return bits;
+  }
+  const std::string& text = params.text(name);
+  require(text.size() == count && text.find_first_not_of("01") == std::string::npos, name, " must be a string of ", count, " bits");
+  for (const char bit : text) bits.push_back(bit == '1');
+  return bits;
+}
+
+Integers integers_of(const Bits& bits) {
+  Integers numbers;
+  for (const bool bit : bits) numbers.emplace_back(bit ? 1 : 0);
+  return numbers;
+}
+
+/// A circuit with its secret, and the same function in the clear.
+struct Function {
+  Circuit circuit;
+  Bits secret;
+  Integers y;
+  std::function<bool(const Bits&)> in_the_clear;
+  std::vector<Program> programs = {};  ///< for it, of which Sahai and Zhandry's obfuscator would take the smallest
+};
+
+Function point_of(const Params& params) {
+  const u64 bits = params.integer("input_bits");
+  const Bits secret = bits_of(params, "secret", bits);
+  Function f{point_circuit(bits), secret, point_secrets(secret), [secret](const Bits& x) { return x != secret; }};
+  for (u64 base = 2; base <= most_base; ++base)
+    f.programs.push_back(point_function(base, std::vector<u64>(digits_for(values_of_input_bits(params), base))));
+  return f;
+}
+
+Function formula_of(const Params& params) {
+  const policy::Policy formula = sorted_formula(params.text("formula"));
+  Bits is_secret;
+  for (const std::string& name : formula.names) is_secret.push_back(name.starts_with('y'));
+  const Circuit circuit = circuit_of(formula.formula, is_secret);
+  const Bits secret = bits_of(params, "secret", circuit.secrets);
+  const auto in_the_clear = [=](const Bits& x) {
+    Bits all;
+    u64 taken[2]{};
+    for (const bool hidden : is_secret) all.push_back(hidden ? secret[taken[1]++] : x[taken[0]++]);
+    return formula.formula.holds(all);
+  };
+  return {circuit, secret, integers_of(secret), in_the_clear, {formula_program(formula)}};
+}
+
+Function bristol_of(const Params& params) {
+  const auto bristol = garble::read_bristol(params.text("circuit"));
+  const Circuit circuit = circuit_of(*bristol);
+  const Bits secret = bits_of(params, "secret", circuit.secrets);
+  return {circuit, secret, integers_of(secret), [=](const Bits& x) {
+            std::vector<u64> all(x.begin(), x.end());
+            all.insert(all.end(), secret.begin(), secret.end());
+            return bristol->evaluate(all)[0] == 1;
+          }};
+}
+
+Function function_of(const Params& params) {
+  require(!params.has("formula") || !params.has("circuit"), "give formula or circuit, and not both");
+  if (!params.has("formula") && !params.has("circuit")) return point_of(params);
+  params.require_default("input_bits", "on a formula or a circuit");
+  return params.has("formula") ? formula_of(params) : bristol_of(params);
+}
+
+/// The point's own, and one with the other answer if a short search finds it.
+std::vector<Bits> inputs_of(const Params& params, const Function& f) {
+  const u64 count = f.circuit.inputs;
+  const Bits first = bits_of(params, "input", count);
+  const Prg coins = input_coins(params).derive("search");
+  for (u64 attempt = 0; attempt < 4099; ++attempt) {
+    Bits x = attempt == 0 ? f.secret : Bits(count, attempt == 1);
+    x.resize(count);
+    for (u64 i = 0; attempt > 2 && i < count; ++i) x[i] = ((i < 12 ? attempt >> i : coins.block(attempt, i).lo) & 1) == 1;
+    if (f.in_the_clear(x) != f.in_the_clear(first)) return {first, x};
+  }
+  return {first};
+}
+
+void compare_with_programs(Run& run, const MapChoice& map, const std::vector<Program>& programs) {
+  std::optional<std::pair<double, u64>> best;
+  for (const Program& program : programs) {
+    const Obfuscator rival(program);
+    const std::pair size(static_cast<double>(rival.encodings()) * encoding_bytes_of(map, rival.demand()), rival.demand().kappa);
+    best = std::min(best.value_or(size), size);
+  }
+  if (!best) return;
+  run.computed("branching_size", static_cast<u64>(best->first));
+  run.computed("branching_kappa", best->second);
+}
+
+void measure(Run& run) {
+  const Params& params = run.params();
+  const Function f = function_of(params);
+  const Zimmerman obfuscator(f.circuit);
+  const std::vector<Bits> inputs = inputs_of(params, f);
+  ObfuscationSteps steps{
+      map_of(params), obfuscator.demand(),
+      params.has("formula") || params.has("circuit") ? Use::obfuscation : Use::point_obfuscation, obfuscator.encodings(),
+      [&](const SecretKey& key, const Prg& coins, Storage& out, const Team& team) { obfuscator.obfuscate(key, f.y, coins, out, team); },
+      [&](const PublicKey& key, Storage& in, u64 i, const Team& team) { return obfuscator.is_zero(key, in, inputs[i], team) ? "0" : "1"; },
+      {}};
+  for (const Bits& x : inputs) steps.expected.emplace_back(f.in_the_clear(x) ? "1" : "0");
+  measure_obfuscation(run, steps);
+  run.computed("kappa", obfuscator.demand().kappa);
+  compare_with_programs(run, steps.map, f.programs);
+}
+
+Estimate estimate(const Params& params) {
+  const Zimmerman obfuscator(function_of(params).circuit);
+  bits_of(params, "input", obfuscator.circuit().inputs);
+  const auto repeats = static_cast<double>(params.integer("repeats"));
+  const auto encodings = static_cast<double>(obfuscator.encodings());
+  return estimate_of(params, map_of(params), obfuscator.demand(),
+                     {.indices = repeats * (3 * encodings + 5 * static_cast<double>(obfuscator.demand().kappa)),
+                      .encodings = repeats * encodings,
+                      .products = 2 * (repeats + 1) * static_cast<double>(obfuscator.products()),
+                      .widest = 1 + static_cast<double>(obfuscator.circuit().inputs) / 8,
+                      .stored_at_once = encodings});
+}
+
+const Registration zimmerman(on_maps({
+    .name = "zimmerman",
+    .summary = "Zimmerman's obfuscation of a circuit's secret inputs, beside what a branching program would take",
+    .security_note = concat("For a point function: ", label_of(MapKind::clt, Use::point_obfuscation), ". Otherwise: ",
+                            label_of(MapKind::clt, Use::obfuscation), "."),
+    .parameters = map_parameters(std::array{map_names[0], map_names[2]}) +
+                  std::vector{input_bits_parameter(8),
+                              text("formula", "in place of the point function; variables that start with y are secret"),
+                              {"circuit", "file", "or a Bristol Fashion circuit of one output bit, whose inputs after the first are secret"},
+                              text("secret", "its bits, in the order of the names or wires; drawn unless given"),
+                              text("input", "the public bits, likewise")},
+    .metrics = obfuscation_metrics() +
+               std::vector<Metric>{{"kappa", "count", "the degree"},
+                                   {"branching_kappa", "count", "that of the smallest branching-program obfuscation of the same function"},
+                                   {"branching_size", "B", "its estimated size"}},
+    .uses_ranks = true,
+    .estimate = estimate,
+    .run = measure,
+}));
+
+}  // namespace
+}  // namespace cryptosweep::fivegen

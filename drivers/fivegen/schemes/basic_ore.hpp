@@ -1,0 +1,48 @@
+#pragma once
+
+// Lewi and Wu's order-revealing encryption for small domains (CCS 2016), as the paper's section 6.2 gives it.
+// F is AES cut to lambda bits, and H(k', r) is a bit of AES under r in the Davies-Meyer mode.
+
+#include "kernels/io/storage.hpp"
+#include "kernels/random/prg.hpp"
+
+namespace cryptosweep::fivegen {
+
+class BasicOre {
+ public:
+  static constexpr u64 most_domain = u64{1} << 32;
+
+  struct Key {
+    Block prf;
+    std::vector<u32> values;  ///< the permutation's inverse
+  };
+
+  /// For lambda up to 128.
+  BasicOre(u64 domain, u64 lambda, Backend backend);
+
+  /// Of a ciphertext's two parts, without the header.
+  static double ciphertext_bits(double domain, u64 lambda);
+
+  Key setup(const Prg& coins) const;
+  /// Both the left part and the right one.
+  void encrypt(const Key& key, u64 value, const Prg& coins, Storage& out) const;
+  /// Whether the first value is less than the second, from its left part and the other's right one.
+  bool is_less(Storage& left, Storage& right) const;
+
+ private:
+  struct Header {
+    Block slot_key;
+    u64 slot;
+    Block nonce;
+    u64 bytes;
+  };
+
+  Header header_of(Storage& ciphertext) const;
+
+  u64 domain_;
+  u64 lambda_;
+  Backend backend_;
+  Block mask_;
+};
+
+}  // namespace cryptosweep::fivegen

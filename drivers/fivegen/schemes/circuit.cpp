@@ -1,0 +1,126 @@
+#include "drivers/fivegen/schemes/circuit.hpp"
+
+#include "kernels/io/envelope.hpp"
+
+namespace cryptosweep::fivegen {
+namespace {
+
+using Kind = Circuit::Kind;
+
+/// Boolean gates on 0 and 1, as polynomials. Wires 0 and 1 are those constants, and fold away.
+class Builder {
+ public:
+  static constexpr u64 one = 1;
+
+  u64 input() { return add(Kind::input, circuit_.inputs++); }
+  u64 secret() { return add(Kind::secret, circuit_.secrets++); }
+  u64 add(Kind kind, u64 a, u64 b = 0) {
+    require(circuit_.gates.size() < Circuit::most_gates, "the circuit has more than ", Circuit::most_gates, " gates");
+    circuit_.gates.push_back({kind, a, b});
+    return circuit_.gates.size() - 1;
+  }
+
+  u64 conjunction(u64 a, u64 b) {
+    if (a > b) std::swap(a, b);
+    return a == 0 ? 0 : a == one ? b : add(Kind::multiply, a, b);
+  }
+  u64 exclusive_or(u64 a, u64 b) {
+    if (a > b) std::swap(a, b);
+    if (a <= one) return a == 0 ? b : b == one ? 0 : add(Kind::subtract, one, b);
+    const u64 both = conjunction(a, b);
+    return add(Kind::subtract, add(Kind::add, a, b), add(Kind::add, both, both));
+  }
+  u64 negation(u64 a) { return exclusive_or(a, one); }
+
+  /// Without the gates that the output does not need.
+  Circuit finish(u64 output) const {
+    require(output > one, "the circuit's output is a constant");
+    require(circuit_.inputs > 0, "the circuit has no public input");
+    std::vector<bool> is_needed(output + 1);
+    is_needed[output] = true;
+    for (u64 i = output; i > 0; --i)
+      if (const Circuit::Gate& gate = circuit_.gates[i]; is_needed[i] && gate.has_operands())
+        is_needed[gate.a] = is_needed[gate.b] = true;
+    Circuit kept{circuit_.inputs, circuit_.secrets, {}};
+    std::vector<u64> places;
+    for (u64 i = 0; i <= output; ++i) {
+      places.push_back(kept.gates.size());
+      const Circuit::Gate& gate = circuit_.gates[i];
+      if (is_needed[i]) kept.gates.push_back(gate.has_operands() ? Circuit::Gate{gate.kind, places[gate.a], places[gate.b]} : gate);
+    }
+    return kept;
+  }
+
+ private:
+  Circuit circuit_{0, 0, {{Kind::one}, {Kind::one}}};
+};
+
+u64 wire_of(const policy::Formula& formula, std::span<const u64> variables, Builder& builder) {
+  using Node = policy::Formula::Kind;
+  if (formula.kind == Node::attribute) return variables[formula.attribute];
+  const bool is_or = formula.kind == Node::threshold && formula.needed == 1;
+  u64 wire = formula.kind == Node::threshold ? Builder::one : 0;
+  for (const policy::Formula& child : formula.children) {
+    const u64 own = wire_of(child, variables, builder);
+    wire = formula.kind == Node::threshold ? builder.conjunction(wire, is_or ? builder.negation(own) : own)
+                                           : builder.exclusive_or(wire, own);
+  }
+  return is_or || formula.kind == Node::negation ? builder.negation(wire) : wire;
+}
+
+}  // namespace
+
+Integer Circuit::evaluate(const Integers& x, const Integers& y, const Integer& modulus) const {
+  require(x.size() == inputs && y.size() == secrets, "the circuit takes ", inputs, " inputs and ", secrets, " secrets");
+  return fold<Integer>(
+      [&](const Gate& gate) { return gate.kind == Kind::one ? Integer(1) : (gate.kind == Kind::input ? x : y)[gate.a]; },
+      [&](Kind kind, const Integer& a, const Integer& b) {
+        const Integer value = kind == Kind::add ? Integer(a + b) : kind == Kind::subtract ? Integer(a - b) : a * b;
+        return modulus == 0 ? value : bigint::reduced(value, modulus);
+      });
+}
+
+Sha256Digest Circuit::fingerprint() const {
+  FieldWriter fields = FieldWriter().number(inputs).number(secrets);
+  for (const Gate& gate : gates) fields.number(static_cast<u64>(gate.kind)).number(gate.a).number(gate.b);
+  return Sha256().add(fields.written()).finish();
+}
+
+Circuit point_circuit(u64 bits) {
+  Builder builder;
+  std::vector<u64> terms;
+  for (u64 i = 0; i < bits; ++i) {
+    const u64 x = builder.input();
+    terms.push_back(builder.add(Kind::multiply, x, builder.secret()));
+  }
+  // As a tree, since each sum raises both operands to the degrees of the other.
+  for (u64 i = 0; i + 1 < terms.size(); i += 2) terms.push_back(builder.add(Kind::add, terms[i], terms[i + 1]));
+  return builder.finish(builder.add(Kind::subtract, terms.back(), builder.secret()));
+}
+
+Integers point_secrets(const std::vector<bool>& secret) {
+  Integers y;
+  for (const bool bit : secret) y.emplace_back(bit ? 1 : -1);
+  y.emplace_back(std::count(secret.begin(), secret.end(), true));
+  return y;
+}
+
+Circuit circuit_of(const policy::Formula& formula, const std::vector<bool>& is_secret) {
+  Builder builder;
+  std::vector<u64> variables;
+  variables.reserve(is_secret.size());
+  for (const bool secret : is_secret) variables.push_back(secret ? builder.secret() : builder.input());
+  return builder.finish(wire_of(policy::without_thresholds(formula), variables, builder));
+}
+
+Circuit circuit_of(const garble::BristolCircuit& bristol) {
+  require(bristol.output_bits() == 1, "the circuit must have one output bit, not ", bristol.output_bits());
+  Builder builder;
+  std::vector<u64> wires;
+  for (u64 i = 0; i < bristol.input_bits(); ++i)
+    wires.push_back(i < bristol.input_widths()[0] ? builder.input() : builder.secret());
+  return builder.finish(bristol.rebuild(wires, std::bind_front(&Builder::exclusive_or, &builder),
+                                        std::bind_front(&Builder::conjunction, &builder))[0]);
+}
+
+}  // namespace cryptosweep::fivegen

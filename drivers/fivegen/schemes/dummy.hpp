@@ -1,0 +1,14 @@
+#pragma once
+
+// A map that hides nothing: an encoding is its value, its degree and its level. Whatever a real map
+// would get wrong in silence throws DecryptionFailed here.
+
+#include "drivers/fivegen/schemes/map.hpp"
+
+namespace cryptosweep::fivegen {
+
+u64 dummy_encoding_bytes(const Demand& demand);
+std::unique_ptr<SecretKey> dummy_setup(const Demand& demand, const Prg& coins);
+std::unique_ptr<PublicKey> load_dummy(Block id, FieldReader& fields);
+
+}  // namespace cryptosweep::fivegen

@@ -1,0 +1,79 @@
+#include "drivers/fivegen/schemes/map.hpp"
+
+#include "drivers/fivegen/schemes/clt.hpp"
+#include "drivers/fivegen/schemes/dummy.hpp"
+#include "drivers/fivegen/schemes/gghlite.hpp"
+#include "drivers/fivegen/schemes/parameters.hpp"
+#include "kernels/core/errors.hpp"
+
+namespace cryptosweep::fivegen {
+namespace {
+
+constexpr std::string_view public_key_kind = "5gen.pp";
+
+}  // namespace
+
+Level all_indices(u64 universe) {
+  Level level;
+  for (u64 index = 0; index < universe; ++index) level.emplace_hint(level.end(), index, 1);
+  return level;
+}
+
+std::vector<u8> PublicKey::sum(Encodings a, i32 sign, Encodings b) const {
+  require(a.size() == encoding_bytes_ && b.size() == encoding_bytes_ && std::abs(sign) == 1,
+          "a sum takes two encodings and a sign");
+  std::vector<u8> out(encoding_bytes_);
+  add(a.data(), sign, b.data(), out.data());
+  return out;
+}
+
+std::vector<u8> PublicKey::product(Encodings row, Encodings columns) const {
+  require(!row.empty() && row.size() % encoding_bytes_ == 0 && columns.size() % row.size() == 0,
+          "a product takes a row of encodings and whole columns");
+  const u64 count = columns.size() / row.size();
+  std::vector<u8> out(count * encoding_bytes_);
+  multiply(row.data(), row.size() / encoding_bytes_, columns.data(), count, out.data());
+  return out;
+}
+
+bool PublicKey::is_zero(Encodings encoding) const {
+  require(encoding.size() == encoding_bytes_, "a zero test takes one encoding");
+  return test(encoding.data());
+}
+
+std::vector<u8> SecretKey::encoding_of(Plaintext value, const Level& level, const Prg& coins, u64 number) const {
+  std::vector<u8> out(encoding_bytes());
+  const ToEncode item{std::move(value), prepare(level), number};
+  encode({&item, 1}, coins, out.data());
+  return out;
+}
+
+std::unique_ptr<SecretKey> setup(const MapChoice& map, const Demand& demand, Backend backend, const Prg& coins) {
+  require_feasible(map, demand);
+  switch (map.kind) {
+    case MapKind::clt: return std::make_unique<CltKey>(CltParameters(map, demand), demand, backend, coins);
+    case MapKind::gghlite: return gghlite_setup(GghParameters(map, demand.kappa), demand.top, backend, coins);
+    default: return dummy_setup(demand, coins);
+  }
+}
+
+std::unique_ptr<PublicKey> load_public_key(Storage& in, Backend backend) {
+  const Envelope envelope = Envelope::read(in, public_key_kind);
+  require<CorruptObject>(envelope.records == 0 && in.size() == envelope.header_bytes, "the public key is too long");
+  FieldReader fields(envelope.fields);
+  const auto kind = static_cast<MapKind>(fields.number(map_names.size() - 1));
+  const Block id = fields.block();
+  auto key = kind == MapKind::clt       ? load_clt(id, fields, backend)
+             : kind == MapKind::gghlite ? load_gghlite(id, fields, backend)
+                                        : load_dummy(id, fields);
+  require<CorruptObject>(fields.rest().empty(), "the public key is too long");
+  return key;
+}
+
+FieldWriter public_key_fields(MapKind kind, Block id) { return FieldWriter().number(static_cast<u64>(kind)).block(id); }
+
+u8* write_public_key(const FieldWriter& fields, u64 more_bytes, Storage& out) {
+  return Envelope{.kind = std::string(public_key_kind), .fields = fields.written()}.write(out, more_bytes);
+}
+
+}  // namespace cryptosweep::fivegen

@@ -1,0 +1,107 @@
+#pragma once
+
+// A multilinear map with index sets. Every map here is broken or experimental; see docs/fivegen.md.
+
+#include <array>
+#include <map>
+#include <memory>
+
+#include "drivers/fivegen/schemes/plaintext.hpp"
+#include "kernels/io/envelope.hpp"
+
+namespace cryptosweep::fivegen {
+
+enum class MapKind : u8 { clt, gghlite, dummy };
+inline constexpr std::array<std::string_view, 3> map_names{"clt", "gghlite", "dummy"};
+
+/// The power of each index. Products add their levels, and sums need equal ones.
+using Level = std::map<u64, u64>;
+/// Each index below `universe`, once.
+Level all_indices(u64 universe);
+
+/// What a scheme asks of a map.
+struct Demand {
+  u64 kappa = 0;             ///< fresh encodings in one monomial
+  Level top;                 ///< the one level that can be tested
+  double log_monomials = 0;  ///< log2 of their number in a tested value
+  u64 slots = 1;             ///< of a plaintext; GGHLite has one
+};
+
+struct MapChoice {
+  static constexpr u64 least_lambda = 16;
+  static constexpr u64 most_lambda = 128;
+  static constexpr u64 most_kappa = 4096;
+
+  MapKind kind = MapKind::clt;
+  u64 lambda = 0;
+  /// CLT's number of moduli or GGHLite's dimension, in place of what lambda calls for; 0 for that.
+  u64 n = 0;
+};
+
+/// Encodings in their stored form, end to end.
+using Encodings = std::span<const u8>;
+
+/// What anyone can do. Bytes that are no encoding throw CorruptObject. Calls use any free threads.
+class PublicKey {
+ public:
+  virtual ~PublicKey() = default;
+
+  /// Objects carry it, so that those of another key are refused.
+  Block id() const { return id_; }
+  u64 encoding_bytes() const { return encoding_bytes_; }
+  /// a + sign b, for a sign of 1 or -1.
+  std::vector<u8> sum(Encodings a, i32 sign, Encodings b) const;
+  /// A row vector times a matrix that is given column by column. Each dot product is reduced once.
+  std::vector<u8> product(Encodings row, Encodings columns) const;
+  /// Off the top level a real map says no, and the dummy throws DecryptionFailed.
+  bool is_zero(Encodings encoding) const;
+
+ protected:
+  PublicKey(Block id, u64 encoding_bytes) : id_(id), encoding_bytes_(encoding_bytes) {}
+
+ private:
+  virtual void add(const u8* a, i32 sign, const u8* b, u8* out) const = 0;
+  virtual void multiply(const u8* row, u64 rows, const u8* matrix, u64 columns, u8* out) const = 0;
+  virtual bool test(const u8* encoding) const = 0;
+
+  Block id_;
+  u64 encoding_bytes_;
+};
+
+/// What all encodings at one level share.
+struct PreparedLevel {
+  virtual ~PreparedLevel() = default;
+};
+
+struct ToEncode {
+  Plaintext value;
+  std::shared_ptr<const PreparedLevel> level;
+  u64 number;  ///< names its randomness
+};
+
+/// It is a function of the seed of its coins, and holds no z_j: those are drawn again when they are needed.
+class SecretKey {
+ public:
+  virtual ~SecretKey() = default;
+
+  virtual Block id() const = 0;
+  virtual u64 encoding_bytes() const = 0;
+  virtual const PlaintextRing& plaintexts() const = 0;
+  virtual std::shared_ptr<const PreparedLevel> prepare(const Level& level) const = 0;
+  /// Writes the encodings end to end, on any free threads. The bytes are the same on every back end.
+  virtual void encode(std::span<const ToEncode> items, const Prg& coins, u8* out) const = 0;
+  virtual void store_public_key(Storage& out) const = 0;
+
+  std::vector<u8> encoding_of(Plaintext value, const Level& level, const Prg& coins, u64 number = 0) const;
+};
+
+/// Throws BadInput if the map cannot meet the demand, and Unavailable if the CPU lacks the back end.
+std::unique_ptr<SecretKey> setup(const MapChoice& map, const Demand& demand, Backend backend, const Prg& coins);
+/// Also makes its tables. Throws CorruptObject unless it is a whole, valid public key.
+std::unique_ptr<PublicKey> load_public_key(Storage& in, Backend backend);
+
+/// For the maps themselves: a public key is these two, and then its map's own fields.
+FieldWriter public_key_fields(MapKind kind, Block id);
+u8* write_public_key(const FieldWriter& fields, u64 more_bytes, Storage& out);
+
+}  // namespace cryptosweep::fivegen

@@ -1,0 +1,43 @@
+#pragma once
+
+// Secret-key multi-input functional encryption for one branching program
+// (Boneh, Lewi, Raykova, Sahai, Zhandry and Zimmerman, EUROCRYPT 2015).
+
+#include "drivers/fivegen/schemes/encodings.hpp"
+#include "drivers/fivegen/schemes/partitions.hpp"
+
+namespace cryptosweep::fivegen {
+
+class Mife {
+ public:
+  struct Key {
+    std::unique_ptr<SecretKey> map;
+    Kilian kilian;
+  };
+
+  /// Two ciphertexts with the same nonce can be spliced, so a key is good for about 2^(nonce_bits / 2) of them.
+  explicit Mife(Program program, u64 nonce_bits = 80);
+
+  const Program& program() const { return program_; }
+  const Demand& demand() const { return demand_; }
+  /// In a ciphertext for the positions that are marked.
+  u64 encodings_of(const std::vector<bool>& positions) const;
+
+  Key setup(const MapChoice& map, Backend backend, const Prg& coins) const;
+  /// A component for each position that is marked, from the digits that `input` has for its steps.
+  /// The components lie in the order of their positions, and each has a nonce of its own.
+  void encrypt(const Key& key, const Program::Input& input, const std::vector<bool>& positions, const Prg& coins,
+               Storage& out, const Team& team = {}) const;
+  /// Takes each position's component from its ciphertext, and gives the output's column.
+  /// Throws DecryptionFailed unless exactly one column is not zero.
+  u64 eval(const PublicKey& key, std::span<Storage* const> ciphertexts, const Team& team = {}) const;
+
+ private:
+  ObjectLabel label() const { return {"5gen.ct", program_.fingerprint()}; }
+
+  Program program_;
+  std::vector<PartitionFamily> families_;
+  Demand demand_;
+};
+
+}  // namespace cryptosweep::fivegen

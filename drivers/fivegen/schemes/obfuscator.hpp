@@ -1,0 +1,40 @@
+#pragma once
+
+// Sahai and Zhandry's obfuscator, on single-input programs (2014).
+
+#include "drivers/fivegen/schemes/encodings.hpp"
+
+namespace cryptosweep::fivegen {
+
+/// A position is a variable here: all its steps read the same digit. Evaluation uses only the program's shapes.
+class Obfuscator {
+ public:
+  explicit Obfuscator(Program program);
+
+  const Program& program() const { return program_; }
+  const Demand& demand() const { return demand_; }
+  u64 encodings() const { return starts_.back(); }
+
+  /// Every matrix of every step, each with a scalar of its own. The key meets demand(), and serves once.
+  void obfuscate(const SecretKey& key, const Prg& coins, Storage& out, const Team& team = {}) const;
+  /// If the reads of a variable disagree, no column is zero.
+  Program::Pattern eval(const PublicKey& key, Storage& obfuscation, const Program::Input& input,
+                        const Team& team = {}) const;
+
+ private:
+  struct Read {
+    u64 first_index;
+    u64 reads;
+    u64 turn;
+  };
+
+  ObjectLabel label() const { return {"5gen.obf", program_.fingerprint()}; }
+  Level level_of(u64 j, u64 digit) const;
+
+  Program program_;
+  std::vector<Read> reads_;  ///< for each step
+  std::vector<u64> starts_;  ///< of each step's encodings, and their end
+  Demand demand_;
+};
+
+}  // namespace cryptosweep::fivegen

@@ -1,0 +1,121 @@
+#include "drivers/fivegen/schemes/parameters.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "drivers/fivegen/schemes/dummy.hpp"
+#include "kernels/core/errors.hpp"
+#include "kernels/ring/word_prime.hpp"
+
+namespace cryptosweep::fivegen {
+namespace {
+
+using std::log;
+using std::log2;
+using std::pow;
+using std::sqrt;
+using std::numbers::e;
+using std::numbers::pi;
+
+/// The number of moduli that prices the orthogonal-lattice attack at 2^lambda cycles (Lepoint's thesis, 7.2).
+u64 moduli_needed(double lambda, double eta) {
+  const auto dimension = [&](double gamma, double hermite) {
+    const double radicand = eta * eta - 4 * (gamma - lambda) * log2(hermite);
+    const double quotient = radicand < 0 ? 0 : (eta - sqrt(radicand)) / (2 * log2(hermite));
+    return quotient > 0 ? std::ceil(quotient) : INFINITY;
+  };
+  const auto cycles = [&](double gamma) {
+    return gamma * std::min(0.06 * pow(dimension(gamma, 1.021), 4), 0.36 * pow(dimension(gamma, 1.013), 4.2));
+  };
+  double gamma = std::ceil(lambda + eta * eta / (4 * log2(1.012)));
+  while (cycles(gamma / 1.1) >= std::exp2(lambda) && gamma / 1.1 > 1) gamma /= 1.1;
+  return static_cast<u64>(std::ceil(gamma / eta));
+}
+
+}  // namespace
+
+CltParameters::CltParameters(const MapChoice& map, const Demand& demand) : lambda(map.lambda), n(map.n), nu(lambda + 6) {
+  // Signed noise leaves kappa + alpha bits of room for the sum over the monomials.
+  const u64 room = demand.kappa + lambda;
+  const u64 noise = 2 * lambda * demand.kappa + std::max(static_cast<u64>(std::ceil(demand.log_monomials)), room) - room;
+  const auto eta_at = [&](u64 moduli) { return noise + 2 * lambda + std::bit_width(moduli) + 9; };
+  const auto needed_at = [&](u64 moduli) {
+    return moduli_needed(static_cast<double>(lambda), static_cast<double>(eta_at(moduli)));
+  };
+  if (n == 0) {
+    u64 largest = n = needed_at(0);
+    for (u64 round = 0; round < 10 && needed_at(n) != n; ++round) largest = std::max(largest, n = needed_at(n));
+    if (needed_at(n) != n) n = largest;
+  }
+  n = std::max(n, demand.slots);
+  eta = eta_at(n);
+}
+
+GghParameters::GghParameters(const MapChoice& map, u64 kappa) : lambda(map.lambda), n(map.n == 0 ? least_n : map.n) {
+  for (derive(kappa); map.n == 0 && attack_bits() < static_cast<double>(lambda); derive(kappa)) n *= 2;
+}
+
+void GghParameters::derive(u64 kappa) {
+  const auto size = static_cast<double>(n);
+  const auto degree = static_cast<double>(kappa);
+  const double smoothing = sqrt(e * log(8 * size) / pi);
+  sigma = 4 * pi * size * smoothing;
+  most_inverse_g = 4 * sqrt(pi * e * size) / sigma;
+  const double sigma_prime = sigma * std::max(2 * pow(size, 1.5) * smoothing, 7 * pow(size, 2.5) * pow(log(size), 1.5));
+  log_sigma_prime = log2(sigma_prime);
+  gap_bits = static_cast<u64>(std::ceil(log2(8 * sigma * size))) + lambda;
+  const double log_noise = log2(size * most_inverse_g) + (degree - 1) / 2 * log2(size) +
+                           degree * log2(pow(size, 1.5) * sigma_prime * (sigma_prime + 2));
+  log_q = 2 * (log_noise + static_cast<double>(gap_bits));
+}
+
+/// NTRU on a quotient of two encodings.
+double GghParameters::attack_bits() const {
+  const auto size = static_cast<double>(n);
+  const double hermite = std::exp2((log_q / 2 - log2(0.3 * sqrt(2 * size)) - log_sigma_prime) / (2 * size));
+  if (hermite >= 1.0219) return 3 * log2(size);
+  double b = 40;
+  while (b < 2 * size && pow(b / (2 * pi * e) * pow(pi * b, 1 / b), 1 / (2 * (b - 1))) > hermite) ++b;
+  return 3 * log2(size) - 2 * log2(b) + log2(log2(size)) +
+         std::min(0.270189 * b * log(b) - 1.019205 * b + 16.10253, 0.3366 * b + 12.31);
+}
+
+std::vector<u64> GghParameters::primes() const {
+  auto primes = ring::largest_transform_primes(prime_bits, 2 * n, static_cast<u64>(log_q / prime_bits) + 2);
+  u64 count = 0;
+  for (double bits = 0; bits < log_q; ++count) bits += log2(static_cast<double>(primes[count]));
+  primes.resize(count);
+  return primes;
+}
+
+double encoding_bytes_of(const MapChoice& map, const Demand& demand) {
+  switch (map.kind) {
+    case MapKind::clt: return static_cast<double>(CltParameters(map, demand).encoding_bits()) / 8;
+    case MapKind::gghlite: return GghParameters(map, demand.kappa).encoding_bits() / 8;
+    default: return static_cast<double>(dummy_encoding_bytes(demand));
+  }
+}
+
+void require_feasible(const MapChoice& map, const Demand& demand) {
+  require(demand.kappa >= 1 && demand.kappa <= MapChoice::most_kappa, "the degree must be from 1 to ",
+          MapChoice::most_kappa, ", not ", demand.kappa);
+  if (map.kind == MapKind::dummy) return;
+  require(map.lambda >= MapChoice::least_lambda && map.lambda <= MapChoice::most_lambda, "lambda must be from ",
+          MapChoice::least_lambda, " to ", MapChoice::most_lambda);
+  if (map.kind == MapKind::clt) {
+    const u64 bits = CltParameters(map, demand).encoding_bits();
+    require(bits <= CltParameters::most_bits, "an encoding of degree ", demand.kappa, " would have ", bits,
+            " bits, and the limit is 2^", std::countr_zero(CltParameters::most_bits));
+    return;
+  }
+  require(demand.slots == 1, "GGHLite has one slot, and this scheme needs ", demand.slots);
+  require(map.n == 0 || (std::has_single_bit(map.n) && map.n >= GghParameters::least_n),
+          "GGHLite's n is a power of two from ", GghParameters::least_n);
+  const GghParameters sizes(map, demand.kappa);
+  constexpr u64 most_log_q = (GghParameters::most_primes - 1) * GghParameters::prime_bits;
+  require(sizes.n <= GghParameters::most_n && sizes.log_q <= most_log_q, "GGHLite of degree ", demand.kappa,
+          " would have n = ", sizes.n, " and log q = ", std::lround(sizes.log_q), ", and the limits are ",
+          GghParameters::most_n, " and ", most_log_q);
+}
+
+}  // namespace cryptosweep::fivegen

@@ -1,0 +1,55 @@
+#pragma once
+
+// The estimates of 2016, which lambda reproduces. They are no claim of security.
+
+#include "drivers/fivegen/schemes/map.hpp"
+
+namespace cryptosweep::fivegen {
+
+/// Appendix A.2, with rho = alpha = beta = lambda, and its two corrections.
+struct CltParameters {
+  /// Of x0, for a map that really runs.
+  static constexpr u64 most_bits = u64{1} << 29;
+
+  CltParameters(const MapChoice& map, const Demand& demand);
+  u64 encoding_bits() const { return n * eta; }
+
+  u64 lambda;
+  u64 n;    ///< moduli p_i
+  u64 eta;  ///< bits of each
+  u64 nu;   ///< leading bits that are zero in a zero
+};
+
+/// Appendix A.1. Gaussian parameters are widths: the density is exp(-pi x^2 / width^2).
+struct GghParameters {
+  static constexpr u64 least_n = 128;
+  /// For a map that really runs.
+  static constexpr u64 most_n = u64{1} << 18;
+  static constexpr u64 most_primes = 1024;
+  /// q is a product of primes of this size.
+  static constexpr u32 prime_bits = 48;
+
+  GghParameters(const MapChoice& map, u64 kappa);
+  double encoding_bits() const { return static_cast<double>(n) * log_q; }
+  /// The fewest whose product has log_q bits.
+  std::vector<u64> primes() const;
+
+  u64 lambda;
+  u64 n;
+  double sigma = 0;            ///< of g
+  double most_inverse_g = 0;   ///< the norm of 1/g
+  double log_sigma_prime = 0;  ///< of a numerator
+  u64 gap_bits = 0;            ///< a zero is at most q / 2^gap_bits in norm
+  double log_q = 0;
+
+ private:
+  void derive(u64 kappa);
+  double attack_bits() const;
+};
+
+/// The estimate for one encoding; that of the dummy is its real size.
+double encoding_bytes_of(const MapChoice& map, const Demand& demand);
+/// Throws BadInput unless setup can make that map.
+void require_feasible(const MapChoice& map, const Demand& demand);
+
+}  // namespace cryptosweep::fivegen

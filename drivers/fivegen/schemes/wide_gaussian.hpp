@@ -1,0 +1,30 @@
+#pragma once
+
+#include "drivers/fivegen/schemes/plaintext.hpp"
+#include "kernels/ring/word_prime.hpp"
+
+namespace cryptosweep::fivegen {
+
+/// A Gaussian polynomial whose coefficients no double holds. Their leading 40 bits follow the curve, which is
+/// flat below that, and all lower bits are uniform.
+class WideGaussian {
+ public:
+  /// The density is exp(-pi x^2 / width^2).
+  WideGaussian(u64 n, double log_width, const Prg& coins);
+
+  /// To a double's precision, for a width below 2^1000.
+  Coefficients rounded() const;
+  void residues(const ring::WordPrime& prime, std::span<double> out) const;
+  /// A polynomial with coefficients below 2^48.
+  void subtract(const Coefficients& small);
+
+ private:
+  struct Plane {
+    u64 shift;
+    Coefficients digits;
+  };
+
+  std::vector<Plane> planes_;  ///< from the lowest
+};
+
+}  // namespace cryptosweep::fivegen

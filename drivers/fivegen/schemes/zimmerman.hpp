@@ -1,0 +1,40 @@
+#pragma once
+
+// Zimmerman's obfuscator for circuits (EUROCRYPT 2015), in the form that 5Gen implemented. It hides only y.
+// Slot 1 of an encoding evaluates, and slot 2 checks that the evaluator followed the circuit.
+
+#include "drivers/fivegen/schemes/circuit.hpp"
+#include "drivers/fivegen/schemes/encodings.hpp"
+
+namespace cryptosweep::fivegen {
+
+class Zimmerman {
+ public:
+  /// Throws BadInput if the degree passes MapChoice::most_kappa.
+  explicit Zimmerman(Circuit circuit);
+
+  const Circuit& circuit() const { return circuit_; }
+  const Demand& demand() const { return demand_; }
+  u64 encodings() const { return 8 * circuit_.inputs + circuit_.secrets + 2; }
+  /// In one evaluation.
+  u64 products() const { return products_; }
+
+  /// The key meets demand(), and serves once.
+  void obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out, const Team& team = {}) const;
+  /// Whether C(x, y) is zero.
+  bool is_zero(const PublicKey& key, Storage& obfuscation, const std::vector<bool>& x, const Team& team = {}) const;
+
+ private:
+  /// In each x_i that it has, and at the place after them in all y together.
+  using Degrees = std::map<u64, u64>;
+
+  ObjectLabel label() const { return {"5gen.zim", circuit_.fingerprint()}; }
+  Degrees degrees_of(const Circuit::Gate& leaf) const;
+
+  Circuit circuit_;
+  std::vector<u64> degrees_;  ///< of the output
+  u64 products_ = 0;
+  Demand demand_;
+};
+
+}  // namespace cryptosweep::fivegen

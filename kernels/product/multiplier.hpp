@@ -1,0 +1,73 @@
+#pragma once
+
+#include "kernels/bigint/integer.hpp"
+#include "kernels/ring/word_prime.hpp"
+
+namespace cryptosweep::product {
+
+using bigint::Integer;
+using bigint::Integers;
+
+/// Sums of products of large non-negative integers. The vector back ends convolve digits modulo three to five
+/// word primes: a factor is transformed once, and a whole sum is transformed back once. The plain twin is GMP's
+/// product, which also serves below least_transformed_bits. Safe to share between threads.
+class Multiplier {
+ public:
+  static constexpr u64 least_transformed_bits = 10'000;
+  static constexpr u64 most_bits = u64{1} << 31;
+
+  /// In the form of the multiplier that prepared it.
+  struct Factor {
+    Integer value;
+    std::shared_ptr<double> spectrum;
+  };
+
+  /// For sums of up to `terms` products, whose two factors have at most `bits` bits together.
+  Multiplier(Backend backend, u64 bits, u64 terms = 1);
+
+  /// Longer products, of factors up to this long, are right only modulo 2^wrap_bits - 1. It is at least `bits`.
+  u64 wrap_bits() const { return length_ == 0 ? bits_ : 8 * digit_bytes_ * length_; }
+
+  Factor prepare(Integer x) const;
+  /// The sum of numbers[i] factors[i].
+  Integer dot(std::span<const Integer> numbers, std::span<const Factor> factors) const;
+  Integer times(const Integer& number, const Factor& factor) const { return dot({&number, 1}, {&factor, 1}); }
+
+ private:
+  u64 spread(const Integer& x, double* rows) const;
+  Integer gather(double* rows) const;
+
+  u64 bits_;
+  u64 terms_;
+  u64 length_ = 0;  ///< of the transforms; 0 for none
+  u64 digit_bytes_ = 0;
+  std::vector<ring::WordPrime> primes_;
+  /// Row j gives digit j of the mixed radix (Garner) from the digits before it and residue j.
+  std::vector<std::vector<double>> lifting_weights_;
+  std::vector<std::vector<double>> piece_weights_;
+};
+
+Integer multiply(Backend backend, const Integer& a, const Integer& b);
+
+/// Remainders by one large modulus, through its reciprocal (Barrett). The plain twin is GMP's division.
+class Reducer {
+ public:
+  /// A number may be the sum of 2^spare_bits products of residues.
+  static constexpr u64 spare_bits = 16;
+
+  Reducer(Backend backend, Integer modulus);
+
+  const Integer& modulus() const { return modulus_; }
+  /// Of a non-negative number.
+  Integer reduced(Integer x) const;
+
+ private:
+  Integer modulus_;
+  u64 bits_;
+  Multiplier for_quotient_;
+  Multiplier for_remainder_;
+  Multiplier::Factor reciprocal_;
+  Multiplier::Factor modulus_factor_;
+};
+
+}  // namespace cryptosweep::product
