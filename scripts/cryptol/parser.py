@@ -1,0 +1,376 @@
+"""From text to the syntax tree."""
+
+import functools
+import re
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from ..sweep.errors import shown
+from . import modules, syntax
+from .layout import Layout
+from .limits import MAX_NUMBER_BITS, PRELUDE, Meter, Place
+from .syntax import Expression, Pattern, TypeSyntax
+
+# Loosest first, as in the Cryptol of 2016, where && and || are looser than comparisons.
+_LEVELS = (
+    ("right", "==>"),
+    ("right", "\\/"),
+    ("right", "/\\"),
+    ("right", "||"),
+    ("right", "&&"),
+    ("none", "== !="),
+    ("none", "< <= > >="),
+    ("left", "^"),
+    ("right", "#"),
+    ("left", "<< >> <<< >>>"),
+    ("left", "+ -"),
+    ("left", "* / %"),
+    ("right", "^^"),
+    ("left", "@ @@ ! !!"),
+)
+_FIXITY = {name: (level, side) for level, (side, names) in enumerate(_LEVELS) for name in names.split()}
+_BITS_A_DIGIT = {"0b": 1, "0o": 3, "0x": 4}
+_ESCAPES = {"a": 7, "b": 8, "t": 9, "n": 10, "v": 11, "f": 12, "r": 13, '"': 34, "'": 39, "\\": 92}
+_UNSUPPORTED = ("newtype", "include", "primitive", "parameter", "submodule", "infix", "infixl", "infixr", "let")
+
+_LAYOUT = Layout()
+_PARSING = threading.Lock()
+
+
+@functools.cache
+def _lark() -> Lark:
+    terminals = {
+        "NAME": modules.NAME,
+        "STRING": modules.STRING,
+        "CHARACTER": modules.CHARACTER,
+        "IMPORT.2": rf"import\s+{modules.MODULE_NAME}",
+        "_HEADER.2": rf"module\s+{modules.MODULE_NAME}\s+where\b",
+    }
+    grammar = Path(__file__).with_name("grammar.lark").read_text()
+    grammar += "".join(f"{name}: /{pattern}/\n" for name, pattern in terminals.items())
+    starts = ["module", "expression"]
+    return Lark(grammar, parser="lalr", lexer="basic", postlex=_LAYOUT, start=starts, propagate_positions=True)
+
+
+class _Private(NamedTuple):
+    declarations: list[Any]
+
+
+def _builtin(place: Place, name: str, *sizes: TypeSyntax) -> Expression:
+    return syntax.Name(place, name, [(None, size) for size in sizes], is_builtin=True)
+
+
+def _applied(function: Expression, *arguments: Expression) -> Expression:
+    for argument in arguments:
+        function = syntax.Apply(function.place, function, argument)
+    return function
+
+
+def _bound_names(pattern: Pattern) -> Iterator[str]:
+    match pattern:
+        case syntax.NamePattern() if pattern.name != "_":
+            yield pattern.name
+        case syntax.ListPattern() | syntax.TuplePattern():
+            for item in pattern.items:
+                yield from _bound_names(item)
+        case syntax.AppendPattern():
+            yield from (*_bound_names(pattern.front), *_bound_names(pattern.back))
+        case syntax.TypedPattern():
+            yield from _bound_names(pattern.pattern)
+
+
+def _require_distinct(place: Place, names: list[str]) -> None:
+    seen = set()
+    for name in names:
+        if name in seen:
+            raise place.error(f"{shown(name)} is named twice")
+        seen.add(name)
+
+
+def _as_size(expression: Expression) -> TypeSyntax:
+    """The bounds of a range are sizes, which the grammar cannot know before it reaches the dots."""
+    arguments: list[TypeSyntax] = []
+    while isinstance(expression, syntax.Apply):
+        arguments.insert(0, _as_size(expression.argument))
+        expression = expression.function
+    match expression:
+        case syntax.Literal() if not arguments:
+            return TypeSyntax(expression.place, expression.value, [])
+        case syntax.Name(name="number", is_builtin=True) if not arguments:
+            return expression.written_arguments[0][1]
+        case syntax.Name(written_arguments=[]):
+            return TypeSyntax(expression.place, expression.name, arguments)
+    raise expression.place.error("the bounds of a range must be sizes")
+
+
+def _number(place: Place, text: str) -> tuple[int, int | None]:
+    """The value, and the width if the spelling fixes it."""
+    bits = _BITS_A_DIGIT.get(text[:2].lower())
+    digits = (text[2:] if bits else text).replace("_", "")
+    if len(digits) * (bits or 3.33) > MAX_NUMBER_BITS:
+        raise place.error(f"this number has more than {MAX_NUMBER_BITS:,} bits")
+    base = 1 << bits if bits else 10
+    if not digits or not set(digits.lower()) <= set("0123456789abcdef"[:base]):
+        raise place.error(f"{shown(text)} is not a number")
+    return int(digits, base), bits * len(digits) if bits else None
+
+
+def _characters(place: Place, quoted: str) -> list[Expression]:
+    found: list[Expression] = []
+    for hexadecimal, decimal, escaped, plain in re.findall(r"\\x([\da-fA-F]{1,4})|\\(\d{1,4})|\\(.)|(.)", quoted[1:-1]):
+        if escaped and escaped not in _ESCAPES:
+            raise place.error(f"unknown escape \\{escaped}")
+        if hexadecimal or decimal:
+            code = int(hexadecimal, 16) if hexadecimal else int(decimal)
+        else:
+            code = _ESCAPES[escaped] if escaped else ord(plain)
+        if code > 255:
+            raise place.error(f"{shown(quoted)} has a character that does not fit in 8 bits")
+        found.append(syntax.Literal(place, code, True, 8))
+    return found
+
+
+class _Builder:
+    """A method for each rule of the grammar, which takes the rule's place and its built children."""
+
+    def __init__(self, meter: Meter) -> None:
+        self._meter = meter
+        self._file = meter.place.file
+
+    def build(self, tree: Any) -> Any:
+        if not isinstance(tree, Tree):
+            return str(tree) if isinstance(tree, Token) else tree
+        place = self._meter.place = Place(self._file, getattr(tree.meta, "line", None) or self._meter.place.line)
+        children = [self.build(child) for child in tree.children]
+        if tree.data.endswith("operator"):
+            return syntax.Name(place, children[0], [])
+        if tree.data in ("arm", "branch", "block", "quantifiers", "selection"):
+            return children
+        return getattr(self, tree.data)(place, *children)
+
+    def module(self, _: Place, *items: Any) -> syntax.Module:
+        imports = [item for item in items if isinstance(item, syntax.Import)]
+        private = [each for item in items if isinstance(item, _Private) for each in item.declarations]
+        public = [item for item in items if isinstance(item, list)]
+        hidden = {each.name for group in private for each in group}
+        return syntax.Module(imports, self._block(public + private), hidden)
+
+    def _block(self, groups: list[list[Any]]) -> syntax.Block:
+        declarations = sorted((each for group in groups for each in group), key=lambda each: each.place.line)
+        tables: dict[type, dict[str, Any]] = {syntax.Definition: {}, syntax.Signature: {}, syntax.Synonym: {}}
+        for each in declarations:
+            first = tables[type(each)].setdefault(each.name, each)
+            if first is not each:
+                raise each.place.error(f"{shown(each.name)} is already declared on line {first.place.line}")
+        definitions = tables[syntax.Definition]
+        for name, signature in tables[syntax.Signature].items():
+            if name not in definitions and self._file != PRELUDE:
+                raise signature.place.error(f"{shown(name)} has a signature and no definition")
+            definitions.setdefault(name, syntax.Definition(signature.place, name, None)).signature = signature
+        return syntax.Block(list(definitions.values()), list(tables[syntax.Synonym].values()))
+
+    def importing(self, place: Place, text: str, *rest: Any) -> syntax.Import:
+        *words, listed = rest
+        prefix = ""
+        if len(words) >= 2 and words[0] == "as":
+            prefix, words = f"{words[1]}::", words[2:]
+        if words and not (words == ["hiding"] and listed):
+            raise place.error(f"unexpected {shown(words[0])} in an import")
+        return syntax.Import(place, text.split()[1], prefix, listed or [], bool(words) or not listed)
+
+    def private(self, _: Place, block: list[Any]) -> _Private:
+        return _Private(block)
+
+    def signature(self, place: Place, *parts: Any) -> list[syntax.Signature]:
+        return [syntax.Signature(place, getattr(name, "name", name), *parts[-1]) for name in parts[:-1]]
+
+    def schema(self, place: Place, names: list[str] | None, *types: TypeSyntax) -> tuple[Any, ...]:
+        _require_distinct(place, names or [])
+        constraints = [each for group in types[:-1] for each in (group.arguments if group.head == "()" else [group])]
+        return names or [], constraints, types[-1]
+
+    def definition(self, place: Place, name: Any, *rest: Any) -> list[syntax.Definition]:
+        if name == "newtype":
+            raise place.error(f"{shown(name)} is outside the Cryptol that this compiler reads")
+        return [syntax.Definition(place, getattr(name, "name", name), self.function(place, *rest))]
+
+    def destructuring(self, place: Place, pattern: Pattern, body: Expression) -> list[syntax.Definition]:
+        """One hidden definition holds the parts, as a tuple, and each name selects its own."""
+        names = list(_bound_names(pattern))
+        hidden = f"the pattern of {', '.join(names) or place.line}"
+        parts = syntax.Tuple(place, [syntax.Name(place, name, []) for name in names])
+        return [
+            syntax.Definition(place, hidden, _applied(self.function(place, pattern, parts), body)),
+            *(
+                syntax.Definition(place, name, syntax.Select(place, syntax.Name(place, hidden, []), index))
+                for index, name in enumerate(names)
+            ),
+        ]
+
+    def synonym(self, place: Place, name: str, *rest: Any) -> list[syntax.Synonym]:
+        _require_distinct(place, list(rest[:-1]))
+        return [syntax.Synonym(place, name, list(rest[:-1]), rest[-1])]
+
+    name_pattern = syntax.NamePattern
+    typed_pattern = syntax.TypedPattern
+    append_pattern = syntax.AppendPattern
+    annotated = syntax.Annotated
+    apply = syntax.Apply
+
+    def list_pattern(self, place: Place, *items: Pattern) -> Pattern:
+        return syntax.ListPattern(place, list(items))
+
+    def tuple_pattern(self, place: Place, *items: Pattern) -> Pattern:
+        return items[0] if len(items) == 1 else syntax.TuplePattern(place, list(items))
+
+    def where(self, place: Place, body: Expression, block: list[Any]) -> Expression:
+        return syntax.Where(place, body, self._block(block))
+
+    def conditional(self, _: Place, *parts: Any) -> Expression:
+        result: Expression = parts[-1]
+        for condition, then in reversed(parts[:-1]):
+            result = syntax.Conditional(condition.place, condition, then, result)
+        return result
+
+    def function(self, place: Place, *parts: Any) -> Expression:
+        _require_distinct(place, [name for pattern in parts[:-1] for name in _bound_names(pattern)])
+        result: Expression = parts[-1]
+        for pattern in reversed(parts[:-1]):
+            result = syntax.Function(place, pattern, result)
+        return result
+
+    def chain(self, _: Place, *parts: Any) -> Expression:
+        operands: list[Expression] = [parts[0]]
+        waiting: list[syntax.Name] = []
+
+        def reduce() -> None:
+            operands[-2:] = [_applied(waiting.pop(), *operands[-2:])]
+
+        for operator, operand in zip(parts[1::2], parts[2::2], strict=True):
+            level, side = _FIXITY[operator.name]
+            while waiting and (before := _FIXITY[waiting[-1].name][0]) >= level + (side == "right"):
+                if before == level and side == "none":
+                    raise operator.place.error(f"{waiting[-1].name} next to {operator.name} needs parentheses")
+                reduce()
+            waiting.append(operator)
+            operands.append(operand)
+        while waiting:
+            reduce()
+        return operands[0]
+
+    def complement(self, place: Place, operand: Expression) -> Expression:
+        return _applied(_builtin(place, "complement"), operand)
+
+    def negate(self, place: Place, operand: Expression) -> Expression:
+        return _applied(_builtin(place, "negate"), operand)
+
+    def name(self, place: Place, name: Any, *arguments: tuple[str | None, TypeSyntax]) -> Expression:
+        return syntax.Name(place, getattr(name, "name", name), list(arguments))
+
+    def type_argument(self, _: Place, *parts: Any) -> tuple[str | None, TypeSyntax]:
+        return parts[0] if len(parts) == 2 else None, parts[-1]
+
+    def number(self, place: Place, text: str) -> Expression:
+        value, width = _number(place, text)
+        return syntax.Literal(place, value, width is not None, width or 0)
+
+    def string(self, place: Place, text: str) -> Expression:
+        characters = _characters(place, text)
+        string = TypeSyntax(place, "[]", [TypeSyntax(place, len(characters), []), self._word_type(place, 8)])
+        return syntax.Annotated(place, syntax.Listing(place, characters), string)
+
+    def _word_type(self, place: Place, width: int) -> TypeSyntax:
+        return self.sequence_type(place, TypeSyntax(place, width, []))
+
+    def character(self, place: Place, text: str) -> Expression:
+        characters = _characters(place, text)
+        if len(characters) != 1:
+            raise place.error(f"{shown(text)} is not one character")
+        return characters[0]
+
+    def size_value(self, place: Place, size: TypeSyntax) -> Expression:
+        return _builtin(place, "number", size)
+
+    def select(self, place: Place, whole: Expression, index: str) -> Expression:
+        return syntax.Select(place, whole, _number(place, index)[0])
+
+    def parentheses(self, place: Place, *items: Expression) -> Expression:
+        return items[0] if len(items) == 1 else syntax.Tuple(place, list(items))
+
+    def listing(self, place: Place, *items: Expression) -> Expression:
+        return syntax.Listing(place, list(items))
+
+    def finite_range(self, place: Place, *bounds: Expression) -> Expression:
+        if len(bounds) > 3:
+            raise place.error("a range starts with one element or two")
+        return _builtin(place, "fromTo" if len(bounds) == 2 else "fromThenTo", *map(_as_size, bounds))
+
+    def infinite_range(self, place: Place, *starts: Expression) -> Expression:
+        if len(starts) > 2:
+            raise place.error("a range starts with one element or two")
+        return _applied(_builtin(place, "infFrom" if len(starts) == 1 else "infFromThen"), *starts)
+
+    generator = syntax.Generator
+
+    def comprehension(self, place: Place, body: Expression, *arms: list[syntax.Generator]) -> Expression:
+        names = [sorted({name for each in arm for name in _bound_names(each.pattern)}) for arm in arms]
+        _require_distinct(place, [name for arm in names for name in arm])
+        return syntax.Comprehension(place, body, list(arms))
+
+    def type_infix(self, place: Place, left: TypeSyntax, operator: syntax.Name, right: TypeSyntax) -> TypeSyntax:
+        return TypeSyntax(place, operator.name, [left, right])
+
+    def function_type(self, place: Place, argument: TypeSyntax, result: TypeSyntax) -> TypeSyntax:
+        return TypeSyntax(place, "->", [argument, result])
+
+    def type_name(self, place: Place, name: str, *arguments: TypeSyntax) -> TypeSyntax:
+        return TypeSyntax(place, name, list(arguments))
+
+    def type_number(self, place: Place, text: str) -> TypeSyntax:
+        return TypeSyntax(place, _number(place, text)[0], [])
+
+    def sequence_type(self, place: Place, length: TypeSyntax, element: TypeSyntax | None = None) -> TypeSyntax:
+        return TypeSyntax(place, "[]", [length, element or TypeSyntax(place, "Bit", [])])
+
+    def tuple_type(self, place: Place, *items: TypeSyntax) -> TypeSyntax:
+        return items[0] if len(items) == 1 else TypeSyntax(place, "()", list(items))
+
+
+def _unexpected(token: Token, text: str) -> str:
+    words = text.split("\n")[(token.line or 1) - 1].split()
+    if words and words[0] in _UNSUPPORTED:
+        return f"{shown(words[0])} is outside the Cryptol that this compiler reads"
+    if token.type == "LBRACE":
+        return "unexpected '{'; records are outside the Cryptol that this compiler reads"
+    if token.type in ("_NEXT", "_CLOSE", "$END"):
+        return "syntax error: something is unfinished here, or wrongly indented"
+    return f"syntax error: unexpected {shown(str(token))}"
+
+
+def _parse(text: str, file: str, start: str) -> Any:
+    meter = Meter(Place(file, 1))
+    with meter.guarding():
+        try:
+            with _PARSING:
+                _LAYOUT.is_module = start == "module"
+                tree = _lark().parse(text, start=start)
+        except UnexpectedCharacters as error:
+            raise Place(file, error.line).error(f"syntax error: unexpected {shown(error.char)}") from None
+        except UnexpectedToken as error:
+            raise Place(file, error.token.line or 1).error(_unexpected(error.token, text)) from None
+        return _Builder(meter).build(tree)
+
+
+def parse_module(text: str, file: str) -> syntax.Module:
+    """The text has been through `modules.without_comments`."""
+    module: syntax.Module = _parse(text, file, "module")
+    return module
+
+
+def parse_expression(text: str, file: str) -> Expression:
+    expression: Expression = _parse(modules.without_comments(text, file), file, "expression")
+    return expression

@@ -1,0 +1,146 @@
+"""Lazy values, and what is done alike to values of any type."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from .bits import Bit, Logic
+from .limits import Meter, Refusal
+from .types import BIT, Con, Type
+
+
+def _circular() -> Value:
+    raise Refusal("a value here is needed to compute itself")
+
+
+class Thunk:
+    __slots__ = ("_compute", "_value")
+
+    def __init__(self, compute: Callable[[], Value]) -> None:
+        self._compute = compute
+        self._value: Value | None = None
+
+    def force(self) -> Value:
+        if self._value is None:
+            compute, self._compute = self._compute, _circular
+            self._value = compute()
+        return self._value
+
+    def sequence(self) -> Sequence:
+        value = self.force()
+        assert isinstance(value, Sequence)
+        return value
+
+
+class Sequence:
+    """Computes each element when it is first needed. The length is None if it is infinite."""
+
+    __slots__ = ("_compute", "_elements", "_meter", "length")
+
+    def __init__(self, meter: Meter, length: int | None, compute: Callable[[int], Value]) -> None:
+        self.length = length
+        self._meter = meter
+        self._compute = compute
+        self._elements: dict[int, Value | None] = {}
+
+    def at(self, index: int) -> Value:
+        if index not in self._elements:
+            self._meter.spend()
+            self._elements[index] = None
+            self._elements[index] = self._compute(index)
+        value = self._elements[index]
+        return _circular() if value is None else value
+
+    def elements(self) -> list[Value]:
+        assert self.length is not None
+        self._meter.spend(self.length)  # first, so that a huge list is refused at once
+        return [self.at(index) for index in range(self.length)]
+
+
+type Value = Bit | Sequence | tuple[Thunk, ...] | Callable[[Thunk], Value]
+
+
+def ready(value: Value) -> Thunk:
+    return Thunk(lambda: value)
+
+
+def as_bit(value: Value) -> Bit:
+    assert isinstance(value, Bit)
+    return value
+
+
+def as_sequence(value: Value) -> Sequence:
+    assert isinstance(value, Sequence)
+    return value
+
+
+def call(function: Value, argument: Thunk) -> Value:
+    assert callable(function)
+    return function(argument)
+
+
+def length_of(size: Type) -> int | None:
+    return size if isinstance(size, int) else None
+
+
+def word(logic: Logic, bits: list[Bit]) -> Sequence:
+    return Sequence(logic.meter, len(bits), bits.__getitem__)
+
+
+def number(logic: Logic, value: int, width: int) -> Sequence:
+    return Sequence(logic.meter, width, lambda index: logic.true if value >> (width - 1 - index) & 1 else logic.false)
+
+
+def flatten(value: Value) -> list[Bit]:
+    """The bits of a value of a comparable type, in the order of comparison."""
+    if isinstance(value, Bit):
+        return [value]
+    parts = [each.force() for each in value] if isinstance(value, tuple) else as_sequence(value).elements()
+    return [bit for part in parts for bit in flatten(part)]
+
+
+def filled(meter: Meter, term: Type, bit: Bit) -> Value:
+    """The value of the type in which every bit is the given one."""
+    assert isinstance(term, Con)
+    if term == BIT:
+        return bit
+    if term.head == "()":
+        return tuple([ready(filled(meter, each, bit)) for each in term.arguments])
+    inner = filled(meter, term.arguments[1], bit)
+    return Sequence(meter, length_of(term.arguments[0]), lambda _: inner) if term.head == "[]" else lambda _: inner
+
+
+def pointwise(
+    meter: Meter,
+    left: Value,
+    right: Value,
+    combine: Callable[[Value, Value], Value],
+    is_leaf: Callable[[Value], bool] = lambda value: isinstance(value, Bit),
+) -> Value:
+    """Combines the corresponding leaves of two values of one type, lazily."""
+
+    def both(one: Value, other: Value) -> Value:
+        return pointwise(meter, one, other, combine, is_leaf)
+
+    def both_later(one: Thunk, other: Thunk) -> Thunk:
+        return Thunk(lambda: both(one.force(), other.force()))
+
+    meter.spend()
+    if is_leaf(left):
+        return combine(left, right)
+    if isinstance(left, Sequence):
+        return Sequence(meter, left.length, lambda index: both(left.at(index), as_sequence(right).at(index)))
+    if isinstance(left, tuple) and isinstance(right, tuple):
+        return tuple([both_later(one, other) for one, other in zip(left, right, strict=True)])
+    return lambda argument: both(call(left, argument), call(right, argument))
+
+
+def branch(logic: Logic, condition: Bit, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+    """Evaluates one side if the condition is the same for every input, and else merges the two."""
+    if condition is logic.true:
+        return then()
+    if condition is logic.false:
+        return otherwise()
+    return pointwise(
+        logic.meter, then(), otherwise(), lambda one, other: logic.choose(condition, as_bit(one), as_bit(other))
+    )
