@@ -138,6 +138,13 @@ def smallest(unknown: Var, constraints: list[Con]) -> int | None:
     return None
 
 
+def has_one_solution(equation: Con) -> bool:
+    """Among the small numbers."""
+    unknown, *others = equation.variables
+    first = None if others else smallest(unknown, [equation])
+    return first is not None and smallest(unknown, [equation, Con("!=", unknown, first)]) is None
+
+
 def propose(left: Type, right: Type, is_last_resort: bool) -> Proposal | None:
     """An unknown, its value, and what that value needs. As a last resort it may be one solution of several."""
     sides = ((left, right), (right, left))

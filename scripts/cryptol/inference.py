@@ -3,6 +3,7 @@
 import functools
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ..sweep.errors import shown
 from . import syntax
@@ -102,8 +103,10 @@ class Checker:
         return scope
 
     def _infer_definition(self, definition: Definition) -> None:
+        """Runs at the definition's first use, which may be in the middle of another one."""
         solver, depth = self.solver, len(self._groups)
-        outer, solver.goals = solver.goals, []
+        outer, givens, level = solver.goals, solver.givens, solver.level
+        solver.goals, solver.givens, solver.level = [], [], 0
         self._groups.append(group := _Group([definition], depth))
         definition.type = solver.unknown("a")
         assert definition.body
@@ -116,6 +119,7 @@ class Checker:
         else:
             self._generalise(group.members)
             solver.goals = outer
+        solver.givens, solver.level = givens, level
 
     def _generalise(self, members: list[Definition]) -> None:
         def visible() -> list[Var]:
@@ -164,7 +168,7 @@ class Checker:
         return scope
 
     def _read(self, written: TypeSyntax, scope: Scope, is_size: bool | None) -> Type:
-        reader = TypeReader(self.meter)
+        reader = TypeReader(self.meter, self.solver.unknown)
         term = reader.read(written, scope, is_size)
         for each in reader.needs:
             self.solver.require(written.place, each, "this size")
@@ -325,7 +329,7 @@ def _import(statement: syntax.Import, exports: Scope, into: Scope) -> None:
         if name not in exports.values and name not in exports.types:
             raise statement.place.error(f"{statement.module} does not export {shown(name)}")
 
-    def merge[Meaning](source: dict[str, Meaning | Clash], target: dict[str, Meaning | Clash]) -> None:
+    def merge(source: dict[str, Any], target: dict[str, Any]) -> None:
         for name, meaning in source.items():
             is_wanted = (name in statement.listed) != statement.hides_listed
             if is_wanted and target.setdefault(statement.prefix + name, meaning) is not meaning:

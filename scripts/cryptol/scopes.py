@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..sweep.errors import shown
@@ -67,8 +68,9 @@ class Scope:
 class TypeReader:
     """Expands synonyms and tells sizes from types. `needs` collects what makes the sizes well defined."""
 
-    def __init__(self, meter: Meter) -> None:
+    def __init__(self, meter: Meter, wildcard: Callable[[str, bool], Var] | None = None) -> None:
         self._meter = meter
+        self._wildcard = wildcard
         self.needs: list[Con] = []
 
     def read(self, written: TypeSyntax, scope: Scope, is_size: bool | None, within: tuple[Alias, ...] = ()) -> Type:
@@ -84,6 +86,11 @@ class TypeReader:
         if isinstance(head, int):
             expect(0, True)
             return head
+        if head == "_":
+            if not self._wildcard:
+                raise place.error("_ can stand for a type in an expression or a pattern, but not in a declaration")
+            expect(0, None)
+            return self._wildcard("n" if is_size else "a", bool(is_size))
         named = scope.type(place, head) if head != "Bit" else None
         if isinstance(named, Var):
             expect(0, named.is_size)

@@ -203,8 +203,9 @@ class Solver:
         """Makes one choice that the constraints leave open."""
         for index, goal in enumerate(self.goals):
             if goal.constraint.head == "==" and all(each.level >= self.level for each in unknowns(goal.constraint)):
-                self.meter.spend(100)
-                if self._try_equation(goal, True):
+                self.meter.spend(1000)
+                may_choose = not any(each in kept for each in unknowns(goal.constraint))
+                if (may_choose or equations.has_one_solution(goal.constraint)) and self._try_equation(goal, True):
                     del self.goals[index]
                     return True
         if self.default_widths(kept):
