@@ -48,6 +48,18 @@ def _root_mean_square(values: np.ndarray) -> float:
     return math.sqrt(float(np.sum(values**2)) / max(1, len(values)))
 
 
+def _variance_both_ways(levels: dict[Pair, float]) -> float:
+    """Drift sends the points of one experiment both up and down, where a change to the code sends them one way."""
+    by_experiment: dict[str, list[float]] = defaultdict(list)
+    for pair, level in levels.items():
+        by_experiment[pair.experiment].append(level)
+    total = 0.0
+    for own in by_experiment.values():
+        residuals = np.array(own) - _lower_median(np.array(own))
+        total += 2 * min(float(np.sum(tail**2)) for tail in (residuals[residuals > 0], residuals[residuals < 0]))
+    return total / max(1, len(levels))
+
+
 class Noise:
     def __init__(self, tested: list[Time], least: float) -> None:
         self._least = least
@@ -63,7 +75,8 @@ class Noise:
         self._jitter = MAD_TO_DEVIATION * _lower_median(residuals)
         # Where its memory happens to lie can slow one operation for a whole process, so this tail is heavy.
         self._lone_jitter = max(self._jitter, min(2 * _root_mean_square(residuals), _TAIL_PER_JITTER * self._jitter))
-        self._unsteadiness = fmean([_unsteadiness(times) for times in self._times.values()] or [0])
+        unsteadiness = fmean([_unsteadiness(times) for times in self._times.values()] or [0])
+        self._least_drift_variance = max(unsteadiness, _variance_both_ways(level))
         self._drifts: dict[frozenset[Pair], tuple[float, float, int]] = {}
 
     def _drift(self, pairs: frozenset[Pair]) -> tuple[float, float, int]:
@@ -75,7 +88,7 @@ class Noise:
             usual = MAD_TO_DEVIATION * _lower_median(residuals)
             drift = max(usual, min(_root_mean_square(residuals), _DRIFT_PER_JITTER * self._jitter))
             shift = float(np.median(groups[0])) if len(groups[0]) else 0.0
-            self._drifts[pairs] = shift, max(drift**2, self._unsteadiness), max(len(residuals), 2)
+            self._drifts[pairs] = shift, max(drift**2, self._least_drift_variance), max(len(residuals), 2)
         return self._drifts[pairs]
 
     def _contrasts(self, times: Collection[Time]) -> list[tuple[float, float]]:
@@ -97,5 +110,6 @@ class Noise:
         ]
         if len(times) == len(pairs) >= _FEWEST_CONTRASTS and len(both := self._contrasts(times)) == len(times):
             scatter = variance(own - rest for own, rest in both), len(both) - 1
+            jitter = self._jitter**2 / len(times), math.inf  # the scatter has its tail
             found.append(Yardstick(fmean(rest for _, rest in both), *combined(*always, jitter, scatter)))
         return found
