@@ -9,11 +9,15 @@ from ..sweep.families import Json
 from ..sweep.points import assignments
 from ..sweep.published import Item, Row
 from . import handshakes
-from .cells import Cell, Records, cell_of, formula_of, subject_of
+from .cells import Cell, Records, cell_of, subject_of
 from .figures import MOST_SERIES, Panel
+from .formulas import formula_of
 from .sections import Layout, Section, keys, metric_title
 from .tables import Table
 
+TIME_CAVEATS = {
+    "scratch_is_memory": "Ours had its key file in memory, so no sync took any time; --scratch chooses a disk."
+}
 _SOURCES = {
     "c": "C",
     "java": "Java",
@@ -127,6 +131,7 @@ _PACKETS = Layout(
         "ours": lambda row: row.sources[0].metric.removesuffix(f"_{row.metric}").replace("_", " "),
     },
     remark=_TRACE,
+    in_headlines=False,
 )
 _LAYOUTS = {
     "table-4.1": _in_both_languages({}),
@@ -209,12 +214,11 @@ def _filling(records: list[Json]) -> Section:
 
 
 def own_sections(records: Records) -> list[Section]:
-    good = [record for record in records.by_id.values() if record["status"] == "ok"]
-    keyed = [record for record in good if record["experiment"] in ("bfe", "tbbfe")]
+    keyed = records.good("bfe", "tbbfe")
     usual = {"key_store": "file", "tables": True, "false_positive": 0.001}
     sections = [
         _constructions([record for record in keyed if usual.items() <= record["params"].items()]),
         _filling([record for record in keyed if "filling" in record["series"]]),
-        *handshakes.sections(good),
+        *handshakes.sections(records),
     ]
     return [section for section in sections if section.table.rows]

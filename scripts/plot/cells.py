@@ -1,24 +1,16 @@
 """A number of ours beside the published one, and where each came from."""
 
-import ast
-import operator
-import re
 from dataclasses import dataclass, field, replace
 
 from ..sweep.families import SETTINGS, Json, experiments
 from ..sweep.points import assignments, beyond_defaults
 from ..sweep.published import Row, Source
+from .formulas import formula_of, formula_value
+from .papers import time_caveats
 
 #: What one of a paper's units is in a record's.
 SCALES = {"us": 1e-6, "ms": 1e-3, "min": 60, "h": 3600, "KB": 1e3, "MB": 1e6, "GB": 1e9, "percent": 0.01}
-_NOT_DURABLE = "Ours had its key file in memory, so no sync took any time; --scratch chooses a disk."
-_OPERATORS = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.floordiv,
-    ast.Pow: operator.pow,
-}
+NOT_RUN = "not run"
 
 
 @dataclass(frozen=True)
@@ -53,6 +45,12 @@ def subject_of(experiment: str, params: Json) -> Json:
     return {name: value for name, value in given.items() if name not in SETTINGS}
 
 
+def security_bits(record: Json) -> str:
+    """Rounded down, so that no scheme seems to reach a level that it misses."""
+    bits = record["security"].get("bits")
+    return "" if bits is None else str(int(bits))
+
+
 def cell_of(record: Json, metric: str, unit: str | None = None) -> Cell:
     """In `unit`, or else the record's own."""
     found = record["metrics"].get(metric)
@@ -68,30 +66,9 @@ def cell_of(record: Json, metric: str, unit: str | None = None) -> Cell:
         found["basis"],
         (min(samples) / scale, max(samples) / scale) if samples else None,
         is_time=found["unit"] == "s",
-        notes=(_NOT_DURABLE,) if found["unit"] == "s" and record["derived"].get("scratch_is_memory") else (),
+        notes=time_caveats(record) if found["unit"] == "s" else (),
         records=(record,),
     )
-
-
-def _evaluate(node: ast.expr, variables: dict[str, int]) -> int:
-    if isinstance(node, ast.BinOp):
-        return int(_OPERATORS[type(node.op)](_evaluate(node.left, variables), _evaluate(node.right, variables)))
-    return variables[node.id] if isinstance(node, ast.Name) else int(ast.literal_eval(node))
-
-
-def formula_value(formula: str, variables: dict[str, int]) -> int:
-    """As papers print it, such as e(29n^2 + 24n + 3). A sum(i=1..l) reaches to the end, and a quotient is whole."""
-    if series := re.fullmatch(r"(.*)sum\((\w)=(\d+)\.\.(\w)\) (.*)", formula):
-        head, index, first, last, term = series.groups()
-        terms = (formula_value(term, variables | {index: i}) for i in range(int(first), variables[last] + 1))
-        return formula_value(f"{head}{sum(terms)}", variables)
-    explicit = re.sub(r"(?<=[\da-z]) ?(?=[a-z(])|(?<=[a-z]) (?=\d)", "*", formula).replace("^", "**")
-    return _evaluate(ast.parse(explicit, mode="eval").body, variables)
-
-
-def formula_of(row: Row) -> str:
-    found = re.search(r"(?:^|; )formula: ([^;]*)", row.note)
-    return found[1] if found else ""
 
 
 class Records:
@@ -104,6 +81,11 @@ class Records:
         for record in sorted(records.values(), key=lambda record: -len(self._settings(record))):
             if record["status"] == "ok":
                 self._by_subject[self._key(record["experiment"], record["params"])] = record
+
+    def good(self, *experiment_names: str) -> list[Json]:
+        """Those that are ok: of these experiments, or of any."""
+        good = (record for record in self.by_id.values() if record["status"] == "ok")
+        return [record for record in good if not experiment_names or record["experiment"] in experiment_names]
 
     @staticmethod
     def _key(experiment: str, params: Json) -> str:
@@ -124,7 +106,7 @@ class Records:
         if not source.is_exact and (record is None or record["status"] == "skipped"):
             record = self._by_subject.get(self._key(point.experiment.name, point.given), record)
         if record is None:
-            return Cell(unit or "", missing="not run")
+            return Cell(unit or "", missing=NOT_RUN)
         self.used.add(record["id"])
         cell = cell_of(record, source.metric, unit)
         if cell.is_time and not source.is_exact and (settings := self._settings(record)):

@@ -1,23 +1,49 @@
 """The table and plot that any experiment gets without code of its own."""
 
-import re
+from collections.abc import Iterator
 
 import pandas as pd
 
 from ..sweep.families import Json, experiments
 from ..sweep.points import assignments, beyond_defaults, text_of
-from .cells import cell_of
+from .cells import cell_of, security_bits
 from .figures import MOST_SERIES, Panel
+from .record_pages import file_name
 from .sections import Section
 from .tables import Table, with_unit
 
 _MOST_PANELS = 3
+_MOST_CATEGORIES = 12
 _LEADING_METRICS = ("encrypt", "decrypt", "ciphertext")
 
 
 def _unit(records: list[Json], metric: str) -> str:
     unit = next(record["metrics"][metric]["unit"] for record in records if metric in record["metrics"])
     return "ms" if unit == "s" else str(unit)
+
+
+def _empty_panels(records: list[Json], metrics: list[str], x_label: str) -> Iterator[tuple[str, str, Panel]]:
+    """For each metric that is plotted: its name, its unit and its panel."""
+    for metric in sorted(metrics, key=lambda name: name not in _LEADING_METRICS)[:_MOST_PANELS]:
+        unit = _unit(records, metric)
+        yield metric, unit, Panel(x_label, with_unit(metric.replace("_", " "), unit))
+
+
+def _side_by_side(records: list[Json], varying: list[str], metrics: list[str]) -> list[Panel]:
+    """For a few points that lie on no curve, such as a choice of ciphers."""
+    good = [record for record in records if record["status"] == "ok"]
+    if not 1 < len(good) <= _MOST_CATEGORIES or not varying:
+        return []
+    names = [", ".join(text_of(record["params"].get(name)) for name in varying) for record in good]
+    panels = []
+    for metric, unit, panel in _empty_panels(good, metrics, ", ".join(varying)[:40]):
+        panel.categories = [
+            name if len(name) < 30 else f"{name[:22]}... ({i})" for i, name in enumerate(names, start=1)
+        ]
+        for place, record in enumerate(good):
+            panel.add(record["experiment"], place, cell_of(record, metric, unit))
+        panels.append(panel)
+    return panels
 
 
 def _plot(records: list[Json], params: pd.DataFrame, metrics: list[str]) -> tuple[list[Panel], str]:
@@ -43,11 +69,8 @@ def _plot(records: list[Json], params: pd.DataFrame, metrics: list[str]) -> tupl
     telling = [name for name in others if len({text_of(each[0]["params"].get(name)) for each in drawn}) > 1]
     values = [record["params"][x] for each in drawn for record in each]
     panels = []
-    for metric in sorted(metrics, key=lambda name: name not in _LEADING_METRICS)[:_MOST_PANELS]:
-        unit = _unit(records, metric)
-        panel = Panel(
-            x, with_unit(metric.replace("_", " "), unit), log_x=min(values) > 0 and max(values) > 20 * min(values)
-        )
+    for metric, unit, panel in _empty_panels(records, metrics, x):
+        panel.log_x = min(values) > 0 and max(values) > 20 * min(values)
         for number, each in enumerate(drawn, start=1):
             label = (
                 " ".join(assignments({name: each[0]["params"].get(name) for name in telling}))
@@ -86,20 +109,24 @@ def experiment_section(name: str, records: list[Json]) -> Section:
     metrics = [metric for metric in (experiment.metrics if experiment else {}) | present if metric in present]
     derived = list({key: None for record in records for key in record["derived"] if key not in present})
 
-    table = Table([*varying, *(f"{key} used" for key in derived), "record"])
+    has_security = any(record["security"].get("bits") for record in records)
+    table = Table([*varying, *(f"{key} used" for key in derived), *["security (bits)"] * has_security, "record"])
     units = {metric: _unit(records, metric) for metric in metrics}
     for record in records:
         key = [
             *(text_of(record["params"].get(column)) for column in varying),
             *(text_of(record["derived"].get(each)) for each in derived),
+            *[security_bits(record)] * has_security,
         ]
         for metric in metrics or ["result"]:
             if metric in record["metrics"] or record["status"] != "ok":
                 table.put([*key, record["id"]], metric.replace("_", " "), cell_of(record, metric, units.get(metric)))
     table.titles = {metric.replace("_", " "): None for metric in metrics or table.titles}
 
-    figure, remark = _plot(records, everything[varying], [metric for metric in metrics if metric != "peak_memory"])
+    plotted = [metric for metric in metrics if metric != "peak_memory"]
+    figure, remark = _plot(records, everything[varying], plotted)
+    figure = figure or _side_by_side(records, varying, plotted)
     shared = " ".join(assignments(beyond_defaults(experiment, fixed) if experiment else fixed))
     summary = experiment.summary if experiment else "An experiment that this release does not know"
     caption = summary + (f" ({shared[:300]})." if shared else ".")
-    return Section("experiment-" + re.sub(r"[^\w-]", "_", name), name, caption, table, figure, remark)
+    return Section(f"experiment-{file_name(name)}", name, caption, table, figure, remark)

@@ -4,6 +4,7 @@ from ..sweep.families import Json, experiments
 from ..sweep.published import Item, Row
 from ..sweep.status import words_of
 from .cells import Records, cell_of
+from .grouping import alike_but_for
 from .sections import Layout, Section, keys
 from .tables import Table
 
@@ -50,14 +51,8 @@ def layout_of(item: Item) -> Layout:
 
 
 def _cold_and_warm(records: Records) -> list[tuple[Json, Json]]:
-    """Points that differ in their tables alone."""
-    found: dict[str, dict[bool, Json]] = {}
-    for record in records.by_id.values():
-        experiment = experiments().get(record["experiment"])
-        if experiment and experiment.family == "fentec" and record["status"] == "ok" and "tables" in record["params"]:
-            rest = record["params"] | {"tables": None}
-            found.setdefault(repr((experiment.name, rest)), {})[record["params"]["tables"]] = record
-    pairs = [(both[False], both[True]) for both in found.values() if len(both) == 2]
+    own = records.good(*(each.name for each in experiments().values() if each.family == "fentec"))
+    pairs = [(both[False], both[True]) for both in alike_but_for(own, "tables") if len(both) == 2]
     return sorted(pairs, key=lambda pair: (pair[0]["experiment"], pair[0]["metrics"]["ciphertext"]["value"]))
 
 

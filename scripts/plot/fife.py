@@ -3,12 +3,13 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from ..sweep.families import Json
+from ..sweep.families import Json, Value
 from ..sweep.points import assignments
 from ..sweep.published import Item, Row
 from ..sweep.status import words_of
 from .cells import Records, cell_of, subject_of
 from .figures import Panel
+from .grouping import alike_but_for
 from .sections import Layout, Section, keys, metric_title
 from .tables import Table
 
@@ -92,14 +93,10 @@ _ENCODINGS = ("garbled", "affine")
 _COMPARED = {"encrypt": "ms", "decrypt": "ms", "ciphertext": "B"}
 
 
-def _pairs(records: Records) -> list[tuple[str, Json, dict[str, Json]]]:
+def _pairs(records: Records) -> list[tuple[str, Json, dict[Value, Json]]]:
     """Points that were measured in both encodings and differ in nothing else."""
-    found: dict[str, dict[str, Json]] = {}
-    for record in records.by_id.values():
-        if record["experiment"] in ("ss", "stateful", "gvw") and record["status"] == "ok":
-            rest = {name: value for name, value in record["params"].items() if name != "encoding"}
-            found.setdefault(repr((record["experiment"], rest)), {})[record["params"]["encoding"]] = record
-    pairs = [both for both in found.values() if both.keys() >= set(_ENCODINGS)]
+    alike = alike_but_for(records.good("ss", "stateful", "gvw"), "encoding")
+    pairs = [both for both in alike if both.keys() >= set(_ENCODINGS)]
     pairs.sort(
         key=lambda both: (
             both["garbled"]["experiment"] != "ss",

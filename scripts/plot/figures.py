@@ -1,5 +1,7 @@
 """Figures in one visual language: a colour a series, ours solid and filled, published dashed and hollow."""
 
+import os
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,8 @@ _MARKERS = "os^Dv<>p"
 MOST_SERIES = len(_COLOURS)
 _MOST_IN_A_ROW = 3
 _OTHER_LINES = ("-", "-.", ":")
+_FILLS: dict[str, Any] = {"measured": "full", "computed": "left", "extrapolated": "bottom"}
+_MOST_PROCESSES = 4
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.spines.top": False,
@@ -27,6 +31,7 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "cryptosweep",
     "pdf.fonttype": 42,
 }
+_GUIDE: dict[str, Any] = {"color": "#555555", "linestyle": ":", "linewidth": 1}
 _NO_DATES = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": None}
 
 
@@ -40,6 +45,12 @@ class Panel:
     series: dict[str, list[tuple[float, Cell]]] = field(default_factory=dict)
     #: For a series: where on the x axis it has a dotted line.
     marks: dict[str, float] = field(default_factory=dict)
+    #: Names for the x values 0, 1, 2 and so on, whose points no line then joins.
+    categories: list[str] = field(default_factory=list)
+    #: The x axis has its ticks at the points, as for counts of threads.
+    ticks_at_points: bool = False
+    #: Draws y = x, under this name.
+    diagonal: str = ""
 
     def add(self, label: str, x: float, cell: Cell) -> None:
         self.series.setdefault(label, []).append((x, cell))
@@ -52,23 +63,21 @@ def _tick(value: float, _position: object) -> str:
     return f"{value:.9f}".rstrip("0").rstrip(".")
 
 
-def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], origins: list[str]) -> None:
-    style: dict[str, Any] = {"color": _COLOURS[index], "marker": _MARKERS[index], "markersize": 4, "linewidth": 1.2}
+def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], origins: list[str], joined: bool) -> None:
+    style: dict[str, Any] = {"color": _COLOURS[index], "marker": _MARKERS[index], "markersize": 4.5, "linewidth": 1.2}
     points = sorted(points, key=lambda point: point[0])
     if printed := [(x, float(cell.published)) for x, cell in points if cell.published]:
         axes.plot(*zip(*printed, strict=True), linestyle="--", markerfacecolor="white", alpha=0.8, **style)
     for number, origin in enumerate(origins):  # a curve never joins two machines or builds
-        own = [
-            (x, cell.value, cell.spread or (cell.value,) * 2)
-            for x, cell in points
-            if cell.value is not None and cell.origin == origin
-        ]
-        if own:
-            errors = [[y - least for _, y, (least, _) in own], [most - y for _, y, (_, most) in own]]
+        own = [(x, cell.value, cell) for x, cell in points if cell.value is not None and cell.origin == origin]
+        if own and joined:
             line = _OTHER_LINES[number % len(_OTHER_LINES)]
-            axes.errorbar(
-                [x for x, _, _ in own], [y for _, y, _ in own], errors, linestyle=line, elinewidth=0.7, **style
-            )
+            axes.plot([x for x, _, _ in own], [y for _, y, _ in own], linestyle=line, **style | {"marker": ""})
+        for basis, fill in _FILLS.items():
+            if alike := [(x, y, *(cell.spread or (y, y))) for x, y, cell in own if cell.basis == basis]:
+                xs, ys, least, most = zip(*alike, strict=True)
+                axes.vlines(xs, least, most, color=_COLOURS[index], linewidth=0.8)
+                axes.plot(xs, ys, linestyle="", fillstyle=fill, markerfacecoloralt="white", **style)
 
 
 def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
@@ -76,7 +85,10 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
     cells = [cell for points in panel.series.values() for _, cell in points]
     origins = sorted({cell.origin for cell in cells if cell.records})
     for label, points in panel.series.items():
-        _draw_series(axes, labels.index(label), points, origins)
+        _draw_series(axes, labels.index(label), points, origins, joined=not panel.categories)
+    xs = sorted({x for points in panel.series.values() for x, _ in points})
+    if panel.diagonal:
+        axes.plot(xs, xs, **_GUIDE)
     for label, x in panel.marks.items():
         axes.axvline(x, color=_COLOURS[labels.index(label)], linestyle=":", linewidth=1)
     values = [float(value) for cell in cells for value in (cell.value, cell.published) if value not in (None, "")]
@@ -94,11 +106,16 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
             axis.set_major_locator(MaxNLocator(6, steps=(1, 2, 5, 10), integer=most - least > 1))
         axis.set_major_formatter(FuncFormatter(_tick))
         axis.set_minor_formatter(NullFormatter())
+    if panel.categories:
+        axes.set_xticks(range(len(panel.categories)), panel.categories, rotation=30, horizontalalignment="right")
+        axes.set_xlim(-0.5, len(panel.categories) - 0.5)
+    elif panel.ticks_at_points:
+        axes.set_xticks(xs)
     axes.grid(color="#e4e4e4", linewidth=0.6)
     return origins if len(origins) > 1 else []
 
 
-def write_figure(panels: list[Panel], folder: Path, name: str) -> None:
+def _write_figure(panels: list[Panel], folder: Path, name: str) -> None:
     """Side by side, in two rows if there are many, under one legend."""
     folder.mkdir(parents=True, exist_ok=True)
     labels = list({label: None for panel in panels for label in panel.series})
@@ -117,10 +134,17 @@ def write_figure(panels: list[Panel], folder: Path, name: str) -> None:
             for number, origin in enumerate(_draw_panel(axes, panel, labels)):
                 mixed[origin] = _OTHER_LINES[number % len(_OTHER_LINES)]
         grey: dict[str, Any] = {"color": "#555555", "marker": "o", "markersize": 4}
-        if any(cell.published for cell in cells):
-            bases = " or ".join(sorted({cell.basis for cell in cells if cell.value is not None})) or "not run"
-            key.append(Line2D([], [], label=f"ours ({bases})", **grey))
+        bases = {cell.basis for cell in cells if cell.value is not None}
+        has_published = any(cell.published for cell in cells)
+        if has_published or bases != {"measured"}:
+            key += [
+                Line2D([], [], label=f"ours, {basis}", fillstyle=fill, markerfacecoloralt="white", **grey)
+                for basis, fill in _FILLS.items()
+                if basis in bases
+            ]
+        if has_published:
             key.append(Line2D([], [], label="published", linestyle="--", markerfacecolor="white", **grey))
+        key += [Line2D([], [], label=guide, **_GUIDE) for guide in {panel.diagonal for panel in panels} - {""}]
         key += [Line2D([], [], label=origin, linestyle=line, **grey) for origin, line in mixed.items()]
         longest = max(len(str(line.get_label())) for line in key)
         columns = max(1, min(len(key), int(figure.get_figwidth() * 14 // (longest + 9))))
@@ -128,3 +152,9 @@ def write_figure(panels: list[Panel], folder: Path, name: str) -> None:
         for suffix in FORMATS:
             figure.savefig(folder / f"{name}.{suffix}", dpi=150, metadata=_NO_DATES[suffix])
             figure.set_layout_engine("none")  # laid out once is enough
+
+
+def write_figures(figures: dict[str, list[Panel]], folder: Path) -> None:
+    """By name. Drawing is most of a report's time, so several cores share it."""
+    with ProcessPoolExecutor(min(_MOST_PROCESSES, len(os.sched_getaffinity(0)))) as pool:
+        list(pool.map(_write_figure, figures.values(), [folder] * len(figures), figures))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..sweep import published
 from ..sweep.families import Json
 from ..sweep.points import text_of
-from .cells import Cell, cell_of
+from .cells import Cell, Records, cell_of
 from .figures import MOST_SERIES, Panel
 from .sections import Section
 from .tables import Table
@@ -115,6 +115,6 @@ def _packets(kinds: dict[str, ByPing]) -> Section:
     return Section("bfe-packets", "Our packets", caption, table, command=_COMMAND)
 
 
-def sections(good_records: list[Json]) -> list[Section]:
-    kinds = _by_kind([record for record in good_records if record["experiment"] in ("tls13", "tls13-bfe")])
+def sections(records: Records) -> list[Section]:
+    kinds = _by_kind(records.good("tls13", "tls13-bfe"))
     return [_first_byte(kinds), _break_even(kinds), _packets(kinds)]

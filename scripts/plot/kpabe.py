@@ -5,8 +5,10 @@ from dataclasses import replace
 from ..sweep import published
 from ..sweep.families import Json
 from ..sweep.published import Item, Row
-from .cells import Records, cell_of, formula_of, subject_of
+from .cells import Records, cell_of, subject_of
 from .figures import Panel
+from .formulas import formula_of
+from .grouping import most_repeated
 from .sections import Layout, Section, keys, metric_title
 from .tables import Table
 
@@ -88,10 +90,8 @@ def _secure_trees(records: Records) -> list[Json]:
     """Benchmark trees whose sizes were searched for 128 bits."""
     return [
         record
-        for record in records.by_id.values()
-        if record["experiment"] == "kpabe"
-        and record["status"] == "ok"
-        and subject_of("kpabe", record["params"]).keys() - {"gadget_base"} == {"attributes", "security", "assignment"}
+        for record in records.good("kpabe")
+        if subject_of("kpabe", record["params"]).keys() - {"gadget_base"} == {"attributes", "security", "assignment"}
         and (record["params"]["security"], record["params"]["ranks"], record["params"]["backend"]) == (128, 1, "auto")
     ]
 
@@ -101,9 +101,7 @@ def _chosen_sizes(record: Json) -> list[str]:
 
 
 def _one_for_each_size(records: list[Json]) -> list[Json]:
-    """Of points that differ only in their seed or repeats, the one with the most repeats."""
-    ordered = sorted(records, key=lambda record: (*map(int, _chosen_sizes(record)), record["params"]["repeats"]))
-    return list({tuple(_chosen_sizes(record)): record for record in ordered}.values())
+    return most_repeated(records, lambda record: tuple(map(int, _chosen_sizes(record))))
 
 
 def _against_the_base(records: list[Json]) -> Section:

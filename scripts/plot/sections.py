@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ..sweep.published import Item, Paper, Row, Source
-from .cells import Records
+from .cells import Cell, Records
+from .errata import errata_of
 from .figures import Panel
 from .tables import Table
 
@@ -19,6 +20,20 @@ class Section:
     remark: str = ""
     text_table: Table | None = None
     command: str = ""
+    errata: list[str] = field(default_factory=list)
+    #: Words without numbers, which the reader needs first.
+    preface: Table | None = None
+    #: The published rows, each with its cell, that count towards the headline ratios.
+    compared: list[tuple[Row, Cell]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    name: str  #: its anchor
+    title: str
+    introduction: str
+    sections: list[Section]
+    warning: str = ""
 
 
 def metric_title(row: Row) -> str:
@@ -48,6 +63,8 @@ class Layout:
     x_label: str = ""
     y_label: str = ""
     log_x: bool = False
+    #: False where ours and the paper's are too unlike for their ratio to be averaged.
+    in_headlines: bool = True
 
 
 def keys(*names: str) -> dict[str, Callable[[Row], str] | None]:
@@ -73,6 +90,7 @@ def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> 
     table = Table(list(layout.keys))
     panels: dict[str, Panel] = {}
     last_of_row: dict[tuple[str, ...], Row] = {}
+    compared = []
     is_figure = item.item.startswith("figure")
     for row in rows:
         if is_figure and not layout.curve and row.metric not in item.series.split(";"):
@@ -81,6 +99,7 @@ def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> 
         cell = records.beside(row)
         table.put(key, layout.column(row), replace(cell, unit="") if layout.units_in_rows else cell)
         last_of_row[key] = row
+        compared.append((row, cell))
         if is_figure:
             y_label = layout.panel(row) if layout.panel else layout.y_label
             panel = panels.setdefault(y_label, Panel(layout.x_label, y_label, log_x=layout.log_x))
@@ -99,4 +118,6 @@ def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> 
         remark=layout.remark,
         text_table=_text_table(paper.rows_in_text(item), records),
         command=f"run {item.name}",
+        errata=errata_of(paper, item),
+        compared=compared if layout.in_headlines and not is_figure else [],
     )

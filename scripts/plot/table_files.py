@@ -1,5 +1,6 @@
 """A table as CSV, with every digit, and as LaTeX for booktabs."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,14 +17,25 @@ _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "|": r"\textbar{}",
     "[": "{[}",
     "*": "{*}",
+    "`": r"\textasciigrave{}",
+    "'": r"\textquotesingle{}",
+    '"': r"\texttt{\char34}",
 }
+#: TeX cannot make a box that is larger than some five metres.
+_MOST_ROWS = 1000
+_LONGEST_TEXT = 120
 
 
 def latex_text(text: str) -> str:
     """Characters that plain LaTeX may not know are given by number."""
-    return "".join(
+    escaped = "".join(
         _LATEX.get(each, each) if " " <= each <= "~" else f"{{[}}U+{ord(each):04X}]" for each in " ".join(text.split())
     )
+    return re.sub("-(?=-)", "-{}", escaped)  # or they would join into a dash
+
+
+def _latex_key(text: str) -> str:
+    return latex_text(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "...")
 
 
 def _csv_rows(table: Table) -> Iterator[list[object]]:
@@ -68,12 +80,14 @@ def _latex(table: Table) -> str:
         " & ".join([*map(latex_text, table.keys), *(part for _, part in parts)]) + r" \\",
         r"\midrule",
     ]
-    for key, cells in table.rows.items():
+    for key, cells in list(table.rows.items())[:_MOST_ROWS]:
         values = [_latex_cell(cells.get(column.title), part, column, footnotes) for column, part in parts]
-        lines.append(" & ".join([*map(latex_text, key), *values]) + r" \\")
+        lines.append(" & ".join([*map(_latex_key, key), *values]) + r" \\")
     legend = ["Ours: measured unless marked c (computed) or x (extrapolated)."]
     if any(part == "ratio" for _, part in parts):
-        legend.append("Ratio: published / ours.")
+        legend.append("Published values are italic. Ratio: published / ours.")
+    if len(table.rows) > _MOST_ROWS:
+        legend.append(f"The first {_MOST_ROWS} of {len(table.rows)} rows; the CSV file has them all.")
     notes = [latex_text(" ".join(legend))]
     notes += [rf"\textsuperscript{{{number}}}{latex_text(remark)}" for remark, number in footnotes.numbers.items()]
     lines.append(r"\bottomrule")

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from ..sweep.quantities import three_digits
-from .cells import Cell
+from .cells import NOT_RUN, Cell
 
 #: After a value, so that no kind can be taken for another even in plain print.
 BASIS_MARKS = {"measured": "", "computed": "c", "extrapolated": "x"}
-NOT_RUN = "not run"
 
 
 def with_unit(title: str, unit: str) -> str:

@@ -1,0 +1,64 @@
+# docs/report.md explains the keys.
+- says: DDH decryption grows with the bound, since it ends in a discrete logarithm.
+  section: "2.1"
+  rows: {item: table-8, scheme: ipfe-ddh, implementation: gofe, bound: {from: 10000}}
+  exponent_in: bound
+  at_least: 0.5
+
+- says: Paillier decryption hardly changes with the bound.
+  section: "2.1"
+  rows: {item: table-8, scheme: ipfe-paillier, implementation: gofe}
+  exponent_in: bound
+  at_least: -0.1
+  at_most: 0.1
+
+- says: Inner-product encryption is linear in the length, here for DDH.
+  section: "2.1"
+  rows: {item: table-3, scheme: ipfe-ddh, implementation: gofe, length: {from: 10}}
+  exponent_in: length
+  at_least: 0.8
+  at_most: 1.2
+
+- says: LWE decrypts fastest, so that even DDH at a small bound takes longer.
+  section: "2.1"
+  rows: {item: table-8, scheme: ipfe-ddh, implementation: gofe, bound: [100, 1000]}
+  over: {scheme: ipfe-lwe}
+  at_least: 1
+  note: These are GoFE's times. In CiFEr, DDH is the faster at these bounds.
+
+- says: Public-key quadratic encryption (quad) is slower than secret-key (sgp).
+  section: 2.4.1
+  rows: {item: table-20, scheme: quad, metric: encrypt}
+  over: {scheme: sgp}
+  at_least: 1
+
+- says: FAME encryption is quadratic in the attributes.
+  section: "2.5"
+  rows: {item: table-26, scheme: fame, implementation: gofe}
+  exponent_in: attributes
+  at_least: 1.6
+  at_most: 2.4
+  note: The report shows this in its table and plot, and names no exponent.
+  if_ours_is_lower: >-
+    Ours hashes each column of the policy once and not once a row, and keeps the hashed rows in a table that is timed apart.
+
+- says: DDH encryption takes longer modulo a prime than on P-256.
+  section: "3.2"
+  rows: {item: table-29, scheme: ipfe-ddh, metric: encrypt}
+  over: {scheme: ipfe-ddh-ec}
+  at_least: 1
+
+- says: DDH decryption takes longer on P-256 than modulo a prime.
+  section: "3.2"
+  rows: {item: table-29, scheme: ipfe-ddh-ec, metric: decrypt}
+  over: {scheme: ipfe-ddh}
+  at_least: 1
+  if_ours_is_lower: >-
+    Ours builds the logarithm's baby steps beforehand, so at this bound little is left but exponentiations, which are
+    cheaper on the curve.
+
+- says: Wider Gaussians take only a little longer to sample.
+  section: "3.3"
+  rows: {item: table-32}
+  exponent_in: log2_k
+  at_most: 0.25

@@ -1,0 +1,63 @@
+# docs/report.md explains the keys.
+- says: GVW's ciphertext grows with the fourth power of the collusion bound q.
+  section: 5.2.1
+  rows: {item: table-5.12, scheme: gvw, metric: ciphertext, D: 2, security: 20}
+  exponent_in: q
+  at_least: 3.5
+  at_most: 4.5
+  note: The thesis takes this asymptotic law from GVW. Both sides are judged on the thesis's own choices of N.
+
+- says: GVW's ciphertext grows with the square of the degree D.
+  section: 5.2.1
+  rows: {item: table-5.12, scheme: gvw, metric: ciphertext, q: 2, security: 20}
+  exponent_in: D
+  at_least: 1.5
+  at_most: 2.5
+
+- says: The one-key ciphertext for an inner product is linear in the length.
+  section: 5.1.3
+  rows: {item: table-C.4, metric: ciphertext}
+  exponent_in: length
+  at_least: 0.8
+  at_most: 1.2
+
+- says: That ciphertext follows the gate count, which is quadratic in the bits of the modulus.
+  section: 5.1.3
+  rows: {item: table-C.2, metric: ciphertext}
+  exponent_in: modulus_bits
+  at_least: 1.5
+  at_most: 2.5
+
+- says: Encryption for parity takes time linear in the length.
+  section: 5.1.2
+  rows: {item: table-5.4, metric: encrypt, length: {from: 1000}}
+  exponent_in: length
+  at_least: 0.8
+  at_most: 1.2
+
+- says: Setup under RSA is orders of magnitude slower than under AES.
+  section: 5.1.1
+  rows: {item: table-5.1, metric: setup, cipher: rsa2048}
+  over: {cipher: aes128}
+  at_least: 100
+
+- says: With as many instances, GVW takes twice as long to decrypt as the stateful scheme.
+  section: 5.3.1
+  rows: {item: table-5.15, metric: decrypt, scheme: gvw, security: [20, 40]}
+  over: {scheme: stateful, security: null, q: [210, 430]}
+  at_least: 1.5
+  at_most: 2.5
+  note: The thesis's doubtful times at 850 instances are left out.
+  if_ours_is_higher: Ours reads only the instances that a key opens, which is one for a stateful key and tD+1 for GVW's.
+
+- says: Simulation security adds little to the ciphertext once the vectors are moderately long.
+  section: 5.2.3
+  rows: {item: table-5.14, length: 100}
+  at_most: 1.5
+
+- says: For Hamming distance, controlled FE's online encryption takes about twice as long as the one-key scheme's.
+  section: "5.4"
+  rows: {item: table-5.17, scheme: cfe, metric: encrypt_online}
+  over: {scheme: ss, metric: encrypt}
+  at_least: 1.5
+  at_most: 2.5

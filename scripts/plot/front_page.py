@@ -1,0 +1,131 @@
+"""What a reader sees first: how much of the catalogue is here, the machines, and the headline ratios."""
+
+import csv
+import re
+import statistics
+from collections import Counter
+from dataclasses import dataclass
+
+from ..sweep import published
+from ..sweep.families import Json, experiments
+from ..sweep.published import Row
+from .cells import Cell
+from .sections import Chapter, Section
+
+STATES = ("complete", "partial", "missing")
+_SIZES = ("B", "KB", "MB", "GB")
+
+
+@dataclass(frozen=True)
+class ItemState:
+    paper: str
+    item: str
+    state: str
+    reasons: list[str]
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Machine:
+    hardware: str
+    points: int
+    builds: list[str]
+    compilers: list[str]
+    days: list[str]
+
+
+@dataclass(frozen=True)
+class Headline:
+    paper: str
+    implementation: str
+    ratios: list[float]
+    anchor: str
+    #: For times. Sizes do not depend on either.
+    their_machine: str
+    our_machine: str
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.ratios)
+
+
+def coverage(section: Section) -> str:
+    """Values that are only quoted from other work are not ours to give."""
+    have = [cell.value is not None for cell in section.table.cells() if not cell.is_quoted]
+    return "missing" if not any(have) else "complete" if all(have) else "partial"
+
+
+def _reasons(section: Section) -> list[str]:
+    lacking = [cell for cell in section.table.cells() if cell.value is None]
+    return list({cell.missing: None for cell in [cell for cell in lacking if not cell.is_quoted] or lacking})
+
+
+def item_states(chapters: list[Chapter]) -> list[ItemState]:
+    """Of every measured or computed item in the catalogue, whether or not its paper has a mapping."""
+    sections = {section.name: section for chapter in chapters for section in chapter.sections}
+    with (published.PUBLISHED / "catalogue.csv").open(newline="", encoding="utf-8") as file:
+        items = [(row["paper"], row["item"]) for row in csv.DictReader(file) if row["kind"] != "illustration"]
+    states = []
+    for paper, item in items:
+        if section := sections.get(f"{paper}-{item}"):
+            state = coverage(section)
+            states.append(ItemState(paper, item, state, [] if state == "complete" else _reasons(section), section.name))
+        else:
+            states.append(ItemState(paper, item, "missing", ["this release does not implement the paper"]))
+    return states
+
+
+def gaps(states: list[ItemState]) -> dict[tuple[str, str], list[ItemState]]:
+    """By paper and reason."""
+    found: dict[tuple[str, str], list[ItemState]] = {}
+    for state in states:
+        for reason in {"skipped: over the budget" if "over the budget" in each else each for each in state.reasons}:
+            found.setdefault((state.paper, reason), []).append(state)
+    return dict(sorted(found.items()))
+
+
+def _hardware(record: Json) -> str:
+    return " with ".join(
+        str(record["provenance"].get(part)) for part in ("cpu", "gpu") if record["provenance"].get(part)
+    )
+
+
+def _build(record: Json) -> str:
+    known = experiments().get(record["experiment"])
+    return f"{known.family if known else record['experiment']} {record['provenance'].get('build')}"
+
+
+def machines(good: list[Json]) -> list[Machine]:
+    found = []
+    for hardware, count in Counter(map(_hardware, good)).most_common():
+        own = [record for record in good if _hardware(record) == hardware]
+        days = sorted(str(record["provenance"].get("started"))[:10] for record in own)
+        compilers = sorted({str(record["provenance"].get("compiler")) for record in own})
+        found.append(Machine(hardware, count, sorted(set(map(_build, own))), compilers, sorted({days[0], days[-1]})))
+    return found
+
+
+def _is_like_for_like(row: Row, cell: Cell) -> bool:
+    """A time or size that both sides measured, and that nobody doubts."""
+    is_theirs_measured = not row.implementation.startswith(("formula", "estimate")) and row.relation == "="
+    is_ours_measured = cell.basis == "measured" and not cell.records[0]["params"].get("oversubscribe")
+    is_sound = not row.note.startswith("suspect")
+    return is_theirs_measured and is_ours_measured and is_sound and (cell.is_time or row.unit in _SIZES)
+
+
+def headlines(chapters: list[Chapter]) -> list[Headline]:
+    """For each program that a paper measured, with times kept apart by both sides' machines."""
+    ratios: dict[tuple[str, str, str, str], dict[tuple[str, str], float]] = {}
+    anchors: dict[tuple[str, str, str, str], str] = {}
+    for chapter in chapters:
+        for section in chapter.sections:
+            for row, cell in section.compared:
+                item = published.paper(chapter.name).items.get(row.item)
+                if item and cell.ratio and _is_like_for_like(row, cell):
+                    theirs = re.sub(r" \([^()]*\)$", "", item.machine) or "a machine that is not named"
+                    both = (theirs, _hardware(cell.records[0])) if cell.is_time else ("", "")
+                    key = (chapter.name, row.implementation, *both)
+                    # A number that a paper prints twice counts once.
+                    ratios.setdefault(key, {}).setdefault((cell.records[0]["id"], row.sources[0].metric), cell.ratio)
+                    anchors.setdefault(key, section.name)
+    return [Headline(key[0], key[1], list(each.values()), anchors[key], *key[2:]) for key, each in ratios.items()]

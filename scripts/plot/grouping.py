@@ -1,0 +1,22 @@
+"""Ways to choose among records that are nearly the same point."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from ..sweep.families import Json, Value
+
+
+def alike_but_for(records: Iterable[Json], name: str) -> list[dict[Value, Json]]:
+    """Groups that differ in this parameter alone, each by its value."""
+    groups: dict[str, dict[Value, Json]] = {}
+    for record in records:
+        if name in record["params"]:
+            rest = sorted((record["params"] | {name: None}).items())
+            groups.setdefault(repr((record["experiment"], rest)), {})[record["params"][name]] = record
+    return list(groups.values())
+
+
+def most_repeated(records: Iterable[Json], key: Callable[[Json], Any]) -> list[Json]:
+    """One record for each key, in the keys' order."""
+    ordered = sorted(records, key=lambda record: (key(record), record["params"]["repeats"]))
+    return list({key(record): record for record in ordered}.values())
