@@ -40,7 +40,7 @@
   at_most: 2.4
   note: The report shows this in its table and plot, and names no exponent.
   if_ours_is_lower: >-
-    Ours hashes each column of the policy once and not once a row, and keeps the hashed rows in a table that is timed apart.
+    Ours hashes each column of the policy only once, and keeps the hashed rows in a table that is timed apart.
 
 - says: DDH encryption takes longer modulo a prime than on P-256.
   section: "3.2"

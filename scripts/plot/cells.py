@@ -1,5 +1,6 @@
 """A number of ours beside the published one, and where each came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ..sweep.families import SETTINGS, Json, experiments
@@ -36,6 +37,23 @@ class Cell:
         """The build, and for a time the CPU too. One curve or column should have only one."""
         provenance = self.records[0]["provenance"]
         return f"build {provenance.get('build')}" + (f" on {provenance.get('cpu')}" if self.is_time else "")
+
+
+def family_of(record: Json) -> str:
+    known = experiments().get(record["experiment"])
+    return known.family if known else str(record["experiment"])
+
+
+def is_mixed(cells: Iterable[Cell]) -> bool:
+    """Times from several CPU models, or several builds of one family. Each family has a build of its own."""
+    sourced = [(cell, cell.records[0]) for cell in cells if cell.records]
+    cpus = {record["provenance"].get("cpu") for cell, record in sourced if cell.is_time}
+    builds = {(family_of(record), record["provenance"].get("build")) for _, record in sourced}
+    return len(cpus) > 1 or len(builds) > len(dict(builds))
+
+
+def is_measured_by_paper(row: Row) -> bool:
+    return not row.implementation.startswith(("formula", "estimate"))
 
 
 def subject_of(experiment: str, params: Json) -> Json:

@@ -1,11 +1,12 @@
 """Schemes of different papers on common axes. config/sweeps/beyond.yaml has their points."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ..sweep.families import Json
-from .cells import Cell, Records, cell_of, security_bits, subject_of
+from .cells import NOT_RUN, Cell, Records, cell_of, security_bits, subject_of
 from .figures import Panel
 from .grouping import most_repeated
 from .sections import Section
@@ -17,6 +18,7 @@ _COSTS |= {"master_public_key": "B", "function_key": "B", "ciphertext": "B"}
 _PLOTTED = ("setup", "encrypt", "decrypt", "master_public_key", "function_key", "ciphertext")
 _PREPARED = ("precompute", "logarithm_table", "key_tables", "policy_tables")
 _MODULUS = 2**31 - 1
+_BOUND = 1000
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Contender:
     #: For a step that takes several of its own: their metrics.
     parts: dict[str, tuple[str, ...]] = field(default_factory=dict)
     admits: Callable[[Json], bool] = lambda _: True
+
+
+def _has_default_policy(record: Json) -> bool:
+    return record["params"]["policy"] is None and record["params"]["have"] is None
 
 
 def _is_conjunction(record: Json) -> bool:
@@ -61,18 +67,10 @@ _ATTRIBUTE_BASED = [
         "kpabe",
         _LATTICE | {"assignment": "costliest"},
         parts=_WITH_EVALUATION,
-        admits=lambda record: record["params"]["policy"] is None,
+        admits=_has_default_policy,
     ),
-    Contender(
-        "GPSW, AND",
-        "gpsw",
-        admits=lambda record: record["params"]["policy"] is None and record["params"]["have"] is None,
-    ),
-    Contender(
-        "FAME, AND",
-        "fame",
-        admits=lambda record: record["params"]["policy"] is None and record["params"]["have"] is None,
-    ),
+    Contender("GPSW, AND", "gpsw", admits=_has_default_policy),
+    Contender("FAME, AND", "fame", admits=_has_default_policy),
 ]
 
 
@@ -117,10 +115,13 @@ def _view(
     costs = Table([x, "scheme", "security (bits)"])
     terms = Table(["scheme", "security (bits)", "encryption", "collusion", "model"])
     panels = {each: Panel(x, f"{each.replace('_', ' ')} ({_COSTS[each]})", log_x=True) for each in _PLOTTED}
+    schemes_at = Counter(each for _, found in chosen for each in set(map(size, found)))
+    absent = []
     for contender, found in chosen:
-        points = most_repeated(found, size)
+        points = most_repeated([record for record in found if schemes_at[size(record)] > 1], size)
         if not points:
-            terms.rows[contender.label, "not run", "", "", ""] = {}
+            terms.rows[contender.label, NOT_RUN, "", "", ""] = {}
+            absent.append(contender.label)
             continue
         levels = sorted({security_bits(record) for record in points}, key=int)
         level = " to ".join(dict.fromkeys([levels[0], levels[-1]]))
@@ -136,6 +137,8 @@ def _view(
             if prepared := tuple(metric for metric in _PREPARED if metric in record["metrics"]):
                 costs.put(key, "tables, built once", _sum(record, prepared, "ms"))
     costs.rows = dict(sorted(costs.rows.items(), key=lambda row: int(row[0][0])))
+    for label in absent if costs.rows else []:
+        costs.put(("", label, ""), "setup", Cell("ms", missing=NOT_RUN))
     figure = [panel for panel in panels.values() if panel.series]
     return Section(name, title, "", costs, figure, command=_COMMAND, preface=terms)
 
@@ -143,7 +146,7 @@ def _view(
 def inner_products(records: Records) -> Section:
     def fits(record: Json) -> bool:
         """The modulus must hold every result that the other schemes can give."""
-        return record["experiment"] != "ss" or 2 * record["params"]["length"] * 1000**2 < _MODULUS
+        return bool(record["experiment"] != "ss" or 2 * record["params"]["length"] * _BOUND**2 < _MODULUS)
 
     chosen = [(each, list(filter(fits, _points(each, records, {"length"})))) for each in _INNER_PRODUCTS]
     return replace(
@@ -155,7 +158,7 @@ def inner_products(records: Records) -> Section:
         "are broken by a second key. With the others, as many independent keys as the vector is long give all of it "
         "away, as the function itself does. DDH and the pairings end in a logarithm, so larger entries slow their "
         "decryption. fhipe also hides the key's vector. Times leave out finding a group and building tables. "
-        "The X25519 rows and pk-fhipe are in the table only.",
+        "With AES the master public key is secret too. The X25519 rows and pk-fhipe are in the table only.",
     )
 
 

@@ -12,7 +12,7 @@ from ..sweep import published
 from ..sweep.families import Json
 from ..sweep.published import Row
 from ..sweep.quantities import counted, three_digits
-from .cells import SCALES, Cell, Records
+from .cells import SCALES, Cell, Records, is_measured_by_paper, is_mixed
 
 CLAIMS = ROOT / "config" / "claims"
 HOLDS, DOES_NOT_HOLD, NOT_MEASURED = "holds", "does not hold", "not measured"
@@ -136,7 +136,7 @@ def _finding(claim: Claim, rows: list[Row], numbers: list[float]) -> Finding:
 def _on_published(claim: Claim, rows: list[Row]) -> Finding:
     known = [row for row in rows if row.value and row.relation == "="]
     if len(known) < len(rows):
-        return Finding(NOT_MEASURED, f"only {len(known)} of its {len(rows)} values are printed as numbers")
+        return Finding(NOT_MEASURED, f"the paper prints {len(known)} of the {len(rows)} values as numbers")
     return _finding(claim, rows, [float(row.value) for row in rows])
 
 
@@ -146,9 +146,10 @@ def _on_ours(claim: Claim, rows: list[Row], cells: list[Cell]) -> Finding:
     if len(values) < len(cells):
         reason = next(cell.missing for cell in cells if cell.value is None)
         return Finding(NOT_MEASURED, f"{len(cells) - len(values)} of {counted(len(cells), 'value')} missing ({reason})")
-    if len({(source.point.id, source.metric) for row in rows for source in row.sources[:1]}) < len(rows):
-        return Finding(NOT_MEASURED, "it compares programs or devices, and we have one number for both")
-    if len({cell.origin for cell in cells}) > 1:
+    timed = [row for row, cell in zip(rows, cells, strict=True) if cell.is_time and is_measured_by_paper(row)]
+    if len({row.implementation for row in timed}) > 1:
+        return Finding(NOT_MEASURED, "it compares two programs or devices, and ours is one")
+    if is_mixed(cells):
         return Finding(NOT_MEASURED, "its records come from several machines or builds")
     if len({_workers(cell) for row, cell in zip(rows, cells, strict=True) if not row.sources[0].is_exact}) > 1:
         return Finding(NOT_MEASURED, "its records were run with different threads, ranks or back ends")

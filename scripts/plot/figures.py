@@ -1,5 +1,6 @@
 """Figures in one visual language: a colour a series, ours solid and filled, published dashed and hollow."""
 
+import itertools
 import os
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from .cells import Cell
+from .cells import Cell, is_mixed
 
 FORMATS = ("pdf", "svg", "png")
 #: Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -20,7 +21,7 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#
 _MARKERS = "os^Dv<>p"
 MOST_SERIES = len(_COLOURS)
 _MOST_IN_A_ROW = 3
-_OTHER_LINES = ("-", "-.", ":")
+_OTHER_LINES = ("-", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (1, 3)), (0, (8, 2, 1, 2, 1, 2, 1, 2)))
 _FILLS: dict[str, Any] = {"measured": "full", "computed": "left", "extrapolated": "bottom"}
 _MOST_PROCESSES = 4
 _STYLE: dict[Any, Any] = {
@@ -63,15 +64,14 @@ def _tick(value: float, _position: object) -> str:
     return f"{value:.9f}".rstrip("0").rstrip(".")
 
 
-def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], origins: list[str], joined: bool) -> None:
+def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], lines: dict[str, Any], joined: bool) -> None:
     style: dict[str, Any] = {"color": _COLOURS[index], "marker": _MARKERS[index], "markersize": 4.5, "linewidth": 1.2}
     points = sorted(points, key=lambda point: point[0])
     if printed := [(x, float(cell.published)) for x, cell in points if cell.published]:
         axes.plot(*zip(*printed, strict=True), linestyle="--", markerfacecolor="white", alpha=0.8, **style)
-    for number, origin in enumerate(origins):  # a curve never joins two machines or builds
+    for origin, line in lines.items():  # a curve never joins two machines or builds
         own = [(x, cell.value, cell) for x, cell in points if cell.value is not None and cell.origin == origin]
         if own and joined:
-            line = _OTHER_LINES[number % len(_OTHER_LINES)]
             axes.plot([x for x, _, _ in own], [y for _, y, _ in own], linestyle=line, **style | {"marker": ""})
         for basis, fill in _FILLS.items():
             if alike := [(x, y, *(cell.spread or (y, y))) for x, y, cell in own if cell.basis == basis]:
@@ -80,12 +80,10 @@ def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], origi
                 axes.plot(xs, ys, linestyle="", fillstyle=fill, markerfacecoloralt="white", **style)
 
 
-def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
-    """Returns the origins of its curves if there is more than one."""
+def _draw_panel(axes: Axes, panel: Panel, labels: list[str], lines: dict[str, Any]) -> None:
     cells = [cell for points in panel.series.values() for _, cell in points]
-    origins = sorted({cell.origin for cell in cells if cell.records})
     for label, points in panel.series.items():
-        _draw_series(axes, labels.index(label), points, origins, joined=not panel.categories)
+        _draw_series(axes, labels.index(label), points, lines, joined=not panel.categories)
     xs = sorted({x for points in panel.series.values() for x, _ in points})
     if panel.diagonal:
         axes.plot(xs, xs, **_GUIDE)
@@ -112,7 +110,37 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str]) -> list[str]:
     elif panel.ticks_at_points:
         axes.set_xticks(xs)
     axes.grid(color="#e4e4e4", linewidth=0.6)
-    return origins if len(origins) > 1 else []
+
+
+def _lines_of(cells: list[Cell]) -> dict[str, Any]:
+    """For each origin. They differ only where times, or sizes, are mixed."""
+    lines: dict[str, Any] = {}
+    for alike in ([cell for cell in cells if cell.is_time], [cell for cell in cells if not cell.is_time]):
+        styles = itertools.cycle(_OTHER_LINES if is_mixed(alike) else "-")
+        lines |= dict(zip(sorted({cell.origin for cell in alike if cell.records}), styles, strict=False))
+    return lines
+
+
+def _legend(panels: list[Panel], labels: list[str], cells: list[Cell], lines: dict[str, Any]) -> list[Line2D]:
+    key = [
+        Line2D([], [], color=_COLOURS[i], marker=_MARKERS[i], markersize=4, label=label)
+        for i, label in enumerate(labels)
+    ]
+    grey: dict[str, Any] = {"color": "#555555", "marker": "o", "markersize": 5}
+    bases = {cell.basis for cell in cells if cell.value is not None}
+    has_published = any(cell.published for cell in cells)
+    if has_published or bases != {"measured"}:
+        key += [
+            Line2D([], [], label=f"ours, {basis}", fillstyle=fill, markerfacecoloralt="white", **grey)
+            for basis, fill in _FILLS.items()
+            if basis in bases
+        ]
+    if has_published:
+        key.append(Line2D([], [], label="published", linestyle="--", markerfacecolor="white", **grey))
+    key += [Line2D([], [], label=guide, **_GUIDE) for guide in {panel.diagonal for panel in panels} - {""}]
+    if any(line != "-" for line in lines.values()):
+        key += [Line2D([], [], label=origin, linestyle=line, color="#555555") for origin, line in lines.items()]
+    return key
 
 
 def _write_figure(panels: list[Panel], folder: Path, name: str) -> None:
@@ -120,34 +148,17 @@ def _write_figure(panels: list[Panel], folder: Path, name: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     labels = list({label: None for panel in panels for label in panel.series})
     cells = [cell for panel in panels for points in panel.series.values() for _, cell in points]
+    lines = _lines_of(cells)
     with matplotlib.rc_context(_STYLE):
         rows = 1 if len(panels) <= _MOST_IN_A_ROW else 2
         across = -(-len(panels) // rows)
-        figure = Figure(figsize=(max(6.6, 3.4 * across), 1.8 + 2.4 * rows), layout="constrained")
-        key = [
-            Line2D([], [], color=_COLOURS[i], marker=_MARKERS[i], markersize=4, label=label)
-            for i, label in enumerate(labels)
-        ]
-        mixed: dict[str, Any] = {}
-        for place, panel in enumerate(panels, start=1):
-            axes = figure.add_subplot(rows, across, place)
-            for number, origin in enumerate(_draw_panel(axes, panel, labels)):
-                mixed[origin] = _OTHER_LINES[number % len(_OTHER_LINES)]
-        grey: dict[str, Any] = {"color": "#555555", "marker": "o", "markersize": 4}
-        bases = {cell.basis for cell in cells if cell.value is not None}
-        has_published = any(cell.published for cell in cells)
-        if has_published or bases != {"measured"}:
-            key += [
-                Line2D([], [], label=f"ours, {basis}", fillstyle=fill, markerfacecoloralt="white", **grey)
-                for basis, fill in _FILLS.items()
-                if basis in bases
-            ]
-        if has_published:
-            key.append(Line2D([], [], label="published", linestyle="--", markerfacecolor="white", **grey))
-        key += [Line2D([], [], label=guide, **_GUIDE) for guide in {panel.diagonal for panel in panels} - {""}]
-        key += [Line2D([], [], label=origin, linestyle=line, **grey) for origin, line in mixed.items()]
+        width = max(6.6, 3.4 * across)
+        key = _legend(panels, labels, cells, lines)
         longest = max(len(str(line.get_label())) for line in key)
-        columns = max(1, min(len(key), int(figure.get_figwidth() * 14 // (longest + 9))))
+        columns = max(1, min(len(key), int(width * 14 // (longest + 9))))
+        figure = Figure(figsize=(width, 0.9 + 2.6 * rows + 0.2 * -(-len(key) // columns)), layout="constrained")
+        for place, panel in enumerate(panels, start=1):
+            _draw_panel(figure.add_subplot(rows, across, place), panel, labels, lines)
         figure.legend(handles=key, loc="outside lower center", ncols=columns, frameon=False, handlelength=3)
         for suffix in FORMATS:
             figure.savefig(folder / f"{name}.{suffix}", dpi=150, metadata=_NO_DATES[suffix])

@@ -7,9 +7,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ..sweep import published
-from ..sweep.families import Json, experiments
+from ..sweep.families import Json
 from ..sweep.published import Row
-from .cells import Cell
+from .cells import Cell, family_of, is_measured_by_paper
 from .sections import Chapter, Section
 
 STATES = ("complete", "partial", "missing")
@@ -91,8 +91,7 @@ def _hardware(record: Json) -> str:
 
 
 def _build(record: Json) -> str:
-    known = experiments().get(record["experiment"])
-    return f"{known.family if known else record['experiment']} {record['provenance'].get('build')}"
+    return f"{family_of(record)} {record['provenance'].get('build')}"
 
 
 def machines(good: list[Json]) -> list[Machine]:
@@ -107,7 +106,7 @@ def machines(good: list[Json]) -> list[Machine]:
 
 def _is_like_for_like(row: Row, cell: Cell) -> bool:
     """A time or size that both sides measured, and that nobody doubts."""
-    is_theirs_measured = not row.implementation.startswith(("formula", "estimate")) and row.relation == "="
+    is_theirs_measured = is_measured_by_paper(row) and row.relation == "="
     is_ours_measured = cell.basis == "measured" and not cell.records[0]["params"].get("oversubscribe")
     is_sound = not row.note.startswith("suspect")
     return is_theirs_measured and is_ours_measured and is_sound and (cell.is_time or row.unit in _SIZES)

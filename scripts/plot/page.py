@@ -34,7 +34,7 @@ def _tooltip(cell: Cell) -> str:
     lines = [cell.missing or cell.basis]
     if cell.spread:
         lines.append(f"samples from {cell.spread[0]:.4g} to {cell.spread[1]:.4g}")
-    return "\n".join([*lines, *(command_of(record)[:300] for record in cell.records)])
+    return "\n".join(lines)
 
 
 def _template(name: str, link_to: Callable[[Json], str]) -> jinja2.Template:

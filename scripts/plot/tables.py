@@ -1,11 +1,10 @@
 """A table, as the page, the CSV file and the LaTeX file all show it."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from ..sweep.quantities import three_digits
-from .cells import NOT_RUN, Cell
+from .cells import NOT_RUN, Cell, is_mixed
 
 #: After a value, so that no kind can be taken for another even in plain print.
 BASIS_MARKS = {"measured": "", "computed": "c", "extrapolated": "x"}
@@ -62,9 +61,9 @@ class Footnotes:
 
     def __init__(self, table: Table) -> None:
         self.numbers: dict[str, int] = {}
-        origins = Counter((cell.is_time, cell.origin) for cell in table.cells() if cell.records)
-        kinds = Counter(is_time for is_time, _ in origins)
-        self._is_mixed = {is_time: count > 1 for is_time, count in kinds.items()}
+        self._is_mixed = {
+            is_time: is_mixed(cell for cell in table.cells() if cell.is_time == is_time) for is_time in (True, False)
+        }
 
     def remarks(self, cell: Cell) -> list[str]:
         remarks = list(cell.notes)

@@ -109,11 +109,20 @@ def test_the_reference_results_give_every_item():
     contents = Store(reference).read()
     assert not contents.damaged
     for record in contents.records.values():
-        assert record["status"] == ("skipped" if record["params"].get("curve") == "bn-638" else "ok")
+        lacks = record["params"].get("curve") == "bn-638" or "cores" in (record["reason"] or "")
+        assert record["status"] == ("skipped" if lacks else "ok")
     cryptosweep("report", reference, "--out", "out")
     page = Path("out/index.html").read_text()
     states = re.findall(r'<a class="(\w+)" href="#\w+-(?:table|figure)-', page)
     assert len(states) == sum(len(published.paper(name).items) for name in published.paper_names())
     assert "missing" not in states
-    assert "of this is in the store" not in page
-    assert all(Path("out", link).exists() for link in re.findall(r'(?:href|src)="([^#"]+)"', page))
+    assert not re.search(r"of this is in the store; <code>\S+ run \w+:", page)
+    assert "Of their 125 measured" in page
+    anchors = {}
+    for link in set(re.findall(r'(?:href|src)="([^"]+)"', page)):  # so all are within the folder
+        file, _, anchor = link.partition("#")
+        path = Path("out", file or "index.html")
+        assert path.exists()
+        if anchor and path not in anchors:
+            anchors[path] = set(re.findall(r'id="([^"]+)"', path.read_text()))
+        assert not anchor or anchor in anchors[path], link

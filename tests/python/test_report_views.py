@@ -1,0 +1,191 @@
+"""The front page, the views across papers, errata, links and LaTeX."""
+
+import fnmatch
+import html
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import ROOT, cryptosweep, one
+
+from scripts.plot import choosing, fentec, front_page
+from scripts.plot.cells import SCALES, Cell, Records
+from scripts.plot.defaults import experiment_section
+from scripts.plot.errata import errata, errata_of
+from scripts.plot.record_pages import command_of
+from scripts.plot.scaling import strong_scaling
+from scripts.plot.sections import Chapter, item_section
+from scripts.plot.table_files import write_table
+from scripts.plot.tables import Footnotes, Table
+from scripts.sweep import grid, published, targets
+from scripts.sweep.budget import Budget
+from scripts.sweep.families import experiment_named
+from scripts.sweep.points import Point
+from scripts.sweep.store import Store
+
+FENTEC = published.paper("fentec")
+
+
+def made_up(point, note="", **seconds):
+    return {
+        "format": 1,
+        "id": point.id,
+        "experiment": point.experiment.name,
+        "params": point.params,
+        "derived": {},
+        "status": "ok",
+        "reason": None,
+        "security": {"bits": 127.9, "note": note},
+        "metrics": {name: {"value": value, "unit": "s", "basis": "measured"} for name, value in seconds.items()},
+        "provenance": {"cpu": "a CPU", "build": point.experiment.family},
+    }
+
+
+def point(experiment, **values):
+    return Point.make(experiment_named(experiment), values, Budget())
+
+
+def stored(*records):
+    return Records({record["id"]: record for record in records})
+
+
+def ten_times_faster(item):
+    rows = [row for row in FENTEC.rows(FENTEC.items[item]) if row.implementation == "gofe"]
+    return [
+        made_up(row.sources[0].point, **{row.sources[0].metric: float(row.value) * SCALES.get(row.unit, 1) / 10})
+        for row in rows
+    ]
+
+
+def chapter_of(item, records):
+    item = FENTEC.items[item]
+    return Chapter("fentec", "", "", [item_section(FENTEC, item, fentec.layout_of(item), stored(*records))])
+
+
+def test_the_front_page_counts_every_item_and_says_why_one_is_not_complete():
+    records = ten_times_faster("table-26")
+
+    def state():
+        states = front_page.item_states([chapter_of("table-26", records)])
+        assert len(states) == 125
+        assert sum(each.state == "missing" for each in states) >= 124  # those of no chapter
+        return next((each.state, each.reasons) for each in states if each.anchor)
+
+    assert state() == ("complete", [])
+    records[0] |= {"status": "timeout", "reason": "after 5 s"}
+    assert state() == ("partial", ["timeout: after 5 s"])
+    records.clear()
+    assert state() == ("missing", ["not run"])
+
+
+def test_a_headline_keeps_machines_apart_and_takes_only_measured_values():
+    records = ten_times_faster("table-26")
+    records[0]["provenance"]["cpu"] = "another"
+    records[1]["metrics"]["encrypt"]["basis"] = "extrapolated"
+    found = [each for each in front_page.headlines([chapter_of("table-26", records)]) if each.implementation == "gofe"]
+    assert {each.our_machine: len(each.ratios) for each in found} == {"another": 1, "a CPU": len(records) - 2}
+    assert [each.median for each in found] == pytest.approx([10, 10])
+
+
+def test_every_erratum_names_places_that_exist_and_stands_beside_them():
+    text = (published.PUBLISHED / "errata.md").read_text()
+    assert len(errata()) == text.count("\n- ")
+    for erratum in errata():
+        catalogue = (published.PUBLISHED / "catalogue.csv").read_text()
+        places = re.findall(rf"^{erratum.paper},([^,]+)", catalogue, re.M)
+        places += re.findall(r"^[^,]+", (published.PUBLISHED / f"{erratum.paper}.csv").read_text(), re.M)
+        assert all(fnmatch.filter(places, pattern) for pattern in erratum.patterns), erratum
+    fife = published.paper("fife")
+    touched = {name for name, item in fife.items.items() if any("4.4 times" in each for each in errata_of(fife, item))}
+    assert touched == {"table-C.2", "figure-5-2"}
+
+
+def test_only_comparable_points_share_the_axes():
+    steps = {"encrypt": 1, "decrypt": 2}
+    section = choosing.inner_products(
+        stored(
+            made_up(point("ss", modulus=2**31 - 1), "secret-key; no two keys may collude", **steps),
+            made_up(point("ipfe-ddh-ec"), "public-key; adaptive", **steps),
+            made_up(point("ipfe-ddh"), **steps),  # 112 bits
+            made_up(point("ipfe-ring-lwe", bound=10), **steps),
+            made_up(point("fhipe", threads=2), **steps),
+        )
+    )
+    assert [key for key in section.table.rows if key[0]] == [("10", "garbled, AES", "127"), ("10", "DDH, P-256", "127")]
+    assert ("garbled, AES", "127", "secret-key", "no two keys may collude", "") in section.preface.rows
+    assert front_page.coverage(section) == "partial"
+    assert not any(Footnotes(section.table).remarks(cell) for cell in section.table.cells() if cell.records)
+
+
+def test_lattice_decryption_includes_the_evaluation():
+    lattice = made_up(
+        point("kpabe", attributes=4, security=128, gadget_base="auto", assignment="costliest"), eval_ct=3, decrypt=1
+    )
+    section = choosing.attribute_based(stored(lattice, made_up(point("gpsw", attributes=4), decrypt=1)))
+    cell = section.table.rows["4", "lattice, NAND tree", "127"]["decrypt"]
+    assert (cell.value, cell.basis) == (4000, "computed")
+
+
+def test_beyond_has_the_points_of_every_view():
+    records = [made_up(each, encrypt=1) for each in grid.expand(targets.entries_of("beyond", Path()), {})]
+    for record in records:
+        if record["params"].get("policy"):
+            record["derived"]["attributes"] = record["params"]["policy"].count("x")
+    for view in (choosing.inner_products, choosing.attribute_based):
+        schemes = [scheme for size, scheme, _ in view(stored(*records)).table.rows]
+        assert all(schemes.count(scheme) > 1 for scheme in schemes)
+    assert {key[2] for key in strong_scaling(stored(*records)).table.rows} == {"threads", "ranks"}
+
+
+def test_a_speed_up_needs_one_machine_and_cores_of_its_own():
+    runs = [made_up(point("gvw", threads=count), setup=1, encrypt=8 / count**0.5) for count in (1, 4, 16)]
+    runs[2]["provenance"]["cpu"] = "another"
+    shared = [made_up(point("gvw", threads=count, oversubscribe=True), encrypt=1) for count in (1, 2)]
+    rows = strong_scaling(stored(*runs, *shared)).table.rows
+    assert [key[1:] for key in rows] == [("encrypt", "threads", count) for count in ("1", "4", "16")]
+    _, four, sixteen = rows.values()
+    assert (four["speed-up"].value, four["efficiency"].value, sixteen["speed-up"].value) == (2, 0.5, None)
+
+
+def test_a_sweep_over_words_gets_a_plot():
+    records = [made_up(point("ss", cipher=cipher), encrypt=1) for cipher in ("aes128", "x25519")]
+    (panel,) = experiment_section("ss", records).figure
+    assert (panel.categories, panel.y_label) == (["aes128", "x25519"], "encrypt (ms)")
+
+
+def test_a_number_leads_to_a_command_that_repeats_its_point():
+    record = one("ss", "cipher=aes256", "--budget", "seconds=700")
+    Store(Path("store")).write(record)
+    cryptosweep("report", "store", "--item", "fife:table-5.2")
+    page = Path("store/report/index.html").read_text()
+    assert f'<a href="#record-{record["id"]}">{record["metrics"]["ciphertext"]["value"]:,}</a>' in page
+    command = html.unescape(re.search(rf'id="record-{record["id"]}".*?"command">(.*?)<', page, re.S)[1])
+    assert command == command_of(record)
+    again = one(*shlex.split(command)[2:])
+    assert (again["id"], again["digests"]) == (record["id"], record["digests"])
+    assert again["provenance"]["budget"]["seconds"] == 700
+
+
+@pytest.mark.full
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex with booktabs")
+def test_every_latex_table_compiles():
+    cryptosweep("report", ROOT / "results" / "reference", "--out", "out")
+    odd = Table(["[label]"])
+    for text in (
+        "".join(map(chr, range(1, 120))),
+        "[x] \\input{x} ^^5c é 字 {|}~",
+        "* --- ``",
+        "1," * 10**5,
+        *map(str, range(5000)),
+    ):
+        odd.put([text], "50% & $more_", Cell("B", 1, "measured", notes=(text[:100].strip("0123456789") or "#",)))
+    write_table(odd, Path("out/tables"), "odd")
+    tables = "".join(rf"\input{{{path}}}\clearpage" + "\n" for path in sorted(Path("out/tables").glob("*.tex")))
+    Path("all.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}\end{{document}}"
+    )
+    done = subprocess.run(["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all"], capture_output=True)
+    assert done.returncode == 0, done.stdout[-2000:]
