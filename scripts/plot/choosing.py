@@ -114,7 +114,10 @@ def _view(
 ) -> Section:
     costs = Table([x, "scheme", "security (bits)"])
     terms = Table(["scheme", "security (bits)", "encryption", "collusion", "model"])
-    panels = {each: Panel(x, f"{each.replace('_', ' ')} ({_COSTS[each]})", log_x=True) for each in _PLOTTED}
+    panels = {
+        each: Panel(x, f"{each.replace('_', ' ')} ({_COSTS[each]})", log_x=True, ticks_at_points=True)
+        for each in _PLOTTED
+    }
     schemes_at = Counter(each for _, found in chosen for each in set(map(size, found)))
     absent = []
     for contender, found in chosen:
@@ -158,7 +161,8 @@ def inner_products(records: Records) -> Section:
         "are broken by a second key. With the others, as many independent keys as the vector is long give all of it "
         "away, as the function itself does. DDH and the pairings end in a logarithm, so larger entries slow their "
         "decryption. fhipe also hides the key's vector. Times leave out finding a group and building tables. "
-        "With AES the master public key is secret too. The X25519 rows and pk-fhipe are in the table only.",
+        "With AES the master public key is secret too. Garbled and affine keys are alike, so their curves coincide. "
+        "The X25519 rows and pk-fhipe are in the table only.",
     )
 
 

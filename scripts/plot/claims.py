@@ -147,7 +147,7 @@ def _on_ours(claim: Claim, rows: list[Row], cells: list[Cell]) -> Finding:
         reason = next(cell.missing for cell in cells if cell.value is None)
         return Finding(NOT_MEASURED, f"{len(cells) - len(values)} of {counted(len(cells), 'value')} missing ({reason})")
     timed = [row for row, cell in zip(rows, cells, strict=True) if cell.is_time and is_measured_by_paper(row)]
-    if len({row.implementation for row in timed}) > 1:
+    if len({row.implementation for row in timed} - {""}) > 1:  # an unprinted row may name none
         return Finding(NOT_MEASURED, "it compares two programs or devices, and ours is one")
     if is_mixed(cells):
         return Finding(NOT_MEASURED, "its records come from several machines or builds")

@@ -29,9 +29,8 @@ def _empty_panels(records: list[Json], metrics: list[str], x_label: str) -> Iter
         yield metric, unit, Panel(x_label, with_unit(metric.replace("_", " "), unit))
 
 
-def _side_by_side(records: list[Json], varying: list[str], metrics: list[str]) -> list[Panel]:
+def _side_by_side(good: list[Json], varying: list[str], metrics: list[str]) -> list[Panel]:
     """For a few points that lie on no curve, such as a choice of ciphers."""
-    good = [record for record in records if record["status"] == "ok"]
     if not 1 < len(good) <= _MOST_CATEGORIES or not varying:
         return []
     names = [", ".join(text_of(record["params"].get(name)) for name in varying) for record in good]
@@ -57,11 +56,12 @@ def _plot(records: list[Json], params: pd.DataFrame, metrics: list[str]) -> tupl
     others = [name for name in params if name != x and not _follows(known, name, x)]
     curves: dict[str, list[Json]] = {}
     for index, row in known.iterrows():
-        if records[int(str(index))]["status"] == "ok":
-            curves.setdefault(" ".join(f"{name}={text_of(row[name])}" for name in others), []).append(
-                records[int(str(index))]
-            )
-    drawn = sorted((each for each in curves.values() if len(each) > 1), key=lambda each: -len(each))
+        rest = " ".join(f"{name}={text_of(row[name])}" for name in others)
+        curves.setdefault(rest, []).append(records[int(str(index))])
+    drawn = sorted(
+        (each for each in curves.values() if len({record["params"][x] for record in each}) > 1),
+        key=lambda each: -len(each),
+    )
     if not drawn:
         return [], ""
     remark = f"The plot shows the {MOST_SERIES} longest of {len(drawn)} curves." if len(drawn) > MOST_SERIES else ""
@@ -123,9 +123,13 @@ def experiment_section(name: str, records: list[Json]) -> Section:
                 table.put([*key, record["id"]], metric.replace("_", " "), cell_of(record, metric, units.get(metric)))
     table.titles = {metric.replace("_", " "): None for metric in metrics or table.titles}
 
+    good = [record for record in records if record["status"] == "ok"]
+    good_params = pd.DataFrame([record["params"] for record in good], columns=varying, dtype=object)
+    # Large points often have fewer repeats, which must not cut them off their curve.
+    telling = [name for name in varying if name != "repeats" and good_params[name].map(text_of).nunique() > 1]
     plotted = [metric for metric in metrics if metric != "peak_memory"]
-    figure, remark = _plot(records, everything[varying], plotted)
-    figure = figure or _side_by_side(records, varying, plotted)
+    figure, remark = _plot(good, good_params[telling], plotted)
+    figure = figure or _side_by_side(good, telling, plotted)
     shared = " ".join(assignments(beyond_defaults(experiment, fixed) if experiment else fixed))
     summary = experiment.summary if experiment else "An experiment that this release does not know"
     caption = summary + (f" ({shared[:300]})." if shared else ".")

@@ -37,7 +37,7 @@ def _speed_up(alone: Cell, shared: Cell) -> Cell:
 def strong_scaling(records: Records) -> Section:
     table = Table(["point", "step", "over", "cores"])
     panels = {
-        each: Panel(each, "speed-up over one core", log_x=True, ticks_at_points=True, diagonal="ideal")
+        each: Panel(each, "speed-up over one core", may_log_y=False, ticks_at_points=True, diagonal="ideal")
         for each in _WORKERS
     }
     own_cores = [record for record in records.good() if not record["params"].get("oversubscribe")]

@@ -89,3 +89,9 @@ def test_rows_that_are_not_one_curve_are_refused():
     claim = claim_that("fentec", "FAME")
     with pytest.raises(ValueError, match="not one curve"):
         rows_of(replace(claim, rows={"item": "table-26"}))
+
+
+def test_a_curve_that_the_paper_only_plots_is_judged_on_ours_alone():
+    claim = claim_that("bfe", "linear in the number of punctures")
+    judgement = judge(claim, Records(records_for(claim, lambda row: int(row.parameters["punctures"]))))
+    assert (judgement.published.verdict, judgement.ours.verdict) == (NOT_MEASURED, HOLDS)
