@@ -1,4 +1,4 @@
-"""build and fetch -> plan -> measure -> collect -> report
+"""build, fetch and compile -> plan -> measure -> collect -> report
 
 ./cryptosweep run starts this. So does: snakemake --config sweep=fife out=DIR
 """

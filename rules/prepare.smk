@@ -18,10 +18,21 @@ rule fetch:
         "{STEP} fetch --dataset {wildcards.dataset:q}"
 
 
+rule compile:
+    output:
+        touch("work/compiled/{program}"),
+    wildcard_constraints:
+        program=r"[0-9a-f]+",
+    localrule: True
+    shell:
+        "{STEP} compile --program {wildcards.program}"
+
+
 checkpoint plan:
     input:
         jobs.drivers,
         jobs.datasets,
+        jobs.programs,
     output:
         "work/plan.json",
     localrule: True

@@ -1,2 +1,2 @@
 # Every paper, and what lies beyond them.
-include: [fife, kpabe, fentec, bfe, beyond]
+include: [fife, kpabe, fentec, bfe, fivegen, beyond]

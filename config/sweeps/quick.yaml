@@ -58,3 +58,13 @@ experiments:
     grid: {ping: [0, 20]}
   - experiment: tls13-bfe
     grid: {construction: broadcast, ping: [0, 20]}
+
+  - experiment: mmap
+    grid: {mmap: [clt, gghlite]}
+  - experiment: ore
+    grid: {domain: [100, 1e6], repeats: 3}
+  - experiment: ore-basic
+  - experiment: mife
+    grid: {program: ../programs/3dnf.cry, lambda: 20}
+  - experiment: point-obfuscation
+    grid: {input_bits: 16}

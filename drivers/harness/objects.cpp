@@ -1,7 +1,6 @@
 #include "drivers/harness/objects.hpp"
 
 #include <algorithm>
-#include <format>
 #include <functional>
 #include <optional>
 
@@ -67,9 +66,7 @@ std::string digest_of(Storage& object, const World& world) {
         return reinterpret_cast<const u8*>(hashes.data());
       },
       [&](std::span<const u8> bytes) { whole.add(bytes); });
-  std::string hex;
-  for (const u8 byte : whole.finish()) hex += std::format("{:02x}", byte);
-  return hex;
+  return hex_of(whole.finish());
 }
 
 void write_whole(Storage& object, const World& world, const std::filesystem::path& file) {

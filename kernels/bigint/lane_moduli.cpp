@@ -48,8 +48,7 @@ LaneModuli::LaneModuli(std::span<const Integer> moduli, Backend backend) : modul
 u32 LaneModuli::pass_fermat() const {
   u32 passed = 0;
   if (backend_ == Backend::portable) {
-    for (u64 i = 0; i < moduli_.size(); ++i)
-      passed |= (power(2, moduli_[i] - 1, moduli_[i]) == 1 ? 1U : 0U) << i;
+    for (u64 i = 0; i < moduli_.size(); ++i) passed |= (power(2, moduli_[i] - 1, moduli_[i]) == 1 ? 1U : 0U) << i;
     return passed;
   }
   const u64 limbs = ceil_div(bits_ + 4, limb_bits);
@@ -79,7 +78,8 @@ Integers LaneModuli::product_of_draws(const Prg& coins, std::span<const u64> str
       for (u64 i = 0; i < moduli_.size(); ++i) products[i] = products[i] * draw.get(i, limbs) % moduli_[i];
     }
     for (u64 i = 0; i < moduli_.size(); ++i)
-      products[i] = products[i] * power(moduli_[i] / 2 + 1, limbs * limb_bits * streams.size(), moduli_[i]) % moduli_[i];
+      products[i] =
+          products[i] * power(moduli_[i] / 2 + 1, limbs * limb_bits * streams.size(), moduli_[i]) % moduli_[i];
     return products;
   }
   Planes moduli;

@@ -25,6 +25,12 @@ void check_openssl(bool ok, const char* what) {
   throw Error(concat(what, " failed: ", reason != nullptr ? reason : "OpenSSL gave no reason"));
 }
 
+inline std::string hex_of(std::span<const u8> bytes) {
+  std::string hex;
+  for (const u8 byte : bytes) hex.append({"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]});
+  return hex;
+}
+
 using Sha256Digest = std::array<u8, 32>;
 
 class Sha256 {

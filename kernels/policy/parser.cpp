@@ -117,7 +117,8 @@ class Parser {
       tokens_.expect(tokens_.take(")"), "'and', 'or' or a closing bracket");
       return inner;
     }
-    tokens_.expect(tokens_.at_name() && !(is_formula_ && tokens_.is("xor")), is_formula_ ? "a variable" : "an attribute");
+    tokens_.expect(tokens_.at_name() && !(is_formula_ && tokens_.is("xor")),
+                   is_formula_ ? "a variable" : "an attribute");
     const std::string_view name = tokens_.next();
     if (tokens_.take("of")) return gate(name, depth);
     require(++leaves_ <= most_leaves, subject_, ": it has more than ", most_leaves, " leaves");

@@ -36,7 +36,8 @@ ProductTree::Node ProductTree::build(Backend backend, std::span<const Integer> m
   });
   const auto child = [&](u64 j) -> const Integer& { return node.children[j].product; };
   Integer halves[2];
-  parallel_for(2, [&](u64 j) { halves[j] = count == 2 ? child(j) : multiply(backend, child(2 * j), child(2 * j + 1)); });
+  parallel_for(2,
+               [&](u64 j) { halves[j] = count == 2 ? child(j) : multiply(backend, child(2 * j), child(2 * j + 1)); });
   node.product = multiply(backend, halves[0], halves[1]);
   node.multiplier = std::make_unique<Multiplier>(backend, precision_of(node.product), count);
   node.cofactors.resize(count);
@@ -62,7 +63,8 @@ Integer ProductTree::combine(std::span<const Integer> values) const {
 /// Bernstein's scaled remainder tree. What wraps around in a product lands on bits that are dropped.
 void ProductTree::descend(const Node& node, const Integer& fraction, Integers& residues) {
   const u64 precision = precision_of(node.product);
-  if (node.children.empty()) residues[node.first] = ((((fraction * node.product) >> (precision - 1)) + 1) >> 1) % node.product;
+  if (node.children.empty())
+    residues[node.first] = ((((fraction * node.product) >> (precision - 1)) + 1) >> 1) % node.product;
   parallel_for(node.children.size(), [&](u64 j) {
     Integer scaled = node.multiplier->times(fraction, node.cofactors[j]);
     mpz_tdiv_r_2exp(scaled.get_mpz_t(), scaled.get_mpz_t(), precision);

@@ -27,7 +27,8 @@ def formula_value(formula: str, variables: dict[str, int]) -> int:
         head, index, first, last, term = series.groups()
         terms = (formula_value(term, variables | {index: i}) for i in range(int(first), variables[last] + 1))
         return formula_value(f"{head}{sum(terms)}", variables)
-    explicit = re.sub(r"(?<=[\da-z]) ?(?=[a-z(])|(?<=[a-z]) (?=\d)", "*", formula).replace("^", "**")
+    formula = re.sub(r"[a-z]{2,}", lambda word: f"({variables[word[0]]})" if word[0] in variables else word[0], formula)
+    explicit = re.sub(r"(?<=[\da-z)]) ?(?=[a-z(])|(?<=[a-z]) (?=\d)", "*", formula).replace("^", "**")
     return _evaluate(ast.parse(explicit, mode="eval").body, variables)
 
 

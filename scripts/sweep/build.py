@@ -81,13 +81,16 @@ def driver_path(family: str, mpi: str, cuda: str = "") -> Path:
 
 
 @contextmanager
-def built(targets: list[str], mpi: str = "conda", cuda: str = "", pairs: bool = True) -> Iterator[Path]:
+def built(
+    targets: list[str], mpi: str = "conda", cuda: str = "", pairs: bool = True, sanitize: bool = False
+) -> Iterator[Path]:
     """Builds CMake targets, and gives the build folder, in which nobody else builds meanwhile.
 
     mcl is fetched only if something `pairs`.
     """
     prefix = environments.prefix_of("main")
     folder = cache_directory() / "build" / _digest(str(ROOT), prefix.name, _tools_key(mpi, cuda))
+    folder = folder.with_name(f"{folder.name}-sanitized") if sanitize else folder
     tools = prefix / "bin"
     settings = {
         "CMAKE_C_COMPILER": tools / "gcc",
@@ -101,6 +104,7 @@ def built(targets: list[str], mpi: str = "conda", cuda: str = "", pairs: bool = 
         "MPI_C_COMPILER": mpi_program(mpi, "mpicc"),
         "CRYPTOSWEEP_FAMILIES": ";".join(map(str, extra_family_folders())),
         "CRYPTOSWEEP_CUDA": bool(cuda),
+        "CRYPTOSWEEP_SANITIZE": sanitize,
         "CRYPTOSWEEP_MCL": downloads.ensure("mcl") if pairs or downloads.folder_of("mcl").exists() else "",
     }
     if cuda:

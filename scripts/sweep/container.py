@@ -15,7 +15,7 @@ from . import files
 from .driver import Driver
 from .errors import BadInput
 from .families import DESCRIPTION, family_folders
-from .points import file_hash
+from .files import file_hash
 
 #: Written by `setup` inside the image: each family's driver, build id and description.
 MANIFEST = "/opt/cryptosweep/cache/drivers.json"

@@ -2,6 +2,8 @@
 
 import contextlib
 import csv
+import functools
+import hashlib
 import json
 import os
 import re
@@ -43,6 +45,17 @@ def write_json(path: Path, value: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+@functools.cache
+def _hash_of_version(path: str, _changed: int, _size: int) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def file_hash(path: str | Path) -> str:
+    state = os.stat(path)
+    return _hash_of_version(str(path), state.st_mtime_ns, state.st_size)
 
 
 def inert(cell: object) -> object:

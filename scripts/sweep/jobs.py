@@ -31,6 +31,9 @@ class Jobs:
     def datasets(self, _wildcards: Any) -> list[str]:
         return [f"work/fetched/{dataset}" for dataset in self.work.request.datasets]
 
+    def programs(self, _wildcards: Any) -> list[str]:
+        return [f"work/compiled/{digest}" for digest in self.work.request.programs]
+
     def measured(self) -> list[str]:
         """The Slurm executor refuses an MPI job of one task, so the two kinds have a rule each."""
         batches = self.work.plan["batches"]

@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from . import cores
 from .driver import Driver, input_folders, launcher
 from .families import Json
-from .points import Point, file_hash
+from .files import file_hash
+from .points import Point
 from .processes import tied_to_this_process
 from .profile import Profile
 from .quantities import counted, readable_size, readable_time
@@ -67,8 +68,8 @@ def _result_of(status: int, output: bytes, errors: str, ranks: int) -> Json:
 def _obstacle(point: Point, conditions: Conditions, scratch: str) -> Json | None:
     """What only the machine itself can tell, just before the start."""
     for name, digest in point.inputs.items():
-        path = str(point.given[name])
-        if not os.path.isfile(path) or file_hash(path) != digest:
+        path = str(point.for_driver[name])  # a compiled program is named by its hash, and so cannot change
+        if not os.path.isfile(path) or (name not in point.compiled and file_hash(path) != digest):
             return {"status": "skipped", "reason": f"needs {path} as it was when the sweep was planned"}
     if not os.path.isdir(scratch):
         return {"status": "skipped", "reason": f"needs the scratch folder {scratch}"}
@@ -76,6 +77,14 @@ def _obstacle(point: Point, conditions: Conditions, scratch: str) -> Json | None
     if needed > (free := shutil.disk_usage(scratch).free):
         reason = f"needs about {readable_size(needed)} of disk, and {scratch} has {readable_size(free)} free"
         return {"status": "skipped", "reason": reason + "; see --scratch"}
+    if conditions.keep:
+        is_same_disk = os.stat(conditions.keep).st_dev == os.stat(scratch).st_dev
+        needed = conditions.disk * (2 if is_same_disk else 1)
+        if needed > (free := shutil.disk_usage(conditions.keep).free):
+            reason = (
+                f"needs about {readable_size(needed)} of disk, and {conditions.keep} has {readable_size(free)} free"
+            )
+            return {"status": "skipped", "reason": reason + "; see --keep"}
     return None
 
 

@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from . import build, downloads, records
+from . import build, records
 from .budget import Budget, Limits
 from .documents import read_text
 from .driver import Driver
@@ -13,7 +13,7 @@ from .errors import BadInput
 from .families import Experiment, Json, Value, experiment_named
 from .machines import Machines
 from .measure import Conditions, measure
-from .points import Point, assignments, beyond_defaults, text_of
+from .points import Point, assignments, beyond_defaults, prepare_inputs, text_of
 from .profile import Profile
 from .quantities import readable_size, readable_time
 from .store import FINE, Damaged, Place, parse_record
@@ -75,6 +75,8 @@ def _print_readably(point: Point, record: Json) -> None:
     facts["derived"] = " ".join(assignments(record["derived"])) or None
     if record["status"] == "ok" and record["security"]["bits"] is not None:
         facts["security"] = f"{record['security']['bits']:.1f} bits; {record['security']['note']}"
+    elif record["status"] == "ok" and record["security"]["note"]:
+        facts["security"] = record["security"]["note"]
     for name in point.experiment.metrics:
         if metric := record["metrics"].get(name):
             value, unit = metric["value"], metric["unit"]
@@ -96,9 +98,8 @@ def _print_readably(point: Point, record: Json) -> None:
 def run_one(point: Point, as_json: bool, keep: Path | None, scratch: str | None) -> int:
     profile, machines = Profile(), Machines.local()
     cuda = profile.cuda if machines.gpu_families([point]) else ""
+    prepare_inputs([point])
     build.ensure_driver(point.experiment.family, profile.mpi, cuda)
-    for dataset in point.datasets:
-        downloads.ensure(dataset)
     driver = Driver.on_host(point.experiment.family, profile.mpi, cuda)
     (estimate,) = driver.estimate([point])
     record = records.new_record(point, driver, records.current_commit(), run=None)

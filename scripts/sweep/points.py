@@ -1,29 +1,16 @@
 """A point: one experiment at one choice of parameters."""
 
-import functools
 import hashlib
 import json
-import os
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
-from . import downloads
+from . import downloads, programs
 from .budget import Budget
 from .errors import BadInput
 from .families import Experiment, Json, Value, experiments
-
-
-@functools.cache
-def _hash_of_version(path: str, _changed: int, _size: int) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def file_hash(path: str | Path) -> str:
-    state = os.stat(path)
-    return _hash_of_version(str(path), state.st_mtime_ns, state.st_size)
+from .files import file_hash
 
 
 def assignments(values: Mapping[str, Value]) -> list[str]:
@@ -40,6 +27,10 @@ def beyond_defaults(experiment: Experiment, values: Mapping[str, Value]) -> dict
     return {name: value for name, value in values.items() if value != defaults.get(name)}
 
 
+def _is_compiled(experiment: Experiment, name: str, path: Value) -> bool:
+    return "compiled" in experiment.parameters[name] and programs.is_source(str(path))
+
+
 @dataclass(frozen=True)
 class Point:
     experiment: Experiment
@@ -53,7 +44,9 @@ class Point:
     def make(cls, experiment: Experiment, values: Mapping[str, Value], budget: Budget, origin: str = "") -> "Point":
         given = beyond_defaults(experiment, _with_lengths(experiment, values))
         inputs = {
-            name: file_hash(str(path)) for name, path in given.items() if experiment.parameters[name]["type"] == "file"
+            name: (programs.hash_of if _is_compiled(experiment, name, path) else file_hash)(str(path))
+            for name, path in given.items()
+            if experiment.parameters[name]["type"] == "file"
         }
         if 0 < len(given.keys() & experiment.dataset_files) < len(experiment.dataset_files):
             raise BadInput(f"give all of {', '.join(experiment.dataset_files)}, or none")
@@ -71,10 +64,16 @@ class Point:
         return {dataset for name, (dataset, _) in self.experiment.dataset_files.items() if name not in self.given}
 
     @property
+    def compiled(self) -> list[str]:
+        """The parameters that name a Cryptol program."""
+        return [name for name in self.inputs if _is_compiled(self.experiment, name, self.given[name])]
+
+    @property
     def for_driver(self) -> dict[str, Value]:
-        """What was given, and the datasets' files."""
+        """What was given, with the datasets' files and the compiled programs."""
         stand_ins = self.experiment.dataset_files.items()
-        return {name: str(downloads.folder_of(dataset) / file) for name, (dataset, file) in stand_ins} | self.given
+        datasets = {name: str(downloads.folder_of(dataset) / file) for name, (dataset, file) in stand_ins}
+        return datasets | self.given | {name: str(programs.compiled_path(self.inputs[name])) for name in self.compiled}
 
     @property
     def needs_gpu(self) -> bool:
@@ -99,6 +98,19 @@ class Point:
 
 def datasets_of(points: list[Point]) -> list[str]:
     return sorted({dataset for point in points for dataset in point.datasets})
+
+
+def programs_of(points: list[Point]) -> dict[str, str]:
+    """The path of each Cryptol program, by its hash."""
+    return {point.inputs[name]: str(point.given[name]) for point in points for name in point.compiled}
+
+
+def prepare_inputs(points: list[Point]) -> None:
+    """What the workflow's fetch and compile rules do, for the commands that go without it."""
+    for digest, path in programs_of(points).items():
+        programs.ensure(digest, path)
+    for dataset in datasets_of(points):
+        downloads.ensure(dataset)
 
 
 def _with_lengths(experiment: Experiment, values: Mapping[str, Value]) -> dict[str, Value]:

@@ -81,7 +81,7 @@ def _read_csv(path: Path) -> list[dict[str, str]]:
 
 
 def _keys_of(row: Json) -> dict[str, str]:
-    return {key: row[key] for key in ("item", "scheme", "implementation", "metric")}
+    return {key: row[key] for key in ("item", "scheme", "implementation", "metric", "unit")}
 
 
 def _blank_rows(place: str, unprinted: Json) -> list[Json]:
@@ -139,6 +139,7 @@ class Paper:
         for rule in self.mapping["joins"]:
             if all(_is_among(facts.get(key), wanted) for key, wanted in rule["when"].items()):
                 join = _applied(join, rule)
+        row = row | {"unit": join.get("unit", row["unit"])}
         if "quoted" in join:
             return Row(**row, quoted=join["quoted"], variables=join.get("variables", {}))
         parameters = row["parameters"] | self._looked_up(row, join.get("lookup"))

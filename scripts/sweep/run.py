@@ -10,13 +10,13 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from . import build, downloads, slurm, status
+from . import build, slurm, status
 from .cores import physical_cores
 from .detach import fork_into_background
 from .errors import BadInput
 from .machines import Machines
 from .plan import make_plan
-from .points import datasets_of
+from .points import prepare_inputs
 from .processes import tied_to_this_process
 from .progress import Progress
 from .quantities import counted, readable_size, three_digits
@@ -34,8 +34,7 @@ def dry_run(wishes: Wishes) -> int:
     points = points_to_measure(wishes, sweep, wishes.store.read())
     for family, driver in sweep.drivers.items() if wishes.image is None else ():
         build.ensure_driver(family, wishes.profile.mpi, driver.cuda)
-    for dataset in datasets_of(points):
-        downloads.ensure(dataset)
+    prepare_inputs(points)
     plan = make_plan(points, sweep.drivers, wishes.profile, machines_for(wishes.profile))
     tasks = [(shape, task) for shape, batch in plan.batches for task in batch]
     hours = sum(task.seconds * shape.cores_per_rank * shape.ranks for shape, task in tasks) / 3600

@@ -1,4 +1,4 @@
-"""What the rules run: build, fetch, plan, measure, collect and report."""
+"""What the rules run: build, fetch, compile, plan, measure, collect and report."""
 
 import argparse
 import contextlib
@@ -7,7 +7,7 @@ import signal
 import time
 
 from ..environments import SetupError
-from . import allocation, build, downloads, files, records
+from . import allocation, build, downloads, files, programs, records
 from .collect import write_measurements
 from .errors import BadInput
 from .families import Json
@@ -28,6 +28,10 @@ def _build(work: Workspace, options: argparse.Namespace) -> None:
 
 def _fetch(_work: Workspace, options: argparse.Namespace) -> None:
     downloads.ensure(options.dataset)
+
+
+def _compile(work: Workspace, options: argparse.Namespace) -> None:
+    programs.ensure(options.program, work.request.programs[options.program])
 
 
 def _plan(work: Workspace, _options: argparse.Namespace) -> None:
@@ -108,6 +112,7 @@ def main(arguments: list[str]) -> int:
     steps = {
         "build": _build,
         "fetch": _fetch,
+        "compile": _compile,
         "plan": _plan,
         "measure": _measure,
         "collect": _collect,
@@ -116,8 +121,10 @@ def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="cryptosweep step")
     parser.add_argument("parent", type=int)
     parser.add_argument("step", choices=steps)
-    for name, kind in (("family", str), ("dataset", str), ("batch", str), ("attempt", int), ("megabytes", int)):
-        parser.add_argument(f"--{name}", type=kind)
+    for name in ("family", "dataset", "program", "batch"):
+        parser.add_argument(f"--{name}")
+    for name in ("attempt", "megabytes"):
+        parser.add_argument(f"--{name}", type=int)
     options = parser.parse_args(arguments)
     die_with(options.parent)
     work = Workspace.linked_as("work")

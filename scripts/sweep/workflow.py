@@ -16,7 +16,7 @@ from .errors import BadInput
 from .grid import expand, with_overrides
 from .machines import Machines
 from .plan import needs_measuring
-from .points import Point, datasets_of
+from .points import Point, datasets_of, programs_of
 from .profile import Profile, load_modules, read_profile
 from .quantities import counted
 from .store import Contents, Store, cpu_models
@@ -111,6 +111,7 @@ def open_run(wishes: Wishes, sweep: Sweep) -> Workspace:
         profile=wishes.profile,
         drivers={family: driver for family, driver in sweep.drivers.items() if family in families},
         datasets=datasets_of(points),
+        programs=programs_of(points),
         commit=records.current_commit(),
         scratch=wishes.scratch,
         items=targets.items_to_report(wishes.targets),

@@ -34,6 +34,7 @@ class Request:
     profile: Profile
     drivers: dict[str, Driver]
     datasets: list[str]
+    programs: dict[str, str]  #: the path of each Cryptol program, by its hash
     commit: str | None
     scratch: str | None
     items: list[str]  #: to report; all, if empty

@@ -4,10 +4,11 @@ endif()
 find_package(GTest REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(cryptosweep-tests ${sources} ../gpu/comparison.cpp ../gpu/table_seven.cpp
-  ../../drivers/bfe/experiments/counts.cpp)
-target_link_libraries(cryptosweep-tests PRIVATE
-  cryptosweep_fife_experiments cryptosweep::fife cryptosweep::kpabe cryptosweep::fentec cryptosweep::bfe GTest::gtest_main)
+add_executable(cryptosweep-tests ${sources} ../gpu/comparison.cpp ../gpu/table_seven.cpp)
+foreach(family fife kpabe fentec bfe fivegen)
+  target_link_libraries(cryptosweep-tests PRIVATE cryptosweep_${family}_experiments)
+endforeach()
+target_link_libraries(cryptosweep-tests PRIVATE GTest::gtest_main)
 target_compile_options(cryptosweep-tests PRIVATE -Og)
 find_program(OPENSSL_PROGRAM openssl REQUIRED)
 set_source_files_properties(tls_test.cpp PROPERTIES COMPILE_DEFINITIONS "OPENSSL_PROGRAM=\"${OPENSSL_PROGRAM}\"")

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "drivers/fentec/schemes/vectors.hpp"
-#include "tests/cpp/support.hpp"
+#include "tests/cpp/mutations.hpp"
 
 namespace cryptosweep::testing {
 
@@ -71,6 +71,13 @@ void expect_damage_to_be_refused(const Scheme& scheme, const Object& object) {
   EXPECT_THROW(load_object<Object>(scheme, stored), CorruptObject);
   archived(scheme, object).store(Object::kind, scheme.label() + " and another", stored);
   EXPECT_THROW(load_object<Object>(scheme, stored), CorruptObject);
+  for (u64 seed = 0; seed < effort(4); ++seed) {  // what is accepted must be the one spelling of an object
+    store_object(scheme, object, stored);
+    mutate(stored, seed);
+    Storage again;
+    message_of<CorruptObject>([&] { store_object(scheme, load_object<Object>(scheme, stored), again); });
+    EXPECT_TRUE(again.size() == 0 || contents(again) == contents(stored)) << Object::kind << ", seed " << seed;
+  }
 }
 
 /// For vectors of two entries within 10. A scheme that `notices` refuses a wrong key; any other gives a wrong number.

@@ -5,15 +5,31 @@ import warnings
 import pytest
 from support import cryptosweep, one, sample
 
+from scripts.sweep import build
 
-@pytest.mark.parametrize("program", ["cryptosweep-tests", "cryptosweep-wide-tests"])
-def test_the_cpp_tests(programs, program):
-    command = [programs / program, "--gtest_brief=1"]
+PROGRAMS = ["cryptosweep-tests", "cryptosweep-wide-tests"]
+
+
+def assert_passes(program, *flags):
+    command = [program, "--gtest_brief=1", *flags]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"OMP_WAIT_POLICY": "passive"})
     assert done.returncode == 0, done.stdout + done.stderr
     assert "[  PASSED  ]" in done.stdout
     if "SKIPPED" in done.stdout:
         warnings.warn(f"C++ tests were skipped for want of hardware:\n{done.stdout}", stacklevel=1)
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_the_cpp_tests(programs, program):
+    assert_passes(programs / program)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_the_cpp_tests_under_the_sanitizers(program):
+    with build.built([program], sanitize=True) as folder:
+        # A search through all of the process's memory would read the sanitizer's terabytes of shadow.
+        assert_passes(folder / "tests" / "cpp" / program, "--gtest_filter=-*LeftInMemory*")
 
 
 def second_party(programs, *files):

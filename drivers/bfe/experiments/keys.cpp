@@ -79,12 +79,7 @@ std::unique_ptr<SecretKey> KeyHome::measured(const KeyLayout& layout, std::span<
   return key;
 }
 
-std::string text_of(const std::optional<SharedKey>& key) {
-  if (!key) return "refused";
-  std::string hex;
-  for (const u8 byte : *key) hex += std::format("{:02x}", byte);
-  return hex;
-}
+std::string text_of(const std::optional<SharedKey>& key) { return key ? hex_of(*key) : "refused"; }
 
 void measure_ciphertext(Run& run, const PublicKey& pk, const Prg& coins) {
   const auto stored = run.storage();

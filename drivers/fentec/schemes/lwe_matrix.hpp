@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "kernels/core/team.hpp"
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/bigint/limb_rows.hpp"
+#include "kernels/core/team.hpp"
 
 namespace cryptosweep::fentec {
 

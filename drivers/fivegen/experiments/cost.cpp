@@ -57,16 +57,20 @@ Estimate estimate_of(const Params& params, const MapChoice& map, const Demand& d
   require_feasible(map, demand);
   const bool is_portable = params.text("backend") == "portable";
   const double bytes = encoding_bytes_of(map, demand) * 1.01;
-  const Prices price = map.kind == MapKind::clt ? clt_prices(CltParameters(map, demand), is_portable, work.flat_encodings > 0)
+  const Prices price = map.kind == MapKind::clt
+                           ? clt_prices(CltParameters(map, demand), is_portable, work.flat_encodings > 0)
                        : map.kind == MapKind::gghlite ? gghlite_prices(GghParameters(map, demand.kappa), is_portable)
                                                       : Prices{.encoding = 2e-9 * bytes, .product = 2e-9 * bytes};
   const auto threads = static_cast<double>(params.integer("threads"));
   const auto ranks = static_cast<double>(params.integer("ranks"));
   const auto repeats = static_cast<double>(params.integer("repeats"));
-  const double repeated = repeats * (price.setup + static_cast<double>(demand.top.size()) * price.index) + work.products * price.product;
-  const double shared = work.indices * price.index + work.encodings * price.encoding + work.flat_encodings * price.flat_encoding;
+  const double repeated =
+      repeats * (price.setup + static_cast<double>(demand.top.size()) * price.index) + work.products * price.product;
+  const double shared =
+      work.indices * price.index + work.encodings * price.encoding + work.flat_encodings * price.flat_encoding;
   constexpr double disk_seconds = 2e-9;
-  const double batch = std::min(std::max(static_cast<double>(batch_bytes), threads * work.widest * bytes), work.stored_at_once * bytes);
+  const double batch =
+      std::min(std::max(static_cast<double>(batch_bytes), threads * work.widest * bytes), work.stored_at_once * bytes);
   return {0.05 + (repeated + shared / ranks) / threads + (work.encodings + work.products) * bytes * disk_seconds,
           ranks * (48e6 + price.tables + threads * price.for_each_thread + work.widest * price.for_each_in_row +
                    work.plaintexts * price.plaintext + 3 * batch),

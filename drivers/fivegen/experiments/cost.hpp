@@ -9,9 +9,9 @@ struct Work {
   double indices = 0;    ///< in the levels that are prepared
   double encodings = 0;  ///< that are made
   double products = 0;
-  double widest = 1;           ///< the most encodings in one row
-  double plaintexts = 0;       ///< that are held, as Kilian's matrices are
-  double stored_at_once = 0;   ///< encodings
+  double widest = 1;          ///< the most encodings in one row
+  double plaintexts = 0;      ///< that are held, as Kilian's matrices are
+  double stored_at_once = 0;  ///< encodings
   double flat_encodings = 0;
 };
 

@@ -27,7 +27,8 @@ inline u64 comparison_digits(const Params& params, u64 base, Variant variant) {
   const u64 length = params.integer("length");
   require(variant == Variant::dc || length % 2 == 0, "the length of variant=mc is even, not ", length);
   const u64 digits = variant == Variant::dc ? length - 1 : length / 2;
-  require(digits >= fewest, "length=", length, " holds ", digits, " digits, and this domain needs ", fewest, " in base ", base);
+  require(digits >= fewest, "length=", length, " holds ", digits, " digits, and this domain needs ", fewest,
+          " in base ", base);
   return digits;
 }
 

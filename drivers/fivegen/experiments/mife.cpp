@@ -21,10 +21,14 @@ class Point {
  public:
   /// Draws the input unless one is given.
   Point(const Params& params, Program program, const std::optional<Integers>& given, Oracle oracle = nullptr)
-      : params_(params), map_(map_of(params)), mife_(std::move(program), params.integer("nonce_bits")), oracle_(std::move(oracle)) {
+      : params_(params),
+        map_(map_of(params)),
+        mife_(std::move(program), params.integer("nonce_bits")),
+        oracle_(std::move(oracle)) {
     const Program& f = mife_.program();
     const Program separate = f.with_separate_reads();
-    first_ = {given ? f.input_of(*given) : valid_input(separate, input_coins(params)), std::vector(f.positions.size(), true)};
+    first_ = {given ? f.input_of(*given) : valid_input(separate, input_coins(params)),
+              std::vector(f.positions.size(), true)};
     require(column_of(f.evaluate(first_.input)).has_value(), "the program gives no single output for these inputs");
     if (f.outputs.size() <= 4) find_other_answers(separate);
   }
@@ -33,7 +37,10 @@ class Point {
     const Program& f = mife_.program();
     const auto repeats = static_cast<double>(params_.integer("repeats"));
     const auto whole = static_cast<double>(f.encodings());
-    Work work{.encodings = repeats * whole, .products = (repeats + static_cast<double>(others_.size())) * whole, .plaintexts = 2 * whole, .stored_at_once = whole};
+    Work work{.encodings = repeats * whole,
+              .products = (repeats + static_cast<double>(others_.size())) * whole,
+              .plaintexts = 2 * whole,
+              .stored_at_once = whole};
     for (const Trial& other : others_) {
       const auto part = static_cast<double>(mife_.encodings_of(other.positions));
       work.encodings += part;
@@ -86,7 +93,8 @@ class Point {
 
   static Program::Input valid_input(const Program& separate, const Prg& coins) {
     Program::Input input;
-    for (const Program::Step& step : separate.steps) input.push_back(scale_below(coins.block(0, input.size()), step.symbols.size()));
+    for (const Program::Step& step : separate.steps)
+      input.push_back(scale_below(coins.block(0, input.size()), step.symbols.size()));
     if (column_of(separate.evaluate(input))) return input;
     for (const auto& [pattern, outcome] : survey(separate).outcomes)
       if (column_of(pattern)) return outcome.example;
@@ -96,7 +104,8 @@ class Point {
   /// Each by encrypting as little as will do.
   void find_other_answers(const Program& separate) {
     std::vector<std::vector<bool>> choices{first_.positions};
-    for (u64 position = 0; position < std::min(first_.positions.size(), u64{8}); ++position) choices.push_back(only(position));
+    for (u64 position = 0; position < std::min(first_.positions.size(), u64{8}); ++position)
+      choices.push_back(only(position));
     std::ranges::stable_sort(choices, {}, [&](const auto& positions) { return mife_.encodings_of(positions); });
     Program::Pattern is_found = separate.evaluate(first_.input);
     for (const std::vector<bool>& positions : choices) {
@@ -146,27 +155,29 @@ Point ore(const Params& params) {
   const auto variant = params.choice<Variant>("variant", variant_names);
   const u64 base = params.integer("base");
   return {params, comparison(base, comparison_digits(params, base, variant), variant),
-          numbers_below(params, params.integer("domain"), {"x", "y"}),
-          [](const Integers& v) { return v[0] < v[1] ? "<" : v[0] == v[1] ? "=" : ">"; }};
+          numbers_below(params, params.integer("domain"), {"x", "y"}), [](const Integers& v) {
+            return v[0] < v[1] ? "<" : v[0] == v[1] ? "=" : ">";
+          }};
 }
 
 Point dnf(const Params& params) {
   const Integer values = values_of_input_bits(params);
   return {params, three_dnf(params.integer("base"), digits_for(values, params.integer("base"))),
-          numbers_below(params, values, {"x", "y", "z"}), [](const Integers& v) { return (v[0] & v[1] & v[2]) != 0 ? "1" : "0"; }};
+          numbers_below(params, values, {"x", "y", "z"}),
+          [](const Integers& v) { return (v[0] & v[1] & v[2]) != 0 ? "1" : "0"; }};
 }
 
 Parameter value_parameter(const std::string& name) { return numbers_parameter(name, "an input; drawn unless given"); }
 
 Experiment encryption(std::string name, std::string summary, const std::vector<Parameter>& parameters,
                       Point (*point_of)(const Params&), const std::vector<std::string_view>& components = {}) {
-  std::vector<Metric> metrics{
-      {"setup", "s", "making the map and Kilian's matrices: the paper's keygen"},
-      {"encrypt", "s", "a full ciphertext, with a component for each position"},
-      {"eval", "s", "multiplying the components out and testing every column"},
-      {"ciphertext", "B", "its stored size"},
-      {"encodings", "count", "in a ciphertext"}};
-  for (const std::string_view component : components) metrics.push_back({std::string(component), "B", "one component's share of the ciphertext"});
+  std::vector<Metric> metrics{{"setup", "s", "making the map and Kilian's matrices: the paper's keygen"},
+                              {"encrypt", "s", "a full ciphertext, with a component for each position"},
+                              {"eval", "s", "multiplying the components out and testing every column"},
+                              {"ciphertext", "B", "its stored size"},
+                              {"encodings", "count", "in a ciphertext"}};
+  for (const std::string_view component : components)
+    metrics.push_back({std::string(component), "B", "one component's share of the ciphertext"});
   return on_maps({
       .name = std::move(name),
       .summary = std::move(summary),
@@ -180,21 +191,24 @@ Experiment encryption(std::string name, std::string summary, const std::vector<P
   });
 }
 
-const Registration mife(encryption(
-    "mife", "Multi-input functional encryption for any branching program",
-    {program_parameter(), numbers_parameter("inputs", "a number for each position, as they first appear; drawn unless given")},
-    any_program));
+const Registration mife(
+    encryption("mife", "Multi-input functional encryption for any branching program",
+               {program_parameter(),
+                numbers_parameter("inputs", "a number for each position, as they first appear; drawn unless given")},
+               any_program));
 
-const Registration order_revealing(encryption(
-    "ore", "Order-revealing encryption from a multilinear map",
-    {choice("variant", variant_names, "degree-compressed or matrix-compressed"), domain_parameter(),
-     base_parameter(4, "of the digits"), length_parameter(), value_parameter("x"), value_parameter("y")},
-    ore));
+const Registration order_revealing(
+    encryption("ore", "Order-revealing encryption from a multilinear map",
+               {choice("variant", variant_names, "degree-compressed or matrix-compressed"), domain_parameter(),
+                base_parameter(4, "of the digits"), length_parameter(), value_parameter("x"), value_parameter("y")},
+               ore));
 
-const Registration three_input_dnf(encryption(
-    "3dnf", "Encryption that reveals whether three inputs have a common bit set",
-    {input_bits_parameter(16), base_parameter(4, "of the digits, a power of two"), value_parameter("x"), value_parameter("y"), value_parameter("z")},
-    dnf, {"ciphertext_left", "ciphertext_middle", "ciphertext_right"}));
+const Registration three_input_dnf(encryption("3dnf",
+                                              "Encryption that reveals whether three inputs have a common bit set",
+                                              {input_bits_parameter(16),
+                                               base_parameter(4, "of the digits, a power of two"), value_parameter("x"),
+                                               value_parameter("y"), value_parameter("z")},
+                                              dnf, {"ciphertext_left", "ciphertext_middle", "ciphertext_right"}));
 
 }  // namespace
 }  // namespace cryptosweep::fivegen

@@ -23,7 +23,11 @@ Demand demand_of(const Params& params) { return {params.integer("kappa"), all_in
 class Round {
  public:
   Round(Run& run, SecretKey& key, u64 repeat)
-      : run_(run), key_(key), ring_(key.plaintexts()), coins_(run.coins("encode", repeat)), public_key_(published(run, key)) {}
+      : run_(run),
+        key_(key),
+        ring_(key.plaintexts()),
+        coins_(run.coins("encode", repeat)),
+        public_key_(published(run, key)) {}
 
   void measure() {
     const auto [row, encoded_row] = fresh(0, dot_terms);
@@ -85,7 +89,8 @@ class Round {
     return key_.encoding_of(std::move(value), demand_of(run_.params()).top, coins_, draws_++);
   }
   void check(const Bytes& encoding, const Plaintext& value) {
-    run_.check(verdict(public_key_->is_zero(public_key_->sum(raised(encoding), -1, top_encoding(value)))), verdict(true));
+    run_.check(verdict(public_key_->is_zero(public_key_->sum(raised(encoding), -1, top_encoding(value)))),
+               verdict(true));
   }
 
   Run& run_;
@@ -126,9 +131,12 @@ const Registration map_operations(on_maps({
     .summary = "The operations of a multilinear map",
     .security_note = labels_of(Use::alone),
     .parameters = map_parameters() +
-                  std::vector{integer("kappa", 2, 2, MapChoice::most_kappa, "the degree, and the number of indices"),
-                              choice("crt", std::array<std::string_view, 2>{"tree", "flat"}, "how CLT's timed encoding joins its residues"),
-                              integer("n", {}, 1, 1 << 20, "CLT's moduli or GGHLite's dimension, in place of lambda's, to match another library")},
+                  std::vector{
+                      integer("kappa", 2, 2, MapChoice::most_kappa, "the degree, and the number of indices"),
+                      choice("crt", std::array<std::string_view, 2>{"tree", "flat"},
+                             "how CLT's timed encoding joins its residues"),
+                      integer("n", {}, 1, 1 << 20,
+                              "CLT's moduli or GGHLite's dimension, in place of lambda's, to match another library")},
     .metrics = {{"setup", "s", "making the secret key and the zero tester"},
                 {"prepare_level", "s", "what all encodings at one level share, for a level of one index"},
                 {"encode", "s", "one encoding at a prepared level"},

@@ -67,7 +67,8 @@ Program::Input input_of(const Program& program, std::string_view text) {
   std::string_view rest = text;
   while (digits.size() < count) {
     const auto& symbols = symbols_of(program, digits.size());
-    const auto found = std::ranges::find_if(symbols, [&](const std::string& symbol) { return rest.starts_with(symbol); });
+    const auto found =
+        std::ranges::find_if(symbols, [&](const std::string& symbol) { return rest.starts_with(symbol); });
     if (found == symbols.end()) break;
     rest.remove_prefix(found->size());
     digits.push_back(found - symbols.begin());
@@ -78,11 +79,16 @@ Program::Input input_of(const Program& program, std::string_view text) {
   const bool has_commas = text.find(',') != std::string_view::npos;
   for (const auto part : std::views::split(text, std::string_view(has_commas ? "," : ""))) {
     u64 digit = ~u64{0};
-    digits.push_back(std::from_chars(part.data(), part.data() + part.size(), digit, has_commas ? 10 : 36).ptr == part.data() + part.size() ? digit : ~u64{0});
+    digits.push_back(std::from_chars(part.data(), part.data() + part.size(), digit, has_commas ? 10 : 36).ptr ==
+                             part.data() + part.size()
+                         ? digit
+                         : ~u64{0});
   }
-  require(digits.size() == count, "the input '", text.substr(0, 40), "' is neither a symbol nor a digit for each of the ", count, " variables");
+  require(digits.size() == count, "the input '", text.substr(0, 40),
+          "' is neither a symbol nor a digit for each of the ", count, " variables");
   for (u64 i = 0; i < count; ++i)
-    require(digits[i] < symbols_of(program, i).size(), "digit ", i + 1, " of the input '", text.substr(0, 40), "' must be from 0 to ", symbols_of(program, i).size() - 1);
+    require(digits[i] < symbols_of(program, i).size(), "digit ", i + 1, " of the input '", text.substr(0, 40),
+            "' must be from 0 to ", symbols_of(program, i).size() - 1);
   return input_of(program, digits);
 }
 
@@ -90,7 +96,8 @@ Program::Input given_or_drawn(const Params& params, const Program& program) {
   if (params.has("input")) return input_of(program, params.text("input"));
   const Prg coins = input_coins(params);
   Digits digits;
-  for (u64 i = 0; i < program.positions.size(); ++i) digits.push_back(scale_below(coins.block(0, i), symbols_of(program, i).size()));
+  for (u64 i = 0; i < program.positions.size(); ++i)
+    digits.push_back(scale_below(coins.block(0, i), symbols_of(program, i).size()));
   return input_of(program, digits);
 }
 
@@ -101,9 +108,11 @@ void complete(Point& point, const std::function<std::string(const Program::Input
   const Survey found = survey(program);
   for (const auto& [pattern, outcome] : found.outcomes) {
     const auto gives_it = [&](const Program::Input& input) { return program.evaluate(input) == pattern; };
-    if (found.outcomes.size() <= 4 && std::ranges::none_of(point.inputs, gives_it) && (!is_valid || is_valid(outcome.example)))
+    if (found.outcomes.size() <= 4 && std::ranges::none_of(point.inputs, gives_it) &&
+        (!is_valid || is_valid(outcome.example)))
       point.inputs.push_back(outcome.example);
-    if (found.is_complete && pattern == Program::Pattern{false} && outcome.inputs == 1) point.use = Use::point_obfuscation;
+    if (found.is_complete && pattern == Program::Pattern{false} && outcome.inputs == 1)
+      point.use = Use::point_obfuscation;
   }
   std::ranges::transform(point.inputs, std::back_inserter(point.expected), in_the_clear);
 }
@@ -123,8 +132,11 @@ Point of_formula(const Params& params) {
 }
 
 Program with_variables(const Params& params, const Program& program) {
-  const auto is_number = [](const std::string& name) { return name.find_first_not_of("0123456789") == std::string::npos; };
-  const bool is_numbered = std::ranges::all_of(program.positions, is_number) && !params.text("program").ends_with(".cry.json");
+  const auto is_number = [](const std::string& name) {
+    return name.find_first_not_of("0123456789") == std::string::npos;
+  };
+  const bool is_numbered =
+      std::ranges::all_of(program.positions, is_number) && !params.text("program").ends_with(".cry.json");
   const bool shares = params.text("reads") == "auto" ? is_numbered : params.text("reads") == "shared";
   return shares ? with_sorted_positions(program) : program.with_separate_reads();
 }
@@ -138,9 +150,12 @@ Point with_columns_chosen(const Params& params, const Program& whole, const Surv
   std::vector<u64> kept;
   if (params.has("column") || outputs.size() == 1) {
     const std::string name = params.has("column") ? params.text("column") : outputs[0];
-    const u64 column = std::ranges::find_if(outputs, [&](const std::string& each) { return each == name || each == '"' + name + '"'; }) - outputs.begin();
+    const u64 column = std::ranges::find_if(
+                           outputs, [&](const std::string& each) { return each == name || each == '"' + name + '"'; }) -
+                       outputs.begin();
     require(column < outputs.size(), "column: the program has no output '", name.substr(0, 40), "'");
-    return {Obfuscator(whole.with_columns({&column, 1})), outputs.size() == 2 && is_one_hot ? outputs[1 - column] : "not " + outputs[column]};
+    return {Obfuscator(whole.with_columns({&column, 1})),
+            outputs.size() == 2 && is_one_hot ? outputs[1 - column] : "not " + outputs[column]};
   }
   Integers counts(outputs.size());
   for (const auto& [pattern, outcome] : found.outcomes)
@@ -158,7 +173,8 @@ Point of_program(const Params& params) {
   Point point = with_columns_chosen(params, whole, found);
   // Where a column is gone, an invalid input would pass for its output.
   const auto is_valid = [&](const Program::Input& input) {
-    return point.obfuscator.program().outputs == whole.outputs || whole.evaluate(input) != Program::Pattern(whole.outputs.size());
+    return point.obfuscator.program().outputs == whole.outputs ||
+           whole.evaluate(input) != Program::Pattern(whole.outputs.size());
   };
   Program::Input input = given_or_drawn(params, whole);
   for (const auto& [pattern, outcome] : found.outcomes)
@@ -166,8 +182,11 @@ Point of_program(const Params& params) {
   require(is_valid(input), "the program gives no output for this input");
   point.inputs.push_back(input);
   for (const auto& [text, is_set] : file.tests)
-    require(whole.evaluate(point.inputs.emplace_back(input_of(whole, text))).back() == is_set, "the program fails its own test ", text.substr(0, 40));
-  complete(point, [&](const Program::Input& each) { return point.output_of(point.obfuscator.program().evaluate(each)); }, is_valid);
+    require(whole.evaluate(point.inputs.emplace_back(input_of(whole, text))).back() == is_set,
+            "the program fails its own test ", text.substr(0, 40));
+  complete(
+      point, [&](const Program::Input& each) { return point.output_of(point.obfuscator.program().evaluate(each)); },
+      is_valid);
   return point;
 }
 
@@ -187,7 +206,10 @@ Point of_point(const Params& params) {
   const Integer secret = number_or_drawn(params, "secret", values);
   const Integer input = number_or_drawn(params, "input", values);
   const Integer other = input == secret ? Integer(secret ^ 1) : secret;
-  return {Obfuscator(point_function(base, digits_of(secret))), "0", Use::point_obfuscation, {digits_of(input), digits_of(other)},
+  return {Obfuscator(point_function(base, digits_of(secret))),
+          "0",
+          Use::point_obfuscation,
+          {digits_of(input), digits_of(other)},
           {input == secret ? "0" : "1", other == secret ? "0" : "1"}};
 }
 
@@ -209,16 +231,19 @@ const Registration obfuscation(obfuscating(
     "obfuscation", "Sahai and Zhandry's obfuscation of a branching program or a Boolean formula", Use::obfuscation,
     {program_parameter(), text("formula", "in place of a program, such as (a and not b) xor c"),
      text("input", "a symbol or a digit for each variable, such as 0110 or 2,0,11; drawn unless given"),
-     choice("reads", std::array<std::string_view, 3>{"auto", "shared", "separate"},
-            "whether the steps of one position read one variable; auto says so for a JSON file with numbered positions"),
+     choice(
+         "reads", std::array<std::string_view, 3>{"auto", "shared", "separate"},
+         "whether the steps of one position read one variable; auto says so for a JSON file with numbered positions"),
      text("column", "the one output whose column is kept; by default all are, but that of the rarest output")},
     any_function));
 
-const Registration point_obfuscation(obfuscating(
-    "point-obfuscation", "Obfuscation of the function that is 0 at one secret point, and else 1", Use::point_obfuscation,
-    {input_bits_parameter(40), base_parameter(6, "of the digits"), numbers_parameter("secret", "the point; drawn unless given"),
-     numbers_parameter("input", "where to evaluate; drawn unless given")},
-    of_point));
+const Registration point_obfuscation(
+    obfuscating("point-obfuscation", "Obfuscation of the function that is 0 at one secret point, and else 1",
+                Use::point_obfuscation,
+                {input_bits_parameter(40), base_parameter(6, "of the digits"),
+                 numbers_parameter("secret", "the point; drawn unless given"),
+                 numbers_parameter("input", "where to evaluate; drawn unless given")},
+                of_point));
 
 }  // namespace
 }  // namespace cryptosweep::fivegen

@@ -34,7 +34,8 @@ inline void measure_obfuscation(Run& run, const ObfuscationSteps& steps) {
     const Prg setup_coins = run.coins("setup", repeat);
     const Prg coins = run.coins("obfuscat", repeat);
     std::unique_ptr<SecretKey> key;
-    const double setup_seconds = run.seconds_of([&] { key = setup(steps.map, steps.demand, run.backend(), setup_coins); });
+    const double setup_seconds =
+        run.seconds_of([&] { key = setup(steps.map, steps.demand, run.backend(), setup_coins); });
     run.sample("setup", setup_seconds);
     run.sample("obfuscate", setup_seconds + run.seconds_of([&] { steps.obfuscate(*key, coins, *obfuscation, team); }));
     run.measure("obfuscation_size", *obfuscation);

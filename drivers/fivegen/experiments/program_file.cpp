@@ -10,7 +10,9 @@ namespace {
 
 using Json = nlohmann::json;
 
-bool is_shorter_or_less(std::string_view a, std::string_view b) { return std::pair(a.size(), a) < std::pair(b.size(), b); }
+bool is_shorter_or_less(std::string_view a, std::string_view b) {
+  return std::pair(a.size(), a) < std::pair(b.size(), b);
+}
 
 /// Sorts the names, and gives each one's new place.
 std::vector<u64> sort_names(std::vector<std::string>& names) {
@@ -53,8 +55,8 @@ Program::Matrix matrix_of(const Json& rows, Program::Step& step, const std::stri
   if (step.matrices.empty()) std::tie(step.rows, step.columns) = std::pair(rows.size(), rows[0].size());
   Program::Matrix matrix;
   for (u32 i = 0; i < rows.size(); ++i) {
-    require(rows.size() == step.rows && rows[i].is_array() && rows[i].size() == step.columns, place, " is not ", step.rows,
-            " by ", step.columns, " throughout");
+    require(rows.size() == step.rows && rows[i].is_array() && rows[i].size() == step.columns, place, " is not ",
+            step.rows, " by ", step.columns, " throughout");
     for (u32 j = 0; j < step.columns; ++j) {
       const Json& entry = rows[i][j];
       require(entry.is_boolean() || entry == 0 || entry == 1, place, " has an entry that is neither 0 nor 1");
@@ -75,7 +77,8 @@ void add_step(const Json& json, Program& program) {
     if (key != "position") step.symbols.push_back(key);
   std::ranges::sort(step.symbols, is_shorter_or_less);
   for (const std::string& symbol : step.symbols)
-    step.matrices.push_back(matrix_of(json[symbol], step, concat("the matrix '", symbol.substr(0, 40), "' of ", place)));
+    step.matrices.push_back(
+        matrix_of(json[symbol], step, concat("the matrix '", symbol.substr(0, 40), "' of ", place)));
 }
 
 }  // namespace

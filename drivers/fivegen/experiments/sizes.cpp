@@ -108,7 +108,8 @@ u64 break_even(const Params& params, u64 base) {
   const MapChoice map = map_of(params);
   u64 exponent = 1;
   for (Integer domain = 10; comparison_shape(params, base, digits_for(domain, base)).bytes(map) * 8 >=
-                            BasicOre::ciphertext_bits(domain.get_d(), map.lambda); domain *= 10)
+                            BasicOre::ciphertext_bits(domain.get_d(), map.lambda);
+       domain *= 10)
     ++exponent;
   return exponent;
 }
@@ -119,7 +120,8 @@ void estimate_application(Run& run) {
   const MapChoice map = map_of(params);
   if (application == Application::basic_ore) {
     run.security("secret-key, in the random oracle model; it needs no multilinear map");
-    return run.computed("size", whole_bytes(BasicOre::ciphertext_bits(static_cast<double>(params.integer("domain")), map.lambda) / 8));
+    return run.computed(
+        "size", whole_bytes(BasicOre::ciphertext_bits(static_cast<double>(params.integer("domain")), map.lambda) / 8));
   }
   run.security(label_of(map.kind, application >= Application::point ? Use::point_obfuscation : Use::encryption));
   const u64 base = params.has("base") ? params.integer("base") : best_base(params, application);
@@ -136,16 +138,20 @@ const Registration application_sizes({
     .name = "program-sizes",
     .summary = "The degree and estimated size of a ciphertext or an obfuscation, and the base that makes it smallest",
     .security_note = labels_of(Use::alone),
-    .parameters = std::vector{choice("application", application_names, "what is encrypted or obfuscated")} + map_parameters(real_maps) +
-                  std::vector{choice("variant", all_variant_names, "of the comparison; the last two are the paper's section 4, without dimension reduction"),
-                              domain_parameter(), length_parameter(), input_bits_parameter(40),
-                              base_parameter({}, "of the digits; by default the best")},
+    .parameters = std::vector{choice("application", application_names, "what is encrypted or obfuscated")} +
+                  map_parameters(real_maps) +
+                  std::vector{
+                      choice("variant", all_variant_names,
+                             "of the comparison; the last two are the paper's section 4, without dimension reduction"),
+                      domain_parameter(), length_parameter(), input_bits_parameter(40),
+                      base_parameter({}, "of the digits; by default the best")},
     .metrics = {{"size", "B", "of all encodings"},
                 {"kappa", "count", "the degree, which is a program's length"},
                 {"encodings", "count", "in a full ciphertext or an obfuscation"},
                 {"digits", "count", "of an input"},
                 {"best_base", "count", "if no base is given"},
-                {"break_even_log10_domain", "count", "the first power of ten at which ore, in this base, is smaller than ore-basic"}},
+                {"break_even_log10_domain", "count",
+                 "the first power of ten at which ore, in this base, is smaller than ore-basic"}},
     .estimate = [](const Params& params) { return vetted(params), Estimate{params.has("base") ? 0.03 : 0.3}; },
     .run = estimate_application,
 });

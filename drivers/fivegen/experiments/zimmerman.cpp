@@ -18,7 +18,8 @@ Bits bits_of(const Params& params, const std::string& name, u64 count) {
     return bits;
   }
   const std::string& text = params.text(name);
-  require(text.size() == count && text.find_first_not_of("01") == std::string::npos, name, " must be a string of ", count, " bits");
+  require(text.size() == count && text.find_first_not_of("01") == std::string::npos, name, " must be a string of ",
+          count, " bits");
   for (const char bit : text) bits.push_back(bit == '1');
   return bits;
 }
@@ -88,7 +89,8 @@ std::vector<Bits> inputs_of(const Params& params, const Function& f) {
   for (u64 attempt = 0; attempt < 4099; ++attempt) {
     Bits x = attempt == 0 ? f.secret : Bits(count, attempt == 1);
     x.resize(count);
-    for (u64 i = 0; attempt > 2 && i < count; ++i) x[i] = ((i < 12 ? attempt >> i : coins.block(attempt, i).lo) & 1) == 1;
+    for (u64 i = 0; attempt > 2 && i < count; ++i)
+      x[i] = ((i < 12 ? attempt >> i : coins.block(attempt, i).lo) & 1) == 1;
     if (f.in_the_clear(x) != f.in_the_clear(first)) return {first, x};
   }
   return {first};
@@ -98,7 +100,8 @@ void compare_with_programs(Run& run, const MapChoice& map, const std::vector<Pro
   std::optional<std::pair<double, u64>> best;
   for (const Program& program : programs) {
     const Obfuscator rival(program);
-    const std::pair size(static_cast<double>(rival.encodings()) * encoding_bytes_of(map, rival.demand()), rival.demand().kappa);
+    const std::pair size(static_cast<double>(rival.encodings()) * encoding_bytes_of(map, rival.demand()),
+                         rival.demand().kappa);
     best = std::min(best.value_or(size), size);
   }
   if (!best) return;
@@ -111,12 +114,17 @@ void measure(Run& run) {
   const Function f = function_of(params);
   const Zimmerman obfuscator(f.circuit);
   const std::vector<Bits> inputs = inputs_of(params, f);
-  ObfuscationSteps steps{
-      map_of(params), obfuscator.demand(),
-      params.has("formula") || params.has("circuit") ? Use::obfuscation : Use::point_obfuscation, obfuscator.encodings(),
-      [&](const SecretKey& key, const Prg& coins, Storage& out, const Team& team) { obfuscator.obfuscate(key, f.y, coins, out, team); },
-      [&](const PublicKey& key, Storage& in, u64 i, const Team& team) { return obfuscator.is_zero(key, in, inputs[i], team) ? "0" : "1"; },
-      {}};
+  ObfuscationSteps steps{map_of(params),
+                         obfuscator.demand(),
+                         params.has("formula") || params.has("circuit") ? Use::obfuscation : Use::point_obfuscation,
+                         obfuscator.encodings(),
+                         [&](const SecretKey& key, const Prg& coins, Storage& out, const Team& team) {
+                           obfuscator.obfuscate(key, f.y, coins, out, team);
+                         },
+                         [&](const PublicKey& key, Storage& in, u64 i, const Team& team) {
+                           return obfuscator.is_zero(key, in, inputs[i], team) ? "0" : "1";
+                         },
+                         {}};
   for (const Bits& x : inputs) steps.expected.emplace_back(f.in_the_clear(x) ? "1" : "0");
   measure_obfuscation(run, steps);
   run.computed("kappa", obfuscator.demand().kappa);
@@ -139,17 +147,20 @@ Estimate estimate(const Params& params) {
 const Registration zimmerman(on_maps({
     .name = "zimmerman",
     .summary = "Zimmerman's obfuscation of a circuit's secret inputs, beside what a branching program would take",
-    .security_note = concat("For a point function: ", label_of(MapKind::clt, Use::point_obfuscation), ". Otherwise: ",
-                            label_of(MapKind::clt, Use::obfuscation), "."),
+    .security_note = concat("For a point function: ", label_of(MapKind::clt, Use::point_obfuscation),
+                            ". Otherwise: ", label_of(MapKind::clt, Use::obfuscation), "."),
     .parameters = map_parameters(std::array{map_names[0], map_names[2]}) +
-                  std::vector{input_bits_parameter(8),
-                              text("formula", "in place of the point function; variables that start with y are secret"),
-                              {"circuit", "file", "or a Bristol Fashion circuit of one output bit, whose inputs after the first are secret"},
-                              text("secret", "its bits, in the order of the names or wires; drawn unless given"),
-                              text("input", "the public bits, likewise")},
+                  std::vector{
+                      input_bits_parameter(8),
+                      text("formula", "in place of the point function; variables that start with y are secret"),
+                      {"circuit", "file",
+                       "or a Bristol Fashion circuit of one output bit, whose inputs after the first are secret"},
+                      text("secret", "its bits, in the order of the names or wires; drawn unless given"),
+                      text("input", "the public bits, likewise")},
     .metrics = obfuscation_metrics() +
                std::vector<Metric>{{"kappa", "count", "the degree"},
-                                   {"branching_kappa", "count", "that of the smallest branching-program obfuscation of the same function"},
+                                   {"branching_kappa", "count",
+                                    "that of the smallest branching-program obfuscation of the same function"},
                                    {"branching_size", "B", "its estimated size"}},
     .uses_ranks = true,
     .estimate = estimate,

@@ -47,7 +47,8 @@ void BasicOre::encrypt(const Key& key, u64 value, const Prg& coins, Storage& out
   const Block nonce = coins.block(0) & mask_;
   const u64 key_bytes = ceil_div(lambda_, 8);
   const u64 bytes = ceil_div(domain_, 8);
-  const FieldWriter fields = FieldWriter().bytes({bytes_of(&slot_key), key_bytes}).word(slot).bytes({bytes_of(&nonce), key_bytes});
+  const FieldWriter fields =
+      FieldWriter().bytes({bytes_of(&slot_key), key_bytes}).word(slot).bytes({bytes_of(&nonce), key_bytes});
   Envelope{std::string(kind), 1, bytes, fields.written()}.write(out);
 
   const Aes128 hash(backend_, nonce);
@@ -80,8 +81,9 @@ BasicOre::Header BasicOre::header_of(Storage& ciphertext) const {
   std::ranges::copy(fields.bytes(ceil_div(lambda_, 8)), bytes_of(&header.slot_key));
   header.slot = fields.word();
   std::ranges::copy(fields.bytes(ceil_div(lambda_, 8)), bytes_of(&header.nonce));
-  require<CorruptObject>(fields.rest().empty() && header.slot < domain_ && ciphertext.size() - header.bytes == ceil_div(domain_, 8),
-                         "the ciphertext is damaged, or was made for other parameters");
+  require<CorruptObject>(
+      fields.rest().empty() && header.slot < domain_ && ciphertext.size() - header.bytes == ceil_div(domain_, 8),
+      "the ciphertext is damaged, or was made for other parameters");
   return header;
 }
 

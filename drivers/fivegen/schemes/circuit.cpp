@@ -46,7 +46,8 @@ class Builder {
     for (u64 i = 0; i <= output; ++i) {
       places.push_back(kept.gates.size());
       const Circuit::Gate& gate = circuit_.gates[i];
-      if (is_needed[i]) kept.gates.push_back(gate.has_operands() ? Circuit::Gate{gate.kind, places[gate.a], places[gate.b]} : gate);
+      if (is_needed[i])
+        kept.gates.push_back(gate.has_operands() ? Circuit::Gate{gate.kind, places[gate.a], places[gate.b]} : gate);
     }
     return kept;
   }
@@ -73,7 +74,9 @@ u64 wire_of(const policy::Formula& formula, std::span<const u64> variables, Buil
 Integer Circuit::evaluate(const Integers& x, const Integers& y, const Integer& modulus) const {
   require(x.size() == inputs && y.size() == secrets, "the circuit takes ", inputs, " inputs and ", secrets, " secrets");
   return fold<Integer>(
-      [&](const Gate& gate) { return gate.kind == Kind::one ? Integer(1) : (gate.kind == Kind::input ? x : y)[gate.a]; },
+      [&](const Gate& gate) {
+        return gate.kind == Kind::one ? Integer(1) : (gate.kind == Kind::input ? x : y)[gate.a];
+      },
       [&](Kind kind, const Integer& a, const Integer& b) {
         const Integer value = kind == Kind::add ? Integer(a + b) : kind == Kind::subtract ? Integer(a - b) : a * b;
         return modulus == 0 ? value : bigint::reduced(value, modulus);

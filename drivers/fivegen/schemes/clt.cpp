@@ -3,6 +3,7 @@
 #include "kernels/bigint/prime_search.hpp"
 #include "kernels/core/errors.hpp"
 #include "kernels/core/parallel.hpp"
+#include "kernels/product/reducer.hpp"
 
 namespace cryptosweep::fivegen {
 namespace {
@@ -117,7 +118,8 @@ Integers CltKey::draw_primes() const {
   }
   const Prg coins = coins_.derive("p");
   Integers primes(sizes_.n * count);
-  parallel_for(primes.size(), [&](u64 k) { primes[k] = searches[k % count < sizes_.eta % count ? 1 : 0].draw(coins, k); });
+  parallel_for(primes.size(),
+               [&](u64 k) { primes[k] = searches[k % count < sizes_.eta % count ? 1 : 0].draw(coins, k); });
   return primes;
 }
 

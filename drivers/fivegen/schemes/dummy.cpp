@@ -57,7 +57,9 @@ class DummyPublicKey final : public PublicKey {
       : PublicKey(id, Encoding::bytes(top.size())), kappa_(kappa), top_(std::move(top)) {}
 
  private:
-  Encoding read(const u8* in, u64 place = 0) const { return Encoding::read(in + place * encoding_bytes(), top_.size()); }
+  Encoding read(const u8* in, u64 place = 0) const {
+    return Encoding::read(in + place * encoding_bytes(), top_.size());
+  }
 
   Encoding times(Encoding a, const Encoding& b) const {
     a.head.degree += b.head.degree;

@@ -16,8 +16,8 @@ u64 batch_of(u64 item_bytes) {
 
 }  // namespace
 
-EncodingWriter::EncodingWriter(const SecretKey& key, const ObjectLabel& label, std::span<const u8> own_fields, u64 count,
-                               const Prg& coins, Storage& out, const Team& team)
+EncodingWriter::EncodingWriter(const SecretKey& key, const ObjectLabel& label, std::span<const u8> own_fields,
+                               u64 count, const Prg& coins, Storage& out, const Team& team)
     : key_(key),
       noise_coins_(coins.derive("noise")),
       scalar_coins_(coins.derive("scalars")),
@@ -65,14 +65,17 @@ EncodingReader::EncodingReader(const PublicKey& key, const ObjectLabel& label, S
                          "the object is truncated, or too long");
 }
 
-std::span<const u8> EncodingReader::own_fields() const { return std::span(envelope_.fields).subspan(shared_field_bytes); }
+std::span<const u8> EncodingReader::own_fields() const {
+  return std::span(envelope_.fields).subspan(shared_field_bytes);
+}
 
 Encodings EncodingReader::read(u64 first, u64 count) {
   const u64 all = envelope_.records;
   require<CorruptObject>(first + count <= all, "the object has too few encodings");
   const u64 bytes = key_.encoding_bytes();
   const auto own = [&](u64 from, u64 some) -> Encodings {
-    return {in_.read(envelope_.header_bytes + (from - team_.first_of(team_.rank, all)) * bytes, some * bytes), some * bytes};
+    return {in_.read(envelope_.header_bytes + (from - team_.first_of(team_.rank, all)) * bytes, some * bytes),
+            some * bytes};
   };
   if (team_.size == 1) return own(first, count);
   received_.clear();

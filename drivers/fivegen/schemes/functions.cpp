@@ -30,7 +30,8 @@ Program program_of(const Machine& machine, u64 base, u64 rounds) {
   for (u64 read = 0, reads = 0; read < rounds * inputs; read += reads) {
     reads = read + 1 < rounds * inputs && position_at(read + 1) == position_at(read) ? 2 : 1;
     const u64 symbols = reads == 1 ? base : base * base;
-    Program::Step step{position_at(read), states.size(), 0, std::vector<std::string>(symbols), std::vector<Program::Matrix>(symbols)};
+    Program::Step step{position_at(read), states.size(), 0, std::vector<std::string>(symbols),
+                       std::vector<Program::Matrix>(symbols)};
     std::vector<i64> reached;
     for (u32 row = 0; row < states.size(); ++row)
       for (u64 symbol = 0; symbol < symbols; ++symbol) {

@@ -21,7 +21,8 @@ constexpr u64 longest_run = 1024;
 
 /// Z_q[X]/(X^n + 1). An element is a row of n residues for each prime.
 struct RingModuloQ {
-  RingModuloQ(u64 dimension, std::span<const u64> moduli, Backend backend) : n(dimension), run(std::min(n, longest_run)) {
+  RingModuloQ(u64 dimension, std::span<const u64> moduli, Backend backend)
+      : n(dimension), run(std::min(n, longest_run)) {
     std::vector<std::optional<WordPrime>> made(moduli.size());
     parallel_for(moduli.size(), [&](u64 i) { made[i].emplace(backend, moduli[i], 2 * n); });
     for (const auto& prime : made) primes.push_back(prime.value());
@@ -184,9 +185,8 @@ class GghKey final : public SecretKey {
   /// c = e / z^S. Prime by prime, so that all the items find its tables in the cache.
   void encode(std::span<const ToEncode> items, const Prg& coins, u8* out) const override {
     std::vector<std::optional<WideGaussian>> numerators(items.size());
-    parallel_for(items.size(), [&](u64 k) {
-      numerators[k] = ideal_.numerator(items[k].value, coins.derive("e", items[k].number));
-    });
+    parallel_for(items.size(),
+                 [&](u64 k) { numerators[k] = ideal_.numerator(items[k].value, coins.derive("e", items[k].number)); });
     parallel_for(ring_.primes.size(), [&](u64 i) {
       const WordPrime& prime = ring_.primes[i];
       const auto memory = aligned_buffer<double>(ring_.n);
@@ -221,7 +221,8 @@ class GghKey final : public SecretKey {
         u64 attempt = 0;
         do z_coins_.fill(index | attempt++ << 40, (i * ring_.n + first) / ring_.run * blocks, blocks, bytes);
         while (!ring_.primes[i].unpack(bytes, {draw, ring_.run}, 1));
-        for (u64 done = 0; done < power; ++done) ring_.primes[i].multiply(&row[first], draw, row.subspan(first, ring_.run));
+        for (u64 done = 0; done < power; ++done)
+          ring_.primes[i].multiply(&row[first], draw, row.subspan(first, ring_.run));
       }
   }
 

@@ -22,7 +22,8 @@ Complex product_of(Complex a, Complex b) {
 }
 
 bool is_unit_modulo_all(const Coefficients& g, std::span<const WordPrime> primes) {
-  return std::ranges::none_of(primes, [&](const WordPrime& prime) { return std::ranges::count(transformed(prime, g), 0); });
+  return std::ranges::none_of(primes,
+                              [&](const WordPrime& prime) { return std::ranges::count(transformed(prime, g), 0); });
 }
 
 }  // namespace

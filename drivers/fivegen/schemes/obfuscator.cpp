@@ -25,7 +25,8 @@ Obfuscator::Obfuscator(Program program) : program_(std::move(program)), reads_(p
     }
     universe += PartitionFamily{universe, steps.size(), digit_bits(first)}.size();
   }
-  for (const Program::Step& step : program_.steps) starts_.push_back(starts_.back() + step.symbols.size() * step.encodings());
+  for (const Program::Step& step : program_.steps)
+    starts_.push_back(starts_.back() + step.symbols.size() * step.encodings());
   demand_ = {program_.steps.size(), all_indices(universe), program_.log_monomials()};
 }
 

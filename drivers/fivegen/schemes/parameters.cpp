@@ -34,10 +34,12 @@ u64 moduli_needed(double lambda, double eta) {
 
 }  // namespace
 
-CltParameters::CltParameters(const MapChoice& map, const Demand& demand) : lambda(map.lambda), n(map.n), nu(lambda + 6) {
+CltParameters::CltParameters(const MapChoice& map, const Demand& demand)
+    : lambda(map.lambda), n(map.n), nu(lambda + 6) {
   // Signed noise leaves kappa + alpha bits of room for the sum over the monomials.
   const u64 room = demand.kappa + lambda;
-  const u64 noise = 2 * lambda * demand.kappa + std::max(static_cast<u64>(std::ceil(demand.log_monomials)), room) - room;
+  const u64 noise =
+      2 * lambda * demand.kappa + std::max(static_cast<u64>(std::ceil(demand.log_monomials)), room) - room;
   const auto eta_at = [&](u64 moduli) { return noise + 2 * lambda + std::bit_width(moduli) + 9; };
   const auto needed_at = [&](u64 moduli) {
     return moduli_needed(static_cast<double>(lambda), static_cast<double>(eta_at(moduli)));

@@ -39,7 +39,8 @@ void Program::validate() const {
     require(!step.symbols.empty() && step.symbols.size() == step.matrices.size(), "step ", j + 1, " has no symbols");
     require(step.position < positions.size(), "step ", j + 1, " has no position");
     require(step.rows == width, "step ", j + 1, " has ", step.rows, " rows, and needs ", width);
-    require(step.columns >= 1 && step.columns <= most_width, "step ", j + 1, " must have 1 to ", most_width, " columns");
+    require(step.columns >= 1 && step.columns <= most_width, "step ", j + 1, " must have 1 to ", most_width,
+            " columns");
     for (const Matrix& matrix : step.matrices)
       require(std::ranges::is_sorted(matrix, {}, &Entry::row) &&
                   std::ranges::all_of(matrix, [&](const Entry& e) { return e.row < width && e.column < step.columns; }),
@@ -151,7 +152,8 @@ Survey survey(const Program& program, std::span<const std::optional<u64>> fixed)
         if (last_read[step.position] == j) reached.second.erase(step.position);
         if (const auto known = next.find(reached); known != next.end()) {
           known->second.inputs += outcome.inputs;
-        } else if (next.size() <= plenty + Program::most_width && (rows.insert(reached.first).second || next.size() < plenty)) {
+        } else if (next.size() <= plenty + Program::most_width &&
+                   (rows.insert(reached.first).second || next.size() < plenty)) {
           next.emplace(std::move(reached), outcome).first->second.example.push_back(digit);
         } else {
           found.is_complete = false;

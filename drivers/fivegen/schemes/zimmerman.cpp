@@ -25,7 +25,8 @@ Degrees combined(Kind kind, Degrees a, const Degrees& b) {
 }
 
 u64 total_of(const Degrees& degrees) {
-  return std::accumulate(degrees.begin(), degrees.end(), u64{0}, [](u64 sum, const auto& each) { return sum + each.second; });
+  return std::accumulate(degrees.begin(), degrees.end(), u64{0},
+                         [](u64 sum, const auto& each) { return sum + each.second; });
 }
 
 }  // namespace
@@ -61,7 +62,8 @@ Zimmerman::Zimmerman(Circuit circuit) : circuit_(std::move(circuit)), degrees_(c
     demand_.top.insert({{index_x(i, 0), degrees_[i]}, {index_x(i, 1), degrees_[i]}, {index_z(i), 1}, {index_w(i), 1}});
 }
 
-void Zimmerman::obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out, const Team& team) const {
+void Zimmerman::obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out,
+                          const Team& team) const {
   const auto* ring = dynamic_cast<const SlotRing*>(&key.plaintexts());
   require(ring != nullptr && ring->primes().size() == 2, "Zimmerman's obfuscator needs a map with two slots");
   require(y.size() == circuit_.secrets, "the circuit has ", circuit_.secrets, " secrets, not ", y.size());
@@ -92,7 +94,8 @@ void Zimmerman::obfuscate(const SecretKey& key, const Integers& y, const Prg& co
   writer.finish();
 }
 
-bool Zimmerman::is_zero(const PublicKey& key, Storage& obfuscation, const std::vector<bool>& x, const Team& team) const {
+bool Zimmerman::is_zero(const PublicKey& key, Storage& obfuscation, const std::vector<bool>& x,
+                        const Team& team) const {
   struct Wire {
     std::vector<u8> encoding;  ///< empty for the constant 1
     Degrees degrees;
@@ -114,7 +117,8 @@ bool Zimmerman::is_zero(const PublicKey& key, Storage& obfuscation, const std::v
   };
   const auto leaf = [&](const Circuit::Gate& gate) -> Wire {
     if (gate.kind == Kind::one) return {};
-    return {times({}, gate.kind == Kind::input ? place_of(gate.a, x[gate.a], Part::x) : 8 * inputs + gate.a), degrees_of(gate)};
+    return {times({}, gate.kind == Kind::input ? place_of(gate.a, x[gate.a], Part::x) : 8 * inputs + gate.a),
+            degrees_of(gate)};
   };
   const auto apply = [&](Kind kind, const Wire& a, const Wire& b) -> Wire {
     const Degrees degrees = combined(kind, a.degrees, b.degrees);

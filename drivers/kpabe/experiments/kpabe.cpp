@@ -74,8 +74,9 @@ class LifeCycle {
     run_.time("paramgen",
               [&] { ring = ring::ring_with(point_.sizes.n, point_.sizes.modulus_bits, point_.modulus_kind); });
     const World& world = run_.world();
-    run_.time("precompute",
-              [&] { scheme_.emplace(Parameters{point_.sizes, *ring, point_.attributes}, run_.backend(), world.team()); });
+    run_.time("precompute", [&] {
+      scheme_.emplace(Parameters{point_.sizes, *ring, point_.attributes}, run_.backend(), world.team());
+    });
     if (run_.backend() != Backend::cuda) return;
     // The clock stops for the disk, and a GPU would work on meanwhile.
     const u64 row_bytes = scheme_->codec().row_bytes() + 64;

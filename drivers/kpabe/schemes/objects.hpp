@@ -6,8 +6,8 @@
 #include <functional>
 #include <map>
 
-#include "kernels/core/team.hpp"
 #include "drivers/kpabe/schemes/trapdoor.hpp"
+#include "kernels/core/team.hpp"
 #include "kernels/io/envelope.hpp"
 
 namespace cryptosweep::kpabe {

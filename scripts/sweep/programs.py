@@ -1,0 +1,42 @@
+"""Cryptol programs that points name. Each is compiled once, into the cache."""
+
+import functools
+import hashlib
+from pathlib import Path
+
+from ..cryptol.modules import source_files
+from ..environments import ROOT, cache_directory
+from . import files
+from .errors import BadInput
+
+
+def is_source(path: str) -> bool:
+    return path.lower().endswith(".cry")
+
+
+def hash_of(path: str) -> str:
+    """Of the program and all that it imports."""
+    hashes = [files.file_hash(each) for each in source_files(Path(path))]
+    return hashes[0] if len(hashes) == 1 else hashlib.sha256(" ".join(hashes).encode()).hexdigest()
+
+
+@functools.cache
+def _compiler_id() -> str:
+    sources = sorted(path for path in (ROOT / "scripts" / "cryptol").iterdir() if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+
+
+def compiled_path(digest: str) -> Path:
+    """Where it is, or will be. The ending tells a driver that every step reads bits of its own."""
+    return cache_directory() / "programs" / f"{digest[:24]}-{_compiler_id()}.cry.json"
+
+
+def ensure(digest: str, path: str) -> None:
+    if compiled_path(digest).exists():
+        return
+    from ..cryptol.compiler import compile_file  # its libraries would slow every other command
+
+    program = compile_file(Path(path))
+    if hash_of(path) != digest:
+        raise BadInput(f"{path} changed while the run was starting; run it again")
+    files.write_json(compiled_path(digest), program.to_json())

@@ -1,0 +1,44 @@
+"""5Gen's speed and memory targets. Usage: ./cryptosweep benchmark fivegen [PEER_COMMAND]
+
+A peer prints its seconds on one thread: {"clt": {"setup", "encode", "multiply", "dot_product"}, "gghlite": {"setup",
+"encode", "multiply"}}, for CLT at lambda=80, kappa=2 and n=17512, and for GGHLite at lambda=40 and kappa=2.
+"""
+
+from rounds import baseline, medians
+from targets import Targets
+
+POINTS = {"clt": "mmap lambda=80 n=17512 repeats=1", "gghlite": "mmap mmap=gghlite"}
+YARDSTICK = "pairing-group"
+#: Seconds on a 2.0 GHz Xeon, where mcl's pairing took 1 ms, and how many times faster ours should be.
+#: Of two runs of clt13, these are the quicker.
+QUOTED = {
+    ("clt", "setup"): (3 * 3600, 50),
+    ("clt", "encode"): (1.862, 4),
+    ("clt", "multiply"): (0.290, 1.5),
+    ("clt", "dot_product"): (4 * 0.290, 3),
+    ("gghlite", "setup"): (71, 10),
+    ("gghlite", "encode"): (0.830, 10),
+    ("gghlite", "multiply"): (0.010, 10),
+}
+SCALED = ["ore lambda=48 repeats=1", "ore mmap=gghlite domain=1e4 repeats=1"]
+LARGEST = "ore mmap=gghlite length=22 threads=2 repeats=1"
+
+
+def main(arguments):
+    ours = medians([YARDSTICK, *POINTS.values()], 5, 5, *arguments[:1])
+    ours |= medians([f"{point} {more}" for point in SCALED for more in ("", "threads=2", "ranks=2")], 5, 1)
+    ours |= medians([LARGEST], 1, 1)
+    targets = Targets()
+    for (mmap, step), (quoted, wanted) in QUOTED.items():
+        own = ours[POINTS[mmap], step]
+        if step == "encode":  # a peer's encoding includes its level
+            own += ours[POINTS[mmap], "prepare_level"]
+        seconds, basis = baseline(ours, mmap, step, quoted, ours[YARDSTICK, "pairing"] / 1e-3, "a pairing")
+        name = f"{mmap} {step}, {own * 1000:.4g} ms, against 5GenCrypto's {seconds * 1000:.4g} ({basis})"
+        targets.check(name, seconds / own, "at least", wanted, "times faster")
+    for point in SCALED:
+        for more in ("threads=2", "ranks=2"):
+            speed_up = ours[f"{point} ", "encrypt"] / ours[f"{point} {more}", "encrypt"]
+            targets.check(f"{point}, encrypt with {more}", speed_up, "at least", 1.7, "times one")
+    targets.check(f"{LARGEST}, memory", ours[LARGEST, "peak_memory"] / 1e9, "at most", 4, "GB")
+    return targets.status
