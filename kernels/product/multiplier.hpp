@@ -13,7 +13,7 @@ using bigint::Integers;
 /// product, which also serves below least_transformed_bits. Safe to share between threads.
 class Multiplier {
  public:
-  static constexpr u64 least_transformed_bits = 10'000;
+  static constexpr u64 least_transformed_bits = 7'000;
   static constexpr u64 most_bits = u64{1} << 31;
 
   /// In the form of the multiplier that prepared it.

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import json
 from pathlib import Path
 
 from ..cryptol.modules import source_files
@@ -27,8 +28,8 @@ def _compiler_id() -> str:
 
 
 def compiled_path(digest: str) -> Path:
-    """Where it is, or will be. The ending tells a driver that every step reads bits of its own."""
-    return cache_directory() / "programs" / f"{digest[:24]}-{_compiler_id()}.cry.json"
+    """Where it is, or will be."""
+    return cache_directory() / "programs" / f"{digest[:24]}-{_compiler_id()}.json"
 
 
 def ensure(digest: str, path: str) -> None:
@@ -39,4 +40,5 @@ def ensure(digest: str, path: str) -> None:
     program = compile_file(Path(path))
     if hash_of(path) != digest:
         raise BadInput(f"{path} changed while the run was starting; run it again")
-    files.write_json(compiled_path(digest), program.to_json())
+    # The comment tells a driver that every step reads bits of its own, whatever its position is called.
+    files.write_text(compiled_path(digest), f"# SEPARATE\n{json.dumps(program.to_json())}")

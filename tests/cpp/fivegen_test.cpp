@@ -1,6 +1,7 @@
 #include "drivers/fivegen/schemes/basic_ore.hpp"
 #include "drivers/fivegen/schemes/mife.hpp"
 #include "drivers/fivegen/schemes/obfuscator.hpp"
+#include "drivers/fivegen/schemes/survey.hpp"
 #include "drivers/fivegen/schemes/zimmerman.hpp"
 #include "tests/cpp/fivegen_support.hpp"
 
@@ -42,6 +43,26 @@ TEST(Programs, ASurveyCountsTheInputsOfEachOutput) {
   }
   EXPECT_EQ(counts, (std::map<std::string, u64>{{"<", 36}, {"=", 9}, {">", 36}}));
   EXPECT_EQ(survey(formula_program(policy::parse_formula("a and not a"))).outcomes.size(), 1U);
+}
+
+TEST(Programs, ASurveyThatCannotFinishSaysSoAndStillFindsARareAnswer) {
+  std::string all = "x0";
+  for (u64 i = 1; i < 300; ++i) all += concat(" and x", i);
+  const Survey found = survey(formula_program(policy::parse_formula(all + " and " + all)));
+  EXPECT_FALSE(found.is_complete);
+  EXPECT_EQ(found.outcomes.size(), 2U);
+}
+
+TEST(Programs, FixedVariablesFoldAway) {
+  for (const bool y : {false, true}) {
+    const Program program = formula_program(policy::parse_formula("(y xor a) or (b and not y)"), {{0, y}});
+    ASSERT_EQ(program.steps.size(), 2U);
+    for (u64 x = 0; x < 4; ++x) {
+      const std::array<u64, 3> bits{0, x % 2, x / 2};
+      EXPECT_EQ(program.evaluate({bits[program.steps[0].position], bits[program.steps[1].position]})[0],
+                y != (x % 2 == 1) || (x > 1 && !y));
+    }
+  }
 }
 
 class Schemes : public OnEachMap {};

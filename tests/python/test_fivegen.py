@@ -92,6 +92,20 @@ def test_steps_of_a_numbered_position_read_one_variable_unless_told_otherwise():
     assert one("obfuscation", "program=p.cry", "input=110", *TOY)["output"] == "True"
 
 
+def test_no_column_goes_while_a_rare_input_may_give_two_outputs():
+    """A always, and B as well if 14 bits, each read twice, are all set."""
+    keep_or_drop = {"0": [[1, 0], [0, 0]], "1": [[1, 0], [0, 1]]}
+    steps = [{"position": "99", "0": [[1, 1]]}, *({"position": str(i % 14), **keep_or_drop} for i in range(28))]
+    program = written({"steps": steps, "outputs": [["A", "B"]]})
+    record = one("obfuscation", program, f"input={'1' * 14}0", *TOY)
+    assert (record["output"], record["derived"]["answers_checked"]) == ("A and B", 2)
+
+
+def test_the_estimate_of_a_wide_program_counts_kilians_matrices():
+    steps = [{"position": "a", "0": [[1] + [0] * 2047]}, {"position": "b", "0": [[1, 0]] * 2048}]
+    assert one("mife", written({"steps": steps, "outputs": [["A", "B"]]}), *TOY)["status"] == "skipped"
+
+
 @pytest.mark.parametrize(
     ("experiment", "source"),
     [("ore", "comparison.cry"), ("ore variant=mc base=10", "comparison-mc.cry"), ("3dnf", "3dnf.cry")],
@@ -180,10 +194,12 @@ def test_every_record_on_a_map_carries_its_label():
     for name, experiment in families.experiments().items():
         if "mmap" in experiment.parameters:
             assert "broken" in experiment.security_note, name
-    assert one("ore", "domain=4", *TOY)["security"] == {
+    assert one("ore", "domain=64", *TOY)["security"] == {
         "bits": None,
         "note": "experimental, presumed insecure: secret-key, and every evaluation publishes top-level zeros",
     }
+    assert "directly exposed" in one("ore", "domain=4", *TOY)["security"]["note"]
+    assert "lambda says nothing" in one("mmap", "n=2", *TOY)["security"]["note"]
     assert "broken; for benchmarks only" in cryptosweep("one", "mmap", "mmap=gghlite", *TOY).stdout
 
 

@@ -19,8 +19,9 @@ void measure(Run& run) {
   const auto second = run.storage();
   const auto order = [&](Storage& a, Storage& b) { return ore.is_less(a, b) ? "<" : ore.is_less(b, a) ? ">" : "="; };
   const auto in_the_clear = [](u64 a, u64 b) { return a < b ? "<" : a > b ? ">" : "="; };
-  run.security(static_cast<double>(run.params().integer("lambda")),
-               "secret-key, in the random oracle model; reveals only the order");
+  run.security(
+      static_cast<double>(run.params().integer("lambda")) / 2,
+      "secret-key, in the random oracle model; reveals only the order, until two nonces of lambda bits collide");
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     const Prg coins = run.coins("ore", repeat);
     BasicOre::Key key;
@@ -43,7 +44,8 @@ void measure(Run& run) {
 const Registration basic_ore({
     .name = "ore-basic",
     .summary = "Lewi and Wu's order-revealing encryption, whose ciphertext has a bit for each value of the domain",
-    .security_note = "Secret-key, in the random oracle model. It reveals only the order.",
+    .security_note =
+        "Secret-key, in the random oracle model. It reveals only the order, for about 2^(lambda/2) ciphertexts.",
     .parameters = {integer("domain", 1'000'000, 2, BasicOre::most_domain,
                            "values are below this; program-sizes has larger ones"),
                    integer("lambda", 80, MapChoice::least_lambda, 128, "bits of a slot's key and of a nonce"),

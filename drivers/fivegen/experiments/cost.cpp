@@ -19,6 +19,7 @@ struct Prices {
   double for_each_thread = 0;
   double for_each_in_row = 0;
   double plaintext = 100;
+  double plaintext_product = 5e-8;
 };
 
 Prices clt_prices(const CltParameters& sizes, bool is_portable, bool is_flat) {
@@ -48,7 +49,8 @@ Prices gghlite_prices(const GghParameters& sizes, bool is_portable) {
           .tables = 120 * residues,
           .for_each_thread = 2000 * n,
           .for_each_in_row = 24 * residues,
-          .plaintext = 8 * n};
+          .plaintext = 8 * n,
+          .plaintext_product = 2e-9 * n};
 }
 
 }  // namespace
@@ -64,16 +66,30 @@ Estimate estimate_of(const Params& params, const MapChoice& map, const Demand& d
   const auto threads = static_cast<double>(params.integer("threads"));
   const auto ranks = static_cast<double>(params.integer("ranks"));
   const auto repeats = static_cast<double>(params.integer("repeats"));
-  const double repeated =
-      repeats * (price.setup + static_cast<double>(demand.top.size()) * price.index) + work.products * price.product;
-  const double shared =
-      work.indices * price.index + work.encodings * price.encoding + work.flat_encodings * price.flat_encoding;
+  double widest = work.widest;
+  double squares = 0;
+  double cubes = 0;
+  for (const Program::Step& step :
+       work.program != nullptr ? std::span(work.program->steps) : std::span<const Program::Step>()) {
+    const auto width = static_cast<double>(step.columns);
+    widest = std::max(widest, width);
+    squares += width * width;
+    cubes += width * width * width;
+  }
+  // Kilian's matrices are kept with their adjugates, and each takes about a dozen like it to make.
+  const double plaintexts = 2 * squares + 12 * threads * widest * widest;
+  const double repeated = repeats * (price.setup + static_cast<double>(demand.top.size()) * price.index +
+                                     (5 * cubes + 300 * squares) * price.plaintext_product) +
+                          work.products * price.product;
+  const double shared = work.indices * price.index +
+                        work.encodings * (price.encoding + widest * price.plaintext_product) +
+                        work.flat_encodings * price.flat_encoding;
   constexpr double disk_seconds = 2e-9;
   const double batch =
-      std::min(std::max(static_cast<double>(batch_bytes), threads * work.widest * bytes), work.stored_at_once * bytes);
+      std::min(std::max(static_cast<double>(batch_bytes), threads * widest * bytes), work.stored_at_once * bytes);
   return {0.05 + (repeated + shared / ranks) / threads + (work.encodings + work.products) * bytes * disk_seconds,
-          ranks * (48e6 + price.tables + threads * price.for_each_thread + work.widest * price.for_each_in_row +
-                   work.plaintexts * price.plaintext + 3 * batch),
+          ranks * (48e6 + price.tables + threads * price.for_each_thread + widest * price.for_each_in_row +
+                   plaintexts * price.plaintext + 3 * batch),
           (work.stored_at_once + 2 * ranks) * bytes};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "drivers/fivegen/experiments/description.hpp"
+#include "drivers/fivegen/schemes/program.hpp"
 
 namespace cryptosweep::fivegen {
 
@@ -9,10 +10,10 @@ struct Work {
   double indices = 0;    ///< in the levels that are prepared
   double encodings = 0;  ///< that are made
   double products = 0;
-  double widest = 1;          ///< the most encodings in one row
-  double plaintexts = 0;      ///< that are held, as Kilian's matrices are
+  double widest = 1;          ///< the most encodings in one row, where no program says so
   double stored_at_once = 0;  ///< encodings
   double flat_encodings = 0;
+  const Program* program = nullptr;  ///< that is randomized
 };
 
 /// It also vets the map. The constants are those of a 2.6 GHz core, with room to spare.

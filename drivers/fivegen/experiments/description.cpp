@@ -62,6 +62,9 @@ std::string label_of(MapKind kind, Use use) {
     case Use::alone: return "experimental: broken by any low-level encoding of zero, or by many top-level ones";
     case Use::encryption:
       return "experimental, presumed insecure: secret-key, and every evaluation publishes top-level zeros";
+    case Use::sequential_encryption:
+      return "presumed broken: a program that reads its inputs one after another is directly exposed to the zeroizing "
+             "attacks";
     case Use::point_obfuscation:
       return "experimental: the zeroizing attacks lack their zeros, nothing is proved, and a point of b bits falls "
              "to 2^b trials";
@@ -74,7 +77,7 @@ std::string labels_of(Use use) {
 }
 
 void describe_map(Run& run, const MapChoice& map, const Demand& demand, Use use) {
-  run.security(label_of(map.kind, use));
+  run.security(label_of(map.kind, use) + (map.n == 0 ? "" : "; n was chosen freely, so lambda says nothing"));
   run.derived("kappa", demand.kappa);
   run.derived("indices", demand.top.size());
   if (map.kind == MapKind::clt) {

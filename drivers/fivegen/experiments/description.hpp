@@ -29,7 +29,7 @@ Integer number_or_drawn(const Params& params, const std::string& name, const Int
 Experiment on_maps(Experiment experiment);
 
 /// What a map is used for, which decides how broken it is.
-enum class Use : u8 { alone, encryption, point_obfuscation, obfuscation };
+enum class Use : u8 { alone, encryption, sequential_encryption, point_obfuscation, obfuscation };
 std::string label_of(MapKind kind, Use use);
 /// For an experiment's description, which covers every map.
 std::string labels_of(Use use);

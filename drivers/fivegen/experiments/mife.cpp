@@ -3,6 +3,7 @@
 #include "drivers/fivegen/experiments/cost.hpp"
 #include "drivers/fivegen/experiments/domains.hpp"
 #include "drivers/fivegen/experiments/program_file.hpp"
+#include "drivers/fivegen/schemes/survey.hpp"
 
 namespace cryptosweep::fivegen {
 namespace {
@@ -39,21 +40,22 @@ class Point {
     const auto whole = static_cast<double>(f.encodings());
     Work work{.encodings = repeats * whole,
               .products = (repeats + static_cast<double>(others_.size())) * whole,
-              .plaintexts = 2 * whole,
-              .stored_at_once = whole};
+              .stored_at_once = whole,
+              .program = &f};
     for (const Trial& other : others_) {
       const auto part = static_cast<double>(mife_.encodings_of(other.positions));
       work.encodings += part;
       work.stored_at_once = std::max(work.stored_at_once, whole + part);
     }
     work.indices = work.encodings / whole * static_cast<double>(mife_.demand().top.size());
-    work.widest = static_cast<double>(std::ranges::max(f.steps, {}, &Program::Step::columns).columns);
     return estimate_of(params_, map_, mife_.demand(), work);
   }
 
   /// `components` names a metric for the size of each position's.
   void measure(Run& run, std::span<const std::string_view> components = {}) const {
-    describe_map(run, map_, mife_.demand(), Use::encryption);
+    const bool is_sequential = std::ranges::is_sorted(mife_.program().steps, {}, &Program::Step::position);
+    describe_map(run, map_, mife_.demand(), is_sequential ? Use::sequential_encryption : Use::encryption);
+    run.derived("answers_checked", 1 + others_.size());
     run.computed("encodings", mife_.program().encodings());
     const Team team = run.world().team();
     const auto ciphertext = run.storage();

@@ -4,12 +4,22 @@
 #include "drivers/fivegen/experiments/obfuscation_steps.hpp"
 #include "drivers/fivegen/experiments/program_file.hpp"
 #include "drivers/fivegen/schemes/obfuscator.hpp"
+#include "drivers/fivegen/schemes/survey.hpp"
 
 namespace cryptosweep::fivegen {
 namespace {
 
 using namespace harness;
 using Digits = std::vector<u64>;
+
+std::string output_of(const Program& program, const Program::Pattern& pattern, const std::string& when_zero) {
+  std::vector<std::string_view> named;
+  for (u64 column = 0; column < pattern.size(); ++column)
+    if (pattern[column]) named.emplace_back(program.outputs[column]);
+  std::string output(named.empty() ? when_zero : named[0]);
+  for (u64 i = 1; i < named.size(); ++i) output.append(" and ").append(named[i]);
+  return output;
+}
 
 struct Point {
   Estimate estimate(const Params& params) const {
@@ -21,26 +31,16 @@ struct Point {
                        {.indices = repeats * all / path * static_cast<double>(obfuscator.demand().top.size()),
                         .encodings = repeats * all,
                         .products = (repeats + static_cast<double>(inputs.size()) - 1) * path,
-                        .widest = static_cast<double>(std::ranges::max(f.steps, {}, &Program::Step::columns).columns),
-                        .plaintexts = 2 * path,
-                        .stored_at_once = all});
+                        .stored_at_once = all,
+                        .program = &f});
   }
 
   void measure(Run& run) const {
     const auto eval = [&](const PublicKey& key, Storage& obfuscation, u64 i, const Team& team) {
-      return output_of(obfuscator.eval(key, obfuscation, inputs[i], team));
+      return output_of(obfuscator.program(), obfuscator.eval(key, obfuscation, inputs[i], team), when_zero);
     };
     measure_obfuscation(run, {map_of(run.params()), obfuscator.demand(), use, obfuscator.encodings(),
                               std::bind_front(&Obfuscator::obfuscate, &obfuscator), eval, expected});
-  }
-
-  std::string output_of(const Program::Pattern& pattern) const {
-    std::vector<std::string_view> named;
-    for (u64 column = 0; column < pattern.size(); ++column)
-      if (pattern[column]) named.emplace_back(obfuscator.program().outputs[column]);
-    std::string output(named.empty() ? when_zero : named[0]);
-    for (u64 i = 1; i < named.size(); ++i) output.append(" and ").append(named[i]);
-    return output;
   }
 
   Obfuscator obfuscator;
@@ -67,11 +67,12 @@ Program::Input input_of(const Program& program, std::string_view text) {
   std::string_view rest = text;
   while (digits.size() < count) {
     const auto& symbols = symbols_of(program, digits.size());
+    const auto longest_first = std::views::reverse(symbols);
     const auto found =
-        std::ranges::find_if(symbols, [&](const std::string& symbol) { return rest.starts_with(symbol); });
-    if (found == symbols.end()) break;
+        std::ranges::find_if(longest_first, [&](const std::string& symbol) { return rest.starts_with(symbol); });
+    if (found == longest_first.end()) break;
     rest.remove_prefix(found->size());
-    digits.push_back(found - symbols.begin());
+    digits.push_back(longest_first.end() - found - 1);
   }
   if (digits.size() == count && rest.empty()) return input_of(program, digits);
 
@@ -131,22 +132,31 @@ Point of_formula(const Params& params) {
   return point;
 }
 
-Program with_variables(const Params& params, const Program& program) {
+Program with_variables(const Params& params, const ProgramFile& file) {
   const auto is_number = [](const std::string& name) {
     return name.find_first_not_of("0123456789") == std::string::npos;
   };
-  const bool is_numbered =
-      std::ranges::all_of(program.positions, is_number) && !params.text("program").ends_with(".cry.json");
+  const Program& program = file.program;
+  const bool is_numbered = std::ranges::all_of(program.positions, is_number) && !file.has_separate_reads;
   const bool shares = params.text("reads") == "auto" ? is_numbered : params.text("reads") == "shared";
   return shares ? with_sorted_positions(program) : program.with_separate_reads();
+}
+
+bool gives_one_output_at_most(const Program& program, const Survey& found) {
+  if (found.is_complete)
+    return std::ranges::all_of(std::views::keys(found.outcomes), [](const Program::Pattern& pattern) {
+      return std::count(pattern.begin(), pattern.end(), true) <= 1;
+    });
+  for (const Program::Step& step : program.steps)  // then only a state machine is sure to
+    for (const Program::Matrix& matrix : step.matrices)
+      if (std::ranges::adjacent_find(matrix, {}, &Program::Entry::row) != matrix.end()) return false;
+  return true;
 }
 
 /// Zeros should be hard to find, so the column of the rarest output goes, and all zeros then stand for it.
 Point with_columns_chosen(const Params& params, const Program& whole, const Survey& found) {
   const std::vector<std::string>& outputs = whole.outputs;
-  const bool is_one_hot = std::ranges::all_of(std::views::keys(found.outcomes), [](const Program::Pattern& pattern) {
-    return std::count(pattern.begin(), pattern.end(), true) <= 1;
-  });
+  const bool is_one_hot = gives_one_output_at_most(whole, found);
   std::vector<u64> kept;
   if (params.has("column") || outputs.size() == 1) {
     const std::string name = params.has("column") ? params.text("column") : outputs[0];
@@ -168,7 +178,7 @@ Point with_columns_chosen(const Params& params, const Program& whole, const Surv
 
 Point of_program(const Params& params) {
   const ProgramFile file = ProgramFile::read(params.text("program"));
-  const Program whole = Obfuscator(with_variables(params, file.program)).program();  // which vets the reads
+  const Program whole = Obfuscator(with_variables(params, file)).program();  // which vets the reads
   const Survey found = survey(whole);
   Point point = with_columns_chosen(params, whole, found);
   // Where a column is gone, an invalid input would pass for its output.
@@ -184,8 +194,14 @@ Point of_program(const Params& params) {
   for (const auto& [text, is_set] : file.tests)
     require(whole.evaluate(point.inputs.emplace_back(input_of(whole, text))).back() == is_set,
             "the program fails its own test ", text.substr(0, 40));
+  // Unless the user chose a column, the obfuscation must say all that the whole program says.
+  const bool says_all = !params.has("column") && whole.outputs.size() > 1;
+  const Program& meant = says_all ? whole : point.obfuscator.program();
   complete(
-      point, [&](const Program::Input& each) { return point.output_of(point.obfuscator.program().evaluate(each)); },
+      point,
+      [&](const Program::Input& each) {
+        return output_of(meant, meant.evaluate(each), says_all ? "none" : point.when_zero);
+      },
       is_valid);
   return point;
 }

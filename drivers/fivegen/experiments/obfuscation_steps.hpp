@@ -2,6 +2,8 @@
 
 // The life of an obfuscation, for both obfuscators.
 
+#include <set>
+
 #include "drivers/fivegen/experiments/cost.hpp"
 
 namespace cryptosweep::fivegen {
@@ -28,6 +30,7 @@ inline std::vector<Metric> obfuscation_metrics() {
 inline void measure_obfuscation(Run& run, const ObfuscationSteps& steps) {
   describe_map(run, steps.map, steps.demand, steps.use);
   run.computed("encodings", steps.encodings);
+  run.derived("answers_checked", std::set(steps.expected.begin(), steps.expected.end()).size());
   const Team team = run.world().team();
   const auto obfuscation = run.storage();
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {

@@ -92,6 +92,8 @@ ProgramFile::ProgramFile(std::string_view text) {
     if (std::string word, input, bit; line >> word && word == "TEST") {
       require(line >> input >> bit && (bit == "0" || bit == "1"), "a test is written '# TEST input bit'");
       tests.push_back({input, bit == "1"});
+    } else if (word == "SEPARATE") {
+      has_separate_reads = true;
     }
     std::fill_n(&rest[at], length, ' ');
   }

@@ -22,6 +22,8 @@ struct ProgramFile {
 
   Program program;
   std::vector<Test> tests;
+  /// From a line "# SEPARATE": every step reads digits of its own, whatever its position is called.
+  bool has_separate_reads = false;
 };
 
 harness::Parameter program_parameter();

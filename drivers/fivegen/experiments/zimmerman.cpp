@@ -60,7 +60,10 @@ Function formula_of(const Params& params) {
     for (const bool hidden : is_secret) all.push_back(hidden ? secret[taken[1]++] : x[taken[0]++]);
     return formula.formula.holds(all);
   };
-  return {circuit, secret, integers_of(secret), in_the_clear, {formula_program(formula)}};
+  std::map<u64, bool> fixed;
+  for (u64 variable = 0; variable < is_secret.size(); ++variable)
+    if (is_secret[variable]) fixed.emplace(variable, secret[fixed.size()]);
+  return {circuit, secret, integers_of(secret), in_the_clear, {formula_program(formula, fixed)}};
 }
 
 Function bristol_of(const Params& params) {
@@ -160,7 +163,7 @@ const Registration zimmerman(on_maps({
     .metrics = obfuscation_metrics() +
                std::vector<Metric>{{"kappa", "count", "the degree"},
                                    {"branching_kappa", "count",
-                                    "that of the smallest branching-program obfuscation of the same function"},
+                                    "that of the same function as a branching program, for a point in its best base"},
                                    {"branching_size", "B", "its estimated size"}},
     .uses_ranks = true,
     .estimate = estimate,

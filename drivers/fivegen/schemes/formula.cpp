@@ -62,11 +62,30 @@ Chain chain_of(const Formula& formula) {
   return chain;
 }
 
+Chain with_fixed(const Chain& chain, const std::map<u64, bool>& fixed) {
+  Chain rest;
+  Dense leading{{1}};
+  for (Read read : chain.reads)
+    if (fixed.contains(read.variable)) {
+      const Dense& constant = read.matrices[fixed.at(read.variable) ? 1 : 0];
+      if (rest.reads.empty())
+        leading = times(leading, constant);
+      else
+        append(rest, constant);
+    } else {
+      for (Dense& matrix : read.matrices) matrix = rest.reads.empty() ? times(leading, matrix) : matrix;
+      rest.reads.push_back(std::move(read));
+    }
+  require(!rest.reads.empty(), "the formula has no variable left");
+  return rest;
+}
+
 }  // namespace
 
-Program formula_program(const policy::Policy& formula) {
+Program formula_program(const policy::Policy& formula, const std::map<u64, bool>& fixed) {
   Program program{.positions = formula.names, .steps = {}, .outputs = {"", "1"}};
-  for (const auto& [variable, matrices] : chain_of(policy::without_thresholds(formula.formula)).reads) {
+  for (const auto& [variable, matrices] :
+       with_fixed(chain_of(policy::without_thresholds(formula.formula)), fixed).reads) {
     Program::Step& step = program.steps.emplace_back(variable, matrices[0].size(), matrices[0][0].size());
     step.symbols = {"0", "1"};
     for (const Dense& dense : matrices) {

@@ -24,6 +24,7 @@ Program three_dnf(u64 base, u64 digits);
 /// One column, which is zero only at the secret. Each digit is a position.
 Program point_function(u64 base, std::span<const u64> secret);
 /// Sahai and Zhandry's program of one column, with a step for each leaf and a position for each variable.
-Program formula_program(const policy::Policy& formula);
+/// The leaves of `fixed` variables fold into their neighbours, which leaves those positions without steps.
+Program formula_program(const policy::Policy& formula, const std::map<u64, bool>& fixed = {});
 
 }  // namespace cryptosweep::fivegen

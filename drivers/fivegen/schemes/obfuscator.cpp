@@ -16,7 +16,7 @@ Obfuscator::Obfuscator(Program program) : program_(std::move(program)), reads_(p
   u64 universe = 0;
   for (u64 position = 0; position < program_.positions.size(); ++position) {
     const std::vector<u64> steps = program_.steps_of(position);
-    require(!steps.empty(), "position ", position + 1, " has no steps");
+    if (steps.empty()) continue;
     const Program::Step& first = program_.steps[steps[0]];
     for (u64 turn = 0; turn < steps.size(); ++turn) {
       require(program_.steps[steps[turn]].symbols == first.symbols, "steps ", steps[0] + 1, " and ", steps[turn] + 1,

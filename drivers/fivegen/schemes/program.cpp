@@ -2,20 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "kernels/io/envelope.hpp"
 
 namespace cryptosweep::fivegen {
-namespace {
 
-/// The entries that are not zero.
-using Row = std::map<u32, i64>;
-
-Row times(const Row& row, const Program::Matrix& matrix) {
+Program::Row times(const Program::Row& row, const Program::Matrix& matrix) {
   // Only counts of paths grow this far, and only whether they are zero matters.
   constexpr i64 most = i64{1} << 40;
-  Row out;
+  Program::Row out;
   for (const auto& [place, value] : row)
     for (const Program::Entry& entry : std::ranges::equal_range(matrix, place, {}, &Program::Entry::row))
       out[entry.column] = std::min(out[entry.column] + value * entry.value, most);
@@ -23,13 +18,11 @@ Row times(const Row& row, const Program::Matrix& matrix) {
   return out;
 }
 
-Program::Pattern pattern_of(const Row& row, u64 columns) {
+Program::Pattern pattern_of(const Program::Row& row, u64 columns) {
   Program::Pattern pattern(columns);
   for (const auto& [place, value] : row) pattern[place] = true;
   return pattern;
 }
-
-}  // namespace
 
 void Program::validate() const {
   require(!steps.empty(), "the program has no steps");
@@ -126,47 +119,6 @@ Program Program::with_separate_reads() const {
 std::optional<u64> column_of(const Program::Pattern& pattern) {
   if (std::count(pattern.begin(), pattern.end(), true) != 1) return std::nullopt;
   return std::find(pattern.begin(), pattern.end(), true) - pattern.begin();
-}
-
-Survey survey(const Program& program, std::span<const std::optional<u64>> fixed) {
-  /// The product so far, and the digits that will be read again.
-  using State = std::pair<Row, std::map<u64, u64>>;
-  constexpr u64 plenty = 1024;
-  std::vector<u64> last_read(program.positions.size());
-  for (u64 j = 0; j < program.steps.size(); ++j) last_read[program.steps[j].position] = j;
-
-  Survey found;
-  std::map<State, Outcome> layer{{{{{0, 1}}, {}}, {{}, 1}}};
-  for (u64 j = 0; j < program.steps.size(); ++j) {
-    const Program::Step& step = program.steps[j];
-    std::map<State, Outcome> next;
-    std::set<Row> rows;
-    for (const auto& [state, outcome] : layer) {
-      u64 first = 0;
-      u64 last = step.symbols.size() - 1;
-      if (!fixed.empty()) std::tie(first, last) = std::pair(fixed[j].value_or(first), fixed[j].value_or(last));
-      if (state.second.contains(step.position)) first = last = state.second.at(step.position);
-      for (u64 digit = first; digit <= last; ++digit) {
-        State reached{times(state.first, step.matrices[digit]), state.second};
-        reached.second[step.position] = digit;
-        if (last_read[step.position] == j) reached.second.erase(step.position);
-        if (const auto known = next.find(reached); known != next.end()) {
-          known->second.inputs += outcome.inputs;
-        } else if (next.size() <= plenty + Program::most_width &&
-                   (rows.insert(reached.first).second || next.size() < plenty)) {
-          next.emplace(std::move(reached), outcome).first->second.example.push_back(digit);
-        } else {
-          found.is_complete = false;
-        }
-      }
-    }
-    layer = std::move(next);
-  }
-  for (auto& [state, outcome] : layer) {
-    Outcome& same = found.outcomes[pattern_of(state.first, program.outputs.size())];
-    same = {std::move(outcome.example), same.inputs + outcome.inputs};
-  }
-  return found;
 }
 
 }  // namespace cryptosweep::fivegen

@@ -35,6 +35,8 @@ struct Program {
 
   /// A symbol's digit for each step.
   using Input = std::vector<u64>;
+  /// The entries of a product that are not zero.
+  using Row = std::map<u32, i64>;
   /// Which entries of the product are not zero.
   using Pattern = std::vector<bool>;
 
@@ -62,21 +64,9 @@ struct Program {
   std::vector<std::string> outputs;
 };
 
+Program::Row times(const Program::Row& row, const Program::Matrix& matrix);
+Program::Pattern pattern_of(const Program::Row& row, u64 columns);
 /// The one column that a pattern names, if it names exactly one.
 std::optional<u64> column_of(const Program::Pattern& pattern);
-
-struct Outcome {
-  Program::Input example;
-  Integer inputs;  ///< how many give it
-};
-
-struct Survey {
-  std::map<Program::Pattern, Outcome> outcomes;
-  bool is_complete = true;  ///< or else the counts are too low, and outcomes may be missing
-};
-
-/// What a program can give, if all steps of one position read the same digit, and the steps with a
-/// `fixed` digit read that one.
-Survey survey(const Program& program, std::span<const std::optional<u64>> fixed = {});
 
 }  // namespace cryptosweep::fivegen
