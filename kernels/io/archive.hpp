@@ -19,6 +19,20 @@ class Archive {
   /// To read.
   explicit Archive(std::span<const u8> bytes) : is_reading_(true), unread_(bytes) {}
 
+  /// These two are for an object that lays out its own members, in visit(Archive&).
+  template <class Object>
+  static Archive of(const Object& object) {
+    Archive archive;
+    const_cast<Object&>(object).visit(archive);  // writing changes nothing
+    return archive;
+  }
+  template <class Object>
+  static void read_into(Object& object, std::span<const u8> bytes) {
+    Archive archive(bytes);
+    object.visit(archive);
+    archive.finish_reading();
+  }
+
   bool is_reading() const { return is_reading_; }
   const std::vector<u8>& written() const { return written_; }
   /// Throws CorruptObject if bytes are left over.

@@ -154,7 +154,7 @@ DrawnMultiples<Point>::DrawnMultiples(Backend backend, const Fr& k) : k_(k) {
   split(words_in(montgomery_factor_), limbs, curve_.one);
   split(words_in(montgomery_factor_ / 2), limbs, curve_.half);
 
-  const Integer z(mcl::getCurveParam().z);
+  const Integer z = curve_seed();
   const auto [base, digits] = eigenvalue(z, degree);
   Point point = point_of(draw_candidate<Point>("", ""));
   Point image;

@@ -71,14 +71,13 @@ Fp2 square_root(const Fp2& x) {
   return root * root == half_trace ? Fp2(root, other) : Fp2(-other, root);
 }
 
-/// Times the number z from which the curve is made. It has few bits set, and mcl's own way needs the subgroup.
+/// Times curve_seed(). It has few bits set, and mcl's own way needs the subgroup.
 template <class Group>
 typename Group::Element times_z(const Group& group, const typename Group::Element& point) {
-  const std::string_view z = mcl::getCurveParam().z;
-  u128 size = 0;
-  for (const char digit : z.substr(z.find('x') + 1)) size = 16 * size + (digit <= '9' ? digit - '0' : digit - 'a' + 10);
-  const auto multiple = groups::plain_multiple(group, point, std::bit_cast<std::array<u64, 2>>(size));
-  return z.starts_with('-') ? -multiple : multiple;
+  const ::mpz_class z = curve_seed();
+  const std::array<u64, 2> size{z.getUnit()[0], z.getUnitSize() > 1 ? z.getUnit()[1] : 0};
+  const auto multiple = groups::plain_multiple(group, point, size);
+  return z < 0 ? -multiple : multiple;
 }
 
 G2 psi(G2 point) {

@@ -8,6 +8,8 @@
 namespace cryptosweep::pairing {
 
 bool is_on_bls_curve();
+/// The number z from which the curve is made, as mcl's own integer.
+inline ::mpz_class curve_seed() { return ::mpz_class(mcl::getCurveParam().z); }
 
 /// A uniform point of the whole curve, before its square root is taken and its cofactor cleared.
 template <class Point>

@@ -48,8 +48,6 @@ std::vector<Parameter> filter_parameters() {
           real("false_positive", 0.001, 1e-12, 0.5, "the chance that a fresh ciphertext fails after that many")};
 }
 
-Curve curve_of(const Params& params) { return params.choice<Curve>("curve", pairing::curve_names); }
-
 Construction construction_of(const Params& params) {
   return params.choice<Construction>("construction", construction_names);
 }

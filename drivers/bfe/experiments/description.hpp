@@ -30,7 +30,7 @@ harness::Parameter intervals_parameter();
 /// punctures, filter_bits and false_positive.
 std::vector<harness::Parameter> filter_parameters();
 
-pairing::Curve curve_of(const harness::Params& params);
+using pairing::curve_of;
 Construction construction_of(const harness::Params& params);
 Filter filter_of(const harness::Params& params);
 u64 punctures_of(const harness::Params& params);

@@ -101,14 +101,11 @@ void measure_early(Run& run) {
   describe(run, concat(authentication, "; ", security_note(construction_of(params))), powers_of(params));
   KeyHome home(run, true);
   Prg master_coins = Prg::from_system();
-  auto issuer = Issuer::make(curve, construction_of(params), filter_of(params), master_coins);
+  KeyPair keys =
+      setup(curve, construction_of(params), filter_of(params), master_coins, home.path(), [&] { home.forget_name(); });
   wipe(master_coins);
-  const auto pk = issuer->pk;
-  auto sk = SecretKey::create(KeyLayout::of(*pk), home.path());
-  home.forget_name();
-  issuer->issue(0, sk->slots(), bigint::fastest_backend());
-  issuer.reset();
-  sk->finish();
+  const auto& pk = keys.pk;
+  auto& sk = keys.sk;
   sk.reset();
   run.sample("key_file_read", seconds_of_one([&] { sk = SecretKey::open(KeyLayout::of(*pk), home.path()); }));
   if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(bigint::fastest_backend()); }));

@@ -17,23 +17,14 @@ BasicPublicKey::BasicPublicKey(const pairing::Generators& curve, Construction co
       label_(concat("bfe ", construction_names.at(static_cast<u64>(construction)), " ", name_of(curve.curve()), " ",
                     filter.bits, " ", filter.hashes)) {}
 
-Archive BasicPublicKey::archived() const {
-  Archive archive;
-  const_cast<BasicPublicKey*>(this)->visit(archive);  // writing changes nothing
-  return archive;
-}
+void BasicPublicKey::identify() { PublicKey::identify(label_, Archive::of(*this).written()); }
 
-void BasicPublicKey::identify() { PublicKey::identify(label_, archived().written()); }
-
-void BasicPublicKey::store(Storage& out) const { archived().store(public_key_kind, label_, out); }
+void BasicPublicKey::store(Storage& out) const { Archive::of(*this).store(public_key_kind, label_, out); }
 
 std::unique_ptr<BasicPublicKey> BasicPublicKey::load(const pairing::Generators& curve, Construction construction,
                                                      Filter filter, Storage& in) {
   auto pk = makers(construction).blank_key(curve, filter);
-  const Bytes bytes = Archive::load(public_key_kind, pk->label_, in);
-  Archive archive(bytes);
-  pk->visit(archive);
-  archive.finish_reading();
+  Archive::read_into(*pk, Archive::load(public_key_kind, pk->label_, in));
   pk->identify();
   return pk;
 }
@@ -44,9 +35,10 @@ std::unique_ptr<Issuer> Issuer::make(const pairing::Generators& curve, Construct
 }
 
 KeyPair setup(const pairing::Generators& curve, Construction construction, Filter filter, const Prg& coins,
-              const std::filesystem::path& file) {
+              const std::filesystem::path& file, const std::function<void()>& on_created) {
   const auto issuer = Issuer::make(curve, construction, filter, coins);
   auto sk = SecretKey::create(KeyLayout::of(*issuer->pk), file);
+  if (on_created) on_created();
   issuer->issue(0, sk->slots(), bigint::fastest_backend());
   sk->finish();
   return {issuer->pk, std::move(sk)};

@@ -2,6 +2,8 @@
 
 // Bloom filter encryption (Derler, Jager, Slamanig and Striecks, Eurocrypt 2018), in three constructions.
 
+#include <functional>
+
 #include "drivers/bfe/schemes/secret_key.hpp"
 #include "kernels/bigint/ifma.hpp"
 
@@ -29,7 +31,7 @@ class BasicPublicKey : public PublicKey {
   const pairing::Generators& curve_;
 
  private:
-  Archive archived() const;
+  friend Archive;
 
   std::string label_;
 };
@@ -55,8 +57,9 @@ struct KeyPair {
 };
 
 /// All of key generation in one process. The secret key is in memory unless a new file is named.
+/// `on_created` runs once that file exists, before any secret is in it.
 KeyPair setup(const pairing::Generators& curve, Construction construction, Filter filter, const Prg& coins,
-              const std::filesystem::path& file = {});
+              const std::filesystem::path& file = {}, const std::function<void()>& on_created = {});
 
 /// How a construction is made: with a fresh master secret, or as a public key whose elements are yet to be read.
 struct Makers {

@@ -90,15 +90,13 @@ Hierarchy::Hierarchy(const Generators& curve, TreeShape shape, const Prg& coins,
     root.by_depth[0] = delegate(master, 0, 0, random);
   }();
   wipe_stacks();
-  fingerprint_ = Sha256().add(label()).add(archived().written()).finish();
+  fingerprint_ = Sha256().add(label()).add(Archive::of(*this).written()).finish();
 }
 
 Hierarchy::Hierarchy(const Generators& curve, TreeShape shape, Storage& in)
     : curve_(curve), shape_(shape), g2_(curve.g2) {
   const Bytes bytes = Archive::load(public_key_kind, label(), in);
-  Archive archive(bytes);
-  visit(archive);
-  archive.finish_reading();
+  Archive::read_into(*this, bytes);
   fingerprint_ = Sha256().add(label()).add(bytes).finish();
 }
 
@@ -113,13 +111,7 @@ void Hierarchy::visit(Archive& archive) {
   archive.item(groups::BaseCodec<TargetGroup>{}, z_);
 }
 
-Archive Hierarchy::archived() const {
-  Archive archive;
-  const_cast<Hierarchy*>(this)->visit(archive);  // writing changes nothing
-  return archive;
-}
-
-void Hierarchy::store(Storage& out) const { archived().store(public_key_kind, label(), out); }
+void Hierarchy::store(Storage& out) const { Archive::of(*this).store(public_key_kind, label(), out); }
 
 void Hierarchy::prepare() {
   g2_.prepare(Fr::getBitSize(), groups::key_entries);

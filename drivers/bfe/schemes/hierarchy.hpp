@@ -67,11 +67,11 @@ class Hierarchy {
   bool covers_with(u64 next, u64 depth) const;
 
  private:
+  friend Archive;
   class IntervalKey;
 
   std::string label() const;
   void visit(Archive& archive);
-  Archive archived() const;
   void require_interval(u64 interval) const;
   /// F of the node of that depth over an interval, from h1_ or h2_.
   template <class Point>

@@ -19,8 +19,6 @@ Parameter curve_parameter() {
                 "bn-254 is the class of curve that FENTEC used");
 }
 
-pairing::Curve curve_of(const Params& params) { return params.choice<pairing::Curve>("curve", pairing::curve_names); }
-
 Parameter variant_parameter(std::string_view first, std::string_view second) {
   return choice("variant", std::array{first, second},
                 "the security that is proved; the default is that of FENTEC's tables");

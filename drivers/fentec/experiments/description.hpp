@@ -11,7 +11,7 @@ namespace cryptosweep::fentec {
 
 harness::Parameter tables_parameter();
 harness::Parameter curve_parameter();
-pairing::Curve curve_of(const harness::Params& params);
+using pairing::curve_of;
 /// Adaptive or selective; the first is the default.
 harness::Parameter variant_parameter(std::string_view first, std::string_view second);
 bool is_adaptive(const harness::Params& params);
