@@ -88,7 +88,7 @@ def _plain(records: Records, experiment: str, *varied: str) -> list[Json]:
         if subject_of(experiment, record["params"]).keys() <= set(varied)
         and [record["params"][name] for name in ("threads", "ranks", "backend")] == [1, 1, "auto"]
     ]
-    return most_repeated(chosen, lambda record: [record["params"][name] for name in varied])
+    return most_repeated(chosen, lambda record: tuple(record["params"][name] for name in varied))
 
 
 def _operations(records: Records) -> Section:
