@@ -109,7 +109,9 @@ def test_the_reference_results_give_every_item():
     contents = Store(reference).read()
     assert not contents.damaged
     for record in contents.records.values():
-        lacks = record["params"].get("curve") == "bn-638" or "cores" in (record["reason"] or "")
+        reason = record["reason"] or ""
+        is_too_long = record["params"].get("lambda") == 80 and "over the budget" in reason
+        lacks = record["params"].get("curve") == "bn-638" or "cores" in reason or is_too_long
         assert record["status"] == ("skipped" if lacks else "ok")
     cryptosweep("report", reference, "--out", "out")
     page = Path("out/index.html").read_text()
