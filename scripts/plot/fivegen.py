@@ -54,7 +54,7 @@ def _estimated(experiment: str, x: str, x_label: str, curve: Callable[[Row], str
         panel=lambda row: f"{y_label} at lambda {row.parameters['lambda']}",
         x_label=x_label,
         remark="The paper's plotted values are lost; these follow its appendix A. CLT's estimate of n moves in "
-        f"steps of 10%, which makes its curves jagged. {_label(experiment)}",
+        f"steps of 10%, and GGHLite's n is a power of two, which makes the curves jagged. {_label(experiment)}",
     )
 
 
@@ -105,7 +105,11 @@ def _operations(records: Records) -> Section:
                 )
                 panel.add(name, record["params"]["kappa"], cell_of(record, metric, "ms"))
     caption = "The maps' operations at lambda 40, on one thread."
-    remark = f"GGHLite's dimension doubles after kappa 2. {_label('mmap')}"
+    remark = (
+        "After kappa 2 GGHLite's dimension doubles, and its encodings outgrow a core's cache. CLT's setup follows the "
+        "length of its primes: a p_i is split only from 840 bits on, so those of kappa 8 are the longest. "
+        + _label("mmap")
+    )
     return Section("fivegen-maps", "The maps", caption, table, list(panels.values()), remark)
 
 
