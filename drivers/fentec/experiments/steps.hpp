@@ -2,6 +2,8 @@
 
 // Times the steps that any of this family's schemes has, and stores and reads back each of its objects.
 
+#include <malloc.h>
+
 #include "drivers/fentec/experiments/description.hpp"
 #include "drivers/fentec/experiments/inputs.hpp"
 
@@ -14,6 +16,8 @@ class Steps {
   /// so that its tables are built once.
   template <class Make>
   Steps(harness::Run& run, const Make& make) : run_(run) {
+    // OpenSSL's tables are countless small blocks, which glibc would merge only later, on the next step's clock.
+    mallopt(M_MXFAST, 0);
     for (u64 repeat = run.repeats(); repeat-- > 0;) {
       const Prg coins = run.coins("paramgen", repeat);
       run.time("paramgen", [&] { make(scheme_, coins); });
