@@ -15,6 +15,8 @@ BASELINE_AES_RATE = 230e6
 SECURE = "kpabe attributes={} security=128 gadget_base=auto assignment=costliest threads=2"
 #: How many times the Titan X's time is allowed.
 ALLOWED = {16: 1.5, 32: 1, 64: 1, 128: 1.5}
+#: With gates enough that the last, which one rank makes alone, counts for little.
+TREE = "kpabe attributes=64 security=128 gadget_base=auto assignment=costliest"
 LARGE = "kpabe attributes=1024 security=128 gadget_base=auto threads=2 fold=false repeats=1"
 
 
@@ -31,6 +33,7 @@ def gpu_seconds(attributes, gpu, metric):
 def main(arguments):
     ours = medians([YARDSTICK, EIGHT, f"{EIGHT} threads=2", *TFHE_NTT], 9, 11, *arguments[:1])
     ours |= medians([SECURE.format(attributes) for attributes in ALLOWED], 3, 3) | medians([LARGE], 1, 1)
+    ours |= medians([TREE, f"{TREE} ranks=2"], 7, 5)
     scale = BASELINE_AES_RATE * ours[YARDSTICK, "encrypt"] / 1024
     targets = Targets()
     for step, (quoted, wanted) in PALISADE.items():
@@ -39,6 +42,9 @@ def main(arguments):
         targets.check(name, seconds / ours[EIGHT, step], "at least", wanted, "times faster")
     speed_up = ours[EIGHT, "eval_ct_pk"] / ours[f"{EIGHT} threads=2", "eval_ct_pk"]
     targets.check("the same eval_ct_pk on two threads", speed_up, "at least", 1.7, "times one")
+    for step in ("eval_ct_pk", "fold"):
+        speed_up = ours[TREE, step] / ours[f"{TREE} ranks=2", step]
+        targets.check(f"64 attributes, {step} on two ranks", speed_up, "at least", 1.5, "times one")
     for point, quoted in TFHE_NTT.items():
         seconds, basis = baseline(ours, point, "ntt", quoted, scale, "the AES rate")
         name = f"{point} ntt, {ours[point, 'ntt'] * 1e6:.2f} us, against tfhe-ntt ({basis})"

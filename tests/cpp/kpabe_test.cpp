@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "drivers/kpabe/schemes/schedule.hpp"
 #include "drivers/kpabe/schemes/scheme.hpp"
 #include "kernels/ring/moduli.hpp"
 #include "tests/cpp/support.hpp"
@@ -175,6 +176,30 @@ TEST(Kpabe, DamagedOrMisplacedObjectsAreRefused) {
     cut.append(std::span(whole).first(length));
     EXPECT_THROW(codec.read_ciphertext(cut), CorruptObject) << length;
   }
+}
+
+/// The gates that are made one after another: in each round, those of the busiest rank.
+u64 gates_in_turn(const Circuit& f, u64 attributes, u64 ranks) {
+  const Schedule schedule(f, {0, ranks}, attributes);
+  std::vector<bool> is_made(f.wires.size());
+  const std::function<u64(u64)> make = [&](u64 index) -> u64 {
+    const Wire& wire = f.wires[index];
+    if (is_made[index] || wire.kind == Wire::Kind::input) return 0;
+    is_made[index] = true;
+    return 1 + make(wire.first) + make(wire.second);
+  };
+  u64 gates = 0;
+  for (const auto& round : schedule.rounds) {
+    std::vector<u64> by_rank(ranks);
+    for (const auto& handover : round) by_rank[handover.from] += make(handover.wire);
+    gates += std::ranges::max(by_rank);
+  }
+  return gates + make(f.root());
+}
+
+TEST(Kpabe, RanksWorkOnTheirSubtreesAtOnce) {
+  for (u64 levels = 0; levels <= 4; ++levels)
+    EXPECT_EQ(gates_in_turn(Circuit::nand_tree(64), 64, u64{1} << levels), (64 >> levels) - 1 + levels) << levels;
 }
 
 TEST(KpabeSizes, TheSearchGivesTheLeastSecureSizes) {

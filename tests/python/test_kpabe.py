@@ -36,7 +36,7 @@ def test_the_output_says_whether_the_message_came_back(have, output):
     assert one("--like", "record.json")["digests"] == record["digests"]
 
 
-@pytest.mark.parametrize("circuit", ["attributes=7", "policy=2 of (a, b, not c) and (d or a) and e"])
+@pytest.mark.parametrize("circuit", ["attributes=7", "attributes=16", "policy=2 of (a, b, not c) and (d or a) and e"])
 def test_digests_are_equal_across_threads_ranks_and_back_ends(circuit):
     expected = one("kpabe", circuit, *SMALL)["digests"]
     assert expected.keys() >= {"ciphertext", "function_key", "evaluated_key", "evaluated_ciphertext"}

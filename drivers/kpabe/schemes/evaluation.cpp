@@ -37,7 +37,7 @@ class Evaluation {
       for (const auto& [wire, from, to] : round)
         if (from == team_.rank) made[wire] = evaluate(wire);
       for (const auto& [wire, from, to] : round) {
-        Evaluated rows = shared(wire, made[wire]);
+        Evaluated rows = from == to ? made[wire] : shared(wire, made[wire]);
         if (to == team_.rank) arrived_[wire] = std::move(rows);
       }
     }

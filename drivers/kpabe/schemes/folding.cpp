@@ -52,14 +52,18 @@ void Scheme::fold(const PublicKey& mpk, const Circuit& f, const WireRows& gate_r
   const Sizes& sizes = parameters_.sizes;
   const Schedule schedule(f, team_, parameters_.attributes);
   codec_.begin_wire_rows(WireRows::folded_key, f.count(Wire::Kind::input), out);
-  std::map<u64, Row> for_others;
-  const std::function<void(u64, const Row&)> push = [&](u64 head, const Row& w) {
-    if (schedule.owners[head] != team_.rank) {
-      for_others[head] = w;
+  std::map<u64, Row> waiting;  // for the round of their wire
+  const std::function<void(u64, const Row&)> push = [&](u64 top, const Row& w) {
+    if (schedule.owners[top] != team_.rank) {
+      waiting[top] = w;
       return;
     }
-    codec_.append_wire_row(head, cpu_, w, out);
-    for (u64 i = head; f.wires[i].kind != Wire::Kind::input; i = f.wires[i].first) {
+    if (!schedule.is_set_aside[top]) codec_.append_wire_row(top, cpu_, w, out);  // else its chain has begun
+    for (u64 i = top; f.wires[i].kind != Wire::Kind::input; i = f.wires[i].first) {
+      if (i != top && schedule.is_set_aside[i]) {
+        waiting[i] = w;
+        return;
+      }
       const Wire& gate = f.wires[i];
       Row next = w;
       if (gate.kind == Wire::Kind::product) {
@@ -75,8 +79,8 @@ void Scheme::fold(const PublicKey& mpk, const Circuit& f, const WireRows& gate_r
   for (const auto& round : std::views::reverse(schedule.rounds)) {
     std::map<u64, Row> received;
     for (const auto& [wire, owner, user] : round) {
-      const Row w = broadcast(team_, cpu_, for_others[wire], sizes.m(), user);
-      for_others.erase(wire);
+      const Row w = owner == user ? waiting[wire] : broadcast(team_, cpu_, waiting[wire], sizes.m(), user);
+      waiting.erase(wire);
       if (owner == team_.rank) received[wire] = w;
     }
     for (const auto& [wire, w] : received) push(wire, w);

@@ -4,7 +4,7 @@
 
 namespace cryptosweep::kpabe {
 
-Schedule::Schedule(const Circuit& circuit, const Team& team, u64 attributes) {
+Schedule::Schedule(const Circuit& circuit, const Team& team, u64 attributes) : is_set_aside(circuit.wires.size()) {
   std::vector<u64> ready;  // the round in which each wire can be made
   for (const Wire& wire : circuit.wires) {
     require(wire.attribute < attributes, "the policy reads attribute ", wire.attribute + 1, " of ", attributes);
@@ -14,6 +14,11 @@ Schedule::Schedule(const Circuit& circuit, const Team& team, u64 attributes) {
       round = ready[wire.second];
       if (owners[wire.second] != owner) {
         rounds.resize(std::max(rounds.size(), round + 1));
+        // Its owner would otherwise wait for the second operand before starting on the first.
+        if (ready[wire.first] <= round && circuit.wires[wire.first].kind != Wire::Kind::input) {
+          rounds[ready[wire.first]].push_back({wire.first, owner, owner});
+          is_set_aside[wire.first] = true;
+        }
         rounds[round++].push_back({wire.second, owners[wire.second], owner});
       }
       round = std::max(round, ready[wire.first]);

@@ -16,6 +16,8 @@ struct Schedule {
   Schedule(const Circuit& circuit, const Team& team, u64 attributes);
 
   std::vector<u64> owners;
+  /// First operands that their owner makes while the second is made elsewhere, and hands over to itself.
+  std::vector<bool> is_set_aside;
   /// The subtrees of one round depend on earlier rounds alone, so the ranks work on them side by side.
   std::vector<std::vector<Handover>> rounds;
 };
