@@ -21,6 +21,7 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#
 _MARKERS = "os^Dv<>p"
 MOST_SERIES = len(_COLOURS)
 _MOST_IN_A_ROW = 3
+_MOST_LOG_TICKS = 8
 _OTHER_LINES = ("-", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (1, 3)), (0, (8, 2, 1, 2, 1, 2, 1, 2)))
 _FILLS: dict[str, Any] = {"measured": "full", "computed": "left", "extrapolated": "bottom"}
 _MOST_PROCESSES = 4
@@ -108,8 +109,17 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str], lines: dict[str, An
         axes.set_xticks(range(len(panel.categories)), panel.categories, rotation=30, horizontalalignment="right")
         axes.set_xlim(-0.5, len(panel.categories) - 0.5)
     elif panel.ticks_at_points:
-        axes.set_xticks(xs)
+        axes.set_xticks(_well_apart(xs) if panel.log_x else xs)
     axes.grid(color="#e4e4e4", linewidth=0.6)
+
+
+def _well_apart(xs: list[float]) -> list[float]:
+    """Those whose labels have room on a log axis."""
+    kept: list[float] = []
+    for x in (each for each in xs if each > 0):
+        if not kept or (x / kept[-1]) ** _MOST_LOG_TICKS >= xs[-1] / kept[0]:
+            kept.append(x)
+    return kept
 
 
 def _lines_of(cells: list[Cell]) -> dict[str, Any]:
