@@ -41,6 +41,8 @@ SPEED_UPS = {
 }
 YARDSTICK = "pairing-rate"
 MNIST = "mnist curve=bn-254 images=5"
+#: Its tables are the most work to free, and none of that belongs to the next repeat's setup.
+CURVE, CURVE_ONCE = "ipfe-ddh-ec length=100", "ipfe-ddh-ec length=100 repeats=1"
 ROUNDS = 5
 
 
@@ -50,7 +52,7 @@ def cold(point):
 
 def main(arguments):
     points = list(dict.fromkeys(each for _, point in PEERS for each in (point, cold(point))))
-    ours = medians([YARDSTICK, *points, MNIST], ROUNDS, 3, *arguments[:1])
+    ours = medians([YARDSTICK, *points, MNIST, CURVE, CURVE_ONCE], ROUNDS, 3, *arguments[:1])
     scale = ours[YARDSTICK, "pairing"] / 1e-3
     theirs = {
         (peer, point, step): baseline(ours, f"{peer} {point}", step, quoted / 1000, scale, "a pairing")
@@ -76,4 +78,6 @@ def main(arguments):
             targets.check(f"{state}, {' '.join(key)}", ratios[key], "at least", wanted, "times faster")
     apart = ", ".join(f"{name} {1000 * ours[MNIST, name]:.0f} ms" for name in ("project", "load", "logarithm_table"))
     targets.check(f"decrypting an MNIST image ({apart})", 1000 * ours[MNIST, "decrypt"], "at most", 250, "ms")
+    later = ours[CURVE, "setup"] / ours[CURVE_ONCE, "setup"]
+    targets.check(f"{CURVE}, setup in later repeats", later, "at most", 2, "times the first")
     return targets.status
