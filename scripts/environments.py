@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 MICROMAMBA_RELEASE = "https://github.com/mamba-org/micromamba-releases/releases/download/2.3.2-0"
 
 _INSTALL_WITH_RATTLER = """
-import asyncio, sys
+import asyncio, os, sys
 from pathlib import Path
 import rattler
 async def main(work):
@@ -28,6 +28,7 @@ async def main(work):
                                 virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(found, work / "prefix", cache_dir=work / "packages", show_progress=False)
 asyncio.run(main(Path(sys.argv[1])))
+os._exit(0)  # rattler's threads can crash an interpreter that is shutting down
 """
 
 
@@ -79,7 +80,8 @@ def run_logged(
         )
     if status != 0:
         tail = "\n".join(log.read_text(errors="replace").splitlines()[-25:])
-        raise SetupError(f"{Path(command[0]).name} failed; the end of {log}:\n{tail}")
+        ending = f"was ended by signal {-status}" if status < 0 else "failed"
+        raise SetupError(f"{Path(command[0]).name} {ending}; the end of {log}:\n{tail}")
 
 
 def ensure(name: str) -> Path:
