@@ -22,12 +22,15 @@ _MOST_ROWS_ON_PAGE = 200
 _FAILURES = tuple(status for status in STATUSES if status not in FINE)
 
 
+def _is_over_budget(section: Section) -> bool:
+    return any("budget" in cell.missing for cell in section.table.cells())
+
+
 def _running_would_help(section: Section) -> bool:
     """Not so where all that is missing needs a library or hardware."""
     reasons = {cell.missing for cell in section.table.cells() if cell.value is None and not cell.is_quoted}
-    return not section.table.rows or any(
-        reason == NOT_RUN or "budget" in reason or reason.startswith(_FAILURES) for reason in reasons
-    )
+    is_unfinished = any(reason == NOT_RUN or reason.startswith(_FAILURES) for reason in reasons)
+    return not section.table.rows or is_unfinished or _is_over_budget(section)
 
 
 def _tooltip(cell: Cell) -> str:
@@ -50,6 +53,7 @@ def _template(name: str, link_to: Callable[[Json], str]) -> jinja2.Template:
         text=TEXT,
         footnotes_of=Footnotes,
         coverage=front_page.coverage,
+        is_over_budget=_is_over_budget,
         running_would_help=_running_would_help,
         tooltip=_tooltip,
         link_to=link_to,

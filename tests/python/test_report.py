@@ -96,7 +96,9 @@ def test_a_missing_cell_gives_its_reason():
     row = table("fife-table-5.17", "out")[-1]
     assert (row["SS encrypt (s) ours"], row["SS ciphertext (KB) published"]) == ("", "422000")
     assert "over the budget" in row["notes"]
-    assert "Naveed" in Path("out/index.html").read_text()
+    page = Path("out/index.html").read_text()
+    assert "Naveed" in page
+    assert "runs it, given a larger <code>--budget</code>" in page
 
 
 def test_formulas():
