@@ -177,5 +177,6 @@ def attribute_based(records: Records) -> Section:
         remark="What differs: the lattice scheme takes any circuit and rests on ring-LWE, while the pairing schemes "
         "take monotone policies, and a quantum computer would break them. FAME has the policy in the ciphertext, and "
         "the others in the key. The pairing schemes seal 1,024 bytes, and the lattice scheme one bit for each of its n "
-        "coefficients. Its keygen here includes eval_pk, and its decrypt eval_ct.",
+        "coefficients. Its keygen here includes eval_pk, and its decrypt eval_ct. With IFMA, FAME's encryption takes "
+        "attributes 16 at a time in vector lanes and the rest singly, so 16 are quicker than 10.",
     )

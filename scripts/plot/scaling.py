@@ -66,6 +66,8 @@ def strong_scaling(records: Records) -> Section:
                 if list(labels).index(label) < MOST_SERIES:
                     panels[workers].add(label, count, speed_up)
     caption = "The same work on more cores, for the step that is longest on one. Points that share cores are left out."
-    remark = f"The plot shows {MOST_SERIES} of {len(labels)} points." if len(labels) > MOST_SERIES else ""
+    remark = "Each count is a run of its own, so a machine whose speed drifts can show an efficiency above 1."
+    if len(labels) > MOST_SERIES:
+        remark += f" The plot shows {MOST_SERIES} of {len(labels)} points."
     figure = [panel for panel in panels.values() if panel.series]
     return Section("choose-scaling", "Strong scaling", caption, table, figure, remark, command="run beyond")
