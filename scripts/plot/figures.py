@@ -1,5 +1,6 @@
 """Figures in one visual language: a colour a series, ours solid and filled, published dashed and hollow."""
 
+import gc
 import itertools
 import os
 from concurrent.futures import ProcessPoolExecutor
@@ -11,7 +12,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from .cells import Cell, is_mixed
 
@@ -104,7 +105,7 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str], lines: dict[str, An
         else:
             axis.set_major_locator(MaxNLocator(6, steps=(1, 2, 5, 10), integer=most - least > 1))
         axis.set_major_formatter(FuncFormatter(_tick))
-        axis.set_minor_formatter(NullFormatter())
+        axis.set_minor_locator(NullLocator())  # unlabelled ticks would be a third of the drawing time
     if panel.categories:
         axes.set_xticks(range(len(panel.categories)), panel.categories, rotation=30, horizontalalignment="right")
         axes.set_xlim(-0.5, len(panel.categories) - 0.5)
@@ -177,5 +178,7 @@ def _write_figure(panels: list[Panel], folder: Path, name: str) -> None:
 
 def write_figures(figures: dict[str, list[Panel]], folder: Path) -> None:
     """By name. Drawing is most of a report's time, so several cores share it."""
-    with ProcessPoolExecutor(min(_MOST_PROCESSES, len(os.sched_getaffinity(0)))) as pool:
+    processes = min(_MOST_PROCESSES, len(os.sched_getaffinity(0)))
+    # Unfrozen, each worker's collector would scan the whole inherited store again and again.
+    with ProcessPoolExecutor(processes, initializer=gc.freeze) as pool:
         list(pool.map(_write_figure, figures.values(), [folder] * len(figures), figures))
