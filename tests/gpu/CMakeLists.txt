@@ -10,7 +10,8 @@ foreach(folder kernels/io kernels/lattice kernels/policy kernels/random kernels/
   cryptosweep_sources("${root}/${folder}" found)
   list(APPEND sources ${found})
 endforeach()
-list(FILTER sources EXCLUDE REGEX "/(archive|openssl|moduli|search|gpu_absent)\\.cpp$")
+# Left out: what needs a library or serves only files that do, and the stand-in for gpu.cu.
+list(FILTER sources EXCLUDE REGEX "/(archive|openssl|moduli|search|gpu_absent|word_[a-z0-9_]+)\\.cpp$")
 
 add_executable(gpu-check check.cpp comparison.cpp table_seven.cpp plain_aes.cpp ${sources} "${root}/kernels/ring/cuda/gpu.cu")
 target_include_directories(gpu-check PRIVATE "${root}")

@@ -16,6 +16,7 @@ from scripts.sweep.machines import Machines
 
 POLICY = "policy=(developer and project) or (employee and not intern)"
 HAS_GPU = any(node.has_gpu for node in Machines.local().nodes)
+GPU_CHECK = ROOT / "tests" / "gpu"
 SMALL = ("n=256", "gadget_base=64", "repeats=1")
 
 
@@ -139,6 +140,30 @@ def gpu_architectures(program):
     return found
 
 
+def with_cuda_tools():
+    tools = [str(environments.ensure(name) / "bin") for name in ("cuda", "main")]
+    return os.environ | {"PATH": os.pathsep.join([*tools, os.environ["PATH"]]), "CMAKE_GENERATOR": "Ninja"}
+
+
+def test_the_gpu_check_includes_none_of_the_projects_libraries():
+    """Read from the sources: our compiler finds the environment's headers, which a GPU machine lacks."""
+    configure = ["cmake", "-S", GPU_CHECK, "-B", "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+    subprocess.run(configure, env=with_cuda_tools(), check=True)
+    files = [Path(entry["file"]) for entry in json.loads(Path("build/compile_commands.json").read_text())]
+    outside = set()
+    for file in files:  # grows by the project's headers
+        for name in re.findall(r'^#include [<"](.+?)[>"]', file.read_text(), re.MULTILINE):
+            header = next((folder / name for folder in (file.parent, ROOT) if (folder / name).is_file()), None)
+            if header is None:
+                outside.add(name)
+            elif header not in files:
+                files.append(header)
+    beyond_the_standard = {name for name in outside if "." in name}
+    assert "cuda_runtime.h" in beyond_the_standard
+    everywhere = {"cuda_runtime.h", "fcntl.h", "immintrin.h", "omp.h", "sys/file.h", "sys/mman.h", "unistd.h"}
+    assert beyond_the_standard - everywhere == set()
+
+
 @pytest.mark.skipif(not HAS_GPU, reason="this machine has no GPU")
 def test_a_gpu_gives_the_digests_of_the_cpu():
     record = one("kpabe", *SMALL, "backend=cuda")
@@ -176,9 +201,6 @@ class TestWithoutAGpu:
 
     @pytest.mark.full
     def test_the_gpu_check_builds_by_itself_and_says_that_it_cannot_run(self):
-        tools = [environments.ensure(name) / "bin" for name in ("cuda", "main")]
-        environment = os.environ | {"PATH": os.pathsep.join([*map(str, tools), os.environ["PATH"]])}
-        environment["CMAKE_GENERATOR"] = "Ninja"
-        done = subprocess.run([ROOT / "tests" / "gpu" / "run.sh"], env=environment, capture_output=True, text=True)
+        done = subprocess.run([GPU_CHECK / "run.sh"], env=with_cuda_tools(), capture_output=True, text=True)
         assert (done.returncode, done.stdout) == (77, ""), done.stderr[-3000:]
         assert "skipped: needs a GPU" in done.stderr
