@@ -1,5 +1,5 @@
 # The GPU check. It needs nvcc, its host compiler and CMake, and none of the project's libraries.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.25.2)  # the first to know C++20 for nvcc
 project(cryptosweep_gpu_check LANGUAGES CXX CUDA)
 
 get_filename_component(root "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
