@@ -10,3 +10,4 @@ dependencies:
   - pip=26.2.1
   - pip:
       - mypy==2.3.0
+      - import-linter==2.18

@@ -1,21 +1,16 @@
-# Compiler, libraries, workflow and plotting. MPI lives apart, in mpi.yaml.
+# Python, the workflow and plotting. The compiler is apart, so that a pin here makes no record stale.
 channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.12.15
-  - gxx=14.4.0
-  - cmake=4.4.4
-  - ninja=1.13.2
-  - gmp=6.3.0
-  - mpfr=4.2.2
-  - libflint=3.5.0
-  - openssl=3.6.5
-  - nlohmann_json=3.12.0
-  - gtest=1.18.0
   - numpy=2.5.4
   - pandas=3.0.6
+  - scipy=1.18.1
   - matplotlib-base=3.11.2
   - jinja2=3.1.6
   - lark=1.3.1
+  - charset-normalizer=3.5.2
+  - filelock=4.2.0
+  - typer=0.27.3
   - rich=15.0.0
   - pyyaml=6.0.3
   - psutil=7.2.2
@@ -35,3 +30,4 @@ dependencies:
       - snakemake-interface-storage-plugins==4.4.1
       - pulp==3.3.2
       - oxidd==0.13.0
+      - msgspec==0.23.0

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..sweep import published
 from ..sweep.families import Json
-from ..sweep.points import text_of
+from ..sweep.points import format_value
 from .cells import Cell, Records, cell_of
 from .figures import MOST_SERIES, Panel
 from .sections import Section
@@ -22,7 +22,7 @@ def _kind(record: Json) -> str:
         return str(params["handshake"])
     unusual = [params["curve"]] if params["curve"] != "bls-381" else []
     unusual += [] if params["tables"] else ["no tables"]
-    unusual += [] if params["false_positive"] == 0.001 else [f"false_positive={text_of(params['false_positive'])}"]
+    unusual += [] if params["false_positive"] == 0.001 else [f"false_positive={format_value(params['false_positive'])}"]
     return ", ".join(["BFE", params["construction"], *unusual])
 
 
@@ -58,11 +58,11 @@ def _first_byte(kinds: dict[str, ByPing]) -> Section:
     whole = Panel("ping (ms)", "time to first byte (ms)", may_log_y=False)
     near = Panel("ping (ms)", "time to first byte (ms)", title="up to 20 ms", may_log_y=False)
     for ping in sorted({ping for by_ping in kinds.values() for ping in by_ping}):
-        table.rows[(text_of(ping).removesuffix(".0"),)] = {}
+        table.rows[(format_value(ping).removesuffix(".0"),)] = {}
     for number, (kind, by_ping) in enumerate(kinds.items()):
         for ping, record in by_ping.items():
             cell = cell_of(record, "first_byte", "ms")
-            table.put([text_of(ping).removesuffix(".0")], kind, cell)
+            table.put([format_value(ping).removesuffix(".0")], kind, cell)
             for panel in ([whole, near] if ping <= 20 else [whole]) if number < MOST_SERIES else []:
                 panel.add(kind, ping, cell)
     for kind, by_ping in kinds.items():

@@ -1,1 +1,0 @@
-"""cryptosweep's Python side: the launcher, the sweep pipeline and the report."""

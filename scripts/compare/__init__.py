@@ -1,1 +1,0 @@
-"""`cryptosweep compare`: two stores side by side. docs/compare.md gives the method."""

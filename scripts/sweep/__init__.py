@@ -1,1 +1,0 @@
-"""From a command line to stored records: sweeps, plans, drivers and the store."""

@@ -1,0 +1,1 @@
+"""cryptosweep: sweeps advanced encryption schemes over parameter grids."""

@@ -1,0 +1,1 @@
+"""Two stores side by side, and which of their differences are real."""

@@ -1,0 +1,1 @@
+"""Batches, resources, and running one point."""

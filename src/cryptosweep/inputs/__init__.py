@@ -1,0 +1,1 @@
+"""From sweep files, CSV files and the papers' mappings to points."""

@@ -1,0 +1,111 @@
+"""A sweep before it is expanded: its size is known, and checked, first."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from . import quantities
+from .budget import Budget, Limits
+from .errors import BadInput, error_context, warn, resolve_name
+from .families import Experiment, Value
+from .points import Point
+from .values import check_list, largest_magnitude, parse_value, split_assignment
+
+MOST_POINTS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Each row, crossed with the grid, less the excluded."""
+
+    experiment: Experiment
+    rows: list[tuple[str, dict[str, Value]]]  #: each with its file and line
+    budget: Budget
+    grid: dict[str, Sequence[Value]] = field(default_factory=dict)
+    exclude: list[dict[str, Sequence[Value]]] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) * math.prod(len(values) for values in self.grid.values())
+
+    def points(self, limits: Limits) -> Iterator[Point]:
+        budget = self.budget.changed(limits)
+        for origin, row in self.rows:
+            for combination in itertools.product(*self.grid.values()):
+                values = row | dict(zip(self.grid, combination, strict=True))
+                point = Point.make(self.experiment, values, budget, origin)
+                if not any(_matches(rule, point.params) for rule in self.exclude):
+                    yield point
+
+
+def _matches(rule: dict[str, Sequence[Value]], params: dict[str, Value]) -> bool:
+    return all(params[name] in values for name, values in rule.items())
+
+
+def shared_parameter(name: str, experiments: Sequence[Experiment]) -> str:
+    """For a key that need only suit some of a sweep's experiments."""
+    known = dict.fromkeys(key for experiment in experiments for key in experiment.parameters)
+    return resolve_name(name, known, "parameter")
+
+
+def takers(name: str, text: str, experiments: Sequence[Experiment]) -> list[Experiment]:
+    """Those to which a value for the whole sweep goes. If it suits none, all that have the key, so that one refuses."""
+    having = [experiment for experiment in experiments if name in experiment.parameters]
+    using = [experiment for experiment in having if experiment.can_vary(name)] or having
+    if name != "backend":
+        return using
+    return [each for each in using if text.strip().lower() in each.parameters[name]["choices"]] or using
+
+
+def with_overrides(entries: list[Entry], overrides: Sequence[str]) -> list[Entry]:
+    """Each --set key=v1,v2 replaces that key, in the experiments that use it."""
+    experiments = list({entry.experiment: None for entry in entries})
+    seen = set()
+    for word in overrides:
+        with error_context("--set"):
+            key, text = split_assignment(word)
+            name = shared_parameter(key, experiments)
+            if name in seen:
+                raise BadInput(f"{name} is given twice")
+            seen.add(name)
+            axes = _axes(name, text, experiments)
+        entries = [
+            replace(entry, grid=entry.grid | {name: axes[entry.experiment]}) if entry.experiment in axes else entry
+            for entry in entries
+        ]
+    return entries
+
+
+def _axes(name: str, text: str, experiments: Sequence[Experiment]) -> dict[Experiment, list[Value]]:
+    axes: dict[Experiment, list[Value]] = {}
+    largest = 0.0
+    for experiment in takers(name, "", experiments):
+        parameter = experiment.parameters[name]
+        check_list(experiment, name, text)
+        if parameter["type"] in ("integer", "real"):
+            largest = max(largest, largest_magnitude(parameter))
+        for part in [text] if parameter["type"] in ("vector", "text") else text.split(","):
+            if name != "backend" or experiment in takers(name, part, experiments):
+                axes.setdefault(experiment, []).append(parse_value(experiment, name, part, Path.cwd()))
+    if quantities.could_be_one_number(text, largest):
+        warn(f"--set {name}={text} is read as {text.count(',') + 1} values, and not as {text.replace(',', '')}")
+    return axes
+
+
+def expand(entries: list[Entry], limits: Limits) -> list[Point]:
+    """Each point once, with the largest budget that any entry gives it."""
+    size = sum(entry.size for entry in entries)
+    if size > MOST_POINTS:
+        where = max(entries, key=lambda entry: entry.size).rows[0][0]
+        raise BadInput(f"{where}: the sweep has {size:,} points, and the limit is {MOST_POINTS:,}")
+    points: dict[str, Point] = {}
+    for entry in entries:
+        for point in entry.points(limits):
+            known = points.setdefault(point.id, point)
+            if known.budget != point.budget:
+                points[point.id] = replace(known, budget=known.budget.widened(point.budget))
+    if not points:
+        raise BadInput("the sweep has no points")
+    return list(points.values())

@@ -1,0 +1,150 @@
+"""Reads a sweep file into entries. Every refusal names the file and line."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+from . import quantities
+from .budget import Budget, Limits, parse_limit
+from .documents import Node, read_yaml
+from .errors import BadInput, error_context
+from .families import Experiment, Value, experiment_named
+from .grid import MOST_POINTS, Entry, shared_parameter, takers
+from .point_lists import read_points
+from .values import check_list, largest_magnitude, parse_value
+
+
+def _value(experiment: Experiment, name: str, node: Node) -> Value:
+    is_vector = node.is_list and experiment.parameters[name]["type"] == "vector"
+    text = ", ".join(item.text() for item in node.items()) if is_vector else node.text()
+    with error_context(node.where):
+        if node.is_null:
+            raise BadInput(f'{name}: {text} is no value; leave the key out for the default, or write "" for no text')
+        if is_vector:
+            quantities.refuse_split_number(node.as_typed())
+        return parse_value(experiment, name, text, node.path.parent)
+
+
+def _range(experiment: Experiment, name: str, node: Node) -> Sequence[Value]:
+    fields = node.fields_among(("from", "to", "step", "times"))
+    kind = experiment.parameters[name]["type"]
+    if kind not in ("integer", "real"):
+        raise BadInput(f"{node.where}: {name} is not a number, so it cannot be a range")
+    if not {"from", "to"} <= fields.keys() or {"step", "times"} <= fields.keys():
+        raise BadInput(f"{node.where}: a range has from and to, and either step or times")
+    for end in ("from", "to"):
+        _value(experiment, name, fields[end])
+    real = partial(quantities.number, largest=largest_magnitude(experiment.parameters[name]))
+    parse: Callable[[str], int | Fraction] = quantities.whole_number if kind == "integer" else real
+    numbers = {key: Fraction(field.parsed(parse)) for key, field in fields.items()}
+    first, last = numbers["from"], numbers["to"]
+    convert = int if kind == "integer" else float
+    if "times" in numbers:
+        if numbers["times"] <= 1 or not 0 < first <= last:
+            raise BadInput(f"{node.where}: a range with times needs 0 < from <= to and times above 1")
+        values: list[Value] = []
+        while first <= last:
+            values.append(convert(first))
+            first *= numbers["times"]
+            if len(values) > 2000:
+                raise BadInput(f"{node.where}: a range with times may have at most 2000 values")
+        return values
+    step = numbers.get("step", Fraction(1))
+    if step == 0 or (last - first) / step < 0:
+        raise BadInput(f"{node.where}: the range is empty; its step must lead from 'from' to 'to'")
+    count = (last - first) // step + 1
+    if count > MOST_POINTS:
+        raise BadInput(f"{node.where}: the range has {count:,} points, and the limit is {MOST_POINTS:,}")
+    if kind == "integer":
+        return range(int(first), int(first + count * step), int(step))
+    return [float(first + index * step) for index in range(count)]
+
+
+def _axis(experiment: Experiment, name: str, node: Node) -> Sequence[Value]:
+    if node.is_mapping:
+        return _range(experiment, name, node)
+    if node.is_quoted:
+        return [_value(experiment, name, node)]
+    if not node.items():
+        raise BadInput(f"{node.where}: {name} has no values")
+    if node.is_list:
+        with error_context(node.where):
+            check_list(experiment, name, node.as_typed())
+    return [_value(experiment, name, item) for item in node.items()]
+
+
+def _axes(experiment: Experiment, node: Node) -> dict[str, Sequence[Value]]:
+    fields = node.fields(experiment.parameter_named)
+    return {name: _axis(experiment, name, values) for name, values in fields.items()}
+
+
+def _values(experiment: Experiment, fields: dict[str, Node]) -> dict[str, Value]:
+    return {name: _value(experiment, name, node) for name, node in fields.items()}
+
+
+def _rows(experiment: Experiment, node: Node) -> list[tuple[str, dict[str, Value]]]:
+    rows = []
+    for item in node.items():
+        if item.is_mapping or item.is_list:
+            rows.append((item.where, _values(experiment, item.fields(experiment.parameter_named))))
+        else:
+            rows += item.parsed(lambda name: read_points(node.path.parent / name, experiment))
+    if not rows:
+        raise BadInput(f"{node.where}: there are no points")
+    return rows
+
+
+def _limits(fields: dict[str, Node]) -> Limits:
+    limits: Limits = {}
+    if "budget" in fields:
+        for name, node in fields["budget"].fields_among(vars(Budget())).items():
+            limits |= node.parsed(partial(parse_limit, name))
+    return limits
+
+
+def _entry(node: Node, budget: Budget) -> Entry:
+    fields = node.fields_among(("experiment", "grid", "points", "exclude", "budget"))
+    if "experiment" not in fields:
+        raise BadInput(f"{node.where}: the entry names no experiment")
+    experiment = fields["experiment"].parsed(experiment_named)
+    rows = _rows(experiment, fields["points"]) if "points" in fields else [(node.where, {})]
+    grid = _axes(experiment, fields["grid"]) if "grid" in fields else {}
+    for where, row in rows:
+        if both := row.keys() & grid.keys():
+            raise BadInput(f"{where}: the key '{min(both)}' is repeated: the grid has it too")
+    rules = fields["exclude"].items() if "exclude" in fields else []
+    exclude = [axes for rule in rules if (axes := _axes(experiment, rule))]
+    return Entry(experiment, rows, budget.changed(_limits(fields)), grid, exclude)
+
+
+def _with_defaults(entry: Entry, defaults: dict[str, Node], taking: dict[str, list[Experiment]]) -> Entry:
+    own = {
+        name: node
+        for name, node in defaults.items()
+        if entry.experiment in taking[name] and name not in entry.grid and not all(name in row for _, row in entry.rows)
+    }
+    values = _values(entry.experiment, own)
+    return replace(entry, rows=[(where, values | row) for where, row in entry.rows])
+
+
+def read_sweep(path: Path, include: Callable[[str, Path], list[Entry]]) -> list[Entry]:
+    """`include` reads another target, given its name and the folder to look in."""
+    root = read_yaml(path)
+    fields = root.fields_among(("defaults", "budget", "experiments", "include"))
+    limits = _limits(fields)
+    entries = []
+    for target in fields["include"].items() if "include" in fields else []:
+        included = target.parsed(lambda name: include(name, path.parent))
+        entries += [replace(entry, budget=entry.budget.changed(limits)) for entry in included]
+    if "experiments" in fields:
+        entries += [_entry(node, Budget(**limits)) for node in fields["experiments"].items()]
+    if not entries:
+        raise BadInput(f"{root.where}: the sweep lists no experiments")
+    if "defaults" not in fields:
+        return entries
+    experiments = list({entry.experiment: None for entry in entries})
+    defaults = fields["defaults"].fields(lambda name: shared_parameter(name, experiments))
+    taking = {name: takers(name, "" if node.is_list else node.text(), experiments) for name, node in defaults.items()}
+    return [_with_defaults(entry, defaults, taking) for entry in entries]

@@ -1,0 +1,95 @@
+"""From a user's text to a parameter's checked value."""
+
+import math
+import os
+import re
+from pathlib import Path
+
+from . import quantities
+from .errors import BadInput, error_context, resolve_name, quoted
+from .families import Experiment, Json, Value
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
+_BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}|0x[0-9a-f]+")
+
+
+def boolean(text: str) -> bool:
+    if text.strip().lower() not in _BOOLEANS:
+        raise BadInput(f"{quoted(text)} is neither true nor false")
+    return _BOOLEANS[text.strip().lower()]
+
+
+def _vector(text: str) -> str:
+    """One spelling for each vector. Hex stays hex, since it may stand for a string of bits."""
+    quantities.refuse_split_number(text)
+    entries = re.split(r"\s*,\s*|\s+", text.strip().strip("[]").strip().lower())
+    return ",".join(
+        re.sub("^0x0+(?=.)", "0x", entry) if _PLAIN_INTEGER.fullmatch(entry) else str(quantities.whole_number(entry))
+        for entry in entries
+    )
+
+
+def _file(text: str, base: Path) -> str:
+    path = os.path.abspath(base / os.path.expanduser(text))
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        raise BadInput(f"cannot read the file {path!r}")
+    return path
+
+
+def largest_magnitude(parameter: Json) -> float:
+    return float(max(abs(end) for end in parameter.get("range", [math.inf])))
+
+
+def _real(parameter: Json, text: str, decimal_comma: bool) -> float:
+    largest = largest_magnitude(parameter)
+    is_percentage = largest <= 1 and text.strip().endswith("%")
+    exact = quantities.number(text.strip().removesuffix("%") if is_percentage else text, decimal_comma, largest)
+    return float(exact / 100 if is_percentage else exact) if abs(exact) < 10**300 else math.inf
+
+
+def check_list(experiment: Experiment, name: str, listed: str) -> None:
+    """For a parameter's values with commas between them, which a number may have too."""
+    parameter = experiment.parameters[name]
+    if parameter["type"] in ("integer", "real"):
+        with error_context(name):
+            quantities.refuse_split_number(listed, has_decimals=parameter["type"] == "real")
+
+
+def parse_value(experiment: Experiment, name: str, text: str, base: Path, decimal_comma: bool = False) -> Value:
+    """`base` is what a relative path starts from."""
+    parameter = experiment.parameters[name]
+    kind = parameter["type"]
+    value: Value
+    with error_context(name):
+        if not text.strip() and kind != "text":  # which may be a list of nothing
+            raise BadInput("the value is missing")
+        if kind == "integer" and "choices" in parameter and text.strip()[0].isalpha():
+            return resolve_name(text, parameter["choices"], "word for a number")
+        if kind == "integer":
+            value = quantities.whole_number(text, decimal_comma)
+        elif kind == "real":
+            value = _real(parameter, text, decimal_comma)
+        elif kind == "boolean":
+            value = boolean(text)
+        elif kind == "vector":
+            value = _vector(text)
+        elif kind == "file":
+            value = _file(text, base)
+        elif kind == "choice" and experiment.can_vary(name):
+            value = resolve_name(text, parameter["choices"], "value")
+        else:
+            value = text.strip().lower() if kind == "choice" else text
+    if not experiment.can_vary(name) and value != parameter["default"]:
+        raise BadInput(f"{experiment.name} does not use {name}, so {quoted(text)} would be a false label")
+    if "range" in parameter and not parameter["range"][0] <= value <= parameter["range"][1]:
+        least, most = parameter["range"]
+        raise BadInput(f"{name} must be from {least} to {most}, not {quoted(text)}")
+    return value
+
+
+def split_assignment(word: str) -> tuple[str, str]:
+    name, equals, text = word.partition("=")
+    if not equals or not name:
+        raise BadInput(f"expected key=value, not {quoted(word)}")
+    return name, text

@@ -1,0 +1,1 @@
+"""Experiments, points, records and units: typed, and free of I/O."""

@@ -1,0 +1,98 @@
+"""An experiment, as its driver describes it."""
+
+import functools
+import math
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct, field
+
+from .errors import resolve_name
+
+Value = bool | int | float | str | None
+Params = dict[str, Value]
+
+#: Every experiment has these. They say how a point is run, and not what is run.
+SETTINGS = ("repeats", "seed", "threads", "ranks", "backend", "oversubscribe")
+
+
+class LengthRule(Struct, frozen=True):
+    """Unless it is given, the parameter is the length of `vector`, where the other parameters are among `when`."""
+
+    vector: str
+    when: dict[str, list[Value]]
+
+
+class Parameter(Struct, frozen=True, omit_defaults=True):
+    type: Literal["integer", "real", "boolean", "choice", "text", "vector", "file"]
+    default: Value
+    help: str
+    range: tuple[int | float, int | float] | None = None
+    choices: tuple[str, ...] = ()
+    length_of: tuple[LengthRule, ...] = ()
+    dataset: str | None = None  #: DATASET/FILE, which is used unless the user gives a file
+    compiled: bool = False  #: the file may be a Cryptol program
+
+    @property
+    def is_number(self) -> bool:
+        return self.type in ("integer", "real")
+
+    @property
+    def max_magnitude(self) -> float:
+        return float(max(map(abs, self.range))) if self.range else math.inf
+
+
+class MetricDescription(Struct, frozen=True):
+    unit: str
+    help: str
+
+
+class Experiment(Struct, frozen=True, eq=False, dict=True):
+    name: str
+    family: str
+    summary: str
+    security_note: str = ""
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    metrics: dict[str, MetricDescription] = field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @functools.cached_property
+    def defaults(self) -> Params:
+        return {name: parameter.default for name, parameter in self.parameters.items()}
+
+    @functools.cached_property
+    def dataset_files(self) -> dict[str, tuple[str, str]]:
+        """The dataset and its file, for each parameter that has one."""
+        parts = {name: each.dataset.partition("/") for name, each in self.parameters.items() if each.dataset}
+        return {name: (dataset, file) for name, (dataset, _, file) in parts.items()}
+
+    @functools.cached_property
+    def compiled_parameters(self) -> list[str]:
+        return [name for name, parameter in self.parameters.items() if parameter.compiled]
+
+    def parameter_named(self, name: str) -> str:
+        return resolve_name(name, self.parameters, f"{self.name} parameter")
+
+    def can_vary(self, name: str) -> bool:
+        """False for threads, ranks or backend where they would change nothing."""
+        parameter = self.parameters[name]
+        return name not in SETTINGS or (parameter.range != (1, 1) and parameter.choices != ("auto",))
+
+    def non_default(self, values: Mapping[str, Value]) -> Params:
+        defaults = self.defaults
+        return {name: value for name, value in values.items() if value != defaults.get(name)}
+
+    def programs_in(self, values: Mapping[str, Value]) -> list[str]:
+        """The parameters whose value is a Cryptol program, and not a compiled one."""
+        return [name for name in self.compiled_parameters if str(values.get(name)).lower().endswith(".cry")]
+
+
+def format_value(value: Value) -> str:
+    return str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+
+
+def assignments(values: Mapping[str, Value]) -> list[str]:
+    """key=value, as `one` takes them."""
+    return [f"{name}={format_value(value)}" for name, value in values.items()]

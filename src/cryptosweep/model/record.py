@@ -1,0 +1,85 @@
+"""The record of one measurement. docs/results.md defines each field."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from .budget import Budget
+from .experiment import Params, Value
+from .security import Security
+
+FORMAT = 1
+Status = Literal["ok", "wrong", "skipped", "timeout", "out-of-memory", "failed"]
+FAILURES = ("wrong", "timeout", "out-of-memory", "failed")
+
+
+class Metric(Struct, frozen=True, omit_defaults=True, gc=False):
+    value: int | float
+    unit: str
+    basis: Literal["measured", "computed", "extrapolated"]
+    samples: tuple[int | float, ...] = ()  #: of a time, whose value is their median
+
+    @property
+    def is_time(self) -> bool:
+        return self.unit == "s"
+
+
+class Provenance(Struct, frozen=True, gc=False):
+    commit: str | None = None
+    build: str | None = None
+    container: str | None = None
+    inputs: dict[str, str] = field(default_factory=dict)
+    budget: Budget = Budget()
+    compiler: str | None = None
+    libraries: dict[str, str] | None = None
+    cpu: str | None = None
+    gpu: str | None = None
+    backend: str | None = None
+    threads: int | None = None
+    ranks: int | None = None
+    host: str | None = None
+    slurm_job: str | None = None
+    run: str | None = None
+    started: str = ""  #: in UTC and of fixed width, so the order of the texts is that of the times
+    wall_seconds: float | None = None
+    signal: int | None = None  #: that killed the driver
+    disk_full: bool = False
+
+    @property
+    def machine(self) -> str:
+        """The hardware and not the host, because a cluster's nodes are alike. Empty if the driver never answered."""
+        return " with ".join(filter(None, (self.cpu, self.gpu)))
+
+
+class Record(Struct, frozen=True, kw_only=True, gc=False):
+    format: int = FORMAT
+    id: str
+    experiment: str
+    params: Params
+    derived: Params
+    status: Status
+    reason: str | None
+    output: Value
+    digests: dict[str, str]
+    security: Security
+    metrics: dict[str, Metric]
+    series: dict[str, dict[str, list[Value]]] = field(default_factory=dict)
+    provenance: Provenance
+    checksum: str | None = None  #: the records of ef8f73c have none
+
+    @property
+    def is_ok(self) -> bool:
+        return self.status == "ok"
+
+    @property
+    def is_failure(self) -> bool:
+        return self.status in FAILURES
+
+    @property
+    def is_complete(self) -> bool:
+        """The scheme ran to its end and was checked. Only a later complete record replaces such a one."""
+        return self.status in ("ok", "wrong")
+
+    @property
+    def is_timed(self) -> bool:
+        return any(metric.is_time for metric in self.metrics.values())

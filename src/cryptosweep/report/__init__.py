@@ -1,0 +1,1 @@
+"""Tables, figures and pages. The papers' own layouts are in scripts/plot."""

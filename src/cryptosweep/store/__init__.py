@@ -1,0 +1,1 @@
+"""Records on disk: the current ones, their history, merging, and the tidy table."""
