@@ -1,49 +1,26 @@
-"""The papers' catalogue and numbers, and the points that stand behind each number.
+"""The papers' catalogue and numbers, and the points that stand behind each number."""
 
-config/published/README.md describes the files and the rules of a mapping.
-"""
-
-import csv
 import fnmatch
 import functools
-import itertools
-import re
+from collections import defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
 
-import yaml
+import msgspec
 
-from ..environments import ROOT
-from .budget import Budget
-from .errors import BadInput, resolve_name
-from .families import Json, experiment_named
-from .points import Point, format_value
+from ..families import experiment_named
+from ..locations import ROOT
+from ..model.budget import Budget
+from ..model.errors import BadInput, quoted, resolve_name
+from ..model.experiment import format_value
+from ..model.point import Point
+from .mappings import Item as Item
+from .mappings import Join, Mapping, Printed, Rule, Unprinted
+from .points import make_point
+from .schemas import place_in, read_csv, read_yaml, require_name, yaml_context
 from .values import parse_value
 
 PUBLISHED = ROOT / "config" / "published"
-
-
-@dataclass(frozen=True)
-class Item:
-    """A table or figure of a paper."""
-
-    paper: str
-    item: str
-    kind: str
-    shows: str
-    x_axis: str
-    series: str
-    data_from: str
-    machine: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.paper}:{self.item}"
-
-    @property
-    def places(self) -> list[str]:
-        """The tables and passages that hold its numbers, without the catalogue's remarks on them."""
-        return re.findall(r"(?:^|;) *((?:table|text|figure)-[^ ;]+)", self.data_from)
+CATALOGUE = "catalogue.csv"
 
 
 @dataclass(frozen=True)
@@ -75,113 +52,105 @@ class Row:
     variables: dict[str, int] = field(default_factory=dict)  #: at which to evaluate a formula
 
 
-def _read_csv(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
-def _keys_of(row: Json) -> dict[str, str]:
-    return {key: row[key] for key in ("item", "scheme", "implementation", "metric", "unit")}
-
-
-def _blank_rows(place: str, unprinted: Json) -> list[Json]:
-    """For cells whose numbers the paper does not give."""
-    shared = dict.fromkeys(("value", "relation", "note"), "") | {"item": place, "scheme": unprinted["scheme"]}
-    grid = unprinted["grid"]
-    return [
-        shared
-        | {"implementation": implementation, "metric": metric, "unit": unit}
-        | {
-            "parameters": {
-                name: format_value(value) for name, value in (dict(zip(grid, values, strict=True)) | point).items()
-            }
-        }
-        for implementation in unprinted.get("implementations", [""])
-        for values in itertools.product(*grid.values())
-        for point in unprinted.get("points", [{}])
-        for metric, unit in unprinted["metrics"].items()
-    ]
-
-
 class Paper:
+    """Reading one checks its files' schemas and items. Its rules are checked when the first row is joined."""
+
     def __init__(self, name: str) -> None:
         self.name = name
-        self.mapping: Json = yaml.safe_load((PUBLISHED / f"{name}.yaml").read_text(encoding="utf-8"))
-        self.items = {
-            row["item"]: Item(**row)
-            for row in _read_csv(PUBLISHED / "catalogue.csv")
-            if row["paper"] == name and row["kind"] != "illustration"
-        }
-        self.printed: dict[str, list[Json]] = {}
-        for row in _read_csv(PUBLISHED / f"{name}.csv"):
-            pairs = dict(pair.split("=", 1) for pair in row["parameters"].split(";") if pair)
-            self.printed.setdefault(row["item"], []).append({**row, "parameters": pairs})
+        self.mapping_file, self.numbers_file = PUBLISHED / f"{name}.yaml", PUBLISHED / f"{name}.csv"
+        self.mapping = read_yaml(self.mapping_file, Mapping)
+        self.items = {item.item: item for item in catalogue() if item.paper == name}
+        self.printed: dict[str, list[Printed]] = {}
+        for row in read_csv(self.numbers_file, Printed):
+            self.printed.setdefault(row.item, []).append(row)
+        for passage, item in self.mapping.text.items():
+            with yaml_context(self.mapping_file, "text", passage):
+                require_name(passage, self.printed, "published passage")
+                require_name(item, self.items, "item")
+        self._unprinted: dict[str, list[Printed]] = {}
+        for place, cells in self.mapping.unprinted.items():
+            with yaml_context(self.mapping_file, "unprinted", place):
+                require_name(place, self.items, "item")
+                self._unprinted[place] = list(msgspec.convert(cells, Unprinted).rows(place))
 
     def rows(self, item: Item) -> list[Row]:
-        places = item.places
-        unprinted = self.mapping.get("unprinted", {})
-        blank = [
-            row for place in unprinted if place in (item.item, *places) for row in _blank_rows(place, unprinted[place])
-        ]
-        return self.rows_printed_in(places) + [self._join(row) for row in blank]
+        blank = [row for place, rows in self._unprinted.items() if place in (item.item, *item.places) for row in rows]
+        return self.rows_printed_in(item.places) + [self._join(row) for row in blank]
+
+    def passages(self, item: Item) -> list[str]:
+        """Those whose numbers only the text gives, and to which this item is the nearest."""
+        return [passage for passage, nearest in self.mapping.text.items() if nearest == item.item]
 
     def rows_in_text(self, item: Item) -> list[Row]:
-        """Numbers that only the text gives, for the item nearest to them."""
-        beside = self.mapping.get("text", {})
-        return self.rows_printed_in([text for text in beside if beside[text] == item.item])
+        return self.rows_printed_in(self.passages(item))
 
     def rows_printed_in(self, places: list[str]) -> list[Row]:
         return [self._join(row) for place in places for row in self.printed.get(place, [])]
 
-    def _join(self, row: Json) -> Row:
-        facts = row["parameters"] | _keys_of(row)
-        join: Json = {"experiment": row["scheme"], "metric": row["metric"], "drop": [], "set": {}, "rename": {}}
-        for rule in self.mapping["joins"]:
-            if all(_is_among(facts.get(key), wanted) for key, wanted in rule["when"].items()):
-                join = _applied(join, rule)
-        row = row | {"unit": join.get("unit", row["unit"])}
-        if "quoted" in join:
-            return Row(**row, quoted=join["quoted"], variables=join.get("variables", {}))
-        parameters = row["parameters"] | self._looked_up(row, join.get("lookup"))
-        joins = [join, _applied(join, join["over"])] if "over" in join else [join]
+    @functools.cached_property
+    def _rules(self) -> list[Rule]:
+        """A condition that no row meets is refused, since its rule would be left out silently."""
+        known: dict[str, set[str]] = defaultdict(set)
+        for rows in (*self.printed.values(), *self._unprinted.values()):
+            for row in rows:
+                for key, fact in row.facts.items():
+                    known[key].add(fact)
+        for index, rule in enumerate(self.mapping.joins):
+            with yaml_context(self.mapping_file, "joins", index):
+                for key in rule.when:
+                    require_name(key, known, "column or parameter")
+                    for pattern in rule.patterns(key):
+                        if not fnmatch.filter(known[key], pattern):
+                            require_name(pattern, sorted(known[key]), key)
+                if rule.experiment:
+                    experiment_named(rule.experiment)
+                if rule.lookup:
+                    require_name(rule.lookup, self.printed, "item")
+        return self.mapping.joins
+
+    def _join(self, row: Printed) -> Row:
+        facts = row.facts
+        applying = {index: rule for index, rule in enumerate(self._rules) if rule.applies_to(facts)}
+        join = functools.reduce(Join.then, applying.values(), Join())
+        joins = [] if join.quoted else [join, join.then(join.over)] if join.over else [join]
+        try:
+            sources = [self._source(row, each) for each in joins]
+        except BadInput as error:
+            rules = ", ".join(place_in(self.mapping_file, "joins", index).rpartition(":")[2] for index in applying)
+            raise BadInput(
+                f"{self.mapping_file}: {error} (for {row.item}, {row.scheme}, {row.metric} at "
+                f"{quoted(row.parameters)}; the lines of its rules: {rules or 'none'})"
+            ) from None
         return Row(
-            **row,
-            sources=[
-                Source(self._point(row, parameters, each), each.get("prefix", "") + each["metric"], "threads" in facts)
-                for each in joins
-            ],
-            times=join.get("times", 1) / join.get("per", 1),
-            extrapolated=join.get("extrapolated", False),
-            our_note=join.get("note", ""),
-            variables=join.get("variables", {}),
+            **msgspec.structs.asdict(row) | {"parameters": row.pairs, "unit": join.unit or row.unit},
+            sources=sources,
+            times=(join.times or 1) / (join.per or 1),
+            extrapolated=bool(join.extrapolated),
+            our_note="" if join.quoted else join.note or "",
+            quoted=join.quoted or "",
+            variables=join.variables or {},
         )
 
-    def _looked_up(self, row: Json, place: str | None) -> dict[str, str]:
-        """What another table gives for this row's parameters, as more parameters."""
-        return {
-            other["metric"]: other["value"]
-            for other in self.printed.get(place or "", [])
-            if other["parameters"].items() <= row["parameters"].items()
-        }
-
-    def _point(self, row: Json, parameters: dict[str, str], join: Json) -> Point:
-        experiment = experiment_named(join["experiment"])
-        texts = {join["rename"].get(name, name): text for name, text in parameters.items() if name not in join["drop"]}
-        texts |= {name: format_value(value) for name, value in join["set"].items()}
+    def _source(self, row: Printed, join: Join) -> Source:
+        experiment = experiment_named(join.experiment or row.scheme)
+        metric = (join.prefix or "") + (join.metric or row.metric)
+        require_name(metric, experiment.metrics, f"{experiment.name} metric")
+        own = row.pairs
+        others = self.printed.get(join.lookup or "", [])
+        parameters = own | {other.metric: other.value for other in others if other.pairs.items() <= own.items()}
+        texts = {join.rename.get(name, name): text for name, text in parameters.items() if name not in join.drop}
+        texts |= {name: format_value(value) for name, value in join.set.items()}
+        for name in texts:
+            require_name(name, experiment.parameters, f"{experiment.name} parameter")
         values = {name: parse_value(experiment, name, text, PUBLISHED) for name, text in texts.items()}
-        return Point.make(experiment, values, Budget(**join.get("budget", {})), f"{self.name}:{row['item']}")
+        point = make_point(experiment, values, Budget(**join.budget or {}), f"{self.name}:{row.item}")
+        return Source(point, metric, is_exact="threads" in own)
 
 
-def _is_among(fact: str | None, wanted: str | list[str]) -> bool:
-    patterns = wanted if isinstance(wanted, list) else [wanted]
-    return fact is not None and any(fnmatch.fnmatchcase(fact, str(each)) for each in patterns)
-
-
-def _applied(join: Json, rule: Json) -> Json:
-    if rule.get("plain"):
-        join = join | {"set": {}}
-    dropped = [name for name in join["drop"] + rule.get("drop", []) if name not in rule.get("keep", [])]
-    return join | rule | {"drop": dropped} | {key: join[key] | rule.get(key, {}) for key in ("set", "rename")}
+@functools.cache
+def catalogue() -> list[Item]:
+    """Every measured or computed item, whether or not its paper has a mapping."""
+    return [item for item in read_csv(PUBLISHED / CATALOGUE, Item) if item.kind != "illustration"]
 
 
 def paper_names() -> list[str]:
@@ -198,7 +167,13 @@ def items_named(name: str) -> list[Item]:
     """For paper:item, where the item may hold wildcards."""
     paper_name, colon, pattern = name.partition(":")
     if not colon:
-        raise BadInput(f"an item is named as paper:item, such as fife:table-5.11, not {name!r}")
+        raise BadInput(f"an item is named as paper:item, such as {catalogue()[0].name}, not {name!r}")
     items = paper(resolve_name(paper_name, paper_names(), "paper")).items
     matching = fnmatch.filter(items, pattern) or [resolve_name(pattern, items, "measured or computed item")]
     return [items[item] for item in matching]
+
+
+def points_of(item: Item) -> list[Point]:
+    """Those behind its numbers, and behind the numbers of the text that are shown under it."""
+    rows = paper(item.paper).rows(item) + paper(item.paper).rows_in_text(item)
+    return list({source.point.id: source.point for row in rows for source in row.sources}.values())
