@@ -1,10 +1,11 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Reading text as people save it, and writing files so that a crash or a full disk never leaves half of one."""
 
 import contextlib
 import csv
 import functools
 import hashlib
 import json
+import math
 import os
 import re
 import secrets
@@ -12,8 +13,33 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from .model.errors import BadInput
+from .model.quantities import format_size
+
 PARTIAL = ".partial"
+MAX_TEXT_BYTES = 64 * 2**20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
 _NUMBERS = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?(,-?\d+)*")
+
+
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    """A user's file, without a byte-order mark and with LF for every line end."""
+    import charset_normalizer  # here, because `one` seldom reads a file and must start quickly
+
+    try:
+        with path.open("rb") as file:
+            raw = file.read(max_bytes + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    if len(raw) > max_bytes:
+        raise BadInput(f"{path} is larger than the limit of {format_size(max_bytes)}")
+    # Letter statistics misread short files. A sample of one byte leaves the first encoding in which all is valid.
+    match = charset_normalizer.from_bytes(
+        raw, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match):
+        raise BadInput(f"{path} is not a text file; save it as UTF-8")
+    return re.sub(r"\r\n?", "\n", str(match))
 
 
 @contextlib.contextmanager
@@ -49,8 +75,11 @@ def read_json(path: Path) -> Any:
 
 @functools.cache
 def _hash_of_version(path: str, _changed: int, _size: int) -> str:
+    digest = hashlib.sha256()
     with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        while block := file.read(2**20):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def file_hash(path: str | Path) -> str:
@@ -58,13 +87,13 @@ def file_hash(path: str | Path) -> str:
     return _hash_of_version(str(path), state.st_mtime_ns, state.st_size)
 
 
-def inert(cell: object) -> object:
+def escape_formula(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{cell}" if is_formula and not _NUMBERS.fullmatch(str(cell)) else cell
 
 
 def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
-    """The caller passes any text through `inert`."""
+    """The caller passes any text through `escape_formula`."""
     with replacing(path) as file:
         csv.writer(file, lineterminator="\n").writerows(rows)

@@ -1,18 +1,21 @@
 """The `compile` command."""
 
-import argparse
 import itertools
 import json
 import os
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import Annotated
 
-from ..sweep.errors import BadInput, error_context
-from ..sweep.files import write_text
-from .limits import DEFAULT_MAX_WIDTH
-from .modules import source_files
-from .program import Program
+from typer import Argument, Option
+
+from ..cryptol.compiler import compile_file
+from ..cryptol.limits import DEFAULT_MAX_WIDTH
+from ..cryptol.modules import source_files
+from ..cryptol.program import Program
+from ..files import write_text
+from ..model.errors import BadInput, error_context
 
 
 def _listed(items: list[str]) -> str:
@@ -44,37 +47,37 @@ def _require_target(out: Path, program: Path) -> None:
             raise BadInput(f"--out: {out} is a source of the program; choose another file")
 
 
-def main(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
-    parser.add_argument("program", type=Path, metavar="PROGRAM.cry")
-    parser.add_argument("-o", "--out", metavar="FILE", help="PROGRAM.json here by default; - for the standard output")
-    parser.add_argument("--main", metavar="EXPR", help="the function, of type [n] -> a, in place of the file's main")
-    parser.add_argument("--valid", metavar="EXPR", help="which inputs can occur, of type [n] -> Bit")
-    parser.add_argument(
-        "--grouping", metavar="EXPR", help="a position's name for each bit, repeated if short; # numbers the bits"
-    )
-    parser.add_argument("--keep", metavar="OUTPUT", help="keep only this output's column, as an obfuscation needs")
-    parser.add_argument(
-        "--max-width", type=int, default=DEFAULT_MAX_WIDTH, metavar="N", help="the most states of a layer (%(default)s)"
-    )
-    options = parser.parse_args(arguments)
-    if options.max_width < 1:
-        parser.error("--max-width must be at least 1")
-    out = None if options.out == "-" else Path(f"{options.program.stem}.json" if options.out is None else options.out)
-    if out:
-        _require_target(out, options.program)
-
-    from .compiler import compile_file
-
-    program = compile_file(
-        options.program, main=options.main, valid=options.valid, grouping=options.grouping, max_width=options.max_width
-    )
-    if options.keep is not None:
+def command(
+    source: Annotated[Path, Argument(metavar="PROGRAM.cry")],
+    out: Annotated[
+        str | None, Option("--out", "-o", metavar="FILE", help="PROGRAM.json here by default; - for standard output.")
+    ] = None,
+    main: Annotated[
+        str | None, Option(metavar="EXPR", help="The function, of type [n] -> a, in place of the file's main.")
+    ] = None,
+    valid: Annotated[str | None, Option(metavar="EXPR", help="Which inputs can occur, of type [n] -> Bit.")] = None,
+    grouping: Annotated[
+        str | None, Option(metavar="EXPR", help="A position's name for each bit, repeated if short; # numbers them.")
+    ] = None,
+    keep: Annotated[
+        str | None, Option(metavar="OUTPUT", help="Keep only this output's column, as an obfuscation needs.")
+    ] = None,
+    max_width: Annotated[int, Option(metavar="N", help="The most states of a layer.")] = DEFAULT_MAX_WIDTH,
+) -> int:
+    """Compile a Cryptol program to a matrix branching program."""
+    if max_width < 1:
+        raise BadInput("--max-width must be at least 1")
+    target = None if out == "-" else Path(f"{source.stem}.json" if out is None else out)
+    if target:
+        _require_target(target, source)
+    program = compile_file(source, main=main, valid=valid, grouping=grouping, max_width=max_width)
+    if keep is not None:
         with error_context("--keep"):
-            program = program.keeping(options.keep)
+            program = program.keeping(keep)
     text = json.dumps(program.to_json(), separators=(",", ":")) + "\n"
-    if out:
-        write_text(out, text)
-        print(f"{summary(program)}\nProgram:   {out}")
+    if target:
+        write_text(target, text)
+        print(f"{summary(program)}\nProgram:   {target}")
     else:
         sys.stdout.write(text)
         print(summary(program), file=sys.stderr)

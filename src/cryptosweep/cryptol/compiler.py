@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 from pathlib import Path
 
 from . import limits, syntax
@@ -74,7 +75,7 @@ def _build(entries: Entries, max_width: int, is_widened: bool) -> Program:
 
 
 def compile_file(
-    path: Path,
+    path: str | os.PathLike[str],
     *,
     main: str | None = None,
     valid: str | None = None,
@@ -82,7 +83,7 @@ def compile_file(
     max_width: int = limits.DEFAULT_MAX_WIDTH,
 ) -> Program:
     """`main`, `valid` and `grouping` are expressions that replace the file's own. Raises only BadInput."""
-    checked = functools.partial(check, read_sources(path)[0], {"main": main, "valid": valid, "grouping": grouping})
+    checked = functools.partial(check, read_sources(Path(path))[0], {"main": main, "valid": valid, "grouping": grouping})
 
     def build(reading: Reading, entries: Entries) -> Program:
         """With the narrowest guess for each width, as in 2016, and with wider ones if a number outgrows those."""

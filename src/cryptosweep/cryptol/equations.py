@@ -10,9 +10,9 @@ from .limits import MAX_TYPE_PARTS, Refusal
 from .types import INF, Con, Guess, Type, Var, holds, instantiated, size, unknowns, variables
 
 #: Each factor, a variable or an operator other than + - *, with its exponent.
-type Monomial = frozenset[tuple[Type, int]]
-type Polynomial = dict[Monomial, int]
-type Proposal = tuple[Var, Type, list[Con]]
+Monomial = frozenset[tuple[Type, int]]
+Polynomial = dict[Monomial, int]
+Proposal = tuple[Var, Type, list[Con]]
 
 _ONE: Monomial = frozenset()
 _SEARCHED = 1024

@@ -13,7 +13,7 @@ from .syntax import Definition, Expression, NamePattern, Pattern
 from .types import Con, Guess, Type, Var, ground, guesses, holds, show
 from .values import Sequence, Thunk, Value, as_bit, branch, call, length_of, part
 
-type Variables = dict[NamePattern, Thunk]
+Variables = dict[NamePattern, Thunk]
 
 
 class Frame:

@@ -410,7 +410,7 @@ def _import(statement: syntax.Import, exports: Scope, into: Scope) -> None:
 
 @functools.cache
 def prelude() -> Scope:
-    text = without_comments(Path(__file__).with_name("prelude.cry").read_text(), PRELUDE)
+    text = without_comments(Path(__file__).with_name("prelude.cry").read_text(encoding="utf-8"), PRELUDE)
     reading = Reading(next(iter(DIALECTS)))
     checker = Checker(Meter(Place(PRELUDE, 1), MAX_INFERENCE_STEPS, "type inference"), None, reading)
     return checker.check_module(parse_module(text, PRELUDE, reading), None)

@@ -8,9 +8,9 @@ from .limits import MAX_ENTRIES, MAX_MACHINE_STEPS, MAX_SYMBOLS, Meter, Place
 from .program import Step
 
 #: What is left of `valid`, then of each output bit and-ed with `valid`.
-type State = tuple[BDDFunction, ...]
+State = tuple[BDDFunction, ...]
 #: For each state before a step, the number of the state that a string leads to; None if that is dead.
-type Targets = list[int | None]
+Targets = list[int | None]
 
 
 def _read_bit(states: list[State], variable: int) -> tuple[list[State], tuple[Targets, Targets]]:

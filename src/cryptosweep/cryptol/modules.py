@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..files import read_text
 from ..locations import ROOT
 from ..model.errors import BadInput, quoted
 from .limits import MAX_MODULES, MAX_SOURCE_BYTES, Place
@@ -34,7 +35,6 @@ class Source:
 
 def without_comments(text: str, file: str) -> str:
     """The same text at the same lines and columns, with blanks for comments and tabs."""
-    text = re.sub(r"\r\n?", "\n", text)
     text = re.sub(rf"{STRING}|'\t'", lambda literal: literal[0].replace("\t", "\\t"), text).expandtabs(8)
     pieces, copied, position = [], 0, 0
     while found := _COMMENT_START.search(text, position):
@@ -53,20 +53,9 @@ def without_comments(text: str, file: str) -> str:
 
 
 def _read(path: Path) -> str:
-    try:
-        if path.exists() and not path.is_file():
-            raise BadInput(f"{path}: not a file")
-        with path.open("rb") as file:
-            data = file.read(MAX_SOURCE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise BadInput(f"{path}: {getattr(error, 'strerror', error)}") from None
-    if len(data) > MAX_SOURCE_BYTES:
-        raise Place(str(path), 1).error(f"the file has more than {MAX_SOURCE_BYTES:,} bytes")
-    try:
-        text = data.decode()
-    except UnicodeDecodeError as error:
-        raise Place(str(path), data.count(b"\n", 0, error.start) + 1).error("this is not UTF-8 text") from None
-    return without_comments(text.removeprefix("\ufeff"), str(path))
+    if os.path.exists(path) and not path.is_file():  # a pipe would never end
+        raise BadInput(f"{path}: not a file")
+    return without_comments(read_text(path, MAX_SOURCE_BYTES), str(path))
 
 
 def _find(module: str, importer: Path, line: int) -> Path | None:

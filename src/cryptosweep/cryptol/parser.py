@@ -42,7 +42,7 @@ def _lark() -> Lark:
         "IMPORT.2": rf"import\s+{modules.MODULE_NAME}",
         "_HEADER.2": rf"module\s+{modules.MODULE_NAME}\s+where\b",
     }
-    grammar = Path(__file__).with_name("grammar.lark").read_text()
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     grammar += "".join(f"{name}: /{pattern}/\n" for name, pattern in terminals.items())
     starts = ["module", "expression"]
     return Lark(grammar, parser="lalr", lexer="basic", postlex=_LAYOUT, start=starts, propagate_positions=True)

@@ -9,9 +9,9 @@ from .limits import Place
 NEGATE = "negate"
 
 #: Each operator's level and its side: "left", "right", "none" or "prefix".
-type Fixities = dict[str, tuple[int, str]]
+Fixities = dict[str, tuple[int, str]]
 #: The indices of a chain's parts, with each operator after its operands.
-type Postfix = tuple[int, ...]
+Postfix = tuple[int, ...]
 
 
 def _at(level: int, side: str, operators: str) -> Fixities:

@@ -63,7 +63,7 @@ class Use:
         return self.filled(self.logic.failing(self.place, what))
 
 
-type Binary = Callable[[Use, Thunk, Thunk], Value]
+Binary = Callable[[Use, Thunk, Thunk], Value]
 
 
 def _error(use: Use, message: Thunk) -> Value:

@@ -67,7 +67,7 @@ class TypedPattern(Node):
     annotation: TypeSyntax
 
 
-type Pattern = NamePattern | ListPattern | TuplePattern | AppendPattern | TypedPattern
+Pattern = NamePattern | ListPattern | TuplePattern | AppendPattern | TypedPattern
 
 
 @dataclass(eq=False)
@@ -150,7 +150,7 @@ class Where(Node):
     block: Block
 
 
-type Expression = (
+Expression = (
     Name | Literal | Apply | Function | Conditional | Listing | Tuple | Select | Comprehension | Annotated | Where
 )
 

@@ -57,7 +57,7 @@ class Con:
         return self._hash
 
 
-type Type = Var | Con | int
+Type = Var | Con | int
 
 
 def variables(term: Type) -> tuple[Var, ...]:

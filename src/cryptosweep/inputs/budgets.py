@@ -1,31 +1,16 @@
-"""The most that one point may take."""
+"""A budget's limits, as a flag or a sweep file gives them."""
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 
-from . import quantities
-from .errors import BadInput, error_context, resolve_name
+from ..model import quantities
+from ..model.budget import Budget, Limits
+from ..model.errors import BadInput, error_context, resolve_name
 from .values import split_assignment
-
-type Limits = dict[str, float]
-
-
-@dataclass(frozen=True)
-class Budget:
-    seconds: float = 600
-    memory: float = 8 * 2**30
-    disk: float = 20 * 2**30
-
-    def changed(self, limits: Limits) -> "Budget":
-        return replace(self, **limits) if limits else self
-
-    def widened(self, other: "Budget") -> "Budget":
-        return Budget(**{name: max(own, vars(other)[name]) for name, own in vars(self).items()})
 
 
 def parse_limit(name: str, text: str) -> Limits:
-    name = resolve_name(name, vars(Budget()), "budget")
+    name = resolve_name(name, Budget().as_limits(), "budget")
     with error_context(name):
         return {name: quantities.seconds(text) if name == "seconds" else quantities.size(text)}
 

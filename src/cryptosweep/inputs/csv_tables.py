@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .documents import LARGEST_FILE, read_text
-from .errors import BadInput
+from ..files import MAX_TEXT_BYTES, read_text
+from ..model.errors import BadInput
 
 DELIMITERS = ",;\t|"
 #: Not a spreadsheet's error, such as #DIV/0!, #NAME? or #N/A, nor the #### of a narrow column.
@@ -35,7 +35,7 @@ class Table:
 
 
 def _rows(text: str, delimiter: str) -> list[Row]:
-    csv.field_size_limit(LARGEST_FILE)
+    csv.field_size_limit(MAX_TEXT_BYTES)
     edge = f"{re.escape(delimiter)}\n"
     marked = re.sub(f'(?<![^{edge}]) *"" *(?![^{edge}])', _QUOTED_EMPTY, text)
     reader = csv.reader(io.StringIO(marked), delimiter=delimiter, skipinitialspace=True)
@@ -84,7 +84,7 @@ def _check_quotes(path: Path, lines: list[str], first: int, delimiter: str) -> N
 
 def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table | None:
     """Without blank rows, comments and repeats of the header. None if nothing is left."""
-    text = read_text(path)
+    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
     delimiter, line = _find_header(text, is_heading)
     if not line:
         return None

@@ -1,37 +1,19 @@
 """Files that users write, read as they save them. YAML stays text, with its line numbers."""
 
-import codecs
 import itertools
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import yaml
 
-from .errors import BadInput, error_context, resolve_name, quoted
+from ..files import read_text
+from ..model.errors import BadInput, error_context, quoted, resolve_name
 
-LARGEST_FILE = 64 * 2**20
-DEEPEST_NESTING = 20
-
-
-def read_text(path: Path) -> str:
-    """With any byte-order mark dropped and all line ends as LF."""
-    try:
-        with path.open("rb") as file:
-            raw = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
-    if len(raw) > LARGEST_FILE:
-        raise BadInput(f"{path} is larger than the limit of {LARGEST_FILE >> 20} MiB")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise BadInput(f"{path} is not a text file; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+MAX_DEPTH = 20
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -69,7 +51,7 @@ class Node:
             raise BadInput(f"{self.where}: expected a single value")
         return str(self.raw.value)
 
-    def parsed[T](self, parse: Callable[[str], T]) -> T:
+    def parsed(self, parse: Callable[[str], T]) -> T:
         text = self.text()
         with error_context(self.where):
             return parse(text)
@@ -122,7 +104,7 @@ def _compose(text: str, path: Path) -> yaml.Node:
         for event in yaml.parse(text, yaml.CSafeLoader):  # composing recurses, so look first
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > DEEPEST_NESTING:
+            if depth > MAX_DEPTH:
                 raise BadInput(f"{path}:{event.start_mark.line + 1}: nested too deeply")
             if (getattr(event, "tag", None) or "").startswith("!"):  # YAML would drop a policy's negation
                 raise BadInput(f"{path}:{event.start_mark.line + 1}: put quotes around a value that starts with !")
@@ -141,7 +123,7 @@ def _compose(text: str, path: Path) -> yaml.Node:
 
 
 def read_yaml(path: Path) -> Node:
-    text = read_text(path)
+    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
     tab = re.search(r"^[ -]*\t[ \t]*[^\s#]", text, re.MULTILINE)
     if tab is None:
         return Node(_compose(text, path), path)

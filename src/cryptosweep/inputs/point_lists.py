@@ -4,9 +4,10 @@ import difflib
 import re
 from pathlib import Path
 
+from ..families import experiments
+from ..model.errors import BadInput, error_context, quoted, warn
+from ..model.experiment import Experiment, Params, Value
 from .csv_tables import Row, Table, read_table
-from .errors import BadInput, error_context, warn, quoted
-from .families import Experiment, Value, experiments
 from .values import parse_value
 
 #: Columns that are for people, however much they resemble a parameter.
@@ -61,7 +62,7 @@ class _PointList:
         self.header = table.header.cells
         with error_context(f"{path}:{table.header.line}"):
             self.columns = _parameters(self.header, experiment)
-        self.texts = {column for column, name in self.columns.items() if experiment.parameters[name]["type"] == "text"}
+        self.texts = {column for column, name in self.columns.items() if experiment.parameters[name].type == "text"}
         #: Before the first heading stand the row numbers of R and pandas.
         self.first_named = next(column for column, heading in enumerate(self.header) if heading)
         self.left_out = [
@@ -102,7 +103,7 @@ class _PointList:
                 )
         return None
 
-    def values(self, row: Row) -> dict[str, Value]:
+    def values(self, row: Row) -> Params:
         if any("\n" in cell for column, cell in enumerate(row.cells) if column not in self.left_out):
             raise BadInput("a cell runs over several lines; is a quote left open?")
         if len(row.cells) <= max(self.columns):
@@ -122,7 +123,7 @@ class _PointList:
             values[self.columns[column]] = ""
         return values
 
-    def refuse_lost_differences(self, points: list[tuple[Row, dict[str, Value]]]) -> None:
+    def refuse_lost_differences(self, points: list[tuple[Row, Params]]) -> None:
         """Rows that differ only in a column that is left out suggest that it was meant as a parameter."""
         doubtful = [
             at for at in self.left_out if self.header[at] and not _ANNOTATION.fullmatch(self.header[at].lower())
@@ -135,7 +136,7 @@ class _PointList:
                     with error_context(f"{self.path}:{row.line}: only this column tells the row from line {first.line}"):
                         self.experiment.parameter_named(self.header[column])
 
-    def read(self) -> list[tuple[str, dict[str, Value]]]:
+    def read(self) -> list[tuple[str, Params]]:
         points, omissions = [], []
         for row in self.table.rows:
             with error_context(f"{self.path}:{row.line}"):
@@ -155,7 +156,7 @@ class _PointList:
         return [(f"{self.path}:{row.line}", values) for row, values in points]
 
 
-def read_points(path: Path, experiment: Experiment) -> list[tuple[str, dict[str, Value]]]:
+def read_point_list(path: Path, experiment: Experiment) -> list[tuple[str, Params]]:
     """Each with its file and line. A blank cell leaves the parameter as it would be, and "" is the empty text."""
     names = {name.casefold() for name in experiment.parameters}
     table = read_table(path, lambda heading: _as_key(heading).casefold() in names)

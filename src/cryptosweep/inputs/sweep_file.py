@@ -6,18 +6,20 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from . import quantities
-from .budget import Budget, Limits, parse_limit
+from ..families import experiment_named
+from ..model import quantities
+from ..model.budget import Budget, Limits
+from ..model.errors import BadInput, error_context
+from ..model.experiment import Experiment, Params, Value
+from .budgets import parse_limit
 from .documents import Node, read_yaml
-from .errors import BadInput, error_context
-from .families import Experiment, Value, experiment_named
-from .grid import MOST_POINTS, Entry, shared_parameter, takers
-from .point_lists import read_points
-from .values import check_list, largest_magnitude, parse_value
+from .grid import MAX_POINTS, Entry, experiments_using, shared_parameter
+from .point_lists import read_point_list
+from .values import check_list, parse_value
 
 
 def _value(experiment: Experiment, name: str, node: Node) -> Value:
-    is_vector = node.is_list and experiment.parameters[name]["type"] == "vector"
+    is_vector = node.is_list and experiment.parameters[name].type == "vector"
     text = ", ".join(item.text() for item in node.items()) if is_vector else node.text()
     with error_context(node.where):
         if node.is_null:
@@ -29,14 +31,14 @@ def _value(experiment: Experiment, name: str, node: Node) -> Value:
 
 def _range(experiment: Experiment, name: str, node: Node) -> Sequence[Value]:
     fields = node.fields_among(("from", "to", "step", "times"))
-    kind = experiment.parameters[name]["type"]
+    kind = experiment.parameters[name].type
     if kind not in ("integer", "real"):
         raise BadInput(f"{node.where}: {name} is not a number, so it cannot be a range")
     if not {"from", "to"} <= fields.keys() or {"step", "times"} <= fields.keys():
         raise BadInput(f"{node.where}: a range has from and to, and either step or times")
     for end in ("from", "to"):
         _value(experiment, name, fields[end])
-    real = partial(quantities.number, largest=largest_magnitude(experiment.parameters[name]))
+    real = partial(quantities.number, maximum=experiment.parameters[name].max_magnitude)
     parse: Callable[[str], int | Fraction] = quantities.whole_number if kind == "integer" else real
     numbers = {key: Fraction(field.parsed(parse)) for key, field in fields.items()}
     first, last = numbers["from"], numbers["to"]
@@ -55,8 +57,8 @@ def _range(experiment: Experiment, name: str, node: Node) -> Sequence[Value]:
     if step == 0 or (last - first) / step < 0:
         raise BadInput(f"{node.where}: the range is empty; its step must lead from 'from' to 'to'")
     count = (last - first) // step + 1
-    if count > MOST_POINTS:
-        raise BadInput(f"{node.where}: the range has {count:,} points, and the limit is {MOST_POINTS:,}")
+    if count > MAX_POINTS:
+        raise BadInput(f"{node.where}: the range has {count:,} points, and the limit is {MAX_POINTS:,}")
     if kind == "integer":
         return range(int(first), int(first + count * step), int(step))
     return [float(first + index * step) for index in range(count)]
@@ -80,17 +82,17 @@ def _axes(experiment: Experiment, node: Node) -> dict[str, Sequence[Value]]:
     return {name: _axis(experiment, name, values) for name, values in fields.items()}
 
 
-def _values(experiment: Experiment, fields: dict[str, Node]) -> dict[str, Value]:
+def _values(experiment: Experiment, fields: dict[str, Node]) -> Params:
     return {name: _value(experiment, name, node) for name, node in fields.items()}
 
 
-def _rows(experiment: Experiment, node: Node) -> list[tuple[str, dict[str, Value]]]:
+def _rows(experiment: Experiment, node: Node) -> list[tuple[str, Params]]:
     rows = []
     for item in node.items():
         if item.is_mapping or item.is_list:
             rows.append((item.where, _values(experiment, item.fields(experiment.parameter_named))))
         else:
-            rows += item.parsed(lambda name: read_points(node.path.parent / name, experiment))
+            rows += item.parsed(lambda name: read_point_list(node.path.parent / name, experiment))
     if not rows:
         raise BadInput(f"{node.where}: there are no points")
     return rows
@@ -99,7 +101,7 @@ def _rows(experiment: Experiment, node: Node) -> list[tuple[str, dict[str, Value
 def _limits(fields: dict[str, Node]) -> Limits:
     limits: Limits = {}
     if "budget" in fields:
-        for name, node in fields["budget"].fields_among(vars(Budget())).items():
+        for name, node in fields["budget"].fields_among(Budget().as_limits()).items():
             limits |= node.parsed(partial(parse_limit, name))
     return limits
 
@@ -116,14 +118,14 @@ def _entry(node: Node, budget: Budget) -> Entry:
             raise BadInput(f"{where}: the key '{min(both)}' is repeated: the grid has it too")
     rules = fields["exclude"].items() if "exclude" in fields else []
     exclude = [axes for rule in rules if (axes := _axes(experiment, rule))]
-    return Entry(experiment, rows, budget.changed(_limits(fields)), grid, exclude)
+    return Entry(experiment, rows, budget.with_limits(_limits(fields)), grid, exclude)
 
 
-def _with_defaults(entry: Entry, defaults: dict[str, Node], taking: dict[str, list[Experiment]]) -> Entry:
+def _with_defaults(entry: Entry, defaults: dict[str, Node], users: dict[str, list[Experiment]]) -> Entry:
     own = {
         name: node
         for name, node in defaults.items()
-        if entry.experiment in taking[name] and name not in entry.grid and not all(name in row for _, row in entry.rows)
+        if entry.experiment in users[name] and name not in entry.grid and not all(name in row for _, row in entry.rows)
     }
     values = _values(entry.experiment, own)
     return replace(entry, rows=[(where, values | row) for where, row in entry.rows])
@@ -137,7 +139,7 @@ def read_sweep(path: Path, include: Callable[[str, Path], list[Entry]]) -> list[
     entries = []
     for target in fields["include"].items() if "include" in fields else []:
         included = target.parsed(lambda name: include(name, path.parent))
-        entries += [replace(entry, budget=entry.budget.changed(limits)) for entry in included]
+        entries += [replace(entry, budget=entry.budget.with_limits(limits)) for entry in included]
     if "experiments" in fields:
         entries += [_entry(node, Budget(**limits)) for node in fields["experiments"].items()]
     if not entries:
@@ -146,5 +148,8 @@ def read_sweep(path: Path, include: Callable[[str, Path], list[Entry]]) -> list[
         return entries
     experiments = list({entry.experiment: None for entry in entries})
     defaults = fields["defaults"].fields(lambda name: shared_parameter(name, experiments))
-    taking = {name: takers(name, "" if node.is_list else node.text(), experiments) for name, node in defaults.items()}
-    return [_with_defaults(entry, defaults, taking) for entry in entries]
+    users = {
+        name: experiments_using(name, "" if node.is_list else node.text(), experiments)
+        for name, node in defaults.items()
+    }
+    return [_with_defaults(entry, defaults, users) for entry in entries]

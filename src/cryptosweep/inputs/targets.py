@@ -3,10 +3,12 @@
 import os
 from pathlib import Path
 
-from ..environments import ROOT
+from ..locations import ROOT
+from ..model.budget import Limits
+from ..model.errors import BadInput, resolve_name
+from ..model.point import Point
 from . import published
-from .errors import BadInput, resolve_name
-from .grid import Entry
+from .grid import Entry, expand, with_overrides
 from .sweep_file import read_sweep
 
 SWEEPS = ROOT / "config" / "sweeps"
@@ -21,25 +23,29 @@ def _is_file(target: str, base: Path) -> bool:
     return looks_like_one or (target not in sweep_names() and os.path.isfile(base / target))
 
 
-def _item_entries(item: published.Item) -> list[Entry]:
-    paper = published.paper(item.paper)
-    rows = paper.rows(item) + paper.rows_in_text(item)
-    points = {source.point.id: source.point for row in rows for source in row.sources}
-    return [Entry(each.experiment, [(each.origin, each.given)], each.budget) for each in points.values()]
+def _item_entries(name: str) -> list[Entry]:
+    points = [point for item in published.items_named(name) for point in published.points_of(item)]
+    return [Entry(point.experiment, [(point.origin, point.given)], point.budget) for point in points]
 
 
-def entries_of(target: str, base: Path, within: tuple[Path, ...] = ()) -> list[Entry]:
+def _entries_of(target: str, base: Path, within: tuple[Path, ...] = ()) -> list[Entry]:
     if _is_file(target, base):
         path = base / target
     elif ":" in target:
-        return [entry for item in published.items_named(target) for entry in _item_entries(item)]
+        return _item_entries(target)
     else:
         path = SWEEPS / f"{resolve_name(target, sweep_names(), 'sweep')}.yaml"
     if path.resolve() in within:
         raise BadInput(f"{path} includes itself")
-    return read_sweep(path, lambda name, folder: entries_of(name, folder, (*within, path.resolve())))
+    return read_sweep(path, lambda name, folder: _entries_of(name, folder, (*within, path.resolve())))
 
 
-def items_to_report(targets: list[str]) -> list[str]:
+def read_points(targets: list[str], overrides: list[str], limits: Limits, base: Path = Path()) -> list[Point]:
+    """`overrides` are the words of --set, and `base` is the folder that the user's relative paths start from."""
+    entries = [entry for target in targets for entry in _entries_of(target, base)]
+    return expand(with_overrides(entries, overrides, base), limits)
+
+
+def items_to_report(targets: list[str], base: Path = Path()) -> list[str]:
     """The targets, if they are all items; else none, which stands for the whole report."""
-    return targets if all(":" in each and not _is_file(each, Path()) for each in targets) else []
+    return targets if all(":" in each and not _is_file(each, base) for each in targets) else []

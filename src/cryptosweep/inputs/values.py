@@ -5,9 +5,9 @@ import os
 import re
 from pathlib import Path
 
-from . import quantities
-from .errors import BadInput, error_context, resolve_name, quoted
-from .families import Experiment, Json, Value
+from ..model import quantities
+from ..model.errors import BadInput, error_context, quoted, resolve_name
+from ..model.experiment import Experiment, Parameter, Value
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
 _BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
@@ -37,35 +37,31 @@ def _file(text: str, base: Path) -> str:
     return path
 
 
-def largest_magnitude(parameter: Json) -> float:
-    return float(max(abs(end) for end in parameter.get("range", [math.inf])))
-
-
-def _real(parameter: Json, text: str, decimal_comma: bool) -> float:
-    largest = largest_magnitude(parameter)
-    is_percentage = largest <= 1 and text.strip().endswith("%")
-    exact = quantities.number(text.strip().removesuffix("%") if is_percentage else text, decimal_comma, largest)
+def _real(parameter: Parameter, text: str, decimal_comma: bool) -> float:
+    maximum = parameter.max_magnitude
+    is_percentage = maximum <= 1 and text.strip().endswith("%")
+    exact = quantities.number(text.strip().removesuffix("%") if is_percentage else text, decimal_comma, maximum)
     return float(exact / 100 if is_percentage else exact) if abs(exact) < 10**300 else math.inf
 
 
 def check_list(experiment: Experiment, name: str, listed: str) -> None:
     """For a parameter's values with commas between them, which a number may have too."""
     parameter = experiment.parameters[name]
-    if parameter["type"] in ("integer", "real"):
+    if parameter.is_number:
         with error_context(name):
-            quantities.refuse_split_number(listed, has_decimals=parameter["type"] == "real")
+            quantities.refuse_split_number(listed, has_decimals=parameter.type == "real")
 
 
 def parse_value(experiment: Experiment, name: str, text: str, base: Path, decimal_comma: bool = False) -> Value:
     """`base` is what a relative path starts from."""
     parameter = experiment.parameters[name]
-    kind = parameter["type"]
+    kind = parameter.type
     value: Value
     with error_context(name):
         if not text.strip() and kind != "text":  # which may be a list of nothing
             raise BadInput("the value is missing")
-        if kind == "integer" and "choices" in parameter and text.strip()[0].isalpha():
-            return resolve_name(text, parameter["choices"], "word for a number")
+        if kind == "integer" and parameter.choices and text.strip()[0].isalpha():
+            return resolve_name(text, parameter.choices, "word for a number")
         if kind == "integer":
             value = quantities.whole_number(text, decimal_comma)
         elif kind == "real":
@@ -77,14 +73,13 @@ def parse_value(experiment: Experiment, name: str, text: str, base: Path, decima
         elif kind == "file":
             value = _file(text, base)
         elif kind == "choice" and experiment.can_vary(name):
-            value = resolve_name(text, parameter["choices"], "value")
+            value = resolve_name(text, parameter.choices, "value")
         else:
             value = text.strip().lower() if kind == "choice" else text
-    if not experiment.can_vary(name) and value != parameter["default"]:
+    if not experiment.can_vary(name) and value != parameter.default:
         raise BadInput(f"{experiment.name} does not use {name}, so {quoted(text)} would be a false label")
-    if "range" in parameter and not parameter["range"][0] <= value <= parameter["range"][1]:
-        least, most = parameter["range"]
-        raise BadInput(f"{name} must be from {least} to {most}, not {quoted(text)}")
+    if parameter.range and isinstance(value, int | float) and not parameter.range[0] <= value <= parameter.range[1]:
+        raise BadInput(f"{name} must be from {parameter.range[0]} to {parameter.range[1]}, not {quoted(text)}")
     return value
 
 

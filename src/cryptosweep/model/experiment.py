@@ -72,6 +72,10 @@ class Experiment(Struct, frozen=True, eq=False, dict=True):
     def compiled_parameters(self) -> list[str]:
         return [name for name, parameter in self.parameters.items() if parameter.compiled]
 
+    @functools.cached_property
+    def length_rules(self) -> dict[str, tuple[LengthRule, ...]]:
+        return {name: parameter.length_of for name, parameter in self.parameters.items() if parameter.length_of}
+
     def parameter_named(self, name: str) -> str:
         return resolve_name(name, self.parameters, f"{self.name} parameter")
 

@@ -23,16 +23,16 @@ def _plain(text: str) -> str:
     return plain.replace("\N{MINUS SIGN}", "-").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
-def number(text: str, decimal_comma: bool = False, largest: float = math.inf) -> Fraction:
+def number(text: str, decimal_comma: bool = False, maximum: float = math.inf) -> Fraction:
     """Exactly, from 1000, 1e3, 10_000, 2^20, 2^31-1 or 0x10.
 
-    1,500 and 1.500 are refused, unless 1500 is beyond `largest`. Where the point is the only decimal sign, 1.125 is
+    1,500 and 1.500 are refused, unless 1500 is beyond `maximum`. Where the point is the only decimal sign, 1.125 is
     taken, since that is the one way to write it; the last zero of 1.500 suggests thousands.
     """
     plain = _plain(text)
     if _AMBIGUOUS.fullmatch(plain):
         decimal, whole = plain.replace(",", "."), int(re.sub("[.,]", "", plain))
-        if abs(whole) <= largest and (decimal_comma or "," in plain or plain.endswith("0")):
+        if abs(whole) <= maximum and (decimal_comma or "," in plain or plain.endswith("0")):
             clear = f"{float(decimal):g}" if plain.endswith("0") else decimal + "0"
             raise BadInput(f"{quoted(text)} could be a decimal or {whole}; write {clear} or {whole}")
     elif grouped := _GROUPED.fullmatch(plain):
@@ -67,9 +67,9 @@ def refuse_split_number(listed: str, has_decimals: bool = False) -> None:
         )
 
 
-def could_be_one_number(listed: str, largest: float) -> bool:
+def could_be_one_number(listed: str, maximum: float) -> bool:
     """As 1,500 could, which is also a good list of two."""
-    return bool(re.fullmatch(r"[1-9]\d{0,2}(,\d{3}){1,6}", listed)) and int(listed.replace(",", "")) <= largest
+    return bool(re.fullmatch(r"[1-9]\d{0,2}(,\d{3}){1,6}", listed)) and int(listed.replace(",", "")) <= maximum
 
 
 def _with_unit(text: str, suffix: str, units: dict[str, int], example: str) -> float:
