@@ -64,7 +64,7 @@ def command(
     ] = None,
     max_width: Annotated[int, Option(metavar="N", help="The most states of a layer.")] = DEFAULT_MAX_WIDTH,
 ) -> int:
-    """Compile a Cryptol program to a matrix branching program."""
+    """Turn a Cryptol function into its minimal branching program."""
     if max_width < 1:
         raise BadInput("--max-width must be at least 1")
     target = None if out == "-" else Path(f"{source.stem}.json" if out is None else out)

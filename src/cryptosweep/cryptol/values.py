@@ -58,7 +58,7 @@ class Sequence:
         return [self.at(index) for index in range(self.length)]
 
 
-Value = Bit | Integer | Sequence | tuple[Thunk, ...] | Callable[[Thunk], Value]
+Value = Bit | Integer | Sequence | tuple[Thunk, ...] | Callable[[Thunk], "Value"]
 
 
 def ready(value: Value) -> Thunk:
