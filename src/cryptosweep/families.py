@@ -1,16 +1,46 @@
-"""Finds the families, and reads their committed descriptions of their experiments. That needs no compiler."""
+"""Finds the families, and reads what each declares and its experiments' descriptions. That needs no compiler."""
 
 import functools
+import importlib.util
 import os
+import sys
 from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
+from msgspec import Meta, Struct, field, structs
 
+from . import files
 from .locations import ROOT
 from .model.errors import BadInput, resolve_name
 from .model.experiment import Experiment
 
+DECLARATION = "family.yaml"
 DESCRIPTION = "experiments.json"
+
+Sha256 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+_Schema = TypeVar("_Schema")
+
+
+class Dataset(Struct, frozen=True, forbid_unknown_fields=True):
+    wheel: Annotated[str, Meta(pattern=r"^\w[\w.-]*==\S+$")]
+    sha256: Sha256
+    unpack: Path  #: a script whose `unpack(wheel, folder)` writes the data set's files
+
+
+class Declaration(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """The schema of family.yaml. docs/adding-a-scheme.md defines each field."""
+
+    cmake: Literal["."] = "."
+    labels: Path | None = None
+    time_caveats: dict[str, str] = field(default_factory=dict)
+    datasets: dict[Annotated[str, Meta(pattern=r"^\w[\w.-]*$")], Dataset] = field(default_factory=dict)
+
+
+class Family(Declaration, frozen=True, kw_only=True):
+    name: str
+    folder: Path
 
 
 def extra_family_folders() -> list[Path]:
@@ -26,6 +56,56 @@ def extra_family_folders() -> list[Path]:
 def family_folders() -> dict[str, Path]:
     own = sorted(path.parent for path in (ROOT / "drivers").glob("*/CMakeLists.txt"))
     return {folder.name: folder for folder in own + extra_family_folders()}
+
+
+def read_declaration(path: Path, schema: type[_Schema]) -> _Schema:
+    """A YAML file, checked against its schema. The paths in it start from its folder."""
+    import yaml  # slow to import, and most points need no declaration
+
+    def existing_file(_: type, name: object) -> Path:
+        if not isinstance(name, str) or not (path.parent / name).is_file():
+            raise ValueError(f"there is no file {name} in its folder")
+        return path.parent / name
+
+    try:
+        return msgspec.convert(yaml.safe_load(files.read_text(path)) or {}, schema, dec_hook=existing_file)
+    except yaml.MarkedYAMLError as error:
+        raise BadInput(f"{path}:{error.problem_mark.line + 1}: {error.problem}") from None
+    except (yaml.YAMLError, msgspec.ValidationError) as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def read_family(folder: Path) -> Family:
+    path = folder / DECLARATION
+    declared = read_declaration(path, Declaration) if path.exists() else Declaration()
+    return Family(name=folder.name, folder=folder, **structs.asdict(declared))
+
+
+@functools.cache
+def families() -> dict[str, Family]:
+    return {name: read_family(folder) for name, folder in family_folders().items()}
+
+
+def datasets() -> dict[str, Dataset]:
+    """Of all families, since an experiment may use another family's."""
+    found: dict[str, Dataset] = {}
+    for family in families().values():
+        for name, dataset in family.datasets.items():
+            if found.setdefault(name, dataset) != dataset:
+                raise BadInput(f"{family.folder / DECLARATION}: another family has a data set named {name}")
+    return found
+
+
+@functools.cache
+def load_script(path: Path) -> ModuleType:
+    """A Python file from outside the package, such as a family's labels."""
+    name = f"cryptosweep_script_{path.parent.name}_{path.stem}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or spec.loader is None:
+        raise BadInput(f"{path} is not a Python file")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 @functools.cache

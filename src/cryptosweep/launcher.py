@@ -1,17 +1,27 @@
-"""Enter the pinned environment. Runs on the machine's own Python, 3.6 or later."""
+"""Enters the pinned environment. Runs on the machine's own Python, 3.6 or later."""
 
 import os
 import sys
 
-from . import environments
+from . import __version__
+from .toolchain import environments
 
 
-def main() -> None:
+def main() -> int:
+    arguments = sys.argv[1:]
+    if arguments == ["--version"]:
+        print(f"cryptosweep {__version__}")
+        return 0
+    command = environments.python_command()
+    if sys.executable == command[0] and sys.flags.isolated:
+        from .cli import app
+
+        return app.main(arguments)
     try:
-        prefix = environments.ensure("main")
+        environments.ensure("main")
+        os.execv(command[0], command + arguments)
     except (environments.SetupError, OSError) as error:
-        sys.exit(f"cryptosweep: {error}")
+        print(f"cryptosweep: {error}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
-        sys.exit(130)
-    command = environments.python_command(prefix / "bin" / "python") + sys.argv[1:]
-    os.execv(command[0], command)
+        return 130

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parent
 #: The folder of the Snakefile: the package itself once installed, and else the checkout.
-ROOT = _PACKAGE if (_PACKAGE / "Snakefile").exists() else _PACKAGE.parents[1]
+ROOT = PACKAGE if (PACKAGE / "Snakefile").exists() else PACKAGE.parents[1]
 IS_CHECKOUT = (ROOT / ".git").exists()
 #: The command, as the user types it.
 PROGRAM = "./cryptosweep" if IS_CHECKOUT else "cryptosweep"

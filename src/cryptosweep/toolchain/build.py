@@ -3,15 +3,16 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .. import environments
-from ..environments import ROOT, SetupError, cache_directory
-from . import cmake, downloads, files, ninja, sources
-from .errors import BadInput
-from .families import extra_family_folders, family_folders
+from .. import files
+from ..families import extra_family_folders, family_folders, read_family
+from ..locations import ROOT, cache_directory
+from ..model.errors import BadInput
+from . import cmake, downloads, environments, ninja, sources
+from .environments import SetupError
 from .sources import build_id, digest
 
 MPI_MODULE = "cryptosweep-mpi.so"
@@ -50,13 +51,17 @@ def driver_path(family: str, mpi: str, cuda: str = "") -> Path:
 
 @contextmanager
 def built(
-    targets: list[str], mpi: str = "conda", cuda: str = "", pairs: bool = True, sanitize: bool = False
+    targets: list[str],
+    mpi: str = "conda",
+    cuda: str = "",
+    inputs: Collection[Path] | None = None,
+    sanitize: bool = False,
 ) -> Iterator[Path]:
     """Builds CMake targets, and gives the build folder, in which nobody else builds meanwhile.
 
-    mcl is fetched only if something `pairs`.
+    Given the targets' `inputs`, it fetches only the libraries that they need.
     """
-    prefix = environments.prefix_of("main")
+    prefix = environments.prefix_of("toolchain")
     folder = cache_directory() / "build" / digest(str(ROOT), prefix.name, _tools_key(mpi, cuda))
     folder = folder.with_name(f"{folder.name}-sanitized") if sanitize else folder
     options: dict[str, object] = {
@@ -64,8 +69,10 @@ def built(
         "CRYPTOSWEEP_FAMILIES": ";".join(map(str, extra_family_folders())),
         "CRYPTOSWEEP_CUDA": bool(cuda),
         "CRYPTOSWEEP_SANITIZE": sanitize,
-        "CRYPTOSWEEP_MCL": downloads.ensure("mcl") if pairs or downloads.folder_of("mcl").exists() else "",
     }
+    for name, library in downloads.libraries().items():
+        is_used = inputs is None or ROOT / library.built_by in inputs or downloads.folder_of(name).exists()
+        options[f"CRYPTOSWEEP_{name.upper()}"] = downloads.ensure(name) if is_used else ""
     if cuda:
         options["CMAKE_CUDA_COMPILER"] = nvcc_of(cuda)
         options["CMAKE_CUDA_HOST_COMPILER"] = cmake.tool("g++")
@@ -81,7 +88,7 @@ def announce(family: str, mpi: str, cuda: str = "") -> None:
 
 
 def _inputs_used(family: str, folder: Path) -> set[Path]:
-    """By the driver that was just built, less the site's MPI and the rules of other families."""
+    """The inputs of the driver that was just built, less the site's MPI and the rules of other families."""
     used = ninja.inputs_of(folder, f"bin/cryptosweep-{family}") - ninja.inputs_of(folder, f"bin/{MPI_MODULE}")
     if (home := family_folders()[family]) in extra_family_folders():
         others = [each for each in (ROOT, *family_folders().values()) if each != home]
@@ -106,9 +113,10 @@ def ensure_driver(family: str, mpi: str = "conda", cuda: str = "") -> Path:
     driver = driver_path(family, mpi, cuda)
     if driver.exists():
         return driver
+    read_family(family_folders()[family])  # a mistake in family.yaml shows now, and not only in the report
     announce(family, mpi, cuda)
     before = sources.hashes_of(family)
-    with built([driver.name], mpi, cuda, pairs=ROOT / "kernels" / "pairing" / "mcl.cmake" in before) as folder:
+    with built([driver.name], mpi, cuda, inputs=before) as folder:
         if sources.hashes_of(family) != before:
             raise SetupError(f"the sources of {family} changed while they were being built; run it again")
         if not cuda:  # a site's toolkit is told apart by its path
@@ -121,7 +129,7 @@ def ensure_driver(family: str, mpi: str = "conda", cuda: str = "") -> Path:
 
 
 def ensure_loopback_library() -> Path:
-    """What keeps a local MPI launcher off the network. It is apart from the drivers, which may be in an image."""
+    """The library that keeps a local MPI launcher off the network. It is on the host even if the drivers are not."""
     source = ROOT / "drivers" / "launcher" / "loopback.cpp"
     library = cache_directory() / "launcher" / f"loopback-{files.file_hash(source)[:12]}.so"
     if not library.exists():

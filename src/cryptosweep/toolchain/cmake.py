@@ -1,40 +1,38 @@
-"""Runs CMake and Ninja with the pinned tools. These settings are part of every build id."""
+"""Runs CMake and Ninja with the pinned tools. This file is part of every build id."""
 
 import os
 import signal
 from pathlib import Path
 
-from .. import environments
-from ..environments import ROOT
-from . import ninja
-from .cores import physical_cores
-from .processes import tied_to_this_process
+from ..locations import ROOT
+from ..processes import tied_to_this_process
+from . import environments, ninja
 
-_LOGIN_NODE_JOBS = 8
+_MAX_JOBS = 8  # a build may run on a shared login node
 #: The build id must tell the whole story, so the user's own compiler settings stay out.
-_UNWANTED = {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "ASMFLAGS", "CUDAFLAGS", "CUDAARCHS"}
-_UNWANTED |= {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}
-_UNWANTED |= {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CMAKE_BUILD_TYPE", "CMAKE_TOOLCHAIN_FILE"}
+_IGNORED_VARIABLES = {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "ASMFLAGS", "CUDAFLAGS", "CUDAARCHS"}
+_IGNORED_VARIABLES |= {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}
+_IGNORED_VARIABLES |= {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CMAKE_BUILD_TYPE", "CMAKE_TOOLCHAIN_FILE"}
 
 
 def tool(name: str) -> Path:
-    return environments.prefix_of("main") / "bin" / name
+    return environments.ensure("toolchain") / "bin" / name
 
 
 def run_tool(command: list[str], log: Path) -> None:
-    environment = {name: value for name, value in os.environ.items() if name not in _UNWANTED}
+    environment = {name: value for name, value in os.environ.items() if name not in _IGNORED_VARIABLES}
     environment["PATH"] = f"{tool('')}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
     environments.run_logged(command, log, environment, tied_to_this_process(signal.SIGTERM))
 
 
 def build(folder: Path, targets: list[str], options: dict[str, object]) -> None:
     """The caller keeps others out of the folder."""
-    prefix = environments.prefix_of("main")
+    prefix = environments.ensure("toolchain")
     settings = {
         "CMAKE_BUILD_TYPE": "Release",
         "CMAKE_C_COMPILER": tool("gcc"),
         "CMAKE_CXX_COMPILER": tool("g++"),
-        # conda has these only under its own prefix, and the machine may have none.
+        # conda has ar and ranlib only under their long names, and the machine may have none.
         "CMAKE_AR": next(tool("").glob("*-linux-gnu-ar")),
         "CMAKE_RANLIB": next(tool("").glob("*-linux-gnu-ranlib")),
         "CMAKE_MAKE_PROGRAM": tool("ninja"),
@@ -48,6 +46,6 @@ def build(folder: Path, targets: list[str], options: dict[str, object]) -> None:
     run_tool([str(tool("cmake")), "-S", str(ROOT), "-B", str(folder), "-G", "Ninja", *definitions], log)
     for target in targets:  # linked afresh, because a prebuilt library may have been replaced with an older file
         (folder / "bin" / target).unlink(missing_ok=True)
-    jobs = min(len(physical_cores()), _LOGIN_NODE_JOBS)
+    jobs = min(len(os.sched_getaffinity(0)), _MAX_JOBS)
     with ninja.by_contents(folder):
         run_tool([str(tool("ninja")), "-C", str(folder), "-j", str(jobs), *targets], log)

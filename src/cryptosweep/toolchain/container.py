@@ -1,6 +1,5 @@
 """Apptainer images that hold the environment and the built drivers."""
 
-import json
 import os
 import re
 import shutil
@@ -9,18 +8,31 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .. import environments
-from ..environments import ROOT, SetupError
-from . import files
+import msgspec
+from msgspec import structs
+
+from ..families import DESCRIPTION, family_folders
+from ..files import file_hash, write_text
+from ..locations import PACKAGE, PROGRAM, ROOT, cache_directory
+from ..model.errors import BadInput
+from . import environments
 from .driver import Driver
-from .errors import BadInput
-from .families import DESCRIPTION, family_folders
-from .files import file_hash
+from .environments import SetupError
 
 #: Written by `setup` inside the image: each family's driver, build id and description.
 MANIFEST = "/opt/cryptosweep/cache/drivers.json"
-SOURCES = ("cryptosweep", "CMakeLists.txt", "Snakefile", "rules", "config", "drivers", "kernels", "envs", "scripts")
+#: What an image takes from a checkout.
+_SOURCES = {"cryptosweep", "CMakeLists.txt", "Snakefile", "config", "drivers", "envs", "kernels", "profiles"}
+_SOURCES |= {"rules", "scripts", "src"}
 _CAP_SYS_RESOURCE = 24
+
+
+class _ManifestEntry(Driver, frozen=True):
+    description: str = ""  #: the hash of the family's experiments.json
+
+
+def _description_hash(family: str) -> str:
+    return file_hash(family_folders()[family] / DESCRIPTION)
 
 
 def _apptainer() -> str:
@@ -28,7 +40,7 @@ def _apptainer() -> str:
     program = shutil.which("apptainer")
     if program is None:
         tools = environments.ensure("apptainer") / "bin"
-        os.environ["PATH"] += f"{os.pathsep}{tools}"  # it looks there for squashfuse and its kin
+        os.environ["PATH"] += f"{os.pathsep}{tools}"  # apptainer looks there for squashfuse and its kin
         program = str(tools / "apptainer")
     if _is_limited_root():
         os.environ.setdefault("APPTAINER_NO_PRIVS", "1")
@@ -43,29 +55,39 @@ def _is_limited_root() -> bool:
 
 def write_manifest(drivers: dict[str, Driver]) -> None:
     manifest = {
-        family: vars(driver) | {"description": file_hash(family_folders()[family] / DESCRIPTION)}
+        family: _ManifestEntry(**structs.asdict(driver), description=_description_hash(family))
         for family, driver in drivers.items()
     }
-    files.write_json(environments.cache_directory() / Path(MANIFEST).name, manifest)
+    write_text(cache_directory() / Path(MANIFEST).name, msgspec.json.encode(manifest).decode())
 
 
 def drivers_in(image: Path, families: list[str], on_gpu: set[str]) -> dict[str, Driver]:
     if not image.is_file():
-        raise BadInput(f"there is no image {image}; make one with ./cryptosweep image")
+        raise BadInput(f"there is no image {image}; make one with {PROGRAM} image")
     container = [_apptainer(), str(image.resolve())]
     done = subprocess.run([*Driver("cat", "", container).command(set()), MANIFEST], capture_output=True, text=True)
     if done.returncode != 0:
         raise BadInput(f"{image} is not a cryptosweep image that runs here: {' '.join(done.stderr.split())}")
-    manifest = json.loads(done.stdout)
+    manifest = msgspec.json.decode(done.stdout, type=dict[str, _ManifestEntry])
     drivers = {}
     for family in families:
-        inside = manifest.get(family, {})
-        if inside.get("description") != file_hash(family_folders()[family] / DESCRIPTION):
+        inside = manifest.get(family)
+        if inside is None or inside.description != _description_hash(family):
             raise BadInput(f"{image} has other {family} experiments than this release; build it again")
-        if family in on_gpu and not inside["cuda"]:
+        if family in on_gpu and not inside.cuda:
             raise BadInput(f"{image} has no GPU kernels for backend=cuda; build one with image --cuda")
-        drivers[family] = Driver(inside["path"], inside["build"], container, f"sha256:{file_hash(image)}")
+        drivers[family] = Driver(inside.path, inside.build, container, f"sha256:{file_hash(image)}")
     return drivers
+
+
+def copy_sources(target: Path) -> None:
+    """All of an installed package, or a checkout without its results, tests and version history."""
+
+    def ignored(folder: str, names: list[str]) -> list[str]:
+        is_checkout = Path(folder) == ROOT != PACKAGE
+        return [name for name in names if name == "__pycache__" or (is_checkout and name not in _SOURCES)]
+
+    shutil.copytree(ROOT, target, ignore=ignored)
 
 
 def build_image(image: Path, base: str | None, with_cuda: bool) -> None:
@@ -83,14 +105,7 @@ def build_image(image: Path, base: str | None, with_cuda: bool) -> None:
     if _is_limited_root():
         command = ["unshare", "--map-root-user", *command]
     with tempfile.TemporaryDirectory() as name:
-        # A clean copy, so that no results or version history end up in the image.
-        source = Path(name, "source")
-        source.mkdir()
-        for part in SOURCES:
-            if (ROOT / part).is_dir():
-                shutil.copytree(ROOT / part, source / part, ignore=shutil.ignore_patterns("__pycache__"))
-            else:
-                shutil.copy(ROOT / part, source)
+        copy_sources(Path(name, "source"))
         definition = ROOT / "containers" / "cryptosweep.def"
         if subprocess.run([*command, str(image.resolve()), str(definition)], cwd=name, stdout=sys.stderr).returncode:
             raise SetupError(f"apptainer could not build {image}")

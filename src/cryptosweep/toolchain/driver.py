@@ -1,36 +1,20 @@
-"""How a family's driver is started: as it is or in a container, alone or as MPI ranks."""
+"""A family's driver: how it is started, on the host or in a container, and what it is told of a point."""
 
 import json
-import os
 import subprocess
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..environments import SetupError
-from . import build, sources
-from .errors import BadInput
-from .families import Json
-from .points import Point
-from .profile import Profile
+import msgspec
+from msgspec import Struct, field
 
-# Open MPI would otherwise count, bind and probe for networks by itself. Other MPIs ignore these.
-_MPI_ON_ONE_MACHINE = {
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "OMPI_MCA_hwloc_base_binding_policy": "none",
-    "OMPI_MCA_oob_tcp_if_include": "lo",
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "self,sm,vader",
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-    "PRTE_MCA_hwloc_default_binding_policy": "none",
-}
-# A site's MPICH has its ranks listen on each interface by its own address, which the loopback library lets pass.
-_MPI_ON_ONE_MACHINE |= dict.fromkeys(("HYDRA_IFACE", "FI_TCP_IFACE", "FI_SOCKETS_IFACE", "UCX_NET_DEVICES"), "lo")
+from ..model.errors import BadInput
+from ..model.experiment import Params
+from ..model.point import Estimate, Point
+from . import build, downloads, programs, sources
+from .environments import SetupError
 
 
-@dataclass(frozen=True)
-class Driver:
+class Driver(Struct, frozen=True):
     path: str
     build: str
     container: list[str] = field(default_factory=list)  #: apptainer, and the image
@@ -39,11 +23,11 @@ class Driver:
 
     @classmethod
     def on_host(cls, family: str, mpi: str, cuda: str = "") -> "Driver":
-        """Where it is, or will be once built."""
+        """The driver need not be built yet."""
         return cls(str(build.driver_path(family, mpi, cuda)), sources.build_id(family), cuda=cuda)
 
     def command(self, visible: set[str], gpu: bool = False) -> list[str]:
-        """`visible` are the host's folders that it must see."""
+        """`visible` are the host's folders that the driver must see."""
         if not self.container:
             return [self.path]
         apptainer, image = self.container
@@ -62,9 +46,9 @@ class Driver:
                 "pass --mix-cpus if CPU models may mix, or choose another --out"
             )
 
-    def estimate(self, points: list[Point]) -> list[Json]:
-        """Seconds, memory and disk for each. The driver vets them too, so this may raise BadInput."""
-        lines = (json.dumps({"experiment": each.experiment.name, "params": each.for_driver}) for each in points)
+    def estimate(self, points: list[Point]) -> list[Estimate]:
+        """The driver vets the points too, so this may raise BadInput."""
+        lines = (json.dumps({"experiment": each.experiment.name, "params": driver_params(each)}) for each in points)
         command = [*self.command(input_folders(points)), "plan"]
         done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True)
         answers = [json.loads(line) for line in done.stdout.splitlines()]
@@ -74,31 +58,27 @@ class Driver:
         for point, answer in zip(points, answers, strict=True):
             if "error" in answer:
                 raise BadInput(f"{point.origin}: {point}: {answer['error']}" if point.origin else answer["error"])
-        return answers
+        return msgspec.convert(answers, list[Estimate])
+
+
+def driver_params(point: Point) -> Params:
+    """The given parameters, with the data sets' files and the compiled programs."""
+    experiment = point.experiment
+    datasets = {name: str(downloads.folder_of(each) / file) for name, (each, file) in experiment.dataset_files.items()}
+    compiled = {name: str(programs.compiled_path(point.inputs[name])) for name in experiment.programs_in(point.given)}
+    return {**datasets, **point.given, **compiled}
 
 
 def input_folders(points: list[Point]) -> set[str]:
     paths = {
-        str(point.for_driver[name]) for point in points for name in (*point.inputs, *point.experiment.dataset_files)
+        str(driver_params(point)[name]) for point in points for name in (*point.inputs, *point.experiment.dataset_files)
     }
     return {str(each.parent) for path in paths for each in (Path(path), Path(path).resolve())}
 
 
-def launcher(point: Point, profile: Profile, cores_per_rank: int) -> tuple[list[str], dict[str, str]]:
-    """What goes before the driver's command, and the environment of both."""
-    # Waiting threads spin unless they share cores. The driver pins them itself.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(("OMP_", "GOMP_"))}
-    environment["OMP_WAIT_POLICY"] = "passive" if point.given.get("oversubscribe") else "active"
-    ranks = point.count("ranks")
-    if ranks == 1:
-        return [], environment
-    # Ranks in separate user namespaces, as in containers, cannot read each other's memory.
-    environment = {"OMPI_MCA_smsc": "^cma"} | environment
-    if point.given.get("oversubscribe"):  # a rank that spins would hold the core that the awaited rank needs
-        environment["OMPI_MCA_mpi_yield_when_idle"] = "1"
-    if profile.uses_slurm:
-        srun = ["srun", f"--mpi={profile.srun_mpi}", "--kill-on-bad-exit=1"]
-        return [*srun, f"--ntasks={ranks}", f"--cpus-per-task={cores_per_rank}"], environment
-    preloaded = [str(build.ensure_loopback_library()), environment.get("LD_PRELOAD", "")]
-    environment["LD_PRELOAD"] = " ".join(filter(None, preloaded))
-    return [build.mpi_program(profile.mpi, "mpiexec"), "-n", str(ranks)], _MPI_ON_ONE_MACHINE | environment
+def prepare_inputs(points: list[Point]) -> None:
+    """What the workflow's fetch and compile rules do, for the commands that go without it."""
+    for digest, path in {digest: path for point in points for digest, path in point.programs.items()}.items():
+        programs.ensure(digest, path)
+    for dataset in sorted({dataset for point in points for dataset in point.datasets}):
+        downloads.ensure(dataset)

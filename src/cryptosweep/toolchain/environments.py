@@ -1,4 +1,4 @@
-"""Make the conda environments of envs/ in the user's cache.
+"""Makes the conda environments of envs/ in the user's cache.
 
 This runs before any environment exists, so it keeps to the standard library of Python 3.6.
 """
@@ -7,7 +7,6 @@ import contextlib
 import fcntl
 import hashlib
 import os
-import platform
 import shutil
 import subprocess
 import sys
@@ -15,10 +14,9 @@ import tempfile
 from pathlib import Path
 from typing import Callable, Dict, Iterator, List, Optional
 
-ROOT = Path(__file__).resolve().parents[1]
-MICROMAMBA_RELEASE = "https://github.com/mamba-org/micromamba-releases/releases/download/2.3.2-0"
+from ..locations import ROOT, cache_directory
 
-_INSTALL_WITH_RATTLER = """
+_INSTALL_MICROMAMBA = """
 import asyncio, os, sys
 from pathlib import Path
 import rattler
@@ -36,18 +34,6 @@ class SetupError(Exception):
     """An environment or a build could not be made."""
 
 
-def cache_directory() -> Path:
-    chosen = os.environ.get("CRYPTOSWEEP_CACHE")
-    if chosen:
-        return Path(chosen).expanduser().resolve()
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "cryptosweep"
-
-
-def python_command(python: Path) -> List[str]:
-    """The command line, isolated from the user's PYTHONPATH and site packages."""
-    return [str(python), "-I", str(ROOT / "scripts" / "main.py")]
-
-
 def definition(name: str) -> Path:
     return ROOT / "envs" / f"{name}.yaml"
 
@@ -58,9 +44,14 @@ def prefix_of(name: str) -> Path:
     return cache_directory() / "envs" / f"{name}-{digest}"
 
 
+def python_command() -> List[str]:
+    """The `cryptosweep` command on the pinned Python, isolated from the user's PYTHONPATH and site-packages."""
+    return [str(prefix_of("main") / "bin" / "python"), "-I", str(ROOT / "cryptosweep")]
+
+
 @contextlib.contextmanager
 def exclusively(lock: Path) -> Iterator[None]:
-    """Wait for other processes that are making the same thing."""
+    """Waits for others that are making the same thing in the cache."""
     lock.parent.mkdir(parents=True, exist_ok=True)
     with lock.open("w") as file:
         fcntl.lockf(file, fcntl.LOCK_EX)
@@ -97,13 +88,13 @@ def ensure(name: str) -> Path:
 
 
 def _create(name: str, prefix: Path) -> None:
+    cache = cache_directory()
     if any(character.isspace() for character in str(prefix)):
         raise SetupError(
-            f"conda's compilers cannot live under a path with spaces ({cache_directory()}); "
+            f"conda's compilers cannot live under a path with spaces ({cache}); "
             "set CRYPTOSWEEP_CACHE to a directory without any"
         )
     print(f"Making the {name} environment in {prefix} (once)", file=sys.stderr)
-    cache = cache_directory()
     log = cache / "logs" / f"{prefix.name}.log"
     shutil.rmtree(prefix, ignore_errors=True)
     client = _conda_client(log)
@@ -116,7 +107,7 @@ def _create(name: str, prefix: Path) -> None:
         copy = shutil.copy(definition(name), work)
         run_logged([client, "env", "create", "-p", str(prefix), "-f", str(copy)], log, environment)
     if name == "main":
-        # Halves Snakemake's start-up. Some packages ship files that are not meant to compile.
+        # Compiling halves Snakemake's start-up. Some packages ship files that are not meant to compile.
         compile_all = [str(prefix / "bin" / "python"), "-I", "-m", "compileall", "-qq", "-j0"]
         libraries = [str(path) for path in prefix.glob("lib/python3.??")]
         subprocess.call([*compile_all, "-x", "/tests?/", *libraries], stderr=subprocess.DEVNULL)
@@ -135,48 +126,19 @@ def _conda_client(log: Path) -> str:
 
 
 def fetch_micromamba(target: Path, log: Path) -> None:
-    """From conda-forge where pip can be had, else from the micromamba project's own release."""
+    """From conda-forge, with a conda client that pip can install."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as name:
-        work = Path(name)
+    with tempfile.TemporaryDirectory(dir=target.parent) as work:
+        python = os.path.join(work, "venv", "bin", "python")
         try:
-            fetched = _micromamba_through_pip(work, log)
-        except SetupError:
-            release = os.environ.get("CRYPTOSWEEP_MICROMAMBA_RELEASE", MICROMAMBA_RELEASE)
-            try:
-                fetched = download_micromamba(release, work)
-            except OSError as error:
-                raise SetupError(
-                    f"cannot fetch micromamba through pip (see {log}) or from {release} ({error}); "
-                    "put micromamba, mamba or conda on PATH"
-                ) from error
-        fetched.replace(target)
-
-
-def _micromamba_through_pip(work: Path, log: Path) -> Path:
-    python = sys.executable
-    # Debian's Python has no venv of its own; the machine's pip may still be there.
-    with contextlib.suppress(SetupError):
-        run_logged([python, "-m", "venv", str(work / "venv")], log)
-        python = str(work / "venv" / "bin" / "python")
-    site = str(work / "site")
-    install = ["install", "--no-cache-dir", "--only-binary=:all:", "--target", site]
-    run_logged([python, "-m", "pip", *install, "py-rattler==0.30.0"], log)
-    run_logged([python, "-c", _INSTALL_WITH_RATTLER, str(work)], log, dict(os.environ, PYTHONPATH=site))
-    return work / "prefix" / "bin" / "micromamba"
-
-
-def download_micromamba(release: str, work: Path) -> Path:
-    from urllib.request import urlopen  # slow to import, and nearly never needed
-
-    system = {"x86_64": "64"}.get(platform.machine(), platform.machine())
-    address = f"{release}/micromamba-linux-{system}"
-    with urlopen(address, timeout=60) as reply:
-        program = reply.read()
-    with urlopen(address + ".sha256", timeout=60) as reply:
-        if hashlib.sha256(program).hexdigest().encode() not in reply.read().split():
-            raise OSError("the download does not match its checksum")
-    fetched = work / "micromamba"
-    fetched.write_bytes(program)
-    fetched.chmod(0o755)
-    return fetched
+            run_logged([sys.executable, "-m", "venv", os.path.join(work, "venv")], log)
+            run_logged(
+                [python, "-I", "-m", "pip", "install", "--no-cache-dir", "--only-binary=:all:", "py-rattler==0.30.0"],
+                log,
+            )
+            run_logged([python, "-I", "-c", _INSTALL_MICROMAMBA, work], log)
+        except SetupError as error:
+            raise SetupError(
+                f"cannot fetch micromamba through pip (see {log}); put micromamba, mamba or conda on PATH"
+            ) from error
+        Path(work, "prefix", "bin", "micromamba").replace(target)

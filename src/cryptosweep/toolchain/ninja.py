@@ -2,23 +2,25 @@
 
 import contextlib
 import hashlib
+import json
 import os
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import environments
-from . import files
+from .. import files
+from ..locations import cache_directory
+from . import environments
 
 
 def _tool(folder: Path, *words: str) -> list[str]:
-    program = environments.prefix_of("main") / "bin" / "ninja"
+    program = environments.prefix_of("toolchain") / "bin" / "ninja"
     return os.fsdecode(subprocess.check_output([program, "-C", folder, "-t", *words])).splitlines()
 
 
 def _unpinned(folder: Path, names: set[str]) -> dict[str, Path]:
-    """Those that can change under one build id: not the cache's pinned files, nor what the build itself makes."""
-    pinned = f"{environments.cache_directory()}/"
+    """The files that can change under one build id: not the cache's pinned ones, nor what the build makes."""
+    pinned = f"{cache_directory()}/"
     paths = {name: (folder / name).resolve() for name in names if not name.startswith(pinned)}
     return {
         name: path
@@ -28,7 +30,7 @@ def _unpinned(folder: Path, names: set[str]) -> dict[str, Path]:
 
 
 def _sources_by_object(folder: Path) -> dict[str, set[Path]]:
-    """As the compiler reported them."""
+    """Each object file's source and headers, as the compiler reported them."""
     read: dict[str, set[str]] = {}
     for line in filter(None, _tool(folder, "deps")):
         if not line.startswith(" "):
@@ -40,7 +42,7 @@ def _sources_by_object(folder: Path) -> dict[str, set[Path]]:
 
 
 def inputs_of(folder: Path, target: str) -> set[Path]:
-    """Of a target that has been built."""
+    """The files that went into a target, which must have been built."""
     names = set(_tool(folder, "inputs", "--no-shell-escape", target))
     headers = (sources for made, sources in _sources_by_object(folder).items() if made in names)
     return {path for path in set(_unpinned(folder, names).values()).union(*headers) if path.is_file()}
@@ -53,16 +55,16 @@ def _hashes(sources: dict[str, set[Path]]) -> dict[str, str]:
 
 @contextlib.contextmanager
 def by_contents(folder: Path) -> Iterator[None]:
-    """Around a build. Ninja goes by dates, and so misses a source that `cp -p` or `mv` replaced with an older one."""
+    """Makes the build inside it go by hashes. Ninja's dates miss a source that `cp -p` replaced with an older one."""
     stamps = folder / "source-hashes.json"
-    compiled = files.read_json(stamps) if stamps.exists() else {}
+    compiled = json.loads(stamps.read_bytes()) if stamps.exists() else {}
     sources = _sources_by_object(folder)
     before = _hashes(sources)
     for target, paths in sources.items():
         if any(compiled.get(str(path)) != before.get(str(path)) for path in paths):
             (folder / target).unlink(missing_ok=True)
-    files.write_json(stamps, before)
+    files.write_text(stamps, json.dumps(before))
     try:
         yield
     finally:
-        files.write_json(stamps, _hashes(_sources_by_object(folder)) | before)
+        files.write_text(stamps, json.dumps(_hashes(_sources_by_object(folder)) | before))

@@ -2,23 +2,25 @@
 
 import functools
 import hashlib
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..environments import ROOT, cache_directory
-from . import files
-from .families import family_folders
+from .. import files
+from ..families import family_folders
+from ..locations import PACKAGE, ROOT, cache_directory
 
-#: By suffix, because a family's folder may also hold sweeps, notes and results, which change no build.
+#: Sources are told by suffix, because a family's folder may also hold sweeps, notes and results, which change no build.
 _SOURCE_SUFFIXES = {".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".s", ".asm", ".cmake", ".in"}
 _SOURCE_SUFFIXES |= {".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl", ".ipp", ".tpp", ".def"}
-#: The rules, the compiler's settings and the pins that all families share.
+#: The build rules and the pins that all families share.
 _SHARED = (
     *("CMakeLists.txt", "kernels/CMakeLists.txt", "kernels/instruction_sets.cmake", "drivers/CMakeLists.txt"),
-    "scripts/sweep/cmake.py",
-    *(f"envs/{name}.yaml" for name in ("main", "mpi", "cuda", "downloads")),
+    *(f"envs/{name}.yaml" for name in ("toolchain", "mpi", "cuda", "downloads")),
 )
+#: The compiler's settings. The package lies elsewhere under ROOT once installed, so this goes by its bare name.
+_SETTINGS = PACKAGE / "toolchain" / "cmake.py"
 _INCLUDE = re.compile(r'(?:#\s*include|#\s*embed|\.incbin|\.include)\s*\\?["<]([^">\\\n]+)')
 _LIBRARY = re.compile(r"\bcryptosweep(?:_|::)([a-z0-9]+)")
 
@@ -35,7 +37,7 @@ def _sources_in(folder: Path) -> Iterator[Path]:
 
 
 def _named_in(path: Path) -> Iterator[Path]:
-    """The files that it includes, and the folders of the libraries that it includes or links."""
+    """The files that a source includes, and the folders of the libraries that it includes or links."""
     text = path.read_text(encoding="latin-1")
     if path.name == "CMakeLists.txt" or path.suffix == ".cmake":
         for name in _LIBRARY.findall(text):
@@ -56,7 +58,7 @@ def _scanned(family: str) -> dict[Path, str]:
         fresh = set(named if path.is_dir() else (each.resolve() for each in named)) - seen
         found += fresh
         seen |= fresh
-    return {
+    return {_SETTINGS: _SETTINGS.name} | {
         path: str(path.relative_to(next((top for top in (home, ROOT) if path.is_relative_to(top)), path.parent)))
         for path in [*(ROOT / name for name in _SHARED), *found]
         if path.is_file()
@@ -68,14 +70,15 @@ def _learned_file(family: str) -> Path:
 
 
 def _learned(family: str) -> list[Path]:
-    return [Path(name) for name in files.read_json(_learned_file(family))] if _learned_file(family).exists() else []
+    path = _learned_file(family)
+    return [Path(name) for name in json.loads(path.read_bytes())] if path.exists() else []
 
 
 def learn_inputs(family: str, used: set[Path]) -> None:
     """Remembers what a build read that no scan finds, such as a header on a search path or a prebuilt library."""
     further = sorted(used - {path.resolve() for path in _scanned(family)})
     if further != _learned(family):
-        files.write_json(_learned_file(family), list(map(str, further)))
+        files.write_text(_learned_file(family), json.dumps(list(map(str, further))))
 
 
 def inputs_of(family: str) -> dict[Path, str]:

@@ -1,0 +1,2 @@
+cmake: .
+labels: labels.py
