@@ -3,7 +3,7 @@
 from rounds import baseline, medians
 from targets import Targets
 
-from scripts.sweep import published
+from cryptosweep.inputs import published
 
 EIGHT = "kpabe n=2048 modulus_bits=60 assignment=costliest"
 YARDSTICK = "aes-rate backend=portable"

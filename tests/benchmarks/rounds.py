@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections import defaultdict
 
-from scripts.environments import ROOT
+from cryptosweep.locations import ROOT
 
 
 def metrics_of(point):

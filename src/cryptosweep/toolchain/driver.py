@@ -61,6 +61,12 @@ class Driver(Struct, frozen=True):
         return msgspec.convert(answers, list[Estimate])
 
 
+def description_of(family: str) -> str:
+    """What the family's experiments.json should hold."""
+    described = subprocess.run([build.ensure_driver(family), "describe"], capture_output=True, check=True)
+    return json.dumps(json.loads(described.stdout), indent=1) + "\n"
+
+
 def driver_params(point: Point) -> Params:
     """The given parameters, with the data sets' files and the compiled programs."""
     experiment = point.experiment

@@ -16,6 +16,7 @@ from typing import Callable, Dict, Iterator, List, Optional
 
 from ..locations import ROOT, cache_directory
 
+_RATTLER = "py-rattler>=0.25.0,<=0.30.0"  # the older one is the last for Python 3.8 and 3.9
 _INSTALL_MICROMAMBA = """
 import asyncio, os, sys
 from pathlib import Path
@@ -51,10 +52,10 @@ def python_command() -> List[str]:
 
 @contextlib.contextmanager
 def exclusively(lock: Path) -> Iterator[None]:
-    """Waits for others that are making the same thing in the cache."""
+    """Waits for other processes and threads that are making the same thing in the cache."""
     lock.parent.mkdir(parents=True, exist_ok=True)
     with lock.open("w") as file:
-        fcntl.lockf(file, fcntl.LOCK_EX)
+        fcntl.flock(file, fcntl.LOCK_EX)
         yield
 
 
@@ -133,7 +134,7 @@ def fetch_micromamba(target: Path, log: Path) -> None:
         try:
             run_logged([sys.executable, "-m", "venv", os.path.join(work, "venv")], log)
             run_logged(
-                [python, "-I", "-m", "pip", "install", "--no-cache-dir", "--only-binary=:all:", "py-rattler==0.30.0"],
+                [python, "-I", "-m", "pip", "install", "--no-cache-dir", "--only-binary=:all:", _RATTLER],
                 log,
             )
             run_logged([python, "-I", "-c", _INSTALL_MICROMAMBA, work], log)

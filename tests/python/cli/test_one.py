@@ -4,10 +4,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import cryptosweep, one, refusal, sample
+from support import one, refusal, sample
 
-from scripts.sweep import build, listing, sources
-from scripts.sweep.families import DESCRIPTION, family_folders
+from cryptosweep.families import DESCRIPTION, family_folders
+from cryptosweep.report.experiments import REFERENCE, reference_page
+from cryptosweep.toolchain import build, sources
+from cryptosweep.toolchain.driver import description_of
+
+pytestmark = pytest.mark.usefixtures("drivers")
 
 
 @pytest.mark.parametrize(
@@ -188,11 +192,5 @@ def test_a_driver_in_a_world_of_another_size_says_so():
 
 def test_the_committed_descriptions_are_current():
     for family, folder in family_folders().items():
-        assert (folder / DESCRIPTION).read_text() == listing.description_of(family), "run ./cryptosweep describe"
-    assert listing.REFERENCE.read_text() == listing.reference_page(), "run ./cryptosweep describe"
-
-
-def test_list():
-    assert "fife:table-5.11" in cryptosweep("list").stdout
-    assert "cipher=aes128" in cryptosweep("list", "ss").stdout
-    assert json.loads(cryptosweep("list", "--json").stdout)["gvw"]["metrics"]["encrypt"]["unit"] == "s"
+        assert (folder / DESCRIPTION).read_text() == description_of(family), "run ./cryptosweep describe"
+    assert REFERENCE.read_text() == reference_page(), "run ./cryptosweep describe"

@@ -5,8 +5,9 @@ import warnings
 import pytest
 from support import cryptosweep, one, sample
 
-from scripts.sweep import build
+from cryptosweep.toolchain import build
 
+pytestmark = pytest.mark.usefixtures("drivers")
 PROGRAMS = ["cryptosweep-tests", "cryptosweep-wide-tests"]
 
 

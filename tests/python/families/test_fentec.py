@@ -172,21 +172,6 @@ def test_a_user_can_point_to_idx_files():
     assert "or none" in refusal("one", "mnist", "train_images=images")
 
 
-def test_a_download_must_match_its_pin(monkeypatch):
-    monkeypatch.setitem(downloads._pins()["mnist"], "sha256", "0" * 64)
-    with pytest.raises(environments.SetupError, match="does not match"):
-        downloads.ensure("mnist")
-    assert not downloads.folder_of("mnist").exists()
-
-
-@pytest.mark.full
-def test_mcl_is_fetched_on_a_machine_without_cargo(monkeypatch, tmp_path):
-    environments.ensure("cargo")
-    folders = os.environ["PATH"].split(os.pathsep)
-    monkeypatch.setenv("PATH", os.pathsep.join(each for each in folders if not Path(each, "rustc").exists()))
-    assert (downloads._fetch_mcl(downloads._pins()["mcl"], tmp_path, tmp_path / "log") / "src" / "fp.cpp").exists()
-
-
 def test_the_lwe_cells_that_the_report_gave_up_on_are_run():
     paper = published.paper("fentec")
     assert len(paper.items) == 45

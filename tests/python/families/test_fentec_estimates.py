@@ -5,17 +5,18 @@ import json
 import pytest
 from support import ROOT
 
-from scripts.sweep.budget import Budget
-from scripts.sweep.driver import Driver
-from scripts.sweep.families import experiments
-from scripts.sweep.points import Point
+from cryptosweep.families import experiments
+from cryptosweep.inputs.points import make_point
+from cryptosweep.model.budget import Budget
+from cryptosweep.toolchain.driver import Driver
 
+pytestmark = pytest.mark.usefixtures("drivers")
 REFERENCE = ROOT / "results" / "reference" / "points"
 EXPERIMENTS = [name for name, each in experiments().items() if each.family == "fentec" and name != "pairing-rate"]
 
 
 def estimates(experiment, *all_params):
-    points = [Point.make(experiments()[experiment], params, Budget()) for params in all_params]
+    points = [make_point(experiments()[experiment], params, Budget()) for params in all_params]
     return Driver.on_host("fentec", "conda").estimate(points)
 
 
@@ -34,8 +35,8 @@ def test_an_estimate_is_near_what_the_reference_run_took(experiment):
         seconds = record["provenance"]["wall_seconds"]
         memory = record["metrics"]["peak_memory"]["value"]
         # The slack is for starting a process, which is all that a small point does.
-        assert seconds / 2.5 - 0.5 < estimate["seconds"] < 2.5 * seconds + 0.5, record["params"]
-        assert memory / 1.5 < estimate["memory"] < 2 * memory + 3e8, record["params"]
+        assert seconds / 2.5 - 0.5 < estimate.seconds < 2.5 * seconds + 0.5, record["params"]
+        assert memory / 1.5 < estimate.memory < 2 * memory + 3e8, record["params"]
 
 
 @pytest.mark.parametrize(
@@ -61,12 +62,12 @@ def test_an_estimate_is_near_what_the_reference_run_took(experiment):
 )
 def test_a_point_that_fits_the_default_budget_is_estimated_within_it(experiment, params):
     (estimate,) = estimates(experiment, params)
-    assert all(estimate[name] < limit for name, limit in vars(Budget()).items()), estimate
+    assert all(getattr(estimate, name) < limit for name, limit in Budget().as_limits().items()), estimate
 
 
 def test_the_curve_scheme_is_linear_in_length_and_repeats_and_threads_share_it():
     base = {"length": 30_000}
     changes = [{}, {"length": 90_000}, {"repeats": 15}, {"threads": 3}]
-    usual, *others = (each["seconds"] for each in estimates("ipfe-ddh-ec", *(base | each for each in changes)))
+    usual, *others = (each.seconds for each in estimates("ipfe-ddh-ec", *(base | each for each in changes)))
     assert 15 < usual < 30
     assert [each / usual for each in others] == pytest.approx([3, 3, 1 / 3], rel=0.2)

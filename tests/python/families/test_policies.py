@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from support import NO_REPORT, cryptosweep, one, records, refusal, sweep_of
 
+pytestmark = pytest.mark.usefixtures("drivers")
 QUICK = {
     "fame": ("tables=false", "repeats=1"),
     "gpsw": ("tables=false", "repeats=1"),

@@ -8,13 +8,13 @@ import pytest
 from cluster import slurm_profile
 from support import NO_REPORT, cryptosweep, one, records, refusal, sweep_of
 
-from scripts.sweep.driver import Driver
+from cryptosweep.toolchain.driver import Driver
 
 GVW = {"N": 210, "t": 14, "length": 3}
 
 
 @pytest.fixture(scope="module")
-def image(tmp_path_factory):
+def image(tmp_path_factory, drivers):
     """From CRYPTOSWEEP_TEST_IMAGE, or built on a base that debootstrap makes, so that no registry is needed."""
     if "CRYPTOSWEEP_TEST_IMAGE" in os.environ:
         return Path(os.environ["CRYPTOSWEEP_TEST_IMAGE"])
@@ -45,8 +45,7 @@ def test_points_are_measured_inside_the_image(image, where, request):
     profile = slurm_profile(sbatch=["--ntasks-per-node=1"]) if where == "slurm" else ()
     prefix = request.getfixturevalue("cluster").prefix if where == "slurm" else ()
     cryptosweep("run", *sweeps, "--container", image, "--scratch", folder, *profile, *NO_REPORT, prefix=prefix)
-    with image.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    digest = hashlib.sha256(image.read_bytes()).hexdigest()
     stored = records()
     assert [(record["status"], record["provenance"]["container"]) for record in stored] == [
         ("ok", f"sha256:{digest}")

@@ -7,11 +7,14 @@ from pathlib import Path
 import pytest
 from support import NO_REPORT, ROOT, by_n, cryptosweep, history, one, records, refusal, rewrite_provenance, sweep_of
 
-from scripts.sweep import programs, sources
-from scripts.sweep.families import family_folders
-from scripts.sweep.staleness import is_stale
+from cryptosweep import api
+from cryptosweep.families import family_folders
+from cryptosweep.locations import PACKAGE
+from cryptosweep.store.staleness import is_stale
+from cryptosweep.toolchain import programs, sources
 
 
+@pytest.mark.usefixtures("drivers")
 def test_stale_points_are_measured_again_unless_they_are_to_be_kept():
     sweep = sweep_of({"n": 1}, {"n": 2})
     cryptosweep("run", sweep, *NO_REPORT)
@@ -54,9 +57,23 @@ def test_the_build_id_follows_every_source(toy, name):
 
 def test_sweeps_notes_and_results_in_a_familys_folder_leave_its_build_id(toy):
     before = sources.build_id.__wrapped__("toy")
-    for name in ("sweep.yaml", "README.md", "experiments.json", ".#scheme.cpp", "scheme.cpp~"):
+    for name in (
+        "sweep.yaml",
+        "README.md",
+        "experiments.json",
+        "family.yaml",
+        "labels.py",
+        ".#scheme.cpp",
+        "scheme.cpp~",
+    ):
         (toy / name).write_text("text")
     assert sources.build_id.__wrapped__("toy") == before
+
+
+def test_the_build_id_follows_the_compilers_pins_and_not_pythons(toy):
+    inputs = sources.inputs_of("toy").keys()
+    assert {ROOT / "envs" / "toolchain.yaml", PACKAGE / "toolchain" / "cmake.py"} <= inputs
+    assert ROOT / "envs" / "main.yaml" not in inputs
 
 
 @pytest.mark.parametrize(
@@ -74,6 +91,7 @@ def test_the_build_id_covers_the_libraries_that_a_family_uses(toy, name, text):
 
 
 @pytest.mark.parametrize("family", family_folders())
+@pytest.mark.usefixtures("drivers")
 def test_our_own_builds_read_nothing_that_the_scan_misses(family):
     """Or their ids would depend on what this machine's cache has learned."""
     assert sources._learned(family) == []
@@ -93,6 +111,7 @@ const Registration mine({.name = "mine", .summary = "", .metrics = {{"sum", "cou
 
 
 @pytest.mark.xdist_group("programs")  # they share the build folder
+@pytest.mark.usefixtures("drivers")
 def test_an_edit_to_any_input_of_a_build_is_measured():
     files = {
         "mine/experiments/mine.cpp": MINE,
@@ -125,15 +144,16 @@ def test_an_edit_to_any_input_of_a_build_is_measured():
     assert [record["metrics"]["sum"]["value"] for record in history() + records()] == [111, 222]
 
 
+@pytest.mark.usefixtures("drivers")
 def test_a_cryptol_point_is_stale_once_the_compiler_changes(monkeypatch, tmp_path):
     Path("five.cry").write_text("main : [3] -> Bit\nmain bits = bits == 5\n")
     cryptosweep("compile", "five.cry")
-    from_source, from_json = (one("obfuscation", f"program=five.{kind}", "mmap=dummy") for kind in ("cry", "json"))
+    from_source, from_json = (api.one("obfuscation", program=f"five.{kind}", mmap="dummy") for kind in ("cry", "json"))
     assert not is_stale(from_source)
 
-    copy = shutil.copytree(ROOT / "scripts/cryptol", tmp_path / "scripts/cryptol")
+    copy = shutil.copytree(PACKAGE / "cryptol", tmp_path / "cryptol")
     (copy / "prelude.cry").write_text((copy / "prelude.cry").read_text() + "\nanother = 1\n")
-    monkeypatch.setattr(programs, "ROOT", tmp_path)
+    monkeypatch.setattr(programs, "PACKAGE", tmp_path)
     monkeypatch.setattr(programs, "compiler_id", programs.compiler_id.__wrapped__)
     assert is_stale(from_source)
     assert not is_stale(from_json)

@@ -1,0 +1,33 @@
+"""`cryptosweep setup`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..execution.profile import load_modules, read_profile
+from ..families import datasets, experiments, family_folders
+from ..toolchain import build, container, downloads
+from ..toolchain.driver import Driver
+
+
+def command(
+    profile: Annotated[str, Option(metavar="NAME|DIR", help="For its modules, MPI and CUDA.")] = "local",
+    cuda: Annotated[bool, Option("--cuda", help="Also the drivers with the GPU kernels.")] = False,
+) -> int:
+    """Fetch and build everything ahead of time."""
+    site = read_profile(profile)
+    load_modules(site)
+    variants = [(family, "") for family in family_folders()]
+    if cuda:
+        with_gpu = {each.family for each in experiments().values() if "cuda" in each.parameters["backend"].choices}
+        variants += [(family, site.cuda) for family in sorted(with_gpu)]
+    for family, toolkit in variants:
+        print(f"{family}{' with CUDA' if toolkit else ''}: {build.ensure_driver(family, site.mpi, toolkit)}")
+    for dataset in sorted(datasets()):
+        print(f"{dataset}: {downloads.ensure(dataset)}")
+    build.ensure_loopback_library()
+    container.write_manifest({family: Driver.on_host(family, site.mpi, toolkit) for family, toolkit in variants})
+    print(f"snakemake: {Path(sys.executable).with_name('snakemake')}")
+    return 0
