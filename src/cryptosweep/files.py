@@ -18,7 +18,7 @@ from .model.quantities import format_size
 
 PARTIAL = ".partial"
 MAX_TEXT_BYTES = 64 * 2**20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "mac_roman"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _NUMBERS = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?(,-?\d+)*")
 
 
@@ -33,7 +33,7 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
     if len(raw) > max_bytes:
         raise BadInput(f"{path} is larger than the limit of {format_size(max_bytes)}")
-    # Letter statistics misread short files. A sample of one byte leaves the first encoding in which all is valid.
+    # Letter statistics misread short files. With a sample of one byte, the first encoding that fits wins.
     match = charset_normalizer.from_bytes(
         raw, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
     ).best()

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from scripts.cryptol.compiler import compile_file
-from scripts.sweep.errors import BadInput
+from cryptosweep.cryptol.compiler import compile_file
+from cryptosweep.model.errors import BadInput
 
 
 def compiled(source, **options):

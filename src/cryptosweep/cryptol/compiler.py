@@ -18,6 +18,7 @@ from .modules import read_sources
 from .precedence import Reading
 from .printing import show_value
 from .program import Program
+from .stack import with_deep_stack
 from .values import as_bit, as_sequence, call, flatten, leaves, ready, word
 
 __all__ = ["Program", "compile_file"]
@@ -83,7 +84,9 @@ def compile_file(
     max_width: int = limits.DEFAULT_MAX_WIDTH,
 ) -> Program:
     """`main`, `valid` and `grouping` are expressions that replace the file's own. Raises only BadInput."""
-    checked = functools.partial(check, read_sources(Path(path))[0], {"main": main, "valid": valid, "grouping": grouping})
+    checked = functools.partial(
+        check, read_sources(Path(path))[0], {"main": main, "valid": valid, "grouping": grouping}
+    )
 
     def build(reading: Reading, entries: Entries) -> Program:
         """With the narrowest guess for each width, as in 2016, and with wider ones if a number outgrows those."""
@@ -97,4 +100,4 @@ def compile_file(
                 return _build(widened, max_width, is_widened=True)
         raise refusal
 
-    return Dialects(checked, build).program()
+    return with_deep_stack(Dialects(checked, build).program)

@@ -1,6 +1,5 @@
 """Where an error is, and the caps that keep a bad program from taking the machine."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -63,9 +62,6 @@ class Meter:
 
     @contextmanager
     def guarding(self) -> Iterator[None]:
-        # A lazy fold nests once for each element. Python keeps such frames on the heap.
-        depth = sys.getrecursionlimit()
-        sys.setrecursionlimit(max(depth, MAX_CALL_DEPTH))
         try:
             yield
         except Refusal as refusal:
@@ -73,5 +69,3 @@ class Meter:
         except RecursionError as error:
             error.__traceback__ = None
             raise self.place.error("this nests too deeply, or is a recursion that never ends", OverLimit) from None
-        finally:
-            sys.setrecursionlimit(depth)

@@ -2,7 +2,6 @@
 
 import functools
 import re
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,7 +29,6 @@ _ESCAPES = {"a": 7, "b": 8, "t": 9, "n": 10, "v": 11, "f": 12, "r": 13, '"': 34,
 _UNSUPPORTED = ("newtype", "include", "primitive", "parameter", "submodule", "infix", "infixl", "infixr", "let")
 
 _LAYOUT = Layout()
-_PARSING = threading.Lock()
 
 
 @functools.cache
@@ -126,9 +124,11 @@ def _number(place: Place, text: str) -> tuple[int, int | None]:
     return int(digits, base), bits * len(digits) if bits else None
 
 
-def _characters(place: Place, quoted: str) -> list[Expression]:
+def _characters(place: Place, literal: str) -> list[Expression]:
     found: list[Expression] = []
-    for hexadecimal, decimal, escaped, plain in re.findall(r"\\x([\da-fA-F]{1,4})|\\(\d{1,4})|\\(.)|(.)", quoted[1:-1]):
+    for hexadecimal, decimal, escaped, plain in re.findall(
+        r"\\x([\da-fA-F]{1,4})|\\(\d{1,4})|\\(.)|(.)", literal[1:-1]
+    ):
         if escaped and escaped not in _ESCAPES:
             raise place.error(f"unknown escape \\{escaped}")
         if hexadecimal or decimal:
@@ -136,7 +136,7 @@ def _characters(place: Place, quoted: str) -> list[Expression]:
         else:
             code = _ESCAPES[escaped] if escaped else ord(plain)
         if code > 255:
-            raise place.error(f"{quoted(quoted)} has a character that does not fit in 8 bits")
+            raise place.error(f"{quoted(literal)} has a character that does not fit in 8 bits")
         found.append(syntax.Literal(place, code, 8))
     return found
 
@@ -384,9 +384,8 @@ def _unexpected(token: Token, text: str) -> str:
 @functools.lru_cache(MAX_MODULES + 3)  # a program is built anew for each reading, with its three overrides
 def _tree(text: str, file: str, start: str) -> Tree[Token]:
     try:
-        with _PARSING:
-            _LAYOUT.is_module = start == "module"
-            return _lark().parse(text, start=start)
+        _LAYOUT.is_module = start == "module"
+        return _lark().parse(text, start=start)
     except UnexpectedCharacters as error:
         raise Place(file, error.line).error(f"syntax error: unexpected {quoted(error.char)}") from None
     except UnexpectedToken as error:

@@ -11,6 +11,7 @@ from ..files import MAX_TEXT_BYTES, read_text
 from ..model.errors import BadInput
 
 DELIMITERS = ",;\t|"
+MAX_TITLE_LINES = 50
 #: Not a spreadsheet's error, such as #DIV/0!, #NAME? or #N/A, nor the #### of a narrow column.
 _COMMENT = re.compile(r"(?!(#[A-ZÄÖÜ/0.]+[!?]|#N/?[A-Z]|#{3,})$)#")
 #: Stands for "" while the csv module reads, which takes that for a blank cell. No text file holds it.
@@ -53,17 +54,18 @@ def _is_comment(row: Row) -> bool:
     return bool(_COMMENT.match(row.cell(0)))
 
 
-def _find_header(text: str, is_heading: Callable[[str], bool]) -> tuple[str, int]:
-    """The delimiter and the line that give the most known headings; titles may come before."""
-    opening = "\n".join(text.split("\n", 50)[:50])
-    scores = [
-        (sum(map(is_heading, row.cells)), -row.line, -order)
-        for order, delimiter in enumerate(DELIMITERS)
-        for row in _rows(opening, delimiter)
-        if any(row.cells) and (row.cells[0] == "#" or not _is_comment(row))  # a lone # heads the rows' numbers
+def _delimiter(lines: list[str], is_heading: Callable[[str], bool]) -> str:
+    """Sniffed from the header alone, because titles, decimal commas and policies mislead the sniffer."""
+    candidates = [line for line in lines if line.strip() and not re.match(r' *"?#(?![\t;,|"])', line)]
+    header = max(candidates, key=lambda line: sum(map(is_heading, re.findall(r"\w[\w -]*\b", line))), default="")
+    sniffer = csv.Sniffer()
+    sniffer.preferred = [
+        each for each in DELIMITERS if any(is_heading(cell.strip(' "')) for cell in header.split(each))
     ]
-    _, line, order = max(scores, default=(0, 0, 0))
-    return DELIMITERS[-order], -line
+    try:
+        return sniffer.sniff(header, DELIMITERS).delimiter
+    except csv.Error:
+        return ","  # a single column
 
 
 def _check_quotes(path: Path, lines: list[str], first: int, delimiter: str) -> None:
@@ -85,13 +87,17 @@ def _check_quotes(path: Path, lines: list[str], first: int, delimiter: str) -> N
 def read_table(path: Path, is_heading: Callable[[str], bool]) -> Table | None:
     """Without blank rows, comments and repeats of the header. None if nothing is left."""
     text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
-    delimiter, line = _find_header(text, is_heading)
-    if not line:
-        return None
     lines = text.split("\n")
-    _check_quotes(path, lines, line, delimiter)
-    header, *below = [row for row in _rows(text, delimiter) if row.line >= line]
-    quotes_everything = lines[line - 1].lstrip().startswith('"')
+    delimiter = _delimiter(lines[:MAX_TITLE_LINES], is_heading)
+    parsed = _rows(text, delimiter)
+    # A lone # heads the rows' numbers.
+    top = [row for row in parsed[:MAX_TITLE_LINES] if any(row.cells) and (row.cells[0] == "#" or not _is_comment(row))]
+    if not top:
+        return None
+    header = max(top, key=lambda row: sum(map(is_heading, row.cells)))
+    _check_quotes(path, lines, header.line, delimiter)
+    below = [row for row in parsed if row.line > header.line]
+    quotes_everything = lines[header.line - 1].lstrip().startswith('"')
     quotes_blank_rows = quotes_everything and len(header.cells) > 1
     filled = [row for row in below if any(row.cells) or (row.quoted_empty and not quotes_blank_rows)]
     headings = [cell.casefold() for cell in header.cells]

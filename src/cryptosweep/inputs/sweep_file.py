@@ -12,10 +12,10 @@ from ..model.budget import Budget, Limits
 from ..model.errors import BadInput, error_context
 from ..model.experiment import Experiment, Params, Value
 from .budgets import parse_limit
-from .documents import Node, read_yaml
 from .grid import MAX_POINTS, Entry, experiments_using, shared_parameter
 from .point_lists import read_point_list
 from .values import check_list, parse_value
+from .yaml_nodes import Node, read_yaml
 
 
 def _value(experiment: Experiment, name: str, node: Node) -> Value:

@@ -1,24 +1,24 @@
 """The Cryptol subset: each feature's meaning, each error's line, and the caps."""
 
+import os
 import random
 import re
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from cryptol_support import compiled, refusal, table, value_of
 
-from scripts.cryptol import bits, limits, machine
-from scripts.cryptol.modules import PROGRAMS, source_files
-from scripts.sweep.errors import BadInput
+from cryptosweep.cryptol import bits, limits, machine, stack
+from cryptosweep.cryptol.compiler import compile_file
+from cryptosweep.cryptol.modules import PROGRAMS, source_files
+from cryptosweep.model.errors import BadInput
 
-ROOT = Path(__file__).resolve().parents[2]
-
-
-@pytest.fixture(scope="session")
-def drivers():
-    """The compiler needs none."""
+ROOT = Path(__file__).resolve().parents[3]
 
 
 @pytest.mark.parametrize(
@@ -204,7 +204,7 @@ def test_encodings_and_layouts(source):
         ("a = 1\nb = 0b12", 2, "not a number"),
         ("a = 1\nb = " + "9" * 5000, 2, "more than 8,192 bits"),
         ('a = 1\nb = "\u20ac"', 2, "8 bits"),
-        (b"a = 1\n// \xff", 2, "not UTF-8"),
+        (b"a = 1\nb = \xff", 2, "unexpected '\xff'"),
         ("a = 1\nb = 1 < 2 < 3", 2, "parentheses"),
         ("a = 1\na = 2", 2, "already declared on line 1"),
         ("a = 1\nb : Bit", 2, "no definition"),
@@ -312,10 +312,26 @@ def test_imports_are_sought_beside_then_on_the_path_then_among_ours(monkeypatch)
 
 def test_listing_sources_loads_neither_library():
     script = (
-        "import sys; from scripts.cryptol.modules import *;"
+        "import sys; from cryptosweep.cryptol.modules import *;"
         "print(len(source_files(PROGRAMS / 'comparison-mc.cry')), {'lark', 'oxidd'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "3 set()\n"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT / "src", text=True) == "3 set()\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_source_as_people_save_it(encoding):
+    assert compiled("// caf\xe9\r\nmain (_ : [1]) = '\xe9'\r\n".encode(encoding)).outputs == ["233"]
+
+
+@pytest.mark.parametrize("version", [(3, 10), sys.version_info])
+def test_threads_compile_deep_programs_and_leave_the_process_as_it_was(monkeypatch, version):
+    monkeypatch.setattr(stack, "sys", SimpleNamespace(**vars(sys) | {"version_info": version}))
+    Path("p.cry").write_text("main (_ : [1]) = foldl (+) (0 : Integer) [1 .. 1000]")
+    before = sys.getrecursionlimit(), threading.stack_size(), dict(os.environ)
+    with ThreadPoolExecutor(3) as pool:
+        assert [program.outputs for program in pool.map(compile_file, ["p.cry"] * 3)] == [["500500"]] * 3
+    assert "unknown name" in refusal("main = nothing")
+    assert (sys.getrecursionlimit(), threading.stack_size(), dict(os.environ)) == before
 
 
 def mutated(generator, tokens):
@@ -354,6 +370,6 @@ def test_a_mutated_source_gives_a_program_or_one_line(monkeypatch):
         try:
             outcomes.append(bool(compiled(source).to_json()["steps"]))
         except BadInput as error:
-            assert re.fullmatch(r"p\.cry:\d+: .+", str(error)), source
+            assert re.fullmatch(r"p\.cry(:\d+:| is not a text file;) .+", str(error)), source
             outcomes.append(False)
     assert 10 < sum(outcomes) < 390

@@ -8,12 +8,7 @@ import random
 import pytest
 from cryptol_support import compiled, refusal, table
 
-from scripts.cryptol import limits
-
-
-@pytest.fixture(scope="session")
-def drivers():
-    """The compiler needs none."""
+from cryptosweep.cryptol import limits
 
 
 def as_number(bits):

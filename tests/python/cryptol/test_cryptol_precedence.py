@@ -6,12 +6,7 @@ from pathlib import Path
 import pytest
 from cryptol_support import compiled, refusal, table
 
-from scripts.cryptol import dialects
-
-
-@pytest.fixture(scope="session")
-def drivers():
-    """The compiler needs none."""
+from cryptosweep.cryptol import dialects
 
 
 def source(body):

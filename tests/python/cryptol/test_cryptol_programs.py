@@ -10,16 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from scripts.cryptol.compiler import compile_file
-from scripts.cryptol.modules import PROGRAMS
-from scripts.sweep import cli
+from cryptosweep.cli import app as cli
+from cryptosweep.cryptol.compiler import compile_file
+from cryptosweep.cryptol.modules import PROGRAMS
 
-ROOT = Path(__file__).resolve().parents[2]
-
-
-@pytest.fixture(scope="session")
-def drivers():
-    """The compiler needs none."""
+ROOT = Path(__file__).resolve().parents[3]
 
 
 def product(document, symbols):

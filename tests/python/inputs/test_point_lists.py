@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from scripts.sweep.errors import BadInput
-from scripts.sweep.families import experiment_named
-from scripts.sweep.point_lists import read_points
+from cryptosweep.families import experiment_named
+from cryptosweep.inputs.point_lists import read_point_list
+from cryptosweep.model.errors import BadInput
 
 
 def rows(experiment, saved):
     Path("p.csv").write_text(saved)
-    return [values for _, values in read_points(Path("p.csv"), experiment_named(experiment))]
+    return [values for _, values in read_point_list(Path("p.csv"), experiment_named(experiment))]
 
 
 @pytest.mark.parametrize(
@@ -32,9 +32,9 @@ def rows(experiment, saved):
         ("bfe", "False positive\n0.1%\n", [{"false_positive": 0.001}]),
     ],
 )
-def test_cells(experiment, saved, expected, capsys):
+def test_cells(experiment, saved, expected, caplog):
     assert rows(experiment, saved) == expected
-    assert not capsys.readouterr().err
+    assert not caplog.text
 
 
 @pytest.mark.parametrize(
@@ -43,6 +43,9 @@ def test_cells(experiment, saved, expected, capsys):
         ("punctures,Remarks\n10,small\n20,average\n", "the column 'Remarks'"),
         ('Notes;punctures\n"two\nlines";10\n;20\n', "the column 'Notes'"),
         ("punctures,Owner\n10,Ada\n20\n", "the column 'Owner'"),
+        ("punctures;Remarks, if any\n10;a, b\n20;c, d\n", "the column 'Remarks, if any'"),
+        ("punctures,Owner; team\n10,a; b\n20,c; d\n", "the column 'Owner; team'"),
+        ("# seed; punctures\npunctures,Owner\n10,a;b\n20,c;d\n", "the column 'Owner'"),
         ("#,punctures\n1,10\n2,20\n", "the column '#'"),
         (",punctures\n0,10\n1,20\n", "the column 1"),
         ("punctures,Remarks\n10,\n,the large ones\n20,\n", "p.csv:3: left out a row that gives no parameter"),
@@ -50,9 +53,9 @@ def test_cells(experiment, saved, expected, capsys):
         ("punctures,seed\n10,\n20,\nAverage:,15\n", "p.csv:4: left out the summary row 'Average:'"),
     ],
 )
-def test_what_is_left_out_is_named(saved, omission, capsys):
+def test_what_is_left_out_is_named(saved, omission, caplog):
     assert rows("bfe", saved) == [{"punctures": 10}, {"punctures": 20}]
-    assert capsys.readouterr().err.count(omission) == 1
+    assert caplog.text.count(omission) == 1
 
 
 @pytest.mark.parametrize(

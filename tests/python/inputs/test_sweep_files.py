@@ -3,11 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from scripts.sweep import quantities, targets
-from scripts.sweep.budget import Budget, parse_budget_flags
-from scripts.sweep.errors import BadInput
-from scripts.sweep.grid import expand, with_overrides
-from scripts.sweep.one import point_from_words
+from cryptosweep.inputs import targets
+from cryptosweep.inputs.budgets import parse_budget_flags
+from cryptosweep.inputs.words import point_from_words
+from cryptosweep.model import quantities
+from cryptosweep.model.budget import Budget
+from cryptosweep.model.errors import BadInput
 
 CLEAN = """\
 defaults: {repeats: 5, seed: 1, threads: 1}
@@ -23,11 +24,12 @@ experiments:
   - experiment: ss
     points: [{circuit: parity, length: 1000}, {circuit: hamming, length: 60000}]
 """
+DOUBLING_MERGES = ", ".join(f"&a{n + 1} {{<<: [*a{n}, *a{n}]}}" for n in range(40))
 
 
 def points(text, overrides=(), limits=None):
     Path("s.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
-    return expand(with_overrides(targets.entries_of("s.yaml", Path()), overrides), limits or {})
+    return targets.read_points(["s.yaml"], list(overrides), limits or {})
 
 
 def given(text, *more):
@@ -64,7 +66,7 @@ def test_an_input_file_counts_by_its_contents_and_is_found_beside_the_sweep():
     for name, text in (("a", "same"), ("b", "same"), ("c", "other")):
         Path("folder", name).write_text(text)
     Path("folder/s.yaml").write_text(entry("ss", "grid: {circuit: bristol, file: [a, b, c]}"))
-    found = expand(targets.entries_of("folder/s.yaml", Path()), {})
+    found = targets.read_points(["folder/s.yaml"], [], {})
     assert [point.given["file"] for point in found] == [str(Path("folder", name).absolute()) for name in "ac"]
 
 
@@ -168,11 +170,12 @@ def test_a_number_is_not_split_at_its_separator(experiment, override):
         points(entry(experiment, body))
 
 
-def test_a_list_that_looks_like_one_number_stays_a_list_and_says_so(capsys):
+def test_a_list_that_looks_like_one_number_stays_a_list_and_says_so(caplog):
     assert given(entry("ss", ""), ["length=64,128"]) == [{"length": 64}, {"length": 128}]
-    assert "read as 2 values, and not as 64128" in capsys.readouterr().err
+    assert "read as 2 values, and not as 64128" in caplog.text
+    caplog.clear()
     assert given(entry("ss", ""), ["length=2,30,1000"]) == [{"length": length} for length in (2, 30, 1000)]
-    assert not capsys.readouterr().err
+    assert not caplog.text
 
 
 def test_the_empty_text_in_a_grid():
@@ -185,6 +188,26 @@ def test_include_and_merge_keys():
     assert len(points("include: fife:table-5.11")) == 30
 
 
+def test_own_keys_outrank_merged_ones_and_the_first_merge_the_second():
+    rows = "[&a {length: 3, seed: 2}, &b {LENGTH: 4, <<: *a}, {<<: [*b, *a], seed: 5}, *b]"
+    expected = [{"length": 3, "seed": 2}, {"length": 4, "seed": 2}, {"length": 4, "seed": 5}]
+    assert given(entry("ss", f"points: {rows}")) == expected
+
+
+def test_relative_paths_start_from_the_base():
+    Path("folder").mkdir()
+    Path("folder/circuit").touch()
+    Path("folder/a:b").write_text(entry("ss", "grid: {circuit: bristol}"))
+    [point] = targets.read_points(["a:b"], ["file=circuit"], {}, Path("folder"))
+    assert point.given["file"] == str(Path("folder/circuit").absolute())
+    assert targets.items_to_report(["a:b"], Path("folder")) == []
+
+
+def test_only_the_tabs_that_indent_are_expanded(caplog):
+    assert given('experiments:\n\t- {experiment: faulty, grid: {label: "a\tb"}}') == [{"label": "a\tb"}]
+    assert "s.yaml: tabs count as 2 columns" in caplog.text
+
+
 @pytest.mark.parametrize(
     "saved",
     [
@@ -194,7 +217,8 @@ def test_include_and_merge_keys():
         CLEAN.encode("utf-16"),
         ("# caf\xe9\n" + CLEAN).encode("cp1252"),
         CLEAN.replace("  ", "\t"),
-        CLEAN.replace("    ", "\t"),
+        re.sub("(?m)^  ", "\t", CLEAN),
+        CLEAN.replace("  - ", "-\t").replace("\n    ", "\n\t"),
         CLEAN.replace(": ", ":\t"),
         CLEAN.upper(),
         CLEAN.lower(),
@@ -260,7 +284,11 @@ def test_bad_point_lists(saved, message):
         (entry("ss", "grid: {seed: {from: 1, to: 1e6}, length: {from: 1, to: 1e6}}"), "1,000,000,000,000 points"),
         ("defaults: {threads: 2}\n" + entry("gvw-cover", ""), "s.yaml:1: gvw-cover does not use threads"),
         ("defaults: {repeat: 2}\n" + entry("ss", ""), "s.yaml:1: unknown parameter 'repeat'"),
-        ("experiments:\n\t\t- experiment: ss\n grid: {}\n", "s.yaml:2: tabs"),
+        ("experiments:\n\t\t- experiment: ss\n grid: {}\n", "s.yaml:3: not valid YAML"),
+        (CLEAN.replace("    ", "\t"), "tabs count as 2 columns, so indent with spaces"),
+        (entry("ss", "points: [{<<: 3}]"), "s.yaml:3: not valid YAML: expected a mapping"),
+        (entry("ss", "points: [{<<: {seed: 1}, length: 2, LENGTH: 3}]"), "the key 'length' is repeated"),
+        (entry("ss", f"points: [&a0 {{seed: 1}}, {DOUBLING_MERGES}]"), "more than 10,000 keys"),
         (entry("ss", "grid: {length: 50,000}"), "s.yaml:3: a comma ends the value before '000'"),
         (entry("fame", "points: [{have: null}]"), "s.yaml:3: have: null is no value"),
         (entry("kpabe", "grid:\n      policy: ! (a or b)"), "s.yaml:4: put quotes around a value that starts with !"),
@@ -280,4 +308,4 @@ def test_refusals_name_the_line(text, message):
 
 @pytest.mark.parametrize("name", targets.sweep_names())
 def test_the_shipped_sweeps_expand(name):
-    assert len(expand(targets.entries_of(name, Path()), {})) > 20
+    assert len(targets.read_points([name], [], {})) > 20
