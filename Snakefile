@@ -1,37 +1,33 @@
-"""build, fetch and compile -> plan -> measure -> collect -> report
+"""build, fetch and compile -> plan -> measure -> collect -> tables, figures and the page
 
-./cryptosweep run starts this. So does: snakemake --config sweep=fife out=DIR
+snakemake --config sweep=fife out=DIR                          a sweep, and its whole report
+snakemake results/local/report/tables/fife-table-5.11.tex      one table, and just its points
+
+./cryptosweep run calls this. docs/workflow.md describes the rules and the config keys.
 """
 
-import sys
-
-sys.path.insert(0, str(workflow.current_basedir))
-
-from scripts.sweep.jobs import STEP, Jobs
-from scripts.sweep.plain import PlainRun
-
-jobs = Jobs()
-
-if not config.get("opened"):
-    plain = PlainRun(config, is_job=workflow.remote_exec)
-
-    workdir: plain.folder
-
-    if not workflow.remote_exec:
-
-        onstart:
-            jobs.use(plain.start())
-
-        onsuccess:
-            plain.finish()
+include: "rules/common.smk"
 
 
 rule all:
     input:
-        "work/reported",
+        REPORT / "index.html",
+    default_target: True
     localrule: True
 
 
 include: "rules/prepare.smk"
 include: "rules/measure.smk"
 include: "rules/report.smk"
+
+
+onstart:
+    session.on_start()
+
+
+onsuccess:
+    session.on_end()
+
+
+onerror:
+    session.run.mark_outdated()

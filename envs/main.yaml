@@ -20,6 +20,7 @@ dependencies:
   - pip=26.2.1
   - pip:
       - snakemake==9.27.2
+      - snakemake-executor-plugin-cluster-generic==1.0.9
       - snakemake-executor-plugin-slurm==2.8.0
       - snakemake-executor-plugin-slurm-jobstep==0.6.1
       - snakemake-interface-common==1.23.0

@@ -1,29 +1,52 @@
-MEASURE = "{STEP} measure --batch {wildcards.batch} --attempt {resources.attempt} --megabytes {resources.megabytes}"
-
-
-wildcard_constraints:
-    batch=r"\d+",
+# A job adds each record to the store as soon as it has it. The store's files are no rule's outputs, because Snakemake
+# deletes the outputs of a job that fails.
 
 
 rule measure:
+    input:
+        driver=driver_of_batch,
+        batch=RUNS / "{run}" / "plan" / "{batch}.json",
     output:
-        touch("work/done/{batch}"),
-    retries: jobs.retries(is_inside_job=workflow.remote_exec)
-    threads: jobs.cores
+        temp(RUNS / "{run}" / "batches" / "{batch}.jsonl"),
+    log:
+        LOGS / "measure" / "{run}" / "{batch}.log",
+    params:
+        step=STEP,
+        store=lambda wildcards: store.directory,
+    threads: batch_resources.threads
     resources:
-        **jobs.resources(),
+        **batch_resources.of_job(),
+    retries: allocation.ATTEMPTS - 1 if profile.is_remote else 0
+    conda:
+        "../envs/main.yaml"
     shell:
-        MEASURE
+        "{params.step} measure -- {params.store:q} {input.batch:q} {output:q}"
+        " {resources.attempt} {resources.mem_mb_per_cpu} &> {log:q}"
 
 
-rule measure_mpi:
+use rule measure as measure_mpi with:
     output:
-        touch("work/done-mpi/{batch}"),
-    retries: jobs.retries(is_inside_job=workflow.remote_exec)
-    threads: jobs.cores
+        temp(RUNS / "{run}" / "mpi-batches" / "{batch}.jsonl"),
     resources:
-        **jobs.resources(),
+        **batch_resources.of_job(),
         mpi="srun",
-        tasks=jobs.ranks,
+        tasks=batch_resources.ranks,
+
+
+rule collect:
+    input:
+        batches=measured_batches,
+        records=stored_records,
+    output:
+        MEASUREMENTS,
+    log:
+        LOGS / "collect.log",
+    params:
+        step=STEP,
+        store=lambda wildcards: store.directory,
+        builds=build_ids,
+    conda:
+        "../envs/main.yaml"
+    localrule: True
     shell:
-        MEASURE
+        "{params.step} collect -- {params.store:q} &> {log:q}"

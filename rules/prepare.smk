@@ -1,40 +1,68 @@
+# Other runs share the cache, so its files are flagged with update(), which keeps Snakemake from deleting them.
+
+
 rule build:
+    input:
+        sources_of_driver,
     output:
-        touch("work/built/{family}"),
-    wildcard_constraints:
-        family=r"[\w-]+",
+        update(CACHE / "drivers" / "{version}" / "{name}"),
+    log:
+        LOGS / "build" / "{version}" / "{name}.log",
+    params:
+        step=STEP,
+        family=family_to_build,
+        mpi=profile.mpi,
+        cuda=lambda wildcards: session.run.drivers[family_to_build(wildcards)].cuda,
+    conda:
+        "../envs/main.yaml"
     localrule: True
     shell:
-        "{STEP} build --family {wildcards.family:q}"
+        "{params.step} build {params.family:q} {output:q} {params.mpi:q} '{params.cuda}' &> {log:q}"
 
 
 rule fetch:
     output:
-        touch("work/fetched/{dataset}"),
-    wildcard_constraints:
-        dataset=r"[\w-]+",
+        update(directory(CACHE / "downloads" / "{name}-{version}")),
+    log:
+        LOGS / "fetch" / "{name}-{version}.log",
+    params:
+        step=STEP,
+    conda:
+        "../envs/main.yaml"
     localrule: True
     shell:
-        "{STEP} fetch --dataset {wildcards.dataset:q}"
+        "{params.step} fetch {wildcards.name} &> {log:q}"
 
 
 rule compile:
     output:
-        touch("work/compiled/{program}"),
-    wildcard_constraints:
-        program=r"[0-9a-f]+",
+        update(CACHE / "programs" / "{version}.json"),
+    log:
+        LOGS / "compile" / "{version}.log",
+    params:
+        step=STEP,
+        program=program_to_compile,
+    conda:
+        "../envs/main.yaml"
     localrule: True
     shell:
-        "{STEP} compile --program {wildcards.program}"
+        "{params.step} compile {params.program:q} &> {log:q}"
 
 
 checkpoint plan:
     input:
-        jobs.drivers,
-        jobs.datasets,
-        jobs.programs,
+        drivers=list(DRIVERS),
+        datasets=[downloads.folder_of(dataset) for dataset in DATASETS],
+        programs=list(PROGRAMS),
     output:
-        "work/plan.json",
+        directory(RUNS / "{run}" / "plan"),
+    log:
+        LOGS / "plan" / "{run}.log",
+    params:
+        step=STEP,
+        request=lambda wildcards: session.request,
+    conda:
+        "../envs/main.yaml"
     localrule: True
     shell:
-        "{STEP} plan"
+        "{params.step} plan {params.request:q} {output:q} &> {log:q}"

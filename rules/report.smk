@@ -1,18 +1,89 @@
-rule collect:
-    input:
-        lambda _: checkpoints.plan.get() and jobs.measured(),
-    output:
-        touch("work/collected"),
-    localrule: True
-    shell:
-        "{STEP} collect"
+# A report never replaces a file that a user edited, so its outputs are flagged with update(), and Snakemake leaves them
+# for the step to check.
 
 
-rule report:
+rule table:
     input:
-        "work/collected",
+        MEASUREMENTS,
+        sources_of_section,
     output:
-        touch("work/reported"),
+        update(REPORT / "tables" / "{name}.tex"),
+        update(REPORT / "tables" / "{name}.csv"),
+    log:
+        LOGS / "table" / "{name}.log",
+    params:
+        step=STEP,
+        store=lambda wildcards: store.directory,
+    conda:
+        "../envs/main.yaml"
     localrule: True
     shell:
-        "{STEP} report"
+        "{params.step} table -- {params.store:q} {wildcards.name} &> {log:q}"
+
+
+rule figure:
+    input:
+        MEASUREMENTS,
+        sources_of_section,
+    output:
+        update(REPORT / "figures" / "{name}.pdf"),
+        update(REPORT / "figures" / "{name}.svg"),
+        update(REPORT / "figures" / "{name}.png"),
+    log:
+        LOGS / "figure" / "{name}.log",
+    params:
+        step=STEP,
+        store=lambda wildcards: store.directory,
+    conda:
+        "../envs/main.yaml"
+    localrule: True
+    shell:
+        "{params.step} figure -- {params.store:q} {wildcards.name} &> {log:q}"
+
+
+# The whole report has hundreds of files, so one job makes all those of a paper. A file that is asked for by itself
+# comes from the two rules above.
+for chapter in chapters.chapter_names():
+
+    rule:
+        name:
+            f"report_{chapter}"
+        input:
+            MEASUREMENTS,
+            chapters.sources_of(chapter),
+        output:
+            [update(REPORT / file) for file in chapters.fixed_files(chapter)],
+            listing=store.work / "chapters" / f"{chapter}.txt",
+        log:
+            LOGS / "report" / f"{chapter}.log",
+        params:
+            step=STEP,
+            store=lambda wildcards: store.directory,
+        conda:
+            "../envs/main.yaml"
+        localrule: True
+        shell:
+            "{params.step} chapter -- {params.store:q} {output.listing:q} {threads} &> {log:q}"
+
+    workflow.ruleorder("table", "figure", f"report_{chapter}")
+
+
+rule page:
+    input:
+        MEASUREMENTS,
+        chapters.page_sources(),
+        parts_of_page,
+    output:
+        update(REPORT / "index.html"),
+        [] if session.items else update(REPORT / "records" / "index.html"),
+    log:
+        LOGS / "page.log",
+    params:
+        step=STEP,
+        store=lambda wildcards: store.directory,
+        shown=session.items,
+    conda:
+        "../envs/main.yaml"
+    localrule: True
+    shell:
+        "{params.step} page -- {params.store:q} {params.shown:q} &> {log:q}"

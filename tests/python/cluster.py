@@ -44,7 +44,11 @@ class Cluster:
         return self.ask("squeue", "--noheader", "--format=%i").split()
 
 
-def slurm_profile(**settings):
+def slurm_profile(config=None, **resources):
+    """As a site would write it: it knows nothing of cryptosweep, unless `config` is given."""
+    profile = {"executor": "slurm", "jobs": 10, "latency-wait": 10, "slurm-no-requeue": True}
+    profile |= {"slurm-init-seconds-before-status-checks": 1, "seconds-between-status-checks": 1}
+    profile["default-resources"] = {"slurm_partition": "main", "mem_mb": 1000, "runtime": 30} | resources
     Path("site").mkdir(exist_ok=True)
-    Path("site/profile.yaml").write_text(json.dumps({"executor": "slurm", "partition": "main", "poll": 1} | settings))
+    Path("site/config.yaml").write_text(json.dumps(profile | ({"config": config} if config else {})))
     return "--profile", "site"

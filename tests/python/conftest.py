@@ -22,10 +22,11 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.skip(reason="slow; ./cryptosweep test --full runs it"))
 
 
-@pytest.fixture(scope="session", autouse=True)
+@pytest.fixture(scope="session")
 def drivers():
     """Built once, so that no test's output has a build or a download in it."""
-    from scripts.sweep import build, downloads, families
+    from cryptosweep import families
+    from cryptosweep.toolchain import build, downloads
 
     for family in families.family_folders():
         build.ensure_driver(family)
@@ -47,14 +48,14 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def programs():
     """The folder of the C++ tests' programs."""
-    from scripts.sweep import build
+    from cryptosweep.toolchain import build
 
     with build.built(["cryptosweep-tests", "cryptosweep-wide-tests", "second-party"]) as folder:
         return folder / "tests" / "cpp"
 
 
 @pytest.fixture(scope="session")
-def cluster():
+def cluster(drivers):
     from cluster import Cluster
 
     with Cluster.started() as running:

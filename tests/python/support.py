@@ -8,8 +8,11 @@ import time
 from pathlib import Path
 from typing import ClassVar
 
+import msgspec
 import psutil
 import pytest
+
+from cryptosweep.model.record import Record
 
 ROOT = Path(__file__).resolve().parents[2]
 LAUNCHER = ROOT / "cryptosweep"
@@ -39,6 +42,13 @@ def start(*words, prefix=()):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, process_group=0)
 
 
+def snakemake(*words, status=0, prefix=(), snakefile=SNAKEMAKE[-1]):
+    command = [*prefix, *SNAKEMAKE[:-1], snakefile, *map(str, words)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=1500)
+    assert done.returncode == status, (done.stdout + done.stderr)[-5000:]
+    return done.stdout + done.stderr
+
+
 def one(*words, **options):
     return json.loads(cryptosweep("one", *words, "--json", **options).stdout)
 
@@ -61,9 +71,10 @@ def history(store="results/local"):
 
 def with_provenance(record, **facts):
     """As if it had been measured so."""
-    from scripts.sweep.integrity import sealed
+    from cryptosweep.store.integrity import sealed, to_json
 
-    return sealed(record | {"provenance": record["provenance"] | facts})
+    changed = record | {"provenance": record["provenance"] | facts}
+    return json.loads(to_json(sealed(msgspec.convert(changed, Record))))
 
 
 def rewrite_provenance(path, **facts):

@@ -1,5 +1,6 @@
-# This machine: as many points at once as it has physical cores.
+# This machine. Without `cores`, as many points run at once as it has physical cores.
 executor: local
-batch_time: 5m   # the longest batch of small points
-mpi: conda       # or site: the mpicc and mpiexec on PATH
-cuda: conda      # or site: the nvcc on PATH; for backend=cuda only
+config:
+  batch_time: 5m  # the longest batch of small points
+  mpi: conda      # or site: the mpicc and mpiexec on PATH
+  cuda: conda     # or site: the nvcc on PATH; for backend=cuda only

@@ -1,14 +1,20 @@
-# Edit this file, or copy its folder and pass that to --profile. docs/cluster.md explains more.
+# An ordinary Snakemake profile. Edit it, or copy its folder and pass that to --profile. docs/cluster.md explains more.
 executor: slurm
-partition:         # the cluster's default if empty
-account:           # where the site has accounts
-modules: []        # such as [openmpi/5.0]; loaded for the build and for every job
+jobs: 50        # the most in the queue at once
+local-cores: 2  # for planning and the report, on the login node
+latency-wait: 60
+slurm-init-seconds-before-status-checks: 15
+seconds-between-status-checks: 15
+slurm-no-requeue: true  # a retry of ours asks only for what is unfinished
 
-mpi: conda         # or site: the mpicc on PATH once the modules are loaded
-cuda: conda        # or site: its nvcc; for backend=cuda only
-srun_mpi: pmix     # one of `srun --mpi=list`
-exclusive: false   # true: whole nodes, so that no neighbour disturbs a timing
-jobs: 50           # the most in the queue at once
-batch_time: 20m    # the longest batch of small points
-poll: 15s          # between questions to Slurm
-sbatch: []         # further options, such as [--reservation=crypto]
+# default-resources:
+#   slurm_partition: compute
+#   slurm_account: lab
+#   slurm_extra: "'--exclusive'"  # whole nodes, so that no neighbour disturbs a timing
+
+config:
+  modules: []      # such as [openmpi/5.0]; loaded for the build and for every job
+  mpi: conda       # or site: the mpicc on PATH once the modules are loaded
+  cuda: conda      # or site: its nvcc; for backend=cuda only
+  srun_mpi: pmix   # one of `srun --mpi=list`
+  batch_time: 20m  # the longest batch of small points

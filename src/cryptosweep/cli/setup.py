@@ -6,18 +6,19 @@ from typing import Annotated
 
 from typer import Option
 
-from ..execution.profile import load_modules, read_profile
+from ..execution.profile import load_modules
 from ..families import datasets, experiments, family_folders
 from ..toolchain import build, container, downloads
 from ..toolchain.driver import Driver
+from ..workflow.invocation import Invocation
 
 
 def command(
-    profile: Annotated[str, Option(metavar="NAME|DIR", help="For its modules, MPI and CUDA.")] = "local",
+    profile: Annotated[str | None, Option(metavar="NAME|DIR", help="For its modules, MPI and CUDA.")] = None,
     cuda: Annotated[bool, Option("--cuda", help="Also the drivers with the GPU kernels.")] = False,
 ) -> int:
     """Fetch and build everything ahead of time."""
-    site = read_profile(profile)
+    site = Invocation.with_profile(profile).profile({})
     load_modules(site)
     variants = [(family, "") for family in family_folders()]
     if cuda:

@@ -27,7 +27,7 @@ def _lock_file(stack: contextlib.ExitStack, name: str) -> IO[str]:
     return stack.enter_context((folder / name).open("a"))
 
 
-def _take(file: IO[str]) -> bool:
+def _try_lock(file: IO[str]) -> bool:
     try:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -40,14 +40,14 @@ def leased(count: int, on_waiting: Callable[[], None] | None = None) -> Iterator
     """Waits for `count` cores, which must be no more than there are."""
     cores = physical_cores()
     with contextlib.ExitStack() as stack:
-        # One gatherer at a time for these cores, so that a wide point is not starved by narrow ones.
+        # One process at a time collects these cores, so that a wide point is not starved by narrow ones.
         queue = _lock_file(stack, f"queue-{min(cores)}-{len(cores)}")
         locks = {cpu: _lock_file(stack, name) for cpu, name in cores.items()}
         while True:
             taken: list[int] = []
-            if _take(queue):
+            if _try_lock(queue):
                 for cpu, lock in locks.items():
-                    if len(taken) < count and _take(lock):
+                    if len(taken) < count and _try_lock(lock):
                         taken.append(cpu)
             if len(taken) == count:
                 break

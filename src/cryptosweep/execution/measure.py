@@ -11,15 +11,19 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from . import cores
-from .driver import Driver, input_folders, launcher
-from .families import Json
-from .files import file_hash
-from .points import Point
-from .processes import tied_to_this_process
+from msgspec.structs import replace
+
+from ..files import file_hash
+from ..model.point import Point
+from ..model.quantities import format_duration, format_size, plural
+from ..model.record import Record
+from ..processes import tied_to_this_process
+from ..toolchain.driver import Driver, driver_params, input_folders
+from . import cores, records
+from .mpi import launcher
 from .profile import Profile
-from .quantities import plural, format_size, format_duration
 
 _GRACE_SECONDS = 5
 
@@ -35,8 +39,14 @@ class Conditions:
     on_waiting: Callable[[], None] | None = None
 
 
+class Measurement(NamedTuple):
+    record: Record
+    log: str = ""  #: the command, the request and the driver's messages
+    is_bad_input: bool = False  #: the driver refused the point, and its record says that it failed
+
+
 def _stop(process: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
-    """Politely at first, so that a launcher can end its ranks on other nodes."""
+    """With SIGTERM first, so that a launcher can end its ranks on other nodes."""
     for how in (signal.SIGTERM, signal.SIGKILL):
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, how)
@@ -45,93 +55,91 @@ def _stop(process: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
     return b"", b""
 
 
-def _result_of(status: int, output: bytes, errors: str, ranks: int) -> Json:
+def _outcome(record: Record, status: int, output: bytes, errors: str, ranks: int) -> Measurement:
     """Each rank that fails prints a result; rank 0 alone prints a good one."""
-    results = []
     for line in output.splitlines():
         with contextlib.suppress(ValueError):
-            if isinstance(result := json.loads(line), dict) and "status" in result:
-                results.append(result)
-    for result in results:
-        if result["status"] != "ok" or status == 0:
-            return result
+            result = json.loads(line)
+            if isinstance(result, dict) and "status" in result and (result["status"] != "ok" or status == 0):
+                if result["status"] == "bad-input":
+                    return Measurement(records.with_result(record, result | {"status": "failed"}), is_bad_input=True)
+                return Measurement(records.with_result(record, result))
     killer = -status if status < 0 else status - 128
     if killer in signal.valid_signals():
         ending = f"was killed by signal {killer} ({signal.strsignal(killer)})"
+        record = records.with_provenance(record, signal=killer)
     else:
         ending = f"exited with status {status} and no result"
-    last_words = errors.strip().splitlines()[-1:] if ranks == 1 else []
-    reason = ": ".join([f"{'the driver' if ranks == 1 else 'an MPI rank'} {ending}", *last_words])
-    return {"status": "failed", "reason": reason[:300], "provenance": {"signal": killer if killer > 0 else None}}
+    last_line = errors.strip().splitlines()[-1:] if ranks == 1 else []
+    reason = ": ".join([f"{'the driver' if ranks == 1 else 'an MPI rank'} {ending}", *last_line])
+    return Measurement(replace(record, reason=reason[:300]))
 
 
-def _obstacle(point: Point, conditions: Conditions, scratch: str) -> Json | None:
+def _lack_of_disk(needed: float, folder: str, option: str) -> str | None:
+    free = shutil.disk_usage(folder).free
+    if needed <= free:
+        return None
+    return f"needs about {format_size(needed)} of disk, and {folder} has {format_size(free)} free; see {option}"
+
+
+def _reason_to_skip(point: Point, conditions: Conditions, scratch: str) -> str | None:
     """What only the machine itself can tell, just before the start."""
     for name, digest in point.inputs.items():
-        path = str(point.for_driver[name])  # a compiled program is named by its hash, and so cannot change
-        if not os.path.isfile(path) or (name not in point.compiled and file_hash(path) != digest):
-            return {"status": "skipped", "reason": f"needs {path} as it was when the sweep was planned"}
+        path = str(driver_params(point)[name])  # a compiled program is named by its hash, and so cannot change
+        if not os.path.isfile(path) or (digest not in point.programs and file_hash(path) != digest):
+            return f"needs {path} as it was when the sweep was planned"
     if not os.path.isdir(scratch):
-        return {"status": "skipped", "reason": f"needs the scratch folder {scratch}"}
-    needed = conditions.disk / (point.count("ranks") if conditions.profile.uses_slurm else 1)
-    if needed > (free := shutil.disk_usage(scratch).free):
-        reason = f"needs about {format_size(needed)} of disk, and {scratch} has {format_size(free)} free"
-        return {"status": "skipped", "reason": reason + "; see --scratch"}
-    if conditions.keep:
-        is_same_disk = os.stat(conditions.keep).st_dev == os.stat(scratch).st_dev
-        needed = conditions.disk * (2 if is_same_disk else 1)
-        if needed > (free := shutil.disk_usage(conditions.keep).free):
-            reason = (
-                f"needs about {format_size(needed)} of disk, and {conditions.keep} has {format_size(free)} free"
-            )
-            return {"status": "skipped", "reason": reason + "; see --keep"}
-    return None
+        return f"needs the scratch folder {scratch}"
+    lack = _lack_of_disk(conditions.disk / (point.ranks if conditions.profile.uses_slurm else 1), scratch, "--scratch")
+    if lack or not conditions.keep:
+        return lack
+    copies = 2 if os.stat(conditions.keep).st_dev == os.stat(scratch).st_dev else 1
+    return _lack_of_disk(copies * conditions.disk, conditions.keep, "--keep")
 
 
-def _run(point: Point, driver: Driver, conditions: Conditions, request: Json) -> tuple[Json, str]:
-    ranks = point.count("ranks")
+def _run(
+    record: Record, point: Point, driver: Driver, conditions: Conditions, scratch: str, cpus: list[int]
+) -> Measurement:
+    request = {"experiment": point.experiment.name, "params": driver_params(point), "scratch": scratch}
+    line = json.dumps(request | {"memory": int(conditions.memory), "keep": conditions.keep or "", "cores": cpus})
     prefix, environment = launcher(point, conditions.profile, conditions.cores_per_rank)
-    visible = input_folders([point]) | {request["scratch"]}
-    command = [*prefix, *driver.command(visible, point.needs_gpu), "run", str(ranks)]
+    command = [*prefix, *driver.command(input_folders([point]) | {scratch}, point.needs_gpu), "run", str(point.ranks)]
     tie = tied_to_this_process(signal.SIGTERM)
 
     def in_child() -> None:
+        os.setpgid(0, 0)
         tie()
-        if request["cores"]:
-            os.sched_setaffinity(0, request["cores"])
+        if cpus:
+            os.sched_setaffinity(0, cpus)
 
     start = time.monotonic()
     pipe = subprocess.PIPE
-    process = subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, process_group=0, preexec_fn=in_child
-    )
-    result: Json = {}
+    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, preexec_fn=in_child)
     try:
         # Beyond 2^31 ms a timeout overflows.
-        output, errors = process.communicate(json.dumps(request).encode() + b"\n", min(point.budget.seconds, 2e6))
+        output, errors = process.communicate(f"{line}\n".encode(), min(point.budget.seconds, 2e6))
+        outcome = _outcome(record, process.returncode, output, errors.decode(errors="replace"), point.ranks)
     except subprocess.TimeoutExpired:
-        output, errors = _stop(process)
-        result = {"status": "timeout", "reason": f"passed its budget of {format_duration(point.budget.seconds)}"}
+        _, errors = _stop(process)
+        reason = f"passed its budget of {format_duration(point.budget.seconds)}"
+        outcome = Measurement(replace(record, status="timeout", reason=reason))
     except BaseException:
         _stop(process)
         raise
-    text = errors.decode(errors="replace")
-    result = result or _result_of(process.returncode, output, text, ranks)
-    result["provenance"] = result.get("provenance", {}) | {"wall_seconds": round(time.monotonic() - start, 3)}
-    return result, f"{shlex.join(command)}\n{json.dumps(request)}\n\n{text}\n{result['status']}: {result['reason']}\n"
+    record = records.with_provenance(outcome.record, wall_seconds=round(time.monotonic() - start, 3))
+    log = f"{shlex.join(command)}\n{line}\n\n{errors.decode(errors='replace')}\n{record.status}: {record.reason}\n"
+    return Measurement(record, log, outcome.is_bad_input)
 
 
-def measure(point: Point, driver: Driver, conditions: Conditions) -> tuple[Json, str]:
-    """The driver's result, and a log for when it is not ok."""
+def measure(record: Record, point: Point, driver: Driver, conditions: Conditions) -> Measurement:
+    """Completes the point's new record."""
     scratch = conditions.scratch or tempfile.gettempdir()
-    if obstacle := _obstacle(point, conditions, scratch):
-        return obstacle, ""
-    request: Json = {"experiment": point.experiment.name, "params": point.for_driver, "scratch": scratch}
-    request |= {"memory": int(conditions.memory), "keep": conditions.keep or "", "cores": []}
-    if conditions.profile.uses_slurm and point.count("ranks") > 1:
-        return _run(point, driver, conditions, request)  # srun places the ranks
-    wanted, there = point.count("threads") * point.count("ranks"), len(cores.physical_cores())
-    if wanted > there and not point.given.get("oversubscribe"):
-        return {"status": "skipped", "reason": f"needs {plural(wanted, 'core')}, and was given {there}"}, ""
-    with cores.leased(min(wanted, there), conditions.on_waiting) as leased:
-        return _run(point, driver, conditions, request | {"cores": leased})
+    if reason := _reason_to_skip(point, conditions, scratch):
+        return Measurement(records.skipped(record, reason))
+    if conditions.profile.uses_slurm and point.ranks > 1:
+        return _run(record, point, driver, conditions, scratch, cpus=[])  # srun places the ranks
+    wanted, available = point.threads * point.ranks, len(cores.physical_cores())
+    if wanted > available and not point.oversubscribes:
+        return Measurement(records.skipped(record, f"needs {plural(wanted, 'core')}, and was given {available}"))
+    with cores.leased(min(wanted, available), conditions.on_waiting) as cpus:
+        return _run(record, point, driver, conditions, scratch, cpus)

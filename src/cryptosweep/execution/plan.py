@@ -1,36 +1,36 @@
 """Decides which points to measure, and packs them into batches by their estimated cost."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
 
-from .driver import Driver
-from .families import Json
-from .integrity import FINE
+from msgspec import Struct
+
+from ..model.point import Estimate, Point
+from ..model.record import Record
+from ..store.staleness import is_stale
+from ..toolchain.driver import Driver
+from . import slurm
 from .machines import Machines
-from .points import Point
 from .profile import Profile
-from .staleness import is_stale
 
 #: Starting a driver and storing its record.
 _SECONDS_PER_POINT = 0.02
 _SECONDS_PER_MPI_POINT = 1.5
 #: A shorter batch would be mostly the cost of starting its job.
-_SHORTEST_BATCH = {"local": 2, "slurm": 120}
+_MIN_LOCAL_BATCH_SECONDS = 2
+_MIN_REMOTE_BATCH_SECONDS = 120
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(Struct, frozen=True):
     point: Point
-    estimate: Json
+    estimate: Estimate
 
     @property
     def seconds(self) -> float:
-        start = _SECONDS_PER_POINT if self.point.count("ranks") == 1 else _SECONDS_PER_MPI_POINT
-        return float(self.estimate["seconds"] + start)
+        return self.estimate.seconds + (_SECONDS_PER_POINT if self.point.ranks == 1 else _SECONDS_PER_MPI_POINT)
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(Struct, frozen=True):
     """What the points of one batch have in common, and so what its job asks for."""
 
     family: str
@@ -39,29 +39,34 @@ class Shape:
     gpu: bool
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     batches: list[tuple[Shape, list[Task]]]
     skipped: list[tuple[Point, str]]
 
 
-def needs_measuring(point: Point, record: Json | None, build: str, rerun: list[str], keep_stale: bool = False) -> bool:
-    if record is None or record["status"] == "skipped" or "all" in rerun:
+def machines_of(profile: Profile) -> Machines:
+    if profile.uses_slurm:
+        return slurm.machines_of(profile)
+    return Machines.unknown() if profile.is_remote else Machines.local()
+
+
+def needs_measuring(point: Point, record: Record | None, build: str, rerun: Collection[str], keep_stale: bool) -> bool:
+    if record is None or record.status == "skipped" or "all" in rerun:
         return True
-    provenance = record["provenance"]
-    if provenance.get("disk_full") or ("failed" in rerun and record["status"] not in FINE):
+    if record.provenance.disk_full or ("failed" in rerun and record.is_failure):
         return True
     if not keep_stale and is_stale(record, build):
         return True
-    limit = {"timeout": "seconds", "out-of-memory": "memory"}.get(record["status"])
-    return limit is not None and vars(point.budget)[limit] > provenance.get("budget", {}).get(limit, 0)
+    if record.status == "timeout":
+        return point.budget.seconds > record.provenance.budget.seconds
+    return record.status == "out-of-memory" and point.budget.memory > record.provenance.budget.memory
 
 
 def _pack(tasks: list[Task], seconds: float) -> Iterator[list[Task]]:
-    """Neighbours in memory go together, so that small points do not hold a large request."""
+    """Points of like memory go together, so that small points do not hold a large request."""
     batch: list[Task] = []
     total = 0.0
-    for task in sorted(tasks, key=lambda task: -task.estimate["memory"]):
+    for task in sorted(tasks, key=lambda task: -task.estimate.memory):
         if task.seconds >= seconds:
             yield [task]
             continue
@@ -74,21 +79,22 @@ def _pack(tasks: list[Task], seconds: float) -> Iterator[list[Task]]:
         yield batch
 
 
-def make_plan(points: list[Point], drivers: dict[str, Driver], profile: Profile, machines: Machines) -> Plan:
+def make_plan(points: list[Point], drivers: Mapping[str, Driver], profile: Profile, machines: Machines) -> Plan:
     groups: dict[Shape, list[Task]] = {}
     skipped = []
-    for family, driver in drivers.items():
+    for family in sorted({point.experiment.family for point in points}):
         own = [point for point in points if point.experiment.family == family]
-        for point, estimate in zip(own, driver.estimate(own), strict=True):
+        for point, estimate in zip(own, drivers[family].estimate(own), strict=True):
             if reason := machines.reason_to_skip(point, estimate):
                 skipped.append((point, reason))
             else:
-                shape = Shape(family, machines.cores_per_rank(point), point.count("ranks"), point.needs_gpu)
+                shape = Shape(family, machines.cores_per_rank(point), point.ranks, point.needs_gpu)
                 groups.setdefault(shape, []).append(Task(point, estimate))
     # Enough batches to keep every core or job slot busy to the end, but none longer than the profile says.
-    slots = profile.jobs if profile.uses_slurm else min(4 * machines.most_cores, 100)
+    slots = profile.max_jobs if profile.is_remote else min(4 * machines.max_cores, 100)
+    shortest = _MIN_REMOTE_BATCH_SECONDS if profile.is_remote else _MIN_LOCAL_BATCH_SECONDS
     total = sum(task.seconds for tasks in groups.values() for task in tasks)
-    seconds = min(max(total / slots, _SHORTEST_BATCH[profile.executor]), profile.batch_time, machines.longest_job / 2)
+    seconds = min(max(total / slots, shortest), profile.batch_time, machines.time_limit / 2)
     batches = [(shape, batch) for shape, tasks in groups.items() for batch in _pack(tasks, seconds)]
     batches.sort(key=lambda batch: -sum(task.seconds for task in batch[1]))
     return Plan(batches, skipped)

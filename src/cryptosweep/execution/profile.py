@@ -1,72 +1,92 @@
-"""A profile: where points run, and what the site needs to be told."""
+"""What the workflow needs to know of a Snakemake profile: where jobs run, and our settings under its `config`."""
 
+import ast
+import difflib
 import os
+import re
 import shlex
 import subprocess
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Literal
 
-from ..environments import ROOT
-from . import quantities
-from .documents import read_yaml
-from .errors import BadInput, resolve_name, quoted
-from .values import boolean
+import msgspec
 
-PROFILES = ROOT / "config" / "profiles"
+from ..model import quantities
+from ..model.errors import BadInput, error_context
+
+SETTINGS = ("batch_time", "mpi", "cuda", "modules", "srun_mpi")
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(msgspec.Struct, frozen=True):
     executor: str = "local"
-    batch_time: float = 300
-    mpi: str = "conda"
-    cuda: str = "conda"
-    modules: list[str] = field(default_factory=list)
-    partition: str = ""
+    max_jobs: int = 50
+    #: Empty for the default partition, and None where the profile chooses one job by job.
+    partition: str | None = ""
     account: str = ""
-    exclusive: bool = False
-    jobs: int = 50
+    sbatch_options: tuple[str, ...] = ()
+
+    batch_time: float = 300
+    mpi: Literal["conda", "site"] = "conda"
+    cuda: Literal["conda", "site"] = "conda"
+    modules: tuple[str, ...] = ()
     srun_mpi: str = "pmix"
-    sbatch: list[str] = field(default_factory=list)
-    poll: float = 15
+
+    @property
+    def is_remote(self) -> bool:
+        return self.executor != "local"
 
     @property
     def uses_slurm(self) -> bool:
         return self.executor == "slurm"
 
 
-def _positive(text: str) -> int:
-    if not 1 <= (count := quantities.whole_number(text)) <= 100_000:
-        raise BadInput(f"{quoted(text)} must be from 1 to 100000")
-    return count
+def _literal(resource: str) -> str | None:
+    """Snakemake reads a resource as a Python expression, or else as text. None for one that depends on the job."""
+    text = os.path.expandvars(resource)
+    try:
+        return str(ast.literal_eval(text) or "")
+    except (ValueError, SyntaxError):
+        return None if re.search(r"\b(attempt|threads|input|wildcards)\b", text.replace("-", "_")) else text
 
 
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "executor": lambda text: resolve_name(text, ("local", "slurm"), "executor"),
-    "mpi": lambda text: resolve_name(text, ("conda", "site"), "MPI"),
-    "cuda": lambda text: resolve_name(text, ("conda", "site"), "CUDA"),
-    "batch_time": quantities.seconds,
-    "poll": quantities.seconds,
-    "exclusive": boolean,
-    "jobs": _positive,
-}
+def _resources(options: Mapping[str, Any]) -> dict[str, str | None]:
+    """Those of the measure rule."""
+    own = [each.removeprefix("measure:") for each in options.get("set-resources", ()) if each.startswith("measure:")]
+    pairs = (each.partition("=") for each in [*options.get("default-resources", ()), *own])
+    return {name.strip(): _literal(value.strip()) for name, _, value in pairs}
 
 
-def read_profile(name: str) -> Profile:
-    """`name` is a folder that holds profile.yaml, that file, or one of config/profiles."""
-    path = Path(name)
-    if not (path / "profile.yaml").is_file() and not path.is_file() and "/" not in name:
-        path = PROFILES / resolve_name(name, sorted(os.listdir(PROFILES)), "profile")
-    settings: dict[str, Any] = {}
-    document = read_yaml(path if path.is_file() else path / "profile.yaml")
-    for key, node in document.fields_among(vars(Profile())).items():
-        if key in ("modules", "sbatch"):
-            settings[key] = [item.text() for item in node.items()]
-        elif not node.is_empty:
-            settings[key] = node.parsed(_PARSERS.get(key, str))
-    return Profile(**settings)
+def _settings(config: Mapping[str, Any]) -> dict[str, Any]:
+    """A site's profile may hold other workflows' keys too, so only a near miss is refused."""
+    for key in config.keys() - set(SETTINGS):
+        if nearest := difflib.get_close_matches(key.lower(), SETTINGS, cutoff=0.85):
+            raise BadInput(f"unknown key {key!r}; did you mean '{nearest[0]}'?")
+    settings = {key: config[key] for key in SETTINGS if config.get(key) not in (None, "", "None")}
+    if "batch_time" in settings:
+        with error_context("batch_time"):
+            settings["batch_time"] = quantities.seconds(str(settings["batch_time"]))
+    if isinstance(settings.get("modules"), str):
+        settings["modules"] = settings["modules"].split()
+    return settings
+
+
+def profile_of(options: Mapping[str, Any], config: Mapping[str, Any]) -> Profile:
+    """`options` are Snakemake's, by their names in a profile."""
+    resources = _resources(options)
+    partition = resources.get("slurm_partition", None if options.get("slurm-partition-config") else "")
+    jobs = str(options.get("jobs"))
+    fields = {
+        "executor": options.get("executor", "local"),
+        "max_jobs": int(jobs) if jobs.isdigit() else Profile().max_jobs,
+        "partition": partition,
+        "account": resources.get("slurm_account") or "",
+        "sbatch_options": shlex.split(resources.get("slurm_extra") or ""),
+    }
+    with error_context("config"):
+        try:
+            return msgspec.convert(fields | _settings(config), Profile)
+        except msgspec.ValidationError as error:
+            raise BadInput(f"{error}; mpi and cuda are conda or site, and modules is a list") from None
 
 
 def load_modules(profile: Profile) -> None:

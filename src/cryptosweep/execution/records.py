@@ -1,22 +1,23 @@
-"""The record of one point. docs/results.md gives the format."""
+"""Makes a point's record from what its driver printed, or from the reason why it printed nothing."""
 
 import os
 import socket
 import subprocess
-from datetime import UTC, datetime
+from datetime import datetime, timezone
+from typing import Any
 
-from ..environments import ROOT
-from .driver import Driver
-from .families import Json
-from .integrity import FORMAT, sealed
-from .points import Point
-from .security import Security
-from .staleness import build_of
+import msgspec
+
+from ..locations import IS_CHECKOUT, ROOT
+from ..model.point import Point
+from ..model.record import Provenance, Record
+from ..model.security import Security
+from ..store.staleness import build_of
+from ..toolchain.driver import Driver
 
 
 def current_commit() -> str | None:
-    """None outside a checkout, as when installed as a package."""
-    if not (ROOT / ".git").exists():
+    if not IS_CHECKOUT:
         return None
     command = ["git", "-C", str(ROOT), "describe", "--always", "--abbrev=12", "--dirty", "--exclude=*"]
     try:
@@ -25,40 +26,47 @@ def current_commit() -> str | None:
         return None
 
 
-def new_record(point: Point, driver: Driver, commit: str | None, run: str | None) -> Json:
+def new_record(point: Point, driver: Driver, commit: str | None, run: str | None) -> Record:
     """As it stands when the point starts."""
-    return {
-        "format": FORMAT,
-        "id": point.id,
-        "experiment": point.experiment.name,
-        "params": point.params,
-        "derived": {},
-        "status": "failed",
-        "reason": None,
-        "output": None,
-        "digests": {},
-        "security": vars(Security(note=point.experiment.security_note)),
-        "metrics": {},
-        "series": {},
-        "provenance": {
-            "commit": commit,
-            "build": build_of(point.experiment, point.given, driver.build),
-            "container": driver.image_hash,
-            "inputs": point.inputs,
-            "budget": vars(point.budget),
-            **dict.fromkeys(("compiler", "libraries", "cpu", "gpu", "backend", "threads", "ranks")),
-            "host": socket.gethostname(),
-            "slurm_job": os.environ.get("SLURM_JOB_ID"),
-            "run": run,
-            "started": datetime.now(UTC).isoformat(timespec="milliseconds"),
-            "wall_seconds": None,
-        },
-    }
+    provenance = Provenance(
+        commit=commit,
+        build=build_of(point.experiment, point.given, driver.build),
+        container=driver.image_hash,
+        inputs=point.inputs,
+        budget=point.budget,
+        host=socket.gethostname(),
+        slurm_job=os.environ.get("SLURM_JOB_ID"),
+        run=run,
+        started=datetime.now(timezone.utc).isoformat(timespec="milliseconds"),
+    )
+    return Record(
+        id=point.id,
+        experiment=point.experiment.name,
+        params=point.params,
+        derived={},
+        status="failed",
+        reason=None,
+        output=None,
+        digests={},
+        security=Security(note=point.experiment.security_note),
+        metrics={},
+        provenance=provenance,
+    )
 
 
-def completed(record: Json, result: Json) -> Json:
-    return sealed(record | result | {"provenance": record["provenance"] | result.get("provenance", {})})
+def with_result(record: Record, result: dict[str, Any]) -> Record:
+    """`result` is the driver's JSON: those of a record's fields that the driver knows."""
+    fields = msgspec.to_builtins(record)
+    provenance = fields["provenance"] | result.get("provenance", {})
+    try:
+        return msgspec.convert(fields | result | {"provenance": provenance}, Record)
+    except msgspec.ValidationError as error:  # as when a metric is not a number
+        return msgspec.structs.replace(record, reason=f"the driver's result is not valid: {error}")
 
 
-def skipped(record: Json, reason: str) -> Json:
-    return completed(record, {"status": "skipped", "reason": reason})
+def with_provenance(record: Record, **facts: object) -> Record:
+    return msgspec.structs.replace(record, provenance=msgspec.structs.replace(record.provenance, **facts))
+
+
+def skipped(record: Record, reason: str) -> Record:
+    return msgspec.structs.replace(record, status="skipped", reason=reason)

@@ -1,17 +1,15 @@
 """The little that is asked of Slurm directly. Snakemake's executor plugin submits the jobs."""
 
 import getpass
-import hashlib
 import math
 import re
-import shlex
 import shutil
 import subprocess
 import time
 from collections import Counter
-from pathlib import Path
+from collections.abc import Collection
 
-from .errors import BadInput
+from ..model.errors import BadInput
 from .machines import Machines, Node
 from .profile import Profile
 
@@ -37,14 +35,14 @@ def _seconds(limit: str) -> float:
 
 def machines_of(profile: Profile) -> Machines:
     rows = [line.split("|") for line in _ask("sinfo", "--all", "--noheader", "--Node", "--format=%P|%N|%c|%Z|%m|%l|%G")]
-    wanted = set(profile.partition.split(","))
-    chosen = [row for row in rows if (row[0].rstrip("*") in wanted if profile.partition else row[0].endswith("*"))]
+    if profile.partition:
+        chosen = [row for row in rows if row[0].rstrip("*") in profile.partition.split(",")]
+    else:
+        chosen = [row for row in rows if profile.partition is None or row[0].endswith("*")]
     if not chosen:
         names = ", ".join(sorted({row[0].rstrip("*") for row in rows}))
-        problem = (
-            f"there is no partition {profile.partition!r}" if profile.partition else "there is no default partition"
-        )
-        raise BadInput(f"{problem}; set partition in the profile to one of {names}")
+        missing = f"partition {profile.partition!r}" if profile.partition else "default partition"
+        raise BadInput(f"there is no {missing}; set slurm_partition in the profile to one of {names}")
     nodes = {
         name: Node(int(cpus) // int(threads), int(megabytes) * 2**20, "gpu" in resources)
         for _, name, cpus, threads, megabytes, _, resources in chosen
@@ -54,27 +52,31 @@ def machines_of(profile: Profile) -> Machines:
 
 def check_profile(profile: Profile) -> None:
     """Has Slurm judge the partition, the account and the options now, and not once for every job."""
-    site = {"partition": profile.partition, "account": profile.account}
+    site = {"partition": profile.partition, "account": re.split(r"[,\s]", profile.account)[0]}
     options = [f"--{name}={value}" for name, value in site.items() if value]
-    _ask("sbatch", "--test-only", "--time=1", *options, *shlex.split(sbatch_options(profile)), "--wrap=true")
+    _ask("sbatch", "--test-only", "--time=1", *options, *profile.sbatch_options, "--wrap=true")
 
 
-def job_prefix(store: Path) -> str:
-    """In the name of all a store's jobs, so that they can be found after the controller has died."""
-    return "cryptosweep-" + hashlib.sha256(bytes(store.resolve())).hexdigest()[:12]
+def has_accounting() -> bool:
+    """The executor plugin takes an installed sacct for a working one, and then never sees a job end."""
+    try:
+        _ask("sacct", "--noheader", "--allocations", "--starttime=now")
+    except BadInput:
+        return False
+    return True
 
 
-def jobs_of(store: Path) -> list[str]:
-    """Those that are queued, running or still ending."""
-    lines = _ask("squeue", "--noheader", f"--user={getpass.getuser()}", "--format=%i %j")
-    return [line.split()[0] for line in lines if f" {job_prefix(store)}_" in line]
+def jobs_of(runs: Collection[str]) -> list[str]:
+    """Those that are queued, running or still ending. A job's comment has its wildcards, and so its run."""
+    lines = _ask("squeue", "--noheader", f"--user={getpass.getuser()}", "--format=%i %k")
+    return [line.split()[0] for line in lines if any(run in line for run in runs)]
 
 
-def cancel_jobs(store: Path) -> int:
+def cancel_jobs(runs: Collection[str]) -> int:
     """Returns how many there were, once none can write to the store any more."""
     cancelled: set[str] = set()
     deadline = time.monotonic() + _SECONDS_TO_CANCEL
-    while jobs := jobs_of(store):
+    while jobs := jobs_of(runs):
         if time.monotonic() > deadline:
             raise BadInput(f"Slurm jobs {', '.join(jobs)} are still ending; try again when they have")
         if fresh := set(jobs) - cancelled:
@@ -82,24 +84,3 @@ def cancel_jobs(store: Path) -> int:
             cancelled |= fresh
         time.sleep(1)
     return len(cancelled)
-
-
-def executor_arguments(profile: Profile, store: Path) -> list[str]:
-    poll = str(math.ceil(profile.poll))
-    has_accounting = (
-        shutil.which("sacct")
-        and subprocess.run(["sacct", "-n", "-X", "-S", "now"], capture_output=True).returncode == 0
-    )
-    return [
-        *("--executor", "slurm", "--jobs", str(profile.jobs), "--latency-wait", "60"),
-        *("--slurm-status-command", "sacct" if has_accounting else "squeue"),
-        *("--slurm-init-seconds-before-status-checks", poll, "--seconds-between-status-checks", poll),
-        *("--slurm-jobname-prefix", job_prefix(store), "--slurm-logdir", "logs/slurm"),
-        "--slurm-no-requeue",  # a retry of ours asks only for what is unfinished
-        *([] if profile.account else ["--slurm-no-account"]),
-    ]
-
-
-def sbatch_options(profile: Profile) -> str:
-    # Without the first, two timed threads could be the two halves of one core.
-    return shlex.join(["--threads-per-core=1", *(["--exclusive"] if profile.exclusive else []), *profile.sbatch])

@@ -1,32 +1,56 @@
-"""What a run says when it ends."""
+"""What a run says before it measures, and when it ends."""
 
+import sys
 from collections import Counter
 
-from .integrity import FINE
-from .quantities import plural
-from .reading import tell_of_machines
-from .staleness import is_stale
-from .status import print_troubles
-from .workflow import Sweep
-from .workspace import Workspace
+from ..model.point import Point
+from ..model.quantities import format_duration, plural
+from ..model.record import Record
+from ..store.commands import failure_lines
+from ..store.contents import Contents
+from ..store.reading import machine_notice
+from ..store.staleness import is_stale
+from .run import Run
 
 
-def summarize(work: Workspace, sweep: Sweep) -> bool:
+def stale_records(run: Run, pending: list[Point], contents: Contents) -> list[Record]:
+    stored = ((point, contents.outcome(point.id)) for point in pending)
+    return [record for point, record in stored if record and is_stale(record, run.build_of(point))]
+
+
+def time_taken(records: list[Record]) -> str:
+    """By these points, one after another, when they were last measured."""
+    return format_duration(sum(record.provenance.wall_seconds or 0 for record in records))
+
+
+def announce_stale(stale: list[Record], option: str) -> None:
+    if stale:
+        print(
+            f"{plural(len(stale), 'stale point')} will be measured again, which took {time_taken(stale)} last time."
+            f" The history keeps the old records; {option} leaves them",
+            file=sys.stderr,
+        )
+
+
+def summarize(run: Run) -> bool:
     """Whether every point is ok or skipped. This run's attempt counts, even if an older record stays."""
-    contents = work.store.read()
-    fresh = {point.id: record for point in sweep.points if (record := contents.of_run(point.id, work.request.run))}
-    stored = [record for point in sweep.points if (record := fresh.get(point.id) or contents.outcome(point.id))]
-    statuses = Counter(record["status"] for record in stored)
-    statuses["unfinished"] = len(sweep.points) - len(stored)
-    tally = ", ".join(f"{count:,} {name}" for name, count in statuses.most_common() if count)
-    print(f"{plural(len(sweep.points), 'point')}: {tally} ({len(stored) - len(fresh):,} already stored)")
+    store, points = run.store, run.points
+    contents = store.read()
+    fresh = {point.id: record for point in points if (record := contents.of_run(point.id, run.options.run))}
+    stored = [record for point in points if (record := fresh.get(point.id) or contents.outcome(point.id))]
+    statuses = Counter[str](record.status for record in stored)
+    statuses["unfinished"] = len(points) - len(stored)
+    if points:
+        tally = ", ".join(f"{count:,} {name}" for name, count in statuses.most_common() if count)
+        print(f"{plural(len(points), 'point')}: {tally} ({len(stored) - len(fresh):,} already stored)")
 
-    good = [(point, contents.records[point.id]) for point in sweep.points if point.id in contents.records]
-    good = [(point, record) for point, record in good if record["status"] == "ok"]
-    if kept := sum(fresh.get(point.id, record)["status"] != "ok" for point, record in good):
-        print(f"The earlier good record stays for {plural(kept, 'point')}; this run's is in {work.store.history}")
-    if stale := sum(is_stale(record, sweep.drivers[point.experiment.family].build) for point, record in good):
+    good = [(point, record) for point in points if (record := contents.records.get(point.id)) and record.is_ok]
+    if kept := sum(not fresh.get(point.id, record).is_ok for point, record in good):
+        print(f"The earlier good record stays for {plural(kept, 'point')}; this run's is in {store.history}")
+    if stale := sum(is_stale(record, run.build_of(point)) for point, record in good):
         print(f"Stale: the numbers of {plural(stale, 'point')} are from another build than today's")
-    tell_of_machines(contents)
-    print_troubles(work.store, contents, stored, most=5)
-    return all(name in FINE for name, count in statuses.items() if count)
+    if notice := machine_notice(contents):
+        print(notice, file=sys.stderr)
+    for line in failure_lines(store, contents, stored, limit=5):
+        print(line)
+    return len(stored) == len(points) and not any(record.is_failure for record in stored)

@@ -4,7 +4,10 @@ import ipaddress
 import socket
 
 import psutil
+import pytest
 from support import HeldSweep, start
+
+pytestmark = pytest.mark.usefixtures("drivers")
 
 
 def held_ranks():

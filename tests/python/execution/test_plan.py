@@ -1,35 +1,34 @@
-import math
-
 import pytest
 
-from scripts.sweep import allocation
-from scripts.sweep.budget import Budget
-from scripts.sweep.driver import Driver
-from scripts.sweep.families import experiment_named
-from scripts.sweep.machines import Machines, Node
-from scripts.sweep.plan import Task, make_plan, needs_measuring
-from scripts.sweep.points import Point
-from scripts.sweep.profile import Profile, read_profile
+from cryptosweep.execution import allocation, records
+from cryptosweep.execution.machines import Machines, Node
+from cryptosweep.execution.plan import Shape, Task, make_plan, needs_measuring
+from cryptosweep.execution.profile import Profile
+from cryptosweep.families import experiment_named
+from cryptosweep.inputs.points import make_point
+from cryptosweep.model.budget import Budget
+from cryptosweep.model.point import Estimate
+from cryptosweep.toolchain.driver import Driver
 
-CLUSTER = Machines({Node(4, 2**34, has_gpu=False): 3}, longest_job=7200, are_remote=True)
+CLUSTER = Machines({Node(4, 2**34, has_gpu=False): 3}, time_limit=7200, are_remote=True)
 
 
 def point(budget=None, **values):
-    return Point.make(experiment_named("faulty"), values, budget or Budget())
+    return make_point(experiment_named("faulty"), values, budget or Budget())
 
 
 def plan(points, machines=CLUSTER, **profile):
     return make_plan(points, {"faulty": Driver.on_host("faulty", "conda")}, Profile("slurm", **profile), machines)
 
 
-def test_batches_hold_each_point_once_and_keep_to_the_profiles_time():
+def test_batches_hold_each_point_once_and_keep_to_the_profiles_time(drivers):
     points = [point(n=n, estimate=n % 7, threads=1 + n % 2) for n in range(10000)] + [point(estimate=500)]
     batches = plan(points, batch_time=400).batches
     assert sorted(task.point.id for _, tasks in batches for task in tasks) == sorted(each.id for each in points)
     assert len(batches) < 100
     for shape, tasks in batches:
         assert len(tasks) == 1 or sum(task.seconds for task in tasks) <= 400
-        assert {task.point.count("threads") for task in tasks} == {shape.cores_per_rank}
+        assert {task.point.threads for task in tasks} == {shape.cores_per_rank}
 
 
 @pytest.mark.parametrize(
@@ -41,21 +40,21 @@ def test_batches_hold_each_point_once_and_keep_to_the_profiles_time():
         ({"estimate": 9000, "budget": Budget(seconds=1e5)}, "the partition allows"),
     ],
 )
-def test_what_the_partition_lacks_is_a_skip(values, need):
+def test_what_the_partition_lacks_is_a_skip(drivers, values, need):
     ((_, reason),) = plan([point(**values)]).skipped
     assert need in reason
 
 
-def test_what_fits_is_not_skipped():
+def test_what_fits_is_not_skipped(drivers):
     made = plan([point(threads=2, ranks=6), point(threads=9, oversubscribe=True)])
     assert sorted((shape.cores_per_rank, shape.ranks) for shape, _ in made.batches) == [(2, 6), (4, 1)]
 
 
 def test_each_retry_asks_for_more_and_the_last_for_the_whole_budget():
-    tasks = [Task(point(Budget(seconds=7200, memory=2**35)), {"seconds": 30, "memory": 2**28})]
-    batch = {"ranks": 1, "cores_per_rank": 2}
+    tasks = [Task(point(Budget(seconds=7200, memory=2**35)), Estimate(30, 2**28, 0))]
+    batch = Shape("faulty", cores_per_rank=2, ranks=1, gpu=False)
     attempts = range(1, allocation.ATTEMPTS + 1)
-    minutes = [allocation.minutes(tasks, attempt, math.inf) for attempt in attempts]
+    minutes = [allocation.minutes(tasks, attempt, None) for attempt in attempts]
     memory = [
         allocation.memory_for_points(allocation.megabytes_per_core(tasks, batch, attempt, 2**40), batch)
         for attempt in attempts
@@ -86,11 +85,12 @@ def test_each_retry_asks_for_more_and_the_last_for_the_whole_budget():
     ],
 )
 def test_what_is_measured_again(status, built, seconds, rerun, expected):
-    provenance = {"build": built, "budget": vars(Budget())}
-    record = {"experiment": "faulty", "params": {}, "status": status, "provenance": provenance}
-    assert needs_measuring(point(Budget(seconds=seconds)), record, "new", rerun) is expected
+    record = records.with_result(records.new_record(point(), Driver("driver", built), None, None), {"status": status})
+    assert needs_measuring(point(Budget(seconds=seconds)), record, "new", rerun, keep_stale=False) is expected
 
 
-def test_the_shipped_profiles_load():
-    assert read_profile("local") == Profile()
-    assert read_profile("slurm") == Profile("slurm", batch_time=1200)
+def test_a_result_that_is_no_record_fails_its_point():
+    new = records.new_record(point(), Driver("driver", "build"), None, None)
+    record = records.with_result(new, {"status": "ok", "metrics": {"encrypt": {"value": None}}})
+    assert (record.status, record.metrics) == ("failed", {})
+    assert "not valid" in record.reason

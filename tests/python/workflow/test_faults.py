@@ -23,6 +23,8 @@ from support import (
     wait_for,
 )
 
+pytestmark = pytest.mark.usefixtures("drivers")
+
 
 @pytest.mark.parametrize("ranks", [1, 2])
 @pytest.mark.parametrize("how", ["ctrl-c", "kill -9"])

@@ -21,7 +21,9 @@ from support import (
     wait_for,
 )
 
-from scripts.sweep.cores import physical_cores
+from cryptosweep.execution.cores import physical_cores
+
+pytestmark = pytest.mark.usefixtures("drivers")
 
 
 def test_quick_goes_all_the_way_to_the_report():

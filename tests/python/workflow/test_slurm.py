@@ -1,9 +1,9 @@
 """On a real two-node Slurm, through sbatch."""
 
+import json
 import os
 import shutil
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -20,6 +20,7 @@ from support import (
     records,
     refusal,
     rewrite_provenance,
+    snakemake,
     start,
     sweep_of,
     wait_for,
@@ -31,7 +32,7 @@ GVW = {"N": 210, "t": 14, "length": 1}
 def test_a_point_across_two_nodes_has_the_digests_of_one_rank(cluster):
     sweep = sweep_of(GVW, GVW | {"ranks": 2}, GVW | {"threads": 2}, GVW | {"threads": 3}, experiment="gvw")
     store = "a store/$(touch owned) 'it\"s"
-    profile = slurm_profile(sbatch=["--ntasks-per-node=1"])
+    profile = slurm_profile(slurm_extra="'--ntasks-per-node=1'")
     assert "jobs            3" in cryptosweep("run", sweep, *profile, "--dry-run", prefix=cluster.prefix).stdout
     cryptosweep("run", sweep, *profile, "--out", store, prefix=cluster.prefix)
     assert Path(store, "report/index.html").exists()
@@ -48,21 +49,21 @@ def test_a_point_across_two_nodes_has_the_digests_of_one_rank(cluster):
 
 def test_the_wrong_mpi_launcher_fails_and_says_why(cluster):
     cryptosweep(
-        "run", sweep_of({"ranks": 2}), *slurm_profile(srun_mpi="pmi2"), *NO_REPORT, prefix=cluster.prefix, status=1
+        "run", sweep_of({"ranks": 2}), *slurm_profile({"srun_mpi": "pmi2"}), *NO_REPORT, prefix=cluster.prefix, status=1
     )
     assert "ranks=2 was asked for, but the MPI world size is 1" in records()[0]["reason"]
 
 
 def test_a_wrong_partition_or_option_is_named(cluster):
-    assert "one of main" in refusal("run", sweep_of({}), *slurm_profile(partition="mian"), prefix=cluster.prefix)
-    message = refusal("run", "sweep.yaml", *slurm_profile(sbatch=["--no-such-option"]), prefix=cluster.prefix)
+    assert "one of main" in refusal("run", sweep_of({}), *slurm_profile(slurm_partition="mian"), prefix=cluster.prefix)
+    message = refusal("run", "sweep.yaml", *slurm_profile(slurm_extra="--no-such-option"), prefix=cluster.prefix)
     assert "no-such-option" in message
 
 
 def test_too_little_memory_is_retried_with_more_for_that_point_only(cluster):
     diary = str(Path("diary").absolute())
     sweep = sweep_of({"n": 0, "diary": diary}, {"n": 1, "diary": diary, "megabytes": 300}, {"n": 2, "diary": diary})
-    cryptosweep("run", sweep, *slurm_profile(exclusive=True), *NO_REPORT, prefix=cluster.prefix)
+    cryptosweep("run", sweep, *slurm_profile(slurm_extra="'--exclusive'"), *NO_REPORT, prefix=cluster.prefix)
     assert [line.split()[0] for line in Path(diary).read_text().splitlines()] == ["0", "1", "2", "1"]
     first, second = (cluster.job(by_n()[n]["provenance"]["slurm_job"]) for n in (0, 1))
     assert (first["MinMemoryCPU"], second["MinMemoryCPU"]) == ("528M", "912M")
@@ -108,7 +109,7 @@ def test_no_job_is_left_or_doubled_when_the_controller_dies(cluster, how):
     os.kill(controller, how)
     wait_for(lambda: not is_running(controller))
     if how == signal.SIGKILL:
-        cluster.ask(*SNAKEMAKE, "-n", "--config", f"sweep={sweep.file}", "profile=site")
+        cluster.ask(*SNAKEMAKE, "-n", "--config", f"sweep={sweep.file}", "--profile", "site")
         cryptosweep("run", sweep.file, *slurm_profile(), "--", "-n", prefix=cluster.prefix)
         assert is_running(driver)
         assert "1 Slurm job in the queue, without a controller" in cryptosweep("status", prefix=cluster.prefix).stdout
@@ -122,15 +123,23 @@ def test_no_job_is_left_or_doubled_when_the_controller_dies(cluster, how):
     sweep.assert_only_the_held_point_started_twice()
 
 
-def test_plain_snakemake_submits_jobs_and_fails_with_its_point(cluster):
-    slurm_profile()
-    config = ("--config", f"sweep={sweep_of({'n': 1}, {'n': 2, 'fault': 'wrong'})}", "profile=site")
-    executor = ("--executor", "slurm", "--jobs", "2", "--slurm-no-account", "--slurm-status-command", "squeue")
-    polling = ("--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1")
-    command = [*cluster.prefix, *SNAKEMAKE, *executor, *polling, *config, "--until", "collect"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, "1 ok, 1 wrong" in done.stdout) == (1, True), done.stderr
-    assert all(record["provenance"]["slurm_job"] for record in records())
+def test_plain_snakemake_takes_the_same_profile_and_keeps_its_config(cluster):
+    """Snakemake itself drops a profile's config when --config is given. With pmi2, the two ranks do not meet."""
+    profile = slurm_profile({"srun_mpi": "pmi2", "genome": "for another workflow"})
+    config = ("--config", f"sweep={sweep_of({'n': 1}, {'n': 2, 'ranks': 2})}", "out=a store")
+    assert "1 ok, 1 failed" in snakemake(*profile, *config, "--until", "collect", prefix=cluster.prefix, status=1)
+    assert "the MPI world size is 1" in by_n("a store")[2]["reason"]
+    assert all(record["provenance"]["slurm_job"] for record in records("a store"))
+
+
+def test_a_profile_that_submits_with_a_command_of_its_own(cluster):
+    submit = "sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}"
+    profile = {"executor": "cluster-generic", "cluster-generic-submit-cmd": submit, "jobs": 2}
+    Path("generic.yaml").write_text(json.dumps(profile | {"seconds-between-status-checks": 1}))
+    cryptosweep("run", sweep_of({"threads": 2}), "--profile", "generic.yaml", *NO_REPORT, prefix=cluster.prefix)
+    (record,) = records()
+    job = cluster.job(record["provenance"]["slurm_job"])
+    assert (record["status"], job["CPUs/Task"], job["MinMemoryNode"]) == ("ok", "2", "528M")
 
 
 def test_a_node_with_another_cpu_model_is_refused(cluster):
@@ -145,7 +154,9 @@ def test_a_node_with_another_cpu_model_is_refused(cluster):
 @pytest.mark.full
 def test_a_site_with_accounting():
     with Cluster.started(accounting=True) as site:
-        cryptosweep("run", sweep_of({}, {"ranks": 2}), *slurm_profile(account="lab"), *NO_REPORT, prefix=site.prefix)
+        cryptosweep(
+            "run", sweep_of({}, {"ranks": 2}), *slurm_profile(slurm_account="lab"), *NO_REPORT, prefix=site.prefix
+        )
         assert [site.job(record["provenance"]["slurm_job"])["Account"] for record in records()] == ["lab", "lab"]
 
 
@@ -156,11 +167,11 @@ def test_the_sites_own_mpi_from_a_module(cluster):
         pytest.skip("needs libopenmpi-dev and environment-modules")
     Path("modules").mkdir()
     Path("modules/mpi").write_text("#%Module\nprepend-path PATH /usr/bin\n")
-    profile = slurm_profile(mpi="site", modules=[str(Path("modules/mpi").absolute())])
+    profile = slurm_profile({"mpi": "site", "modules": [str(Path("modules/mpi").absolute())]})
     cryptosweep("run", sweep_of({"ranks": 2}), *profile, *NO_REPORT, prefix=cluster.prefix)
     (record,) = records()
     assert record["output"] == "2"
     assert record["provenance"]["libraries"]["mpi"] != one("faulty", "ranks=2")["provenance"]["libraries"]["mpi"]
     assert "module load absent failed" in refusal(
-        "run", "sweep.yaml", *slurm_profile(modules=["absent"]), prefix=cluster.prefix
+        "run", "sweep.yaml", *slurm_profile({"modules": ["absent"]}), prefix=cluster.prefix
     )

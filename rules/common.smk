@@ -1,0 +1,95 @@
+import shlex
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(workflow.basedir, "src")))
+
+from cryptosweep import families
+from cryptosweep.execution import activity, allocation
+from cryptosweep.inputs import published
+from cryptosweep.locations import cache_directory
+from cryptosweep.report import chapters
+from cryptosweep.toolchain import downloads, environments, programs, sources
+from cryptosweep.workflow.resources import BatchResources
+from cryptosweep.workflow.snakefile import Session
+
+session = Session(workflow, config)
+store, profile = session.run.store, session.run.profile
+batch_resources = BatchResources(store)
+
+CACHE = cache_directory()
+RUNS = activity.runs_folder(store)
+LOGS = activity.job_logs(store)
+REPORT = store.directory / "report"
+MEASUREMENTS = store.directory / "measurements.csv"
+# `exec` makes Snakemake the step's parent, so that the step ends when Snakemake does, even by kill -9.
+STEP = f"exec {shlex.join(environments.python_command())} step --parent $PPID"
+
+# What the points that are to be measured need from the cache.
+FAMILIES = sorted({point.experiment.family for point in session.pending})
+DRIVERS = {} if session.run.options.container else {session.run.drivers[family].path: family for family in FAMILIES}
+DATASETS = sorted({dataset for point in session.pending for dataset in point.datasets})
+PROGRAMS = {
+    str(programs.compiled_path(digest)): (source, digest)
+    for point in session.pending
+    for digest, source in point.programs.items()
+}
+
+
+wildcard_constraints:
+    run=r"\w+",
+    batch=r"\d+",
+    name=r"[\w.+-]+",
+    version=r"[\w-]+",
+
+
+def family_to_build(wildcards):
+    return DRIVERS[str(CACHE / "drivers" / wildcards.version / wildcards.name)]
+
+
+def sources_of_driver(wildcards):
+    """Their dates do not count, because the driver's path holds their hash."""
+    return [ancient(str(path)) for path in sources.inputs_of(family_to_build(wildcards))]
+
+
+def program_to_compile(wildcards):
+    """Its source and its hash."""
+    return PROGRAMS[str(CACHE / "programs" / f"{wildcards.version}.json")]
+
+
+def driver_of_batch(wildcards):
+    """None in a container, where the image holds it."""
+    driver = batch_resources.driver(RUNS / wildcards.run / "plan" / f"{wildcards.batch}.json")
+    return [] if driver.container else driver.path
+
+
+def measured_batches(wildcards):
+    """The Slurm executor refuses an MPI job of one task, so the two kinds have a rule each."""
+    if not session.needs_plan:
+        return []
+    run = session.run.options.run
+    checkpoints.plan.get(run=run)
+    ranks = enumerate(activity.plan_of(store, run).ranks, start=1)
+    return [RUNS / run / ("batches" if count == 1 else "mpi-batches") / f"{batch}.jsonl" for batch, count in ranks]
+
+
+def stored_records(wildcards):
+    """Packs, and the folders of loose records: a folder's date changes whenever a record comes or goes."""
+    folders = [folder for folder in (store.points, store.history) if folder.exists()]
+    return [*folders, *sorted(path for folder in folders for path in folder.glob("[!.]*"))]
+
+
+def build_ids(wildcards):
+    """Which records are stale follows from these."""
+    return [programs.compiler_id(), *map(sources.build_id, families.family_folders())]
+
+
+def sources_of_section(wildcards):
+    return chapters.sources_of(chapters.chapter_of(wildcards.name))
+
+
+def parts_of_page(wildcards):
+    if not session.items:
+        return [store.work / "chapters" / f"{chapter}.txt" for chapter in chapters.chapter_names()]
+    items = [item for name in session.items for item in published.items_named(name)]
+    return [REPORT / file for item in items for file in chapters.files_of(item)]

@@ -1,0 +1,71 @@
+"""`cryptosweep one`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..execution.single import measure_one
+from ..inputs.budgets import parse_budget_flags
+from ..inputs.words import point_from_words, point_like
+from ..model.experiment import Params, assignments, format_value
+from ..model.point import Point
+from ..model.quantities import format_duration, format_size, with_decimals
+from ..model.record import Metric, Record
+from ..store.integrity import to_json
+from ..store.labels import security_of
+from .options import BudgetOption, ScratchOption, require_scratch
+
+
+def _format_metric(metric: Metric) -> str:
+    value = metric.value
+    text = f"{value:,}" if isinstance(value, int) else with_decimals(value, 6)
+    if metric.is_time:
+        text = format_duration(value)
+    elif metric.unit == "B":
+        text += " B" + (f" ({format_size(value)})" if value >= 2**20 else "")
+    return text + ("" if metric.basis == "measured" else f"  [{metric.basis}]")
+
+
+def _print_record(point: Point, record: Record) -> None:
+    facts: Params = {"status": record.status, "reason": record.reason, "output": record.output}
+    facts["derived"] = " ".join(assignments(record.derived)) or None
+    if record.is_ok:
+        facts["security"] = str(security_of(record)) or None
+    facts |= {name: _format_metric(record.metrics[name]) for name in point.experiment.metrics if name in record.metrics}
+    if point.experiment.can_vary("backend"):
+        facts["backend"] = record.provenance.backend
+    print(point)
+    width = max(map(len, facts))
+    for name, fact in facts.items():
+        if fact is not None:
+            print(f"  {name:<{width}}  {format_value(fact)}")
+
+
+def command(
+    words: Annotated[list[str] | None, typer.Argument(metavar="EXPERIMENT key=value...")] = None,
+    like: Annotated[
+        str | None,
+        typer.Option(metavar="RECORD.json", help="Start from a record's parameters; FILE.jsonl:LINE for a packed one."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the record.")] = False,
+    keep: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the keys and the ciphertext there.")] = None,
+    budget: BudgetOption = None,
+    scratch: ScratchOption = None,
+) -> int:
+    """Measure one point, here and now."""
+    require_scratch(scratch)
+    limits = parse_budget_flags(budget or [])
+    if like:
+        from ..store.reading import read_record  # the rest of the store would slow every other call
+
+        point = point_like(read_record(like), words or [], limits)
+    else:
+        point = point_from_words(words or [], limits)
+    record = measure_one(point, keep, scratch and os.path.abspath(scratch))
+    if as_json:
+        print(to_json(record))
+    else:
+        _print_record(point, record)
+    return int(record.is_failure)

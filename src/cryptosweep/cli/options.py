@@ -1,0 +1,28 @@
+"""Options and checks that several commands share."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from ..locations import ROOT
+from ..model.errors import BadInput
+
+#: For a command that hands unknown arguments to another program.
+PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
+BudgetOption = Annotated[
+    list[str] | None, typer.Option(metavar="seconds=..,memory=..,disk=..", help="The most that one point may take.")
+]
+ScratchOption = Annotated[
+    str | None, typer.Option(metavar="DIR", help="Where large objects are streamed; TMPDIR by default.")
+]
+
+
+def require_scratch(scratch: str | None) -> None:
+    if scratch and not (os.path.isdir(scratch) and os.access(scratch, os.W_OK)):
+        raise BadInput(f"--scratch: {os.path.abspath(scratch)} is not a folder that can be written to")
+
+
+def require_checkout() -> None:
+    if not (ROOT / "tests").exists():
+        raise BadInput("the tests are not part of the installed package; run them in a checkout")

@@ -1,0 +1,133 @@
+"""`cryptosweep run`."""
+
+import signal
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..execution import slurm
+from ..execution.plan import make_plan
+from ..families import extra_family_folders
+from ..model.quantities import format_size, three_digits
+from ..toolchain import build
+from ..toolchain.driver import prepare_inputs
+from ..workflow import controller
+from ..workflow.detach import fork_into_background
+from ..workflow.invocation import Invocation
+from ..workflow.options import RunOptions
+from ..store.store import DEFAULT_STORE
+from ..workflow.run import Run
+from ..workflow.summary import announce_stale, stale_records, summarize, time_taken
+from .options import BudgetOption, ScratchOption, require_scratch
+
+_MAX_SKIPS_LISTED = 20
+
+
+def _build_now(run: Run, families: Iterable[str]) -> None:
+    """A first build can find inputs that no scan does, and so change the build's id."""
+    if not run.options.container:
+        for family in families:
+            build.ensure_driver(family, run.profile.mpi, run.drivers[family].cuda)
+        vars(run).pop("drivers", None)
+
+
+def _dry_run(run: Run) -> int:
+    """Builds the drivers, since the estimates are theirs, and leaves the store alone."""
+    machines = run.machines
+    if run.profile.uses_slurm:
+        slurm.check_profile(run.profile)
+    _build_now(run, run.drivers)
+    contents = run.store.read()
+    pending = run.pending(contents)
+    prepare_inputs(pending)
+    plan = make_plan(pending, run.drivers, run.profile, machines)
+    tasks = [(shape, task) for shape, batch in plan.batches for task in batch]
+    hours = sum(task.seconds * shape.cores_per_rank * shape.ranks for shape, task in tasks) / 3600
+    memory = max((task.estimate.memory for _, task in tasks), default=0)
+    stored = len(run.points) - len(pending)
+    print(f"points          {len(run.points):,} ({stored:,} already stored, {len(tasks):,} to measure)")
+    if stale := stale_records(run, pending, contents):
+        print(f"stale           {len(stale):,} (measured again; {time_taken(stale)} last time)")
+    print(f"jobs            {len(plan.batches):,}")
+    print(f"core-hours      {three_digits(hours)} (estimated)")
+    print(f"largest memory  {format_size(memory)} (estimated)")
+    print(f"skipped         {len(plan.skipped):,}")
+    for point, reason in plan.skipped[:_MAX_SKIPS_LISTED]:
+        print(f"  {point}: {reason}")
+    if len(plan.skipped) > _MAX_SKIPS_LISTED:
+        print(f"  and {len(plan.skipped) - _MAX_SKIPS_LISTED:,} more")
+    return 0
+
+
+def _run(run: Run, options: RunOptions, invocation: Invocation, extra: list[str], detach: bool) -> int:
+    # Our own families have no inputs beyond the scan, so Snakemake builds them, and only if they are needed.
+    _build_now(run, run.drivers.keys() & {folder.name for folder in extra_family_folders()})
+    _ = run.drivers  # an image is vetted before the store is touched
+    let_go = fork_into_background() if detach else None
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.default_int_handler)
+    run.open()
+    contents = run.store.read_and_repair()
+    pending = run.pending(contents)
+    announce_stale(stale_records(run, pending, contents), "--keep-stale")
+    del contents  # a large store need not stay in memory for the whole run
+    for family in () if options.container else sorted({point.experiment.family for point in pending}):
+        build.announce(family, run.profile.mpi, run.drivers[family].cuda)
+
+    once_planned = (lambda: let_go(run.store.logs / "run.log")) if let_go else None
+    has_finished = controller.execute(run, options, invocation, extra, once_planned)
+    reason = None if has_finished else controller.why_it_stopped(run.store)
+    is_fine = summarize(run)
+    if reason:
+        print(f"cryptosweep: {reason}", file=sys.stderr)
+        print("Finished points are stored, and the same command goes on from there.", file=sys.stderr)
+    elif invocation.makes_page:
+        print(f"Report: {run.store.directory / 'report' / 'index.html'}")
+    return 0 if has_finished and is_fine else 1
+
+
+def command(
+    context: typer.Context,
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[TARGET]...", help="A sweep's name, a sweep file, or paper:item; quick by default."),
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The store.")] = DEFAULT_STORE,
+    profile: Annotated[
+        str | None, typer.Option(metavar="NAME|DIR", help="A Snakemake profile: local, slurm, or your site's.")
+    ] = None,
+    overrides: Annotated[
+        list[str] | None, typer.Option("--set", metavar="key=v1,v2", help="Replace a parameter's values.")
+    ] = None,
+    budget: BudgetOption = None,
+    scratch: ScratchOption = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan and measure nothing.")] = False,
+    rerun: Annotated[
+        list[str] | None, typer.Option(metavar="failed|stale|all", help="Measure stored points again.")
+    ] = None,
+    keep_stale: Annotated[bool, typer.Option("--keep-stale", help="Leave the points of another build.")] = False,
+    container: Annotated[str | None, typer.Option(metavar="IMAGE", help="Measure inside this Apptainer image.")] = None,
+    detach: Annotated[bool, typer.Option("--detach", help="Go on in the background, so that you can log out.")] = False,
+    mix_cpus: Annotated[bool, typer.Option("--mix-cpus", help="Add to a store of another CPU model.")] = False,
+) -> int:
+    """Measure what a store lacks of some sweeps, and make its report.
+
+    Arguments after -- go to Snakemake.
+    """
+    extra: list[str] = context.obj[context.obj.index("--") + 1 :] if "--" in context.obj else []
+    sweep = (targets or [])[: -len(extra) or None]
+    options = RunOptions(
+        sweep, str(out), overrides or [], budget or [], rerun or [], keep_stale, container, scratch, mix_cpus
+    )
+    invocation = Invocation.with_profile(profile, extra)
+    run = Run.invoked(options, invocation.profile({}), invocation)
+    if not run.profile.is_remote:  # a node's scratch folder need not exist on the login node
+        require_scratch(scratch)
+    if dry_run:
+        return _dry_run(run)
+    if invocation.is_read_only:
+        return controller.inspect(options, invocation, extra)
+    return _run(run, options, invocation, extra, detach)

@@ -1,0 +1,99 @@
+"""What a store's latest run is doing, as its plan and its jobs' logs show."""
+
+import contextlib
+import os
+import re
+import shutil
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from ..model.errors import BadInput
+from ..store.store import Store
+from . import slurm
+from .plan import Task
+
+_EVENT = re.compile(r"^(\d+\.\d+) ([\w-]+) (\w+) job=(\S*) estimate=(\S+) took=(\S+) .*\n", re.MULTILINE)
+
+
+class PlanSummary(msgspec.Struct, frozen=True):
+    uses_slurm: bool
+    ranks: list[int]  #: of each batch
+    points: list[str]  #: their ids
+    seconds: float  #: estimated
+
+
+class Event(NamedTuple):
+    time: float
+    state: str  #: started, deferred, or the status that the point ended with
+    point: str
+    job: str
+    estimate: float
+    seconds: float
+
+
+class Activity(NamedTuple):
+    holder: str | None  #: of the store's lock
+    jobs: list[str]  #: in Slurm's queue
+    run: str | None
+    planned: list[str]
+    running: set[str]
+
+
+def runs_folder(store: Store) -> Path:
+    return store.work / "runs"
+
+
+def job_logs(store: Store) -> Path:
+    return store.logs / "jobs"
+
+
+def log_event(state: str, task: Task, seconds: float = 0) -> None:
+    """A line of the job's log."""
+    job, text = os.environ.get("SLURM_JOB_ID", ""), ascii(str(task.point))
+    print(
+        f"{time.time():.3f} {state} {task.point.id} job={job} estimate={task.seconds:.3g} took={seconds} {text}",
+        flush=True,
+    )
+
+
+def events_of(store: Store, run: str) -> list[list[Event]]:
+    """For each batch that has started."""
+    batches = []
+    for log in (job_logs(store) / "measure" / run).glob("*.log"):
+        with contextlib.suppress(FileNotFoundError):  # a retry removes it
+            lines = _EVENT.findall(log.read_text(errors="replace"))
+            batches.append([Event(float(at), *words, float(guess), float(took)) for at, *words, guess, took in lines])
+    return batches
+
+
+def plan_of(store: Store, run: str) -> PlanSummary | None:
+    try:
+        return msgspec.json.decode((runs_folder(store) / run / "plan" / "summary.json").read_bytes(), type=PlanSummary)
+    except FileNotFoundError:
+        return None
+
+
+def _plans(store: Store) -> dict[str, PlanSummary]:
+    """By run. Opening a run deletes the earlier ones, so there is at most one."""
+    return {folder.name: plan for folder in runs_folder(store).glob("*") if (plan := plan_of(store, folder.name))}
+
+
+def slurm_runs(store: Store) -> list[str]:
+    """Those that may have jobs in a queue that this machine can see."""
+    return [run for run, plan in _plans(store).items() if plan.uses_slurm and shutil.which("squeue")]
+
+
+def activity_of(store: Store) -> Activity:
+    holder = store.holder()
+    jobs: list[str] = []
+    if runs := slurm_runs(store):
+        with contextlib.suppress(BadInput):
+            jobs = slurm.jobs_of(runs)
+    for run, plan in _plans(store).items():
+        started = [events[-1] for events in events_of(store, run) if events and events[-1].state == "started"]
+        running = {event.point for event in started if (event.job in jobs if plan.uses_slurm else holder)}
+        return Activity(holder, jobs, run, plan.points, running)
+    return Activity(holder, jobs, None, [], set())

@@ -1,0 +1,48 @@
+"""One point, here and now. Nothing is stored."""
+
+import sys
+from pathlib import Path
+
+from ..model.errors import BadInput
+from ..model.point import Point
+from ..model.record import Record
+from ..store.integrity import sealed
+from ..toolchain import build
+from ..toolchain.driver import Driver, prepare_inputs
+from . import records
+from .machines import Machines
+from .measure import Conditions, measure
+from .profile import Profile
+
+
+def measure_one(point: Point, keep: Path | None = None, scratch: str | None = None) -> Record:
+    """Builds and fetches what the point needs. With `keep`, its keys and ciphertext are written there."""
+    profile, machines = Profile(), Machines.local()
+    cuda = profile.cuda if point.needs_gpu and machines.has_gpu else ""
+    prepare_inputs([point])
+    build.ensure_driver(point.experiment.family, profile.mpi, cuda)
+    driver = Driver.on_host(point.experiment.family, profile.mpi, cuda)
+    (estimate,) = driver.estimate([point])
+    record = records.new_record(point, driver, records.current_commit(), run=None)
+    if reason := machines.reason_to_skip(point, estimate):
+        return sealed(records.skipped(record, reason))
+    if keep:
+        try:
+            keep.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"--keep: cannot make the folder {keep}: {error.strerror}") from None
+    conditions = Conditions(
+        profile,
+        machines.cores_per_rank(point),
+        point.budget.memory,
+        estimate.disk,
+        scratch,
+        str(keep.absolute()) if keep else None,
+        lambda: print("Waiting for cores that other points are timed on", file=sys.stderr),
+    )
+    record, log, is_bad_input = measure(record, point, driver, conditions)
+    if is_bad_input:
+        raise BadInput(record.reason)
+    if record.status == "failed":
+        print(log, file=sys.stderr)
+    return sealed(record)

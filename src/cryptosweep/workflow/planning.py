@@ -1,0 +1,53 @@
+"""The plan rule: a file for each batch of the points that the store lacks."""
+
+import math
+import os
+from pathlib import Path
+
+import msgspec
+
+from .. import files
+from ..execution import records
+from ..execution.activity import PlanSummary
+from ..execution.batch import Batch, Entry
+from ..execution.plan import make_plan
+from ..store.contents import cpu_models
+from ..toolchain import build
+from .run import Run
+
+
+def write_plan(run: Run, folder: Path) -> None:
+    """It also stores the skips. The run holds the lock."""
+    options, profile, machines = run.options, run.profile, run.machines
+    contents = run.store.read_and_repair()
+    pending = run.pending(contents)
+    plan = make_plan(pending, run.drivers, profile, machines)
+    replaced = {point.id for point in pending}
+    staying = (record for record in contents.records.values() if record.id not in replaced)
+    models = [] if options.mix_cpus else sorted(cpu_models(staying))
+    if models and plan.batches and not profile.is_remote:  # a remote job asks on its node
+        run.drivers[plan.batches[0][0].family].require_cpu_among(models)
+    if not profile.uses_slurm and any(shape.ranks > 1 for shape, _ in plan.batches):
+        build.mpi_program(profile.mpi, "mpiexec")  # made now, since a job may have no network
+        build.ensure_loopback_library()
+
+    commit = records.current_commit()
+    for point, reason in plan.skipped:
+        stored = contents.records.get(point.id)
+        if not stored or (stored.status, stored.reason) != ("skipped", reason):
+            record = records.new_record(point, run.drivers[point.experiment.family], commit, options.run)
+            run.store.add(records.skipped(record, reason))
+
+    scratch = options.scratch and os.path.abspath(Path(options.base, options.scratch))
+    limits = (None if math.isinf(machines.time_limit) else machines.time_limit, machines.max_memory)
+    for number, (shape, tasks) in enumerate(plan.batches, start=1):
+        driver, entries = run.drivers[shape.family], [Entry.of(task) for task in tasks]
+        Batch(options.run, commit, profile, driver, scratch, models, *limits, shape, entries).write(
+            folder / f"{number}.json"
+        )
+    tasks = [task for _, batch in plan.batches for task in batch]
+    ranks = [shape.ranks for shape, _ in plan.batches]
+    summary = PlanSummary(
+        profile.uses_slurm, ranks, [task.point.id for task in tasks], sum(task.seconds for task in tasks)
+    )
+    files.write_text(folder / "summary.json", msgspec.json.encode(summary).decode())

@@ -1,0 +1,110 @@
+"""The Snakefile's view of its run. Reading the Snakefile only reads the store; the hooks lock it and report on it."""
+
+import contextlib
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from snakemake.settings.types import DeploymentMethod
+
+from ..execution import slurm
+from ..execution.cores import physical_cores
+from ..execution.machines import Machines
+from ..execution.profile import Profile
+from ..inputs.targets import items_to_report
+from ..model.errors import BadInput, quoted
+from ..model.point import Point
+from ..model.record import Record
+from ..toolchain.environments import SetupError
+from .invocation import Invocation
+from .options import DEFAULT_SWEEP, RunOptions
+from .progress import Progress
+from .run import Run
+from .summary import announce_stale, stale_records, summarize
+
+
+@contextlib.contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (BadInput, SetupError) as error:
+        raise SystemExit(f"cryptosweep: {error}") from None
+
+
+def _require_plain_path(out: str, profile: Profile) -> None:
+    """Snakemake takes braces for wildcards, and its cluster executors pass paths through a shell."""
+    if special := set(out) & set("{}$`'\"\\" if profile.is_remote else "{}"):
+        raise BadInput(
+            f"Snakemake cannot take the {min(special)} in out={quoted(out)}; use `cryptosweep run` or a link"
+        )
+
+
+class Session:
+    """A cluster's job reads the Snakefile again. There this knows only the store, and the batch's file has the rest."""
+
+    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+        self.workflow = workflow
+        self.run = Run(RunOptions(out=str(config.get("out", RunOptions().out))), Profile())
+        self.items: list[str] = []  #: of the page; none for the whole report
+        self.pending: list[Point] = []
+        self.needs_plan = False
+        self._stale: list[Record] = []
+        if workflow.is_main_process:
+            with _plain_errors():
+                self._read(config)
+            self._set_defaults()
+
+    def _read(self, config: Mapping[str, Any]) -> None:
+        invocation = Invocation.parse(sys.argv[1:])
+        if "profile" in config:
+            raise BadInput("unknown config key 'profile'; give Snakemake's own --profile")
+        options, profile = RunOptions.from_config(config, invocation.site_config), invocation.profile(config)
+        _require_plain_path(options.out, profile)
+        self.run = Run.invoked(options, profile, invocation)
+        self.items = items_to_report(options.sweep or [DEFAULT_SWEEP], Path(options.base))
+        contents = self.run.store.read()
+        self.pending = self.run.pending(contents)
+        self._stale = stale_records(self.run, self.pending, contents)
+        # A failed point leaves the workflow unfinished, so that Snakemake keeps exiting with 1.
+        has_failed = any((record := contents.outcome(point.id)) and record.is_failure for point in self.run.points)
+        self.needs_plan = bool(self.pending or contents.damaged or has_failed)
+
+    def _set_defaults(self) -> None:
+        """They are not in profiles/default, which would outrank a site's profile."""
+        workflow = self.workflow
+        # Each step enters the environment of envs/main.yaml by itself, so Snakemake need not make it again.
+        workflow.deployment_settings.deployment_method -= {DeploymentMethod.CONDA}
+        if self.run.profile.is_remote:
+            return
+        if workflow.resource_settings.cores is None:
+            workflow.resource_settings.cores = len(physical_cores())
+            workflow.register_resource("_cores", len(physical_cores()))
+        if "mem_mb" not in workflow.global_resources:
+            workflow.register_resource("mem_mb", int(Machines.local().max_memory / 2**20))
+
+    @property
+    def request(self) -> str:
+        """For the plan rule."""
+        return msgspec.json.encode(self.run).decode()
+
+    def on_start(self) -> None:
+        with _plain_errors():
+            self.run.open()
+        if self.workflow.executor_plugin.name == "slurm" and not slurm.has_accounting():
+            self.workflow.executor_settings.status_command = "squeue"
+        announce_stale(self._stale, "keep_stale=true")
+        threading.Thread(target=self._show_progress, daemon=True).start()
+
+    def _show_progress(self) -> None:
+        progress = Progress(self.run.store, self.run.options.run, in_place=False)
+        while True:
+            progress.update()
+            time.sleep(1)
+
+    def on_end(self) -> None:
+        if not summarize(self.run):
+            raise SystemExit(1)

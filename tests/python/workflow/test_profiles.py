@@ -1,0 +1,88 @@
+"""Profiles are Snakemake's own. These tests start no job."""
+
+from pathlib import Path
+
+import pytest
+from platformdirs import PlatformDirs
+
+from cryptosweep.execution.profile import Profile
+from cryptosweep.model.errors import BadInput
+from cryptosweep.workflow.invocation import Invocation
+from cryptosweep.workflow.options import RunOptions
+
+
+def profile_from(text, *arguments, name="site/config.yaml"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text)
+    return Invocation.with_profile("site", arguments).profile({})
+
+
+def test_the_shipped_profiles_load():
+    assert Invocation.with_profile(None).profile({}) == Invocation.with_profile("local").profile({}) == Profile()
+    assert Invocation.with_profile("slurm").profile({}) == Profile("slurm", batch_time=1200)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "default-resources: {slurm_partition: long-input, slurm_account: 1234,"
+        " slurm_extra: \"'--exclusive --nice=5'\"}\n"
+        "config: {mpi: site, modules: [gcc/14, openmpi/5.0], batch_time: 1h}",
+        "default-resources: [\"slurm_partition='long-input'\", slurm_account=1234, slurm_extra=--exclusive --nice=5]\n"
+        "config: [mpi=site, 'modules=[gcc/14, openmpi/5.0]', batch_time=3600, genome=hg38]",
+        "default-resources: {slurm_partition: short, slurm_account: '1234', mem_mb: 1000 * attempt}\n"
+        "set-resources: {measure: {slurm_partition: long-input, slurm_extra: --exclusive --nice=5},"
+        " align: {slurm_partition: other}}\n"
+        "config: {mpi: site, modules: gcc/14 openmpi/5.0, batch_time: 60m, cuda: }",
+    ],
+)
+def test_each_of_snakemakes_spellings_is_read(text):
+    assert profile_from(f"executor: slurm\njobs: 7\n{text}") == Profile(
+        "slurm", 7, "long-input", "1234", ("--exclusive", "--nice=5"), 3600, "site", modules=("gcc/14", "openmpi/5.0")
+    )
+
+
+def test_a_partition_that_depends_on_the_job_is_left_open():
+    text = "executor: slurm\ndefault-resources: {slurm_partition: \"'short' if attempt == 1 else 'long'\"}"
+    assert profile_from(text).partition is None
+
+
+def test_the_command_line_outranks_the_profile_key_by_key():
+    text = "executor: slurm\njobs: 7\nconfig: {mpi: site, srun_mpi: pmi2}"
+    profile = profile_from(text, "--jobs", "3", "--config", "srun_mpi=pmix_v4")
+    assert (profile.max_jobs, profile.mpi, profile.srun_mpi) == (3, "site", "pmix_v4")
+
+
+def test_a_profile_is_found_by_name_where_snakemake_looks(monkeypatch):
+    monkeypatch.setattr("snakemake.cli.get_appdirs", lambda: PlatformDirs("snakemake"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(Path("home").absolute()))
+    assert profile_from("executor: slurm\njobs: 9", name="home/snakemake/site/config.v8+.yaml").max_jobs == 9
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("executor: slurm\npartition: compute", "'partition' is no option of Snakemake"),
+        ("config: {module: gcc}", "did you mean 'modules'"),
+        ("config: {mpi: mine}", "conda or site"),
+        ("config: {batch_time: soon}", "batch_time: 'soon' is not an amount"),
+        ("jobs: [", "site/config.yaml"),
+    ],
+)
+def test_a_mistake_is_named(text, message):
+    with pytest.raises(BadInput, match=message):
+        profile_from(text)
+
+
+def test_a_missing_profile_is_named():
+    with pytest.raises(BadInput, match="did you mean 'slurm'"):
+        Invocation.with_profile("slrum")
+    with pytest.raises(BadInput, match="there is no profile"):
+        Invocation.with_profile("no/such")
+
+
+def test_the_config_keys_are_the_flags_of_run():
+    options = RunOptions.from_config({"sweep": "a", "out": 7, "keep_stale": "true", "set": ["n=1,2"], "x": 1}, {"x"})
+    assert (options.sweep, options.out, options.keep_stale, options.set) == (["a"], "7", True, ["n=1,2"])
+    with pytest.raises(BadInput, match="did you mean 'sweep'"):
+        RunOptions.from_config({"swep": "a"}, ())
