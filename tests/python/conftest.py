@@ -30,7 +30,7 @@ def drivers():
 
     for family in families.family_folders():
         build.ensure_driver(family)
-    for dataset in families.dataset_names():
+    for dataset in families.datasets():
         downloads.ensure(dataset)
 
 
