@@ -1,23 +1,23 @@
-"""The Bloom filter encryption thesis: how it lays out its tables and figures, and the faster constructions."""
+"""The Bloom filter encryption thesis: how it lays out its items, the faster constructions, and TLS handshakes."""
 
 import functools
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..sweep import published
-from ..sweep.families import Json
-from ..sweep.points import assignments
-from ..sweep.published import Item, Row
-from . import handshakes
-from .cells import Cell, Records, cell_of, subject_of
-from .figures import MOST_SERIES, Panel
-from .formulas import formula_of
-from .sections import Layout, Section, keys, metric_title
-from .tables import Table
+from cryptosweep.analysis.cells import Cell, Records, cell_of, numeric, subject_of
+from cryptosweep.analysis.formulas import formula_of
+from cryptosweep.inputs import published
+from cryptosweep.inputs.published import Item, Row
+from cryptosweep.model.experiment import assignments, format_value
+from cryptosweep.model.record import Record
+from cryptosweep.report.figures import MAX_SERIES, Panel
+from cryptosweep.report.sections import Layout, Section, keys, metric_title
+from cryptosweep.report.tables import Table
 
-TIME_CAVEATS = {
-    "scratch_is_memory": "Ours had its key file in memory, so no sync took any time; --scratch chooses a disk."
-}
+ByPing = dict[float, Record]
+
+_COMMAND = "run bfe"
 _SOURCES = {
     "c": "C",
     "java": "Java",
@@ -166,59 +166,147 @@ def layout_of(item: Item) -> Layout:
     return _LAYOUTS[item.item]
 
 
-def _constructions(records: list[Json]) -> Section:
+def _constructions(records: list[Record]) -> Section:
     shown = {"encrypt": "ms", "decrypt": "ms", "sync": "ms", "secret_key": "MB", "ciphertext": "B"}
     table = Table(["scheme", "punctures", "curve", "threads", "ranks"])
-    for record in sorted(records, key=lambda record: (record["experiment"], record["derived"]["punctures"])):
-        params = record["params"]
-        scheme = params.get("construction") or f"time-based, {params['leaves']}"
-        key = (
-            scheme,
-            str(record["derived"]["punctures"]),
-            params["curve"],
-            str(params["threads"]),
-            str(params["ranks"]),
-        )
+    for record in sorted(records, key=lambda record: (record.experiment, record.derived["punctures"])):
+        params = record.params
+        scheme = str(params.get("construction") or f"time-based, {params['leaves']}")
+        key = (scheme, str(record.derived["punctures"]), *(str(params[name]) for name in ("curve", "threads", "ranks")))
         if key in table.rows:
             continue
-        generation = "setup" if record["experiment"] == "bfe" else "puncture_interval_bloom"
+        generation = "setup" if record.experiment == "bfe" else "puncture_interval_bloom"
         table.put(key, "all slots", cell_of(record, generation, "s"))
         for metric, unit in shown.items():
             table.put(key, metric.replace("_", " "), cell_of(record, metric, unit))
     caption = "Each construction with its secret key in a file, where sync makes a puncture durable."
     remark = "broadcast rests on a stronger assumption than the others."
-    return Section("bfe-constructions", "The constructions", caption, table, remark=remark, command="run bfe")
+    return Section("bfe-constructions", "The constructions", caption, table, remark=remark, command=_COMMAND)
 
 
-def _filling(records: list[Json]) -> Section:
+def _filling(records: list[Record]) -> Section:
     """The filter is the same in every construction, so one record serves each size."""
     table = Table(["filter", "punctures", "failures", "trials"])
     panel = Panel("punctures, as a share of the capacity", "failure rate (percent)")
-    ordered = sorted(records, key=lambda record: record["params"]["trials"])
-    by_size = {(each["derived"]["punctures"], each["params"]["false_positive"]): each for each in ordered}
-    for (capacity, _), record in sorted(by_size.items())[-(MOST_SERIES // 2) :]:
-        subject = subject_of("bfe", record["params"]) | {"punctures": capacity}
+    ordered = sorted(records, key=lambda record: numeric(record.params["trials"]))
+    by_size = {(numeric(each.derived["punctures"]), each.params["false_positive"]): each for each in ordered}
+    for (capacity, _), record in sorted(by_size.items())[-(MAX_SERIES // 2) :]:
+        subject = subject_of("bfe", record.params) | {"punctures": capacity}
         name = " ".join(assignments({key: subject[key] for key in ("punctures", "false_positive") if key in subject}))
-        series = record["series"]["filling"]
+        series = record.series["filling"]
         for step, punctures in enumerate(series["punctures"]):
-            key = (name, str(punctures), str(series["failures"][step]), str(record["params"]["trials"]))
+            key = (name, str(punctures), str(series["failures"][step]), str(record.params["trials"]))
             for column, basis in (("measured", "measured"), ("predicted", "computed")):
-                cell = Cell("percent", 100 * series[column][step], basis, records=(record,))
+                cell = Cell("percent", 100 * numeric(series[column][step]), basis, records=(record,))
                 table.put(key, column, cell)
                 if series["failures"][step]:
-                    panel.add(f"{name}, {column}", punctures / capacity, cell)
+                    panel.add(f"{name}, {column}", numeric(punctures) / capacity, cell)
     caption = "How often a fresh tag finds all its slots erased, as a real key is punctured to twice its capacity."
-    return Section(
-        "bfe-filling", "The failure rate", caption, table, [panel] if panel.series else [], command="run bfe"
+    return Section("bfe-filling", "The failure rate", caption, table, [panel] if panel.series else [], command=_COMMAND)
+
+
+def _kind(record: Record) -> str:
+    params = record.params
+    if record.experiment == "tls13":
+        return str(params["handshake"])
+    unusual = [str(params["curve"])] if params["curve"] != "bls-381" else []
+    unusual += [] if params["tables"] else ["no tables"]
+    unusual += [] if params["false_positive"] == 0.001 else [f"false_positive={format_value(params['false_positive'])}"]
+    return ", ".join(["BFE", str(params["construction"]), *unusual])
+
+
+def _by_kind(records: list[Record]) -> dict[str, ByPing]:
+    """Of points that differ in nothing else that matters, the one with the most repeats."""
+    kinds: dict[str, ByPing] = {}
+    for record in sorted(records, key=lambda each: (each.experiment, _kind(each), each.params["repeats"])):
+        kinds.setdefault(_kind(record), {})[numeric(record.params["ping"])] = record
+    return {kind: dict(sorted(by_ping.items())) for kind, by_ping in kinds.items()}
+
+
+def crossing(by_ping: ByPing) -> Cell:
+    """Where early data overtakes the full handshakes that were measured in turn with it, between two real pings."""
+    lags = [
+        (ping, 1000 * (record.metrics["first_byte"].value - record.metrics["full_first_byte"].value), record)
+        for ping, record in by_ping.items()
+    ]
+    for (low, behind, first), (high, ahead, second) in itertools.pairwise(lags):
+        if behind > 0 >= ahead:
+            ping = low + (high - low) * behind / (behind - ahead)
+            return replace(
+                cell_of(first, "first_byte", "ms"), value=ping, basis="computed", spread=None, records=(first, second)
+            )
+    return Cell("ms", missing="the pings that were run do not enclose it")
+
+
+def _first_byte(kinds: dict[str, ByPing]) -> Section:
+    table = Table(["ping (ms)"])
+    whole = Panel("ping (ms)", "time to first byte (ms)", may_log_y=False)
+    near = Panel("ping (ms)", "time to first byte (ms)", title="up to 20 ms", may_log_y=False)
+    for ping in sorted({ping for by_ping in kinds.values() for ping in by_ping}):
+        table.rows[(format_value(ping).removesuffix(".0"),)] = {}
+    for number, (kind, by_ping) in enumerate(kinds.items()):
+        for ping, record in by_ping.items():
+            cell = cell_of(record, "first_byte", "ms")
+            table.put([format_value(ping).removesuffix(".0")], kind, cell)
+            for panel in ([whole, near] if ping <= 20 else [whole]) if number < MAX_SERIES else []:
+                panel.add(kind, ping, cell)
+    for kind, by_ping in kinds.items():
+        if kind in near.series and kind.startswith("BFE") and (even := crossing(by_ping).value) is not None:
+            (near if even <= 20 else whole).marks[kind] = even
+    caption = "From a connected socket to the first byte of the response, through a relay that adds the ping."
+    remark = (
+        "BFE times include the client's encapsulation and the durable puncture. Dotted lines mark break-even pings."
     )
+    panels = [panel for panel in (whole, near) if panel.series]
+    return Section("bfe-first-byte", "Time to first byte", caption, table, panels, remark, command=_COMMAND)
+
+
+def _break_even(kinds: dict[str, ByPing]) -> Section:
+    rows = published.paper("bfe").rows_printed_in(["text-5.1.1"])
+    printed = next(row.value for row in rows if row.metric == "break_even_ping")
+    table = Table(["handshake"])
+    for kind, by_ping in kinds.items():
+        if kind.startswith("BFE"):
+            table.put([kind], "break-even ping", replace(crossing(by_ping), published=printed))
+            nearest = next(iter(by_ping.values()))
+            for metric in ("encrypt", "decrypt", "sync", "key_tables"):
+                if metric in nearest.metrics:
+                    table.put([kind], metric.replace("_", " "), cell_of(nearest, metric, "ms"))
+    caption = "The ping above which early data is sooner than a full handshake, and what its extra time is made of."
+    remark = (
+        "Ours is interpolated between the two nearest pings, and leaves out the key's tables, which both sides build "
+        "beforehand unless the row says otherwise. The thesis's is its estimate for its own construction."
+    )
+    return Section("bfe-break-even", "The break-even ping", caption, table, remark=remark, command=_COMMAND)
+
+
+def _packets(kinds: dict[str, ByPing]) -> Section:
+    table = Table(["handshake", "packet", "sender", "messages"])
+    for kind, by_ping in kinds.items():
+        record = by_ping.get(0)
+        if record is None or "trace" not in record.series:
+            continue
+        trace = record.series["trace"]
+        sent = [dict(zip(trace, values, strict=True)) for values in zip(*trace.values(), strict=True)]
+        for packet, group in itertools.groupby(sent, key=lambda each: each["packet"]):
+            parts = list(group)
+            key = (kind, str(packet), str(parts[0]["sender"]), ", ".join(str(part["message"]) for part in parts))
+            elapsed = Cell("ms", 1000 * numeric(parts[0]["elapsed"]), "measured", is_time=True, records=(record,))
+            table.put(key, "elapsed", elapsed)
+            payload = sum(numeric(part["bytes"]) for part in parts)
+            table.put(key, "TCP payload", Cell("B", payload, "measured", records=(record,)))
+    caption = "One connection of each kind as it was really written to the sockets, with no ping."
+    return Section("bfe-packets", "Our packets", caption, table, command=_COMMAND)
 
 
 def own_sections(records: Records) -> list[Section]:
     keyed = records.good("bfe", "tbbfe")
     usual = {"key_store": "file", "tables": True, "false_positive": 0.001}
-    sections = [
-        _constructions([record for record in keyed if usual.items() <= record["params"].items()]),
-        _filling([record for record in keyed if "filling" in record["series"]]),
-        *handshakes.sections(records),
+    kinds = _by_kind(records.good("tls13", "tls13-bfe"))
+    return [
+        _constructions([record for record in keyed if usual.items() <= record.params.items()]),
+        _filling([record for record in keyed if "filling" in record.series]),
+        _first_byte(kinds),
+        _break_even(kinds),
+        _packets(kinds),
     ]
-    return [section for section in sections if section.table.rows]

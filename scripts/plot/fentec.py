@@ -1,12 +1,14 @@
 """The FENTEC report: how it lays out its tables and figures, and our times cold and with tables."""
 
-from ..sweep.families import Json, experiments
-from ..sweep.published import Item, Row
-from ..sweep.status import words_of
-from .cells import Records, cell_of
-from .grouping import alike_but_for
-from .sections import Layout, Section, keys
-from .tables import Table
+from cryptosweep.store.commands import words_of
+
+from cryptosweep.analysis.cells import Records, cell_of
+from cryptosweep.families import experiments
+from cryptosweep.inputs.published import Item, Row
+from cryptosweep.model.record import Record
+from cryptosweep.report.grouping import alike_but_for
+from cryptosweep.report.sections import Layout, Section, keys
+from cryptosweep.report.tables import Table
 
 _LIBRARIES = {"gofe": "GoFE", "cifer": "CiFEr"}
 _SCHEMES = {"ipfe-paillier": "Paillier", "ipfe-lwe": "LWE", "ipfe-ddh": "DDH", "fame": "FAME", "gpsw": "GPSW"}
@@ -64,10 +66,10 @@ def layout_of(item: Item) -> Layout:
     )
 
 
-def _cold_and_warm(records: Records) -> list[tuple[Json, Json]]:
+def _cold_and_warm(records: Records) -> list[tuple[Record, Record]]:
     own = records.good(*(each.name for each in experiments().values() if each.family == "fentec"))
     pairs = [(both[False], both[True]) for both in alike_but_for(own, "tables") if len(both) == 2]
-    return sorted(pairs, key=lambda pair: (pair[0]["experiment"], pair[0]["metrics"]["ciphertext"]["value"]))
+    return sorted(pairs, key=lambda pair: (pair[0].experiment, pair[0].metrics["ciphertext"].value))
 
 
 def own_sections(records: Records) -> list[Section]:
@@ -80,9 +82,7 @@ def own_sections(records: Records) -> list[Section]:
             table.put(point, f"{step}, cold", cell_of(cold, step, "ms"))
             table.put(point, f"{step}, with tables", cell_of(warm, step, "ms"))
         for metric in _TABLES:
-            if metric in warm["metrics"]:
+            if metric in warm.metrics:
                 table.put(point, metric.replace("_", " "), cell_of(warm, metric, "ms"))
     caption = "Each step with nothing prepared and with reusable tables, and what building those tables costs."
-    return (
-        [Section("fentec-tables", "Cold and with tables", caption, table, command="run beyond")] if table.rows else []
-    )
+    return [Section("fentec-tables", "Cold and with tables", caption, table, command="run beyond")]

@@ -3,15 +3,16 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from ..sweep.families import Json, Value, experiments
-from ..sweep.points import assignments
-from ..sweep.published import Item, Row
-from ..sweep.status import words_of
-from .cells import Records, cell_of, subject_of
-from .figures import Panel
-from .grouping import alike_but_for
-from .sections import Layout, Section, keys, metric_title
-from .tables import Table
+from cryptosweep.store.commands import words_of
+
+from cryptosweep.analysis.cells import Records, cell_of, numeric, subject_of
+from cryptosweep.inputs.published import Item, Row
+from cryptosweep.model.experiment import Value, assignments
+from cryptosweep.model.record import Record
+from cryptosweep.report.figures import Panel
+from cryptosweep.report.grouping import alike_but_for
+from cryptosweep.report.sections import Layout, Section, keys, metric_title
+from cryptosweep.report.tables import Table
 
 _THESIS_CIRCUITS = (
     "Ours is encoding=garbled-thesis: the thesis's circuits, with no circuit description in the ciphertext."
@@ -31,6 +32,10 @@ def _by_security(row: Row) -> str:
     return f"{row.metric} for {row.parameters['security']} bits"
 
 
+def _gates(row: Row) -> str:
+    return metric_title(row).replace("non xor", "non-XOR")
+
+
 def _in_kilobytes(row: Row) -> Row:
     return replace(row, unit="KB", value=f"{Decimal(row.value) * 1000:.0f}") if row.unit == "MB" else row
 
@@ -47,9 +52,10 @@ _SIMULATION = Layout(
 )
 
 _LAYOUTS = {
-    "table-4.2": Layout(keys("component"), remark="The thesis's formulas are taken at n = 13 and c = 4."),
+    "table-4.2": Layout(keys("component"), _gates, remark="The thesis's formulas are taken at n = 13 and c = 4."),
     "table-4.3": Layout(
         keys("circuit"),
+        _gates,
         remark="The thesis's formulas are taken at n = 10,000 bits, and for the inner product at e = 10, n = 13. "
         + _THESIS_CIRCUITS,
     ),
@@ -93,29 +99,25 @@ _ENCODINGS = ("garbled", "affine")
 _COMPARED = {"encrypt": "ms", "decrypt": "ms", "ciphertext": "B"}
 
 
-def _pairs(records: Records) -> list[tuple[str, Json, dict[Value, Json]]]:
+def _pairs(records: Records) -> list[dict[Value, Record]]:
     """Points that were measured in both encodings and differ in nothing else."""
-    # A record from before a parameter existed lacks it, and must still pair with one that has its default.
-    filled = [
-        record | {"params": experiments()[record["experiment"]].defaults | record["params"]}
-        for record in records.good("ss", "stateful", "gvw")
-    ]
-    alike = alike_but_for(filled, "encoding")
+    alike = alike_but_for(records.good("ss", "stateful", "gvw"), "encoding")
     pairs = [both for both in alike if both.keys() >= set(_ENCODINGS)]
-    pairs.sort(
+    return sorted(
+        pairs,
         key=lambda both: (
-            both["garbled"]["experiment"] != "ss",
-            both["garbled"]["params"]["circuit"],
-            both["garbled"]["metrics"]["ciphertext"]["value"],
-        )
+            both["garbled"].experiment != "ss",
+            both["garbled"].params["circuit"],
+            both["garbled"].metrics["ciphertext"].value,
+        ),
     )
-    return [(both["garbled"]["experiment"], both["garbled"]["params"], both) for both in pairs]
 
 
 def own_sections(records: Records) -> list[Section]:
     table = Table(["point"])
     panels = {metric: Panel("vector length", f"{metric} ({unit})", log_x=True) for metric, unit in _COMPARED.items()}
-    for experiment, params, both in _pairs(records):
+    for both in _pairs(records):
+        experiment, params = both["garbled"].experiment, both["garbled"].params
         subject = subject_of(experiment, params)
         is_plotted = (
             experiment == "ss"
@@ -127,9 +129,7 @@ def own_sections(records: Records) -> list[Section]:
                 cell = cell_of(both[encoding], metric, unit)
                 table.put([" ".join(words_of(both["garbled"]))], f"{metric}, {encoding}", cell)
                 if is_plotted:
-                    panels[metric].add(f"{params['circuit']}, {encoding}", params["length"], cell)
-    if not table.rows:
-        return []
+                    panels[metric].add(f"{params['circuit']}, {encoding}", numeric(params["length"]), cell)
     caption = "The garbled encoding beside the affine one, which masks each term of the sum and garbles nothing."
     figure = [panel for panel in panels.values() if any(len(points) > 1 for points in panel.series.values())]
     remark = "The plot shows the one-key scheme." if figure else ""

@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..sweep.families import Json, experiments
-from ..sweep.published import Item, Row
-from .cells import SCALES, Records, cell_of, subject_of
-from .figures import Panel
-from .grouping import most_repeated
-from .sections import Layout, Section, keys, metric_title
-from .tables import Table
+from cryptosweep.analysis.cells import SCALES, Records, cell_of, numeric, subject_of
+from cryptosweep.families import experiments
+from cryptosweep.inputs.published import Item, Row
+from cryptosweep.model.record import Record
+from cryptosweep.report.figures import Panel
+from cryptosweep.report.grouping import most_repeated
+from cryptosweep.report.sections import Layout, Section, keys, metric_title
+from cryptosweep.report.tables import Table
 
 _MAPS = {"clt": "CLT", "gghlite": "GGHLite"}
 #: The paper changes units from row to row, and a column has one.
@@ -80,15 +81,15 @@ def layout_of(item: Item) -> Layout:
     }[item.item]
 
 
-def _plain(records: Records, experiment: str, *varied: str) -> list[Json]:
+def _plain(records: Records, experiment: str, *varied: str) -> list[Record]:
     """On one core, with nothing but these parameters beyond the defaults; one record for each choice of them."""
     chosen = [
         record
         for record in records.good(experiment)
-        if subject_of(experiment, record["params"]).keys() <= set(varied)
-        and [record["params"][name] for name in ("threads", "ranks", "backend")] == [1, 1, "auto"]
+        if subject_of(experiment, record.params).keys() <= set(varied)
+        and [record.params[name] for name in ("threads", "ranks", "backend")] == [1, 1, "auto"]
     ]
-    return most_repeated(chosen, lambda record: tuple(record["params"][name] for name in varied))
+    return most_repeated(chosen, lambda record: tuple(record.params[name] for name in varied))
 
 
 def _operations(records: Records) -> Section:
@@ -98,12 +99,12 @@ def _operations(records: Records) -> Section:
     }
     table = Table(["map", "kappa"])
     for record in _plain(records, "mmap", "mmap", "kappa"):
-        if name := _MAPS.get(record["params"]["mmap"]):
+        if name := _MAPS.get(str(record.params["mmap"])):
+            kappa = numeric(record.params["kappa"])
             for metric, panel in panels.items():
-                table.put(
-                    [name, str(record["params"]["kappa"])], metric.replace("_", " "), cell_of(record, metric, "ms")
-                )
-                panel.add(name, record["params"]["kappa"], cell_of(record, metric, "ms"))
+                cell = cell_of(record, metric, "ms")
+                table.put([name, str(kappa)], metric.replace("_", " "), cell)
+                panel.add(name, kappa, cell)
     caption = "The maps' operations at lambda 40, on one thread."
     remark = (
         "After kappa 2 GGHLite's dimension doubles, and its encodings outgrow a core's cache. CLT's setup follows the "
@@ -116,12 +117,11 @@ def _operations(records: Records) -> Section:
 def _crt(records: Records) -> Section:
     table, panel = Table(["lambda", "n"]), Panel("lambda", "one encoding (ms)")
     for record in _plain(records, "mmap", "kappa", "lambda", "crt"):
-        params = record["params"]
+        params = record.params
         if params["kappa"] == 19:
-            table.put(
-                [str(params["lambda"]), str(record["derived"]["n"])], params["crt"], cell_of(record, "encode", "ms")
-            )
-            panel.add(params["crt"], params["lambda"], cell_of(record, "encode", "ms"))
+            crt, cell = str(params["crt"]), cell_of(record, "encode", "ms")
+            table.put([str(params["lambda"]), str(record.derived["n"])], crt, cell)
+            panel.add(crt, numeric(params["lambda"]), cell)
     caption = "A CLT encoding of degree 19, by the product tree and by the flat CRT, on one thread."
     remark = f"Beyond 1 GiB the flat CRT's cofactors are not stored, and it divides them out again. {_label('mmap')}"
     return Section("fivegen-crt", "The product tree", caption, table, [panel], remark)
@@ -137,7 +137,7 @@ def _zimmerman(records: Records) -> Section:
         ("branching program", "size"): ("branching_size", "MiB"),
     }
     for record in _plain(records, "zimmerman", "input_bits"):
-        bits = record["params"]["input_bits"]
+        bits = numeric(record.params["input_bits"])
         for (curve, quantity), (metric, unit) in columns.items():
             table.put([str(bits)], f"{quantity}, {curve}", cell_of(record, metric, unit))
             panels[quantity].add(curve, bits, cell_of(record, metric, unit))
@@ -150,4 +150,4 @@ def _zimmerman(records: Records) -> Section:
 
 def own_sections(records: Records) -> list[Section]:
     sections = (_operations(records), _crt(records), _zimmerman(records))
-    return [replace(section, command="run fivegen") for section in sections if section.table.rows]
+    return [replace(section, command="run fivegen") for section in sections]

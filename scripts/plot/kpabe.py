@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from ..sweep import published
-from ..sweep.families import Json
-from ..sweep.published import Item, Row
-from ..sweep.security import security_of
-from .cells import Records, cell_of, subject_of
-from .figures import Panel
-from .formulas import formula_of
-from .grouping import most_repeated
-from .sections import Layout, Section, keys, metric_title
-from .tables import Table
+from cryptosweep.analysis.cells import Records, cell_of, numeric, subject_of
+from cryptosweep.analysis.formulas import formula_of
+from cryptosweep.inputs import published
+from cryptosweep.inputs.published import Item, Row
+from cryptosweep.model.record import Record
+from cryptosweep.report.figures import Panel
+from cryptosweep.report.grouping import most_repeated
+from cryptosweep.report.sections import Layout, Section, keys, metric_title
+from cryptosweep.report.tables import Table
+from cryptosweep.store.labels import security_of
 
 _GPUS = {"titan-x": "Titan X", "titan-xp": "Titan Xp", "formula": "Titan X"}
 _DIGITS = {"binary": "binary", "naf": "NAF"}
@@ -89,57 +89,57 @@ def layout_of(item: Item) -> Layout:
     return _LAYOUTS[item.item]
 
 
-def _secure_trees(records: Records) -> list[Json]:
+def _secure_trees(records: Records) -> list[Record]:
     """Benchmark trees whose sizes were searched for 128 bits. Those that an older cost model chose may miss that."""
     return [
         record
         for record in records.good("kpabe")
-        if subject_of("kpabe", record["params"]).keys() - {"gadget_base"} == {"attributes", "security", "assignment"}
-        and (record["params"]["security"], record["params"]["ranks"], record["params"]["backend"]) == (128, 1, "auto")
+        if subject_of("kpabe", record.params).keys() - {"gadget_base"} == {"attributes", "security", "assignment"}
+        and (record.params["security"], record.params["ranks"], record.params["backend"]) == (128, 1, "auto")
     ]
 
 
-def _chosen_sizes(record: Json) -> list[str]:
-    return [str(record["derived"][name]) for name in ("attributes", "gadget_base", "n", "modulus_bits")]
+def _chosen_sizes(record: Record) -> list[str]:
+    return [str(record.derived[name]) for name in ("attributes", "gadget_base", "n", "modulus_bits")]
 
 
-def _headings_of(record: Json) -> list[str]:
+def _headings_of(record: Record) -> list[str]:
     return [*_chosen_sizes(record), security_of(record).level]
 
 
-def _one_for_each_size(records: list[Json]) -> list[Json]:
+def _one_for_each_size(records: list[Record]) -> list[Record]:
     return most_repeated(records, lambda record: tuple(map(int, _chosen_sizes(record))))
 
 
-def _against_the_base(records: list[Json]) -> Section:
+def _against_the_base(records: list[Record]) -> Section:
     shown = {"eval_ct_pk": "ms", "ciphertext": "MB", "lattice_bits": "bits"}
     titles = {metric: metric.replace("_bits", " attack") for metric in shown}
     table = Table(_HEADINGS)
     panels = {metric: Panel("log2 of the gadget base", f"{titles[metric]} ({unit})") for metric, unit in shown.items()}
-    for record in _one_for_each_size([each for each in records if each["params"]["threads"] == 1]):
+    for record in _one_for_each_size([each for each in records if each.params["threads"] == 1]):
         for metric, unit in shown.items():
             cell = cell_of(record, metric, unit)
             table.put(_headings_of(record), titles[metric], cell)
-            base_bits = record["derived"]["gadget_base"].bit_length() - 1
-            panels[metric].add(f"{record['derived']['attributes']} attributes", base_bits, cell)
+            base_bits = int(numeric(record.derived["gadget_base"])).bit_length() - 1
+            panels[metric].add(f"{record.derived['attributes']} attributes", base_bits, cell)
     caption = "Time, size and the cheapest lattice attack against the gadget base, at security=128; one thread."
     remark = "A larger base means fewer digits and more noise. The curves jump where the noise makes n double."
     return Section("kpabe-base", "The gadget base", caption, table, list(panels.values()), remark, command="run beyond")
 
 
-def _against_the_gpus(records: list[Json]) -> Section:
+def _against_the_gpus(records: list[Record]) -> Section:
     paper = published.paper("kpabe")
     printed = {
-        (int(row.parameters["attributes"]), row.implementation, row.metric): row.value
+        (row.parameters["attributes"], row.implementation, row.metric): row.value
         for row in paper.rows(paper.items["table-VII"])
         if row.parameters["modulus"] == "composite"
     }
     rivals = {"eval_ct_pk": ("titan-x", "eval_ct_pk"), "eval_ct_folded": ("titan-xp", "eval_ct")}
     table = Table(_HEADINGS)
-    chosen = [each for each in records if (each["params"]["threads"], each["params"]["gadget_base"]) == (2, "auto")]
+    chosen = [each for each in records if (each.params["threads"], each.params["gadget_base"]) == (2, "auto")]
     for record in _one_for_each_size(chosen):
         for metric, (gpu, theirs) in rivals.items():
-            value = printed.get((record["derived"]["attributes"], gpu, theirs), "")
+            value = printed.get((str(record.derived["attributes"]), gpu, theirs), "")
             title = f"{metric}, beside the {_GPUS[gpu]}'s {_TITLES[theirs].split(':')[0]}"
             table.put(_headings_of(record), title, replace(cell_of(record, metric, "ms"), published=value))
     caption = "Two CPU threads at security=128 and the cheapest base, beside table VII's GPUs with a composite modulus."
@@ -149,4 +149,4 @@ def _against_the_gpus(records: list[Json]) -> Section:
 
 def own_sections(records: Records) -> list[Section]:
     trees = _secure_trees(records)
-    return [section for section in (_against_the_base(trees), _against_the_gpus(trees)) if section.table.rows]
+    return [_against_the_base(trees), _against_the_gpus(trees)]

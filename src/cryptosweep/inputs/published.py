@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 
-from ..families import experiment_named
+from ..families import experiment_named, experiments
 from ..locations import ROOT
 from ..model.budget import Budget
 from ..model.errors import BadInput, quoted, resolve_name
@@ -96,16 +96,16 @@ class Paper:
                 for key, fact in row.facts.items():
                     known[key].add(fact)
         for index, rule in enumerate(self.mapping.joins):
-            with yaml_context(self.mapping_file, "joins", index):
-                for key in rule.when:
+            for key in rule.when:
+                with yaml_context(self.mapping_file, "joins", index, "when", key):
                     require_name(key, known, "column or parameter")
                     for pattern in rule.patterns(key):
                         if not fnmatch.filter(known[key], pattern):
                             require_name(pattern, sorted(known[key]), key)
-                if rule.experiment:
-                    experiment_named(rule.experiment)
-                if rule.lookup:
-                    require_name(rule.lookup, self.printed, "item")
+            for key, names, what in (("experiment", experiments(), "experiment"), ("lookup", self.printed, "item")):
+                if name := getattr(rule, key):
+                    with yaml_context(self.mapping_file, "joins", index, key):
+                        require_name(name, names, what)
         return self.mapping.joins
 
     def _join(self, row: Printed) -> Row:

@@ -5,7 +5,10 @@ import functools
 import re
 from dataclasses import dataclass
 
-from ..sweep.published import PUBLISHED, Item, Paper
+from ..files import read_text
+from ..inputs.published import PUBLISHED, Item, Paper
+
+ERRATA = PUBLISHED / "errata.md"
 
 
 @dataclass(frozen=True)
@@ -17,14 +20,13 @@ class Erratum:
 
 @functools.cache
 def errata() -> list[Erratum]:
-    entries = re.findall(r"^- `(\w+): ([^`]+)` (.+)$", (PUBLISHED / "errata.md").read_text(encoding="utf-8"), re.M)
+    entries = re.findall(r"^- `(\w+): ([^`]+)` (.+)$", read_text(ERRATA), re.M)
     return [Erratum(paper, places.split(), re.sub(r"\*\*|`", "", text)) for paper, places, text in entries]
 
 
 def errata_of(paper: Paper, item: Item) -> list[str]:
     """Also those of the table that a figure plots, and of the passages that are shown under the item."""
-    passages = [text for text, nearest in paper.mapping.get("text", {}).items() if nearest == item.item]
-    places = [item.item, *item.places, *passages]
+    places = [item.item, *item.places, *paper.passages(item)]
     return [
         erratum.text
         for erratum in errata()

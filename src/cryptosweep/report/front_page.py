@@ -1,16 +1,14 @@
 """What a reader sees first: how much of the catalogue is here, the machines, and the headline ratios."""
 
-import csv
 import re
 import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from ..sweep import published
-from ..sweep.contents import machine_of
-from ..sweep.families import Json
-from ..sweep.published import Row
-from .cells import Cell, family_of, is_measured_by_paper
+from ..analysis.cells import Cell, family_of, is_measured_by_paper
+from ..inputs import published
+from ..inputs.published import Row
+from ..model.record import Record
 from .sections import Chapter, Section
 
 STATES = ("complete", "partial", "missing")
@@ -64,15 +62,14 @@ def _reasons(section: Section) -> list[str]:
 def item_states(chapters: list[Chapter]) -> list[ItemState]:
     """Of every measured or computed item in the catalogue, whether or not its paper has a mapping."""
     sections = {section.name: section for chapter in chapters for section in chapter.sections}
-    with (published.PUBLISHED / "catalogue.csv").open(newline="", encoding="utf-8") as file:
-        items = [(row["paper"], row["item"]) for row in csv.DictReader(file) if row["kind"] != "illustration"]
     states = []
-    for paper, item in items:
-        if section := sections.get(f"{paper}-{item}"):
+    for item in published.catalogue():
+        if section := sections.get(item.stem):
             state = coverage(section)
-            states.append(ItemState(paper, item, state, [] if state == "complete" else _reasons(section), section.name))
+            reasons = [] if state == "complete" else _reasons(section)
+            states.append(ItemState(item.paper, item.item, state, reasons, section.name))
         else:
-            states.append(ItemState(paper, item, "missing", ["this release does not implement the paper"]))
+            states.append(ItemState(item.paper, item.item, "missing", ["this release does not implement the paper"]))
     return states
 
 
@@ -85,16 +82,16 @@ def gaps(states: list[ItemState]) -> dict[tuple[str, str], list[ItemState]]:
     return dict(sorted(found.items()))
 
 
-def _build(record: Json) -> str:
-    return f"{family_of(record)} {record['provenance'].get('build')}"
+def _build(record: Record) -> str:
+    return f"{family_of(record)} {record.provenance.build}"
 
 
-def machines(good: list[Json]) -> list[Machine]:
+def machines(good: list[Record]) -> list[Machine]:
     found = []
-    for hardware, count in Counter(map(machine_of, good)).most_common():
-        own = [record for record in good if machine_of(record) == hardware]
-        days = sorted(str(record["provenance"].get("started"))[:10] for record in own)
-        compilers = sorted({str(record["provenance"].get("compiler")) for record in own})
+    for hardware, count in Counter(record.provenance.machine for record in good).most_common():
+        own = [record for record in good if record.provenance.machine == hardware]
+        days = sorted(record.provenance.started[:10] for record in own)
+        compilers = sorted({str(record.provenance.compiler) for record in own})
         found.append(Machine(hardware, count, sorted(set(map(_build, own))), compilers, sorted({days[0], days[-1]})))
     return found
 
@@ -102,7 +99,7 @@ def machines(good: list[Json]) -> list[Machine]:
 def _is_like_for_like(row: Row, cell: Cell) -> bool:
     """A time or size that both sides measured, and that nobody doubts."""
     is_theirs_measured = is_measured_by_paper(row) and row.relation == "="
-    is_ours_measured = cell.basis == "measured" and not cell.records[0]["params"].get("oversubscribe")
+    is_ours_measured = cell.basis == "measured" and not cell.records[0].params.get("oversubscribe")
     is_sound = not row.note.startswith("suspect")
     return is_theirs_measured and is_ours_measured and is_sound and (cell.is_time or row.unit in _SIZES)
 
@@ -117,9 +114,9 @@ def headlines(chapters: list[Chapter]) -> list[Headline]:
                 item = published.paper(chapter.name).items.get(row.item)
                 if item and cell.ratio and _is_like_for_like(row, cell):
                     theirs = re.sub(r" \([^()]*\)$", "", item.machine) or "a machine that is not named"
-                    both = (theirs, machine_of(cell.records[0])) if cell.is_time else ("", "")
+                    both = (theirs, cell.records[0].provenance.machine) if cell.is_time else ("", "")
                     key = (chapter.name, row.implementation, *both)
                     # A number that a paper prints twice counts once.
-                    ratios.setdefault(key, {}).setdefault((cell.records[0]["id"], row.sources[0].metric), cell.ratio)
+                    ratios.setdefault(key, {}).setdefault((cell.records[0].id, row.sources[0].metric), cell.ratio)
                     anchors.setdefault(key, section.name)
     return [Headline(key[0], key[1], list(each.values()), anchors[key], *key[2:]) for key, each in ratios.items()]

@@ -1,28 +1,25 @@
 """Fills the templates."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
-from pathlib import Path
+from datetime import datetime, timezone
 
 import jinja2
 
-from ..sweep.contents import Contents, cpu_models
-from ..sweep.families import Json
-from ..sweep.integrity import FINE, STATUSES
-from ..sweep.quantities import three_digits
-from ..sweep.reading import machine_notice
-from ..sweep.staleness import is_stale
-from ..sweep.status import PROGRAM
+from ..analysis.cells import NOT_RUN, Cell
+from ..analysis.claims import Judgement
+from ..locations import PROGRAM
+from ..model.quantities import plural, three_digits
+from ..model.record import FAILURES, Record
+from ..store.contents import Contents, cpu_models
+from ..store.reading import machine_notice
+from ..store.staleness import is_stale
 from . import front_page
-from .cells import NOT_RUN, Cell
-from .claims import Judgement
-from .figures import FORMATS
-from .record_pages import command_of, page_of, text_of_record
+from .chapters import FIGURE_FORMATS, RECORD_INDEX, TEMPLATES, page_of
+from .record_pages import command_of, text_of_record
 from .sections import Chapter, Section
 from .tables import TEXT, Footnotes
 
-_MOST_ROWS_ON_PAGE = 200
-_FAILURES = tuple(status for status in STATUSES if status not in FINE)
+_MAX_ROWS_ON_PAGE = 200
 
 
 def _is_over_budget(section: Section) -> bool:
@@ -30,9 +27,9 @@ def _is_over_budget(section: Section) -> bool:
 
 
 def _running_would_help(section: Section) -> bool:
-    """Not so where all that is missing needs a library or hardware."""
+    """False where all that is missing needs a library or hardware."""
     reasons = {cell.missing for cell in section.table.cells() if cell.value is None and not cell.is_quoted}
-    is_unfinished = any(reason == NOT_RUN or reason.startswith(_FAILURES) for reason in reasons)
+    is_unfinished = any(reason == NOT_RUN or reason.startswith(FAILURES) for reason in reasons)
     return not section.table.rows or is_unfinished or _is_over_budget(section)
 
 
@@ -43,9 +40,9 @@ def _tooltip(cell: Cell) -> str:
     return "\n".join(lines)
 
 
-def _template(name: str, link_to: Callable[[Json], str]) -> jinja2.Template:
+def _template(name: str, link_to: Callable[[Record], str]) -> jinja2.Template:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -62,43 +59,43 @@ def _template(name: str, link_to: Callable[[Json], str]) -> jinja2.Template:
         link_to=link_to,
         command_of=command_of,
         text_of_record=text_of_record,
-        formats=FORMATS,
+        formats=FIGURE_FORMATS,
         program=PROGRAM,
-        most_rows=_MOST_ROWS_ON_PAGE,
+        max_rows=_MAX_ROWS_ON_PAGE,
     )
     return environment.get_template(name)
 
 
-def _on_this_page(record: Json) -> str:
-    return f"#record-{record['id']}"
+def _on_this_page(record: Record) -> str:
+    return f"#record-{record.id}"
 
 
-def _on_its_own_page(record: Json) -> str:
-    return page_of(record["experiment"]) + _on_this_page(record)
+def _on_its_own_page(record: Record) -> str:
+    return page_of(record.experiment) + _on_this_page(record)
 
 
-def _about(records: list[Json], contents: Contents) -> Json:
-    good = [record for record in records if record["status"] == "ok"]
-    outcomes = (contents.outcome(record["id"]) or record for record in records)
+def _about(records: list[Record], contents: Contents) -> dict[str, object]:
+    good = [record for record in records if record.is_ok]
+    outcomes = (contents.outcome_entry(record.id) for record in records)
     return {
         "good": len(good),
-        "troubles": [outcome for outcome in outcomes if outcome["status"] not in FINE],
-        "skipped": sum(record["status"] == "skipped" for record in records),
+        "failures": [entry.record for entry in outcomes if entry.facts.status in FAILURES],
+        "skipped": sum(record.status == "skipped" for record in records),
         "stale": sum(map(is_stale, good)),
         "cpus": cpu_models(good),
         "machines": front_page.machines(good),
         "machine_notice": machine_notice(contents),
-        "made": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
+        "made": datetime.now(timezone.utc).strftime("%Y-%m-%d %H:%M UTC"),
     }
 
 
-def items_page(chapters: list[Chapter], records: list[Json], contents: Contents) -> str:
+def items_page(chapters: list[Chapter], records: list[Record], contents: Contents) -> str:
     """A few items, with their records in the same file."""
     return _template("items.html", _on_this_page).render(_about(records, contents), chapters=chapters, records=records)
 
 
 def whole_page(
-    chapters: list[Chapter], judgements: dict[str, list[Judgement]], records: list[Json], contents: Contents
+    chapters: list[Chapter], judgements: dict[str, list[Judgement]], records: list[Record], contents: Contents
 ) -> str:
     states = front_page.item_states(chapters)
     return _template("index.html", _on_its_own_page).render(
@@ -112,7 +109,9 @@ def whole_page(
     )
 
 
-def record_pages(by_experiment: dict[str, list[Json]]) -> dict[str, str]:
-    """By path."""
+def record_pages(by_experiment: dict[str, list[Record]]) -> dict[str, str]:
+    """A page for each experiment and a list of them, by path."""
     template = _template("records.html", _on_this_page)
-    return {page_of(name): template.render(name=name, records=records) for name, records in by_experiment.items()}
+    pages = {page_of(name): template.render(name=name, records=records) for name, records in by_experiment.items()}
+    index = _template("record_index.html", _on_this_page)
+    return pages | {RECORD_INDEX: index.render(by_experiment=by_experiment, page_of=page_of, plural=plural)}

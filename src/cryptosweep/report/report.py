@@ -1,79 +1,164 @@
-"""Writes a report: index.html, tables/, figures/ and records/."""
+"""Writes a report, whole or piece by piece: index.html, tables/, figures/ and records/.
 
+jinja2 and matplotlib are imported where they are needed, since a job that writes one table needs neither.
+"""
+
+import os
 from pathlib import Path
 
-from ..sweep import files, published
-from ..sweep.contents import Contents
-from ..sweep.families import Json
-from ..sweep.outputs import report_folder
-from ..sweep.reading import as_shown
-from . import choosing, page
-from .cells import Records
-from .claims import claims_of, judge
+from .. import files
+from ..analysis.cells import Records
+from ..analysis.claims import judge
+from ..families import experiments
+from ..inputs import published
+from ..inputs.claims import claims_of
+from ..inputs.published import Item
+from ..model.errors import BadInput
+from ..model.record import Record
+from ..store.contents import Contents
+from ..store.labels import corrected
+from . import chapters
+from .chapters import CHOOSE, PAGE, POINTS, RECORD_INDEX, script_of
 from .defaults import experiment_section
-from .figures import write_figures
-from .papers import module_of
-from .scaling import strong_scaling
-from .sections import Chapter, item_section
-from .table_files import write_table
+from .outputs import report_folder, require_own_report
+from .sections import Chapter, Section, item_section
+from .table_files import write_table_files
 
-
-def _paper_chapter(name: str, wanted: list[published.Item], records: Records) -> Chapter:
-    paper = published.paper(name)
-    module = module_of(name)
-    items = [item for item in paper.items.values() if not wanted or item in wanted]
-    sections = [item_section(paper, item, module.layout_of(item), records) for item in items]
-    if not wanted:
-        sections += module.own_sections(records)
-    machine = " and ".join({item.machine: None for item in paper.items.values() if item.machine})
-    introduction = f"{paper.mapping['credit']}. Published times are from other hardware: {machine}."
-    return Chapter(name, paper.mapping["title"], introduction, sections, paper.mapping.get("warning", ""))
-
-
-def _choosing_chapter(records: Records) -> Chapter:
-    sections = [choosing.inner_products(records), choosing.attribute_based(records), strong_scaling(records)]
-    return Chapter("choose", "Which scheme should I use?", "Views across the papers. Every number is ours.", sections)
-
-
-def _write_tables_and_figures(chapters: list[Chapter], out: Path) -> None:
-    sections = [section for chapter in chapters for section in chapter.sections if section.table.rows]
-    for section in sections:
-        for suffix, table in (("", section.table), ("-text", section.text_table), ("-terms", section.preface)):
-            if table:
-                write_table(table, out / "tables", section.name + suffix)
-    write_figures({section.name: section.figure for section in sections if section.figure}, out / "figures")
-
-
-def _write_items(wanted: list[published.Item], records: Records, contents: Contents, out: Path) -> None:
-    chapters = [_paper_chapter(name, wanted, records) for name in sorted({item.paper for item in wanted})]
-    _write_tables_and_figures(chapters, out)
-    shown = [record for point_id, record in records.by_id.items() if point_id in records.used]
-    files.write_text(out / "index.html", page.items_page(chapters, shown, contents))
-
-
-def _write_whole(records: Records, contents: Contents, out: Path) -> None:
-    by_experiment: dict[str, list[Json]] = {}
-    for record in records.by_id.values():
-        by_experiment.setdefault(record["experiment"], []).append(record)
-    sections = [experiment_section(name, by_experiment[name]) for name in sorted(by_experiment)]
-    points = Chapter("points", "All points", "Everything in the store, by experiment.", sections)
-    chapters = [_choosing_chapter(records), *(_paper_chapter(name, [], records) for name in published.paper_names())]
-    is_users_own = 2 * len(records.used) < len(records.by_id)
-    chapters.insert(0 if is_users_own else len(chapters), points)
-    judgements = {name: [judge(claim, records) for claim in claims_of(name)] for name in published.paper_names()}
-
-    _write_tables_and_figures(chapters, out)
-    for path, text in page.record_pages(by_experiment).items():
-        files.write_text(out / path, text)
-    files.write_text(out / "index.html", page.whole_page(chapters, judgements, list(records.by_id.values()), contents))
+_MAX_WORKERS = 4
 
 
 def write_report(contents: Contents, out: Path, item_names: list[str]) -> None:
     """Of the named items alone, if any are named."""
-    wanted = [item for name in item_names for item in published.items_named(name)]
-    records = Records({point_id: as_shown(record) for point_id, record in contents.records.items()})
+    records = _records_in(contents)
+    shown = _chapters(records, item_names)
+    require_own_report(out)
+    optional = [] if item_names else [file for chapter in shown for file in _possible_files(chapter.name)]
+    with report_folder(out, optional + _possible_record_pages(records)) as folder:
+        _write_pages(shown, records, contents, folder, is_whole=not item_names)
+        sections = [section for chapter in shown for section in chapter.sections]
+        _write_sections(sections, folder, min(_MAX_WORKERS, len(os.sched_getaffinity(0))))
+
+
+def write_page(contents: Contents, out: Path, item_names: list[str]) -> None:
+    """index.html and records/. The page of named items holds its records itself."""
+    records = _records_in(contents)
+    shown = _chapters(records, item_names)
+    with report_folder(out, _possible_record_pages(records)) as folder:
+        _write_pages(shown, records, contents, folder, is_whole=not item_names)
+
+
+def write_chapter(contents: Contents, out: Path, chapter: str, workers: int) -> list[str]:
+    """Its tables and figures. Returns their files, relative to `out`."""
+    sections = _chapter(chapter, _records_in(contents)).sections
+    with report_folder(out, _possible_files(chapter)) as folder:
+        _write_sections(sections, folder, workers)
+        return sorted(str(path.relative_to(folder)) for path in folder.glob("*/*"))
+
+
+def write_table(contents: Contents, out: Path, name: str) -> None:
+    section = _section_with(name, _records_in(contents))
+    if section is None:
+        raise BadInput(f"the store has no points for the table {name}")
     with report_folder(out) as folder:
-        if wanted:
-            _write_items(wanted, records, contents, folder)
-        else:
-            _write_whole(records, contents, folder)
+        write_table_files(section.tables[name], folder / "tables", name)
+
+
+def write_figure(contents: Contents, out: Path, name: str) -> None:
+    from .drawing import write_figures
+
+    section = _section_with(name, _records_in(contents))
+    if section is None or section.name != name or not section.figure:
+        raise BadInput(f"there is nothing to draw for {name}: it is only a table, or the store has too few points")
+    with report_folder(out) as folder:
+        write_figures({name: section.figure}, folder / "figures", workers=1)
+
+
+def _records_in(contents: Contents) -> Records:
+    return Records({point_id: corrected(record) for point_id, record in contents.records.items()})
+
+
+def _by_experiment(records: Records) -> dict[str, list[Record]]:
+    found: dict[str, list[Record]] = {}
+    for record in records.by_id.values():
+        found.setdefault(record.experiment, []).append(record)
+    return found
+
+
+def _item_section(item: Item, records: Records) -> Section:
+    return item_section(published.paper(item.paper), item, script_of(item.paper).layout_of(item), records)
+
+
+def _paper_chapter(name: str, records: Records, only: list[Item]) -> Chapter:
+    paper = published.paper(name)
+    sections = [_item_section(item, records) for item in paper.items.values() if not only or item in only]
+    if not only:
+        sections += [section for section in script_of(name).own_sections(records) if section.table.rows]
+    machine = " and ".join({item.machine: None for item in paper.items.values() if item.machine})
+    introduction = f"{paper.mapping.credit}. Published times are from other hardware: {machine}."
+    return Chapter(name, paper.mapping.title, introduction, sections, paper.mapping.warning)
+
+
+def _chapter(name: str, records: Records) -> Chapter:
+    if name == CHOOSE:
+        sections = script_of(CHOOSE).own_sections(records)
+        return Chapter(CHOOSE, "Which scheme should I use?", "Views across the papers. Every number is ours.", sections)
+    if name == POINTS:
+        sections = [experiment_section(*each) for each in sorted(_by_experiment(records).items())]
+        return Chapter(POINTS, "All points", "Everything in the store, by experiment.", sections)
+    return _paper_chapter(name, records, [])
+
+
+def _chapters(records: Records, item_names: list[str]) -> list[Chapter]:
+    if items := [item for name in item_names for item in published.items_named(name)]:
+        return [_paper_chapter(name, records, items) for name in sorted({item.paper for item in items})]
+    *others, points = (_chapter(name, records) for name in chapters.chapter_names())
+    is_users_own = 2 * len(records.used) < len(records.by_id)
+    return [points, *others] if is_users_own else [*others, points]
+
+
+def _section_with(name: str, records: Records) -> Section | None:
+    """The section of a table or figure, unless the store has no points for it."""
+    origin = chapters.origin_of(name)
+    if origin.item:
+        return _item_section(origin.item, records)
+    if origin.experiment:
+        own = _by_experiment(records).get(origin.experiment)
+        sections = [experiment_section(origin.experiment, own)] if own else []
+    else:
+        sections = script_of(origin.chapter).own_sections(records)
+    return next((section for section in sections if name in section.tables and section.table.rows), None)
+
+
+def _possible_files(chapter: str) -> list[str]:
+    names = (name for name, _ in chapters.origins_in(chapter))
+    return [file for name in names for file in chapters.table_files(name) + chapters.figure_files(name)]
+
+
+def _possible_record_pages(records: Records) -> list[str]:
+    return [RECORD_INDEX, *map(chapters.page_of, {*experiments(), *_by_experiment(records)})]
+
+
+def _write_sections(sections: list[Section], folder: Path, workers: int) -> None:
+    filled = [section for section in sections if section.table.rows]
+    for section in filled:
+        for name, table in section.tables.items():
+            write_table_files(table, folder / "tables", name)
+    if figures := {section.name: section.figure for section in filled if section.figure}:
+        from .drawing import write_figures
+
+        write_figures(figures, folder / "figures", workers)
+
+
+def _write_pages(shown: list[Chapter], records: Records, contents: Contents, folder: Path, is_whole: bool) -> None:
+    from . import page
+
+    if is_whole:
+        papers = published.paper_names()
+        judgements = {name: [judge(name, claim, records) for claim in claims_of(name)] for name in papers}
+        pages = page.record_pages(_by_experiment(records))
+        pages[PAGE] = page.whole_page(shown, judgements, list(records.by_id.values()), contents)
+    else:
+        used = [record for point_id, record in records.by_id.items() if point_id in records.used]
+        pages = {PAGE: page.items_page(shown, used, contents)}
+    for path, text in pages.items():
+        files.write_text(folder / path, text)

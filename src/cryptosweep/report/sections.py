@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ..sweep.published import Item, Paper, Row, Source
-from .cells import Cell, Records
+from ..analysis.cells import Cell, Records
+from ..inputs.published import Item, Paper, Row, Source
 from .errata import errata_of
 from .figures import Panel
 from .tables import Table
@@ -26,6 +26,12 @@ class Section:
     #: The published rows, each with its cell, that count towards the headline ratios.
     compared: list[tuple[Row, Cell]] = field(default_factory=list)
 
+    @property
+    def tables(self) -> dict[str, Table]:
+        """By the name of their files."""
+        named = {self.name: self.table, f"{self.name}-text": self.text_table, f"{self.name}-terms": self.preface}
+        return {name: table for name, table in named.items() if table}
+
 
 @dataclass(frozen=True)
 class Chapter:
@@ -37,7 +43,7 @@ class Chapter:
 
 
 def metric_title(row: Row) -> str:
-    return row.metric.replace("_", " ").replace(" count", "s").replace("non xor", "non-XOR")
+    return row.metric.replace("_", " ").replace(" count", "s")
 
 
 @dataclass(frozen=True)
@@ -91,16 +97,15 @@ def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> 
     panels: dict[str, Panel] = {}
     last_of_row: dict[tuple[str, ...], Row] = {}
     compared = []
-    is_figure = item.item.startswith("figure")
     for row in rows:
-        if is_figure and not layout.curve and row.metric not in item.series.split(";"):
+        if item.is_figure and not layout.curve and row.metric not in item.series.split(";"):
             continue
         key = tuple(read(row) if read else row.parameters.get(name, "") for name, read in layout.keys.items())
         cell = records.beside(row)
         table.put(key, layout.column(row), replace(cell, unit="") if layout.units_in_rows else cell)
         last_of_row[key] = row
         compared.append((row, cell))
-        if is_figure:
+        if item.is_figure:
             y_label = layout.panel(row) if layout.panel else layout.y_label
             panel = panels.setdefault(y_label, Panel(layout.x_label, y_label, log_x=layout.log_x))
             panel.add((layout.curve or layout.column)(row), float(row.parameters[layout.x or item.x_axis]), cell)
@@ -110,7 +115,7 @@ def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> 
     fixed = _fixed_parameters(rows)
     kind, number = item.item.split("-", 1)
     return Section(
-        name=f"{paper.name}-{item.item}",
+        name=item.stem,
         title=f"{kind.capitalize()} {number}",
         caption=item.shows + (f" ({fixed})." if fixed else "."),
         table=table,
@@ -119,5 +124,5 @@ def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> 
         text_table=_text_table(paper.rows_in_text(item), records),
         command=f"run {item.name}",
         errata=errata_of(paper, item),
-        compared=[(row, cell) for row, cell in compared if layout.in_headlines(row) and not is_figure],
+        compared=[(row, cell) for row, cell in compared if layout.in_headlines(row) and not item.is_figure],
     )

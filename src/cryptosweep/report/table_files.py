@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..sweep import files
-from .cells import Cell
+from .. import files
+from ..analysis.cells import Cell
 from .tables import TEXT, Column, Footnotes, Table
 
 _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
@@ -22,8 +22,8 @@ _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     '"': r"\texttt{\char34}",
 }
 #: TeX cannot make a box that is larger than some five metres.
-_MOST_ROWS = 1000
-_LONGEST_TEXT = 120
+_MAX_ROWS = 1000
+_MAX_TEXT_LENGTH = 120
 
 
 def latex_text(text: str) -> str:
@@ -35,7 +35,7 @@ def latex_text(text: str) -> str:
 
 
 def _latex_key(text: str) -> str:
-    return latex_text(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "...")
+    return latex_text(text if len(text) <= _MAX_TEXT_LENGTH else text[: _MAX_TEXT_LENGTH - 3] + "...")
 
 
 def _csv_rows(table: Table) -> Iterator[list[object]]:
@@ -80,14 +80,14 @@ def _latex(table: Table) -> str:
         " & ".join([*map(latex_text, table.keys), *(part for _, part in parts)]) + r" \\",
         r"\midrule",
     ]
-    for key, cells in list(table.rows.items())[:_MOST_ROWS]:
+    for key, cells in list(table.rows.items())[:_MAX_ROWS]:
         values = [_latex_cell(cells.get(column.title), part, column, footnotes) for column, part in parts]
         lines.append(" & ".join([*map(_latex_key, key), *values]) + r" \\")
     legend = ["Ours: measured unless marked c (computed) or x (extrapolated)."]
     if any(part == "ratio" for _, part in parts):
         legend.append("Published values are italic. Ratio: published / ours.")
-    if len(table.rows) > _MOST_ROWS:
-        legend.append(f"The first {_MOST_ROWS} of {len(table.rows)} rows; the CSV file has them all.")
+    if len(table.rows) > _MAX_ROWS:
+        legend.append(f"The first {_MAX_ROWS} of {len(table.rows)} rows; the CSV file has them all.")
     notes = [latex_text(" ".join(legend))]
     notes += [rf"\textsuperscript{{{number}}}{latex_text(remark)}" for remark, number in footnotes.numbers.items()]
     lines.append(r"\bottomrule")
@@ -95,6 +95,6 @@ def _latex(table: Table) -> str:
     return "\n".join([*lines, r"\end{tabular}", ""])
 
 
-def write_table(table: Table, folder: Path, name: str) -> None:
-    files.write_csv(folder / f"{name}.csv", ([files.inert(cell) for cell in row] for row in _csv_rows(table)))
+def write_table_files(table: Table, folder: Path, name: str) -> None:
+    files.write_csv(folder / f"{name}.csv", ([files.escape_formula(cell) for cell in row] for row in _csv_rows(table)))
     files.write_text(folder / f"{name}.tex", _latex(table))

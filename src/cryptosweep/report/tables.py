@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from ..sweep.quantities import three_digits, with_decimals
-from ..sweep.security import TOY_BELOW_BITS
-from .cells import NOT_RUN, Cell, is_mixed
+from ..analysis.cells import NOT_RUN, Cell, is_mixed
+from ..model.quantities import three_digits, with_decimals
+from ..model.security import TOY_BELOW_BITS
 
 #: After a value, so that no kind can be taken for another even in plain print.
 BASIS_MARKS = {"measured": "", "computed": "c", "extrapolated": "x"}

@@ -1,35 +1,33 @@
-import csv
 import re
 from pathlib import Path
 
 import pytest
-from support import NO_REPORT, ROOT, cryptosweep, one
+from msgspec.structs import replace
+from report_support import contents_of, made_up, point, section_of, stored, table
+from support import RELEASED, ROOT, cryptosweep
 
-from scripts.plot import fife
-from scripts.plot.cells import Records, formula_value
-from scripts.plot.sections import item_section
-from scripts.sweep import published
-from scripts.sweep.store import Store
+from cryptosweep.analysis.cells import cell_of
+from cryptosweep.analysis.formulas import formula_value
+from cryptosweep.inputs import published
+from cryptosweep.report.chapters import chapter_of
+from cryptosweep.report.report import write_report
+from cryptosweep.store.store import Store
 
 FIFE = published.paper("fife")
+REFERENCE = ROOT / "results" / "reference"
 
 
-def table(name, report="results/local/report"):
-    with open(f"{report}/tables/{name}.csv") as file:
-        return list(csv.DictReader(file))
-
-
-def section(item, *records):
-    stored = Records({record["id"]: record for record in records})
-    return item_section(FIFE, FIFE.items[item], fife.layout_of(FIFE.items[item]), stored)
+@pytest.fixture(scope="module")
+def reference():
+    return Store(REFERENCE).read()
 
 
 @pytest.mark.parametrize("name", published.paper_names())
 def test_every_published_row_is_shown_and_is_joined_or_declared_quoted(name):
     paper = published.paper(name)
     shown = {place for item in paper.items.values() for place in item.places}
-    assert shown | paper.mapping["text"].keys() >= paper.printed.keys()
-    assert paper.items.keys() >= set(paper.mapping["text"].values())
+    assert shown | paper.mapping.text.keys() >= paper.printed.keys()
+    assert paper.items.keys() >= set(paper.mapping.text.values())
     for row in paper.rows_printed_in(list(paper.printed)):
         assert bool(row.quoted) != bool(row.sources)
         assert all(source.metric in source.point.experiment.metrics for source in row.sources), row
@@ -40,9 +38,10 @@ def test_only_controlled_functional_encryption_is_quoted():
     assert {row.scheme for row in FIFE.rows_printed_in(list(FIFE.printed)) if row.quoted} == {"cfe"}
 
 
-def test_the_computed_tables_come_out_as_the_thesis_prints_them():
+def test_the_computed_tables_come_out_as_the_thesis_prints_them(drivers):
     items = ["fife:table-4.*", "fife:table-[AB].*", "fife:table-5.9", "fife:table-5.10"]
-    cryptosweep("run", *items)
+    cryptosweep("run", *items, "--out", "store")
+    Path("store/report").rename("out")
     appendices = [name for name in FIFE.items if name[6] in "AB"]
     rows = [row for name in appendices for row in table(f"fife-{name}")]
     assert len(rows) == 688
@@ -60,40 +59,50 @@ def test_the_computed_tables_come_out_as_the_thesis_prints_them():
 
 
 def test_a_cell_has_the_papers_unit_and_the_ratio():
-    record = one("ss")
-    cell = section("table-5.1", record).table.rows[("aes128",)]["encrypt"]
-    seconds = record["metrics"]["encrypt"]["value"]
+    rows = section_of("fife:table-5.1", made_up(point("ss"), encrypt=0.002)).table.rows
+    cell = rows[("aes128",)]["encrypt"]
     assert (cell.unit, cell.basis, cell.published) == ("ms", "measured", "4.927")
-    assert (cell.value, cell.ratio) == pytest.approx((seconds * 1000, 0.004927 / seconds))
-    assert section("table-5.1", record).table.rows[("aes256",)]["encrypt"].missing == "not run"
+    assert (cell.value, cell.ratio) == pytest.approx((2, 4.927 / 2))
+    assert rows[("aes256",)]["encrypt"].missing == "not run"
 
 
 def test_another_encoding_never_stands_in_and_other_settings_are_noted():
-    assert section("table-5.1", one("ss", "encoding=affine")).table.rows[("aes128",)]["encrypt"].value is None
-    cell = section("table-5.1", one("ss", "backend=portable")).table.rows[("aes128",)]["encrypt"]
+    def cell_at(**values):
+        record = made_up(point("ss", **values), encrypt=1)
+        return section_of("fife:table-5.1", record).table.rows[("aes128",)]["encrypt"]
+
+    assert cell_at(encoding="affine").value is None
+    cell = cell_at(backend="portable")
     assert cell.notes == ("Ours was run with backend=portable.",)
 
 
-def test_ratios_and_extrapolations_are_not_called_measured():
-    plain = one("gvw-instance", "length=1", "encoding=garbled-thesis")
-    masked = one("gvw-instance", "length=1", "encoding=garbled-thesis", "S=24", "v=12")
-    cell = section("table-5.13", plain, masked).table.rows[("2",)]["length 1, 20 bits"]
-    sizes = [record["metrics"]["instance_ciphertext"]["value"] for record in (masked, plain)]
+def test_a_time_carries_its_familys_caveat():
+    record = made_up(point("bfe"), puncture=1)
+    assert cell_of(record, "puncture").notes == ()
+    assert "no sync" in cell_of(replace(record, derived={"scratch_is_memory": 1}), "puncture").notes[0]
+
+
+def test_ratios_and_extrapolations_are_not_called_measured(reference):
+    plain = reference.records[point("gvw-instance", length=1, encoding="garbled-thesis").id]
+    masked = reference.records[point("gvw-instance", length=1, encoding="garbled-thesis", S=24, v=12).id]
+    cell = section_of("fife:table-5.13", plain, masked).table.rows[("2",)]["length 1, 20 bits"]
+    sizes = [record.metrics["instance_ciphertext"].value for record in (masked, plain)]
     assert (cell.value, cell.basis) == (sizes[0] / sizes[1], "computed")
     assert cell.ratio == pytest.approx(1, abs=0.1)
 
     (row,) = FIFE.rows_in_text(FIFE.items["table-5.1"])
-    point = row.sources[0].point
-    small = one("ss", "length=2") | {"id": point.id}
-    assert small["metrics"]["master_secret_key_count"]["value"] == 52
-    cell = Records({point.id: small}).beside(row)
-    assert (cell.basis, cell.value) == ("extrapolated", pytest.approx(small["metrics"]["setup"]["value"] / 52 * 80000))
+    small = reference.records[point("ss", length=2).id]
+    assert small.metrics["master_secret_key_count"].value == 52
+    cell = stored(small).beside(row)
+    assert (cell.basis, cell.value) == ("extrapolated", pytest.approx(small.metrics["setup"].value / 52 * 80000))
 
 
 def test_a_missing_cell_gives_its_reason():
-    cryptosweep("run", "fife:table-5.17", "--budget", "seconds=0.001", *NO_REPORT)
-    cryptosweep("report", "--item", "fife:table-5.17", "--out", "out")
-    row = table("fife-table-5.17", "out")[-1]
+    reason = "an estimated 9 s is over the budget of 0.001 s"
+    points = published.points_of(FIFE.items["table-5.17"])
+    contents = contents_of(*(replace(made_up(each), status="skipped", reason=reason) for each in points))
+    write_report(contents, Path("out"), ["fife:table-5.17"])
+    row = table("fife-table-5.17")[-1]
     assert (row["SS encrypt (s) ours"], row["SS ciphertext (KB) published"]) == ("", "422000")
     assert "over the budget" in row["notes"]
     page = Path("out/index.html").read_text()
@@ -106,16 +115,24 @@ def test_formulas():
     assert formula_value("5n^2 + nc", {"n": 3, "c": 2}) == 51
 
 
-def test_the_reference_results_give_every_item():
-    reference = ROOT / "results" / "reference"
-    contents = Store(reference).read()
-    assert not contents.damaged
-    for record in contents.records.values():
-        reason = record["reason"] or ""
-        is_too_long = record["params"].get("lambda") == 80 and "over the budget" in reason
-        lacks = record["params"].get("curve") == "bn-638" or "cores" in reason or is_too_long
-        assert record["status"] == ("skipped" if lacks else "ok")
-    cryptosweep("report", reference, "--out", "out")
+def test_the_command_joins_stores_and_takes_flags_among_them():
+    contents_of(made_up(point("ss", cipher="rsa2048"), encrypt=2))
+    done = cryptosweep("report", "store", "--item", "fife:table-5.1", RELEASED / "loose", "--item", "fife:table-5.2")
+    assert done.stdout == "Report: store/report/index.html\n"
+    encrypt = {row["cipher"]: row["encrypt (ms) ours"] for row in table("fife-table-5.1", "store/report")}
+    assert encrypt["rsa2048"] == "2000.0"
+    assert float(encrypt["aes128"]) > 0
+    assert table("fife-table-5.2", "store/report")
+
+
+def test_the_reference_results_give_every_item(reference):
+    assert not reference.damaged
+    for record in reference.records.values():
+        reason = record.reason or ""
+        is_too_long = record.params.get("lambda") == 80 and "over the budget" in reason
+        lacks = record.params.get("curve") == "bn-638" or "cores" in reason or is_too_long
+        assert record.status == ("skipped" if lacks else "ok")
+    cryptosweep("report", REFERENCE, "--out", "out")
     page = Path("out/index.html").read_text()
     states = re.findall(r'<a class="(\w+)" href="#\w+-(?:table|figure)-', page)
     assert len(states) == sum(len(published.paper(name).items) for name in published.paper_names())
@@ -130,3 +147,5 @@ def test_the_reference_results_give_every_item():
         if anchor and path not in anchors:
             anchors[path] = set(re.findall(r'id="([^"]+)"', path.read_text()))
         assert not anchor or anchor in anchors[path], link
+    for path in Path("out").glob("[tf]*/*"):  # the rules can name every table and figure
+        assert chapter_of(path.stem) == path.stem.partition("-")[0].replace("experiment", "points")

@@ -1,54 +1,17 @@
-"""Judges the claims of config/claims/<paper>.yaml, on the paper's numbers and on ours. docs/report.md has the keys."""
+"""Judges a paper's claims, on its own numbers and on ours."""
 
-import functools
 import math
 import statistics
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
-import yaml
-
-from ..environments import ROOT
-from ..sweep import published
-from ..sweep.families import Json
-from ..sweep.published import Row
-from ..sweep.quantities import plural, three_digits
+from ..inputs import published
+from ..inputs.claims import Claim, rows_of
+from ..inputs.published import Row
+from ..model.quantities import plural, three_digits
 from .cells import SCALES, Cell, Records, is_measured_by_paper, is_mixed
 
-CLAIMS = ROOT / "config" / "claims"
 HOLDS, DOES_NOT_HOLD, NOT_MEASURED = "holds", "does not hold", "not measured"
-_FEWEST_TO_FIT = 3
-
-
-@dataclass(frozen=True)
-class Claim:
-    paper: str
-    says: str
-    section: str
-    rows: Json
-    exponent_in: str = ""
-    over: Json = field(default_factory=dict)
-    at_least: float = -math.inf
-    at_most: float = math.inf
-    note: str = ""
-    if_ours_is_lower: str = ""
-    if_ours_is_higher: str = ""
-
-    @property
-    def quantity(self) -> str:
-        return f"exponent in {self.exponent_in}" if self.exponent_in else "ratio"
-
-    @property
-    def tolerance(self) -> str:
-        if math.isinf(self.at_most):
-            return f"at least {self.at_least:g}"
-        return f"at most {self.at_most:g}" if math.isinf(self.at_least) else f"{self.at_least:g} to {self.at_most:g}"
-
-    @property
-    def items(self) -> list[str]:
-        """Under which its numbers are shown."""
-        nearest = published.paper(self.paper).mapping.get("text", {})
-        places = (self.rows["item"], (self.rows | self.over)["item"])
-        return list({nearest.get(place, place): None for place in places})
+_MIN_POINTS_TO_FIT = 3
 
 
 @dataclass(frozen=True)
@@ -61,6 +24,7 @@ class Finding:
 @dataclass(frozen=True)
 class Judgement:
     claim: Claim
+    items: list[str]  #: under which its numbers are shown
     published: Finding
     ours: Finding
 
@@ -70,46 +34,6 @@ class Judgement:
         if self.published.verdict != HOLDS or self.ours.value is None or self.ours.verdict == HOLDS:
             return ""
         return self.claim.if_ours_is_lower if self.ours.value < self.claim.at_least else self.claim.if_ours_is_higher
-
-
-@functools.cache
-def claims_of(paper: str) -> list[Claim]:
-    path = CLAIMS / f"{paper}.yaml"
-    return [Claim(paper, **each) for each in yaml.safe_load(path.read_text(encoding="utf-8"))] if path.exists() else []
-
-
-@functools.cache
-def _rows_of(paper_name: str, place: str) -> list[Row]:
-    paper = published.paper(paper_name)
-    return paper.rows(paper.items[place]) if place in paper.items else paper.rows_printed_in([place])
-
-
-def _is_wanted(fact: str | None, wanted: object) -> bool:
-    if fact is None:
-        return False
-    if isinstance(wanted, dict):
-        return bool(float(fact) >= wanted["from"])
-    return fact in map(str, wanted if isinstance(wanted, list) else [wanted])
-
-
-def _selected(paper: str, wanted: Json) -> list[Row]:
-    conditions = {key: value for key, value in wanted.items() if key != "item" and value is not None}
-    return [
-        row
-        for row in _rows_of(paper, wanted["item"])
-        if all(_is_wanted((row.parameters | vars(row)).get(key), value) for key, value in conditions.items())
-    ]
-
-
-def rows_of(claim: Claim) -> tuple[list[Row], list[Row]]:
-    """Its rows, and those that divide them one by one."""
-    rows = _selected(claim.paper, claim.rows)
-    divisors = _selected(claim.paper, claim.rows | claim.over) if claim.over else []
-    if not rows or (claim.over and len(rows) != len(divisors)):
-        raise ValueError(f"{claim.paper}: {len(rows)} rows over {len(divisors)} for the claim {claim.says!r}")
-    if claim.exponent_in and len({row.parameters[claim.exponent_in] for row in rows}) != len(rows):
-        raise ValueError(f"{claim.paper}: the rows are not one curve for the claim {claim.says!r}")
-    return rows, divisors
 
 
 def _finding(claim: Claim, rows: list[Row], numbers: list[float]) -> Finding:
@@ -122,7 +46,7 @@ def _finding(claim: Claim, rows: list[Row], numbers: list[float]) -> Finding:
         values = [above / below for above, below in zip(values[:half], values[half:], strict=True)]
     if claim.exponent_in:
         xs = [float(row.parameters[claim.exponent_in]) for row in rows[: len(values)]]
-        if len(xs) < _FEWEST_TO_FIT:
+        if len(xs) < _MIN_POINTS_TO_FIT:
             return Finding(NOT_MEASURED, "too few points for a fit")
         value = statistics.linear_regression([*map(math.log, xs)], [*map(math.log, values)]).slope
         detail = f"{len(xs)} points, {claim.exponent_in} {min(xs):,.0f} to {max(xs):,.0f}"
@@ -155,14 +79,17 @@ def _on_ours(claim: Claim, rows: list[Row], cells: list[Cell]) -> Finding:
         return Finding(NOT_MEASURED, "its records were run with different threads, ranks or back ends")
     finding = _finding(claim, rows, values)
     bases = " and ".join(sorted({cell.basis for cell in cells}))
-    return Finding(finding.verdict, f"{finding.detail}; {bases}", finding.value)
+    return replace(finding, detail=f"{finding.detail}; {bases}")
 
 
 def _workers(cell: Cell) -> tuple[object, ...]:
-    return tuple(cell.records[0]["params"][name] for name in ("threads", "ranks", "backend") if cell.is_time)
+    return tuple(cell.records[0].params[name] for name in ("threads", "ranks", "backend") if cell.is_time)
 
 
-def judge(claim: Claim, records: Records) -> Judgement:
-    dividends, divisors = rows_of(claim)
+def judge(paper: str, claim: Claim, records: Records) -> Judgement:
+    dividends, divisors = rows_of(paper, claim)
     rows = dividends + divisors
-    return Judgement(claim, _on_published(claim, rows), _on_ours(claim, rows, [records.beside(row) for row in rows]))
+    nearest = published.paper(paper).mapping.text
+    items = list(dict.fromkeys(nearest.get(place, place) for place in claim.places))
+    cells = [records.beside(row) for row in rows]
+    return Judgement(claim, items, _on_published(claim, rows), _on_ours(claim, rows, cells))

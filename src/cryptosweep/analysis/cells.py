@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from ..sweep.families import SETTINGS, Json, experiments
-from ..sweep.points import assignments, beyond_defaults
-from ..sweep.published import Row, Source
-from ..sweep.security import security_of
-from ..sweep.staleness import driver_build_of
+from ..families import experiments, families
+from ..inputs.published import Row, Source
+from ..model.experiment import SETTINGS, Params, Value, assignments
+from ..model.record import Record
+from ..store.labels import security_of
+from ..store.staleness import driver_build_of
 from .formulas import formula_of, formula_value
-from .papers import time_caveats
 
 #: What one of a paper's units is in a record's.
 SCALES = {"us": 1e-6, "ms": 1e-3, "min": 60, "h": 3600, "KB": 1e3, "MB": 1e6, "GB": 1e9, "percent": 0.01}
@@ -22,13 +22,13 @@ class Cell:
     unit: str
     value: float | None = None
     basis: str = ""
-    spread: tuple[float, float] | None = None  #: the least and the greatest sample
+    spread: tuple[float, float] | None = None  #: the smallest and the largest sample
     missing: str = ""  #: why there is no value
     published: str = ""  #: as printed
     is_quoted: bool = False
     is_time: bool = False
     notes: tuple[str, ...] = ()
-    records: tuple[Json, ...] = field(default=(), compare=False)
+    records: tuple[Record, ...] = field(default=(), compare=False)
 
     @property
     def ratio(self) -> float | None:
@@ -37,26 +37,26 @@ class Cell:
 
     @property
     def is_toy(self) -> bool:
-        """Of a scheme. A computation about sets has bits too, but no keys."""
+        """Only a scheme can be a toy. A computation about sets has bits too, but no keys."""
         labels = map(security_of, self.records)
         return any(label.standing == "toy" and label.keys for label in labels)
 
     @property
     def origin(self) -> str:
         """The build, and for a time the CPU too. One curve or column should have only one."""
-        provenance = self.records[0]["provenance"]
-        return f"build {provenance.get('build')}" + (f" on {provenance.get('cpu')}" if self.is_time else "")
+        provenance = self.records[0].provenance
+        return f"build {provenance.build}" + (f" on {provenance.cpu}" if self.is_time else "")
 
 
-def family_of(record: Json) -> str:
-    known = experiments().get(record["experiment"])
-    return known.family if known else str(record["experiment"])
+def family_of(record: Record) -> str:
+    known = experiments().get(record.experiment)
+    return known.family if known else record.experiment
 
 
 def is_mixed(cells: Iterable[Cell]) -> bool:
     """Times from several CPU models, or several builds of one family. Each family has a build of its own."""
     sourced = [(cell, cell.records[0]) for cell in cells if cell.records]
-    cpus = {record["provenance"].get("cpu") for cell, record in sourced if cell.is_time}
+    cpus = {record.provenance.cpu for cell, record in sourced if cell.is_time}
     builds = {(family_of(record), driver_build_of(record)) for _, record in sourced}
     return len(cpus) > 1 or len(builds) > len(dict(builds))
 
@@ -65,29 +65,40 @@ def is_measured_by_paper(row: Row) -> bool:
     return not row.implementation.startswith(("formula", "estimate"))
 
 
-def subject_of(experiment: str, params: Json) -> Json:
-    """The parameters that say what was run, and not how."""
+def subject_of(experiment: str, params: Params) -> Params:
+    """The parameters beyond the defaults that say what was run, and not how."""
     known = experiments().get(experiment)
-    given = beyond_defaults(known, params) if known else params
+    given = known.non_default(params) if known else params
     return {name: value for name, value in given.items() if name not in SETTINGS}
 
 
-def cell_of(record: Json, metric: str, unit: str | None = None) -> Cell:
+def numeric(value: Value) -> float:
+    """A parameter or derived value that is known to be a number. A whole one stays an int."""
+    if not isinstance(value, int | float):
+        raise TypeError(f"{value!r} is not a number")
+    return value
+
+
+def _time_caveats(record: Record) -> tuple[str, ...]:
+    family = families().get(family_of(record))
+    return tuple(note for name, note in family.time_caveats.items() if record.derived.get(name)) if family else ()
+
+
+def cell_of(record: Record, metric: str, unit: str | None = None) -> Cell:
     """In `unit`, or else the record's own."""
-    found = record["metrics"].get(metric)
-    if record["status"] != "ok":
-        return Cell(unit or "", missing=f"{record['status']}: {record['reason']}")
+    found = record.metrics.get(metric)
+    if not record.is_ok:
+        return Cell(unit or "", missing=f"{record.status}: {record.reason}")
     if found is None:
         return Cell(unit or "", missing="does not apply")
     scale = SCALES.get(unit or "", 1)
-    samples = found.get("samples")
     return Cell(
-        unit or found["unit"],
-        found["value"] if scale == 1 else found["value"] / scale,
-        found["basis"],
-        (min(samples) / scale, max(samples) / scale) if samples else None,
-        is_time=found["unit"] == "s",
-        notes=time_caveats(record) if found["unit"] == "s" else (),
+        unit or found.unit,
+        found.value if scale == 1 else found.value / scale,
+        found.basis,
+        (min(found.samples) / scale, max(found.samples) / scale) if found.samples else None,
+        is_time=found.is_time,
+        notes=_time_caveats(record) if found.is_time else (),
         records=(record,),
     )
 
@@ -95,40 +106,40 @@ def cell_of(record: Json, metric: str, unit: str | None = None) -> Cell:
 class Records:
     """Finds the record behind a published row."""
 
-    def __init__(self, records: dict[str, Json]) -> None:
+    def __init__(self, records: dict[str, Record]) -> None:
         self.by_id = records
         self.used: set[str] = set()
-        self._by_subject: dict[str, Json] = {}
+        self._by_subject: dict[str, Record] = {}
         for record in sorted(records.values(), key=lambda record: -len(self._settings(record))):
-            if record["status"] == "ok":
-                self._by_subject[self._key(record["experiment"], record["params"])] = record
+            if record.is_ok:
+                self._by_subject[self._key(record.experiment, record.params)] = record
 
-    def good(self, *experiment_names: str) -> list[Json]:
-        """Those that are ok: of these experiments, or of any."""
-        good = (record for record in self.by_id.values() if record["status"] == "ok")
-        return [record for record in good if not experiment_names or record["experiment"] in experiment_names]
+    def good(self, *experiment_names: str) -> list[Record]:
+        """The records that are ok: of these experiments, or of any."""
+        good = (record for record in self.by_id.values() if record.is_ok)
+        return [record for record in good if not experiment_names or record.experiment in experiment_names]
 
     @staticmethod
-    def _key(experiment: str, params: Json) -> str:
+    def _key(experiment: str, params: Params) -> str:
         return repr((experiment, sorted(subject_of(experiment, params).items())))
 
     @staticmethod
-    def _settings(record: Json) -> list[str]:
-        """Those beyond the defaults that can change a time."""
+    def _settings(record: Record) -> list[str]:
+        """The settings beyond the defaults that can change a time."""
         usual = {"threads": 1, "ranks": 1, "backend": "auto", "oversubscribe": False}
         return assignments(
-            {name: record["params"][name] for name in usual if record["params"].get(name, usual[name]) != usual[name]}
+            {name: record.params[name] for name in usual if record.params.get(name, usual[name]) != usual[name]}
         )
 
     def cell(self, source: Source, unit: str | None) -> Cell:
         """From the very point, or else from one that was run with other settings, which is then noted."""
         point = source.point
         record = self.by_id.get(point.id)
-        if not source.is_exact and (record is None or record["status"] == "skipped"):
+        if not source.is_exact and (record is None or record.status == "skipped"):
             record = self._by_subject.get(self._key(point.experiment.name, point.given), record)
         if record is None:
             return Cell(unit or "", missing=NOT_RUN)
-        self.used.add(record["id"])
+        self.used.add(record.id)
         cell = cell_of(record, source.metric, unit)
         if cell.is_time and not source.is_exact and (settings := self._settings(record)):
             return replace(cell, notes=(*cell.notes, f"Ours was run with {' '.join(settings)}."))

@@ -4,7 +4,7 @@ import ast
 import operator
 import re
 
-from ..sweep.published import Row
+from ..inputs.published import Row
 
 _OPERATORS = {
     ast.Add: operator.add,

@@ -1,0 +1,38 @@
+"""`cryptosweep report`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..locations import IS_CHECKOUT, ROOT
+from ..report.report import write_report
+from ..store.reading import read_stores, tell_of_machines
+from ..store.store import Store
+
+_LOCAL, _REFERENCE = Path("results/local"), Path("results/reference")
+
+
+def command(
+    stores: Annotated[
+        list[Path] | None, Argument(metavar="[DIR]...", help="results/local, or else the reference results")
+    ] = None,
+    item: Annotated[list[str] | None, Option(metavar="paper:item", help="only this table or figure")] = None,
+    machine: Annotated[
+        str | None, Option(metavar="NAME", help="only its records: part of a CPU's or GPU's name, or a host")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="the first store's report folder by default")] = None,
+) -> int:
+    """Make tables and figures from stored records; measures nothing."""
+    reference = ROOT / _REFERENCE
+    folders = stores or [reference if reference.exists() and not _LOCAL.exists() else _LOCAL]
+    # An installed package is no place to write to.
+    out = out or (_REFERENCE if folders[0] == reference and not IS_CHECKOUT else folders[0]) / "report"
+    contents = read_stores([Store.existing(folder) for folder in folders], machine)
+    for place, damage in contents.damaged.items():
+        print(f"{place} is damaged ({damage}), and left out", file=sys.stderr)
+    tell_of_machines(contents)
+    write_report(contents, out, item or [])
+    print(f"Report: {out / 'index.html'}")
+    return 0

@@ -1,0 +1,142 @@
+"""The names of a report's chapters and files, and what each is made from.
+
+The workflow's rules ask for these before anything is measured, so this needs no store and imports nothing heavy.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+from ..analysis.cells import Records
+from ..families import DECLARATION, DESCRIPTION, experiments, families, load_script
+from ..inputs import published
+from ..inputs.claims import claims_file
+from ..inputs.published import Item
+from ..inputs.schemas import require_name
+from ..locations import PACKAGE, ROOT
+from ..model.errors import BadInput
+from .errata import ERRATA
+
+CHOOSE, POINTS = "choose", "points"
+PAGE, RECORD_INDEX = "index.html", "records/index.html"
+TABLE_FORMATS = ("csv", "tex")
+FIGURE_FORMATS = ("pdf", "svg", "png")
+SCRIPTS = ROOT / "scripts" / "plot"
+TEMPLATES = PACKAGE / "report" / "templates"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a table or figure comes from."""
+
+    chapter: str
+    targets: list[str]  #: of `run`, which measure its points
+    item: Item | None = None
+    experiment: str = ""
+
+
+def chapter_names() -> list[str]:
+    """In the order of the page."""
+    return [CHOOSE, *published.paper_names(), POINTS]
+
+
+def script_of(chapter: str) -> ModuleType:
+    """It has `own_sections(records)`, and a paper's also has `layout_of(item)`."""
+    path = SCRIPTS / f"{chapter}.py"
+    if not path.is_file():
+        raise BadInput(f"the paper {chapter} has a mapping, but no script {path}")
+    return load_script(path)
+
+
+def sources_of(chapter: str) -> list[Path]:
+    """The files, other than records, that can change the chapter's tables and figures."""
+    sources = [*PACKAGE.glob("report/*.py"), PACKAGE / "analysis/cells.py", PACKAGE / "analysis/formulas.py"]
+    for family in families().values():
+        sources += filter(None, [family.folder / DECLARATION, family.folder / DESCRIPTION, family.labels])
+    if chapter != POINTS:
+        sources.append(SCRIPTS / f"{chapter}.py")
+    if chapter not in (CHOOSE, POINTS):
+        sources += [published.PUBLISHED / name for name in (f"{chapter}.yaml", f"{chapter}.csv", published.CATALOGUE)]
+    return sorted(path for path in sources if path.exists())
+
+
+def page_sources() -> list[Path]:
+    sources = {path for chapter in chapter_names() for path in sources_of(chapter)}
+    sources |= {*map(claims_file, published.paper_names()), PACKAGE / "analysis/claims.py", ERRATA}
+    return sorted(path for path in sources | {*TEMPLATES.iterdir()} if path.exists())
+
+
+def table_files(name: str) -> list[str]:
+    return [f"tables/{name}.{suffix}" for suffix in TABLE_FORMATS]
+
+
+def figure_files(name: str) -> list[str]:
+    return [f"figures/{name}.{suffix}" for suffix in FIGURE_FORMATS]
+
+
+def files_of(item: Item) -> list[str]:
+    """The files that are written for it whatever the store holds."""
+    tables = [file for name in _tables_of(item) for file in table_files(name)]
+    return tables + figure_files(item.stem) if item.is_figure else tables
+
+
+def fixed_files(chapter: str) -> list[str]:
+    """The files that it writes whatever the store holds. Its other sections appear only once they have points."""
+    return [file for item in _items_of(chapter) for file in files_of(item)]
+
+
+def experiment_stem(experiment: str) -> str:
+    return f"experiment-{_file_name(experiment)}"
+
+
+def page_of(experiment: str) -> str:
+    """The page of its records."""
+    page = f"records/{_file_name(experiment)}.html"
+    return "records/index.records.html" if page == RECORD_INDEX else page
+
+
+def origins_in(chapter: str) -> Iterator[tuple[str, Origin]]:
+    """Each table or figure that the chapter can have, after its name. The items come first, and need no script."""
+    if chapter == POINTS:
+        yield from ((experiment_stem(name), Origin(POINTS, [], experiment=name)) for name in experiments())
+        return
+    for item in _items_of(chapter):
+        yield from ((name, Origin(chapter, [item.name], item)) for name in _tables_of(item))
+    for section in script_of(chapter).own_sections(Records({})):
+        targets = section.command.split()[1:]  # after the word `run`
+        yield from ((name, Origin(chapter, targets)) for name in section.tables)
+
+
+def origin_of(name: str) -> Origin:
+    """For the stem of a table's or figure's files."""
+    prefixes = {chapter: experiment_stem("") if chapter == POINTS else f"{chapter}-" for chapter in chapter_names()}
+    origins = {}
+    for chapter in sorted(prefixes, key=lambda chapter: not name.startswith(prefixes[chapter])):  # the likeliest first
+        for known, origin in origins_in(chapter):
+            if known == name:
+                return origin
+            origins[known] = origin
+    require_name(name, origins, "table or figure")
+    return origins[name]
+
+
+def chapter_of(name: str) -> str:
+    return origin_of(name).chapter
+
+
+def targets_behind(name: str) -> list[str]:
+    return origin_of(name).targets
+
+
+def _items_of(chapter: str) -> list[Item]:
+    return [] if chapter in (CHOOSE, POINTS) else list(published.paper(chapter).items.values())
+
+
+def _tables_of(item: Item) -> list[str]:
+    return [item.stem, f"{item.stem}-text"] if published.paper(item.paper).passages(item) else [item.stem]
+
+
+def _file_name(experiment: str) -> str:
+    return re.sub(r"[^\w-]", "_", experiment)

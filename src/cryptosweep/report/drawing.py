@@ -1,0 +1,164 @@
+"""Draws figures in one visual language: a colour a series, ours solid and filled, published dashed and hollow."""
+
+import gc
+import itertools
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from ..analysis.cells import Cell, is_mixed
+from .chapters import FIGURE_FORMATS
+from .figures import COLOURS, Panel
+
+_MARKERS = "os^Dv<>p"
+_MAX_PANELS_IN_A_ROW = 3
+_MAX_LOG_TICKS = 8
+_OTHER_LINES = ("-", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (1, 3)), (0, (8, 2, 1, 2, 1, 2, 1, 2)))
+_FILLS: dict[str, Any] = {"measured": "full", "computed": "left", "extrapolated": "bottom"}
+_STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "text.parse_math": False,  # labels may hold the user's text
+    "svg.hashsalt": "cryptosweep",
+    "pdf.fonttype": 42,
+}
+_GUIDE: dict[str, Any] = {"color": "#555555", "linestyle": ":", "linewidth": 1}
+_NO_DATES = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": None}
+
+
+def _tick(value: float, _position: object) -> str:
+    for suffix, scale in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if value >= scale:
+            return f"{value / scale:g}{suffix}"
+    return f"{value:g}" if 0 < abs(value) < 1e-6 else f"{value:.9f}".rstrip("0").rstrip(".")
+
+
+def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], lines: dict[str, Any], joined: bool) -> None:
+    style: dict[str, Any] = {"color": COLOURS[index], "marker": _MARKERS[index], "markersize": 4.5, "linewidth": 1.2}
+    points = sorted(points, key=lambda point: point[0])
+    if printed := [(x, float(cell.published)) for x, cell in points if cell.published]:
+        axes.plot(*zip(*printed, strict=True), linestyle="--", markerfacecolor="white", alpha=0.8, **style)
+    for origin, line in lines.items():  # a curve never joins two machines or builds
+        own = [(x, cell.value, cell) for x, cell in points if cell.value is not None and cell.origin == origin]
+        if own and joined:
+            axes.plot([x for x, _, _ in own], [y for _, y, _ in own], linestyle=line, **style | {"marker": ""})
+        for basis, fill in _FILLS.items():
+            if alike := [(x, y, *(cell.spread or (y, y))) for x, y, cell in own if cell.basis == basis]:
+                xs, ys, low, high = zip(*alike, strict=True)
+                axes.vlines(xs, low, high, color=COLOURS[index], linewidth=0.8)
+                axes.plot(xs, ys, linestyle="", fillstyle=fill, markerfacecoloralt="white", **style)
+
+
+def _draw_panel(axes: Axes, panel: Panel, labels: list[str], lines: dict[str, Any]) -> None:
+    cells = [cell for points in panel.series.values() for _, cell in points]
+    for label, points in panel.series.items():
+        _draw_series(axes, labels.index(label), points, lines, joined=not panel.categories and label != panel.scattered)
+    xs = sorted({x for points in panel.series.values() for x, _ in points})
+    if panel.diagonal:
+        axes.plot(xs, xs, **_GUIDE)
+    for label, x in panel.marks.items():
+        axes.axvline(x, color=COLOURS[labels.index(label)], linestyle=":", linewidth=1)
+    values = [float(value) for cell in cells for value in (cell.value, cell.published) if value not in (None, "")]
+    is_linear = not panel.may_log_y or any(cell.unit == "bits" for cell in cells)
+    log_y = bool(values) and not is_linear and min(values) > 0 and max(values) > 20 * min(values)
+    axes.set(xlabel=panel.x_label, ylabel=panel.y_label, title=panel.title)
+    axes.set(xscale="log" if panel.log_x else "linear", yscale="log" if log_y else "linear")
+    if not log_y and values and min(values) > 0:
+        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
+    for axis, is_log in ((axes.xaxis, panel.log_x), (axes.yaxis, log_y)):
+        low, high = axis.get_view_interval()
+        if is_log:
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,), numticks=12))
+        else:
+            axis.set_major_locator(MaxNLocator(6, steps=(1, 2, 5, 10), integer=high - low > 1))
+        axis.set_major_formatter(FuncFormatter(_tick))
+        axis.set_minor_locator(NullLocator())  # unlabelled ticks would be a third of the drawing time
+    if panel.categories:
+        axes.set_xticks(range(len(panel.categories)), panel.categories, rotation=30, horizontalalignment="right")
+        axes.set_xlim(-0.5, len(panel.categories) - 0.5)
+    elif panel.ticks_at_points:
+        axes.set_xticks(_well_apart(xs) if panel.log_x else xs)
+    axes.grid(color="#e4e4e4", linewidth=0.6)
+
+
+def _well_apart(xs: list[float]) -> list[float]:
+    """The ticks whose labels have room on a log axis."""
+    kept: list[float] = []
+    for x in (each for each in xs if each > 0):
+        if not kept or (x / kept[-1]) ** _MAX_LOG_TICKS >= xs[-1] / kept[0]:
+            kept.append(x)
+    return kept
+
+
+def _lines_of(cells: list[Cell]) -> dict[str, Any]:
+    """The line style of each origin. They differ only where times, or sizes, are mixed."""
+    lines: dict[str, Any] = {}
+    for alike in ([cell for cell in cells if cell.is_time], [cell for cell in cells if not cell.is_time]):
+        styles = itertools.cycle(_OTHER_LINES if is_mixed(alike) else "-")
+        lines |= dict(zip(sorted({cell.origin for cell in alike if cell.records}), styles, strict=False))
+    return lines
+
+
+def _with_standing(label: str, panels: list[Panel]) -> str:
+    toys = [cell.is_toy for panel in panels for _, cell in panel.series.get(label, ()) if cell.records]
+    if not any(toys):
+        return label
+    return f"{label} (toy)" if all(toys) else f"{label} (some toy)"
+
+
+def _legend(panels: list[Panel], labels: list[str], cells: list[Cell], lines: dict[str, Any]) -> list[Line2D]:
+    key = [
+        Line2D([], [], color=COLOURS[i], marker=_MARKERS[i], markersize=4, label=_with_standing(label, panels))
+        for i, label in enumerate(labels)
+    ]
+    grey: dict[str, Any] = {"color": "#555555", "marker": "o", "markersize": 5}
+    bases = {cell.basis for cell in cells if cell.value is not None}
+    has_published = any(cell.published for cell in cells)
+    if has_published or bases != {"measured"}:
+        key += [
+            Line2D([], [], label=f"ours, {basis}", fillstyle=fill, markerfacecoloralt="white", **grey)
+            for basis, fill in _FILLS.items()
+            if basis in bases
+        ]
+    if has_published:
+        key.append(Line2D([], [], label="published", linestyle="--", markerfacecolor="white", **grey))
+    key += [Line2D([], [], label=guide, **_GUIDE) for guide in {panel.diagonal for panel in panels} - {""}]
+    if any(line != "-" for line in lines.values()):
+        key += [Line2D([], [], label=origin, linestyle=line, color="#555555") for origin, line in lines.items()]
+    return key
+
+
+def _write_figure(panels: list[Panel], folder: Path, name: str) -> None:
+    """Side by side, in two rows if there are many, under one legend."""
+    folder.mkdir(parents=True, exist_ok=True)
+    labels = list({label: None for panel in panels for label in panel.series})
+    cells = [cell for panel in panels for points in panel.series.values() for _, cell in points]
+    lines = _lines_of(cells)
+    with matplotlib.rc_context(_STYLE):
+        rows = 1 if len(panels) <= _MAX_PANELS_IN_A_ROW else 2
+        across = -(-len(panels) // rows)
+        width = max(6.6, 3.4 * across)
+        key = _legend(panels, labels, cells, lines)
+        longest = max(len(str(line.get_label())) for line in key)
+        columns = max(1, min(len(key), int(width * 14 // (longest + 9))))
+        figure = Figure(figsize=(width, 0.9 + 2.6 * rows + 0.2 * -(-len(key) // columns)), layout="constrained")
+        for place, panel in enumerate(panels, start=1):
+            _draw_panel(figure.add_subplot(rows, across, place), panel, labels, lines)
+        figure.legend(handles=key, loc="outside lower center", ncols=columns, frameon=False, handlelength=3)
+        for suffix in FIGURE_FORMATS:
+            figure.savefig(folder / f"{name}.{suffix}", dpi=150, metadata=_NO_DATES[suffix])
+            figure.set_layout_engine("none")  # laid out once is enough
+
+
+def write_figures(figures: dict[str, list[Panel]], folder: Path, workers: int) -> None:
+    """By name. Drawing is most of a report's time, so several processes share it."""
+    # Unfrozen, each worker's collector would scan the whole inherited store again and again.
+    with ProcessPoolExecutor(min(workers, len(figures)), initializer=gc.freeze) as pool:
+        list(pool.map(_write_figure, figures.values(), [folder] * len(figures), figures))

@@ -1,0 +1,71 @@
+"""Made-up records, so that the report's tests need no driver."""
+
+import csv
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cryptosweep.analysis.cells import Records
+from cryptosweep.families import experiment_named
+from cryptosweep.inputs import published
+from cryptosweep.inputs.points import make_point
+from cryptosweep.model.budget import Budget
+from cryptosweep.model.record import Metric, Provenance, Record
+from cryptosweep.model.security import Security
+from cryptosweep.report.chapters import script_of
+from cryptosweep.report.sections import item_section
+from cryptosweep.store.store import Store
+
+
+def point(experiment, **values):
+    return make_point(experiment_named(experiment), values, Budget())
+
+
+def made_up(point, label=None, **seconds):
+    return Record(
+        id=point.id,
+        experiment=point.experiment.name,
+        params=point.params,
+        derived={},
+        status="ok",
+        reason=None,
+        output=None,
+        digests={},
+        security=Security(bits=127.9, standing="sound", **label or {}),
+        metrics={name: Metric(value, "s", "measured") for name, value in seconds.items()},
+        provenance=Provenance(cpu="a CPU", build=point.experiment.family, started="2020-01-01T00:00:00.000000Z"),
+    )
+
+
+def with_size(record, metric, size):
+    return replace(record, metrics=record.metrics | {metric: Metric(size, "B", "measured")})
+
+
+def measured_on(record, **facts):
+    return replace(record, provenance=replace(record.provenance, **facts))
+
+
+def stored(*records):
+    return Records({record.id: record for record in records})
+
+
+def contents_of(*records, folder="store"):
+    store = Store(Path(folder))
+    store.points.mkdir(parents=True, exist_ok=True)
+    for record in records:
+        store.add(record)
+    return store.read()
+
+
+def section_of(name, *records):
+    (item,) = published.items_named(name)
+    return item_section(published.paper(item.paper), item, script_of(item.paper).layout_of(item), stored(*records))
+
+
+def table(name, report="out"):
+    with open(f"{report}/tables/{name}.csv") as file:
+        return list(csv.DictReader(file))
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
