@@ -4,14 +4,13 @@ import contextlib
 import csv
 import functools
 import hashlib
-import json
 import math
 import os
 import re
 import secrets
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from .model.errors import BadInput
 from .model.quantities import format_size
@@ -63,14 +62,6 @@ def replacing(path: Path, durable: bool = False) -> Iterator[IO[str]]:
 def write_text(path: Path, text: str, durable: bool = False) -> None:
     with replacing(path, durable) as file:
         file.write(text)
-
-
-def write_json(path: Path, value: Any) -> None:
-    write_text(path, json.dumps(value))
-
-
-def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
 
 
 @functools.cache

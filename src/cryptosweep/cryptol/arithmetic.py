@@ -5,7 +5,7 @@ from collections.abc import Callable
 from . import integers
 from .bits import Bit, Logic
 from .integers import Integer
-from .limits import Meter, Place
+from .limits import Place, StepCounter
 from .types import BIT, INTEGER, Con, Guess, Type
 from .values import Sequence, Thunk, Value, call, flatten, length_of, number, part, word
 
@@ -42,7 +42,7 @@ def from_integer(logic: Logic, place: Place, term: Type, value: Integer) -> Valu
     if term == INTEGER:
         return value
     width = _width(term)
-    logic.meter.spend(width)
+    logic.counter.spend(width)
     if _wraps(term):
         return word(logic, value.resized(width))
     overflows = logic.negate(logic.is_zero(value.bits[: max(len(value.bits) - width, 1)]))
@@ -60,15 +60,15 @@ def literal(logic: Logic, place: Place, term: Type, value: int) -> Value:
     return number(logic, value, width).at(0) if term == BIT else number(logic, value, width)
 
 
-def numberwise(meter: Meter, term: Type, operands: list[Thunk], compute: Callable[..., Value]) -> Value:
+def numberwise(counter: StepCounter, term: Type, operands: list[Thunk], compute: Callable[..., Value]) -> Value:
     """Calls `compute` with the type and the operands' values of each word or Integer in the type, lazily."""
     assert isinstance(term, Con)
-    meter.spend()
+    counter.spend()
     if term == INTEGER or (term.head == "[]" and term.arguments[1] == BIT):
         return compute(term, *[each.force() for each in operands])
 
     def at(inner: Type, index: int) -> Value:
-        return numberwise(meter, inner, [part(each, index) for each in operands], compute)
+        return numberwise(counter, inner, [part(each, index) for each in operands], compute)
 
     def later(inner: Type, index: int) -> Thunk:
         return Thunk(lambda: at(inner, index))
@@ -80,20 +80,20 @@ def numberwise(meter: Meter, term: Type, operands: list[Thunk], compute: Callabl
         return tuple([later(each, index) for index, each in enumerate(term.arguments)])
     length, inner = term.arguments
     if term.head == "[]":
-        return Sequence(meter, length_of(length), lambda index: at(inner, index))
-    return lambda argument: numberwise(meter, inner, [applied(each, argument) for each in operands], compute)
+        return Sequence(counter, length_of(length), lambda index: at(inner, index))
+    return lambda argument: numberwise(counter, inner, [applied(each, argument) for each in operands], compute)
 
 
 def binary(logic: Logic, place: Place, operator: str, term: Type, left: Value, right: Value) -> Value:
     """One of + - * / % on two numbers of the type."""
     if _wraps(term):
         words = flatten(left), flatten(right)
-        logic.meter.visit(place)
+        logic.counter.visit(place)
         if operator in ("/", "%"):
             return word(logic, logic.divide(*words, place)[operator == "%"])
         return word(logic, {"+": logic.add, "-": logic.subtract, "*": logic.multiply}[operator](*words))
     numbers = to_integer(logic, left), to_integer(logic, right)
-    logic.meter.visit(place)
+    logic.counter.visit(place)
     if operator in ("/", "%"):
         result = integers.divide(logic, *numbers, place)[operator == "%"]
     else:
@@ -105,10 +105,10 @@ def power(logic: Logic, place: Place, exponent: Integer, term: Type, base: Value
     failure = logic.failing(place, "an exponent is negative")
     if _wraps(term):
         bits = flatten(base)
-        logic.meter.visit(place)
+        logic.counter.visit(place)
         bits = logic.power(bits, exponent.bits[1:]) if bits else []
         return word(logic, logic.choose_word(exponent.sign, [failure] * len(bits), bits))
     result = to_integer(logic, base)
-    logic.meter.visit(place)
+    logic.counter.visit(place)
     result = integers.power(logic, result, exponent.bits[1:])
     return from_integer(logic, place, term, integers.choose(logic, exponent.sign, Integer([failure]), result))

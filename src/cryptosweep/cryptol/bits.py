@@ -7,7 +7,7 @@ from typing import NamedTuple
 from oxidd.bdd import BDDFunction, BDDManager
 from oxidd.util import DDMemoryError
 
-from .limits import MAX_BDD_SECONDS, MAX_NODES, Meter, Place, Refusal
+from .limits import MAX_BDD_SECONDS, MAX_NODES, Place, StepCounter, UnlocatedError
 
 _STACK_VARIABLE = "OXIDD_STACK_SIZE"
 
@@ -43,8 +43,8 @@ def _manager() -> BDDManager:
 class Logic:
     """A constant bit is always the object `true` or `false`. Words are lists, most significant bit first."""
 
-    def __init__(self, input_bits: int, meter: Meter) -> None:
-        self.meter = meter
+    def __init__(self, input_bits: int, counter: StepCounter) -> None:
+        self.counter = counter
         self._manager = _manager()
         self._seconds = 0.0
         self.inputs = [Bit(self._manager.var(each)) for each in self._manager.add_vars(input_bits)]
@@ -62,7 +62,9 @@ class Logic:
         # One operation can take long without making nodes, so neither other cap bounds the time.
         self._seconds += time.thread_time() - started
         if self._seconds > MAX_BDD_SECONDS:
-            raise Refusal(f"the decision diagrams take more than {MAX_BDD_SECONDS} s; try another order of the bits")
+            raise UnlocatedError(
+                f"the decision diagrams take more than {MAX_BDD_SECONDS} s; try another order of the bits"
+            )
         return result
 
     def _ite_after_collecting(self, condition: BDDFunction, then: BDDFunction, otherwise: BDDFunction) -> BDDFunction:
@@ -72,12 +74,12 @@ class Logic:
                 return condition.ite(then, otherwise)
         except DDMemoryError:
             pass
-        raise Refusal(
+        raise UnlocatedError(
             f"the decision diagrams outgrow {MAX_NODES:,} nodes; read bits that depend on each other close together"
         )
 
     def choose(self, condition: Bit, then: Bit, otherwise: Bit) -> Bit:
-        self.meter.spend()
+        self.counter.spend()
         if condition is self.true:
             return then
         if condition is self.false:
@@ -94,7 +96,7 @@ class Logic:
         first, second, third = condition.faults or {}, then.faults or {}, otherwise.faults or {}
         faults = {}
         for fault in first | second | third:
-            self.meter.spend()
+            self.counter.spend()
             in_branch = self._ite(condition.value, second.get(fault, never), third.get(fault, never))
             if (inputs := self._ite(first.get(fault, never), always, in_branch)) != never:
                 faults[fault] = inputs

@@ -9,10 +9,10 @@ from . import limits, syntax
 from .arithmetic import OVERFLOW, Overflow
 from .bits import Bit, Logic
 from .dialects import Dialects
-from .entries import Entries, check
+from .entries import EntryPoints, check
 from .evaluation import Evaluator
 from .integers import Integer
-from .limits import Meter, Place
+from .limits import Place, StepCounter
 from .machine import build_steps
 from .modules import read_sources
 from .precedence import Reading
@@ -35,7 +35,7 @@ def _require_defined(bits: list[Bit], remark: str = "") -> None:
         raise fault.place.error(fault.what + remark.format(example))
 
 
-def _positions(entries: Entries, evaluator: Evaluator, logic: Logic, place: Place) -> list[str]:
+def _positions(entries: EntryPoints, evaluator: Evaluator, logic: Logic, place: Place) -> list[str]:
     if entries.grouping is None:
         return [str(index) for index in range(entries.input_bits)]
     if isinstance(entries.grouping, list):
@@ -51,12 +51,12 @@ def _positions(entries: Entries, evaluator: Evaluator, logic: Logic, place: Plac
     return [names[index % len(names)] for index in range(entries.input_bits)]
 
 
-def _build(entries: Entries, max_width: int, is_widened: bool) -> Program:
+def _build(entries: EntryPoints, max_width: int, is_widened: bool) -> Program:
     place = entries.main.place
     grouping_place = entries.grouping.place if isinstance(entries.grouping, syntax.Node) else Place("--grouping", 1)
-    meter = Meter(place, limits.MAX_EVALUATION_STEPS, "evaluation")
-    with meter.guarding():
-        logic = Logic(entries.input_bits, meter)
+    counter = StepCounter(place, limits.MAX_EVALUATION_STEPS, "evaluation")
+    with counter.guarding():
+        logic = Logic(entries.input_bits, counter)
         evaluator, argument = Evaluator(logic, is_widened), ready(word(logic, logic.inputs))
         positions = _positions(entries, evaluator, logic, grouping_place)
         is_valid = logic.true
@@ -84,18 +84,17 @@ def compile_file(
     max_width: int = limits.DEFAULT_MAX_WIDTH,
 ) -> Program:
     """`main`, `valid` and `grouping` are expressions that replace the file's own. Raises only BadInput."""
-    checked = functools.partial(
-        check, read_sources(Path(path))[0], {"main": main, "valid": valid, "grouping": grouping}
-    )
+    source = read_sources(Path(path))[0]
+    checked = functools.partial(check, source, {"main": main, "valid": valid, "grouping": grouping})
 
-    def build(reading: Reading, entries: Entries) -> Program:
+    def build(reading: Reading, entries: EntryPoints) -> Program:
         """With the narrowest guess for each width, as in 2016, and with wider ones if a number outgrows those."""
         try:
             return _build(entries, max_width, is_widened=False)
         except Overflow as overflow:
             refusal = overflow.place.error(OVERFLOW)
         widened = checked(reading, limits.SPARE_BITS)
-        if isinstance(widened, Entries):
+        if isinstance(widened, EntryPoints):
             with contextlib.suppress(Overflow):
                 return _build(widened, max_width, is_widened=True)
         raise refusal

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..model.errors import BadInput
-from .entries import Entries, IllTyped
-from .limits import MAX_READING_SECONDS, OverLimit
+from .entries import EntryPoints, IllTyped
+from .limits import MAX_READING_SECONDS, LimitExceeded
 from .precedence import DIALECTS, Chain, Postfix, Reading, show_grouping
 from .program import Program
 
 # A type error that none of so many chains around it mends is taken for the program's own.
-_CHAINS_TRIED = 20
+_MAX_CHAINS_TRIED = 20
 
 
 @dataclass
 class Dialects:
-    check: Callable[[Reading], Entries | IllTyped]
-    build: Callable[[Reading, Entries], Program]
+    check: Callable[[Reading], EntryPoints | IllTyped]
+    build: Callable[[Reading, EntryPoints], Program]
     _deadline: float = field(init=False, default=0.0)
 
     def program(self) -> Program:
@@ -38,11 +38,11 @@ class Dialects:
             raise outcome
         return outcome
 
-    def _well_typed(self) -> tuple[Reading, Entries]:
+    def _well_typed(self) -> tuple[Reading, EntryPoints]:
         failures: list[tuple[Reading, IllTyped]] = []
         for dialect in DIALECTS:
             checked = self.check(reading := Reading(dialect))
-            if isinstance(checked, Entries):
+            if isinstance(checked, EntryPoints):
                 return reading, checked
             if not reading.disputed:
                 raise checked.error
@@ -55,30 +55,30 @@ class Dialects:
                 continue
             while step := self._further(reading, failure):
                 reading, checked = step
-                if isinstance(checked, Entries):
+                if isinstance(checked, EntryPoints):
                     return reading, checked
                 failure = checked
             furthest = failure if failure.progress > furthest.progress else furthest
         raise furthest.error
 
-    def _further(self, reading: Reading, failure: IllTyped) -> tuple[Reading, Entries | IllTyped] | None:
+    def _further(self, reading: Reading, failure: IllTyped) -> tuple[Reading, EntryPoints | IllTyped] | None:
         """A reading that differs in one chain, and with which inference gets further."""
 
         def distance(chain: Chain) -> tuple[bool, int]:
             return chain.place.file != failure.place.file, abs(chain.place.line - failure.place.line)
 
-        for chain in sorted(reading.disputed, key=distance)[:_CHAINS_TRIED]:
+        for chain in sorted(reading.disputed, key=distance)[:_MAX_CHAINS_TRIED]:
             for grouping in dict.fromkeys(reading.disputed[chain].values()):
                 if grouping != reading.chosen[chain] and time.thread_time() < self._deadline:
                     checked = self.check(other := reading.changed({chain: grouping}))
-                    if isinstance(checked, Entries) or checked.progress > failure.progress:
+                    if isinstance(checked, EntryPoints) or checked.progress > failure.progress:
                         return other, checked
         return None
 
-    def _outcome(self, reading: Reading, entries: Entries) -> Program | BadInput:
+    def _outcome(self, reading: Reading, entries: EntryPoints) -> Program | BadInput:
         try:
             return self.build(reading, entries)
-        except OverLimit:
+        except LimitExceeded:
             raise
         except BadInput as error:
             return error

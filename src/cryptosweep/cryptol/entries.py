@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..model.errors import BadInput
 from . import limits, syntax
 from .inference import Checker, prelude
-from .limits import Meter, OverLimit, Place
+from .limits import LimitExceeded, Place, StepCounter
 from .modules import Source
 from .parser import parse_expression
 from .precedence import Reading
@@ -16,7 +16,7 @@ from .types import BIT, Con, Type, function, ground, resolved, sequence, show
 
 
 @dataclass
-class Entries:
+class EntryPoints:
     """The checked entry points. Without a grouping each bit is a position of its own."""
 
     main: Expression
@@ -43,8 +43,8 @@ def _json_names(text: str | None) -> list[str] | None:
     return names if isinstance(names, list) and all(isinstance(name, str) for name in names) else None
 
 
-def _entries(checker: Checker, source: Source, overrides: dict[str, str | None]) -> Entries:
-    start, solver = checker.meter.place, checker.solver
+def _entries(checker: Checker, source: Source, overrides: dict[str, str | None]) -> EntryPoints:
+    start, solver = checker.counter.place, checker.solver
     scope: Scope = checker.check_source(source)
 
     def entry(name: str) -> Expression | None:
@@ -74,19 +74,19 @@ def _entries(checker: Checker, source: Source, overrides: dict[str, str | None])
     solver.refuse_ambiguity()
     if not 1 <= input_bits <= limits.MAX_INPUT_BITS:
         raise main.place.error(f"the input has {show(input_bits)} bits; it may have 1 to {limits.MAX_INPUT_BITS:,}")
-    return Entries(main, valid, grouping, input_bits, ground(output, {}))
+    return EntryPoints(main, valid, grouping, input_bits, ground(output, {}))
 
 
 def check(
     source: Source, overrides: dict[str, str | None], reading: Reading, spare_bits: int = 0
-) -> Entries | IllTyped:
+) -> EntryPoints | IllTyped:
     """`overrides` has the text, if any, that replaces each entry point. A guessed width gets `spare_bits` more."""
-    meter = Meter(Place(str(source.path), 1), limits.MAX_INFERENCE_STEPS, "type inference")
-    checker = Checker(meter, prelude(), reading, spare_bits)
+    counter = StepCounter(Place(str(source.path), 1), limits.MAX_INFERENCE_STEPS, "type inference")
+    checker = Checker(counter, prelude(), reading, spare_bits)
     try:
-        with meter.guarding():
+        with counter.guarding():
             return _entries(checker, source, overrides)
-    except OverLimit:
+    except LimitExceeded:
         raise
     except BadInput as error:
-        return IllTyped(error, meter.place, checker.progress)
+        return IllTyped(error, counter.place, checker.progress)

@@ -6,7 +6,7 @@ The equation stays among the constraints afterwards, so a wrong proposal is an e
 import functools
 from collections import Counter
 
-from .limits import MAX_TYPE_PARTS, Refusal
+from .limits import MAX_TYPE_PARTS, UnlocatedError
 from .types import INF, Con, Guess, Type, Var, holds, instantiated, size, unknowns, variables
 
 #: Each factor, a variable or an operator other than + - *, with its exponent.
@@ -15,7 +15,7 @@ Polynomial = dict[Monomial, int]
 Proposal = tuple[Var, Type, list[Con]]
 
 _ONE: Monomial = frozenset()
-_SEARCHED = 1024
+_MAX_SIZE_TRIED = 1024
 
 
 def _plus(left: Polynomial, right: Polynomial, sign: int = 1) -> Polynomial:
@@ -34,7 +34,7 @@ def _polynomial(term: Type) -> Polynomial:
     if term.head != "*":
         return _plus(left, right, 1 if term.head == "+" else -1)
     if len(left) * len(right) > MAX_TYPE_PARTS:
-        raise Refusal(f"a size here has more than {MAX_TYPE_PARTS:,} parts")
+        raise UnlocatedError(f"a size here has more than {MAX_TYPE_PARTS:,} parts")
     product: Polynomial = {}
     for monomial, coefficient in left.items():
         factors = Counter(dict(monomial))
@@ -132,7 +132,7 @@ def _solve_recursive(whole: Type, parts: Type, is_last_resort: bool) -> Proposal
 
 def smallest(unknown: Var, constraints: list[Con]) -> int | None:
     """For constraints with no other variable."""
-    for value in range(_SEARCHED + 1):
+    for value in range(_MAX_SIZE_TRIED + 1):
         if all(holds(instantiated(each, {unknown: value})) for each in constraints):
             return value
     return None

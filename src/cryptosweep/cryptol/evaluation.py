@@ -36,7 +36,7 @@ class Evaluator:
         """Where the guessed widths were widened, only a word's value may matter, and not how many bits it has."""
         self._logic = logic
         self._is_widened = is_widened
-        self._meter = logic.meter
+        self._counter = logic.counter
         self._top = Frame(Environment({}, {}, {}))
 
     def value_of(self, expression: Expression) -> Value:
@@ -48,19 +48,19 @@ class Evaluator:
         return Thunk(lambda: self._evaluate(expression, environment))
 
     def _with(self, environment: Environment, variables: Variables) -> Environment:
-        self._meter.spend(len(environment.variables) // 16)
+        self._counter.spend(len(environment.variables) // 16)
         return Environment(environment.variables | variables, environment.frames, environment.types)
 
     def _length(self, size: Type, types: dict[Var, Type]) -> int | None:
         """Of a list that is taken apart."""
         length = ground(size, types)
         if self._is_widened and isinstance(length, Guess):
-            raise Overflow(self._meter.place)
+            raise Overflow(self._counter.place)
         return length_of(length)
 
     def _match(self, pattern: Pattern, value: Thunk, types: dict[Var, Type]) -> Variables:
         """Forces nothing: types guarantee that a pattern fits."""
-        self._meter.spend()
+        self._counter.spend()
         parts: list[tuple[Pattern, Thunk]]
         match pattern:
             case NamePattern():
@@ -78,7 +78,7 @@ class Evaluator:
         return {name: thunk for item, each in parts for name, thunk in self._match(item, each, types).items()}
 
     def _slice(self, whole: Thunk, start: int, length: int | None) -> Thunk:
-        return Thunk(lambda: Sequence(self._meter, length, lambda index: whole.sequence().at(start + index)))
+        return Thunk(lambda: Sequence(self._counter, length, lambda index: whole.sequence().at(start + index)))
 
     def _name(self, use: syntax.Name, environment: Environment) -> Value:
         target = use.target
@@ -86,10 +86,10 @@ class Evaluator:
             return environment.variables[target].force()
         assert target
         written = target.parameters if use.type_arguments is None else use.type_arguments
-        self._meter.spend(len(written))
+        self._counter.spend(len(written))
         if target.body is None:
             named = {each.name: argument for each, argument in zip(target.parameters, written, strict=True)}
-            applied = Use(self._logic, self._meter.place, named, environment.types)
+            applied = Use(self._logic, self._counter.place, named, environment.types)
             if self._is_widened and depends_on_a_guess(target.name, applied):
                 raise Overflow(applied.place)
             return primitive(target.name, applied)
@@ -98,7 +98,7 @@ class Evaluator:
         key = target, arguments, tuple(map(guesses, arguments))
         if key not in frame.instances:
             types = frame.environment.types | dict(zip(target.parameters, arguments, strict=True))
-            self._meter.spend(10 * len(target.obligations))
+            self._counter.spend(10 * len(target.obligations))
             for place, obligation in target.obligations:
                 constraint = ground(obligation, types)
                 assert isinstance(constraint, Con)
@@ -136,7 +136,7 @@ class Evaluator:
             variables = {name: thunk for arm in arms for name, thunk in arm(index).items()}
             return self._evaluate(comprehension.body, self._with(environment, variables))
 
-        return Sequence(self._meter, length_of(ground(comprehension.length, environment.types)), element)
+        return Sequence(self._counter, length_of(ground(comprehension.length, environment.types)), element)
 
     def _function(self, function: syntax.Function, environment: Environment) -> Value:
         return lambda argument: self._evaluate(
@@ -152,10 +152,10 @@ class Evaluator:
         )
 
     def _listing(self, items: list[Expression], environment: Environment) -> Value:
-        return Sequence(self._meter, len(items), lambda index: self._evaluate(items[index], environment))
+        return Sequence(self._counter, len(items), lambda index: self._evaluate(items[index], environment))
 
     def _evaluate(self, expression: Expression, environment: Environment) -> Value:
-        self._meter.visit(expression.place)
+        self._counter.visit(expression.place)
         match expression:
             case syntax.Apply():
                 function = self._evaluate(expression.function, environment)
@@ -164,15 +164,15 @@ class Evaluator:
                 return self._name(expression, environment)
             case syntax.Literal():
                 term = ground(expression.type, environment.types)
-                return literal(self._logic, self._meter.place, term, expression.value)
+                return literal(self._logic, self._counter.place, term, expression.value)
             case syntax.Function():
                 return self._function(expression, environment)
             case syntax.Conditional():
                 return self._conditional(expression, environment)
-            case syntax.Listing():
+            case syntax.ListLiteral():
                 return self._listing(expression.items, environment)
             case syntax.Tuple():
-                self._meter.spend(len(expression.items))
+                self._counter.spend(len(expression.items))
                 return tuple([self._delay(item, environment) for item in expression.items])
             case syntax.Select():
                 return part(self._delay(expression.whole, environment), expression.index).force()
@@ -183,6 +183,6 @@ class Evaluator:
             case syntax.Where():
                 frame = Frame(environment)
                 frames = environment.frames | dict.fromkeys(expression.block.definitions, frame)
-                self._meter.spend(len(frames) // 16)
+                self._counter.spend(len(frames) // 16)
                 frame.environment = environment._replace(frames=frames)
                 return self._evaluate(expression.body, frame.environment)

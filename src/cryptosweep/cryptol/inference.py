@@ -7,11 +7,11 @@ from typing import Any
 
 from ..model.errors import BadInput, quoted
 from . import syntax
-from .limits import MAX_INFERENCE_STEPS, PRELUDE, Meter, Place
+from .limits import MAX_INFERENCE_STEPS, PRELUDE, Place, StepCounter
 from .modules import BUILTIN_MODULES, Source, without_comments
 from .parser import parse_module
 from .precedence import DIALECTS, Reading
-from .scopes import Alias, Clash, Scope, TypeReader
+from .scopes import Alias, AmbiguousName, Scope, TypeReader
 from .solver import Solver, selector
 from .syntax import Definition, Expression, Pattern, TypeSyntax
 from .types import (
@@ -42,7 +42,7 @@ class _Group:
 
 @dataclass
 class Checker:
-    meter: Meter
+    counter: StepCounter
     builtins: Scope | None
     reading: Reading
     spare_bits: int = 0
@@ -57,7 +57,7 @@ class Checker:
     _exports: dict[Path, Scope] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.solver = Solver(self.meter, self.spare_bits)
+        self.solver = Solver(self.counter, self.spare_bits)
 
     def check_source(self, source: Source) -> Scope:
         """The scope inside the module, after checking it and its imports."""
@@ -107,9 +107,9 @@ class Checker:
         for synonym in block.synonyms:  # so that a mistake shows even in one that is never used
             trial = Scope(scope, types={name: Var(name, None, 0, True) for name in synonym.parameters})
             if synonym.is_constraint:
-                TypeReader(self.meter).read_constraint(synonym.type, trial)
+                TypeReader(self.counter).read_constraint(synonym.type, trial)
             else:
-                TypeReader(self.meter).read(synonym.type, trial, None)
+                TypeReader(self.counter).read(synonym.type, trial, None)
         for definition in block.definitions:
             self._homes[definition] = scope
             if signature := definition.signature:
@@ -117,11 +117,11 @@ class Checker:
                 inner = self._homes[definition] = Scope(
                     scope, types={each.name: each for each in definition.parameters}
                 )
-                reader = TypeReader(self.meter)
+                reader = TypeReader(self.counter)
                 for constraint in signature.constraints:
                     reader.read_constraint(constraint, inner)
                 level = self.solver.level + bool(signature.parameters)
-                partial = TypeReader(self.meter, functools.partial(Var, level=level))
+                partial = TypeReader(self.counter, functools.partial(Var, level=level))
                 definition.type = partial.read(signature.type, inner, False)
                 definition.constraints = reader.needs + partial.needs
                 if signature.parameters and unknowns(definition.type):
@@ -223,7 +223,7 @@ class Checker:
         return scope
 
     def _read(self, written: TypeSyntax, scope: Scope, is_size: bool | None) -> Type:
-        reader = TypeReader(self.meter, self.solver.unknown)
+        reader = TypeReader(self.counter, self.solver.unknown)
         term = reader.read(written, scope, is_size)
         for each in reader.needs:
             self.solver.require(written.place, each, "this size")
@@ -295,7 +295,7 @@ class Checker:
             if target in group.members:
                 self._groups[-1].reaches = min(self._groups[-1].reaches, depth)
                 return target.type
-        self.meter.spend(len(target.parameters))
+        self.counter.spend(len(target.parameters))
         values = {each: self.solver.unknown(each.name, bool(each.is_size)) for each in target.parameters} | given
         use.type_arguments = list(values.values())
         for each in target.constraints:
@@ -328,7 +328,7 @@ class Checker:
 
     def check(self, expression: Expression, scope: Scope, expected: Type) -> None:
         """Carries the expected type inwards, so that a mismatch is reported where it is."""
-        self.meter.visit(expression.place)
+        self.counter.visit(expression.place)
         match expression:
             case syntax.Function():
                 argument, result = self.solver.unknown("a"), self.solver.unknown("b")
@@ -347,7 +347,7 @@ class Checker:
 
     def infer(self, expression: Expression, scope: Scope) -> Type:
         solver, place = self.solver, expression.place
-        self.meter.visit(place)
+        self.counter.visit(place)
         self.progress += 1
         term: Type
         match expression:
@@ -364,7 +364,7 @@ class Checker:
             case syntax.Apply():
                 argument, term = self._as_function(place, self.infer(expression.function, scope))
                 self.check(expression.argument, scope, argument)
-            case syntax.Listing():
+            case syntax.ListLiteral():
                 element = solver.unknown("a")
                 for item in expression.items:
                     self.check(item, scope, element)
@@ -402,7 +402,7 @@ def _import(statement: syntax.Import, exports: Scope, into: Scope) -> None:
         for name, meaning in source.items():
             is_wanted = (name in statement.listed) != statement.hides_listed
             if is_wanted and target.setdefault(statement.prefix + name, meaning) is not meaning:
-                target[statement.prefix + name] = Clash()
+                target[statement.prefix + name] = AmbiguousName()
 
     merge(exports.values, into.values)
     merge(exports.types, into.types)
@@ -412,5 +412,5 @@ def _import(statement: syntax.Import, exports: Scope, into: Scope) -> None:
 def prelude() -> Scope:
     text = without_comments(Path(__file__).with_name("prelude.cry").read_text(encoding="utf-8"), PRELUDE)
     reading = Reading(next(iter(DIALECTS)))
-    checker = Checker(Meter(Place(PRELUDE, 1), MAX_INFERENCE_STEPS, "type inference"), None, reading)
+    checker = Checker(StepCounter(Place(PRELUDE, 1), MAX_INFERENCE_STEPS, "type inference"), None, reading)
     return checker.check_module(parse_module(text, PRELUDE, reading), None)

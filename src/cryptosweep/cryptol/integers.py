@@ -4,11 +4,11 @@ import operator
 from collections.abc import Callable
 
 from .bits import Bit, Logic
-from .limits import MAX_NUMBER_BITS, Place, Refusal
+from .limits import MAX_NUMBER_BITS, Place, UnlocatedError
 
 
-def _too_large() -> Refusal:
-    return Refusal(f"a number here has more than {MAX_NUMBER_BITS:,} bits")
+def _too_large() -> UnlocatedError:
+    return UnlocatedError(f"a number here has more than {MAX_NUMBER_BITS:,} bits")
 
 
 class Integer:
@@ -36,7 +36,7 @@ class Integer:
 
 def constant(logic: Logic, value: int) -> Integer:
     width = value.bit_length() + 1
-    logic.meter.spend(width // 8)
+    logic.counter.spend(width // 8)
     return Integer([logic.true if digit == "1" else logic.false for digit in f"{value % (1 << width):0{width}b}"])
 
 
@@ -45,7 +45,7 @@ def unsigned(logic: Logic, word: list[Bit]) -> Integer:
 
 
 def known(logic: Logic, number: Integer) -> int | None:
-    logic.meter.spend(len(number.bits) // 8)
+    logic.counter.spend(len(number.bits) // 8)
     value = logic.known(number.bits)
     return value - (1 << len(number.bits)) if value is not None and number.sign is logic.true else value
 

@@ -34,15 +34,15 @@ class Place(NamedTuple):
         return kind(f"{self.file}:{self.line}: {what}")
 
 
-class OverLimit(BadInput):
+class LimitExceeded(BadInput):
     """The compiler gave up, so the program may be sound."""
 
 
-class Refusal(Exception):
-    """Raised by code that knows no line. `Meter.guarding` adds one."""
+class UnlocatedError(Exception):
+    """Raised by code that knows no line. `StepCounter.guarding` adds one."""
 
 
-class Meter:
+class StepCounter:
     """Counts the steps of one stage, and remembers the line that it is at."""
 
     def __init__(self, place: Place, steps: int = 0, stage: str = "") -> None:
@@ -53,7 +53,7 @@ class Meter:
     def spend(self, steps: int = 1) -> None:
         self._left -= steps
         if self._left < 0:
-            raise Refusal(f"{self._stage} takes more than {self._steps:,} steps")
+            raise UnlocatedError(f"{self._stage} takes more than {self._steps:,} steps")
 
     def visit(self, place: Place) -> None:
         if place.file != PRELUDE:
@@ -64,8 +64,8 @@ class Meter:
     def guarding(self) -> Iterator[None]:
         try:
             yield
-        except Refusal as refusal:
-            raise self.place.error(str(refusal), OverLimit) from None
+        except UnlocatedError as refusal:
+            raise self.place.error(str(refusal), LimitExceeded) from None
         except RecursionError as error:
             error.__traceback__ = None
-            raise self.place.error("this nests too deeply, or is a recursion that never ends", OverLimit) from None
+            raise self.place.error("this nests too deeply, or is a recursion that never ends", LimitExceeded) from None

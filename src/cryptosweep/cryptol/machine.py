@@ -4,7 +4,7 @@ import itertools
 
 from oxidd.bdd import BDDFunction
 
-from .limits import MAX_ENTRIES, MAX_MACHINE_STEPS, MAX_SYMBOLS, Meter, Place
+from .limits import MAX_ENTRIES, MAX_MACHINE_STEPS, MAX_SYMBOLS, Place, StepCounter
 from .program import Step
 
 #: What is left of `valid`, then of each output bit and-ed with `valid`.
@@ -32,13 +32,13 @@ def build_steps(
     states: list[State] = [tuple(distinct)]
     steps: list[Step] = []
     entries = 0
-    meter = Meter(place, MAX_MACHINE_STEPS, "building the state machine")
-    with meter.guarding():
+    counter = StepCounter(place, MAX_MACHINE_STEPS, "building the state machine")
+    with counter.guarding():
         for position, run in itertools.groupby(range(len(positions)), positions.__getitem__):
             rows = len(states)
             strings: dict[str, Targets] = {"": list(range(rows))}
             for variable in run:
-                meter.spend(len(states) * (4 + len(distinct)) + len(strings) * rows)
+                counter.spend(len(states) * (4 + len(distinct)) + len(strings) * rows)
                 # Numbering bit by bit gives the order of discovery: by source state, then by increasing string.
                 states, moves = _read_bit(states, variable)
                 longer = {
@@ -60,6 +60,6 @@ def build_steps(
             if entries > MAX_ENTRIES:
                 raise place.error(f"the matrices have more than {MAX_ENTRIES:,} entries by step {len(steps) + 1}")
             steps.append(Step(position, rows, len(states), strings))
-        meter.spend(len(states) * len(start))
+        counter.spend(len(states) * len(start))
     slots = {node: slot for slot, node in enumerate(distinct)}
     return steps, [[state[slots[node]].valid() for node in start[1:]] for state in states]

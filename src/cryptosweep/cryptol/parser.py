@@ -11,7 +11,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from ..model.errors import quoted
 from . import modules, syntax
 from .layout import Layout
-from .limits import MAX_MODULES, MAX_NUMBER_BITS, PRELUDE, Meter, Place
+from .limits import MAX_MODULES, MAX_NUMBER_BITS, PRELUDE, Place, StepCounter
 from .precedence import NEGATE, Chain, Reading
 from .syntax import Expression, Pattern, TypeSyntax
 
@@ -24,7 +24,7 @@ _RANGES = {
     ("", "down by"): "fromToDownBy",
     (">", "down by"): "fromToDownByGreaterThan",
 }
-_BITS_A_DIGIT = {"0b": 1, "0o": 3, "0x": 4}
+_BITS_PER_DIGIT = {"0b": 1, "0o": 3, "0x": 4}
 _ESCAPES = {"a": 7, "b": 8, "t": 9, "n": 10, "v": 11, "f": 12, "r": 13, '"': 34, "'": 39, "\\": 92}
 _UNSUPPORTED = ("newtype", "include", "primitive", "parameter", "submodule", "infix", "infixl", "infixr", "let")
 
@@ -114,7 +114,7 @@ def _as_size(expression: Expression) -> TypeSyntax:
 
 def _number(place: Place, text: str) -> tuple[int, int | None]:
     """The value, and the width if the spelling fixes it."""
-    bits = _BITS_A_DIGIT.get(text[:2].lower())
+    bits = _BITS_PER_DIGIT.get(text[:2].lower())
     digits = (text[2:] if bits else text).replace("_", "")
     if len(digits) * (bits or 3.33) > MAX_NUMBER_BITS:
         raise place.error(f"this number has more than {MAX_NUMBER_BITS:,} bits")
@@ -124,11 +124,9 @@ def _number(place: Place, text: str) -> tuple[int, int | None]:
     return int(digits, base), bits * len(digits) if bits else None
 
 
-def _characters(place: Place, literal: str) -> list[Expression]:
+def _characters(place: Place, text: str) -> list[Expression]:
     found: list[Expression] = []
-    for hexadecimal, decimal, escaped, plain in re.findall(
-        r"\\x([\da-fA-F]{1,4})|\\(\d{1,4})|\\(.)|(.)", literal[1:-1]
-    ):
+    for hexadecimal, decimal, escaped, plain in re.findall(r"\\x([\da-fA-F]{1,4})|\\(\d{1,4})|\\(.)|(.)", text[1:-1]):
         if escaped and escaped not in _ESCAPES:
             raise place.error(f"unknown escape \\{escaped}")
         if hexadecimal or decimal:
@@ -136,7 +134,7 @@ def _characters(place: Place, literal: str) -> list[Expression]:
         else:
             code = _ESCAPES[escaped] if escaped else ord(plain)
         if code > 255:
-            raise place.error(f"{quoted(literal)} has a character that does not fit in 8 bits")
+            raise place.error(f"{quoted(text)} has a character that does not fit in 8 bits")
         found.append(syntax.Literal(place, code, 8))
     return found
 
@@ -144,15 +142,15 @@ def _characters(place: Place, literal: str) -> list[Expression]:
 class _Builder:
     """A method for each rule of the grammar, which takes the rule's place and its built children."""
 
-    def __init__(self, meter: Meter, reading: Reading) -> None:
+    def __init__(self, counter: StepCounter, reading: Reading) -> None:
         self._reading = reading
-        self._meter = meter
-        self._file = meter.place.file
+        self._counter = counter
+        self._file = counter.place.file
 
     def build(self, tree: Any) -> Any:
         if not isinstance(tree, Tree):
             return str(tree) if isinstance(tree, Token) else tree
-        place = self._meter.place = Place(self._file, getattr(tree.meta, "line", None) or self._meter.place.line)
+        place = self._counter.place = Place(self._file, getattr(tree.meta, "line", None) or self._counter.place.line)
         children = [self.build(child) for child in tree.children]
         if tree.data.endswith("operator"):
             return syntax.Name(place, children[0], [])
@@ -296,7 +294,7 @@ class _Builder:
     def string(self, place: Place, text: str) -> Expression:
         characters = _characters(place, text)
         string = TypeSyntax(place, "[]", [TypeSyntax(place, len(characters), []), self._word_type(place, 8)])
-        return syntax.Annotated(place, syntax.Listing(place, characters), string)
+        return syntax.Annotated(place, syntax.ListLiteral(place, characters), string)
 
     def _word_type(self, place: Place, width: int) -> TypeSyntax:
         return self.sequence_type(place, TypeSyntax(place, width, []))
@@ -317,7 +315,7 @@ class _Builder:
         return items[0] if len(items) == 1 else syntax.Tuple(place, list(items))
 
     def listing(self, place: Place, *items: Expression) -> Expression:
-        return syntax.Listing(place, list(items))
+        return syntax.ListLiteral(place, list(items))
 
     def finite_range(self, place: Place, *parts: Any) -> Expression:
         *starts, end = parts
@@ -393,9 +391,9 @@ def _tree(text: str, file: str, start: str) -> Tree[Token]:
 
 
 def _parse(text: str, file: str, start: str, reading: Reading) -> Any:
-    meter = Meter(Place(file, 1))
-    with meter.guarding():
-        return _Builder(meter, reading).build(_tree(text, file, start))
+    counter = StepCounter(Place(file, 1))
+    with counter.guarding():
+        return _Builder(counter, reading).build(_tree(text, file, start))
 
 
 def parse_module(text: str, file: str, reading: Reading) -> syntax.Module:

@@ -48,16 +48,16 @@ class Use:
         return value
 
     def sequence(self, length: Type, compute: Callable[[int], Value]) -> Sequence:
-        return Sequence(self.logic.meter, length_of(length), compute)
+        return Sequence(self.logic.counter, length_of(length), compute)
 
     def integer(self, operand: Thunk) -> Integer:
         return to_integer(self.logic, operand.force())
 
     def numberwise(self, operands: list[Thunk], compute: Callable[..., Value]) -> Value:
-        return numberwise(self.logic.meter, self.type("a"), operands, compute)
+        return numberwise(self.logic.counter, self.type("a"), operands, compute)
 
     def filled(self, bit: Bit) -> Value:
-        return filled(self.logic.meter, self.type("a"), bit)
+        return filled(self.logic.counter, self.type("a"), bit)
 
     def failure(self, what: str) -> Value:
         return self.filled(self.logic.failing(self.place, what))
@@ -88,7 +88,7 @@ def _progression(use: Use, first: Thunk, then: Thunk | None = None) -> Value:
             offset = integers.multiply(logic, integers.subtract(logic, to_integer(logic, then.force()), start), offset)
         return from_integer(logic, use.place, term, integers.add(logic, start, offset))
 
-    return Sequence(logic.meter, None, element)
+    return Sequence(logic.counter, None, element)
 
 
 def _holds_integer(term: Type) -> bool:
@@ -98,7 +98,7 @@ def _holds_integer(term: Type) -> bool:
 def _complement(use: Use, operand: Thunk) -> Value:
     if _holds_integer(use.type("a")):  # through a signature that does not ask for Logic
         raise use.place.error("~ is applied to a number that has no width; state one, as in (n : [8])")
-    return pointwise(use.logic.meter, operand.force(), operand.force(), lambda bit, _: use.logic.negate(bit))
+    return pointwise(use.logic.counter, operand.force(), operand.force(), lambda bit, _: use.logic.negate(bit))
 
 
 def _bitwise(gate: Callable[[Logic, Bit, Bit], Bit], decided_by: bool | None = None) -> Binary:
@@ -106,7 +106,7 @@ def _bitwise(gate: Callable[[Logic, Bit, Bit], Bit], decided_by: bool | None = N
         logic = use.logic
         if decided_by is not None and left.force() is (logic.true if decided_by else logic.false):
             return left.force()
-        return pointwise(logic.meter, left.force(), right.force(), functools.partial(gate, logic))
+        return pointwise(logic.counter, left.force(), right.force(), functools.partial(gate, logic))
 
     return apply
 
@@ -130,7 +130,7 @@ def _comparison(less: bool, equal: bool, greater: bool) -> Binary:
             else:
                 ones.append(as_bit(one))
                 others.append(as_bit(other))
-        use.logic.meter.visit(use.place)
+        use.logic.counter.visit(use.place)
         return use.logic.compare(ones, others, less, equal, greater)
 
     return apply
@@ -183,7 +183,7 @@ def _shifted(use: Use, operand: Thunk, amount: list[Bit], direction: int, rotate
 
     if (distance := use.logic.known(amount)) is not None:
         return moved(operand, use.logic.true, distance).force()
-    use.logic.meter.spend(len(amount) ** 2 // 64)  # for the long integers
+    use.logic.counter.spend(len(amount) ** 2 // 64)  # for the long integers
     for position, bit in enumerate(reversed(amount)):
         operand = moved(operand, bit, 1 << position)
     return operand.force()
@@ -228,7 +228,7 @@ def _index(from_end: bool) -> Binary:
 
         def select(start: int, left: int) -> Value:
             """Among the elements from `start` that the last `left` bits of the index tell apart."""
-            use.logic.meter.spend(1 + left // 64)
+            use.logic.counter.spend(1 + left // 64)
             if items.length is not None and start >= items.length:
                 return use.failure(f"an index is past the end of a list of {items.length}")
             if not left:

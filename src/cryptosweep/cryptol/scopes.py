@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from ..model.errors import quoted
 from . import syntax
 from .classes import OPEN_RANGE
-from .limits import Meter, Place
+from .limits import Place, StepCounter
 from .syntax import TypeSyntax
 from .types import BIT, INF, INTEGER, SIZE_OPERATORS, Con, Type, Var, size
 
@@ -44,15 +44,15 @@ class Alias:
 
 
 @dataclass(eq=False)
-class Clash:
+class AmbiguousName:
     """A name that two imports define. Only its use is an error."""
 
 
 @dataclass(eq=False)
 class Scope:
     parent: Scope | None
-    values: dict[str, syntax.Definition | syntax.NamePattern | Clash] = field(default_factory=dict)
-    types: dict[str, Var | Alias | Clash] = field(default_factory=dict)
+    values: dict[str, syntax.Definition | syntax.NamePattern | AmbiguousName] = field(default_factory=dict)
+    types: dict[str, Var | Alias | AmbiguousName] = field(default_factory=dict)
 
     def _chain(self) -> list[Scope]:
         chain = [self]
@@ -66,7 +66,7 @@ class Scope:
     def value(self, place: Place, name: str) -> syntax.Definition | syntax.NamePattern:
         for scope in self._chain():
             if found := scope.values.get(name):
-                if isinstance(found, Clash):
+                if isinstance(found, AmbiguousName):
                     raise place.error(f"two imports define {quoted(name)}")
                 return found
         known = [each for scope in self._chain() for each in scope.values]
@@ -76,7 +76,7 @@ class Scope:
     def type(self, place: Place, name: str) -> Var | Alias | None:
         for scope in self._chain():
             if found := scope.types.get(name):
-                if isinstance(found, Clash):
+                if isinstance(found, AmbiguousName):
                     raise place.error(f"two imports define the type {quoted(name)}")
                 return found
         return None
@@ -85,14 +85,14 @@ class Scope:
 class TypeReader:
     """Expands synonyms and tells sizes from types. `needs` collects what makes the sizes well defined."""
 
-    def __init__(self, meter: Meter, wildcard: Callable[[str, bool], Var] | None = None) -> None:
-        self._meter = meter
+    def __init__(self, counter: StepCounter, wildcard: Callable[[str, bool], Var] | None = None) -> None:
+        self._counter = counter
         self._wildcard = wildcard
         self.needs: list[Con] = []
 
     def read(self, written: TypeSyntax, scope: Scope, is_size: bool | None, within: tuple[Alias, ...] = ()) -> Type:
         place, head, arguments = written.place, written.head, written.arguments
-        self._meter.visit(place)
+        self._counter.visit(place)
 
         def expect(count: int, gives_size: bool | None) -> None:
             if len(arguments) != count:
@@ -141,7 +141,7 @@ class TypeReader:
 
     def read_constraint(self, written: TypeSyntax, scope: Scope, within: tuple[Alias, ...] = ()) -> None:
         """Adds it to `needs`."""
-        self._meter.visit(written.place)
+        self._counter.visit(written.place)
         head, arguments = str(written.head), written.arguments
         named = scope.type(written.place, head)
         if head == "()":

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..model.errors import BadInput
 from . import classes, equations
 from .classes import CLASSES, NUMERIC, OPEN_RANGE, SAME
-from .limits import Meter, Place, Refusal
+from .limits import Place, StepCounter, UnlocatedError
 from .types import (
     BIT,
     GUESS,
@@ -63,8 +63,8 @@ def selector(index: int, whole: Type, part: Type) -> Con:
 
 
 class Solver:
-    def __init__(self, meter: Meter, spare_bits: int) -> None:
-        self.meter = meter
+    def __init__(self, counter: StepCounter, spare_bits: int) -> None:
+        self.counter = counter
         self._spare_bits = spare_bits
         self.goals: list[Goal] = []
         #: The constraints of the enclosing signatures.
@@ -82,7 +82,7 @@ class Solver:
         self._unify(Goal(place, BIT, (expected, found)), expected, found)
 
     def _unify(self, goal: Goal, left: Type, right: Type) -> None:
-        self.meter.spend()
+        self.counter.spend()
         left, right = resolved(left), resolved(right)
         if left == right:
             return
@@ -114,7 +114,7 @@ class Solver:
 
     def _advance(self, goal: Goal) -> None:
         """Discharges the goal, refutes it, or puts what is left of it among the goals."""
-        self.meter.visit(goal.place)
+        self.counter.visit(goal.place)
         constraint = goal.constraint = instantiated(goal.constraint, {})
         if constraint in self.givens:
             return
@@ -249,7 +249,7 @@ class Solver:
         value = size("max", value, max(numbers))
         own = [each for each in constraints if each.variables == (unknown,) and _is_on_sizes(each)]
         if isinstance(value, int) and not all(holds(instantiated(each, {unknown: value})) for each in own):
-            self.meter.spend(1000)
+            self.counter.spend(1000)
             value = equations.smallest(unknown, own) or value
         wider = size("+", value, self._spare_bits)
         if not isinstance(wider, int) or all(holds(instantiated(each, {unknown: wider})) for each in own):
@@ -262,7 +262,7 @@ class Solver:
             return True
         for index, goal in enumerate(self.goals):
             if goal.constraint.head == "==" and all(each.level >= self.level for each in unknowns(goal.constraint)):
-                self.meter.spend(1000)
+                self.counter.spend(1000)
                 may_choose = not any(each in kept for each in unknowns(goal.constraint))
                 if (may_choose or equations.has_one_solution(goal.constraint)) and self._try_equation(goal, True):
                     del self.goals[index]
@@ -324,17 +324,17 @@ class Solver:
         pools = {each: finite if Con("fin", each) in givens else [*finite, INF] for each in parameters}
         generator, kept = random.Random(0), 0
         for _ in range(_SAMPLES_TRIED if goals else 0):
-            self.meter.spend(len(givens))
+            self.counter.spend(len(givens))
             sample = {each: generator.choice(pool) for each, pool in pools.items()}
             try:
                 if not all(holds(instantiated(each, sample)) for each in givens):
                     continue
                 failed = [goal for goal in goals if not holds(instantiated(goal.constraint, sample))]
-            except Refusal:  # the sample makes a size too large to compute
+            except UnlocatedError:  # the sample makes a size too large to compute
                 continue
             if failed:
                 values = ", ".join(f"{each.name} = {show(sample[each])}" for each in failed[0].constraint.variables)
                 raise failed[0].failure(f", which fails for {values}; the signature allows that")
-            self.meter.spend(len(goals))
+            self.counter.spend(len(goals))
             if (kept := kept + 1) == _SAMPLES_KEPT:
                 return

@@ -109,7 +109,7 @@ class Conditional(Node):
 
 
 @dataclass(eq=False)
-class Listing(Node):
+class ListLiteral(Node):
     items: list[Expression]
 
 
@@ -151,7 +151,7 @@ class Where(Node):
 
 
 Expression = (
-    Name | Literal | Apply | Function | Conditional | Listing | Tuple | Select | Comprehension | Annotated | Where
+    Name | Literal | Apply | Function | Conditional | ListLiteral | Tuple | Select | Comprehension | Annotated | Where
 )
 
 

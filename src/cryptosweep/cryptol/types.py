@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Mapping
 
-from .limits import MAX_NUMBER_BITS, MAX_TYPE_PARTS, Refusal
+from .limits import MAX_NUMBER_BITS, MAX_TYPE_PARTS, UnlocatedError
 
 _SERIALS = itertools.count()
 
@@ -44,7 +44,7 @@ class Con:
         self.arguments = arguments
         self.parts: int = 1 + sum([each.parts if isinstance(each, Con) else 1 for each in arguments])
         if self.parts > MAX_TYPE_PARTS:
-            raise Refusal(f"a type here has more than {MAX_TYPE_PARTS:,} parts")
+            raise UnlocatedError(f"a type here has more than {MAX_TYPE_PARTS:,} parts")
         #: In the order of their appearance, so that inference is repeatable.
         self.variables: tuple[Var, ...] = tuple({each: None for term in arguments for each in variables(term)})
         self.guesses: tuple[bool, ...] = tuple([each for term in arguments for each in guesses(term)])
@@ -134,7 +134,7 @@ def size(operator: str, *arguments: Type) -> Type:
     if all([isinstance(each, int) for each in arguments]):
         value = SIZE_OPERATORS[operator](*arguments)
         if value.bit_length() > MAX_NUMBER_BITS:
-            raise Refusal(f"a size here has more than {MAX_NUMBER_BITS:,} bits")
+            raise UnlocatedError(f"a size here has more than {MAX_NUMBER_BITS:,} bits")
         return Guess(value) if Guess in map(type, arguments) else value
     left, right = arguments[0], arguments[-1]
     if INF in arguments and (known := _with_infinity(operator, left, right)) is not None:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 from .bits import Bit, Logic
 from .integers import Integer, aligned
-from .limits import Meter, Refusal
+from .limits import StepCounter, UnlocatedError
 from .types import BIT, INTEGER, Con, Type
 
 
 def _circular() -> Value:
-    raise Refusal("a value here is needed to compute itself")
+    raise UnlocatedError("a value here is needed to compute itself")
 
 
 class Thunk:
@@ -36,17 +36,17 @@ class Thunk:
 class Sequence:
     """Computes each element when it is first needed. The length is None if it is infinite."""
 
-    __slots__ = ("_compute", "_elements", "_meter", "length")
+    __slots__ = ("_compute", "_counter", "_elements", "length")
 
-    def __init__(self, meter: Meter, length: int | None, compute: Callable[[int], Value]) -> None:
+    def __init__(self, counter: StepCounter, length: int | None, compute: Callable[[int], Value]) -> None:
         self.length = length
-        self._meter = meter
+        self._counter = counter
         self._compute = compute
         self._elements: dict[int, Value | None] = {}
 
     def at(self, index: int) -> Value:
         if index not in self._elements:
-            self._meter.spend()
+            self._counter.spend()
             self._elements[index] = None
             self._elements[index] = self._compute(index)
         value = self._elements[index]
@@ -54,7 +54,7 @@ class Sequence:
 
     def elements(self) -> list[Value]:
         assert self.length is not None
-        self._meter.spend(self.length)  # first, so that a huge list is refused at once
+        self._counter.spend(self.length)  # first, so that a huge list is refused at once
         return [self.at(index) for index in range(self.length)]
 
 
@@ -95,11 +95,11 @@ def length_of(size: Type) -> int | None:
 
 
 def word(logic: Logic, bits: list[Bit]) -> Sequence:
-    return Sequence(logic.meter, len(bits), bits.__getitem__)
+    return Sequence(logic.counter, len(bits), bits.__getitem__)
 
 
 def number(logic: Logic, value: int, width: int) -> Sequence:
-    return Sequence(logic.meter, width, lambda index: logic.true if value >> (width - 1 - index) & 1 else logic.false)
+    return Sequence(logic.counter, width, lambda index: logic.true if value >> (width - 1 - index) & 1 else logic.false)
 
 
 def leaves(value: Value) -> list[Bit | Integer]:
@@ -114,7 +114,7 @@ def flatten(word: Value) -> list[Bit]:
     return [as_bit(each) for each in as_sequence(word).elements()]
 
 
-def filled(meter: Meter, term: Type, bit: Bit) -> Value:
+def filled(counter: StepCounter, term: Type, bit: Bit) -> Value:
     """The value of the type in which every bit is the given one."""
     assert isinstance(term, Con)
     if term == BIT:
@@ -122,27 +122,27 @@ def filled(meter: Meter, term: Type, bit: Bit) -> Value:
     if term == INTEGER:
         return Integer([bit])
     if term.head == "()":
-        return tuple([ready(filled(meter, each, bit)) for each in term.arguments])
-    inner = filled(meter, term.arguments[1], bit)
-    return Sequence(meter, length_of(term.arguments[0]), lambda _: inner) if term.head == "[]" else lambda _: inner
+        return tuple([ready(filled(counter, each, bit)) for each in term.arguments])
+    inner = filled(counter, term.arguments[1], bit)
+    return Sequence(counter, length_of(term.arguments[0]), lambda _: inner) if term.head == "[]" else lambda _: inner
 
 
-def pointwise(meter: Meter, left: Value, right: Value, gate: Callable[[Bit, Bit], Bit]) -> Value:
+def pointwise(counter: StepCounter, left: Value, right: Value, gate: Callable[[Bit, Bit], Bit]) -> Value:
     """Combines the corresponding bits of two values of one type, lazily."""
 
     def both(one: Value, other: Value) -> Value:
-        return pointwise(meter, one, other, gate)
+        return pointwise(counter, one, other, gate)
 
     def both_later(one: Thunk, other: Thunk) -> Thunk:
         return Thunk(lambda: both(one.force(), other.force()))
 
-    meter.spend()
+    counter.spend()
     if isinstance(left, Bit):
         return gate(left, as_bit(right))
     if isinstance(left, Integer) and isinstance(right, Integer):
         return Integer([gate(one, other) for one, other in zip(*aligned(left, right), strict=True)])
     if isinstance(left, Sequence):
-        return Sequence(meter, left.length, lambda index: both(left.at(index), as_sequence(right).at(index)))
+        return Sequence(counter, left.length, lambda index: both(left.at(index), as_sequence(right).at(index)))
     if isinstance(left, tuple) and isinstance(right, tuple):
         return tuple([both_later(one, other) for one, other in zip(left, right, strict=True)])
     return lambda argument: both(call(left, argument), call(right, argument))
@@ -154,4 +154,4 @@ def branch(logic: Logic, condition: Bit, then: Callable[[], Value], otherwise: C
         return then()
     if condition is logic.false:
         return otherwise()
-    return pointwise(logic.meter, then(), otherwise(), lambda one, other: logic.choose(condition, one, other))
+    return pointwise(logic.counter, then(), otherwise(), lambda one, other: logic.choose(condition, one, other))

@@ -14,8 +14,8 @@ DELIMITERS = ",;\t|"
 MAX_TITLE_LINES = 50
 #: Not a spreadsheet's error, such as #DIV/0!, #NAME? or #N/A, nor the #### of a narrow column.
 _COMMENT = re.compile(r"(?!(#[A-ZÄÖÜ/0.]+[!?]|#N/?[A-Z]|#{3,})$)#")
-#: Stands for "" while the csv module reads, which takes that for a blank cell. No text file holds it.
-_QUOTED_EMPTY = "\0"
+#: Stands for "" while the csv module reads, which takes that for a blank cell. No decoded text holds it.
+_QUOTED_EMPTY = "\ud800"
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,7 @@ def _delimiter(lines: list[str], is_heading: Callable[[str], bool]) -> str:
     candidates = [line for line in lines if line.strip() and not re.match(r' *"?#(?![\t;,|"])', line)]
     header = max(candidates, key=lambda line: sum(map(is_heading, re.findall(r"\w[\w -]*\b", line))), default="")
     sniffer = csv.Sniffer()
+    # A heading such as "Remarks, if any" holds a second candidate.
     sniffer.preferred = [
         each for each in DELIMITERS if any(is_heading(cell.strip(' "')) for cell in header.split(each))
     ]

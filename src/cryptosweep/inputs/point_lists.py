@@ -133,9 +133,8 @@ class _PointList:
             first = first_rows.setdefault(frozenset(values.items()), row)
             for column in doubtful:
                 if row.cell(column) != first.cell(column):
-                    with error_context(
-                        f"{self.path}:{row.line}: only this column tells the row from line {first.line}"
-                    ):
+                    where = f"{self.path}:{row.line}"
+                    with error_context(f"{where}: only this column tells the row from line {first.line}"):
                         self.experiment.parameter_named(self.header[column])
 
     def read(self) -> list[tuple[str, Params]]:
