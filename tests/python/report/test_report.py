@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 from report_support import contents_of, made_up, point, section_of, stored, table
-from support import RELEASED, ROOT, cryptosweep
+from support import ROOT, cryptosweep
 
 from cryptosweep.analysis.cells import cell_of
 from cryptosweep.analysis.formulas import formula_value
@@ -91,7 +91,7 @@ def test_ratios_and_extrapolations_are_not_called_measured(reference):
     assert cell.ratio == pytest.approx(1, abs=0.1)
 
     (row,) = FIFE.rows_in_text(FIFE.items["table-5.1"])
-    small = reference.records[point("ss", length=2).id]
+    small = reference.records[row.sources[0].point.id]
     assert small.metrics["master_secret_key_count"].value == 52
     cell = stored(small).beside(row)
     assert (cell.basis, cell.value) == ("extrapolated", pytest.approx(small.metrics["setup"].value / 52 * 80000))
@@ -117,11 +117,11 @@ def test_formulas():
 
 def test_the_command_joins_stores_and_takes_flags_among_them():
     contents_of(made_up(point("ss", cipher="rsa2048"), encrypt=2))
-    done = cryptosweep("report", "store", "--item", "fife:table-5.1", RELEASED / "loose", "--item", "fife:table-5.2")
+    contents_of(made_up(point("ss"), encrypt=1), folder="other")
+    done = cryptosweep("report", "store", "--item", "fife:table-5.1", "other", "--item", "fife:table-5.2")
     assert done.stdout == "Report: store/report/index.html\n"
     encrypt = {row["cipher"]: row["encrypt (ms) ours"] for row in table("fife-table-5.1", "store/report")}
-    assert encrypt["rsa2048"] == "2000.0"
-    assert float(encrypt["aes128"]) > 0
+    assert (encrypt["aes128"], encrypt["rsa2048"]) == ("1000.0", "2000.0")
     assert table("fife-table-5.2", "store/report")
 
 

@@ -44,7 +44,7 @@ def refusal(read):
         ("set: {curve: bn-254}", "sett: {curve: bn-254}", "unknown field `sett`"),
         ("drop: [curve]", "drop: curve", "Expected `array`, got `str`"),
         ("budget: {seconds: 3600}", "budget: {second: 3600}", "'second'"),
-        ("budget: {seconds: 3600}", "budget: {seconds: -1}", "> 0"),
+        ("budget: {seconds: 3600}", "budget: {seconds: -1}", ">= 1"),
         ("implementations: [gofe, cifer]", "implementation: [gofe]", "unknown field `implementation`"),
         ("metrics: {keygen: s}", "metrics: {keygen: sec}", "'sec'"),
         ("experiment: mnist", "experiment: mnsit", "unknown experiment 'mnsit'; did you mean 'mnist'?"),
