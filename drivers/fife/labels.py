@@ -7,7 +7,8 @@ from collections.abc import Callable
 from math import log2
 from typing import NamedTuple
 
-from ..sweep.families import Json
+from cryptosweep.model.record import Record
+from cryptosweep.model.security import Security
 
 _ROW_BYTES = 16
 #: The lowest of the offset's 128 bits is the colour bit, and is known.
@@ -35,12 +36,12 @@ _CIPHERS = {
 }
 
 
-def _scheme(record: Json) -> Json:
-    params = record["params"]
-    values = {name: metric["value"] for name, metric in record["metrics"].items()}
-    cipher = _CIPHERS[params["cipher"]]
+def _scheme(record: Record) -> Security:
+    params = record.params
+    values = {name: metric.value for name, metric in record.metrics.items()}
+    cipher = _CIPHERS[str(params["cipher"])]
     is_public = cipher.assumption != "AES"
-    q = params.get("q", 1)
+    q = int(params.get("q") or 1)
 
     assumption = cipher.assumption
     targets = 1 if is_public else max(1, values["master_secret_key_count"])
@@ -56,26 +57,26 @@ def _scheme(record: Json) -> Json:
         if name in values
     ]
     bits, cause = min(limits, key=lambda limit: limit[0])
-    lacks_masks = record["experiment"] == "gvw" and "cover_bits" not in values
-    return {
-        "bits": bits,
-        "keys": "public" if is_public else "secret",
-        "collusion": q,
-        "assumption": assumption,
-        "post_quantum": cipher.post_quantum,
-        "hides_function": False,
-        "standing": "sound",
-        "note": f"limited by {cause}; for keys issued before the ciphertext" + "; no masks" * lacks_masks,
-    }
+    lacks_masks = record.experiment == "gvw" and "cover_bits" not in values
+    return Security(
+        bits=bits,
+        keys="public" if is_public else "secret",
+        collusion=q,
+        assumption=assumption,
+        post_quantum=cipher.post_quantum,
+        hides_function=False,
+        standing="sound",
+        note=f"limited by {cause}; for keys issued before the ciphertext" + "; no masks" * lacks_masks,
+    )
 
 
-def _sets(record: Json) -> Json:
-    q = record["params"]["q"]
-    bits = record["metrics"]["security_bits"]["value"]
-    return {"bits": bits, "collusion": q, "note": f"of these sets alone, among {q} issued keys"}
+def _sets(record: Record) -> Security:
+    q = int(record.params["q"] or 1)
+    bits = record.metrics["security_bits"].value
+    return Security(bits=bits, collusion=q, note=f"of these sets alone, among {q} issued keys")
 
 
-LABELS: dict[str, Callable[[Json], Json]] = {
+LABELS: dict[str, Callable[[Record], Security]] = {
     "ss": _scheme,
     "stateful": _scheme,
     "gvw": _scheme,

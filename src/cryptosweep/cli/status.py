@@ -1,90 +1,59 @@
 """`cryptosweep status`: what a store holds, and what its run is doing."""
 
-import contextlib
-import shlex
 from collections import Counter
+from pathlib import Path
+from typing import Annotated
 
-from ..environments import ROOT
-from . import files, slurm
-from .contents import Contents
-from .errors import BadInput
-from .families import Json, experiments
-from .integrity import FINE
-from .points import assignments, beyond_defaults
-from .quantities import plural
-from .reading import machine_notice
-from .staleness import is_stale
-from .store import Store
-from .workspace import Workspace
+import typer
 
-#: As the user calls it: from a checkout, or installed.
-PROGRAM = "./cryptosweep" if (ROOT / ".git").exists() else "cryptosweep"
+from ..execution.activity import Activity, activity_of
+from ..model.quantities import plural
+from ..model.record import Record
+from ..store.commands import failure_lines
+from ..store.contents import Contents
+from ..store.reading import machine_notice
+from ..store.scan import collector_paused
+from ..store.store import Store
 
 
-def words_of(record: Json) -> list[str]:
-    """The arguments of `one` for this record."""
-    experiment = experiments().get(record["experiment"])
-    params = beyond_defaults(experiment, record["params"]) if experiment else record["params"]
-    return [record["experiment"], *assignments(params)]
+def _text_unless_ok(record: Record) -> bool | None:
+    """Good records are only counted, so their text need not be kept."""
+    return record.is_ok or None
 
 
-def print_troubles(store: Store, contents: Contents, records: list[Json], most: int | None = None) -> None:
-    failed = [record for record in records if record["status"] not in FINE]
-    for record in failed[:most]:
-        print(f"\n{record['status']}: {shlex.join(words_of(record))[:200]}\n  reason: {record['reason']}")
-        if (log := store.log_of(record["experiment"], record["id"])).exists():
-            print(f"  log:    {log}")
-        print(f"  again:  {PROGRAM} one --like {shlex.quote(str(contents.place_of(record)))}")
-    skipped = [record for record in records if record["status"] == "skipped"]
-    for record in skipped[: most or 20]:
-        print(f"skipped: {shlex.join(words_of(record))[:200]}: {record['reason']}")
-    if most and max(len(failed), len(skipped)) > most:
-        print(f"More: {PROGRAM} status {shlex.quote(str(store.directory))}")
-    elif len(skipped) > 20:
-        print(f"and {len(skipped) - 20:,} more skipped; measurements.csv has their reasons")
-
-
-def _unfinished(work: Workspace, contents: Contents, has_controller: bool, jobs: list[str]) -> dict[str, str]:
+def _unfinished(activity: Activity, contents: Contents) -> dict[str, str]:
     """'running' or 'waiting', for each point that the latest run has not dealt with."""
-    if not (work.folder / "request.json").exists():
-        return {}
-    states = {
-        point["id"]: "waiting"
-        for point in files.read_json(work.folder / "points.json")
-        if not contents.of_run(point["id"], work.request.run)
-        and (has_controller or point["id"] not in contents.records)
+    return {
+        point_id: "running" if point_id in activity.running else "waiting"
+        for point_id in activity.planned
+        if not any(entry.facts.run == activity.run for entry in contents.entries.get(point_id, ()))
+        and (activity.holder is not None or point_id not in contents.current)
     }
-    for batch in work.started_batches():
-        for event in work.events(batch)[-1:]:
-            is_alive = event.detail in jobs if work.request.profile.uses_slurm else has_controller
-            if event.kind == "start" and is_alive and event.point in states:
-                states[event.point] = "running"
-    return states
 
 
-def show_status(store: Store) -> int:
-    contents = store.read()
-    work = Workspace(store)
-    holder = store.holder()
-    jobs: list[str] = []
-    if work.may_have_jobs:
-        with contextlib.suppress(BadInput):
-            jobs = slurm.jobs_of(store.directory)
-    unfinished = _unfinished(work, contents, holder is not None, jobs)
-    records = [record for record in contents.outcomes() if record["id"] not in unfinished]
+@collector_paused()
+def command(directory: Annotated[Path, typer.Argument(metavar="DIR")] = Path("results/local")) -> int:
+    """Show a store's done, running, waiting and failed points."""
+    store = Store.existing(directory)
+    contents = store.read(_text_unless_ok)
+    activity = activity_of(store)
+    holder, unfinished = activity.holder, _unfinished(activity, contents)
+    outcomes = [contents.outcome_entry(point_id) for point_id in contents.current if point_id not in unfinished]
     counts = Counter(unfinished.values())
-    counts.update({"ok": "done", "skipped": "skipped"}.get(record["status"], "failed") for record in records)
+    for facts, count in Counter(entry.facts for entry in outcomes).items():
+        counts[{"ok": "done", "skipped": "skipped"}.get(facts.status, "failed")] += count
+        counts["stale"] += count * facts.is_stale
 
     print(f"{store.directory}: " + (f"a run is in progress ({holder})" if holder else "no run is in progress"))
-    if jobs:
-        print(f"{plural(len(jobs), 'Slurm job')} in the queue" + ("" if holder else ", without a controller"))
+    if activity.jobs:
+        print(f"{plural(len(activity.jobs), 'Slurm job')} in the queue" + ("" if holder else ", without a controller"))
     for name in ("done", "running", "waiting", "failed", "skipped"):
         print(f"  {name:<8}{counts[name]:>9,}")
-    if stale := sum(map(is_stale, records)):
+    if stale := counts["stale"]:
         print(f"{plural(stale, 'record')} from another build of the drivers; the next run measures them again")
-    if earlier := sum(each.in_history for each in contents.everything()):
+    if earlier := sum(entry.in_history for entry in contents.everything()):
         print(f"{plural(earlier, 'record')} in {store.history}")
-    if retried := sum(record["status"] == "ok" and bool(contents.later_attempt(record["id"])) for record in records):
+    if retried := sum(1 for entry in outcomes if entry.facts.status == "ok" and contents.later_attempt(entry.id)):
         print(f"A later attempt did not finish for {retried:,} of the points that are done")
     if notice := machine_notice(contents):
         print(notice)
@@ -92,5 +61,6 @@ def show_status(store: Store) -> int:
         print("The same run command goes on with the waiting points")
     for place, damage in contents.damaged.items():
         print(f"damaged: {place} ({damage}); the next run sets it aside and measures it again")
-    print_troubles(store, contents, records)
+    for line in failure_lines(store, contents, (entry.record for entry in outcomes if entry.text)):
+        print(line)
     return 1 if counts["failed"] or contents.damaged else 0

@@ -9,19 +9,23 @@ from msgspec import Struct, structs
 _SEED_BITS = 128
 TOY_BELOW_BITS = 80
 
+Keys = Literal["public", "secret"]
+Notion = Literal["adaptive", "selective"]
+Standing = Literal["sound", "toy", "experimental", "broken"]
+
 
 class Security(Struct, frozen=True, gc=False):
     """A field is None where the experiment does not state it."""
 
     bits: int | float | None = None
     note: str = ""
-    keys: Literal["public", "secret"] | None = None
+    keys: Keys | None = None
     collusion: int | Literal["unbounded"] | None = None
-    notion: Literal["adaptive", "selective"] | None = None
+    notion: Notion | None = None
     assumption: str | None = None
     post_quantum: bool | None = None
     hides_function: bool | None = None
-    standing: Literal["sound", "toy", "experimental", "broken"] | None = None
+    standing: Standing | None = None
 
     @property
     def level(self) -> str:

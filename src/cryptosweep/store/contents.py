@@ -1,108 +1,136 @@
 """What a store holds, and the one rule that picks a point's current record among all that it has."""
 
-from collections import defaultdict
+import functools
+import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from pathlib import Path
 
-from .families import Json
-from .integrity import Place, checksum_of
-from .staleness import is_stale
+import msgspec
+from msgspec import Struct
 
-#: The scheme ran to its end and was checked. Only a later one of these replaces such a record.
-ANSWERED = ("ok", "wrong")
-
-
-@dataclass(frozen=True)
-class Stored:
-    record: Json
-    place: Place
-    in_history: bool = False
+from ..model.record import Record, Status
+from .integrity import Place, from_json
+from .staleness import is_other_build, names_program
 
 
-def _started(record: Json) -> str:
-    """In UTC and of fixed width, so the order of the texts is that of the times."""
-    return str(record["provenance"].get("started") or "")
+class Facts(Struct, frozen=True, gc=False):
+    """What many records of a sweep have in common. They share one such object, which keeps a large store small."""
+
+    experiment: str
+    status: Status
+    is_complete: bool
+    is_timed: bool
+    has_program: bool
+    build: str | None
+    run: str | None
+    host: str | None
+    machine: str
+
+    @property
+    def is_stale(self) -> bool:
+        return self.status != "skipped" and is_other_build(self.build, self.experiment, self.has_program)
 
 
-def _precedence(stored: Stored) -> tuple[bool, str, bool, str, bool]:
-    """The checksum breaks ties, so that the order in which stores are joined never matters."""
-    record = stored.record
-    checksum = record.get("checksum") or checksum_of(record)
-    return record["status"] in ANSWERED, _started(record), record["status"] == "wrong", checksum, not stored.in_history
+_shared_facts = functools.lru_cache(maxsize=1000)(Facts)
 
 
-def machine_of(record: Json) -> str:
-    """Its hardware and not its host, because a cluster's nodes are alike. Empty if the driver never answered."""
-    return " with ".join(str(record["provenance"][part]) for part in ("cpu", "gpu") if record["provenance"].get(part))
+class Entry(Struct, gc=False):
+    """A stored record that has passed its checks. It stays text until it is needed."""
 
-
-def is_timed(record: Json) -> bool:
-    return any(metric["unit"] == "s" for metric in record["metrics"].values())
-
-
-def cpu_models(records: Iterable[Json]) -> set[str]:
-    """Those that a time was measured on."""
-    return {str(record["provenance"].get("cpu")) for record in records if is_timed(record)}
-
-
-@dataclass
-class Contents:
-    records: dict[str, Json] = field(default_factory=dict)  #: the current one of each point
-    damaged: dict[Place, str] = field(default_factory=dict)
-    stored: dict[str, list[Stored]] = field(default_factory=dict)  #: all of a point's records, the current first
+    id: str
+    started: str
+    fingerprint: str  #: the checksum, or without one a hash that does not depend on the text's layout either
+    facts: Facts
+    file: str
+    line: int | None
+    in_history: bool
+    text: bytes  #: empty if the reader was told to keep an excerpt instead
+    excerpt: object = None
 
     @classmethod
-    def of(cls, found: Iterable[Stored], damaged: dict[Place, str]) -> "Contents":
-        """A point that is only in the history has no current record: it was deleted, or set aside as damaged."""
-        stored: dict[str, list[Stored]] = defaultdict(list)
-        for each in found:
-            stored[each.record["id"]].append(each)
-        for rivals in stored.values():
-            if len(rivals) > 1:
-                rivals.sort(key=_precedence, reverse=True)
-        current = {key: own[0].record for key, own in stored.items() if not all(each.in_history for each in own)}
-        return cls(current, damaged, dict(stored))
+    def of(cls, record: Record, text: bytes, file: str, line: int | None = None, in_history: bool = False) -> "Entry":
+        origin = record.provenance
+        facts = _shared_facts(
+            *(record.experiment, record.status, record.is_complete, record.is_timed, names_program(record)),
+            *(origin.build, origin.run, origin.host, origin.machine),
+        )
+        fingerprint = record.checksum or hashlib.sha256(msgspec.json.encode(record.metrics)).hexdigest()[:16]
+        return cls(record.id, origin.started, fingerprint, facts, file, line, in_history, text)
 
-    def everything(self) -> Iterator[Stored]:
-        return (each for own in self.stored.values() for each in own)
+    @property
+    def record(self) -> Record:
+        return from_json(self.text)
 
-    def records_of(self, point_id: str) -> list[Json]:
-        return [each.record for each in self.stored.get(point_id, ())]
+    @property
+    def place(self) -> Place:
+        return Place(Path(self.file), self.line)
 
-    def place_of(self, record: Json) -> Place:
-        return next(each.place for each in self.stored[record["id"]] if each.record is record)
+    def precedence(self) -> tuple[bool, str, bool, str, bool]:
+        """The fingerprint breaks ties, so that the order in which stores are joined never matters."""
+        return self.facts.is_complete, self.started, self.facts.status == "wrong", self.fingerprint, not self.in_history
 
-    def of_run(self, point_id: str, run: str) -> Json | None:
+
+def cpu_models(records: Iterable[Record]) -> set[str]:
+    """Those that a time was measured on."""
+    return {str(record.provenance.cpu) for record in records if record.is_timed}
+
+
+class Contents:
+    """A snapshot. A point that is only in the history has no current record: it was deleted, or set aside."""
+
+    def __init__(self, entries: Iterable[Entry] = (), damaged: dict[Place, str] | None = None) -> None:
+        self.damaged = damaged or {}
+        self.entries: dict[str, list[Entry]] = {}  #: all of a point's, the current first
+        for entry in entries:
+            self.entries.setdefault(entry.id, []).append(entry)
+        self.current: dict[str, Entry] = {}
+        for point_id, own in self.entries.items():
+            if len(own) > 1:
+                own.sort(key=Entry.precedence, reverse=True)
+            if not own[0].in_history or not all(entry.in_history for entry in own):
+                self.current[point_id] = own[0]
+
+    @functools.cached_property
+    def records(self) -> dict[str, Record]:
+        """The current one of each point. This decodes them all; `current[id].record` decodes one."""
+        return {point_id: entry.record for point_id, entry in self.current.items()}
+
+    def everything(self) -> Iterator[Entry]:
+        return (entry for own in self.entries.values() for entry in own)
+
+    def place_of(self, record: Record) -> Place:
+        return next(entry.place for entry in self.entries[record.id] if entry.text and entry.record == record)
+
+    def of_run(self, point_id: str, run: str) -> Record | None:
         """What that run found, whether or not it became the current record."""
-        return next((each for each in self.records_of(point_id) if each["provenance"].get("run") == run), None)
+        return next((entry.record for entry in self.entries.get(point_id, ()) if entry.facts.run == run), None)
 
-    def later_attempt(self, point_id: str, with_skips: bool = False) -> Json | None:
+    def later_attempt(self, point_id: str, with_skips: bool = False) -> Entry | None:
         """The last one that gave no answer, if it came after the current record."""
-        current = self.records[point_id]
-        later = (each for each in self.records_of(point_id) if _started(each) > _started(current))
-        return max((each for each in later if with_skips or each["status"] != "skipped"), key=_started, default=None)
+        own = self.entries[point_id]
+        if len(own) == 1:
+            return None
+        later = (entry for entry in own if entry.started > own[0].started)
+        later = (entry for entry in later if with_skips or entry.facts.status != "skipped")
+        return max(later, key=lambda entry: entry.started, default=None)
 
-    def outcome(self, point_id: str, with_skips: bool = False) -> Json | None:
+    def outcome_entry(self, point_id: str, with_skips: bool = False) -> Entry:
         """How the point stands. A stale good record must not vouch for a later build that gave no answer."""
-        current = self.records.get(point_id)
-        later = current and self.later_attempt(point_id, with_skips)
-        if (
-            current
-            and later
-            and later["provenance"].get("build") != current["provenance"].get("build")
-            and is_stale(current)
-        ):
-            return later
-        return current
+        current, later = self.current[point_id], self.later_attempt(point_id, with_skips)
+        return later if later and later.facts.build != current.facts.build and current.facts.is_stale else current
 
-    def outcomes(self, with_skips: bool = False) -> list[Json]:
-        return [self.outcome(point_id, with_skips) or record for point_id, record in self.records.items()]
+    def outcome(self, point_id: str) -> Record | None:
+        return self.outcome_entry(point_id).record if point_id in self.current else None
 
-    def of_other_machines(self) -> list[Json]:
+    def outcomes(self) -> list[Record]:
+        return [self.outcome_entry(point_id).record for point_id in self.current]
+
+    def of_other_machines(self) -> list[Entry]:
         """For each point, the latest times or wrong answer of every machine but its current record's."""
         found = []
-        for point_id, current in self.records.items():
-            telling = [each for each in self.records_of(point_id) if is_timed(each) or each["status"] == "wrong"]
-            latest = {machine_of(each): each for each in reversed(telling)}
-            found += [record for machine, record in latest.items() if machine != machine_of(current)]
+        for point_id, own in self.entries.items():
+            if len(own) > 1 and point_id in self.current:
+                measured = [entry for entry in own if entry.facts.is_timed or entry.facts.status == "wrong"]
+                latest = {entry.facts.machine: entry for entry in reversed(measured)}
+                found += [entry for machine, entry in latest.items() if machine != own[0].facts.machine]
         return found

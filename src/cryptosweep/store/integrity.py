@@ -1,30 +1,39 @@
-"""Tells a record from damaged bytes: by its form, and by its checksum, id and medians."""
+"""A record as JSON, and how it is told from damaged bytes: by its form, and by its checksum, id and medians."""
 
 import hashlib
 import json
 import math
 import re
-import statistics
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from .errors import BadInput
-from .families import Json, experiments
-from .points import beyond_defaults, point_id
+import msgspec
+from msgspec import structs
 
-FORMAT = 1
-FINE = ("ok", "skipped")
-STATUSES = (*FINE, "wrong", "timeout", "out-of-memory", "failed")
-_FIELDS = {"id": str, "experiment": str, "params": dict, "derived": dict, "metrics": dict}
-_FIELDS |= {"digests": dict, "security": dict, "provenance": dict}
+from ..families import experiments
+from ..model.errors import BadInput
+from ..model.point import point_id
+from ..model.record import FORMAT, Record
+
+_RECORD = msgspec.json.Decoder(Record)
+_WITH_FLOATS_AS_WRITTEN = msgspec.json.Decoder(float_hook=msgspec.Raw)
+_SORTED = msgspec.json.Encoder(order="sorted")
+_FILE_NAME = re.compile(r"[^./\0][^/\0]*")
 
 
 class Damaged(Exception):
     """These bytes are not a record as it was written."""
 
 
-@dataclass(frozen=True)
-class Place:
+class NewerFormat(BadInput):
+    def at(self, place: "Place") -> BadInput:
+        return BadInput(
+            f"{place} has record format {self}, which is newer than this release's {FORMAT}; upgrade cryptosweep. "
+            "The store is untouched"
+        )
+
+
+class Place(NamedTuple):
     file: Path
     line: int | None = None  #: in a packed file
 
@@ -32,79 +41,100 @@ class Place:
         return str(self.file) if self.line is None else f"{self.file}:{self.line}"
 
 
+def to_json(record: Record) -> str:
+    """On one line. It has only the fields that this release knows, so a stored record is moved by its text instead."""
+    fields = msgspec.to_builtins(record)
+    for owner, name in ((fields, "checksum"), (fields["provenance"], "signal"), (fields["provenance"], "disk_full")):
+        if not owner[name]:
+            del owner[name]
+    return json.dumps(fields)
+
+
+def from_json(text: bytes) -> Record:
+    try:
+        record = _RECORD.decode(text)
+    except (ValueError, RecursionError):
+        record = _from_unusual_json(text)
+    if record.format > FORMAT:
+        raise NewerFormat(record.format)
+    return record
+
+
+def _from_unusual_json(text: bytes) -> Record:
+    """Unlike msgspec, the json module takes a byte order mark, UTF-16, and the escapes of a path that is not UTF-8."""
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        raise Damaged("it is not valid JSON") from None
+    if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
+        raise NewerFormat(fields["format"])
+    try:
+        record = msgspec.convert(fields, Record)
+    except ValueError as error:
+        raise Damaged(f"it does not have a record's form: {error}") from None
+    numbers = (number for metric in record.metrics.values() for number in (metric.value, *metric.samples))
+    if not all(abs(number) < math.inf for number in numbers):
+        raise Damaged("a metric is not a finite number")
+    return record
+
+
 def _whole_as_integer(text: str) -> int | float:
     number = float(text)
     return int(number) if number.is_integer() else number
 
 
-def checksum_of(record: Json) -> str:
+def checksum_of(text: bytes) -> str:
     """Of all the other fields. Tools that reorder keys, or write 600.0 as 600, leave it the same."""
-    fields = json.dumps({name: value for name, value in record.items() if name != "checksum"})
-    canonical = json.dumps(json.loads(fields, parse_float=_whole_as_integer), sort_keys=True)
-    return hashlib.sha256(canonical.encode()).hexdigest()
+    fields = json.loads(text, parse_float=_whole_as_integer)
+    fields.pop("checksum", None)
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
-def sealed(record: Json) -> Json:
-    return record | {"checksum": checksum_of(record)}
+def _checksum_as_written(text: bytes) -> str | None:
+    """A shortcut to `checksum_of`, four times as fast. It gives another hash if a tool has respelled a number."""
+    try:
+        fields = _WITH_FLOATS_AS_WRITTEN.decode(text)
+    except (ValueError, RecursionError):
+        return None
+    del fields["checksum"]
+    canonical = msgspec.json.format(_SORTED.encode(fields), indent=0)
+    return hashlib.sha256(canonical.replace(b'.0, "', b', "').replace(b".0}", b"}")).hexdigest()
 
 
-def _is_number(value: object) -> bool:
-    return type(value) is int or (isinstance(value, float) and math.isfinite(value))
+def sealed(record: Record) -> Record:
+    return structs.replace(record, checksum=checksum_of(to_json(record).encode()))
 
 
-def _check_form(record: Json) -> None:
-    for name, kind in _FIELDS.items():
-        if not isinstance(record.get(name), kind):
-            raise Damaged(f"its {name} is missing")
-    if not all(re.fullmatch(r"[^./\0][^/\0]*", record[name]) for name in ("id", "experiment")):
-        raise Damaged("its id or experiment cannot name a file")
-    if record.get("status") not in STATUSES or not {"reason", "output"} <= record.keys():
-        raise Damaged("its status is missing")
-    if any(isinstance(value, list | dict) for value in record["params"].values()):
-        raise Damaged("a parameter is not a single value")
-    if not isinstance(record["provenance"].get("inputs", {}), dict):
-        raise Damaged("its inputs are missing")
-    for name, metric in record["metrics"].items():
-        is_whole = isinstance(metric, dict) and {"value", "unit", "basis"} <= metric.keys()
-        samples = metric.get("samples", []) if is_whole else None
-        if not isinstance(samples, list) or not all(map(_is_number, [metric["value"], *samples])):
-            raise Damaged(f"its metric {name} is incomplete")
+def _check_medians(record: Record) -> None:
+    for name, metric in record.metrics.items():
+        if metric.samples:
+            ordered = sorted(metric.samples)
+            middle = len(ordered) // 2
+            if not math.isclose(metric.value, (ordered[middle] + ordered[~middle]) / 2):
+                raise Damaged(f"its {name} is not the median of its samples")
 
 
-def _check_medians(record: Json) -> None:
-    for name, metric in record["metrics"].items():
-        if metric.get("samples") and not math.isclose(metric["value"], statistics.median(metric["samples"])):
-            raise Damaged(f"its {name} is not the median of its samples")
-
-
-def _check_id(record: Json) -> None:
+def _check_id(record: Record) -> None:
     """An id leaves the defaults out, so only a known experiment's can be worked out again."""
-    if (experiment := experiments().get(record["experiment"])) is None:
+    if (experiment := experiments().get(record.experiment)) is None:
         return
-    given = beyond_defaults(experiment, record["params"])
+    given = experiment.non_default(record.params)
     for name, value in given.items():
-        if type(value) is int and experiment.parameters.get(name, {}).get("type") == "real":
+        if type(value) is int and name in experiment.parameters and experiment.parameters[name].type == "real":
             given[name] = float(value)
-    if point_id(experiment, given, record["provenance"].get("inputs", {})) != record["id"]:
+    if point_id(record.experiment, given, record.provenance.inputs) != record.id:
         raise Damaged("its parameters do not give its id")
 
 
-def parse_record(raw: bytes, place: Place) -> Json:
-    try:
-        record = json.loads(raw)
-    except (ValueError, RecursionError):
-        raise Damaged("it is not valid JSON") from None
-    if not isinstance(record, dict) or not isinstance(record.get("format"), int):
-        raise Damaged("it has no format number")
-    if record["format"] > FORMAT:
-        raise BadInput(
-            f"{place} has record format {record['format']}, which is newer than this release's "
-            f"{FORMAT}; upgrade cryptosweep. The store is untouched"
-        )
-    _check_form(record)
+def parse_record(text: bytes) -> Record:
+    """Raises Damaged or NewerFormat."""
+    record = from_json(text)
+    if not (_FILE_NAME.fullmatch(record.id) and _FILE_NAME.fullmatch(record.experiment)):
+        raise Damaged("its id or experiment cannot name a file")
     _check_medians(record)
-    if "checksum" not in record:
+    if record.checksum is None:
         _check_id(record)
-    elif record["checksum"] != checksum_of(record):  # which covers the id, even if a family's defaults have changed
+    # The checksum covers the id, even if a family's defaults have changed.
+    elif record.checksum != _checksum_as_written(text) and record.checksum != checksum_of(text):
         raise Damaged("it does not match its checksum")
     return record

@@ -1,80 +1,50 @@
-"""A record's security label. docs/security.md defines each field."""
+"""A record as it is shown. One of ef8f73c, which has no checksum, may claim too much, so its family labels it again.
 
-import math
-from dataclasses import dataclass, fields, replace
-from typing import Literal
+A family's labels script has LABELS, and may have METRICS. For an experiment's name, each gives a function from a record
+to its true Security, or to the metrics that replace or add to the stored ones.
+"""
 
-from ..relabel import bfe, fentec, fife, fivegen, kpabe
-from .families import Json
+import contextlib
+import functools
+from types import ModuleType
 
-#: As in drivers/harness/security.hpp.
-_SEED_BITS = 128
-TOY_BELOW_BITS = 80
-_RELABELLED = fife.LABELS | kpabe.LABELS | fentec.LABELS | bfe.LABELS | fivegen.LABELS
+from msgspec import structs
 
-
-@dataclass(frozen=True)
-class Security:
-    """A field is None where the experiment does not state it."""
-
-    bits: float | None = None
-    note: str = ""
-    keys: Literal["public", "secret"] | None = None
-    collusion: int | Literal["unbounded"] | None = None
-    notion: Literal["adaptive", "selective"] | None = None
-    assumption: str | None = None
-    post_quantum: bool | None = None
-    hides_function: bool | None = None
-    standing: Literal["sound", "toy", "experimental", "broken"] | None = None
-
-    @property
-    def level(self) -> str:
-        """The bits, rounded down so that no scheme seems to reach a level that it misses, and any doubt about them."""
-        bits = "" if self.bits is None else str(int(self.bits))
-        if self.standing in (None, "sound"):
-            return bits
-        return f"{bits} ({self.standing})" if bits else str(self.standing)
-
-    @property
-    def who_encrypts(self) -> str:
-        return f"{self.keys}-key" if self.keys else ""
-
-    @property
-    def collusion_limit(self) -> str:
-        if self.collusion is None:
-            return ""
-        if self.collusion == 1:
-            return "no two keys may collude"
-        return f"{'any number of' if self.collusion == 'unbounded' else f'at most {self.collusion}'} keys may collude"
-
-    @property
-    def model(self) -> str:
-        features = ["post-quantum" if self.post_quantum else "", "hides the function" if self.hides_function else ""]
-        return "; ".join(filter(None, [self.notion, self.assumption, *features, self.note]))
-
-    def __str__(self) -> str:
-        bits = "" if self.bits is None else f"{math.floor(10 * self.bits) / 10} bits"
-        doubt = "" if self.standing == "sound" else self.standing
-        return "; ".join(filter(None, [bits, doubt, self.who_encrypts, self.collusion_limit, self.model]))
+from ..families import experiments, families, load_script
+from ..model.record import Metric, Record
+from ..model.security import Security
 
 
-FIELDS = tuple(field.name for field in fields(Security))
+@functools.cache
+def _script_of(experiment: str) -> ModuleType | None:
+    known = experiments().get(experiment)
+    path = families()[known.family].labels if known else None
+    return load_script(path) if path else None
 
 
-def _as_built(stated: Security) -> Security:
-    if stated.bits is None:
-        return stated
-    bits = min(max(stated.bits, 0), _SEED_BITS)
-    is_toy = bits < TOY_BELOW_BITS and stated.standing in (None, "sound")
-    return replace(stated, bits=bits, standing="toy" if is_toy else stated.standing)
+def security_of(record: Record) -> Security:
+    """The one way to read a label."""
+    label = record.security
+    if record.checksum is None and label.standing is None and record.is_ok:
+        script = _script_of(record.experiment)
+        if script and record.experiment in script.LABELS:
+            try:
+                label = script.LABELS[record.experiment](record)
+            except KeyError:  # the record lacks what its label follows from
+                label = Security()
+    return label.capped()
 
 
-def security_of(record: Json) -> Security:
-    """The one way to read a label, because the stored one of a record without typed fields may claim too much."""
-    stored = record["security"]
-    if "standing" not in stored and record["status"] == "ok" and record["experiment"] in _RELABELLED:
-        try:
-            stored = _RELABELLED[record["experiment"]](record)
-        except KeyError:  # it lacks what its label follows from
-            stored = {}
-    return _as_built(Security(**{name: stored[name] for name in FIELDS if name in stored}))
+def metrics_of(record: Record) -> dict[str, Metric]:
+    script = _script_of(record.experiment) if record.checksum is None else None
+    if script and record.experiment in getattr(script, "METRICS", ()):
+        with contextlib.suppress(KeyError):
+            return {**record.metrics, **script.METRICS[record.experiment](record)}
+    return record.metrics
+
+
+def corrected(record: Record) -> Record:
+    """With its true label and metrics, and the defaults of parameters that were added after it. Never to be stored."""
+    experiment = experiments().get(record.experiment)
+    params = experiment.defaults | record.params if experiment else record.params
+    return structs.replace(record, params=params, metrics=metrics_of(record), security=security_of(record))

@@ -1,49 +1,33 @@
-"""`cryptosweep merge`: every record of some stores goes into another."""
+"""Every record of some stores goes into another."""
 
-import sys
-from pathlib import Path
-
-from .collect import require_room_for_store, write_measurements
 from .contents import Contents
-from .integrity import checksum_of
-from .quantities import plural
-from .reading import read_stores, tell_of_machines
-from .store import Store
+from .store import Store, identity_of
+from .table import require_room_for_store, write_measurements
 
 
 def _copy_new_records(incoming: Contents, target: Store, present: Contents) -> int:
-    """Returns how many there were. The repair that follows puts each where the rule wants it."""
-    known = {checksum_of(each.record) for each in present.everything()}
+    """The repair that follows puts each where the rule wants it."""
     count = 0
-    for point_id, stored in incoming.stored.items():
-        is_new_point = point_id in incoming.records and point_id not in present.records
+    for point_id, entries in incoming.entries.items():
+        known = {identity_of(entry) for entry in present.entries.get(point_id, ())}
+        is_new_point = point_id in incoming.current and point_id not in present.current
         if is_new_point:
-            target.write(incoming.records[point_id])
-        for each in stored:
-            if (checksum := checksum_of(each.record)) not in known:
-                known.add(checksum)
+            target.make_current(entries[0])
+        for entry in entries:
+            if (identity := identity_of(entry)) not in known:
+                known.add(identity)
                 count += 1
-                if not (is_new_point and each is stored[0]):
-                    target.archive(each.record)
+                if not (is_new_point and entry is entries[0]):
+                    target.archive(entry)
     return count
 
 
-def merge(sources: list[Path], into: Path) -> int:
-    """The sources are only read."""
-    incoming = read_stores([Store.existing(source) for source in sources])
-    target = Store(into)
+def merge(incoming: Contents, target: Store) -> tuple[int, Contents]:
+    """Returns how many records were new to the target, and what it holds now."""
     require_room_for_store(target)
     target.lock()
     target.points.mkdir(exist_ok=True)
     count = _copy_new_records(incoming, target, target.read_and_repair())
     merged = target.read_and_repair()
     write_measurements(target, merged)
-    earlier = sum(each.in_history for each in merged.everything())
-    print(
-        f"Added {plural(count, 'record')} to {into}, which has {plural(len(merged.records), 'point')}"
-        f" and {plural(earlier, 'record')} in its history"
-    )
-    tell_of_machines(merged)
-    for place, damage in incoming.damaged.items():
-        print(f"{place} is damaged ({damage}), and was not merged", file=sys.stderr)
-    return 1 if incoming.damaged else 0
+    return count, merged

@@ -1,23 +1,41 @@
 """Stores as a command shows them: joined, narrowed to one machine on request, and never silent about a choice."""
 
+import re
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
+from pathlib import Path
 
-from ..relabel.kpabe import with_true_metrics
-from .contents import Contents, machine_of
-from .errors import BadInput, quoted
-from .families import Json, experiments
-from .quantities import plural
-from .security import security_of
+from msgspec import structs
+
+from .. import files
+from ..model.errors import BadInput, quoted
+from ..model.quantities import plural
+from ..model.record import Record
+from .contents import Contents
+from .integrity import Damaged, NewerFormat, Place, parse_record
+from .scan import scan
 from .store import Store
 
 
-def as_shown(record: Json) -> Json:
-    """With its true security label, and the defaults of parameters that were added after it. This is never stored."""
-    experiment = experiments().get(record["experiment"])
-    params = experiment.defaults | record["params"] if experiment else record["params"]
-    return with_true_metrics(record) | {"params": params, "security": vars(security_of(record))}
+def read_record(name: str) -> Record:
+    """From FILE.json, or FILE.jsonl:LINE."""
+    packed = re.fullmatch(r"(.*\.jsonl):([1-9]\d*)", name)
+    place = Place(Path(packed[1]), int(packed[2])) if packed else Place(Path(name))
+    try:
+        return parse_record(_line_at(place) if packed else files.read_text(place.file).encode())
+    except Damaged as damage:
+        raise BadInput(f"{place} is not a record: {damage}") from None
+    except NewerFormat as error:
+        raise error.at(place) from None
+
+
+def _line_at(place: Place) -> bytes:
+    """A pack may be far larger than any file that is read whole."""
+    try:
+        with place.file.open("rb") as file:
+            return next((text for line, text in enumerate(file, start=1) if line == place.line), b"")
+    except OSError as error:
+        raise BadInput(f"cannot read {place.file}: {error.strerror}") from None
 
 
 def machine_notice(contents: Contents) -> str:
@@ -25,14 +43,14 @@ def machine_notice(contents: Contents) -> str:
     others = contents.of_other_machines()
     if not others:
         return ""
-    points = {record["id"] for record in others}
-    current = sorted({machine_of(contents.records[point_id]) for point_id in points})
-    wrong = sum(record["status"] == "wrong" for record in others)
+    points = {entry.id for entry in others}
+    current = " and ".join(sorted({contents.current[point_id].facts.machine for point_id in points}))
+    earlier = " and ".join(sorted({entry.facts.machine for entry in others}))
+    wrong = sum(entry.facts.status == "wrong" for entry in others)
+    caveat = f", with {plural(wrong, 'wrong answer')}" if wrong else ""
     return (
         f"Several machines have measured {plural(len(points), 'point')}. The later records are current, from "
-        f"{' and '.join(current)}; those from {' and '.join(sorted(set(map(machine_of, others))))} are kept too"
-        f"{f', with {plural(wrong, "wrong answer")}' if wrong else ''}. "
-        "report and compare take one machine's with --machine."
+        f"{current}; those from {earlier} are kept too{caveat}. report and compare take one machine's with --machine."
     )
 
 
@@ -41,28 +59,22 @@ def tell_of_machines(contents: Contents) -> None:
         print(notice, file=sys.stderr)
 
 
-def _on_machine(contents: Contents, name: str) -> Contents:
-    """A skip, a crash or a timeout names only its host, and so goes with that host's other records."""
-    stored = [
-        replace(each, in_history=False) for each in contents.everything() if each.record["id"] in contents.records
-    ]
-    named = [
-        each for each in stored if machine_of(each.record) and name.casefold() in machine_of(each.record).casefold()
-    ]
-    chosen = named or [each for each in stored if each.record["provenance"].get("host") == name]
+def on_machine(contents: Contents, name: str) -> Contents:
+    """`name` is part of a CPU's or GPU's name, or a host."""
+    entries = [entry for entry in contents.everything() if entry.id in contents.current]
+    named = [entry for entry in entries if name.casefold() in entry.facts.machine.casefold()]
+    chosen = named or [entry for entry in entries if entry.facts.host == name]
     if not chosen:
-        known = sorted({machine_of(each.record) for each in stored} - {""})
+        known = sorted({entry.facts.machine for entry in entries} - {""})
         raise BadInput(f"--machine: no record is from {quoted(name)}; the records are from {'; '.join(known)}")
-    hosts = {each.record["provenance"].get("host") for each in named}
-    chosen += [
-        each for each in stored if not machine_of(each.record) and each.record["provenance"].get("host") in hosts
-    ]
-    return Contents.of(chosen, contents.damaged)
+    # A skip, a crash or a timeout names only its host, and so goes with that host's other records.
+    hosts = {entry.facts.host for entry in named}
+    chosen += [entry for entry in entries if not entry.facts.machine and entry.facts.host in hosts]
+    return Contents((structs.replace(entry, in_history=False) for entry in chosen), contents.damaged)
 
 
 def read_stores(stores: Sequence[Store], machine: str | None = None) -> Contents:
-    """`machine` is part of a CPU's or GPU's name, or a host."""
-    parts = [store.read() for store in stores]
+    parts = scan([store.directory for store in stores])
     damaged = {place: damage for part in parts for place, damage in part.damaged.items()}
-    contents = Contents.of((each for part in parts for each in part.everything()), damaged)
-    return _on_machine(contents, machine) if machine else contents
+    contents = Contents((entry for part in parts for entry in part.everything()), damaged)
+    return on_machine(contents, machine) if machine else contents

@@ -2,25 +2,36 @@
 
 from collections.abc import Mapping
 
-from . import programs, sources
-from .families import Experiment, Json, Value, experiments
-from .points import is_compiled
+from ..families import experiments
+from ..model.experiment import Experiment, Value
+from ..model.record import Record
+from ..toolchain import programs, sources
+
+
+def _build(driver_build: str, has_program: bool) -> str:
+    """A Cryptol point runs what the compiler made of its source. The point's id covers the source itself."""
+    return f"{driver_build}+{programs.compiler_id()}" if has_program else driver_build
 
 
 def build_of(experiment: Experiment, params: Mapping[str, Value], driver_build: str) -> str:
-    """A Cryptol point runs what the compiler made of its source. The point's id covers the source itself."""
-    compiles = any(is_compiled(experiment, name, params.get(name)) for name in experiment.parameters)
-    return f"{driver_build}+{programs.compiler_id()}" if compiles else driver_build
+    return _build(driver_build, bool(experiment.programs_in(params)))
 
 
-def driver_build_of(record: Json) -> str:
-    return str(record["provenance"].get("build")).partition("+")[0]
+def driver_build_of(record: Record) -> str:
+    return str(record.provenance.build).partition("+")[0]
 
 
-def is_stale(record: Json, driver_build: str | None = None) -> bool:
+def names_program(record: Record) -> bool:
+    experiment = experiments().get(record.experiment)
+    return bool(experiment and experiment.compiled_parameters and experiment.programs_in(record.params))
+
+
+def is_other_build(build: str | None, experiment: str, has_program: bool, driver_build: str | None = None) -> bool:
+    known = experiments().get(experiment)
+    return known is not None and build != _build(driver_build or sources.build_id(known.family), has_program)
+
+
+def is_stale(record: Record, driver_build: str | None = None) -> bool:
     """Against the checkout's sources, unless another driver's build is given, such as an image's."""
-    experiment = experiments().get(record["experiment"])
-    if experiment is None or record["status"] == "skipped":
-        return False
-    today = build_of(experiment, record["params"], driver_build or sources.build_id(experiment.family))
-    return bool(record["provenance"].get("build") != today)
+    build = record.provenance.build
+    return record.status != "skipped" and is_other_build(build, record.experiment, names_program(record), driver_build)

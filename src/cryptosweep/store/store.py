@@ -2,33 +2,43 @@
 
 import contextlib
 import errno
-import fcntl
 import json
 import os
 import socket
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from . import files
-from .contents import Contents, Stored
-from .errors import BadInput
-from .families import Json
-from .integrity import Damaged, Place, checksum_of, parse_record
+from .. import files
+from ..model.errors import BadInput
+from ..model.record import Record
+from .contents import Contents, Entry
+from .integrity import Damaged, NewerFormat, Place, checksum_of, parse_record, sealed, to_json
+from .scan import Excerpt, scan
+
+DEFAULT_STORE = Path("results/local")
 
 
-def _raw_records(folder: Path) -> Iterator[tuple[Place, bytes]]:
-    """A run that is going on may move a file between the listing and the reading."""
-    for pack in sorted(folder.glob("[!.]*.jsonl")):
-        with contextlib.suppress(FileNotFoundError):
-            for number, line in enumerate(pack.read_bytes().split(b"\n"), start=1):
-                if line.strip():
-                    yield Place(pack, number), line
-    for path in sorted(folder.glob("*/[!.]*.json"), key=str):
-        with contextlib.suppress(FileNotFoundError):
-            yield Place(path), path.read_bytes()
+def identity_of(entry: Entry) -> str:
+    """The checksum that the record has, or would have. Two records are the same only if this is."""
+    return entry.record.checksum or checksum_of(entry.text)
+
+
+def _write(path: Path, entry: Entry) -> None:
+    """From the text, so that fields which this release does not know are kept."""
+    files.write_text(path, json.dumps(json.loads(entry.text)) + "\n", durable=True)
+
+
+def _read_loose(path: Path) -> Entry | None:
+    try:
+        text = path.read_bytes()
+        return Entry.of(parse_record(text), text, str(path))
+    except (FileNotFoundError, Damaged):
+        return None
+    except NewerFormat as error:
+        raise error.at(Place(path)) from None
 
 
 def _lines_by_file(places: Iterable[Place]) -> dict[Path, set[int | None]]:
@@ -48,28 +58,30 @@ def _remove(places: Iterable[Place]) -> None:
             path.unlink()
 
 
-def _pack(folder: Path, stored: Iterable[Stored]) -> None:
+def _pack(folder: Path, entries: Iterable[Entry]) -> None:
     """The files that records came from go only once every pack is safely written."""
-    packs: dict[Path, dict[tuple[str, str], Json]] = defaultdict(dict)
+    packs: dict[str, dict[tuple[str, str], bytes]] = defaultdict(dict)
     sources = set()
-    for each in stored:
+    for entry in entries:
         # A pack keeps its records, so that rewriting it loses none before another pack has them.
-        pack = each.place.file if each.place.line else folder / f"{each.record['experiment']}.jsonl"
-        packs[pack][each.record["id"], checksum_of(each.record)] = each.record
-        sources.add(each.place.file)
-    for pack, records in packs.items():
-        lines = (json.dumps(records[key], separators=(",", ":")) + "\n" for key in sorted(records))
-        files.write_text(pack, "".join(lines), durable=True)
-    for path in sources.difference(packs):
-        path.unlink()
+        pack = entry.file if entry.line else f"{folder}/{entry.facts.experiment}.jsonl"
+        packs[pack][entry.id, identity_of(entry)] = entry.text
+        sources.add(entry.file)
+    for pack, texts in packs.items():
+        with files.replacing(Path(pack), durable=True) as file:
+            file.writelines(json.dumps(json.loads(texts[key]), separators=(",", ":")) + "\n" for key in sorted(texts))
+    for source in sources.difference(packs):
+        os.unlink(source)
     for emptied in folder.glob("*/"):
         with contextlib.suppress(OSError):
             emptied.rmdir()
 
 
-def _is_the_same_skip(old: Json, new: Json) -> bool:
-    """Every run decides its skips afresh, and one that is said again adds nothing to the history."""
-    return bool(old["status"] == new["status"] == "skipped" and old["reason"] == new["reason"])
+def _adds_to_history(replaced: Entry, current: Entry) -> bool:
+    """Every run decides its skips afresh, and one that is said again adds nothing."""
+    if replaced.facts.status == current.facts.status == "skipped":
+        return replaced.record.reason != current.record.reason
+    return identity_of(replaced) != identity_of(current)
 
 
 class Store:
@@ -78,12 +90,14 @@ class Store:
         self.points = directory / "points"
         self.history = directory / "history"
         self.logs = directory / "logs"
+        self.work = directory / ".work"
 
     @classmethod
     def existing(cls, directory: Path) -> "Store":
-        if not any((directory / name).is_dir() for name in ("points", ".work")):
+        store = cls(directory)
+        if not (store.points.is_dir() or store.work.is_dir()):
             raise BadInput(f"{directory} is not a store: it has no points folder")
-        return cls(directory)
+        return store
 
     def file_of(self, experiment: str, point_id: str) -> Path:
         return self.points / experiment / f"{point_id}.json"
@@ -91,40 +105,47 @@ class Store:
     def log_of(self, experiment: str, point_id: str) -> Path:
         return self.logs / experiment / f"{point_id}.log"
 
-    def write(self, record: Json) -> None:
+    def _attempt_of(self, point_id: str) -> Path:
+        """A copy of the last record that `add` sent to the history, where finding it would take a long listing."""
+        return self.work / "attempts" / f"{point_id}.json"
+
+    def add(self, record: Record) -> None:
+        """Seals and stores a new record. Jobs may add different points at once, since each point has its own files.
+
+        Packs are not read. A record that a packed one outranks is never current, and the next repair moves it.
+        """
+        record = sealed(record)
+        path = self.file_of(record.experiment, record.id)
+        new, old = Entry.of(record, to_json(record).encode(), str(path)), _read_loose(path)
+        if old and old.precedence() > new.precedence():
+            self.archive(new)
+            _write(self._attempt_of(record.id), new)
+        else:
+            self.make_current(new)
+
+    def record_of_run(self, experiment: str, point_id: str, run: str) -> Record | None:
+        """What that run added, if no repair has moved it since."""
+        for path in (self.file_of(experiment, point_id), self._attempt_of(point_id)):
+            if (entry := _read_loose(path)) and entry.facts.run == run:
+                return entry.record
+        return None
+
+    def make_current(self, entry: Entry) -> None:
         """Into points/. What it replaces is safe in the history first."""
-        path = self.file_of(record["experiment"], record["id"])
-        if old := self.loose_record(record["experiment"], record["id"]):
-            if old != record and not _is_the_same_skip(old, record):
+        path = self.file_of(entry.facts.experiment, entry.id)
+        if old := _read_loose(path):
+            if _adds_to_history(old, entry):
                 self.archive(old)
         elif path.exists():
             self._set_aside([Place(path)])
-        files.write_text(path, json.dumps(record) + "\n", durable=True)
+        _write(path, entry)
 
-    def archive(self, record: Json) -> None:
+    def archive(self, entry: Entry) -> None:
         """Into history/, under a name that no other record has, so that jobs and copies never collide."""
-        path = self.history / record["experiment"] / f"{record['id']}.{checksum_of(record)[:16]}.json"
-        files.write_text(path, json.dumps(record) + "\n", durable=True)
+        _write(self.history / entry.facts.experiment / f"{entry.id}.{identity_of(entry)[:16]}.json", entry)
 
-    def loose_record(self, experiment: str, point_id: str) -> Json | None:
-        path = self.file_of(experiment, point_id)
-        with contextlib.suppress(FileNotFoundError, Damaged):
-            return parse_record(path.read_bytes(), Place(path))
-        return None
-
-    def read(self) -> Contents:
-        found, damaged = [], {}
-        for folder in (self.points, self.history):
-            for place, raw in _raw_records(folder):
-                try:
-                    record = parse_record(raw, place)
-                    if place.line is None and not place.file.name.startswith(record["id"]):
-                        raise Damaged("its id is not its file's name")
-                except Damaged as damage:
-                    damaged[place] = str(damage)
-                else:
-                    found.append(Stored(record, place, in_history=folder is self.history))
-        return Contents.of(found, damaged)
+    def read(self, excerpt: Excerpt | None = None) -> Contents:
+        return scan([self.directory], excerpt)[0]
 
     def read_and_repair(self) -> Contents:
         """Needs the lock. Sets damaged records aside, and leaves in points/ just the current ones."""
@@ -142,15 +163,16 @@ class Store:
     def _retire_replaced(self, contents: Contents) -> bool:
         """Whether anything moved. Each record has its new place before it loses the old one."""
         vacated = set()
-        for point_id in contents.records:
-            current, *rest = contents.stored[point_id]
-            for each in (each for each in rest if not each.in_history):
-                if each.record != current.record and not _is_the_same_skip(each.record, current.record):
-                    self.archive(each.record)
-                vacated.add(each.place)
+        for point_id in contents.current:
+            current, *rest = contents.entries[point_id]
+            for entry in rest:
+                if not entry.in_history:
+                    if _adds_to_history(entry, current):
+                        self.archive(entry)
+                    vacated.add(entry.place)
             if current.in_history:
-                self.write(current.record)
-                vacated.discard(Place(self.file_of(current.record["experiment"], point_id)))
+                self.make_current(current)
+                vacated.discard(Place(self.file_of(current.facts.experiment, point_id)))
                 vacated.add(current.place)
         _remove(vacated)
         return bool(vacated)
@@ -167,34 +189,32 @@ class Store:
 
     def pack(self, contents: Contents) -> None:
         """Needs the lock, and what `read_and_repair` returned."""
-        _pack(self.points, (each for each in contents.everything() if not each.in_history))
-        _pack(self.history, (each for each in contents.everything() if each.in_history))
+        _pack(self.points, (entry for entry in contents.everything() if not entry.in_history))
+        _pack(self.history, (entry for entry in contents.everything() if entry.in_history))
 
     def lock(self) -> None:
-        """Held until this process ends, however it ends. POSIX locks also work over NFS."""
+        """Held until this process ends, however it ends.
+
+        A POSIX lock works over NFS. Unlike flock's, no child inherits it, and `holder` can test it without taking it.
+        """
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
             descriptor = os.open(self.directory / ".lock", os.O_RDWR | os.O_CREAT, 0o666)
         except OSError as error:
             raise BadInput(f"cannot use {self.directory} as a store: {error.strerror}") from None
         try:
-            fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            os.lockf(descriptor, os.F_TLOCK, 0)
         except OSError as error:
-            holder = os.read(descriptor, 200).decode(errors="replace").strip()
             os.close(descriptor)
             if error.errno in (errno.EACCES, errno.EAGAIN):
-                raise BadInput(f"{self.directory} is in use by another run ({holder})") from None
+                raise BadInput(f"{self.directory} is in use by another run ({self.holder()})") from None
             raise BadInput(f"cannot lock {self.directory} ({error.strerror}); choose another --out") from None
         os.ftruncate(descriptor, 0)
         os.write(descriptor, f"process {os.getpid()} on {socket.gethostname()}\n".encode())
 
     def holder(self) -> str | None:
         """Who has the lock. Not for the holder to call: closing the file would release it."""
-        try:
-            file = (self.directory / ".lock").open("rb")
-        except OSError:
-            return None
-        with file:
+        with contextlib.suppress(OSError), (self.directory / ".lock").open("rb") as file:
             try:
                 os.lockf(file.fileno(), os.F_TEST, 0)
             except OSError:

@@ -1,63 +1,147 @@
-"""DIR/measurements.csv: parameters as columns, a row a metric."""
+"""A store as a tidy table, with parameters as columns and a row a metric: DIR/measurements.csv, or a DataFrame."""
 
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from . import files, security
+from msgspec import structs
+
+from .. import files
+from ..families import experiments
+from ..model.errors import BadInput, warn
+from ..model.experiment import Value, format_value
+from ..model.record import Metric
+from ..model.security import Security
 from .contents import Contents
-from .errors import BadInput
-from .families import Json
-from .points import format_value
-from .reading import as_shown
-from .staleness import is_stale
+from .labels import corrected
+from .reading import machine_notice
 from .store import Store
 
-_PROVENANCE = ("cpu", "host", "build", "commit", "started")
+if TYPE_CHECKING:
+    import pandas
+
+_METRIC_COLUMNS = ("metric", "value", "unit", "basis", "samples", "least", "most")
+_ORIGIN_COLUMNS = ("backend_used", "cpu", "host", "build", "commit", "started", "current", "stale")
+_SECURITY_COLUMNS = tuple(f"security_{name}" for name in Security.__struct_fields__)
 #: Also as a spreadsheet saves it again.
 _OWN_HEADER = re.compile(rb"\W*experiment\W+id\W")
-_NO_METRIC: Json = {"": {"value": "", "unit": "", "basis": ""}}
+#: Where a store has no value to tell by.
+_DTYPES = dict.fromkeys(("value", "least", "most", "security_bits"), "float64") | {"samples": "Int64"}
+_DTYPES |= dict.fromkeys(("current", "stale", "security_post_quantum", "security_hides_function"), "boolean")
+
+Cells = Sequence[Value]
 
 
-def _rows(current: list[Json], others: list[Json]) -> Iterator[list[object]]:
-    records = [as_shown(record) for record in current + others]
-    parameters = list({name: None for record in records for name in record["params"]})
-    derived = list({name: None for record in records for name in record["derived"]})
-    header = ["experiment", "id", *parameters, *(f"derived_{name}" for name in derived)]
-    header += ["status", "reason", "metric", "value", "unit", "basis", "samples", "least", "most"]
-    header += ["backend_used", *_PROVENANCE, "current", "stale", *(f"security_{name}" for name in security.FIELDS)]
-    yield [files.inert(name) for name in header]
-    for number, record in enumerate(records):
-        point = [record["experiment"], record["id"], *map(record["params"].get, parameters)]
-        point += [*map(record["derived"].get, derived), record["status"], record["reason"]]
-        origin = [*map(record["provenance"].get, ("backend", *_PROVENANCE)), number < len(current), is_stale(record)]
-        before = [files.inert(format_value(cell)) for cell in point]
-        after = [files.inert(format_value(cell)) for cell in (*origin, *map(record["security"].get, security.FIELDS))]
-        # A point without numbers keeps a row, so that nothing vanishes from the table.
-        for name, metric in (record["metrics"] or _NO_METRIC).items():
-            samples = metric.get("samples")
-            spread = (len(samples), min(samples), max(samples)) if samples else ("", "", "")
-            measured = (name, metric["value"], metric["unit"], metric["basis"])
-            yield [*before, *map(files.inert, measured), *spread, *after]
+def _metric_cells(name: str, metric: Metric) -> Cells:
+    spread = (len(metric.samples), min(metric.samples), max(metric.samples)) if metric.samples else (None, None, None)
+    return name, metric.value, metric.unit, metric.basis, *spread
 
 
-def _path(store: Store) -> Path:
-    return store.directory / "measurements.csv"
+class _Table:
+    """The current records, then the failures behind stale ones, and then other machines' records."""
+
+    def __init__(self, contents: Contents) -> None:
+        self.current = contents.current
+        failures = [entry for key in self.current if (entry := contents.outcome_entry(key)) is not self.current[key]]
+        self.entries = [*self.current.values(), *failures, *contents.of_other_machines()]
+        self.parameters: dict[str, object] = {}
+        self.derived: dict[str, object] = {}
+        for record in (entry.record for entry in self.entries):
+            known = experiments().get(record.experiment)
+            self.parameters |= (known.defaults if known else {}) | record.params
+            self.derived |= record.derived
+
+    def header(self) -> list[str]:
+        """A parameter that has the name of another column is called param_NAME."""
+        rest = [*(f"derived_{name}" for name in self.derived), "status", "reason"]
+        rest += [*_METRIC_COLUMNS, *_ORIGIN_COLUMNS, *_SECURITY_COLUMNS]
+        fixed = {"experiment", "id", "machine", *rest}
+        parameters: list[str] = []
+        for name in self.parameters:
+            column = name
+            while column in fixed or column in parameters or (column != name and column in self.parameters):
+                column = f"param_{column}"
+            parameters.append(column)
+        return ["experiment", "id", *parameters, *rest]
+
+    def blocks(self) -> Iterator[tuple[Cells, list[Cells], Cells]]:
+        """For each record: the cells that start its rows, those of each metric, and those that end its rows."""
+        for entry in self.entries:
+            record = corrected(entry.record)
+            point = record.experiment, record.id, *map(record.params.get, self.parameters)
+            # A point without numbers keeps a row, so that nothing vanishes from the table.
+            metrics = [_metric_cells(*each) for each in record.metrics.items()] or [(None,) * len(_METRIC_COLUMNS)]
+            origin = record.provenance
+            facts = origin.backend, origin.cpu, origin.host, origin.build, origin.commit, origin.started
+            yield (
+                (*point, *map(record.derived.get, self.derived), record.status, record.reason),
+                metrics,
+                (*facts, entry is self.current[entry.id], entry.facts.is_stale, *structs.astuple(record.security)),
+            )
+
+
+def _csv_rows(table: _Table) -> Iterator[list[object]]:
+    yield [files.escape_formula(name) for name in table.header()]
+    for start, metrics, end in table.blocks():
+        before, after = ([files.escape_formula(format_value(cell)) for cell in cells] for cells in (start, end))
+        for metric in metrics:
+            yield [*before, *map(files.escape_formula, metric), *after]
+
+
+def write_measurements(store: Store, contents: Contents) -> None:
+    files.write_csv(store.directory / "measurements.csv", _csv_rows(_Table(contents)))
 
 
 def require_room_for_store(store: Store) -> None:
     """The folder may hold the user's own files under the names that a store takes."""
     taken = None
-    if not store.points.exists() and any(store.history.glob("*")) and not store.read().stored:
+    if not store.points.exists() and any(store.history.glob("*")) and not store.read().entries:
         taken = store.history
-    if _path(store).exists():
-        with _path(store).open("rb") as file:
+    if (table := store.directory / "measurements.csv").exists():
+        with table.open("rb") as file:
             if not _OWN_HEADER.match(file.readline()):
-                taken = _path(store)
+                taken = table
     if taken:
         raise BadInput(f"{taken} was not made by cryptosweep; move it, or choose another folder")
 
 
-def write_measurements(store: Store, contents: Contents) -> None:
-    failures = [record for record in contents.outcomes() if record is not contents.records[record["id"]]]
-    files.write_csv(_path(store), _rows(list(contents.records.values()), failures + contents.of_other_machines()))
+def _dtype(name: str, cells: Cells) -> str:
+    """The usual type for these cells, or object where that would lose a digit or turn a number into text."""
+    kinds = set(map(type, cells)) - {type(None)}
+    largest = max((abs(cell) for cell in cells if type(cell) is int), default=0)
+    if kinds == {int} and largest < 2**63 and _DTYPES.get(name) != "float64":
+        return "Int64"
+    if kinds and kinds <= {int, float} and largest <= 2**53:
+        return "float64"
+    if not kinds:
+        return _DTYPES.get(name, "object")
+    return "boolean" if kinds == {bool} else "string" if kinds == {str} else "object"
+
+
+def frame(directory: Path | str) -> "pandas.DataFrame":
+    """The rows and columns of measurements.csv, and `machine`. It only reads, and warns of each damaged record."""
+    import pandas
+
+    contents = Store.existing(Path(directory).expanduser()).read()
+    for place, damage in contents.damaged.items():
+        warnings.warn(f"{place} is damaged ({damage}), and left out", stacklevel=3)
+    if notice := machine_notice(contents):
+        warn(notice)
+    table = _Table(contents)
+    header = [*table.header(), "machine"]
+    records: list[Cells] = []
+    metrics: list[Cells] = []
+    owners: list[int] = []
+    for entry, (start, own, end) in zip(table.entries, table.blocks(), strict=True):
+        owners += [len(records)] * len(own)
+        records.append((*start, *end, entry.facts.machine or None))
+        metrics += own
+
+    def typed(names: Sequence[str], rows: list[Cells]) -> pandas.DataFrame:
+        columns = {name: [row[index] for row in rows] for index, name in enumerate(names)}
+        return pandas.DataFrame({name: pandas.Series(own, dtype=_dtype(name, own)) for name, own in columns.items()})
+
+    of_records = typed([name for name in header if name not in _METRIC_COLUMNS], records).take(owners)
+    return of_records.reset_index(drop=True).join(typed(_METRIC_COLUMNS, metrics))[header]

@@ -1,0 +1,30 @@
+"""`cryptosweep merge`: joins stores."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..model.quantities import plural
+from ..store.merge import merge
+from ..store.reading import read_stores, tell_of_machines
+from ..store.store import Store
+
+
+def command(
+    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="a store, which is only read")],
+    into: Annotated[Path, typer.Option(metavar="DIR", help="a store, made if it is missing")],
+) -> int:
+    """Add the records of some stores to another; none is lost."""
+    incoming = read_stores([Store.existing(source) for source in sources])
+    count, merged = merge(incoming, Store(into))
+    earlier = sum(entry.in_history for entry in merged.everything())
+    print(
+        f"Added {plural(count, 'record')} to {into}, which has {plural(len(merged.current), 'point')}"
+        f" and {plural(earlier, 'record')} in its history"
+    )
+    tell_of_machines(merged)
+    for place, damage in incoming.damaged.items():
+        print(f"{place} is damaged ({damage}), and was not merged", file=sys.stderr)
+    return 1 if incoming.damaged else 0

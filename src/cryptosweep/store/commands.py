@@ -1,0 +1,43 @@
+"""Names records by the commands that measure them again."""
+
+import shlex
+from collections.abc import Iterable
+
+from ..families import experiments
+from ..locations import PROGRAM
+from ..model.experiment import Params, assignments
+from ..model.record import Record
+from .contents import Contents
+from .store import Store
+
+_MAX_SKIPS = 20
+
+
+def words_for(experiment: str, params: Params) -> list[str]:
+    """The arguments of `one`."""
+    known = experiments().get(experiment)
+    return [experiment, *assignments(known.non_default(params) if known else params)]
+
+
+def words_of(record: Record) -> list[str]:
+    return words_for(record.experiment, record.params)
+
+
+def failure_lines(store: Store, contents: Contents, records: Iterable[Record], limit: int | None = None) -> list[str]:
+    """Of those records that failed or were skipped, at most `limit` of each."""
+    lines: list[str] = []
+    skips: list[str] = []
+    failed = skipped = 0
+    for record in records:
+        if record.status == "skipped" and (skipped := skipped + 1) <= (limit or _MAX_SKIPS):
+            skips.append(f"skipped: {shlex.join(words_of(record))[:200]}: {record.reason}")
+        elif record.is_failure and (failed := failed + 1) <= (limit or failed):
+            lines += ["", f"{record.status}: {shlex.join(words_of(record))[:200]}", f"  reason: {record.reason}"]
+            if (log := store.log_of(record.experiment, record.id)).exists():
+                lines.append(f"  log:    {log}")
+            lines.append(f"  again:  {PROGRAM} one --like {shlex.quote(str(contents.place_of(record)))}")
+    if limit and max(failed, skipped) > limit:
+        skips.append(f"More: {PROGRAM} status {shlex.quote(str(store.directory))}")
+    elif skipped > len(skips):
+        skips.append(f"and {skipped - len(skips):,} more skipped; measurements.csv has their reasons")
+    return lines + skips
