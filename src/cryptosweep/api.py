@@ -13,10 +13,9 @@ if TYPE_CHECKING:
 
 def load(directory: str | os.PathLike[str]) -> "pandas.DataFrame":
     """A store's measurements as a tidy table, with a row for each metric. The store is only read."""
-    from .store import table
-    from .store.store import Store
+    from .store.table import frame
 
-    return table.frame(Store.existing(Path(directory).expanduser()).read())
+    return frame(Path(directory))
 
 
 def _as_text(value: object) -> str:
