@@ -1,22 +1,29 @@
 """The pipeline's own cost. Usage: ./cryptosweep benchmark scale"""
 
+import contextlib
 import json
 import os
+import random
 import re
+import shutil
+import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from targets import Targets
 
-from scripts.environments import ROOT
-from scripts.sweep import build
-from scripts.sweep.collect import write_measurements
-from scripts.sweep.integrity import sealed
-from scripts.sweep.store import Store
+from cryptosweep.families import experiments
+from cryptosweep.locations import ROOT
+from cryptosweep.model.point import point_id
+from cryptosweep.store.integrity import checksum_of
+from cryptosweep.store.store import Store
+from cryptosweep.store.table import write_measurements
 
 MEASURED_POINTS = 1000
+STORED_POINTS = 200_000
 
 
 def timed(*words):
@@ -25,38 +32,88 @@ def timed(*words):
     return time.monotonic() - start, output
 
 
+def time_and_memory(*words):
+    """Seconds, and the peak of all its processes' resident megabytes together."""
+    start, peak = time.monotonic(), 0
+    process = psutil.Popen([ROOT / "cryptosweep", *words], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+        time.sleep(0.05)
+    assert process.returncode == 0, f"{words} failed"
+    return time.monotonic() - start, peak / 1e6
+
+
 def sweep(experiment, **grid):
     Path("sweep.yaml").write_text(json.dumps({"experiments": [{"experiment": experiment, "grid": grid}]}))
     return "sweep.yaml"
 
 
-def collection_seconds(count):
-    """Of copies of one real record under made-up ids; the store is thrown away."""
-    record = json.loads(timed("one", "ss", "--json")[1])
-    store = Store(Path(f"copies-{count}"))
-    (store.points / "ss").mkdir(parents=True)
+def varied(record, count, seed):
+    """Stand-ins for a sweep over length and seed: one real record, with other parameters and noisy times."""
+    chance = random.Random(seed)
     for number in range(count):
-        store.file_of("ss", str(number)).write_text(json.dumps(sealed(record | {"id": str(number)})))
+        params = record["params"] | {"length": 1 + number // 10, "seed": 1 + number % 10}
+        metrics = dict(record["metrics"])
+        for name, metric in metrics.items():
+            if "samples" in metric:
+                samples = [sample * chance.uniform(0.95, 1.05) for sample in metric["samples"]]
+                metrics[name] = metric | {"value": statistics.median(samples), "samples": samples}
+        name = point_id(record["experiment"], experiments()[record["experiment"]].non_default(params), {})
+        copy = record | {"id": name, "params": params, "metrics": metrics}
+        yield copy | {"checksum": checksum_of(json.dumps(copy).encode())} if "checksum" in record else copy
+
+
+def write_store(directory, records, is_packed):
+    store = Store(Path(directory))
+    (store.points / "ss").mkdir(parents=True)
+    if is_packed:
+        with (store.points / "ss.jsonl").open("w") as pack:
+            pack.writelines(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+    else:
+        for record in records:
+            (store.points / "ss" / f"{record['id']}.json").write_text(json.dumps(record) + "\n")
+    return store
+
+
+def collection_seconds(record, count):
+    store = write_store(f"collected-{count}", varied(record, count, 0), is_packed=False)
     start = time.monotonic()
     write_measurements(store, store.read_and_repair())
     return time.monotonic() - start
 
 
+def check_large_stores(targets, record, kind):
+    for layout in ("loose", "packed"):
+        for seed, name in enumerate("ab"):
+            write_store(name, varied(record, STORED_POINTS, seed), layout == "packed")
+        os.sync()
+        for words, max_seconds, max_megabytes in ((("status", "a"), 5, 500), (("compare", "a", "b"), 30, 1500)):
+            seconds, megabytes = time_and_memory(*words)
+            targets.check(f"{words[0]} of {STORED_POINTS:,} {layout} {kind}", seconds, "at most", max_seconds, "s")
+            targets.check("its memory", megabytes, "at most", max_megabytes, "MB")
+        for name in "ab":
+            shutil.rmtree(name)
+
+
 def main(_arguments):
-    build.ensure_driver("fife")
     targets = Targets()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for count in (10_000, 100_000):
+        record = json.loads(timed("one", "ss", "--json")[1])
+        for count, max_planning in ((10_000, 2), (100_000, 100)):
             scale = count // 10_000
             seconds, plan = timed(
                 "run", sweep("ss", length={"from": 1, "to": 1000}, seed={"from": 1, "to": 10 * scale}), "--dry-run"
             )
-            targets.check(f"planning {count:,} points", seconds, "at most", 10 * scale, "s")
+            targets.check(f"planning {count:,} points", seconds, "at most", max_planning, "s")
             targets.check(
                 "their jobs", int(re.search(r"jobs +([\d,]+)", plan)[1].replace(",", "")), "at most", 200 * scale
             )
-            targets.check("collecting them", collection_seconds(count), "at most", 15 * scale, "s")
+            targets.check("collecting them", collection_seconds(record, count), "at most", 15 * scale, "s")
+        check_large_stores(targets, record, "records")
+        with (ROOT / "results" / "reference" / "points" / "ss.jsonl").open() as released:
+            check_large_stores(targets, json.loads(released.readline()), "records without checksums")
         # On one core, a whole run of points that compute almost nothing, report included.
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
         seconds, _ = timed("run", sweep("circuit-block", seed={"from": 1, "to": MEASURED_POINTS}))

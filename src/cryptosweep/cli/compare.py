@@ -1,70 +1,63 @@
-"""The command line of `cryptosweep compare`."""
+"""`cryptosweep compare`: two stores side by side."""
 
-import argparse
-import json
 import sys
 from pathlib import Path
+from typing import Annotated
 
-from ..sweep.errors import BadInput, error_context, quoted
-from ..sweep.quantities import number
-from ..sweep.reading import machine_notice
-from .comparison import DEFAULT_NOISE, Comparison, Side
-from .export import as_json, write_csv
-from .terminal import print_comparison
+from typer import Argument, Option
+
+from ..analysis.compare.comparison import DEFAULT_NOISE, Comparison, read_sides
+from ..analysis.compare.export import json_pieces, write_csv
+from ..analysis.compare.terminal import lines_of
+from ..model.errors import BadInput, error_context, quoted
+from ..model.quantities import number
+from ..store.scan import collector_paused
+
+_GATE = "exit with 1 if B is significantly slower by more than this, gives another output, or fails where A is ok"
+_NOISE = "the least standard deviation between two runs of a point on these machines"
+_MACHINE = "only its records: part of a CPU's or GPU's name, or a host; give it twice for A's and then B's"
 
 
-def _percentage(option: str, text: str, least: float, most: float) -> float:
+def _percentage(option: str, text: str, minimum: float, maximum: float) -> float:
     """The sign is required, since 0.1 could mean 10% or 0.1%."""
     with error_context(option):
-        if not text.strip().endswith("%") or not least <= (percent := number(text.strip()[:-1])) <= most:
-            raise BadInput(f"{quoted(text)} is not a percentage from {least:g}% to {most:g}%, such as 10%")
+        if not text.strip().endswith("%") or not minimum <= (percent := number(text.strip()[:-1])) <= maximum:
+            raise BadInput(f"{quoted(text)} is not a percentage from {minimum:g}% to {maximum:g}%, such as 10%")
     return float(percent / 100)
 
 
-def main(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
-    parser.add_argument("a", type=Path, metavar="A", help="the baseline's store")
-    parser.add_argument("b", type=Path, metavar="B", help="the store to judge; ratios are B/A")
-    parser.add_argument(
-        "--fail-slower",
-        metavar="N%",
-        help="exit with 1 if B is significantly slower by more than this, gives another output, or fails where A is ok",
-    )
-    parser.add_argument(
-        "--noise",
-        default=f"{DEFAULT_NOISE:.0%}",
-        metavar="N%",
-        help="the least standard deviation between two runs of a point on these machines (%(default)s)",
-    )
-    parser.add_argument(
-        "--machine",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="only its records: part of a CPU's or GPU's name, or a host; give it twice for A's and then B's",
-    )
-    parser.add_argument("--all", action="store_true", help="show every time, and cut no table short")
-    parser.add_argument("--json", action="store_true", help="print everything as JSON")
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write everything as CSV")
-    options = parser.parse_args(arguments)
-    limit = None if options.fail_slower is None else _percentage("--fail-slower", options.fail_slower, 0, 100_000)
-    noise = _percentage("--noise", options.noise, 0.25, 100)
-    if options.csv and options.csv.is_dir():
-        raise BadInput(f"--csv: {options.csv} is a folder")
-    if len(options.machine) > 2:
+@collector_paused()
+def command(
+    a: Annotated[Path, Argument(metavar="A", help="the baseline's store")],
+    b: Annotated[Path, Argument(metavar="B", help="the store to judge; ratios are B/A")],
+    fail_slower: Annotated[str | None, Option(metavar="N%", help=_GATE)] = None,
+    noise: Annotated[str, Option(metavar="N%", help=_NOISE)] = f"{DEFAULT_NOISE:.0%}",
+    machine: Annotated[list[str] | None, Option(metavar="NAME", help=_MACHINE)] = None,
+    show_all: Annotated[bool, Option("--all", help="show every time, and cut no table short")] = False,
+    as_json: Annotated[bool, Option("--json", help="print everything as JSON")] = False,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="also write everything as CSV")] = None,
+) -> int:
+    """Set two stores side by side, and say which differences are real."""
+    limit = None if fail_slower is None else _percentage("--fail-slower", fail_slower, 0, 100_000)
+    min_noise = _percentage("--noise", noise, 0.25, 100)
+    if csv and csv.is_dir():
+        raise BadInput(f"--csv: {csv} is a folder")
+    machines = machine or [""]
+    if len(machines) > 2:
         raise BadInput("--machine is given once for both stores, or twice: for A and then for B")
-    machines = options.machine or [None]
 
-    comparison = Comparison.of(Side.read(options.a, machines[0]), Side.read(options.b, machines[-1]), noise)
-    for side in (comparison.a, comparison.b):
-        if notice := machine_notice(side.contents):
-            print(f"{side.directory}: {notice}", file=sys.stderr)
-    if options.csv:
+    side_a, side_b = read_sides((a, b), (machines[0], machines[-1]))
+    comparison = Comparison.of(side_a, side_b, min_noise)
+    for side in (side_a, side_b):
+        if side.machine_notice:
+            print(f"{side.directory}: {side.machine_notice}", file=sys.stderr)
+    if csv:
         try:
-            write_csv(comparison, options.csv)
+            write_csv(comparison, csv)
         except OSError as error:
-            raise BadInput(f"--csv: cannot write {options.csv}: {error.strerror}") from None
-    if options.json:
-        print(json.dumps(as_json(comparison, limit)))
+            raise BadInput(f"--csv: cannot write {csv}: {error.strerror}") from None
+    if as_json:
+        sys.stdout.writelines(json_pieces(comparison, limit))
     else:
-        print_comparison(comparison, limit, options.all)
+        sys.stdout.writelines(f"{line}\n" for line in lines_of(comparison, limit, show_all))
     return 1 if limit is not None and comparison.failures(limit) else 0

@@ -1,26 +1,28 @@
 """A comparison for programs: as JSON, and as CSV with a row a finding, difference or unpaired point."""
 
+import itertools
+import json
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..sweep import files
-from ..sweep.families import Json
-from ..sweep.status import words_of
+from ... import files
+from ...model.experiment import Value
+from ...store.commands import words_for
 from .comparison import Comparison, Side
-from .differences import Difference
 from .pairing import Pair
-from .verdicts import LEVEL, Finding
+from .results import ORIGIN, Result
+from .verdicts import LEVEL
 
-PROVENANCE = ("host", "cpu", "gpu", "backend", "commit", "build")
 _COLUMNS = (
     *("kind", "experiment", "point", "settings", "metric", "unit", "a", "b"),
     *("ratio", "low", "high", "p", "verdict", "times", "id_a", "id_b"),
 )
+Row = dict[str, Value]
 
 
-def label_of(record: Json) -> str:
-    return shlex.join(words_of(record))
+def label_of(result: Result) -> str:
+    return shlex.join(words_for(result.experiment, result.params))
 
 
 def settings_of(pair: Pair) -> str:
@@ -28,62 +30,72 @@ def settings_of(pair: Pair) -> str:
 
 
 def provenance_of(side: Side) -> dict[str, list[str]]:
-    ran = [record["provenance"] for record in side.records if record["status"] != "skipped"]
-    return {name: sorted({str(each[name]) for each in ran if each.get(name)}) for name in PROVENANCE}
+    origins = {result.origin for result in side.results if result.status != "skipped"}
+    return {name: sorted({each[index] or "" for each in origins} - {""}) for index, name in enumerate(ORIGIN)}
 
 
-def _place(pair: Pair) -> Json:
-    names = {"experiment": pair.experiment, "point": label_of(pair.a), "settings": settings_of(pair)}
-    return names | {"id_a": pair.a["id"], "id_b": pair.b["id"]}
+def _names(pair: Pair) -> Row:
+    names: Row = {"experiment": pair.a.experiment, "point": label_of(pair.a), "settings": settings_of(pair)}
+    return names | {"id_a": pair.a.id, "id_b": pair.b.id}
 
 
-def _finding(finding: Finding) -> Json:
-    first, scope = finding.times[0], finding.scope
-    row: Json = {"kind": scope}
-    if scope != "store":
-        row |= _place(first.pair) if scope in ("point", "time") else {"experiment": first.pair.experiment}
-    if scope in ("metric", "time"):
-        row["metric"] = first.metric
-    if scope == "time":
-        row |= {"unit": "s", "a": first.a, "b": first.b}
-    row |= {"ratio": finding.ratio, "low": finding.low, "high": finding.high, "p": finding.p}
-    return row | {"verdict": finding.verdict, "times": len(finding.times)}
+def _findings(comparison: Comparison) -> Iterator[Row]:
+    for scope, findings in comparison.findings.items():
+        for pair, own in itertools.groupby(findings, lambda finding: finding.pair):
+            names: Row = {} if scope == "store" else {"experiment": pair.a.experiment}
+            names = _names(pair) if scope in ("point", "time") else names
+            for each in own:
+                row: Row = {"kind": scope, **names}
+                if scope in ("metric", "time"):
+                    row["metric"] = each.metric
+                if scope == "time":
+                    row |= {"unit": "s", "a": each.a, "b": each.b}
+                row |= {"ratio": each.ratio, "low": each.low, "high": each.high, "p": each.p}
+                yield row | {"verdict": each.verdict, "times": each.times}
 
 
-def _difference(each: Difference) -> Json:
-    return {"kind": each.kind, **_place(each.pair), "metric": each.name, "unit": each.unit, "a": each.a, "b": each.b}
+def _differences(comparison: Comparison) -> Iterator[Row]:
+    for each in comparison.differences:
+        yield {"kind": each.kind, **_names(each.pair), "metric": each.name, "unit": each.unit, "a": each.a, "b": each.b}
 
 
-def unpaired(comparison: Comparison) -> Iterator[Json]:
+def unpaired(comparison: Comparison) -> Iterator[tuple[str, str, Result]]:
+    """Each with its kind and its side."""
     pairing = comparison.pairing
     groups = [("only-a", "a", pairing.only_a), ("only-b", "b", pairing.only_b)]
     for in_a, in_b in pairing.ambiguous:
         groups += [("ambiguous", "a", in_a), ("ambiguous", "b", in_b)]
-    for kind, side, records in groups:
-        for record in records:
-            names = {"kind": kind, "experiment": record["experiment"], "point": label_of(record)}
-            yield names | {side: record["status"], f"id_{side}": record["id"]}
+    return ((kind, side, result) for kind, side, results in groups for result in results)
 
 
-def _side(side: Side) -> Json:
-    damaged = [str(place) for place in side.contents.damaged]
-    return {"store": str(side.directory), "points": len(side.records), "damaged": damaged} | provenance_of(side)
+def _unpaired(comparison: Comparison) -> Iterator[Row]:
+    for kind, side, result in unpaired(comparison):
+        names: Row = {"kind": kind, "experiment": result.experiment, "point": label_of(result)}
+        yield names | {side: result.status, f"id_{side}": result.id}
 
 
-def as_json(comparison: Comparison, limit: float | None) -> Json:
+def _side(side: Side) -> dict[str, object]:
+    damaged = [str(place) for place in side.damaged]
+    return {"store": str(side.directory), "points": len(side.results), "damaged": damaged, **provenance_of(side)}
+
+
+def json_pieces(comparison: Comparison, limit: float | None) -> Iterator[str]:
+    """One JSON object in pieces, since a large comparison's would not fit in memory."""
+    head = {"a": _side(comparison.a), "b": _side(comparison.b), "pairs": len(comparison.pairing.pairs)}
+    yield json.dumps(head | {"confidence": 1 - LEVEL}).removesuffix("}")
+    for name, rows_of in (("findings", _findings), ("differences", _differences), ("unpaired", _unpaired)):
+        yield f', "{name}": ['
+        rows, separator = rows_of(comparison), ""
+        while block := list(itertools.islice(rows, 1000)):
+            yield separator + json.dumps(block)[1:-1]
+            separator = ", "
+        yield "]"
     failures = None if limit is None else comparison.failures(limit)
-    return {
-        "a": _side(comparison.a),
-        "b": _side(comparison.b),
-        "pairs": len(comparison.pairing.pairs),
-        "confidence": 1 - LEVEL,
-        "findings": [_finding(each) for each in comparison.findings],
-        "differences": [_difference(each) for each in comparison.differences],
-        "unpaired": list(unpaired(comparison)),
-        "gate": None if limit is None else {"limit": limit, "passed": not failures, "reasons": failures},
-    }
+    gate = None if limit is None else {"limit": limit, "passed": not failures, "reasons": failures}
+    yield f', "gate": {json.dumps(gate)}}}\n'
 
 
 def write_csv(comparison: Comparison, path: Path) -> None:
-    rows = [*map(_finding, comparison.findings), *map(_difference, comparison.differences), *unpaired(comparison)]
-    files.write_csv(path, [_COLUMNS, *([files.inert(row.get(name)) for name in _COLUMNS] for row in rows)])
+    rows = itertools.chain(_findings(comparison), _differences(comparison), _unpaired(comparison))
+    cells = ([files.escape_formula(row.get(name)) for name in _COLUMNS] for row in rows)
+    files.write_csv(path, itertools.chain([_COLUMNS], cells))

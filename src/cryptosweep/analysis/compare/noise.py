@@ -1,16 +1,12 @@
 """How far two runs differ by chance, as far as the two stores themselves show it. All is in log ratios."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
-from statistics import fmean, median, variance
+from typing import NamedTuple
 
 import numpy as np
 
-from .pairing import Pair
-from .statistics import MAD_TO_DEVIATION, combined
-from .times import Time
+from .statistics import MAD_TO_DEVIATION, Floats, Integers, combined, rows_of_groups
+from .times import Times
 
 #: The deviation of a machine whose speed swings by a factor of two. A wider spread is taken to be real.
 WORST_DRIFT = 0.25
@@ -20,96 +16,138 @@ _DRIFT_PER_JITTER = 10
 _TAIL_PER_JITTER = 5
 #: As in a moderated t: the store's jitter already covers a time whose few samples agree by luck.
 _BORROWED_FREEDOM = 8
-_FEWEST_CONTRASTS = 3
+_MIN_CONTRASTS = 3
 
 
-@dataclass(frozen=True)
-class Yardstick:
-    """What chance may have done to a log ratio: a shift that others share, and a scatter about that."""
+class NullDistribution(NamedTuple):
+    """What chance may have done to each group's log ratio: a shift that others share, and a scatter about that.
 
-    shift: float
-    deviation: float
-    freedom: float
+    The shift is NaN for a group to which this test does not apply.
+    """
 
-
-def _unsteadiness(times: list[Time]) -> float:
-    """The variance of the machine's speed from repeat to repeat, as all times of one point felt it together."""
-    rows = [time.by_repeat for time in times if len(time.by_repeat) == time.pair.a["params"].get("repeats")]
-    return variance([median(repeat) for repeat in zip(*rows, strict=True)]) if len(rows) >= 3 else 0.0
+    shift: Floats | float
+    deviation: Floats
+    freedom: Floats
 
 
-def _lower_median(values: np.ndarray) -> float:
+def _lower_median(values: Floats) -> float:
     """Not between two values, so that it stays with one half when the other half has changed."""
     middle = (len(values) - 1) // 2
     return float(np.partition(values, middle)[middle]) if len(values) else 0.0
 
 
-def _root_mean_square(values: np.ndarray) -> float:
+def _root_mean_square(values: Floats) -> float:
     return math.sqrt(float(np.sum(values**2)) / max(1, len(values)))
 
 
-def _variance_both_ways(levels: dict[Pair, float]) -> float:
+def _rank_among_others(values: Floats, rank: int) -> Floats:
+    """For each value, the one that has this rank among the others of its row."""
+    ordered = np.sort(values)
+    return np.where(values <= ordered[..., rank, None], ordered[..., rank + 1, None], ordered[..., rank, None])
+
+
+def _median_of_others(values: Floats) -> Floats:
+    others = values.shape[-1] - 1
+    return (_rank_among_others(values, (others - 1) // 2) + _rank_among_others(values, others // 2)) / 2
+
+
+def _variance_both_ways(levels: Floats, experiments: Integers) -> float:
     """Drift sends the points of one experiment both up and down, where a change to the code sends them one way."""
-    by_experiment: dict[str, list[float]] = defaultdict(list)
-    for pair, level in levels.items():
-        by_experiment[pair.experiment].append(level)
     total = 0.0
-    for own in by_experiment.values():
-        residuals = np.array(own) - _lower_median(np.array(own))
+    for experiment in np.unique(experiments):
+        own = levels[experiments == experiment]
+        residuals = own - _lower_median(own)
         total += 2 * min(float(np.sum(tail**2)) for tail in (residuals[residuals > 0], residuals[residuals < 0]))
-    return total / max(1, len(levels))
+    return total / len(levels)
+
+
+def _spread_around(levels: Floats, points: Integers) -> tuple[float, float, float, int]:
+    """The other points' median; and the residuals' median, root mean square and number.
+
+    The given points have a centre of their own, which keeps their shift out of the residuals.
+    """
+    groups = [np.delete(levels, points), levels[points]]
+    residuals = np.concatenate([np.sort(abs(group - _lower_median(group)))[1:] for group in groups])
+    shift = float(np.median(groups[0])) if len(groups[0]) else 0.0
+    return shift, _lower_median(residuals), _root_mean_square(residuals), len(residuals)
+
+
+def _spread_around_each(levels: Floats) -> Floats:
+    """A row of `_spread_around` for each single point, without sorting the others once for every point."""
+    count = len(levels) - 2
+    if count < 1:
+        return np.array([_spread_around(levels, np.array([point])) for point in range(len(levels))])
+    spread = np.full((len(levels), 4), float(count))
+    spread[:, 0] = _median_of_others(levels)
+    centres = _rank_among_others(levels, count // 2)
+    for centre in np.unique(centres):  # there are at most two
+        chosen, distances = centres == centre, abs(levels - centre)
+        spread[chosen, 1] = _rank_among_others(distances, 1 + (count - 1) // 2)[chosen]
+        spread[chosen, 2] = np.sqrt((np.sum(distances**2) - distances[chosen] ** 2) / count)
+    return spread
 
 
 class Noise:
-    def __init__(self, tested: list[Time], least: float) -> None:
-        self._least = least
-        self._times: dict[Pair, list[Time]] = defaultdict(list)
-        for time in tested:
-            self._times[time.pair].append(time)
-        self._index = {pair: index for index, pair in enumerate(self._times)}
-        level = {pair: median(time.log_ratio for time in times) for pair, times in self._times.items()}
-        self._levels = np.array(list(level.values()))
-        # The time that is its point's median is no evidence: its residual is zero by construction.
-        within = [sorted(abs(time.log_ratio - level[pair]) for time in times) for pair, times in self._times.items()]
-        residuals = np.array([each for point in within for each in point[len(point) % 2 :]])
+    """Of the times that can be tested, of which there must be some."""
+
+    def __init__(self, times: Times, tested: Integers, floor: float) -> None:
+        self._floor = floor
+        self._log_ratios, self._variances, self._freedoms = (
+            times.table[name][tested] for name in ("log_ratio", "variance", "freedom")
+        )
+        pairs, firsts, self._points = np.unique(times.table["pair"][tested], return_index=True, return_inverse=True)
+        self._levels = np.zeros(len(pairs))
+        #: For each time, the log ratio of its point's other times, which ran through the same drift.
+        self._others = np.full(len(tested), math.nan)
+        within = []
+        for rows in rows_of_groups(self._points):
+            own, size = self._log_ratios[rows], rows.shape[1]
+            level = self._levels[self._points[rows[:, 0]]] = np.median(own, axis=1)
+            # The time that is its point's median is no evidence: its residual is zero by construction.
+            within.append(np.sort(abs(own - level[:, None]))[:, size % 2 :].ravel())
+            if size > 1:
+                self._others[rows] = _median_of_others(own)
+        residuals = np.concatenate(within)
         self._jitter = MAD_TO_DEVIATION * _lower_median(residuals)
         # Where its memory happens to lie can slow one operation for a whole process, so this tail is heavy.
         self._lone_jitter = max(self._jitter, min(2 * _root_mean_square(residuals), _TAIL_PER_JITTER * self._jitter))
-        unsteadiness = fmean([_unsteadiness(times) for times in self._times.values()] or [0])
-        self._least_drift_variance = max(unsteadiness, _variance_both_ways(level))
-        self._drifts: dict[frozenset[Pair], tuple[float, float, int]] = {}
+        both_ways = _variance_both_ways(self._levels, times.table["experiment"][tested[firsts]])
+        self._min_drift_variance = max(float(times.unsteadiness[pairs].mean()), both_ways)
+        self._spread_around_each = _spread_around_each(self._levels)
 
-    def _drift(self, pairs: frozenset[Pair]) -> tuple[float, float, int]:
-        """The other points' shift, and the variance and freedom of drift. These points' own shift is kept out."""
-        if pairs not in self._drifts:
-            indices = [self._index[pair] for pair in pairs]
-            groups = [np.delete(self._levels, indices), self._levels[indices]]
-            residuals = np.concatenate([np.sort(abs(group - _lower_median(group)))[1:] for group in groups])
-            usual = MAD_TO_DEVIATION * _lower_median(residuals)
-            drift = max(usual, min(_root_mean_square(residuals), _DRIFT_PER_JITTER * self._jitter))
-            shift = float(np.median(groups[0])) if len(groups[0]) else 0.0
-            self._drifts[pairs] = shift, max(drift**2, self._least_drift_variance), max(len(residuals), 2)
-        return self._drifts[pairs]
+    def _drift(self, groups: Integers) -> tuple[Floats, Floats, Floats, Floats]:
+        """For each group: its number of points, the other points' shift, and the variance and freedom of drift."""
+        a_point = np.zeros(groups.max() + 1, np.intp)
+        a_point[groups] = self._points
+        spread, counts = self._spread_around_each[a_point], np.ones(len(a_point))
+        for group in np.unique(groups[self._points != a_point[groups]]):  # the few that have several points
+            points = np.unique(self._points[groups == group])
+            spread[group], counts[group] = _spread_around(self._levels, points), len(points)
+        shift, median, root_mean_square, residuals = spread.T
+        drift = np.maximum(MAD_TO_DEVIATION * median, np.minimum(root_mean_square, _DRIFT_PER_JITTER * self._jitter))
+        return counts, shift, np.maximum(drift**2, self._min_drift_variance), np.maximum(residuals, 2)
 
-    def _contrasts(self, times: Collection[Time]) -> list[tuple[float, float]]:
-        """Each time's log ratio, and that of the other times of its point, which ran through the same drift."""
-        others = [[each.log_ratio for each in self._times[time.pair] if each is not time] for time in times]
-        return [(time.log_ratio, median(rest)) for time, rest in zip(times, others, strict=True) if rest]
+    def null_distributions(self, groups: Integers) -> list[NullDistribution]:
+        """For the mean log ratio of each group. Drift does not shrink with its size: neighbours share it.
 
-    def yardsticks(self, times: Collection[Time]) -> list[Yardstick]:
-        """For the mean log ratio of these times. Drift does not shrink with their number: neighbours share it."""
-        pairs = frozenset(time.pair for time in times)
-        sampling_freedom = _BORROWED_FREEDOM + sum(time.freedom for time in times)
-        sampling = fmean(time.variance or 0 for time in times) / len(pairs), sampling_freedom
-        always = sampling, (self._least**2, math.inf)
-        jitter = self._lone_jitter**2 / len(times), math.inf
-        shift, drift, freedom = self._drift(pairs)
+        `groups` gives each tested time the number of its group, and leaves no number out.
+        """
+        sizes = np.bincount(groups).astype(float)
+
+        def mean(values: Floats) -> Floats:
+            return np.bincount(groups, values) / sizes
+
+        points, shift, drift, freedom = self._drift(groups)
+        sampling = mean(self._variances) / points, _BORROWED_FREEDOM + sizes * mean(self._freedoms)
+        always = sampling, (self._floor**2, math.inf)
         found = [
-            Yardstick(shift, *combined(*always, jitter, (drift, freedom))),
-            Yardstick(0, *combined(*always, (WORST_DRIFT**2, math.inf))),
+            NullDistribution(shift, *combined(*always, (self._lone_jitter**2 / sizes, math.inf), (drift, freedom))),
+            NullDistribution(0, *combined(*always, (WORST_DRIFT**2, math.inf))),
         ]
-        if len(times) == len(pairs) >= _FEWEST_CONTRASTS and len(both := self._contrasts(times)) == len(times):
-            scatter = variance(own - rest for own, rest in both), len(both) - 1
-            jitter = self._jitter**2 / len(times), math.inf  # the scatter has its tail
-            found.append(Yardstick(fmean(rest for _, rest in both), *combined(*always, jitter, scatter)))
+        if (applies := (sizes == points) & (sizes >= _MIN_CONTRASTS)).any():
+            contrasts, freedom = np.nan_to_num(self._log_ratios - self._others), np.maximum(sizes - 1, 1)
+            scatter = mean((contrasts - mean(contrasts)[groups]) ** 2) * sizes / freedom, freedom
+            jitter = self._jitter**2 / sizes, math.inf  # the scatter has its tail
+            shift = np.where(applies, mean(self._others), math.nan)
+            found.append(NullDistribution(shift, *combined(*always, jitter, scatter)))
         return found

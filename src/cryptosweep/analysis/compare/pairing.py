@@ -1,102 +1,95 @@
 """Which record of B measures the same point as which record of A."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 
-from ..sweep.families import SETTINGS, Json, Value, experiments
-from ..sweep.integrity import FINE
-from ..sweep.points import beyond_defaults
+from msgspec import Struct
 
-type Sides = tuple[list[Json], list[Json]]
+from ...model.experiment import SETTINGS, Value
+from ...model.record import FAILURES
+from .results import Result
+
+Sides = tuple[list[Result], list[Result]]
 
 
-@dataclass(frozen=True, eq=False)
-class Pair:
-    a: Json
-    b: Json
-
-    @property
-    def experiment(self) -> str:
-        return str(self.a["experiment"])
+class Pair(Struct, frozen=True, gc=False):
+    a: Result
+    b: Result
 
     @property
     def is_ok(self) -> bool:
-        return bool(self.a["status"] == self.b["status"] == "ok")
+        return self.a.status == self.b.status == "ok"
 
     @property
     def settings(self) -> dict[str, tuple[Value, Value]]:
         """Those that differ."""
-        both = {name: (self.a["params"].get(name), self.b["params"].get(name)) for name in SETTINGS}
-        return {name: (a, b) for name, (a, b) in both.items() if a != b}
+        if self.a.settings == self.b.settings:
+            return {}
+        return {name: (a, b) for name, a, b in zip(SETTINGS, self.a.settings, self.b.settings, strict=True) if a != b}
 
 
 @dataclass
 class Pairing:
     pairs: list[Pair] = field(default_factory=list)
-    only_a: list[Json] = field(default_factory=list)
-    only_b: list[Json] = field(default_factory=list)
+    only_a: list[Result] = field(default_factory=list)
+    only_b: list[Result] = field(default_factory=list)
     ambiguous: list[Sides] = field(default_factory=list)
 
     @property
-    def broken(self) -> list[Json]:
+    def broken(self) -> list[Result]:
         """B's records that went wrong where A's are ok. Having several candidates in A is no excuse."""
-        sides = [([pair.a], [pair.b]) for pair in self.pairs] + self.ambiguous
-        worked = [in_b for in_a, in_b in sides if any(a["status"] == "ok" for a in in_a)]
-        return [b for in_b in worked for b in in_b if b["status"] not in FINE]
+        worked = [pair.b for pair in self.pairs if pair.a.status == "ok"]
+        worked += [b for in_a, in_b in self.ambiguous if any(a.status == "ok" for a in in_a) for b in in_b]
+        return [b for b in worked if b.status in FAILURES]
 
 
-def _work(record: Json) -> Hashable:
-    """What is run. Defaults are left out, so that a record from before a parameter was added still pairs."""
-    experiment = experiments().get(record["experiment"])
-    params = beyond_defaults(experiment, record["params"]) if experiment else record["params"]
-    params = params | (record["provenance"].get("inputs") or {})
-    given = frozenset((name, value) for name, value in params.items() if name not in SETTINGS and value is not None)
-    return record["experiment"], given
-
-
-def _settings(record: Json) -> Hashable:
-    return tuple(record["params"].get(name) for name in SETTINGS)
-
-
-def _grouped(in_a: list[Json], in_b: list[Json], key: Callable[[Json], Hashable]) -> Iterable[Sides]:
+def _grouped(in_a: list[Result], in_b: list[Result], key: Callable[[Result], Hashable]) -> Iterable[Sides]:
     groups: dict[Hashable, Sides] = defaultdict(lambda: ([], []))
-    for side, records in enumerate((in_a, in_b)):
-        for record in records:
-            groups[key(record)][side].append(record)
+    for side, results in enumerate((in_a, in_b)):
+        for result in results:
+            groups[key(result)][side].append(result)
     return groups.values()
 
 
-def _nearest(record: Json, candidates: list[Json]) -> Json | None:
+def _nearest(result: Result, candidates: list[Result]) -> Result | None:
     """The candidate whose differing settings are a strict subset of every other's, if there is one."""
-    differing = [Pair(record, candidate).settings.keys() for candidate in candidates]
+    differing = [Pair(result, candidate).settings.keys() for candidate in candidates]
     best = min(range(len(candidates)), key=lambda index: len(differing[index]))
     is_clear = all(differing[best] < other for index, other in enumerate(differing) if index != best)
     return candidates[best] if is_clear else None
 
 
-def _exact_pairs(in_a: list[Json], in_b: list[Json]) -> list[Pair]:
-    return [Pair(a[0], b[0]) for a, b in _grouped(in_a, in_b, _settings) if len(a) == len(b) == 1]
+def _exact_pairs(in_a: list[Result], in_b: list[Result]) -> list[Pair]:
+    return [Pair(a[0], b[0]) for a, b in _grouped(in_a, in_b, attrgetter("settings")) if len(a) == len(b) == 1]
 
 
-def _nearest_pairs(in_a: list[Json], in_b: list[Json]) -> list[Pair]:
+def _nearest_pairs(in_a: list[Result], in_b: list[Result]) -> list[Pair]:
     return [Pair(a, b) for a in in_a if (b := _nearest(a, in_b)) is not None and _nearest(b, in_a) is a]
 
 
-def _in_reading_order(record: Json) -> list[tuple[float, str]]:
-    values = [record["experiment"], *record["params"].values()]
-    return [(value, "") if isinstance(value, int | float) else (0, str(value)) for value in values]
+@functools.lru_cache(maxsize=10_000)
+def _sort_key(value: Value) -> tuple[float, str]:
+    return (value, "") if isinstance(value, int | float) else (0, str(value))
 
 
-def pair_records(records_a: Iterable[Json], records_b: Iterable[Json]) -> Pairing:
+def _in_reading_order(results: Iterable[Result]) -> list[Result]:
+    return sorted(results, key=lambda result: (result.experiment, *map(_sort_key, result.params.values())))
+
+
+def pair_results(results_a: Iterable[Result], results_b: Iterable[Result]) -> Pairing:
     pairing = Pairing()
-    ordered_a, ordered_b = sorted(records_a, key=_in_reading_order), sorted(records_b, key=_in_reading_order)
-    for in_a, in_b in _grouped(ordered_a, ordered_b, _work):
+    for in_a, in_b in _grouped(_in_reading_order(results_a), _in_reading_order(results_b), attrgetter("work")):
+        if len(in_a) == len(in_b) == 1:
+            pairing.pairs.append(Pair(*in_a, *in_b))
+            continue
         while in_a and in_b and (found := _exact_pairs(in_a, in_b) or _nearest_pairs(in_a, in_b)):
             pairing.pairs += found
-            taken_a, taken_b = {pair.a["id"] for pair in found}, {pair.b["id"] for pair in found}
-            in_a = [a for a in in_a if a["id"] not in taken_a]
-            in_b = [b for b in in_b if b["id"] not in taken_b]
+            taken_a, taken_b = {pair.a.id for pair in found}, {pair.b.id for pair in found}
+            in_a = [a for a in in_a if a.id not in taken_a]
+            in_b = [b for b in in_b if b.id not in taken_b]
         if in_a and in_b:
             pairing.ambiguous.append((in_a, in_b))
         else:
