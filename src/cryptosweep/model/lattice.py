@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
-from math import ceil, e, exp2, expm1, floor, inf, lgamma, log, log2, pi, sqrt
+from math import ceil, e, expm1, floor, inf, lgamma, log, log2, pi, sqrt
 
 #: For the note of a security label.
 COST_MODEL = (
@@ -17,7 +17,7 @@ _MAX_BETA = 1 << 20
 _SIEVE_SLOPE = 0.296135
 _SIEVE_OFFSET = 20.387886
 _SIEVE_YIELD = 0.2075
-_PROGRESSIVE = -log2(1 - exp2(-_SIEVE_SLOPE))
+_PROGRESSIVE = -log2(1 - 2**-_SIEVE_SLOPE)
 _LOG2_E = log2(e)
 
 
@@ -48,7 +48,7 @@ class Hardness:
 
 
 def _log_sum(a: float, b: float) -> float:
-    return max(a, b) + log2(1 + exp2(-abs(a - b)))
+    return max(a, b) + log2(1 + 2 ** -abs(a - b))
 
 
 def _first_where(low: int, high: int, holds: Callable[[int], bool]) -> int:
@@ -132,7 +132,7 @@ def _dual_cost(lwe: Lwe, p: int, k_enum: int, k_fft: int) -> float:
     def vectors_needed(beta: int) -> float:
         length = log2(4 / 3 * beta / (2 * pi * e)) / 2 + (d - beta) * _log_delta(beta)
         # Python raises an error where C++ overflows to infinity, and 2^100 is as hopeless.
-        noise_over_q = exp2(min(log2(sigma) + length - lwe.n / d * lwe.log2_modulus, 100))
+        noise_over_q = 2 ** min(log2(sigma) + length - lwe.n / d * lwe.log2_modulus, 100)
         rounding = k_fft / 3 * min(sigma * pi / p, 2**100) ** 2
         return (4 * (pi * noise_over_q) ** 2 + rounding) * _LOG2_E + log2(k_enum * entropy + k_fft * log(p) + log(2))
 
