@@ -18,8 +18,19 @@ Excerpt = Callable[[Record], object]
 
 _CHUNK_BYTES = 2**21
 _CHUNK_FILES = 500
+_USUAL_RECORD_BYTES = 2**15
 _MIN_PARALLEL_CHUNKS = 10
 _MAX_WORKERS = 4
+
+
+def _read_file(file: str) -> bytes:
+    """With half the system calls of Path.read_bytes. Only the end of a file gives a short read."""
+    descriptor = os.open(file, os.O_RDONLY)
+    try:
+        text = os.read(descriptor, _USUAL_RECORD_BYTES)
+    finally:
+        os.close(descriptor)
+    return text if len(text) < _USUAL_RECORD_BYTES else Path(file).read_bytes()
 
 
 class _Chunk(Struct):
@@ -40,13 +51,9 @@ class _Chunk(Struct):
             return
         for file in self.files:
             try:
-                descriptor = os.open(file, os.O_RDONLY)
+                yield file, None, _read_file(file)
             except FileNotFoundError:  # a run has moved it since the listing
                 continue
-            try:
-                yield file, None, os.read(descriptor, os.lseek(descriptor, 0, os.SEEK_END) - os.lseek(descriptor, 0, 0))
-            finally:
-                os.close(descriptor)
 
 
 class _Checked(Struct):

@@ -8,23 +8,22 @@ import random
 from pathlib import Path
 from statistics import median
 
+import msgspec
+import numpy as np
 import pytest
 from support import ROOT, refusal
 
-from scripts.compare.comparison import Comparison, Side
-from scripts.compare.pairing import pair_records
-from scripts.compare.statistics import combined, critical_t, two_sided_p, variance_of_median
-from scripts.sweep import cli
-from scripts.sweep.contents import Contents
-from scripts.sweep.store import Store
+from cryptosweep.analysis.compare.comparison import Comparison, Side
+from cryptosweep.analysis.compare.noise import _spread_around, _spread_around_each
+from cryptosweep.analysis.compare.pairing import pair_results
+from cryptosweep.analysis.compare.results import result_of
+from cryptosweep.analysis.compare.statistics import combined, critical_t, two_sided_p, variance_of_median
+from cryptosweep.cli.app import main
+from cryptosweep.model.record import Record
+from cryptosweep.store.store import Store
 
 METRICS = ("setup", "keygen", "encrypt", "decrypt")
 SETTINGS = {"repeats": 5, "seed": 1, "threads": 1, "ranks": 1, "backend": "auto", "oversubscribe": False}
-
-
-@pytest.fixture(scope="session", autouse=True)
-def drivers():
-    """Comparing needs none."""
 
 
 def timing(samples):
@@ -76,13 +75,21 @@ def scaled(records, factor, where=lambda record, metric: True):
     return [each | {"metrics": each["metrics"] | times(each)} for each in records]
 
 
+def results(*records):
+    return [result_of(msgspec.convert(each, Record)) for each in records]
+
+
 def compared(a, b, **options):
-    sides = (Side(Path("store"), Contents({each["id"]: each for each in records})) for records in (a, b))
+    sides = (Side(Path("store"), results(*records), {}) for records in (a, b))
     return Comparison.of(*sides, **options)
 
 
 def changed_scopes(comparison):
-    return {finding.scope for finding in comparison.findings if finding.is_change}
+    return {scope for scope, findings in comparison.findings.items() if findings.has_change}
+
+
+def changes(comparison, scope):
+    return [finding for finding in comparison.findings[scope] if finding.verdict in ("slower", "faster")]
 
 
 @pytest.fixture
@@ -92,7 +99,7 @@ def compare(capsys, tmp_path_factory):
         for folder, records in zip(folders, (a, b), strict=True):
             (folder / "points").mkdir()
             (folder / "points" / "all.jsonl").write_text("\n".join(map(json.dumps, records)))
-        outcome = cli.main(["compare", *map(str, folders), *words])
+        outcome = main(["compare", *map(str, folders), *words])
         printed = "".join(capsys.readouterr())
         assert outcome == status, printed
         return printed
@@ -113,7 +120,7 @@ def test_far_tails_and_sums_of_variances_match_their_closed_forms():
     assert two_sided_p(0, 5) == 1
     assert combined((1, 4), (1, 4)) == (math.sqrt(2), 8)
     assert combined((1, 4), (3, math.inf)) == (2, 64)
-    assert variance_of_median([1, 2, 3, 4, 500]) == pytest.approx(math.pi / 2 * 1.4826**2 / 5)
+    assert variance_of_median(np.array([1, 2, 3, 4, 500])) == pytest.approx(math.pi / 2 * 1.4826**2 / 5)
 
 
 @pytest.mark.parametrize(
@@ -147,10 +154,10 @@ def test_a_planted_slowdown_is_caught_where_it_is(scope):
     noisy = run_of(1, drift=0.2)
     for a, b, factor in ((noisy, noisy, 1.3), (run_of(1), run_of(2), 1.5)):
         comparison = compared(a, scaled(b, factor, PLANTS[scope]))
-        slower = [finding for finding in comparison.in_scope(scope) if finding.is_change]
+        slower = changes(comparison, scope)
         assert slower
         assert all(finding.low < factor < finding.high for finding in slower)
-        assert all(PLANTS[scope](time.pair.b, time.metric) for finding in slower for time in finding.times)
+        assert all(PLANTS[scope](msgspec.structs.asdict(finding.pair.b), finding.metric) for finding in slower)
         assert comparison.failures(0.1)
         assert not comparison.failures(0.7)
         assert not compared(scaled(b, factor, PLANTS[scope]), a).failures(0.1)
@@ -165,7 +172,7 @@ def test_drift_hides_neither_one_slower_metric_nor_a_large_shift():
 def test_a_gain_in_one_experiment_does_not_hide_a_loss_in_another():
     a = run_of(1)
     b = scaled(scaled(a, 1.3, PLANTS["experiment"]), 0.1, lambda record, metric: record["experiment"] == "alpha")
-    verdicts = [finding.verdict for finding in compared(a, b).in_scope("experiment")]
+    verdicts = [finding.verdict for finding in compared(a, b).findings["experiment"]]
     assert verdicts == ["faster", "slower", "unclear"]
 
 
@@ -184,11 +191,11 @@ def test_lower_noise_gives_a_sharper_answer(compare):
 
 
 def test_one_metric_of_one_stored_point_is_found_among_thousands():
-    stored = list(Store(ROOT / "results" / "reference").read().records.values())
+    stored = [json.loads(entry.text) for entry in Store(ROOT / "results" / "reference").read().current.values()]
     chosen = next(each for each in stored if len(each["metrics"].get("encrypt", {}).get("samples", [])) == 5)
     comparison = compared(stored, scaled(stored, 1.3, lambda record, metric: record is chosen and metric == "encrypt"))
-    (found,) = [finding for finding in comparison.in_scope("time") if finding.is_change]
-    assert (found.times[0].pair.a["id"], found.times[0].metric) == (chosen["id"], "encrypt")
+    (found,) = changes(comparison, "time")
+    assert (found.pair.a.id, found.metric) == (chosen["id"], "encrypt")
     assert len(comparison.pairing.pairs) == len(stored)
     assert not comparison.differences
 
@@ -196,9 +203,9 @@ def test_one_metric_of_one_stored_point_is_found_among_thousands():
 def test_pairs_are_exact_first_and_then_nearest_in_their_settings():
     a = [record(threads=1), record(threads=2), record(threads=4)]
     b = [record(threads=2, repeats=3), record(threads=4), record(threads=1, repeats=3), record(n=2)]
-    pairing = pair_records(a, b)
+    pairing = pair_results(results(*a), results(*b))
     assert [pair.settings for pair in pairing.pairs] == [{}, {"repeats": (5, 3)}, {"repeats": (5, 3)}]
-    assert pairing.only_b == [record(n=2)]
+    assert pairing.only_b == results(record(n=2))
 
 
 def test_several_candidates_are_never_paired(compare):
@@ -213,7 +220,7 @@ def test_several_candidates_are_never_paired(compare):
 def test_input_files_pair_by_their_contents():
     a = [record(file="a/x", inputs={"file": "1"}), record(file="y", inputs={"file": "2"})]
     b = [record(file="b/x", inputs={"file": "1"}), record(file="y", inputs={"file": "3"})]
-    assert [(pair.a, pair.b) for pair in pair_records(a, b).pairs] == [(a[0], b[0])]
+    assert [[pair.a, pair.b] for pair in pair_results(results(*a), results(*b)).pairs] == [results(a[0], b[0])]
 
 
 @pytest.mark.parametrize("status", ["wrong", "failed", "timeout", "out-of-memory", "skipped"])
@@ -280,5 +287,13 @@ def test_bad_input_is_refused(compare):
         compare([record()], [record()], *words, status=2)
     garbled = record()
     garbled["metrics"]["setup"]["samples"] = ["fast"]
-    assert "its metric setup is incomplete" in compare([record()], [garbled], status=2)
+    assert "does not have a record's form" in compare([record()], [garbled], status=2)
     assert "is not a store" in refusal("compare", "here", "there")
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 6, 31, 32])
+def test_the_drift_around_every_point_at_once_is_that_around_each_alone(count):
+    chance = np.random.default_rng(count)
+    for levels in (chance.normal(size=count), chance.integers(3, size=count) / 10):
+        alone = [_spread_around(levels, np.array([point])) for point in range(count)]
+        assert _spread_around_each(levels) == pytest.approx(np.array(alone), abs=1e-7)

@@ -1,27 +1,27 @@
 """The FENTEC family's security labels, in new records, old records and the report."""
 
-import json
-
+import msgspec
 import pytest
+from msgspec.structs import replace
 from support import ROOT, one
 
-from scripts.plot import claims, fentec
-from scripts.relabel.fentec import LABELS
-from scripts.sweep import published
-from scripts.sweep.families import experiments
-from scripts.sweep.security import FIELDS, security_of
+from cryptosweep.families import experiments, families, load_script
+from cryptosweep.inputs import claims, published
+from cryptosweep.model.record import Record
+from cryptosweep.model.security import Security
+from cryptosweep.store.labels import security_of
 
 PAPER = published.paper("fentec")
 
 
 def reference(experiment):
     lines = (ROOT / "results" / "reference" / "points" / f"{experiment}.jsonl").read_text().splitlines()
-    return [record for record in map(json.loads, lines) if record["status"] == "ok"]
+    return [record for record in map(msgspec.json.Decoder(Record).decode, lines) if record.is_ok]
 
 
 def test_every_scheme_has_a_label():
     own = {each.name for each in experiments().values() if each.family == "fentec"}
-    assert LABELS.keys() == own - {"gaussian", "pairing-rate"}
+    assert load_script(families()["fentec"].labels).LABELS.keys() == own - {"gaussian", "pairing-rate"}
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_the_reference_records_have_their_schemes_labels(experiment, keys, notio
 
 
 def test_the_reference_lwe_records_are_toys_but_at_n_2048():
-    labels = {(record["params"]["n"], security_of(record).level) for record in reference("ipfe-lwe")}
+    labels = {(record.params["n"], security_of(record).level) for record in reference("ipfe-lwe")}
     assert labels == {(256, "0 (toy)"), (256, "44 (toy)"), (2048, "128")}
 
 
@@ -63,19 +63,19 @@ def test_the_reference_lwe_records_are_toys_but_at_n_2048():
     [("selective", 1024, 105_549, 100, "120"), ("adaptive", 2048, 585_380, 283, "70 (toy)")],
 )
 def test_an_old_lwe_record_gets_the_bits_of_its_sizes(variant, n, m, modulus_bits, level):
-    record = {
-        "experiment": "ipfe-lwe",
-        "status": "ok",
-        "params": {"length": 10, "bound": 1000, "variant": variant, "n": n},
-        "derived": {"m": m, "modulus_bits": modulus_bits},
-        "security": {"bits": 250, "note": ""},
-    }
+    record = replace(
+        reference("ipfe-lwe")[0],
+        params={"length": 10, "bound": 1000, "variant": variant, "n": n},
+        derived={"m": m, "modulus_bits": modulus_bits},
+        security=Security(bits=250),
+    )
     assert security_of(record).level == level
 
 
+@pytest.mark.usefixtures("drivers")
 def test_the_default_lwe_dimension_is_a_toy_even_where_its_bits_are_most():
     security = one("ipfe-lwe", "length=1", "bound=1", "repeats=1")["security"]
-    assert None not in [security[name] for name in FIELDS]
+    assert None not in [security[name] for name in Security.__struct_fields__]
     assert (int(security["bits"]), security["standing"]) == (91, "toy")
     assert "MATZOV" in security["note"]
 
@@ -84,7 +84,7 @@ def test_the_report_says_that_the_lwe_dimension_is_a_guess_and_a_toy():
     items = [item for item in PAPER.items.values() if "ipfe-lwe" in item.series]
     assert len(items) >= 12
     for item in items:
-        layout = fentec.layout_of(item)
+        layout = load_script(ROOT / "scripts" / "plot" / "fentec.py").layout_of(item)
         assert "toy" in layout.remark
         for row in PAPER.rows(item) + PAPER.rows_in_text(item):
             assert ("guess" in row.our_note) == (row.scheme == "ipfe-lwe")

@@ -4,7 +4,7 @@ from math import log2, sqrt
 
 import pytest
 
-from scripts.relabel.lattice import Lwe, estimate_hardness
+from cryptosweep.model.lattice import Lwe, estimate_hardness
 
 
 def test_the_estimators_figures_for_kyber():

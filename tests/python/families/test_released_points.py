@@ -1,13 +1,16 @@
 """Each point that ef8f73c stored is still that point, and its old record gets today's security label."""
 
 import json
-from dataclasses import replace
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 from support import RELEASED, one
 
-from scripts.sweep.security import security_of
+from cryptosweep.model.record import Record
+from cryptosweep.store.labels import security_of
 
+pytestmark = pytest.mark.usefixtures("drivers")
 PLACES = [
     pytest.param(f"{pack}:{number}", json.loads(line), id=f"{pack.stem}-{number}")
     for pack in sorted(RELEASED.glob("packed/points/*.jsonl"))
@@ -23,6 +26,6 @@ def test_a_released_point_keeps_its_id_its_answer_and_its_bytes_and_is_relabelle
     assert (new["id"], new["status"], new["output"]) == (old["id"], old["status"], old["output"])
     changed = {name for name in old["digests"] | new["digests"] if old["digests"].get(name) != new["digests"].get(name)}
     assert changed == (FINGERPRINTED if old["experiment"] in ("ipfe-lwe", "ipfe-ring-lwe") else set())
-    then, now = security_of(old), security_of(new)
+    then, now = (security_of(msgspec.convert(record, Record)) for record in (old, new))
     assert then.bits == pytest.approx(now.bits, abs=0.05)
     assert replace(then, bits=None, note="") == replace(now, bits=None, note="")

@@ -5,11 +5,13 @@ import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import pytest
 from support import NO_REPORT, RELEASED, ROOT, cryptosweep, history
 
-from scripts.sweep import grid, targets
-from scripts.sweep.store import Store
+from cryptosweep.inputs.targets import read_points
+from cryptosweep.model.record import Record
+from cryptosweep.store.store import Store
 
 STORES = {"loose": RELEASED / "loose", "packed": RELEASED / "packed", "reference": ROOT / "results" / "reference"}
 
@@ -23,7 +25,7 @@ def lines_of(store):
 def test_a_released_store_opens_whole_and_is_packed_and_merged_unchanged(name):
     stored = lines_of(STORES[name])
     contents = Store(STORES[name]).read()
-    assert (contents.records, contents.damaged) == (stored, {})
+    assert (contents.records, contents.damaged) == (msgspec.convert(stored, dict[str, Record]), {})
     shutil.copytree(STORES[name] / "points", "copy/points")
     cryptosweep("pack", "copy")
     cryptosweep("merge", STORES[name], "copy", "--into", "merged")
@@ -33,10 +35,11 @@ def test_a_released_store_opens_whole_and_is_packed_and_merged_unchanged(name):
 
 def test_the_released_sweeps_name_the_same_points():
     sweeps = [str(path) for path in RELEASED.glob("sweeps/*.yaml")]
-    points = grid.expand([entry for sweep in sweeps for entry in targets.entries_of(sweep, Path())], {})
+    points = read_points(sweeps, [], {})
     assert {point.id for point in points} == lines_of(STORES["loose"]).keys() | lines_of(STORES["packed"]).keys()
 
 
+@pytest.mark.usefixtures("drivers")
 def test_a_released_store_is_resumed():
     shutil.copytree(STORES["loose"], "store")
     run = ("run", RELEASED / "sweeps" / "loose.yaml", "--out", "store", "--keep-stale", *NO_REPORT)

@@ -1,66 +1,26 @@
 """No measurement is destroyed, and none that was changed passes for a record."""
 
 import csv
+import hashlib
 import itertools
 import json
+import os
 import random
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from support import NO_REPORT, counts, cryptosweep, history, one, records, refusal, sweep_of, with_provenance
+from store_support import command, current, everything_in, joined, made, measured, same, typed
+from support import NO_REPORT, ROOT, counts, cryptosweep, history, records, refusal, sweep_of
 
-from scripts.sweep import cli
-from scripts.sweep.integrity import Damaged, Place, parse_record, sealed
-from scripts.sweep.store import Store
-
-
-@pytest.fixture(scope="module")
-def measured():
-    return one("faulty", "n=1", "rate=1")
-
-
-@pytest.fixture
-def made(measured):
-    def record(status, day, cpu="Alpha", build="b"):
-        result = {"status": status, "reason": f"on day {day}", "metrics": {}} if status != "ok" else {}
-        cpu = cpu if status in ("ok", "wrong") else None
-        started = f"2026-01-{day:02}T00:00:00.000+00:00"
-        return with_provenance(measured | result, started=started, cpu=cpu, build=build, host=f"{cpu}-host")
-
-    return record
-
-
-@pytest.fixture
-def command(capsys):
-    def run(*words, status=0):
-        outcome = cli.main(list(words))
-        printed = "".join(capsys.readouterr())
-        assert outcome == status, printed
-        return printed
-
-    return run
-
-
-def joined(folder, *stored):
-    """As `cat` joins packs."""
-    Path(folder, "points").mkdir(parents=True)
-    Path(folder, "points/faulty.jsonl").write_text("".join(json.dumps(record) + "\n" for record in stored))
-    return folder
-
-
-def current(folder):
-    paths = Path(folder).glob("points/**/*.json*")
-    return [json.loads(line) for path in paths for line in path.read_text().splitlines()]
-
-
-def same(first, second):
-    return sorted(map(json.dumps, first)) == sorted(map(json.dumps, second))
-
-
-def everything_in(folder):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+from cryptosweep.model.errors import BadInput
+from cryptosweep.store import scan
+from cryptosweep.store.integrity import Damaged, checksum_of, parse_record, sealed
+from cryptosweep.store.reading import read_record
+from cryptosweep.store.store import Store
 
 
 @pytest.mark.parametrize(
@@ -77,11 +37,11 @@ def everything_in(folder):
         ("timeout failed", 1),
     ],
 )
-def test_one_rule_picks_the_current_record_in_any_order(made, command, statuses, winner):
+def test_one_rule_picks_the_current_record_in_any_order(statuses, winner):
     stored = [made(status, day) for day, status in enumerate(statuses.split(), start=1)]
     for number, order in enumerate(itertools.permutations(stored)):
         packed = joined(f"cat-{number}", *order)
-        assert list(Store(Path(packed)).read().records.values()) == [stored[winner]]
+        assert list(Store(Path(packed)).read().records.values()) == [typed(stored[winner])]
         command("pack", packed)
         for place, record in enumerate(order):
             command("merge", joined(f"part-{number}-{place}", record), "--into", f"merged-{number}")
@@ -90,14 +50,14 @@ def test_one_rule_picks_the_current_record_in_any_order(made, command, statuses,
             assert same(history(folder), stored[:winner] + stored[winner + 1 :])
 
 
-def test_no_order_of_writing_packing_and_merging_loses_or_doubles_a_record(made, command):
+def test_no_order_of_writing_packing_and_merging_loses_or_doubles_a_record():
     chance = random.Random(12)
     written = []
     for folder in "ab":
         Path(folder, "points").mkdir(parents=True)
     for day in chance.sample(range(1, 29), 28):
         written.append(made(chance.choice(["ok", "wrong", "timeout", "skipped"]), day, chance.choice(["A", "B"])))
-        Store(Path(chance.choice("ab"))).write(written[-1])
+        Store(Path(chance.choice("ab"))).add(typed(written[-1]))
         command(
             *chance.choice([("pack", "a"), ("pack", "b"), ("merge", "a", "--into", "b"), ("merge", "a", "--into", "a")])
         )
@@ -105,6 +65,7 @@ def test_no_order_of_writing_packing_and_merging_loses_or_doubles_a_record(made,
     assert same(current("all") + history("all"), written)
 
 
+@pytest.mark.usefixtures("drivers")
 def test_a_copied_skip_does_not_cost_the_packed_record():
     sweep = sweep_of({"n": 1, "estimate": 5}, {"n": 2, "estimate": 5})
     cryptosweep("run", sweep, "--out", "A", *NO_REPORT)
@@ -117,6 +78,7 @@ def test_a_copied_skip_does_not_cost_the_packed_record():
     assert same(history("A"), records("B"))
 
 
+@pytest.mark.usefixtures("drivers")
 def test_a_rerun_that_times_out_fails_the_run_and_the_good_record_stays():
     diary = Path("diary").absolute()
     Path("diary.go").touch()
@@ -138,7 +100,7 @@ def test_a_rerun_that_times_out_fails_the_run_and_the_good_record_stays():
     assert good[0] in history()
 
 
-def test_merge_keeps_every_machine_and_no_command_picks_one_in_silence(made, command):
+def test_merge_keeps_every_machine_and_no_command_picks_one_in_silence():
     alpha, beta = made("ok", 1, "Alpha 9"), made("ok", 2, "Beta 7")
     sources = joined("a", alpha), joined("b", beta)
     before = [everything_in(source) for source in sources]
@@ -164,7 +126,7 @@ def test_merge_keeps_every_machine_and_no_command_picks_one_in_silence(made, com
     assert "the records are from Alpha 9; Beta 7" in command("report", "all", "--machine", "gamma", status=2)
 
 
-def test_merge_names_what_it_cannot_read_and_takes_the_rest(made, command):
+def test_merge_names_what_it_cannot_read_and_takes_the_rest():
     joined("a", made("ok", 1), {"format": 1})
     assert "a/points/faulty.jsonl:2 is damaged" in command("merge", "a", "--into", "all", status=1)
     assert current("all") == [made("ok", 1)]
@@ -172,26 +134,26 @@ def test_merge_names_what_it_cannot_read_and_takes_the_rest(made, command):
     assert not Path("other").exists()
 
 
-def test_an_older_builds_good_record_does_not_vouch_for_a_build_that_fails(made, command):
+def test_an_older_builds_good_record_does_not_vouch_for_a_build_that_fails():
     joined("a", made("ok", 1))
     joined("b", made("ok", 1), made("failed", 2, build="edited"))
     assert "failed: faulty" in command("status", "b", status=1)
     assert "went wrong or did not finish in B" in command("compare", "a", "b", "--fail-slower", "10%", status=1)
 
 
-def test_nor_for_one_that_was_skipped(made, command):
+def test_nor_for_one_that_was_skipped():
     joined("a", made("ok", 1))
     joined("b", made("ok", 1), made("skipped", 2, build="edited"))
     pairs = json.loads(command("compare", "a", "b", "--json"))
     assert (pairs["findings"], [each["b"] for each in pairs["differences"]]) == ([], ["skipped: on day 2"])
 
 
-def test_an_older_checkouts_failure_does_not_count_against_todays_build(made, measured, command):
-    joined("a", made("ok", 1, build=measured["provenance"]["build"]), made("timeout", 2))
+def test_an_older_checkouts_failure_does_not_count_against_todays_build():
+    joined("a", made("ok", 1, build=measured()["provenance"]["build"]), made("timeout", 2))
     assert "A later attempt did not finish for 1" in command("status", "a")
 
 
-def test_the_table_has_stale_numbers_marked_and_the_failures_behind_them(made, command):
+def test_the_table_has_stale_numbers_marked_and_the_failures_behind_them():
     stored = made("wrong", 1, "Alpha"), made("ok", 2, "Beta"), made("failed", 3, build="edited")
     assert "from Alpha are kept too, with 1 wrong answer" in command("merge", joined("a", *stored), "--into", "all")
     with open("all/measurements.csv") as file:
@@ -215,7 +177,7 @@ def changed(record, *path, to):
         (("params", "threads"), 8, "parameters do not give its id"),
         (("metrics", "encrypt", "value"), 1.5, "not the median"),
         (("metrics", "encrypt", "samples"), [1.5], "not the median"),
-        (("metrics", "encrypt", "samples"), ["1"], "incomplete"),
+        (("metrics", "encrypt", "samples"), ["1"], "got `str`"),
         (("experiment",), "../faulty", "cannot name a file"),
         (("metrics", "peak_memory", "value"), 1, None),
         (("output",), "2", None),
@@ -223,22 +185,22 @@ def changed(record, *path, to):
         (("security", "bits"), 256, None),
     ],
 )
-def test_a_record_that_was_changed_is_damaged(measured, path, value, without_a_checksum):
+def test_a_record_that_was_changed_is_damaged(path, value, without_a_checksum):
     with pytest.raises(Damaged):
-        parse_record(changed(measured, *path, to=value), Place(Path()))
+        parse_record(changed(measured(), *path, to=value))
     if without_a_checksum:
-        old = {name: field for name, field in measured.items() if name != "checksum"}
+        old = {name: field for name, field in measured().items() if name != "checksum"}
         with pytest.raises(Damaged, match=without_a_checksum):
-            parse_record(changed(old, *path, to=value), Place(Path()))
+            parse_record(changed(old, *path, to=value))
 
 
-def test_a_record_that_was_only_printed_again_is_not(measured):
-    as_jq_prints = json.loads(re.sub(r"\.0(?=[,}])", "", json.dumps(measured)))
+def test_a_record_that_was_only_printed_again_is_not():
+    as_jq_prints = json.loads(re.sub(r"\.0(?=[,}])", "", json.dumps(measured())))
     assert type(as_jq_prints["params"]["rate"]) is int
     for record in (as_jq_prints, {name: field for name, field in as_jq_prints.items() if name != "checksum"}):
         text = "\ufeff" + json.dumps(record, indent=2, sort_keys=True).replace("\n", "\r\n")
-        assert parse_record(text.encode(), Place(Path())) == record
-    assert sealed(as_jq_prints) == measured
+        assert parse_record(text.encode()) == typed(record)
+    assert sealed(typed(as_jq_prints)).checksum == measured()["checksum"]
 
 
 def test_a_run_does_not_overwrite_the_users_own_table_or_page():
@@ -252,7 +214,7 @@ def test_a_run_does_not_overwrite_the_users_own_table_or_page():
 
 @pytest.mark.parametrize("name", ["index.html", "tables/fife-table-5.2.tex"])
 @pytest.mark.parametrize("is_edited", [False, True])
-def test_a_report_overwrites_only_what_it_made(made, command, name, is_edited):
+def test_a_report_overwrites_only_what_it_made(name, is_edited):
     report = ("report", joined("a", made("ok", 1)), "--item", "fife:table-5.2", "--out", "site")
     if is_edited:
         command(*report)
@@ -268,10 +230,94 @@ def test_a_report_overwrites_only_what_it_made(made, command, name, is_edited):
     assert Path("site/notes.txt").read_text() == "mine"
 
 
-def test_a_report_without_a_manifest_is_known_by_its_page(made, command):
+def test_a_report_without_a_manifest_is_known_by_its_page():
     report = ("report", joined("a", made("ok", 1)), "--item", "fife:table-5.2", "--out", "site")
     command(*report)
     Path("site/cryptosweep-manifest").unlink()
     Path("site/tables/fife-table-5.2.csv").write_text("of an earlier store")
     command(*report)
     assert "ciphertext" in Path("site/tables/fife-table-5.2.csv").read_text()
+
+
+def test_a_checksum_is_the_hash_of_the_sorted_json_with_whole_numbers_as_integers():
+    text = b'{"b": [600.0, 1e-5, 1E22], "checksum": "x", "a": "\xc3\xa9"}'
+    assert checksum_of(text) == hashlib.sha256(b'{"a": "\\u00e9", "b": [600, 1e-05, 1%s]}' % (b"0" * 22)).hexdigest()
+
+
+@pytest.mark.parametrize("label", ["caf\u00e9", "not UTF-8: \udce9", '1.0, "2.0}', "x" * 40_000], ids=range(4))
+def test_any_text_survives_in_a_record(label):
+    store, record = Store(Path()), typed(measured(label=label))
+    store.add(record)
+    assert store.read().records == {record.id: record}
+    assert read_record(str(store.file_of("faulty", record.id))) == record
+
+
+def test_a_field_that_was_added_is_damage():
+    with pytest.raises(Damaged, match="checksum"):
+        parse_record(changed(measured(), "provenance", "extra", to=None))
+
+
+def test_fields_of_a_later_release_are_kept_when_records_move():
+    stored = [made("ok", 1), made("ok", 2)]
+    for record in stored:
+        record["metrics"]["encrypt"]["interval"] = record["later"] = [1e-05, 2**70]
+        record["checksum"] = checksum_of(json.dumps(record).encode())
+    command("merge", joined("a", *stored), "--into", "b")
+    for folder in "ab":
+        command("pack", folder)
+        assert (current(folder), history(folder)) == (stored[1:], stored[:1])
+
+
+@pytest.mark.parametrize("newer", [{"format": 2}, {"format": 2, "metrics": []}])
+def test_a_newer_format_is_refused_and_left_untouched(newer):
+    joined("a", made("ok", 1), made("ok", 2) | newer)
+    before = everything_in("a/points")
+    assert "a/points/faulty.jsonl:2 has record format 2" in command("pack", "a", status=2)
+    assert everything_in("a/points") == before
+
+
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_a_run_finds_its_record_that_did_not_become_current(is_packed):
+    store, good, late = Store(Path("a")), made("ok", 1, run="first"), made("timeout", 2, run="second")
+    store.add(typed(good))
+    if is_packed:
+        command("pack", "a")
+    store.add(typed(late))
+    assert store.record_of_run("faulty", late["id"], "second") == typed(late)
+    assert store.record_of_run("faulty", late["id"], "third") is None
+    assert list(store.read_and_repair().records.values()) == [typed(good)]
+    assert (current("a"), history("a")) == ([good], [late])
+
+
+def test_a_store_that_is_read_in_chunks_by_several_processes_reads_the_same(monkeypatch):
+    lines = [json.dumps(measured(n=n)) for n in range(1, 41)]
+    lines[6], lines[20], lines[39] = "", lines[20].replace('"output": "1"', '"output": "2"'), lines[39][:99]
+    store = Store(Path(joined("a")))
+    Path("a/points/faulty.jsonl").write_text("\n".join(lines))
+    for n in range(41, 50):
+        store.add(typed(measured(n=n)))
+    whole = store.read()
+    monkeypatch.setattr(scan, "_CHUNK_BYTES", 2000)
+    monkeypatch.setattr(scan, "_CHUNK_FILES", 2)
+    chunked = store.read()
+    assert (chunked.entries, chunked.damaged) == (whole.entries, whole.damaged)
+    assert [place.line for place in chunked.damaged] == [21, 40]
+    assert len(chunked.records) == 46
+    assert all(read_record(str(chunked.place_of(record))) == record for record in chunked.records.values())
+
+
+def test_the_lock_names_its_holder_and_ends_with_it():
+    store = Store(Path(joined("a")))
+    assert store.holder() is None
+    assert not Path("a/.lock").exists()
+    script = "import pathlib, cryptosweep.store.store as s; s.Store(pathlib.Path('a')).lock(); print(); input()"
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "src")}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-uc", script], env=environment, **pipes) as holder:
+        holder.stdout.readline()
+        assert store.holder().startswith(f"process {holder.pid} on ")
+        with pytest.raises(BadInput, match=f"in use by another run .process {holder.pid} "):
+            store.lock()
+        holder.kill()
+    assert store.holder() is None
+    store.lock()

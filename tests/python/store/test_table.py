@@ -1,0 +1,56 @@
+"""The tidy table, as a DataFrame and as measurements.csv."""
+
+import csv
+from pathlib import Path
+
+import pytest
+from store_support import command, everything_in, joined, made, measured
+from support import RELEASED, with_provenance
+
+from cryptosweep.model.errors import BadInput
+from cryptosweep.store.table import frame
+
+
+def test_the_frame_has_the_rows_and_columns_of_the_csv_file():
+    command("merge", str(RELEASED / "loose"), str(RELEASED / "packed"), "--into", "all")
+    before = everything_in("all")
+    table = frame("all")
+    assert everything_in("all") == before
+    with open("all/measurements.csv") as file:
+        rows = list(csv.DictReader(file))
+    assert list(table) == [*rows[0], "machine"]
+    assert [(row["id"], row["metric"]) for row in rows] == list(zip(table.id, table.metric.fillna(""), strict=True))
+    assert [float(row["value"]) for row in rows if row["value"]] == list(table.value.dropna())
+    assert table.security_bits.max() == 128
+    dtypes = {"length": "Int64", "value": "float64", "security_bits": "float64", "stale": "boolean", "unit": "string"}
+    assert {name: str(table[name].dtype) for name in dtypes} == dtypes
+
+
+def test_the_frame_keeps_text_and_every_digit():
+    large = measured(n=2**60 + 1, label="=1+1")
+    large["metrics"]["peak_memory"]["value"] = 2**53 + 1
+    table = frame(joined("a", with_provenance(large | {"derived": {"q": 2**80 + 1}}), measured()))
+    row = table[table.metric == "peak_memory"].iloc[0]
+    assert (row.n, row.value, row.derived_q, row.label) == (2**60 + 1, 2**53 + 1, 2**80 + 1, "=1+1")
+    assert table.machine.tolist() == ["Alpha"] * 4
+
+
+def test_a_parameter_never_takes_the_place_of_another_column():
+    command("merge", joined("a", measured(value=7, param_value=8, machine="mine")), "--into", "all")
+    row = frame("all").iloc[0]
+    assert (row.value, row.param_param_value, row.param_value) == (2.5e-05, 7, 8)
+    assert (row.machine, row.param_machine) == ("Alpha", "mine")
+    header = Path("all/measurements.csv").read_text().splitlines()[0].split(",")
+    assert len(set(header)) == len(header)
+
+
+def test_the_frame_names_damage_and_keeps_a_point_without_numbers():
+    with pytest.warns(UserWarning, match="faulty.jsonl:2 is damaged"):
+        table = frame(joined("a", made("timeout", 1), {"format": 1}))
+    assert (table.status.tolist(), table.value.isna().tolist()) == (["timeout"], [True])
+
+
+def test_an_empty_store_is_an_empty_frame_and_another_folder_is_refused():
+    assert frame(joined("a")).value.empty
+    with pytest.raises(BadInput, match="is not a store"):
+        frame(".")
