@@ -1,19 +1,21 @@
 import csv
 import hashlib
-import json
 import math
 from pathlib import Path
 
 import pytest
-from support import ROOT, cryptosweep, one, refusal, sweep_of
+from family_support import plot_script, stored, typed
+from support import cryptosweep, one, refusal, sweep_of
 
-from scripts.plot import bfe, handshakes
-from scripts.plot.cells import Records, cell_of, formula_value
-from scripts.plot.sections import item_section
-from scripts.sweep import driver, published
-from scripts.sweep.one import point_from_words
-from scripts.sweep.security import security_of
+from cryptosweep.analysis.cells import Records, cell_of
+from cryptosweep.analysis.formulas import formula_value
+from cryptosweep.inputs import published
+from cryptosweep.inputs.words import point_from_words
+from cryptosweep.report.sections import item_section
+from cryptosweep.store.labels import security_of
+from cryptosweep.toolchain import driver
 
+pytestmark = pytest.mark.usefixtures("drivers")
 BFE = published.paper("bfe")
 SMALL = ("punctures=50", "repeats=1", "operations=2")
 
@@ -47,10 +49,10 @@ def test_threads_change_no_leaf(leaves):
 
 def test_a_digest_covers_records_beyond_its_first_window():
     record = one("bfe", "construction=broadcast", "curve=bn-254", "filter_bits=140000", "repeats=1", "--keep", ".")
-    stored = Path("secret_key").read_bytes()
-    header = len(stored) - 32 * 140000
-    hashes = b"".join(hashlib.sha256(stored[at : at + 32]).digest() for at in range(header, len(stored), 32))
-    assert record["digests"]["secret_key"] == hashlib.sha256(stored[:header] + hashes).hexdigest()
+    key = Path("secret_key").read_bytes()
+    header = len(key) - 32 * 140000
+    hashes = b"".join(hashlib.sha256(key[at : at + 32]).digest() for at in range(header, len(key), 32))
+    assert record["digests"]["secret_key"] == hashlib.sha256(key[:header] + hashes).hexdigest()
 
 
 @pytest.mark.parametrize(
@@ -92,7 +94,7 @@ def test_a_full_key_refuses_and_the_point_is_still_right():
 def test_a_sync_in_memory_is_no_metric_and_the_times_say_so():
     record = one("tls13-bfe", "construction=broadcast", "repeats=1", "--scratch", "/dev/shm")
     assert "sync" not in record["metrics"]
-    assert "no sync" in cell_of(record, "first_byte").notes[0]
+    assert "no sync" in cell_of(typed(record), "first_byte").notes[0]
 
 
 def test_broadcast_loses_strength_as_its_filter_grows():
@@ -127,9 +129,7 @@ def test_the_bits_are_the_least_of_all_limits(point, bits, notion, assumption):
     ],
 )
 def test_a_reference_record_is_shown_with_its_true_bits(experiment, true_of_stored):
-    lines = (ROOT / f"results/reference/points/{experiment}.jsonl").read_text().splitlines()
-    good = [record for record in map(json.loads, lines) if record["status"] == "ok"]
-    assert {(record["security"]["bits"], security_of(record).bits) for record in good} == true_of_stored.items()
+    assert {(record.security.bits, security_of(record).bits) for record in stored(experiment)} == true_of_stored.items()
 
 
 @pytest.mark.parametrize(
@@ -176,10 +176,11 @@ def test_the_break_even_ping_lies_between_two_measured_ones():
 
     def lagging(seconds):
         full = record["metrics"]["first_byte"] | {"value": 1}
-        return record | {"metrics": {"first_byte": full | {"value": 1 + seconds}, "full_first_byte": full}}
+        return typed(record | {"metrics": {"first_byte": full | {"value": 1 + seconds}, "full_first_byte": full}})
 
-    assert handshakes.crossing({0: lagging(0.008), 5: lagging(0.003), 10: lagging(-0.002)}).value == pytest.approx(8)
-    assert "do not enclose" in handshakes.crossing({0: lagging(0.008), 5: lagging(0.003)}).missing
+    crossing = plot_script("bfe").crossing
+    assert crossing({0: lagging(0.008), 5: lagging(0.003), 10: lagging(-0.002)}).value == pytest.approx(8)
+    assert "do not enclose" in crossing({0: lagging(0.008), 5: lagging(0.003)}).missing
 
 
 def test_the_count_tables_and_traces_are_regenerated():
@@ -195,10 +196,10 @@ def test_the_count_tables_and_traces_are_regenerated():
 def test_no_other_thread_count_stands_in_for_a_row_of_the_thread_table():
     record = one("bfe", *SMALL, "trials=0")
     record["params"] |= {"punctures": 50000, "operations": None, "threads": 2}
-    stored = Records({record["id"]: record})
+    records = Records({record["id"]: typed(record)})
 
     def cells(item):
-        return item_section(BFE, BFE.items[item], bfe.layout_of(BFE.items[item]), stored).table.cells()
+        return item_section(BFE, BFE.items[item], plot_script("bfe").layout_of(BFE.items[item]), records).table.cells()
 
     assert all(cell.value is None for cell in cells("table-4.6"))
     assert any(cell.value is not None for cell in cells("table-4.4"))
@@ -212,4 +213,4 @@ def test_a_key_that_the_budget_cannot_hold_is_skipped_at_once():
 def test_trials_that_take_a_third_of_the_default_budget_are_not_skipped():
     """A trial was measured at about 0.5 microseconds, and there are eight steps."""
     point = point_from_words(["bfe", "construction=broadcast", "trials=5e7"], {})
-    assert 200 < driver.Driver.on_host("bfe", "conda").estimate([point])[0]["seconds"] < 600
+    assert 200 < driver.Driver.on_host("bfe", "conda").estimate([point])[0].seconds < 600

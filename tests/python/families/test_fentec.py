@@ -1,15 +1,15 @@
 import gzip
-import os
 import struct
 from pathlib import Path
 
 import pytest
+from family_support import typed
 from support import NO_REPORT, cryptosweep, one, records, refusal, sweep_of
 
-from scripts import environments
-from scripts.relabel import fentec as relabel
-from scripts.sweep import downloads, published
+from cryptosweep.families import families, load_script
+from cryptosweep.inputs import published
 
+pytestmark = pytest.mark.usefixtures("drivers")
 INNER_PRODUCTS = [
     "ipfe-ddh",
     "ipfe-ddh variant=selective modulus_bits=3072",
@@ -143,7 +143,7 @@ def test_the_workflow_fetches_mnist_and_the_network_learns():
     assert record["derived"] == {"trained_on": 4000, "test_set": 1000}
     assert record["metrics"]["clear_accuracy"]["value"] > 0.88
     assert record["params"]["train_images"] is None
-    assert record["security"] == relabel.LABELS["mnist"](record)
+    assert typed(record).security == load_script(families()["fentec"].labels).LABELS["mnist"](typed(record))
     assert record["provenance"]["libraries"]["mcl"] == "3.08"
     assert once("mnist images=1 curve=bn-254 tables=false threads=2 oversubscribe=true")["digests"] == record["digests"]
 

@@ -7,14 +7,15 @@ from math import comb, log2
 from pathlib import Path
 
 import pytest
-from support import RELEASED, ROOT, cryptosweep, one, records, refusal, sweep_of
+from family_support import plot_script, stored, typed
+from support import RELEASED, cryptosweep, one, records, refusal, sweep_of
 
-from scripts.plot import fife
-from scripts.plot.cells import Records
-from scripts.sweep import build
-from scripts.sweep.families import experiments
-from scripts.sweep.security import security_of
+from cryptosweep.analysis.cells import Records
+from cryptosweep.families import experiments
+from cryptosweep.store.labels import corrected, security_of
+from cryptosweep.toolchain import build
 
+pytestmark = pytest.mark.usefixtures("drivers")
 #: Of the garbled inner product of length 10 mod 8123: two for each of 1,840 ANDs, 1,690 half-gates and 13 outputs.
 ROWS = 2 * 1840 + 1690 + 13
 SCHEMES = ("ss", "stateful", "gvw", "gvw-instance")
@@ -27,11 +28,6 @@ def once(point):
 def ask(request, *words):
     done = subprocess.run([build.ensure_driver("fife"), *words], input=request, capture_output=True, text=True)
     return [json.loads(line) for line in done.stdout.splitlines()]
-
-
-def stored(experiment, folder=ROOT / "results" / "reference"):
-    lines = (folder / "points" / f"{experiment}.jsonl").read_text().splitlines()
-    return [record for record in map(json.loads, lines) if record["status"] == "ok"]
 
 
 @pytest.mark.parametrize(
@@ -104,20 +100,20 @@ def test_old_records_get_their_true_bits():
     for experiment in SCHEMES:
         for record in stored(experiment):
             label = security_of(record)
-            assert 0 < label.bits <= record["security"]["bits"]
-            assert label.bits <= 127 or record["params"]["encoding"] == "affine"
-            assert label.keys == ("secret" if record["params"]["cipher"].startswith("aes") else "public")
-    (record,) = [each for each in stored("stateful") if each["params"]["q"] == 850]
+            assert 0 < label.bits <= record.security.bits
+            assert label.bits <= 127 or record.params["encoding"] == "affine"
+            assert label.keys == ("secret" if record.params["cipher"].startswith("aes") else "public")
+    (record,) = [each for each in stored("stateful") if each.params["q"] == 850]
     assert (security_of(record).bits, security_of(record).collusion) == (pytest.approx(127 - log2(850 * ROWS)), 850)
 
 
 def test_an_old_record_pairs_with_a_new_one_in_the_other_encoding():
     old = stored("ss", RELEASED / "packed")
-    (garbled,) = [
-        each for each in old if each["params"]["encoding"] == "garbled" and each["params"]["cipher"] == "aes128"
-    ]
-    affine = once("ss length=2 encoding=affine")
-    (section,) = fife.own_sections(Records({record["id"]: record for record in (garbled, affine)}))
+    (garbled,) = [each for each in old if each.params["encoding"] == "garbled" and each.params["cipher"] == "aes128"]
+    affine = typed(once("ss length=2 encoding=affine"))
+    (section,) = plot_script("fife").own_sections(
+        Records({record.id: corrected(record) for record in (garbled, affine)})
+    )
     assert len(section.table.rows) == 1
 
 
@@ -174,10 +170,10 @@ def test_what_passes_planning_runs():
         for name, parameter in experiment.parameters.items():
             if name in ("repeats", "threads", "ranks", "backend", "cipher") or chosen.random() < 0.6:
                 continue
-            if parameter["type"] == "integer":
-                params[name] = max(chosen.choice(small[:3] if name in ("q", "D") else small), parameter["range"][0])
-            elif parameter["type"] in ("choice", "boolean"):
-                params[name] = chosen.choice(parameter.get("choices", [True]))
+            if parameter.type == "integer":
+                params[name] = max(chosen.choice(small[:3] if name in ("q", "D") else small), parameter.range[0])
+            elif parameter.type in ("choice", "boolean"):
+                params[name] = chosen.choice(parameter.choices or [True])
         return json.dumps({"experiment": experiment.name, "params": params})
 
     points = [drawn(each) for each in experiments().values() if each.family == "fife" for _ in range(12)]

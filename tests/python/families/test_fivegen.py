@@ -6,13 +6,19 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from family_support import stored, typed
 from support import NO_REPORT, ROOT, cryptosweep, one, records, refusal, sample, sweep_of
 
-from scripts.sweep import driver, families, measure, profile, published, targets
-from scripts.sweep.budget import Budget
-from scripts.sweep.one import point_from_words
-from scripts.sweep.security import security_of
+from cryptosweep import families
+from cryptosweep.execution import measure, profile
+from cryptosweep.execution.records import new_record
+from cryptosweep.inputs import published, targets
+from cryptosweep.inputs.words import point_from_words
+from cryptosweep.model.budget import Budget
+from cryptosweep.store.labels import security_of
+from cryptosweep.toolchain.driver import Driver
 
+pytestmark = pytest.mark.usefixtures("drivers")
 PROGRAMS = ROOT / "config" / "programs"
 TOY = ("lambda=20", "repeats=1")
 PARITY = {
@@ -158,9 +164,10 @@ def test_a_disk_without_room_is_found_out_before_the_work(monkeypatch, folder):
     Path("keep").mkdir()
     point = point_from_words(["ore", "mmap=gghlite"], {})
     conditions = measure.Conditions(profile.Profile(), 1, 2**33, 9 * 2**30, "scratch", "keep")
-    result, _ = measure.measure(point, driver.Driver.on_host("fivegen", "conda"), conditions)
-    assert result["status"] == "skipped"
-    assert f"{folder} has 1.00 GiB free" in result["reason"]
+    driver = Driver.on_host("fivegen", "conda")
+    record = measure.measure(new_record(point, driver, None, None), point, driver, conditions).record
+    assert record.status == "skipped"
+    assert f"{folder} has 1.00 GiB free" in record.reason
 
 
 def test_the_default_budget_takes_every_row_at_lambda_40_and_none_at_80():
@@ -168,11 +175,11 @@ def test_the_default_budget_takes_every_row_at_lambda_40_and_none_at_80():
     rows = paper.rows_printed_in(["table-8.1", "table-8.2", "table-8.3"])
     points = list({row.sources[0].point.id: row.sources[0].point for row in rows}.values())
     assert len(points) == 14
-    for point, estimate in zip(points, driver.Driver.on_host("fivegen", "conda").estimate(points), strict=True):
-        fits = all(estimate[name] <= limit for name, limit in vars(Budget()).items())
+    for point, estimate in zip(points, Driver.on_host("fivegen", "conda").estimate(points), strict=True):
+        fits = all(getattr(estimate, name) <= limit for name, limit in Budget().as_limits().items())
         assert fits == (point.params["lambda"] == 40), (str(point), estimate)
-        assert estimate["memory"] < 4e9
-    assert targets.entries_of("fivegen", Path())
+        assert estimate.memory < 4e9
+    assert targets.read_points(["fivegen"], [], {})
 
 
 def test_the_estimates_give_the_numbers_of_the_text():
@@ -234,10 +241,9 @@ def test_the_standing_follows_the_map_and_its_use(point, bits, standing, hides_f
 
 def test_no_reference_record_of_the_family_passes_for_secure():
     levels = {
-        (record["params"].get("mmap"), security_of(record).level)
+        (record.params.get("mmap"), security_of(record).level)
         for name in ("mmap", "ore", "3dnf", "point-obfuscation", "zimmerman", "ore-basic")
-        for record in map(json.loads, (ROOT / f"results/reference/points/{name}.jsonl").read_text().splitlines())
-        if record["status"] == "ok"
+        for record in stored(name)
     }
     assert levels == {("clt", "experimental"), ("gghlite", "broken"), (None, "40 (toy)")}
 
@@ -245,7 +251,8 @@ def test_no_reference_record_of_the_family_passes_for_secure():
 def test_an_old_record_of_a_program_gets_the_worse_standing():
     record = one("mife", written(PARITY), *TOY)
     assert record["security"]["standing"] == "experimental"
-    assert security_of(record | {"security": {"bits": None, "note": "experimental"}}).standing == "broken"
+    old = record | {"security": {"bits": None, "note": "experimental"}, "checksum": None}
+    assert security_of(typed(old)).standing == "broken"
 
 
 @pytest.mark.parametrize(

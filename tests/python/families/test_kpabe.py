@@ -10,12 +10,13 @@ from pathlib import Path
 import pytest
 from support import NO_REPORT, ROOT, cryptosweep, one, records, refusal, sweep_of
 
-from scripts import environments
-from scripts.sweep import build, published
-from scripts.sweep.machines import Machines
+from cryptosweep.execution.machines import Machines
+from cryptosweep.inputs import published
+from cryptosweep.toolchain import build, environments
 
+pytestmark = pytest.mark.usefixtures("drivers")
 POLICY = "policy=(developer and project) or (employee and not intern)"
-HAS_GPU = any(node.has_gpu for node in Machines.local().nodes)
+HAS_GPU = Machines.local().has_gpu
 GPU_CHECK = ROOT / "tests" / "gpu"
 SMALL = ("n=256", "gadget_base=64", "repeats=1")
 
@@ -143,7 +144,7 @@ def gpu_architectures(program):
 
 
 def with_cuda_tools():
-    tools = [str(environments.ensure(name) / "bin") for name in ("cuda", "main")]
+    tools = [str(environments.ensure(name) / "bin") for name in ("cuda", "toolchain")]
     return os.environ | {"PATH": os.pathsep.join([*tools, os.environ["PATH"]]), "CMAKE_GENERATOR": "Ninja"}
 
 

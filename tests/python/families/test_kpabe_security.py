@@ -1,31 +1,19 @@
 """The lattice ABE family's labels, old and new, and the attack on the paper's encryption."""
 
-import json
-
 import pytest
-from support import RELEASED, ROOT, cryptosweep, one, records, refusal, sweep_of
+from family_support import plot_script, stored, typed
+from support import RELEASED, cryptosweep, one, records, refusal, sweep_of
 
-from scripts.plot.cells import Records
-from scripts.plot.kpabe import own_sections
-from scripts.relabel.kpabe import with_true_metrics
-from scripts.sweep import published
-from scripts.sweep.security import security_of
+from cryptosweep.analysis.cells import Records
+from cryptosweep.inputs import published
+from cryptosweep.store.labels import corrected, security_of
 
+pytestmark = pytest.mark.usefixtures("drivers")
 ATTACKED = [2, 4, 8, 32]
 
 
-def reference(experiment):
-    lines = (ROOT / "results" / "reference" / "points" / f"{experiment}.jsonl").read_text().splitlines()
-    return [record for record in map(json.loads, lines) if record["status"] == "ok"]
-
-
-def released(experiment):
-    lines = (RELEASED / "packed" / "points" / f"{experiment}.jsonl").read_text().splitlines()
-    return [json.loads(line) for line in lines]
-
-
 def values(record):
-    return {name: metric["value"] for name, metric in record["metrics"].items()}
+    return {name: metric.value for name, metric in record.metrics.items()}
 
 
 def paper_sizes():
@@ -35,15 +23,15 @@ def paper_sizes():
 
 
 def test_a_hard_lattice_gives_no_more_bits_than_the_seed():
-    record = one("kpabe", "attributes=2", "n=8192", "gadget_base=1024", "repeats=1")
-    assert record["security"]["bits"] == values(record)["security_bits"] == 128
+    record = typed(one("kpabe", "attributes=2", "n=8192", "gadget_base=1024", "repeats=1"))
+    assert record.security.bits == values(record)["security_bits"] == 128
     assert values(record)["lattice_bits"] > 500
-    assert record["security"]["standing"] == "sound"
+    assert record.security.standing == "sound"
 
 
 def test_old_records_get_the_bits_of_todays_model():
-    by_n = {record["derived"]["n"]: record for record in released("kpabe")}
-    assert {n: int(record["security"]["bits"]) for n, record in by_n.items()} == {
+    by_n = {record.derived["n"]: record for record in stored("kpabe", RELEASED / "packed")}
+    assert {n: int(record.security.bits) for n, record in by_n.items()} == {
         256: 43,
         1024: 99,
         2048: 138,
@@ -52,22 +40,22 @@ def test_old_records_get_the_bits_of_todays_model():
     }
     levels = {n: security_of(record).level for n, record in by_n.items()}
     assert levels == {256: "0 (toy)", 1024: "96", 2048: "128", 4096: "127", 8192: "128"}
-    shown = {n: values(with_true_metrics(record))["security_bits"] for n, record in by_n.items()}
+    shown = {n: values(corrected(record))["security_bits"] for n, record in by_n.items()}
     assert shown == {256: 0, 1024: 96, 2048: 128, 4096: 127, 8192: 128}
 
 
 def test_an_old_records_metrics_are_shown_as_a_new_ones():
-    old = next(record for record in released("kpabe-parameters") if record["params"]["n"] == 4096)
-    new = one("kpabe-parameters")
+    old = next(record for record in stored("kpabe-parameters", RELEASED / "packed") if record.params["n"] == 4096)
+    new = typed(one("kpabe-parameters"))
     assert values(old)["security_bits"] > 128
     for name in ("security_bits", "lattice_bits"):
-        assert values(with_true_metrics(old))[name] == pytest.approx(values(new)[name])
-    assert with_true_metrics(new) == new
+        assert values(corrected(old))[name] == pytest.approx(values(new)[name])
+    assert corrected(new) == new
 
 
 def test_the_report_does_not_show_an_old_point_that_asked_for_128_bits_as_having_them():
-    asked = [record for record in reference("kpabe") if record["params"]["security"] == 128]
-    for section in own_sections(Records({record["id"]: record for record in asked})):
+    asked = [record for record in stored("kpabe") if record.params["security"] == 128]
+    for section in plot_script("kpabe").own_sections(Records({record.id: record for record in asked})):
         for _, _, n, k, level in section.table.rows:
             assert level == ("127" if (n, k) == ("4096", "110") else "128")
 
@@ -93,11 +81,11 @@ def test_a_sweep_is_refused_before_any_point_runs(point, cause):
 
 @pytest.mark.parametrize("attributes", [2, *(pytest.param(count, marks=pytest.mark.full) for count in ATTACKED[1:])])
 def test_the_attack_reads_the_papers_ciphertext_and_not_ours(attributes):
-    record = one("kpabe-attack", f"attributes={attributes}", "repeats=1")
-    assert (record["status"], record["output"], record["security"]["standing"]) == ("ok", "recovered", "broken")
-    assert record["derived"] == paper_sizes()[attributes]
+    record = typed(one("kpabe-attack", f"attributes={attributes}", "repeats=1"))
+    assert (record.status, record.output, record.security.standing) == ("ok", "recovered", "broken")
+    assert record.derived == paper_sizes()[attributes]
     assert values(record)["wrong_bits_printed"] == 0
-    assert values(record)["wrong_bits_repaired"] == pytest.approx(record["derived"]["n"] / 2, rel=0.2)
+    assert values(record)["wrong_bits_repaired"] == pytest.approx(record.derived["n"] / 2, rel=0.2)
 
 
 def test_the_attack_is_not_claimed_at_the_papers_other_sizes():
