@@ -5,20 +5,18 @@ import json
 import math
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
-from msgspec import structs
+from msgspec import UNSET, Raw, Struct, structs
 
 from ..families import experiments
 from ..model.errors import BadInput
 from ..model.point import point_id
-from ..model.record import FORMAT, Record
+from ..model.record import FORMAT, Metric, Record
 
 _RECORD = msgspec.json.Decoder(Record)
-_WITH_FLOATS_AS_WRITTEN = msgspec.json.Decoder(float_hook=msgspec.Raw)
-_SORTED = msgspec.json.Encoder(order="sorted")
-_FILE_NAME = re.compile(r"[^./\0][^/\0]*")
+_FILE_NAMES = re.compile(r"[^./\0][^/\0]*/[^./\0][^/\0]*")
 
 
 class Damaged(Exception):
@@ -51,13 +49,14 @@ def to_json(record: Record) -> str:
 
 
 def from_json(text: bytes) -> Record:
-    try:
-        record = _RECORD.decode(text)
-    except (ValueError, RecursionError):
-        record = _from_unusual_json(text)
-    if record.format > FORMAT:
-        raise NewerFormat(record.format)
-    return record
+    # msgspec would fill in a missing format, and pass over invalid UTF-8 in a field that it does not know.
+    if b'"format"' in text and text.isascii():
+        try:
+            if (record := _RECORD.decode(text)).format <= FORMAT:
+                return record
+        except (ValueError, RecursionError):
+            pass
+    return _from_unusual_json(text)
 
 
 def _from_unusual_json(text: bytes) -> Record:
@@ -66,7 +65,9 @@ def _from_unusual_json(text: bytes) -> Record:
         fields = json.loads(text)
     except (ValueError, RecursionError):
         raise Damaged("it is not valid JSON") from None
-    if isinstance(fields, dict) and isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
+    if not isinstance(fields, dict) or not isinstance(fields.get("format"), int):
+        raise Damaged("it has no format number")
+    if fields["format"] > FORMAT:
         raise NewerFormat(fields["format"])
     try:
         record = msgspec.convert(fields, Record)
@@ -90,15 +91,32 @@ def checksum_of(text: bytes) -> str:
     return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
+def _in_sorted_order(model: type[Struct], **types: object) -> Any:
+    """A Struct with the model's fields, untyped unless they are given."""
+    fields: Any = [(name, types.get(name, Any), UNSET) for name in sorted(model.__struct_fields__)]
+    return msgspec.defstruct(model.__name__, fields, forbid_unknown_fields=True, gc=False)
+
+
+# msgspec spells floats otherwise than the json module does, so they stay the text that they were written as.
+_WRITTEN_METRIC = _in_sorted_order(Metric, samples=Raw, unit=Raw, basis=Raw)
+_AS_WRITTEN = msgspec.json.Decoder(
+    _in_sorted_order(Record, metrics=dict[str, _WRITTEN_METRIC]),  # type: ignore[valid-type]
+    float_hook=lambda text: Raw(text.removesuffix(".0")),
+)
+_SORTING_KEYS = msgspec.json.Encoder(order="deterministic")
+
+
 def _checksum_as_written(text: bytes) -> str | None:
-    """A shortcut to `checksum_of`, four times as fast. It gives another hash if a tool has respelled a number."""
+    """A shortcut to `checksum_of`, four times as fast, for a record as cryptosweep writes it.
+
+    Another spelling of the same record gives another hash or none, so only a match tells anything.
+    """
     try:
-        fields = _WITH_FLOATS_AS_WRITTEN.decode(text)
+        fields = _AS_WRITTEN.decode(text)
     except (ValueError, RecursionError):
         return None
-    del fields["checksum"]
-    canonical = msgspec.json.format(_SORTED.encode(fields), indent=0)
-    return hashlib.sha256(canonical.replace(b'.0, "', b', "').replace(b".0}", b"}")).hexdigest()
+    fields.checksum = UNSET
+    return hashlib.sha256(msgspec.json.format(_SORTING_KEYS.encode(fields), indent=0)).hexdigest()
 
 
 def sealed(record: Record) -> Record:
@@ -129,7 +147,7 @@ def _check_id(record: Record) -> None:
 def parse_record(text: bytes) -> Record:
     """Raises Damaged or NewerFormat."""
     record = from_json(text)
-    if not (_FILE_NAME.fullmatch(record.id) and _FILE_NAME.fullmatch(record.experiment)):
+    if not _FILE_NAMES.fullmatch(f"{record.experiment}/{record.id}"):
         raise Damaged("its id or experiment cannot name a file")
     _check_medians(record)
     if record.checksum is None:

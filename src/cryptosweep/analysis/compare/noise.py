@@ -135,7 +135,7 @@ class Noise:
         sizes = np.bincount(groups).astype(float)
 
         def mean(values: Floats) -> Floats:
-            return np.bincount(groups, values) / sizes
+            return np.asarray(np.bincount(groups, values) / sizes)
 
         points, shift, drift, freedom = self._drift(groups)
         sampling = mean(self._variances) / points, _BORROWED_FREEDOM + sizes * mean(self._freedoms)

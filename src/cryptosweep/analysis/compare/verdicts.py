@@ -63,7 +63,7 @@ class Findings:
 
     def have(self, verdict: str) -> NDArray[np.bool_]:
         """Which are 'slower', or which are 'faster'."""
-        return np.logical_and(self.p < LEVEL, (self.ratio > 1) == (verdict == "slower"))
+        return (self.p < LEVEL) & (self.ratio > 1 if verdict == "slower" else self.ratio <= 1)
 
     @property
     def has_change(self) -> bool:
@@ -117,7 +117,7 @@ def _judged(scope: str, times: Times, noise: Noise | None, is_shift_real: bool) 
         nulls = noise.null_distributions((np.cumsum(has_test) - 1)[groups[is_tested]])
         if is_shift_real:
             nulls[0] = nulls[0]._replace(shift=0)
-        tests = len(SCOPES) * has_test.sum() * sum(np.isfinite(null.shift + null.freedom) for null in nulls)
+        tests = len(SCOPES) * has_test.sum() * np.sum([np.isfinite(null.shift + null.freedom) for null in nulls], 0)
         for null in nulls:
             # By Bonferroni all intervals hold at once, so each end may come from the test that is sharpest there.
             ends = _test(log_ratio[has_test], null, tests)
