@@ -8,6 +8,8 @@ import pytest
 from cluster import slurm_profile
 from support import NO_REPORT, cryptosweep, one, records, refusal, sweep_of
 
+from cryptosweep.model.errors import BadInput
+from cryptosweep.toolchain import container
 from cryptosweep.toolchain.driver import Driver
 
 GVW = {"N": 210, "t": 14, "length": 3}
@@ -58,6 +60,24 @@ def test_only_gpu_points_get_the_hosts_gpu():
     driver = Driver("/driver", "build", ["apptainer", "image.sif"])
     assert "--nv" in driver.command(set(), gpu=True)
     assert "--nv" not in driver.command(set())
+
+
+def test_an_image_offers_the_drivers_of_its_manifest(monkeypatch, tmp_path):
+    Path("apptainer").write_text("#!/bin/sh\nexec cat drivers.json\n")
+    Path("apptainer").chmod(0o755)
+    monkeypatch.setattr(container, "_apptainer", lambda: str(tmp_path / "apptainer"))
+    monkeypatch.setenv("CRYPTOSWEEP_CACHE", str(tmp_path))
+    image = Path("image.sif")
+    image.touch()
+    container.write_manifest({"kpabe": Driver("/inside/driver", "its build")})
+
+    (driver,) = container.drivers_in(image, ["kpabe"], on_gpu=set()).values()
+    assert (driver.path, driver.build) == ("/inside/driver", "its build")
+    assert driver.image_hash == f"sha256:{hashlib.sha256().hexdigest()}"
+    with pytest.raises(BadInput, match="no GPU kernels"):
+        container.drivers_in(image, ["kpabe"], on_gpu={"kpabe"})
+    with pytest.raises(BadInput, match="other fife experiments"):
+        container.drivers_in(image, ["fife"], on_gpu=set())
 
 
 def test_a_missing_image_is_refused():
