@@ -89,6 +89,9 @@ def check_large_stores(targets, record, kind):
             write_store(name, varied(record, STORED_POINTS, seed), layout == "packed")
         os.sync()
         for words, max_seconds, max_megabytes in ((("status", "a"), 5, 500), (("compare", "a", "b"), 30, 1500)):
+            # The targets are for the program and not for the disk, so the files must be in the page cache.
+            for path in (path for name in words[1:] for path in Path(name).rglob("*.json*")):
+                path.read_bytes()
             seconds, megabytes = time_and_memory(*words)
             targets.check(f"{words[0]} of {STORED_POINTS:,} {layout} {kind}", seconds, "at most", max_seconds, "s")
             targets.check("its memory", megabytes, "at most", max_megabytes, "MB")

@@ -13,9 +13,9 @@ from ..model.errors import BadInput, error_context, quoted
 from ..model.quantities import number
 from ..store.scan import collector_paused
 
-_GATE = "exit with 1 if B is significantly slower by more than this, gives another output, or fails where A is ok"
-_NOISE = "the least standard deviation between two runs of a point on these machines"
-_MACHINE = "only its records: part of a CPU's or GPU's name, or a host; give it twice for A's and then B's"
+_GATE = "Exit with 1 if B is significantly slower by more than this, gives another output, or fails where A is ok."
+_NOISE = "The least standard deviation between two runs of a point on these machines."
+_MACHINE = "Only its records: part of a CPU's or GPU's name, or a host; give it twice for A's and then B's."
 
 
 def _percentage(option: str, text: str, minimum: float, maximum: float) -> float:
@@ -28,14 +28,14 @@ def _percentage(option: str, text: str, minimum: float, maximum: float) -> float
 
 @collector_paused()
 def command(
-    a: Annotated[Path, Argument(metavar="A", help="the baseline's store")],
-    b: Annotated[Path, Argument(metavar="B", help="the store to judge; ratios are B/A")],
+    a: Annotated[Path, Argument(metavar="A", help="The baseline's store.")],
+    b: Annotated[Path, Argument(metavar="B", help="The store to judge; ratios are B/A.")],
     fail_slower: Annotated[str | None, Option(metavar="N%", help=_GATE)] = None,
     noise: Annotated[str, Option(metavar="N%", help=_NOISE)] = f"{DEFAULT_NOISE:.0%}",
     machine: Annotated[list[str] | None, Option(metavar="NAME", help=_MACHINE)] = None,
-    show_all: Annotated[bool, Option("--all", help="show every time, and cut no table short")] = False,
-    as_json: Annotated[bool, Option("--json", help="print everything as JSON")] = False,
-    csv: Annotated[Path | None, Option(metavar="FILE", help="also write everything as CSV")] = None,
+    show_all: Annotated[bool, Option("--all", help="Show every time, and cut no table short.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print everything as JSON.")] = False,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Also write everything as CSV.")] = None,
 ) -> int:
     """Set two stores side by side, and say which differences are real."""
     limit = None if fail_slower is None else _percentage("--fail-slower", fail_slower, 0, 100_000)

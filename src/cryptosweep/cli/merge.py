@@ -13,8 +13,8 @@ from ..store.store import Store
 
 
 def command(
-    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="a store, which is only read")],
-    into: Annotated[Path, typer.Option(metavar="DIR", help="a store, made if it is missing")],
+    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="A store, which is only read.")],
+    into: Annotated[Path, typer.Option(metavar="DIR", help="A store, made if it is missing.")],
 ) -> int:
     """Add the records of some stores to another; none is lost."""
     incoming = read_stores([Store.existing(source) for source in sources])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ..families import experiments
 from ..locations import PROGRAM
-from ..model.experiment import Params, assignments
+from ..model.experiment import assignments
 from ..model.record import Record
 from .contents import Contents
 from .store import Store
@@ -13,14 +13,10 @@ from .store import Store
 _MAX_SKIPS = 20
 
 
-def words_for(experiment: str, params: Params) -> list[str]:
-    """The arguments of `one`."""
-    known = experiments().get(experiment)
-    return [experiment, *assignments(known.non_default(params) if known else params)]
-
-
 def words_of(record: Record) -> list[str]:
-    return words_for(record.experiment, record.params)
+    """The arguments of `one` for this record."""
+    known = experiments().get(record.experiment)
+    return [record.experiment, *assignments(known.non_default(record.params) if known else record.params)]
 
 
 def failure_lines(store: Store, contents: Contents, records: Iterable[Record], limit: int | None = None) -> list[str]:

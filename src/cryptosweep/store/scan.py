@@ -1,36 +1,46 @@
 """Reads and checks every record under some stores' folders. A large store is read in chunks, on several cores."""
 
+import concurrent.futures
 import contextlib
 import functools
 import gc
+import io
+import multiprocessing
 import os
+import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
 from ..model.record import Record
+from ..processes import die_with
 from .contents import Contents, Entry
 from .integrity import Damaged, NewerFormat, Place, parse_record
 
 #: Gives what a command needs of a record, to be kept in place of its text; or None, to keep the text.
 Excerpt = Callable[[Record], object]
 
-_CHUNK_BYTES = 2**21
-_CHUNK_FILES = 500
-_USUAL_RECORD_BYTES = 2**15
-_MIN_PARALLEL_CHUNKS = 10
+_CHUNK_BYTES = 2**20
+_CHUNK_FILES = 200
+_MIN_PARALLEL_CHUNKS = 20
 _MAX_WORKERS = 4
 
 
-def _read_file(file: str) -> bytes:
-    """With half the system calls of Path.read_bytes. Only the end of a file gives a short read."""
-    descriptor = os.open(file, os.O_RDONLY)
+def _read_files(files: list[str]) -> dict[str, bytes]:
+    """All are asked for before any is read, which is over twice as fast where they must come from the disk."""
+    descriptors = {}
     try:
-        text = os.read(descriptor, _USUAL_RECORD_BYTES)
+        for file in files:
+            try:
+                descriptors[file] = os.open(file, os.O_RDONLY)
+            except FileNotFoundError:  # a run has moved it since the listing
+                continue
+            os.posix_fadvise(descriptors[file], 0, 0, os.POSIX_FADV_WILLNEED)
+        return {file: os.read(each, os.fstat(each).st_size) for file, each in descriptors.items()}
     finally:
-        os.close(descriptor)
-    return text if len(text) < _USUAL_RECORD_BYTES else Path(file).read_bytes()
+        for descriptor in descriptors.values():
+            os.close(descriptor)
 
 
 class _Chunk(Struct):
@@ -46,14 +56,11 @@ class _Chunk(Struct):
         """Lines are numbered from the chunk's start."""
         if self.span:
             descriptor, offset, length = self.span
-            for line, text in enumerate(os.pread(descriptor, length, offset).removesuffix(b"\n").split(b"\n"), 1):
+            for line, text in enumerate(io.BytesIO(os.pread(descriptor, length, offset)), 1):
                 yield self.files[0], line, text
-            return
-        for file in self.files:
-            try:
-                yield file, None, _read_file(file)
-            except FileNotFoundError:  # a run has moved it since the listing
-                continue
+        else:
+            for file, text in _read_files(self.files).items():
+                yield file, None, text
 
 
 class _Checked(Struct):
@@ -89,7 +96,7 @@ def _check(excerpt: Excerpt | None, chunk: _Chunk) -> _Checked:
     checked = _Checked([], [])
     for file, line, text in chunk.texts():
         checked.lines += 1
-        if line and (not text or text.isspace()):
+        if line and text.isspace():
             continue
         try:
             record = parse_record(text)
@@ -105,20 +112,22 @@ def _check(excerpt: Excerpt | None, chunk: _Chunk) -> _Checked:
     return checked
 
 
+def _start_worker(parent: int) -> None:
+    die_with(parent)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+
+
 def _check_all(chunks: list[_Chunk], excerpt: Excerpt | None) -> Iterable[_Checked]:
     check = functools.partial(_check, excerpt)
     workers = min(len(os.sched_getaffinity(0)), _MAX_WORKERS)
     size = sum(chunk.span[2] / _CHUNK_BYTES if chunk.span else len(chunk.files) / _CHUNK_FILES for chunk in chunks)
-    if workers == 1 or size < _MIN_PARALLEL_CHUNKS:
+    # A worker of the user's own pool is a daemon, which may have no children.
+    if workers == 1 or size < _MIN_PARALLEL_CHUNKS or multiprocessing.current_process().daemon:
         return map(check, chunks)
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    from ..processes import die_with
-
     # Forked workers inherit the open packs, and do not import the user's main script again.
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), die_with, (os.getpid(),)) as pool:
-        return list(pool.map(check, chunks))
+    fork = multiprocessing.get_context("fork")
+    with concurrent.futures.ProcessPoolExecutor(workers, fork, _start_worker, (os.getpid(),)) as pool:
+        return list(pool.map(check, chunks, chunksize=4))
 
 
 @contextlib.contextmanager

@@ -156,8 +156,9 @@ def test_a_planted_slowdown_is_caught_where_it_is(scope):
         comparison = compared(a, scaled(b, factor, PLANTS[scope]))
         slower = changes(comparison, scope)
         assert slower
+        by_id = {each["id"]: each for each in b}
         assert all(finding.low < factor < finding.high for finding in slower)
-        assert all(PLANTS[scope](msgspec.structs.asdict(finding.pair.b), finding.metric) for finding in slower)
+        assert all(PLANTS[scope](by_id[finding.pair.b.id], finding.metric) for finding in slower)
         assert comparison.failures(0.1)
         assert not comparison.failures(0.7)
         assert not compared(scaled(b, factor, PLANTS[scope]), a).failures(0.1)

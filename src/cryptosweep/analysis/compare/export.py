@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ... import files
-from ...model.experiment import Value
-from ...store.commands import words_for
+from ...model.experiment import Value, assignments
 from .comparison import Comparison, Side
 from .pairing import Pair
 from .results import ORIGIN, Result
@@ -22,7 +21,7 @@ Row = dict[str, Value]
 
 
 def label_of(result: Result) -> str:
-    return shlex.join(words_for(result.experiment, result.params))
+    return shlex.join([result.experiment, *assignments(result.given)])
 
 
 def settings_of(pair: Pair) -> str:

@@ -24,7 +24,7 @@ class Result(Struct, frozen=True, gc=False):
     experiment: str
     status: Status
     reason: str | None
-    params: Params
+    given: Params  #: the parameters that differ from their defaults
     settings: tuple[Value, ...]  #: in the order of SETTINGS
     work: str  #: names what is run, whatever the settings
     origin: tuple[str | None, ...]  #: in the order of ORIGIN
@@ -32,6 +32,11 @@ class Result(Struct, frozen=True, gc=False):
     exact: bytes  #: see `exact_values`
     times: tuple[tuple[str, bool, int], ...]  #: each time's name, whether it was measured, and its number of samples
     seconds: bytes  #: doubles: each time's value, followed by its samples
+
+    @property
+    def params(self) -> Params:
+        known = experiments().get(self.experiment)
+        return known.defaults | self.given if known else self.given
 
     def exact_values(self) -> tuple[Value, dict[str, str], list[int | float]]:
         """The output, the digests, and the value of each metric in `units`."""
@@ -61,6 +66,7 @@ def _work(record: Record, given: Params) -> str:
 def result_of(record: Record) -> Result:
     known, metrics, origin = experiments().get(record.experiment), metrics_of(record), record.provenance
     params = known.defaults | record.params if known else record.params
+    given = known.non_default(params) if known else params
     times = []
     seconds: list[float] = []
     for name, metric in metrics.items():
@@ -73,9 +79,9 @@ def result_of(record: Record) -> Result:
         sys.intern(record.experiment),
         record.status,
         record.reason,
-        params,
+        given,
         _shared(tuple(map(params.get, SETTINGS))),
-        _work(record, known.non_default(params) if known else params),
+        _work(record, given),
         _shared((origin.host, origin.cpu, origin.gpu, origin.backend, origin.commit, origin.build)),
         _shared(tuple([(name, metric.unit) for name, metric in metrics.items()])),
         pickle.dumps((record.output, record.digests, [metric.value for metric in metrics.values()])),

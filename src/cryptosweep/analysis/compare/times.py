@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...model.experiment import SETTINGS
 from .pairing import Pair
 from .results import Result
 from .statistics import Floats, Integers, variance_of_median
 
+_REPEATS = SETTINGS.index("repeats")
 _COLUMNS = np.dtype(
     [
         ("pair", np.intp),  # an index into the pairs
@@ -59,7 +61,7 @@ def _alike(pairs: list[Pair]) -> list[Integers]:
     for index, pair in enumerate(pairs):
         a, b = pair.a, pair.b
         if a.times and b.times:
-            groups[a.experiment, a.times, b.times, a.params.get("repeats"), "seed" in pair.settings].append(index)
+            groups[a.experiment, a.times, b.times, a.settings[_REPEATS], "seed" in pair.settings].append(index)
     return [np.array(indices) for indices in groups.values()]
 
 
@@ -82,7 +84,7 @@ def times_of(pairs: list[Pair]) -> Times:
                 # With one seed, a repeat does the same work on both sides, and what depends on its inputs cancels.
                 is_paired = a.shape == b.shape and "seed" not in first.settings
                 part["variance"], part["freedom"] = _variance(a, b, is_paired)
-                if is_paired and a.shape[1] == first.a.params.get("repeats"):
+                if is_paired and a.shape[1] == first.a.settings[_REPEATS]:
                     by_repeat.append(b - a)
             parts.append(part)
         if len(by_repeat) >= 3:
