@@ -98,7 +98,7 @@ def _in_sorted_order(model: type[Struct], **types: object) -> Any:
 
 
 # msgspec spells floats otherwise than the json module does, so they stay the text that they were written as.
-_WRITTEN_METRIC = _in_sorted_order(Metric, samples=Raw, unit=Raw, basis=Raw)
+_WRITTEN_METRIC = _in_sorted_order(Metric, samples=Raw)
 _AS_WRITTEN = msgspec.json.Decoder(
     _in_sorted_order(Record, metrics=dict[str, _WRITTEN_METRIC]),  # type: ignore[valid-type]
     float_hook=lambda text: Raw(text.removesuffix(".0")),

@@ -23,6 +23,8 @@ Excerpt = Callable[[Record], object]
 
 _CHUNK_BYTES = 2**20
 _CHUNK_FILES = 200
+#: Enough for nearly every record, which saves asking for its size.
+_READ_BYTES = 2**15
 _MIN_PARALLEL_CHUNKS = 20
 _MAX_WORKERS = 4
 
@@ -37,10 +39,11 @@ def _read_files(files: list[str]) -> dict[str, bytes]:
             except FileNotFoundError:  # a run has moved it since the listing
                 continue
             os.posix_fadvise(descriptors[file], 0, 0, os.POSIX_FADV_WILLNEED)
-        return {file: os.read(each, os.fstat(each).st_size) for file, each in descriptors.items()}
+        texts = {file: os.read(descriptor, _READ_BYTES) for file, descriptor in descriptors.items()}
     finally:
         for descriptor in descriptors.values():
             os.close(descriptor)
+    return {file: text if len(text) < _READ_BYTES else Path(file).read_bytes() for file, text in texts.items()}
 
 
 class _Chunk(Struct):
