@@ -12,6 +12,8 @@ include: "rules/common.smk"
 rule all:
     input:
         REPORT / "index.html",
+        # With a job left to do, the hooks run, and exit with 1 for as long as a point has failed.
+        [RUNS / session.run.options.run / "plan"] if session.has_failed else [],
     default_target: True
     localrule: True
 

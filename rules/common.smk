@@ -1,3 +1,4 @@
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -43,6 +44,11 @@ wildcard_constraints:
     version=r"[\w-]+",
 
 
+def any_of(names):
+    """A wildcard's constraint. With no names, as in a cluster's job, it matches nothing."""
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
 def family_to_build(wildcards):
     return DRIVERS[str(CACHE / "drivers" / wildcards.version / wildcards.name)]
 
@@ -67,6 +73,8 @@ def measured_batches(wildcards):
     """The Slurm executor refuses an MPI job of one task, so the two kinds have a rule each."""
     if not session.needs_plan:
         return []
+    # Snakemake would not make a missing input of a table that exists. Only the records can show that it is incomplete.
+    workflow.dag.forcerules.add(workflow.get_rule("plan"))
     run = session.run.options.run
     checkpoints.plan.get(run=run)
     ranks = enumerate(activity.plan_of(store, run).ranks, start=1)

@@ -8,6 +8,8 @@ rule build:
         update(CACHE / "drivers" / "{version}" / "{name}"),
     log:
         LOGS / "build" / "{version}" / "{name}.log",
+    wildcard_constraints:
+        version=any_of(Path(driver).parent.name for driver in DRIVERS),
     params:
         step=STEP,
         family=family_to_build,

@@ -8,8 +8,6 @@ from typing import Annotated
 
 import typer
 
-from ..execution import slurm
-from ..execution.plan import make_plan
 from ..families import extra_family_folders
 from ..model.quantities import format_size, three_digits
 from ..toolchain import build
@@ -36,14 +34,12 @@ def _build_now(run: Run, families: Iterable[str]) -> None:
 
 def _dry_run(run: Run) -> int:
     """Builds the drivers, since the estimates are theirs, and leaves the store alone."""
-    machines = run.machines
-    if run.profile.uses_slurm:
-        slurm.check_profile(run.profile)
+    run.check_site()
     _build_now(run, run.drivers)
     contents = run.store.read()
     pending = run.pending(contents)
     prepare_inputs(pending)
-    plan = make_plan(pending, run.drivers, run.profile, machines)
+    plan = run.plan(pending)
     tasks = [(shape, task) for shape, batch in plan.batches for task in batch]
     hours = sum(task.seconds * shape.cores_per_rank * shape.ranks for shape, task in tasks) / 3600
     memory = max((task.estimate.memory for _, task in tasks), default=0)

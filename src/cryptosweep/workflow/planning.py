@@ -10,7 +10,6 @@ from .. import files
 from ..execution import records
 from ..execution.activity import PlanSummary
 from ..execution.batch import Batch, Entry
-from ..execution.plan import make_plan
 from ..store.contents import cpu_models
 from ..toolchain import build
 from .run import Run
@@ -21,7 +20,7 @@ def write_plan(run: Run, folder: Path) -> None:
     options, profile, machines = run.options, run.profile, run.machines
     contents = run.store.read_and_repair()
     pending = run.pending(contents)
-    plan = make_plan(pending, run.drivers, profile, machines)
+    plan = run.plan(pending)
     replaced = {point.id for point in pending}
     staying = (record for record in contents.records.values() if record.id not in replaced)
     models = [] if options.mix_cpus else sorted(cpu_models(staying))

@@ -12,7 +12,7 @@ import msgspec
 from ..execution import slurm
 from ..execution.activity import job_logs, runs_folder, slurm_runs
 from ..execution.machines import Machines
-from ..execution.plan import machines_of, needs_measuring
+from ..execution.plan import Plan, machines_of, make_plan, needs_measuring
 from ..execution.profile import Profile, load_modules
 from ..inputs import targets
 from ..inputs.budgets import parse_budget_flags
@@ -24,7 +24,7 @@ from ..report.outputs import require_own_report
 from ..store.contents import Contents
 from ..store.store import Store
 from ..store.table import require_room_for_store
-from ..toolchain import container
+from ..toolchain import container, downloads, programs
 from ..toolchain.driver import Driver
 from .invocation import Invocation
 from .options import DEFAULT_SWEEP, RERUN_CHOICES, RunOptions
@@ -101,6 +101,15 @@ class Run(msgspec.Struct, dict=True):
             if needs_measuring(point, contents.outcome(point.id), self.build_of(point), rerun, keep_stale)
         ]
 
+    def can_estimate(self, point: Point) -> bool:
+        """Whether all that its driver needs for that is in the cache already."""
+        needed = [*map(downloads.folder_of, point.datasets), *map(programs.compiled_path, point.programs)]
+        driver = self.drivers[point.experiment.family]
+        return all(map(os.path.exists, needed if driver.container else [driver.path, *needed]))
+
+    def plan(self, points: list[Point]) -> Plan:
+        return make_plan(points, self.drivers, self.profile, self.machines)
+
     def cancel_jobs(self) -> int:
         runs = slurm_runs(self.store)
         return slurm.cancel_jobs(runs) if runs else 0
@@ -109,11 +118,15 @@ class Run(msgspec.Struct, dict=True):
         """After a failure. Snakemake restores a failed job's tables with a new date, which would pass them as current."""
         os.utime(self.store.points)
 
+    def check_site(self) -> None:
+        if self.profile.uses_slurm:
+            slurm.machines_of(self.profile)  # names the partitions, if the profile's is not among them
+            slurm.check_profile(self.profile)
+
     def open(self) -> None:
         """Locks the store until this process ends, and clears away what an earlier run left."""
+        self.check_site()
         if self.profile.uses_slurm:
-            _ = self.machines  # names the partitions, if the profile's is not among them
-            slurm.check_profile(self.profile)
             os.environ["SBATCH_THREADS_PER_CORE"] = "1"  # or two timed threads could be the halves of one core
         self.store.lock()
         if count := self.cancel_jobs():  # they would measure what this run is about to plan

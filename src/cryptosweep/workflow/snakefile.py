@@ -19,6 +19,7 @@ from ..inputs.targets import items_to_report
 from ..model.errors import BadInput, quoted
 from ..model.point import Point
 from ..model.record import Record
+from ..store.contents import Contents
 from ..toolchain.environments import SetupError
 from .invocation import Invocation
 from .options import DEFAULT_SWEEP, RunOptions
@@ -51,7 +52,7 @@ class Session:
         self.run = Run(RunOptions(out=str(config.get("out", RunOptions().out))), Profile())
         self.items: list[str] = []  #: of the page; none for the whole report
         self.pending: list[Point] = []
-        self.needs_plan = False
+        self.needs_plan = self.has_failed = False
         self._stale: list[Record] = []
         if workflow.is_main_process:
             with _plain_errors():
@@ -69,9 +70,16 @@ class Session:
         contents = self.run.store.read()
         self.pending = self.run.pending(contents)
         self._stale = stale_records(self.run, self.pending, contents)
-        # A failed point leaves the workflow unfinished, so that Snakemake keeps exiting with 1.
-        has_failed = any((record := contents.outcome(point.id)) and record.is_failure for point in self.run.points)
-        self.needs_plan = bool(self.pending or contents.damaged or has_failed)
+        self.needs_plan = bool(contents.damaged) or not self._would_skip_again(contents)
+        self.has_failed = any((record := contents.outcome(point.id)) and record.is_failure for point in self.run.points)
+
+    def _would_skip_again(self, contents: Contents) -> bool:
+        """Whether a plan would only repeat stored skips, for which nothing after it should be made again."""
+        run, stored = self.run, [contents.outcome(point.id) for point in self.pending]
+        reasons = {record.id: record.reason for record in stored if record and record.status == "skipped"}
+        if len(reasons) < len(stored) or not all(map(run.can_estimate, self.pending)):
+            return False
+        return not stored or reasons == {point.id: reason for point, reason in run.plan(self.pending).skipped}
 
     def _set_defaults(self) -> None:
         """They are not in profiles/default, which would outrank a site's profile."""

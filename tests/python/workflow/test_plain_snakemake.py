@@ -78,7 +78,7 @@ def test_editing_one_papers_script_remakes_only_its_items():
     before = {path: path.stat().st_mtime_ns for path in REPORT.glob("[tf]*/*")}
 
     os.utime("checkout/scripts/plot/kpabe.py")
-    assert rules_in(snakemake(*words, snakefile="checkout/Snakefile")) == {"plan", "report_kpabe", "page", "all"}
+    assert rules_in(snakemake(*words, snakefile="checkout/Snakefile")) == {"report_kpabe", "page", "all"}
     remade = {path.name for path, date in before.items() if path.stat().st_mtime_ns != date}
     assert remade == {path.name for path in before if path.name.startswith("kpabe-")} != set()
 
@@ -86,7 +86,7 @@ def test_editing_one_papers_script_remakes_only_its_items():
 def test_it_fails_for_as_long_as_a_point_has_failed():
     sweep = sweep_of({"n": 1}, {"n": 2, "fault": "wrong"})
     for already in (0, 2):
-        printed = snakemake("--config", f"sweep={sweep}", "--until", "collect", status=1)
+        printed = snakemake("--config", f"sweep={sweep}", "--until", "plan", "collect", status=1)
         assert f"1 ok, 1 wrong ({already} already stored)" in printed
 
 

@@ -26,6 +26,8 @@ from support import (
     wait_for,
 )
 
+from cryptosweep.locations import cache_directory
+
 GVW = {"N": 210, "t": 14, "length": 1}
 
 
@@ -36,6 +38,7 @@ def test_a_point_across_two_nodes_has_the_digests_of_one_rank(cluster):
     assert "jobs            3" in cryptosweep("run", sweep, *profile, "--dry-run", prefix=cluster.prefix).stdout
     cryptosweep("run", sweep, *profile, "--out", store, prefix=cluster.prefix)
     assert Path(store, "report/index.html").exists()
+    assert not list(cache_directory().glob("runs/*/owned")) and not Path("owned").exists()
     stored = {(record["params"]["ranks"], record["params"]["threads"]): record for record in records(store)}
     assert "needs 3 cores" in stored.pop((1, 3))["reason"]
     for (ranks, threads), record in stored.items():
