@@ -27,6 +27,8 @@ def command(
     """Make tables and figures from stored records; measures nothing."""
     reference = ROOT / _REFERENCE
     folders = stores or [reference if reference.exists() and not _LOCAL.exists() else _LOCAL]
+    if not IS_CHECKOUT and not (_REFERENCE / "points").exists():  # the name then means the installed package's store
+        folders = [reference if folder == _REFERENCE else folder for folder in folders]
     # An installed package is no place to write to.
     out = out or (_REFERENCE if folders[0] == reference and not IS_CHECKOUT else folders[0]) / "report"
     contents = read_stores([Store.existing(folder) for folder in folders], machine)

@@ -14,7 +14,7 @@ PROGRAMS = ROOT / "config" / "programs"
 # Their names are in the prelude, so they need no file.
 BUILTIN_MODULES = ("Cryptol", "Cryptol::Extras")
 
-# Wider than Cryptol's names, so that 3dnf.cry and comparison-mc.cry can be imported.
+# Wider than Cryptol's names, so that 2bits.cry and my-helpers.cry can be imported.
 MODULE_NAME = r"[A-Za-z0-9_][A-Za-z0-9_'-]*(?:::[A-Za-z0-9_][A-Za-z0-9_'-]*)*"
 NAME = r"[A-Za-z_][A-Za-z0-9_']*(?:::[A-Za-z_][A-Za-z0-9_']*)*"
 STRING = r'"(?:[^"\\\n]|\\.)*"'
