@@ -1,4 +1,4 @@
-# Made only for backend=cuda. The compiler of main.yaml is nvcc's host compiler.
+# Made only for backend=cuda. The compiler of toolchain.yaml is nvcc's host compiler.
 channels: [conda-forge, nodefaults]
 dependencies:
   - cuda-version=12.9

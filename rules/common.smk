@@ -75,7 +75,7 @@ def measured_batches(wildcards):
         return []
     # Snakemake would not make a missing input of a table that exists. Only the records can show that it is incomplete.
     workflow.dag.forcerules.add(workflow.get_rule("plan"))
-    run = session.run.options.run
+    run = session.run.options.run_id
     checkpoints.plan.get(run=run)
     ranks = enumerate(activity.plan_of(store, run).ranks, start=1)
     return [RUNS / run / ("batches" if count == 1 else "mpi-batches") / f"{batch}.jsonl" for batch, count in ranks]
@@ -93,7 +93,7 @@ def build_ids(wildcards):
 
 
 def sources_of_section(wildcards):
-    return chapters.sources_of(chapters.chapter_of(wildcards.name))
+    return chapters.sources_of(chapters.origin_of(wildcards.name).chapter)
 
 
 def parts_of_page(wildcards):

@@ -6,21 +6,19 @@ import os
 import sys
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field, structs
 
-from . import files
 from .locations import ROOT
 from .model.errors import BadInput, resolve_name
-from .model.experiment import Experiment
+from .model.experiment import Experiment, Params
 
 DECLARATION = "family.yaml"
 DESCRIPTION = "experiments.json"
 
 Sha256 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
-_Schema = TypeVar("_Schema")
 
 
 class Dataset(Struct, frozen=True, forbid_unknown_fields=True):
@@ -58,26 +56,11 @@ def family_folders() -> dict[str, Path]:
     return {folder.name: folder for folder in own + extra_family_folders()}
 
 
-def read_declaration(path: Path, schema: type[_Schema]) -> _Schema:
-    """A YAML file, checked against its schema. The paths in it start from its folder."""
-    import yaml  # slow to import, and most points need no declaration
-
-    def existing_file(_: type, name: object) -> Path:
-        if not isinstance(name, str) or not (path.parent / name).is_file():
-            raise ValueError(f"there is no file {name} in its folder")
-        return path.parent / name
-
-    try:
-        return msgspec.convert(yaml.safe_load(files.read_text(path)) or {}, schema, dec_hook=existing_file)
-    except yaml.MarkedYAMLError as error:
-        raise BadInput(f"{path}:{error.problem_mark.line + 1}: {error.problem}") from None
-    except (yaml.YAMLError, msgspec.ValidationError) as error:
-        raise BadInput(f"{path}: {error}") from None
-
-
 def read_family(folder: Path) -> Family:
+    from .schemas import read_yaml  # YAML is slow to import, and most points need no declaration
+
     path = folder / DECLARATION
-    declared = read_declaration(path, Declaration) if path.exists() else Declaration()
+    declared = read_yaml(path, Declaration) if path.exists() else Declaration()
     return Family(name=folder.name, folder=folder, **structs.asdict(declared))
 
 
@@ -122,3 +105,14 @@ def experiments() -> dict[str, Experiment]:
 
 def experiment_named(name: str) -> Experiment:
     return experiments()[resolve_name(name, experiments(), "experiment")]
+
+
+def with_defaults(experiment: str, params: Params) -> Params:
+    """A stored record may lack later parameters, and its experiment may be one that this release does not know."""
+    known = experiments().get(experiment)
+    return known.defaults | params if known else params
+
+
+def without_defaults(experiment: str, params: Params) -> Params:
+    known = experiments().get(experiment)
+    return known.non_default(params) if known else params

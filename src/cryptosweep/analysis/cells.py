@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from ..families import experiments, families
+from ..families import experiments, families, without_defaults
 from ..inputs.published import Row, Source
 from ..model.experiment import SETTINGS, Params, Value, assignments
 from ..model.record import Record
@@ -67,9 +67,7 @@ def is_measured_by_paper(row: Row) -> bool:
 
 def subject_of(experiment: str, params: Params) -> Params:
     """The parameters beyond the defaults that say what was run, and not how."""
-    known = experiments().get(experiment)
-    given = known.non_default(params) if known else params
-    return {name: value for name, value in given.items() if name not in SETTINGS}
+    return {name: value for name, value in without_defaults(experiment, params).items() if name not in SETTINGS}
 
 
 def numeric(value: Value) -> float:

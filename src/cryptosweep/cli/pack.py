@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from ..store.reading import tell_of_machines
-from ..store.store import Store
+from ..store.store import DEFAULT_STORE, Store
 
 
-def command(directory: Annotated[Path, typer.Argument(metavar="DIR")] = Path("results/local")) -> int:
+def command(directory: Annotated[Path, typer.Argument(metavar="DIR")] = DEFAULT_STORE) -> int:
     """Pack a store's records into one file an experiment."""
     store = Store.existing(directory)
     store.lock()

@@ -9,24 +9,24 @@ from typer import Argument, Option
 from ..locations import IS_CHECKOUT, ROOT
 from ..report.report import write_report
 from ..store.reading import read_stores, tell_of_machines
-from ..store.store import Store
+from ..store.store import DEFAULT_STORE, Store
 
-_LOCAL, _REFERENCE = Path("results/local"), Path("results/reference")
+_REFERENCE = Path("results/reference")
 
 
 def command(
     stores: Annotated[
-        list[Path] | None, Argument(metavar="[DIR]...", help="results/local, or else the reference results")
+        list[Path] | None, Argument(metavar="[DIR]...", help="results/local, or else the reference results.")
     ] = None,
-    item: Annotated[list[str] | None, Option(metavar="paper:item", help="only this table or figure")] = None,
+    item: Annotated[list[str] | None, Option(metavar="paper:item", help="Only this table or figure.")] = None,
     machine: Annotated[
-        str | None, Option(metavar="NAME", help="only its records: part of a CPU's or GPU's name, or a host")
+        str | None, Option(metavar="NAME", help="Only its records: part of a CPU's or GPU's name, or a host.")
     ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="the first store's report folder by default")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="The first store's report folder by default.")] = None,
 ) -> int:
     """Make tables and figures from stored records; measures nothing."""
     reference = ROOT / _REFERENCE
-    folders = stores or [reference if reference.exists() and not _LOCAL.exists() else _LOCAL]
+    folders = stores or [reference if reference.exists() and not DEFAULT_STORE.exists() else DEFAULT_STORE]
     if not IS_CHECKOUT and not (_REFERENCE / "points").exists():  # the name then means the installed package's store
         folders = [reference if folder == _REFERENCE else folder for folder in folders]
     # An installed package is no place to write to.

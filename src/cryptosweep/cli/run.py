@@ -10,13 +10,13 @@ import typer
 
 from ..families import extra_family_folders
 from ..model.quantities import format_size, three_digits
+from ..store.store import DEFAULT_STORE
 from ..toolchain import build
 from ..toolchain.driver import prepare_inputs
 from ..workflow import controller
 from ..workflow.detach import fork_into_background
 from ..workflow.invocation import Invocation
 from ..workflow.options import RunOptions
-from ..store.store import DEFAULT_STORE
 from ..workflow.run import Run
 from ..workflow.summary import announce_stale, stale_records, summarize, time_taken
 from .options import BudgetOption, ScratchOption, require_scratch

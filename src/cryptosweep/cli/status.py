@@ -13,7 +13,7 @@ from ..store.commands import failure_lines
 from ..store.contents import Contents
 from ..store.reading import machine_notice
 from ..store.scan import collector_paused
-from ..store.store import Store
+from ..store.store import DEFAULT_STORE, Store
 
 
 def _text_unless_ok(record: Record) -> bool | None:
@@ -32,7 +32,7 @@ def _unfinished(activity: Activity, contents: Contents) -> dict[str, str]:
 
 
 @collector_paused()
-def command(directory: Annotated[Path, typer.Argument(metavar="DIR")] = Path("results/local")) -> int:
+def command(directory: Annotated[Path, typer.Argument(metavar="DIR")] = DEFAULT_STORE) -> int:
     """Show a store's done, running, waiting and failed points."""
     store = Store.existing(directory)
     contents = store.read(_text_unless_ok)

@@ -65,7 +65,7 @@ def events_of(store: Store, run: str) -> list[list[Event]]:
     for log in (job_logs(store) / "measure" / run).glob("*.log"):
         with contextlib.suppress(FileNotFoundError):  # a retry removes it
             lines = _EVENT.findall(log.read_text(errors="replace"))
-            batches.append([Event(float(at), *words, float(guess), float(took)) for at, *words, guess, took in lines])
+            batches.append(msgspec.convert(lines, list[Event], strict=False))
     return batches
 
 

@@ -10,10 +10,10 @@ from ..locations import ROOT
 from ..model.errors import BadInput
 from ..model.experiment import format_value
 from ..model.quantities import number, plural
+from ..schemas import read_yaml, require_name, yaml_context
 from . import published
 from .mappings import Scalar
 from .published import Row
-from .schemas import read_yaml, require_name, yaml_context
 
 CLAIMS = ROOT / "config" / "claims"
 

@@ -13,10 +13,10 @@ from ..model.budget import Budget
 from ..model.errors import BadInput, quoted, resolve_name
 from ..model.experiment import format_value
 from ..model.point import Point
+from ..schemas import place_in, read_csv, read_yaml, require_name, yaml_context
 from .mappings import Item as Item
 from .mappings import Join, Mapping, Printed, Rule, Unprinted
 from .points import make_point
-from .schemas import place_in, read_csv, read_yaml, require_name, yaml_context
 from .values import parse_value
 
 PUBLISHED = ROOT / "config" / "published"

@@ -14,9 +14,9 @@ from ..families import DECLARATION, DESCRIPTION, experiments, families, load_scr
 from ..inputs import published
 from ..inputs.claims import claims_file
 from ..inputs.published import Item
-from ..inputs.schemas import require_name
 from ..locations import PACKAGE, ROOT
 from ..model.errors import BadInput
+from ..schemas import require_name
 from .errata import ERRATA
 
 CHOOSE, POINTS = "choose", "points"
@@ -120,14 +120,6 @@ def origin_of(name: str) -> Origin:
             origins[known] = origin
     require_name(name, origins, "table or figure")
     return origins[name]
-
-
-def chapter_of(name: str) -> str:
-    return origin_of(name).chapter
-
-
-def targets_behind(name: str) -> list[str]:
-    return origin_of(name).targets
 
 
 def _items_of(chapter: str) -> list[Item]:

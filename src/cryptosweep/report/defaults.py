@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..analysis.cells import cell_of, numeric
-from ..families import experiments
+from ..families import experiments, without_defaults
 from ..model.experiment import Value, assignments, format_value
 from ..model.record import Record
 from ..store.labels import security_of
@@ -159,7 +159,7 @@ def experiment_section(name: str, records: list[Record]) -> Section:
     telling = _varying(good, (column for column in varying if column != "repeats"))
     plotted = [metric for metric in metrics if metric != "peak_memory"]
     figure = _figure(records, telling, plotted)
-    shared = " ".join(assignments(experiment.non_default(fixed) if experiment else fixed))
+    shared = " ".join(assignments(without_defaults(name, fixed)))
     summary = experiment.summary if experiment else "An experiment that this release does not know"
     caption = summary + (f" ({shared[:300]})." if shared else ".")
     return Section(experiment_stem(name), name, caption, table, figure)

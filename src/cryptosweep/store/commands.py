@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable
 
-from ..families import experiments
+from ..families import without_defaults
 from ..locations import PROGRAM
 from ..model.experiment import assignments
 from ..model.record import Record
@@ -15,8 +15,7 @@ _MAX_SKIPS = 20
 
 def words_of(record: Record) -> list[str]:
     """The arguments of `one` for this record."""
-    known = experiments().get(record.experiment)
-    return [record.experiment, *assignments(known.non_default(record.params) if known else record.params)]
+    return [record.experiment, *assignments(without_defaults(record.experiment, record.params))]
 
 
 def failure_lines(store: Store, contents: Contents, records: Iterable[Record], limit: int | None = None) -> list[str]:

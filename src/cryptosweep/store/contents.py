@@ -1,11 +1,9 @@
 """What a store holds, and the one rule that picks a point's current record among all that it has."""
 
 import functools
-import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from ..model.record import Record, Status
@@ -39,12 +37,12 @@ class Entry(Struct, gc=False):
 
     id: str
     started: str
-    fingerprint: str  #: the checksum, or without one a hash that does not depend on the text's layout either
+    fingerprint: str  #: the checksum, or else a hash of the metrics' values, which is the same in every process
     facts: Facts
     file: str
     line: int | None
     in_history: bool
-    text: bytes  #: empty if the reader was told to keep an excerpt instead
+    text: bytes  #: empty if the reader was told to keep an excerpt instead, and then there is no `record`
     excerpt: object = None
 
     @classmethod
@@ -54,7 +52,7 @@ class Entry(Struct, gc=False):
             *(record.experiment, record.status, record.is_complete, record.is_timed, names_program(record)),
             *(origin.build, origin.run, origin.host, origin.machine),
         )
-        fingerprint = record.checksum or hashlib.sha256(msgspec.json.encode(record.metrics)).hexdigest()[:16]
+        fingerprint = record.checksum or str(hash(frozenset([each.value for each in record.metrics.values()])))
         return cls(record.id, origin.started, fingerprint, facts, file, line, in_history, text)
 
     @property

@@ -24,6 +24,8 @@ class Damaged(Exception):
 
 
 class NewerFormat(BadInput):
+    """Its argument is the format's number. The reader adds where it was found."""
+
     def at(self, place: "Place") -> BadInput:
         return BadInput(
             f"{place} has record format {self}, which is newer than this release's {FORMAT}; upgrade cryptosweep. "
@@ -128,7 +130,7 @@ def _check_medians(record: Record) -> None:
         if metric.samples:
             ordered = sorted(metric.samples)
             middle = len(ordered) // 2
-            if not math.isclose(metric.value, (ordered[middle] + ordered[~middle]) / 2):
+            if not math.isclose(metric.value, (ordered[middle] + ordered[-1 - middle]) / 2):
                 raise Damaged(f"its {name} is not the median of its samples")
 
 

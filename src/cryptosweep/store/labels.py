@@ -10,7 +10,7 @@ from types import ModuleType
 
 from msgspec import structs
 
-from ..families import experiments, families, load_script
+from ..families import experiments, families, load_script, with_defaults
 from ..model.record import Metric, Record
 from ..model.security import Security
 
@@ -45,6 +45,5 @@ def metrics_of(record: Record) -> dict[str, Metric]:
 
 def corrected(record: Record) -> Record:
     """With its true label and metrics, and the defaults of parameters that were added after it. Never to be stored."""
-    experiment = experiments().get(record.experiment)
-    params = experiment.defaults | record.params if experiment else record.params
+    params = with_defaults(record.experiment, record.params)
     return structs.replace(record, params=params, metrics=metrics_of(record), security=security_of(record))

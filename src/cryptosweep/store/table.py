@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from .. import files
-from ..families import experiments
+from ..families import with_defaults
 from ..model.errors import BadInput, warn
 from ..model.experiment import Value, format_value
 from ..model.record import Metric
@@ -49,8 +49,7 @@ class _Table:
         self.parameters: dict[str, object] = {}
         self.derived: dict[str, object] = {}
         for record in (entry.record for entry in self.entries):
-            known = experiments().get(record.experiment)
-            self.parameters |= (known.defaults if known else {}) | record.params
+            self.parameters |= with_defaults(record.experiment, record.params)
             self.derived |= record.derived
 
     def header(self) -> list[str]:

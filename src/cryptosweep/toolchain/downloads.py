@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..families import Dataset, Sha256, datasets, load_script, read_declaration
+from ..families import Dataset, Sha256, datasets, load_script
 from ..files import file_hash
 from ..locations import cache_directory
 from ..model.errors import resolve_name
@@ -29,7 +29,9 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
 
 @functools.cache
 def libraries() -> dict[str, Library]:
-    return read_declaration(environments.definition("downloads"), dict[str, Library])
+    from ..schemas import read_yaml  # YAML is slow to import, and most points need no download
+
+    return read_yaml(environments.definition("downloads"), dict[str, Library])
 
 
 @functools.cache

@@ -48,8 +48,8 @@ def _command(options: RunOptions, invocation: Invocation, extra: list[str]) -> I
     (folder / link).parent.mkdir(parents=True, exist_ok=True)
     with contextlib.suppress(FileExistsError):
         (folder / link).symlink_to(store)
-    config = folder / f"{options.run}.json"
-    config.write_bytes(msgspec.json.encode(msgspec.structs.replace(options, out=link, base=os.getcwd())))
+    config = folder / f"{options.run_id}.json"
+    config.write_bytes(msgspec.json.encode(msgspec.structs.replace(options, out=link, start_folder=os.getcwd())))
     command = [
         sys.executable,
         "-I",
@@ -81,7 +81,7 @@ def execute(
 ) -> bool:
     """Whether Snakemake succeeded. Its own output goes to a log, unless the user gave it arguments."""
     is_shown = bool(extra) and not once_planned
-    progress = Progress(run.store, run.options.run, in_place=sys.stderr.isatty() and not extra and not once_planned)
+    progress = Progress(run.store, run.options.run_id, in_place=sys.stderr.isatty() and not extra and not once_planned)
     tie = tied_to_this_process()
 
     def in_child() -> None:

@@ -56,9 +56,7 @@ def _require_known_keys(path: Path) -> None:
     known = [flag[2:] for action in parser._actions for flag in action.option_strings if flag.startswith("--")]
     for key in _read_profile(path):
         if not any(flag.startswith(key) for flag in known):
-            raise BadInput(
-                f"{path}: {key!r} is no option of Snakemake; docs/cluster.md shows the form of a profile"
-            )
+            raise BadInput(f"{path}: {key!r} is no option of Snakemake; docs/cluster.md shows the form of a profile")
 
 
 @dataclass(frozen=True)

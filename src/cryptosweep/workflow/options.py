@@ -24,8 +24,9 @@ class RunOptions(msgspec.Struct, frozen=True):
     container: str | None = None
     scratch: str | None = None
     mix_cpus: bool = False
-    base: str = "."  #: the folder that relative paths start from, except `out`
-    run: str = msgspec.field(default_factory=lambda: secrets.token_hex(6))
+    # `cryptosweep run` gives these two.
+    start_folder: str = "."  #: of the relative paths, except `out`
+    run_id: str = msgspec.field(default_factory=lambda: secrets.token_hex(6))
 
     @classmethod
     def from_config(cls, config: Mapping[str, object], site_keys: Collection[str]) -> "RunOptions":

@@ -34,14 +34,14 @@ def write_plan(run: Run, folder: Path) -> None:
     for point, reason in plan.skipped:
         stored = contents.records.get(point.id)
         if not stored or (stored.status, stored.reason) != ("skipped", reason):
-            record = records.new_record(point, run.drivers[point.experiment.family], commit, options.run)
+            record = records.new_record(point, run.drivers[point.experiment.family], commit, options.run_id)
             run.store.add(records.skipped(record, reason))
 
-    scratch = options.scratch and os.path.abspath(Path(options.base, options.scratch))
+    scratch = options.scratch and os.path.abspath(Path(options.start_folder, options.scratch))
     limits = (None if math.isinf(machines.time_limit) else machines.time_limit, machines.max_memory)
     for number, (shape, tasks) in enumerate(plan.batches, start=1):
         driver, entries = run.drivers[shape.family], [Entry.of(task) for task in tasks]
-        Batch(options.run, commit, profile, driver, scratch, models, *limits, shape, entries).write(
+        Batch(options.run_id, commit, profile, driver, scratch, models, *limits, shape, entries).write(
             folder / f"{number}.json"
         )
     tasks = [task for _, batch in plan.batches for task in batch]

@@ -31,7 +31,7 @@ from .options import DEFAULT_SWEEP, RERUN_CHOICES, RunOptions
 
 #: Forcing one of these forces all that follows it, as with any rule.
 _MEASURING_RULES = {"build", "fetch", "compile", "plan", "measure", "measure_mpi"}
-_TABLE_OR_FIGURE = re.compile(r"(?:^|/)report/(?:tables|figures)/([^/]+)\.\w+$")
+_TABLE_OR_FIGURE = re.compile(r"(?:^|/)report/(?P<kind>tables|figures)/(?P<name>[^/]+)\.\w+$")
 
 
 def _sweeps_behind(snakemake_targets: list[str], configured: list[str]) -> list[str]:
@@ -39,7 +39,10 @@ def _sweeps_behind(snakemake_targets: list[str], configured: list[str]) -> list[
     sweeps = []
     for target in snakemake_targets or ["all"]:
         if found := _TABLE_OR_FIGURE.search(target):
-            sweeps += chapters.targets_behind(found[1]) or configured
+            origin = chapters.origin_of(found["name"])
+            if found["kind"] == "figures" and origin.item and not origin.item.is_figure:
+                raise BadInput(f"{origin.item.name} is a table, and has no figure")
+            sweeps += origin.targets or configured
         else:
             sweeps += configured or [DEFAULT_SWEEP]
     return list(dict.fromkeys(sweeps))
@@ -73,7 +76,9 @@ class Run(msgspec.Struct, dict=True):
     def points(self) -> list[Point]:
         options = self.options
         limits = parse_budget_flags(options.budget)
-        return targets.read_points(options.sweep, options.set, limits, Path(options.base)) if options.sweep else []
+        return (
+            targets.read_points(options.sweep, options.set, limits, Path(options.start_folder)) if options.sweep else []
+        )
 
     @functools.cached_property
     def machines(self) -> Machines:
@@ -85,7 +90,7 @@ class Run(msgspec.Struct, dict=True):
         families = sorted({point.experiment.family for point in self.points})
         on_gpu = {point.experiment.family for point in self.points if point.needs_gpu and self.machines.has_gpu}
         if self.options.container:
-            return container.drivers_in(Path(self.options.base, self.options.container), families, on_gpu)
+            return container.drivers_in(Path(self.options.start_folder, self.options.container), families, on_gpu)
         mpi, cuda = self.profile.mpi, self.profile.cuda
         return {family: Driver.on_host(family, mpi, cuda if family in on_gpu else "") for family in families}
 
@@ -105,7 +110,7 @@ class Run(msgspec.Struct, dict=True):
         """Whether all that its driver needs for that is in the cache already."""
         needed = [*map(downloads.folder_of, point.datasets), *map(programs.compiled_path, point.programs)]
         driver = self.drivers[point.experiment.family]
-        return all(map(os.path.exists, needed if driver.container else [driver.path, *needed]))
+        return all(path.exists() for path in (needed if driver.container else [Path(driver.path), *needed]))
 
     def plan(self, points: list[Point]) -> Plan:
         return make_plan(points, self.drivers, self.profile, self.machines)
@@ -115,7 +120,7 @@ class Run(msgspec.Struct, dict=True):
         return slurm.cancel_jobs(runs) if runs else 0
 
     def mark_outdated(self) -> None:
-        """After a failure. Snakemake restores a failed job's tables with a new date, which would pass them as current."""
+        """Snakemake restores a failed job's tables with a new date, which would pass them off as current."""
         os.utime(self.store.points)
 
     def check_site(self) -> None:

@@ -1,6 +1,7 @@
 """The Snakefile's view of its run. Reading the Snakefile only reads the store; the hooks lock it and report on it."""
 
 import contextlib
+import logging
 import sys
 import threading
 import time
@@ -20,7 +21,7 @@ from ..model.errors import BadInput, quoted
 from ..model.point import Point
 from ..model.record import Record
 from ..store.contents import Contents
-from ..toolchain.environments import SetupError
+from ..toolchain import environments
 from .invocation import Invocation
 from .options import DEFAULT_SWEEP, RunOptions
 from .progress import Progress
@@ -32,7 +33,7 @@ from .summary import announce_stale, stale_records, summarize
 def _plain_errors() -> Iterator[None]:
     try:
         yield
-    except (BadInput, SetupError) as error:
+    except (BadInput, environments.SetupError) as error:
         raise SystemExit(f"cryptosweep: {error}") from None
 
 
@@ -63,10 +64,12 @@ class Session:
         invocation = Invocation.parse(sys.argv[1:])
         if "profile" in config:
             raise BadInput("unknown config key 'profile'; give Snakemake's own --profile")
+        if "run_id" in config:  # `cryptosweep run` has read the sweep, and has shown its notes
+            logging.getLogger("cryptosweep").setLevel(logging.ERROR)
         options, profile = RunOptions.from_config(config, invocation.site_config), invocation.profile(config)
         _require_plain_path(options.out, profile)
         self.run = Run.invoked(options, profile, invocation)
-        self.items = items_to_report(options.sweep or [DEFAULT_SWEEP], Path(options.base))
+        self.items = items_to_report(options.sweep or [DEFAULT_SWEEP], Path(options.start_folder))
         contents = self.run.store.read()
         self.pending = self.run.pending(contents)
         self._stale = stale_records(self.run, self.pending, contents)
@@ -101,6 +104,7 @@ class Session:
 
     def on_start(self) -> None:
         with _plain_errors():
+            environments.ensure("main")  # this may be the user's own Snakemake
             self.run.open()
         if self.workflow.executor_plugin.name == "slurm" and not slurm.has_accounting():
             self.workflow.executor_settings.status_command = "squeue"
@@ -108,7 +112,7 @@ class Session:
         threading.Thread(target=self._show_progress, daemon=True).start()
 
     def _show_progress(self) -> None:
-        progress = Progress(self.run.store, self.run.options.run, in_place=False)
+        progress = Progress(self.run.store, self.run.options.run_id, in_place=False)
         while True:
             progress.update()
             time.sleep(1)

@@ -9,7 +9,7 @@ from support import ROOT, cryptosweep
 from cryptosweep.analysis.cells import cell_of
 from cryptosweep.analysis.formulas import formula_value
 from cryptosweep.inputs import published
-from cryptosweep.report.chapters import chapter_of
+from cryptosweep.report.chapters import origin_of
 from cryptosweep.report.report import write_report
 from cryptosweep.store.store import Store
 
@@ -148,4 +148,4 @@ def test_the_reference_results_give_every_item(reference):
             anchors[path] = set(re.findall(r'id="([^"]+)"', path.read_text()))
         assert not anchor or anchor in anchors[path], link
     for path in Path("out").glob("[tf]*/*"):  # the rules can name every table and figure
-        assert chapter_of(path.stem) == path.stem.partition("-")[0].replace("experiment", "points")
+        assert origin_of(path.stem).chapter == path.stem.partition("-")[0].replace("experiment", "points")

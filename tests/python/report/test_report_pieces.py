@@ -67,7 +67,8 @@ def test_an_items_figure_is_drawn_even_from_an_empty_store():
     ],
 )
 def test_a_name_leads_to_its_chapter_and_targets(name, chapter, targets):
-    assert (chapters.chapter_of(name), chapters.targets_behind(name)) == (chapter, targets)
+    origin = chapters.origin_of(name)
+    assert (origin.chapter, origin.targets) == (chapter, targets)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,7 @@ def test_a_name_leads_to_its_chapter_and_targets(name, chapter, targets):
 )
 def test_an_unknown_name_is_refused_with_the_nearest(name, meant):
     with pytest.raises(BadInput, match=f"did you mean '{meant}'"):
-        chapters.targets_behind(name)
+        chapters.origin_of(name)
 
 
 def test_a_papers_files_are_sources_of_its_own_chapter_and_of_the_page():

@@ -59,6 +59,7 @@ def test_a_table_is_a_target_that_measures_just_its_points():
     assert "would overwrite" in snakemake(table, "--forcerun", "table", status=1)
     assert table.read_text() == "edited"
     assert "did you mean 'fife-table-4.3'" in snakemake(REPORT / "tables" / "fife-table4.3.tex", status=1)
+    assert "has no figure" in snakemake(REPORT / "figures" / "fife-table-5.11.pdf", status=1)
 
 
 def test_a_figure_of_the_users_own_sweep_is_a_target():

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from ...families import experiments
+from ...families import with_defaults, without_defaults
 from ...model.experiment import SETTINGS, Params, Value
 from ...model.record import Record, Status
 from ...store.labels import metrics_of
@@ -35,8 +35,7 @@ class Result(Struct, frozen=True, gc=False):
 
     @property
     def params(self) -> Params:
-        known = experiments().get(self.experiment)
-        return known.defaults | self.given if known else self.given
+        return with_defaults(self.experiment, self.given)
 
     def exact_values(self) -> tuple[Value, dict[str, str], list[int | float]]:
         """The output, the digests, and the value of each metric in `units`."""
@@ -64,9 +63,9 @@ def _work(record: Record, given: Params) -> str:
 
 
 def result_of(record: Record) -> Result:
-    known, metrics, origin = experiments().get(record.experiment), metrics_of(record), record.provenance
-    params = known.defaults | record.params if known else record.params
-    given = known.non_default(params) if known else params
+    metrics, origin = metrics_of(record), record.provenance
+    params = with_defaults(record.experiment, record.params)
+    given = without_defaults(record.experiment, params)
     times = []
     seconds: list[float] = []
     for name, metric in metrics.items():

@@ -11,8 +11,8 @@ from typing import TypeVar
 import msgspec
 import yaml
 
-from ..files import read_text
-from ..model.errors import BadInput, quoted, resolve_name
+from .files import read_text
+from .model.errors import BadInput, quoted, resolve_name
 
 T = TypeVar("T")
 
@@ -49,12 +49,21 @@ def yaml_context(path: Path, *keys: str | int) -> Iterator[None]:
 
 
 def read_yaml(path: Path, schema: type[T]) -> T:
+    """A Path in the schema is a file that must exist, and starts from this file's folder."""
+
+    def existing_file(_: type, name: object) -> Path:
+        if not isinstance(name, str) or not (path.parent / name).is_file():
+            raise ValueError(f"there is no file {name} in its folder")
+        return path.parent / name
+
     try:
         document = yaml.load(read_text(path), yaml.CSafeLoader)
     except yaml.MarkedYAMLError as error:
         raise BadInput(f"{path}:{error.problem_mark.line + 1 if error.problem_mark else 1}: {error.problem}") from None
+    except yaml.YAMLError as error:
+        raise BadInput(f"{path}: {error}") from None
     with yaml_context(path):
-        return msgspec.convert(document, schema)
+        return msgspec.convert({} if document is None else document, schema, dec_hook=existing_file)
 
 
 def read_csv(path: Path, schema: type[T]) -> Iterator[T]:
