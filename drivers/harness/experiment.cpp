@@ -22,31 +22,32 @@ std::vector<Parameter> shared_parameters(const Experiment& experiment) {
 
 }  // namespace
 
-Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most,
-                  std::string help) {
-  return {std::move(name), "integer", std::move(help), fallback ? Value(*fallback) : Value(), least, most};
+Parameter integer(std::string name, std::optional<std::int64_t> default_value, std::int64_t minimum,
+                  std::int64_t maximum, std::string help) {
+  return {std::move(name), "integer", std::move(help), default_value ? Value(*default_value) : Value(),
+          minimum,         maximum};
 }
 
-Parameter real(std::string name, double fallback, double least, double most, std::string help) {
-  return {std::move(name), "real", std::move(help), fallback, least, most};
+Parameter real(std::string name, double default_value, double minimum, double maximum, std::string help) {
+  return {std::move(name), "real", std::move(help), default_value, minimum, maximum};
 }
 
 Parameter text(std::string name, std::string help) { return {std::move(name), "text", std::move(help)}; }
 
-Parameter boolean(std::string name, bool fallback, std::string help) {
-  return {std::move(name), "boolean", std::move(help), fallback};
+Parameter boolean(std::string name, bool default_value, std::string help) {
+  return {std::move(name), "boolean", std::move(help), default_value};
 }
 
 Parameter choice(std::string name, std::span<const std::string_view> choices, std::string help) {
   return {.name = std::move(name),
           .type = "choice",
           .help = std::move(help),
-          .fallback = std::string(choices[0]),
+          .default_value = std::string(choices[0]),
           .choices = {choices.begin(), choices.end()}};
 }
 
 Params::Params(const std::vector<Parameter>& declared, const std::map<std::string, Value>& given) {
-  for (const Parameter& parameter : declared) defaults_[parameter.name] = parameter.fallback;
+  for (const Parameter& parameter : declared) defaults_[parameter.name] = parameter.default_value;
   values_ = defaults_;
   for (const auto& [name, value] : given) {
     require(values_.contains(name), "unknown parameter ", name);
@@ -54,8 +55,8 @@ Params::Params(const std::vector<Parameter>& declared, const std::map<std::strin
   }
 }
 
-void Params::require_default(const std::string& name, const std::string& because) const {
-  require(values_.at(name) == defaults_.at(name), name, " has no effect ", because);
+void Params::require_default(const std::string& name, const std::string& reason) const {
+  require(values_.at(name) == defaults_.at(name), name, " has no effect ", reason);
 }
 
 Registration::Registration(Experiment experiment) {

@@ -32,9 +32,9 @@ struct Parameter {
   std::string name;
   std::string type;  ///< integer, real, boolean, choice, text, vector or file
   std::string help;
-  Value fallback = {};  ///< the default; it never changes once released
-  Value least = {};
-  Value most = {};
+  Value default_value = {};  ///< the default; it never changes once released
+  Value minimum = {};
+  Value maximum = {};
   std::vector<std::string> choices = {};  ///< for an integer, the words that it takes besides numbers
   std::vector<LengthOf> length_of = {};
   /// For a file that is not given: DATASET/FILE, which scripts/sweep/downloads.py fetches and passes in its place.
@@ -43,12 +43,12 @@ struct Parameter {
   bool is_compiled = false;
 };
 
-Parameter integer(std::string name, std::optional<std::int64_t> fallback, std::int64_t least, std::int64_t most,
-                  std::string help);
-Parameter real(std::string name, double fallback, double least, double most, std::string help);
+Parameter integer(std::string name, std::optional<std::int64_t> default_value, std::int64_t minimum,
+                  std::int64_t maximum, std::string help);
+Parameter real(std::string name, double default_value, double minimum, double maximum, std::string help);
 /// Optional, and taken as it is typed.
 Parameter text(std::string name, std::string help);
-Parameter boolean(std::string name, bool fallback, std::string help);
+Parameter boolean(std::string name, bool default_value, std::string help);
 /// The first is the default.
 Parameter choice(std::string name, std::span<const std::string_view> choices, std::string help);
 
@@ -72,7 +72,7 @@ class Params {
 
   bool has(const std::string& name) const { return !std::holds_alternative<std::monostate>(values_.at(name)); }
   u64 integer(const std::string& name) const { return std::get<std::int64_t>(values_.at(name)); }
-  u64 integer_or(const std::string& name, u64 otherwise) const { return has(name) ? integer(name) : otherwise; }
+  u64 integer_or(const std::string& name, u64 default_value) const { return has(name) ? integer(name) : default_value; }
   double real(const std::string& name) const { return std::get<double>(values_.at(name)); }
   bool is_word(const std::string& name) const { return std::holds_alternative<std::string>(values_.at(name)); }
   bool flag(const std::string& name) const { return std::get<bool>(values_.at(name)); }
@@ -86,7 +86,7 @@ class Params {
   }
 
   /// Refuses a value that would label the record and change nothing, such as a modulus for parity.
-  void require_default(const std::string& name, const std::string& because) const;
+  void require_default(const std::string& name, const std::string& reason) const;
 
  private:
   std::map<std::string, Value> values_;

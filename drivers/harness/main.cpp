@@ -44,8 +44,8 @@ std::map<std::string, Value> values_of(const Json& object) {
 void print(const Json& json) { std::cout << json.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n"; }
 
 Json describe(const Parameter& parameter) {
-  Json json{{"type", parameter.type}, {"default", json_of(parameter.fallback)}, {"help", parameter.help}};
-  if (parameter.least != Value()) json["range"] = {json_of(parameter.least), json_of(parameter.most)};
+  Json json{{"type", parameter.type}, {"default", json_of(parameter.default_value)}, {"help", parameter.help}};
+  if (parameter.minimum != Value()) json["range"] = {json_of(parameter.minimum), json_of(parameter.maximum)};
   if (!parameter.choices.empty()) json["choices"] = parameter.choices;
   if (!parameter.dataset.empty()) json["dataset"] = parameter.dataset;
   if (parameter.is_compiled) json["compiled"] = true;
@@ -93,7 +93,7 @@ Json json_of(const Security& security) {
   return {{"bits", or_null(security.bits)},
           {"note", security.note},
           {"keys", word_or_null(security.keys, {"public", "secret"})},
-          {"collusion", security.collusion == any_number ? Json("unbounded") : or_null(security.collusion)},
+          {"collusion", security.collusion == unbounded_collusion ? Json("unbounded") : or_null(security.collusion)},
           {"notion", word_or_null(security.notion, {"adaptive", "selective"})},
           {"assumption", security.assumption.empty() ? Json() : Json(security.assumption)},
           {"post_quantum", or_null(security.post_quantum)},

@@ -18,8 +18,8 @@ std::vector<Sha256Digest> hashes_of(Storage& object, const Envelope& envelope, u
     std::vector<Sha256> records(batch.count);
     for (u64 done = 0; done < size; done += window_bytes) {
       const u64 bytes = std::min(window_bytes, size - done);
-      const auto places = batch.in[0].take(bytes);
-      for (u64 i = 0; i < batch.count; ++i) records[i].add({places[i], bytes});
+      const auto pointers = batch.in[0].take(bytes);
+      for (u64 i = 0; i < batch.count; ++i) records[i].add({pointers[i], bytes});
     }
     for (u64 i = 0; i < batch.count; ++i) hashes[batch.first + i] = records[i].finish();
   });
@@ -28,14 +28,14 @@ std::vector<Sha256Digest> hashes_of(Storage& object, const Envelope& envelope, u
 
 }  // namespace
 
-void stream_to_root(const World& world, u64 own_bytes, const std::function<const u8*(u64, u64)>& piece,
+void stream_to_root(const World& world, u64 local_bytes, const std::function<const u8*(u64, u64)>& piece,
                     const std::function<void(std::span<const u8>)>& receive) {
-  const std::vector<u64> sizes = world.gather(std::vector{own_bytes});
+  const std::vector<u64> sizes = world.gather(std::vector{local_bytes});
   std::vector<u8> window;
   for (u64 rank = 0; rank < sizes.size(); ++rank)
     for (u64 done = 0; done < sizes[rank]; done += window_bytes) {
       if (rank == world.rank()) {
-        const u64 bytes = std::min(window_bytes, own_bytes - done);
+        const u64 bytes = std::min(window_bytes, local_bytes - done);
         const u8* found = piece(done, bytes);
         window.assign(found, found + bytes);
       }

@@ -9,8 +9,8 @@
 
 namespace cryptosweep::harness {
 
-/// Hands rank 0 each rank's `own_bytes` in order, a window at a time; piece(offset, bytes) finds them.
-void stream_to_root(const World& world, u64 own_bytes, const std::function<const u8*(u64, u64)>& piece,
+/// Hands rank 0 each rank's `local_bytes` in order, a window at a time; piece(offset, bytes) finds them.
+void stream_to_root(const World& world, u64 local_bytes, const std::function<const u8*(u64, u64)>& piece,
                     const std::function<void(std::span<const u8>)>& receive);
 
 u64 whole_size(Storage& object, const World& world);

@@ -9,9 +9,9 @@
 namespace cryptosweep::harness {
 namespace {
 
-constexpr double shortest_sample = 0.002;
+constexpr double min_sample_seconds = 0.002;
 /// An operation that is mostly disk would otherwise loop for long to gather its clocked time.
-constexpr double longest_looping = 0.05;
+constexpr double max_loop_seconds = 0.05;
 
 Backend choose_backend(const Experiment& experiment, const Params& params) {
   const auto runs = [&](Backend backend) {
@@ -84,7 +84,7 @@ Result Run::execute(const Request& request, const World& world) {
                                 " was timed more often than results were checked");
       if (!metric.samples.empty()) metric.value = median(metric.samples);
     }
-    run.measured("peak_memory", static_cast<u64>(world.max(static_cast<double>(peak_memory()))));
+    run.record_measurement("peak_memory", static_cast<u64>(world.max(static_cast<double>(peak_memory()))));
   } catch (const BadInput& error) {
     stop("bad-input", error);
   } catch (const Unavailable& error) {
@@ -107,7 +107,7 @@ Result Run::execute(const Request& request, const World& world) {
 }
 
 Prg Run::coins(std::string_view purpose, u64 index) const {
-  const Backend aes = result_.backend ? aes_beside(backend_) : fastest_aes_backend();
+  const Backend aes = result_.backend ? aes_backend_for(backend_) : fastest_aes_backend();
   return Prg(aes, {params_.integer("seed"), 0}).derive(purpose, index);
 }
 
@@ -116,7 +116,7 @@ double Run::seconds_of(const std::function<void()>& operation) {
   double clocked = 0;
   double wall = 0;
   u64 calls = 0;
-  while (clocked < shortest_sample && wall < longest_looping) {
+  while (clocked < min_sample_seconds && wall < max_loop_seconds) {
     const u64 more = std::max(calls, u64{1});
     world_.barrier();
     paused_ = {};
@@ -156,7 +156,7 @@ void Run::measure(const std::string& metric, Storage& object, bool reproducible)
   if (result_.metrics.contains(metric)) {
     require<std::logic_error>(size == size_of(metric), "the size of ", metric, " changed between repeats");
   } else {
-    measured(metric, size);
+    record_measurement(metric, size);
     if (reproducible) result_.digests[metric] = digest_of(object, world_);
     if (!request_.keep.empty()) write_whole(object, world_, request_.keep / metric);
   }
@@ -165,10 +165,10 @@ void Run::measure(const std::string& metric, Storage& object, bool reproducible)
 
 u64 Run::size_of(const std::string& metric) const { return std::get<std::int64_t>(result_.metrics.at(metric).value); }
 
-void Run::measured(const std::string& metric, u64 value) {
+void Run::record_measurement(const std::string& metric, u64 value) {
   measurement(metric, "measured").value = static_cast<std::int64_t>(value);
 }
-void Run::measured(const std::string& metric, double value) { measurement(metric, "measured").value = value; }
+void Run::record_measurement(const std::string& metric, double value) { measurement(metric, "measured").value = value; }
 void Run::computed(const std::string& metric, u64 value) {
   measurement(metric, "computed").value = static_cast<std::int64_t>(value);
 }

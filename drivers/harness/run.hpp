@@ -90,14 +90,14 @@ class Run {
   /// The size that measure found.
   u64 size_of(const std::string& metric) const;
 
-  void measured(const std::string& metric, u64 value);
-  void measured(const std::string& metric, double value);
+  void record_measurement(const std::string& metric, u64 value);
+  void record_measurement(const std::string& metric, double value);
   void computed(const std::string& metric, u64 value);
   void computed(const std::string& metric, double value);
   void derived(const std::string& name, u64 value);
   /// Every row of a series has the same columns, in the same order.
   void add_row(const std::string& series, const std::vector<std::pair<std::string, Value>>& cells);
-  void security(Security stated) { result_.security = as_built(std::move(stated)); }
+  void security(Security stated) { result_.security = with_common_limits(std::move(stated)); }
   /// For an experiment that is not encryption, and so has only a level or a remark to give.
   void security(double bits, const std::string& note) { security({.bits = bits, .note = note}); }
   void security(const std::string& note) { security({.note = note}); }

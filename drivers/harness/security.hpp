@@ -15,7 +15,7 @@ enum class Notion : u8 { adaptive, selective };
 enum class Standing : u8 { sound, toy, experimental, broken };
 
 /// As `collusion`: any number of keys may be held together.
-inline constexpr u64 any_number = ~u64{0};
+inline constexpr u64 unbounded_collusion = ~u64{0};
 /// All of a point's randomness grows from seeds of this length, so no scheme built here has more bits.
 inline constexpr double seed_bits = 128;
 /// A scheme with fewer bits is a toy, however sound its design.
@@ -35,6 +35,6 @@ struct Security {
 };
 
 /// The label with the limits that every scheme here shares: `seed_bits` and `toy_below_bits`.
-Security as_built(Security stated);
+Security with_common_limits(Security stated);
 
 }  // namespace cryptosweep::harness

@@ -44,8 +44,8 @@ void World::barrier() const {
   if (size_ > 1) started->barrier();
 }
 
-double World::max(double own) const { return size_ > 1 ? started->max(own) : own; }
-u64 World::sum(u64 own) const { return size_ > 1 ? started->sum(own) : own; }
+double World::max(double local) const { return size_ > 1 ? started->max(local) : local; }
+u64 World::sum(u64 local) const { return size_ > 1 ? started->sum(local) : local; }
 
 void World::broadcast(std::vector<u8>& bytes, u64 from) const {
   if (size_ == 1) return;
@@ -53,16 +53,16 @@ void World::broadcast(std::vector<u8>& bytes, u64 from) const {
   started->broadcast(bytes.data(), bytes.size(), from);
 }
 
-void World::gather_items(const void* own, u64 count, u64 item_bytes, void* all) const {
+void World::gather_items(const void* local, u64 count, u64 item_bytes, void* all) const {
   if (size_ > 1)
-    started->gather(own, count, item_bytes, all);
+    started->gather(local, count, item_bytes, all);
   else if (count > 0)
-    std::memcpy(all, own, count * item_bytes);
+    std::memcpy(all, local, count * item_bytes);
 }
 
-Team World::team() const {
+Communicator World::comm() const {
   return {rank_, size_, [this](std::vector<u8>& bytes, u64 from) { broadcast(bytes, from); },
-          [this](const std::vector<u8>& own) { return gather(own); }};
+          [this](const std::vector<u8>& local) { return gather(local); }};
 }
 
 void World::finish() const {

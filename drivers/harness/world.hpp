@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/core/team.hpp"
+#include "kernels/core/communicator.hpp"
 
 namespace cryptosweep::harness {
 
@@ -21,20 +21,20 @@ class World {
   std::string library() const;
 
   void barrier() const;
-  double max(double own) const;
-  u64 sum(u64 own) const;
+  double max(double local) const;
+  u64 sum(u64 local) const;
   /// Rank `from`'s bytes, on every rank.
   void broadcast(std::vector<u8>& bytes, u64 from = 0) const;
   /// All the ranks' elements in order, on every rank.
   template <class T>
-  std::vector<T> gather(const std::vector<T>& own) const {
-    std::vector<T> all(sum(own.size()));
-    gather_items(own.data(), own.size(), sizeof(T), all.data());
+  std::vector<T> gather(const std::vector<T>& local) const {
+    std::vector<T> all(sum(local.size()));
+    gather_items(local.data(), local.size(), sizeof(T), all.data());
     return all;
   }
 
   /// For the schemes. The world must outlive it.
-  Team team() const;
+  Communicator comm() const;
 
   /// The orderly end, which all ranks must reach.
   void finish() const;
@@ -42,7 +42,7 @@ class World {
   [[noreturn]] static void abort(int status);
 
  private:
-  void gather_items(const void* own, u64 count, u64 item_bytes, void* all) const;
+  void gather_items(const void* local, u64 count, u64 item_bytes, void* all) const;
 
   u64 rank_ = 0;
   u64 size_ = 1;

@@ -8,14 +8,14 @@
 namespace cryptosweep::bigint {
 namespace {
 
-constexpr u64 largest_x = 10;
+constexpr u64 max_x = 10;
 
 /// 2^128 Pr[x > i], for x with weight 2^(-x^2).
-std::array<u128, largest_x> tails() {
-  std::array<Integer, largest_x + 2> from;
-  for (u64 x = largest_x + 1; x-- > 0;) from[x] = from[x + 1] + (Integer(1) << (largest_x * largest_x - x * x));
-  std::array<u128, largest_x> scaled{};
-  for (u64 i = 0; i < largest_x; ++i) scaled[i] = to_i128((from[i + 1] << 128) / from[0]);
+std::array<u128, max_x> tails() {
+  std::array<Integer, max_x + 2> from;
+  for (u64 x = max_x + 1; x-- > 0;) from[x] = from[x + 1] + (Integer(1) << (max_x * max_x - x * x));
+  std::array<u128, max_x> scaled{};
+  for (u64 i = 0; i < max_x; ++i) scaled[i] = to_i128((from[i + 1] << 128) / from[0]);
   return scaled;
 }
 

@@ -24,12 +24,12 @@ struct IfmaProduct {
 /// For at most 120 limbs.
 IfmaProduct ifma_product(u64 limbs);
 
-inline constexpr u64 most_dot_limbs = 8;
+inline constexpr u64 max_dot_limbs = 8;
 /// Adds the dot product of two rows, each `limbs` planes of `stride` entries, to the 2 * limbs sums whose
 /// weights are the powers of 2^52. `stride` is a multiple of 8.
 void ifma_dot(const u64* a, const u64* b, u64 limbs, u64 stride, u128* sums);
 
-inline constexpr u64 most_lane_limbs = 18;
+inline constexpr u64 max_lane_limbs = 18;
 /// On eight numbers side by side, a vector for each limb, at addresses that are multiples of 64. R = 2^(52 limbs).
 struct IfmaLanes {
   /// x = x b / R modulo p, which adds at most p to x. Only the low 52 bits of b's words count.

@@ -94,14 +94,14 @@ Integers random_below(WordStream& random, const Integer& bound, u64 count) {
   return all;
 }
 
-void Residues::encode(const Integer& x, u8* out) const {
+void ResidueCodec::encode(const Integer& x, u8* out) const {
   require(x >= 0 && x < modulus, "a number is outside the range of its encoding");
   const u64 used = ceil_div(bit_length(x), 8);
   if (used > 0) std::memcpy(out, words_of(x).data(), used);
   std::memset(out + used, 0, bytes() - used);
 }
 
-Integer Residues::decode(const u8* in) const {
+Integer ResidueCodec::decode(const u8* in) const {
   Integer x = integer_of({in, bytes()});
   require<CorruptObject>(x < modulus, "a stored number is out of range");
   return x;

@@ -49,7 +49,7 @@ Integer random_below(WordStream& random, const Integer& bound);
 Integers random_below(WordStream& random, const Integer& bound, u64 count);
 
 /// The Codec of numbers in [0, modulus), little-endian.
-struct Residues {
+struct ResidueCodec {
   u64 bytes() const { return ceil_div(bit_length(modulus), 8); }
   void encode(const Integer& x, u8* out) const;
   Integer decode(const u8* in) const;
@@ -57,17 +57,17 @@ struct Residues {
   Integer modulus;
 };
 
-/// The Codec of numbers of at most `most` in size.
-class Bounded {
+/// The Codec of numbers of at most `maximum` in size.
+class BoundedCodec {
  public:
-  explicit Bounded(const Integer& most) : most_(most), shifted_{2 * most + 1} {}
+  explicit BoundedCodec(const Integer& maximum) : maximum_(maximum), shifted_{2 * maximum + 1} {}
   u64 bytes() const { return shifted_.bytes(); }
-  void encode(const Integer& x, u8* out) const { shifted_.encode(x + most_, out); }
-  Integer decode(const u8* in) const { return shifted_.decode(in) - most_; }
+  void encode(const Integer& x, u8* out) const { shifted_.encode(x + maximum_, out); }
+  Integer decode(const u8* in) const { return shifted_.decode(in) - maximum_; }
 
  private:
-  Integer most_;
-  Residues shifted_;
+  Integer maximum_;
+  ResidueCodec shifted_;
 };
 
 /// In as few bytes as hold it.

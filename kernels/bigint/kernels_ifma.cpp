@@ -9,9 +9,9 @@ using Lanes = __m512i;
 
 Lanes load(const u64* at) { return _mm512_loadu_si512(at); }
 Lanes broadcast(u64 word) { return _mm512_set1_epi64(static_cast<i64>(word)); }
-template <int Places>
+template <int Pointers>
 Lanes joined(Lanes high, Lanes low) {
-  return _mm512_maskz_alignr_epi64(0xff, high, low, Places);
+  return _mm512_maskz_alignr_epi64(0xff, high, low, Pointers);
 }
 
 // Each step adds a b[i] and a multiple y of p, and drops the lowest limb. The two lowest limbs are also
@@ -99,8 +99,8 @@ IfmaProduct ifma_product(u64 limbs) {
 }
 
 void ifma_dot(const u64* a, const u64* b, u64 limbs, u64 stride, u128* sums) {
-  static constexpr decltype(&dot<1>) by_limbs[most_dot_limbs] = {dot<1>, dot<2>, dot<3>, dot<4>,
-                                                                 dot<5>, dot<6>, dot<7>, dot<8>};
+  static constexpr decltype(&dot<1>) by_limbs[max_dot_limbs] = {dot<1>, dot<2>, dot<3>, dot<4>,
+                                                                dot<5>, dot<6>, dot<7>, dot<8>};
   by_limbs[limbs - 1](a, b, stride, sums);
 }
 

@@ -30,7 +30,7 @@ struct alignas(64) Planes {
     return x;
   }
 
-  u64 words[most_lane_limbs * LaneModuli::lanes]{};
+  u64 words[max_lane_limbs * LaneModuli::lanes]{};
 };
 
 }  // namespace
@@ -41,8 +41,8 @@ LaneModuli::LaneModuli(std::span<const Integer> moduli, Backend backend) : modul
     require(modulus > 1 && mpz_odd_p(modulus.get_mpz_t()), "a modulus is odd and above 1");
     bits_ = std::max(bits_, bit_length(modulus));
   }
-  require(!moduli.empty() && moduli.size() <= lanes && bits_ <= most_bits, "lanes take 1 to ", lanes,
-          " moduli of at most ", most_bits, " bits");
+  require(!moduli.empty() && moduli.size() <= lanes && bits_ <= max_bits, "lanes take 1 to ", lanes,
+          " moduli of at most ", max_bits, " bits");
 }
 
 u32 LaneModuli::pass_fermat() const {
@@ -65,11 +65,11 @@ u32 LaneModuli::pass_fermat() const {
 }
 
 // A draw is a random number below R = 2^(52 limbs), divided by R, since that is what Montgomery's product does.
-Integers LaneModuli::product_of_draws(const Prg& coins, std::span<const u64> streams, u64 place) const {
+Integers LaneModuli::product_of_draws(const Prg& coins, std::span<const u64> streams, u64 index) const {
   const u64 limbs = ceil_div(bits_ + 64, limb_bits);
   Planes draw;
   const auto fill = [&](u64 stream) {
-    coins.fill(stream, place * (sizeof draw / sizeof(Block)), limbs * lanes / 2, reinterpret_cast<u8*>(draw.words));
+    coins.fill(stream, index * (sizeof draw / sizeof(Block)), limbs * lanes / 2, reinterpret_cast<u8*>(draw.words));
   };
   Integers products(moduli_.size(), 1);
   if (backend_ == Backend::portable) {

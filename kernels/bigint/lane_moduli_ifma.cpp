@@ -70,6 +70,6 @@ IfmaLanes choose(u64 limbs, std::integer_sequence<u32, Fewer...>) {
 
 }  // namespace
 
-IfmaLanes ifma_lanes(u64 limbs) { return choose(limbs, std::make_integer_sequence<u32, most_lane_limbs>()); }
+IfmaLanes ifma_lanes(u64 limbs) { return choose(limbs, std::make_integer_sequence<u32, max_lane_limbs>()); }
 
 }  // namespace cryptosweep::bigint

@@ -5,7 +5,7 @@
 namespace cryptosweep::bigint {
 namespace {
 
-constexpr u64 most_columns = u64{1} << 20;  // whose products fit the 128-bit sums
+constexpr u64 max_columns = u64{1} << 20;  // whose products fit the 128-bit sums
 
 u64 limb_of(const Integer& x, u64 index) {
   const auto word = static_cast<mp_size_t>(index * limb_bits / 64);
@@ -15,7 +15,7 @@ u64 limb_of(const Integer& x, u64 index) {
 
 /// sum += the sum of columns[i] 2^(52 i)
 void add_columns(Integer& sum, std::span<const u128> columns) {
-  std::array<u64, 2 * most_dot_limbs + 2> words{};
+  std::array<u64, 2 * max_dot_limbs + 2> words{};
   u128 carry = 0;
   for (u64 i = 0; i < columns.size() + 2; ++i, carry >>= limb_bits) {
     if (i < columns.size()) carry += columns[i];
@@ -50,8 +50,8 @@ LimbRows::LimbRows(u64 rows, u64 columns, Integer modulus, Backend backend)
       backend_(backend),
       limbs_(ceil_div(bit_length(modulus_), limb_bits)) {
   require<Unavailable>(runs_on(backend), "this CPU cannot run big integers on the ", name_of(backend), " back end");
-  require(modulus_ > 1 && limbs_ <= most_dot_limbs && columns <= most_columns, "a matrix has at most ", most_columns,
-          " columns of at most ", most_bits, " bits");
+  require(modulus_ > 1 && limbs_ <= max_dot_limbs && columns <= max_columns, "a matrix has at most ", max_columns,
+          " columns of at most ", max_bits, " bits");
   const Integer ones = (Integer(1) << bit_length(modulus_)) - 1;
   const u64 free_bits = bit_length(ones - modulus_);
   for (u64 i = 0; i < limbs_; ++i) {
@@ -62,7 +62,7 @@ LimbRows::LimbRows(u64 rows, u64 columns, Integer modulus, Backend backend)
 }
 
 void LimbRows::add_limbs(Integer& sum, const u64* lowest_limb) const {
-  std::array<u128, most_dot_limbs> columns{};
+  std::array<u128, max_dot_limbs> columns{};
   for (u64 i = 0; i < limbs_; ++i) columns[i] = lowest_limb[i * stride_];
   add_columns(sum, std::span(columns).first(limbs_));
 }
@@ -81,7 +81,7 @@ void LimbRows::draw(u64 row, const Prg& coins, u64 stream) {
   u64* const first = words(row);
   const u64 columns = columns_;
   coins.fill(stream, 0, limbs_ * stride_ / 2, reinterpret_cast<u8*>(first));
-  bool may_stray = true;
+  bool may_be_out_of_range = true;
   for (u64 i = 0; i < limbs_; ++i) {
     u64* const plane = first + i * stride_;
     const u64 mask = masks_[i];
@@ -89,9 +89,9 @@ void LimbRows::draw(u64 row, const Prg& coins, u64 stream) {
     u64 matches = 0;  // in its top bit
     for (u64 j = 0; j < columns; ++j) matches |= (~(plane[j] &= mask) & telling) - 1;
     std::fill(plane + columns, plane + stride_, 0);
-    may_stray = may_stray && matches >> 63 != 0;
+    may_be_out_of_range = may_be_out_of_range && matches >> 63 != 0;
   }
-  if (!may_stray) return;
+  if (!may_be_out_of_range) return;
   WordStream again(coins, stream | u64{1} << 62);
   for (u64 j = 0; j < columns; ++j)
     if (at(row, j) >= modulus_) set(row, j, random_below(again, modulus_));
@@ -109,7 +109,7 @@ LimbRows LimbRows::transposed() const {
 
 void LimbRows::add_dot(Integer& sum, u64 row, const LimbRows& other, u64 other_row) const {
   require(stride_ == other.stride_ && limbs_ == other.limbs_, "the rows of a dot product do not fit together");
-  std::array<u128, 2 * most_dot_limbs> columns{};
+  std::array<u128, 2 * max_dot_limbs> columns{};
   (backend_ == Backend::portable ? plain_dot : ifma_dot)(words(row), other.words(other_row), limbs_, stride_,
                                                          columns.data());
   add_columns(sum, std::span(columns).first(2 * limbs_));

@@ -9,7 +9,7 @@ namespace cryptosweep::bigint {
 /// so products add up without carries and are reduced once.
 class LimbRows {
  public:
-  static constexpr u64 most_bits = most_dot_limbs * limb_bits;
+  static constexpr u64 max_bits = max_dot_limbs * limb_bits;
 
   /// All zero. Throws Unavailable unless runs_on(backend).
   LimbRows(u64 rows, u64 columns, Integer modulus, Backend backend);
@@ -47,9 +47,9 @@ class LimbRows {
   Integer modulus_;
   Backend backend_;
   u64 limbs_;
-  std::array<u64, most_dot_limbs> masks_{};
+  std::array<u64, max_dot_limbs> masks_{};
   /// Bits of each limb that are set in every number from the modulus up.
-  std::array<u64, most_dot_limbs> set_if_too_large_{};
+  std::array<u64, max_dot_limbs> set_if_too_large_{};
   std::vector<u64> words_;
 };
 

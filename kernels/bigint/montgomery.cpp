@@ -20,8 +20,8 @@ Montgomery::Montgomery(Integer modulus, Backend backend)
       // Two more bits let the vector twin leave out its last subtraction.
       limbs_(ceil_div(bit_length(modulus_) + (spare_bits_ == 0 ? 0 : 2), 64 - spare_bits_)) {
   require<Unavailable>(runs_on(backend), "this CPU cannot run big integers on the ", name_of(backend), " back end");
-  require(modulus_ > 1 && modulus_ % 2 == 1 && bit_length(modulus_) <= most_bits, "a modulus is odd and has at most ",
-          most_bits, " bits");
+  require(modulus_ > 1 && modulus_ % 2 == 1 && bit_length(modulus_) <= max_bits, "a modulus is odd and has at most ",
+          max_bits, " bits");
   ifma_ = backend == Backend::portable ? IfmaProduct{nullptr, limbs_} : ifma_product(limbs_);
   p_ = limbs_of(modulus_);
   half_ = limbs_of(modulus_ / 2 + 1);
@@ -60,12 +60,12 @@ void Montgomery::multiply(Residue& out, const Residue& a, const Residue& b) cons
   if (ifma_.multiply != nullptr)
     ifma_.multiply(out.data(), a.data(), b.data(), p_.data(), inverse_, limbs_);
   else
-    multiply_plainly(out.data(), a.data(), b.data());
+    multiply_with_gmp(out.data(), a.data(), b.data());
 }
 
-void Montgomery::multiply_plainly(u64* out, const u64* a, const u64* b) const {
+void Montgomery::multiply_with_gmp(u64* out, const u64* a, const u64* b) const {
   const auto n = static_cast<mp_size_t>(limbs_);
-  u64 product[2 * most_bits / 64];
+  u64 product[2 * max_bits / 64];
   a == b ? mpn_sqr(product, a, n) : mpn_mul_n(product, a, b, n);
   // Each cleared limb keeps the carry of its step, and all carries are added at once.
   for (mp_size_t i = 0; i < n; ++i) product[i] = mpn_addmul_1(product + i, p_.data(), n, product[i] * inverse_);

@@ -8,7 +8,7 @@ namespace cryptosweep::bigint {
 /// Products modulo an odd number, in Montgomery's form. The portable twin is GMP's.
 class Montgomery {
  public:
-  static constexpr u64 most_bits = 6144;
+  static constexpr u64 max_bits = 6144;
   /// In the back end's own form, in which one residue may have two spellings.
   using Residue = std::vector<u64>;
 
@@ -32,7 +32,7 @@ class Montgomery {
 
  private:
   Residue limbs_of(const Integer& x) const;
-  void multiply_plainly(u64* out, const u64* a, const u64* b) const;
+  void multiply_with_gmp(u64* out, const u64* a, const u64* b) const;
 
   Integer modulus_;
   Backend backend_;

@@ -11,8 +11,8 @@ class PrimeSearch {
   /// far below 2^-30 (Kim and Pomerance, 1989, and their successors). Smaller ones also take Baillie-PSW.
   static constexpr u64 fermat_suffices_bits = 400;
 
-  /// In [least, 2^bits), which has `bits` bits throughout: from 16 to LaneModuli::most_bits.
-  PrimeSearch(Integer least, u64 bits, Backend backend);
+  /// In [least, 2^bits), which has `bits` bits throughout: from 16 to LaneModuli::max_bits.
+  PrimeSearch(Integer minimum, u64 bits, Backend backend);
   /// The same on every back end.
   Integer draw(const Prg& coins, u64 stream) const;
 
@@ -22,9 +22,9 @@ class PrimeSearch {
     std::vector<u32> primes;
   };
 
-  std::vector<u8> struck_from(const Integer& first) const;
+  std::vector<u8> sieve_from(const Integer& first) const;
 
-  Integer least_;
+  Integer minimum_;
   u64 bits_;
   Backend backend_;
   std::vector<Divisors> divisors_;

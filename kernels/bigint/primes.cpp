@@ -29,19 +29,19 @@ bool passes_fermat(const Integer& n, Backend backend) {
 
 /// The i below `count` for which neither q = first + 2i nor 2q + 1 has a factor below `limit`.
 std::vector<u64> sieved(const Integer& first, u64 count, u64 limit) {
-  std::vector<bool> is_struck(count);
+  std::vector<bool> is_composite(count);
   n_primes_t primes;
   n_primes_init(primes);
   n_primes_next(primes);
   for (u64 prime = 0; (prime = n_primes_next(primes)) < limit;) {
     const u64 rest = mpz_fdiv_ui(first.get_mpz_t(), prime);
     for (const u64 bad : {u64{0}, prime / 2})
-      for (u64 i = (bad + prime - rest) * (prime / 2 + 1) % prime; i < count; i += prime) is_struck[i] = true;
+      for (u64 i = (bad + prime - rest) * (prime / 2 + 1) % prime; i < count; i += prime) is_composite[i] = true;
   }
   n_primes_clear(primes);
   std::vector<u64> left;
   for (u64 i = 0; i < count; ++i)
-    if (!is_struck[i]) left.push_back(i);
+    if (!is_composite[i]) left.push_back(i);
   return left;
 }
 
@@ -62,7 +62,7 @@ Integer random_safe_prime(u64 bits, Backend backend, const Prg& coins) {
     const std::vector<u64> candidates = sieved(first, bits * bits, bits * bits * bits / 256);
     std::atomic<u64> next = 0;
     std::atomic<u64> found = candidates.size();
-    parallel_for(free_threads(), [&](u64) {
+    parallel_for(available_threads(), [&](u64) {
       for (u64 i = 0; (i = next++) < found;) {
         const Integer q = first + 2 * candidates[i];
         // With q prime, Fermat's test proves 2q + 1 prime (Pocklington).
@@ -83,7 +83,7 @@ Integer standard_safe_prime(u64 bits) {
   const Owned<BIGNUM, BN_free> prime((bits == 2048 ? BN_get_rfc3526_prime_2048 : BN_get_rfc3526_prime_3072)(nullptr));
   std::vector<u8> bytes(bits / 8);
   check_openssl(prime && BN_bn2lebinpad(prime.get(), bytes.data(), static_cast<int>(bytes.size())) > 0, "RFC 3526");
-  return Residues{(Integer(1) << bits) - 1}.decode(bytes.data());
+  return ResidueCodec{(Integer(1) << bits) - 1}.decode(bytes.data());
 }
 
 }  // namespace cryptosweep::bigint

@@ -12,13 +12,13 @@
 namespace cryptosweep {
 
 /// The threads that a parallel_for started here would use.
-inline u64 free_threads() { return omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
+inline u64 available_threads() { return omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
 
 /// Calls work(i) for every i below count, on OpenMP's threads unless already inside them.
 /// One of the exceptions thrown, if any, is thrown again here.
 template <class Work>
 void parallel_for(u64 count, const Work& work) {
-  if (count < 2 || free_threads() == 1) {
+  if (count < 2 || available_threads() == 1) {
     for (u64 i = 0; i < count; ++i) work(i);
     return;
   }
@@ -27,7 +27,7 @@ void parallel_for(u64 count, const Work& work) {
   struct alignas(64) Share {
     std::atomic<u64> taken;
   };
-  const u64 threads = free_threads();
+  const u64 threads = available_threads();
   std::vector<Share> shares(threads);
   std::exception_ptr failure;
 #pragma omp parallel

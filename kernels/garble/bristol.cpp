@@ -35,7 +35,7 @@ class BristolCircuit::Lines {
   bool ends_in(std::string_view name) const {
     return std::ranges::equal(words_.back(), name, [](u8 typed, u8 capital) { return std::toupper(typed) == capital; });
   }
-  std::string shown(u64 index) const {
+  std::string quoted_word(u64 index) const {
     std::string word(words_[index].substr(0, 24));
     std::ranges::replace_if(word, [](char c) { return c < ' ' || c > '~'; }, '?');
     return word;
@@ -45,7 +45,8 @@ class BristolCircuit::Lines {
     u64 value = 0;
     const char* end = words_[index].data() + words_[index].size();
     const auto [stop, error] = std::from_chars(words_[index].data(), end, value);
-    if (error != std::errc{} || stop != end) expect(false, "'", shown(index), "' is not a whole number below 2^64");
+    if (error != std::errc{} || stop != end)
+      expect(false, "'", quoted_word(index), "' is not a whole number below 2^64");
     return value;
   }
 
@@ -57,21 +58,21 @@ class BristolCircuit::Lines {
     return ahead.advance() && ahead.size() >= 5 && std::isalpha(static_cast<u8>(ahead.words_.back()[0])) != 0;
   }
 
-  /// The words from `first` up to `end`, which may sum to `most`.
-  std::vector<u64> widths(u64 first, u64 end, const char* of, u64 most) const {
+  /// The words from `first` up to `end`, which may sum to `max_bits`.
+  std::vector<u64> widths(u64 first, u64 end, const char* of, u64 max_bits) const {
     std::vector<u64> found;
     for (u64 i = first, total = 0; i < end; ++i) {
       found.push_back(number(i));
-      expect(found.back() <= most - total, "the ", of, " have more than ", most, " bits");
+      expect(found.back() <= max_bits - total, "the ", of, " have more than ", max_bits, " bits");
       total += found.back();
     }
     return found;
   }
 
   /// Of a line that gives a count and then that many widths.
-  std::vector<u64> counted_widths(const char* of, u64 most) const {
+  std::vector<u64> counted_widths(const char* of, u64 max_bits) const {
     expect(number(0) == size() - 1 && size() > 1, "expected the number of ", of, " and then the width of each");
-    return widths(1, size(), of, most);
+    return widths(1, size(), of, max_bits);
   }
 
   /// Ends every later message, in case the file was meant otherwise.
@@ -95,8 +96,8 @@ BristolCircuit::BristolCircuit(std::string_view text) {
   lines.expect(lines.advance() && lines.size() == 2, "expected the numbers of gates and wires");
   const u64 gates = lines.number(0);
   wires_ = lines.number(1);
-  lines.expect(gates <= most_wires, "the header claims ", gates, " gates, and the limit is ", most_wires);
-  lines.expect(wires_ <= most_wires, "the header claims ", wires_, " wires, and the limit is ", most_wires);
+  lines.expect(gates <= max_wires, "the header claims ", gates, " gates, and the limit is ", max_wires);
+  lines.expect(wires_ <= max_wires, "the header claims ", wires_, " wires, and the limit is ", max_wires);
   read_widths(lines);
   input_bits_ = std::reduce(input_widths_.begin(), input_widths_.end());
   output_bits_ = std::reduce(output_widths_.begin(), output_widths_.end());
@@ -122,19 +123,19 @@ BristolCircuit::BristolCircuit(std::string_view text) {
 /// "2 4 8" is inputs of 4 and 8 bits in Bristol Fashion, and of 2 and 4 bits in the older format. Only the next line
 /// tells them apart: Bristol Fashion gives the outputs there, and the older format goes on to its gates.
 void BristolCircuit::read_widths(Lines& lines) {
-  const u64 most_inputs = std::min(wires_, most_input_bits);
+  const u64 max_inputs = std::min(wires_, max_input_bits);
   lines.advance_in_header();
   if (!lines.is_gate_next()) {
     Lines outputs = lines;
     outputs.advance_in_header();
-    input_widths_ = lines.counted_widths("inputs", most_inputs);
+    input_widths_ = lines.counted_widths("inputs", max_inputs);
     output_widths_ = outputs.counted_widths("outputs", wires_);
     lines = outputs;
     return;
   }
   lines.assume(" (no line gives the outputs, so this was read as the older Bristol format)");
   lines.expect(lines.size() == 2 || lines.size() == 3, "expected the widths of one or two inputs and of the output");
-  input_widths_ = lines.widths(0, lines.size() - 1, "inputs", most_inputs);
+  input_widths_ = lines.widths(0, lines.size() - 1, "inputs", max_inputs);
   output_widths_ = lines.widths(lines.size() - 1, lines.size(), "outputs", wires_);
   if (input_widths_.back() == 0) input_widths_.resize(1);  // how that format writes a circuit of one input
 }
@@ -159,7 +160,7 @@ void BristolCircuit::read_gate(Lines& lines, std::vector<bool>& assigned) {
   const Name* name = std::ranges::find_if(names, [&](const Name& known) { return lines.ends_in(known.text); });
   if (name == std::end(names)) {
     lines.expect(!lines.ends_in("MUX"), "tools differ on the order of a MUX gate's inputs; write it with AND and XOR");
-    lines.expect(false, "unknown or truncated gate '", lines.shown(lines.size() - 1),
+    lines.expect(false, "unknown or truncated gate '", lines.quoted_word(lines.size() - 1),
                  "'; the kinds are XOR, AND, INV, EQ, EQW, MAND, OR, NAND, NOR and XNOR");
   }
   const Kind kind = name->kind;
@@ -232,7 +233,7 @@ std::vector<u64> BristolCircuit::rebuild(std::span<const u64> inputs, GateMaker 
 std::shared_ptr<const BristolCircuit> read_bristol(const std::string& path) {
   static std::pair<std::string, std::shared_ptr<const BristolCircuit>> last;  // a sweep plans many points on one file
   if (last.first != path)
-    last = {path, parse_file(path, BristolCircuit::most_file_bytes,
+    last = {path, parse_file(path, BristolCircuit::max_file_bytes,
                              [](std::string_view text) { return std::make_shared<const BristolCircuit>(text); })};
   return last.second;
 }

@@ -13,9 +13,9 @@ namespace cryptosweep::garble {
 /// A value's lowest bit is on its lowest wire.
 class BristolCircuit {
  public:
-  static constexpr u64 most_wires = u64{1} << 26;
-  static constexpr u64 most_input_bits = u64{1} << 22;
-  static constexpr u64 most_file_bytes = u64{1} << 31;
+  static constexpr u64 max_wires = u64{1} << 26;
+  static constexpr u64 max_input_bits = u64{1} << 22;
+  static constexpr u64 max_file_bytes = u64{1} << 31;
 
   /// Throws BadInput, naming the line. Memory is bounded by the text's length, whatever its header claims.
   explicit BristolCircuit(std::string_view text);

@@ -27,7 +27,7 @@ template <class Byte>
 void run_copies(const Hash& hash, const Component& component, u64 copies, const Position& start,
                 std::span<const Instance> instances, Cursor<Byte>& tables) {
   const u64 copy_bytes = table_bytes(component.counts, hash.keying);
-  const auto places = tables.take(copies * copy_bytes);
+  const auto pointers = tables.take(copies * copy_bytes);
   const u64 total = copies * instances.size();
   parallel_for(ceil_div(total, lanes_per_task), [&](u64 task) {
     Lane<Byte> lanes[lanes_per_task];
@@ -41,7 +41,7 @@ void run_copies(const Hash& hash, const Component& component, u64 copies, const 
                   .inputs = instance.tape + at.input,
                   .message = instance.message != nullptr ? instance.message + at.message : nullptr,
                   .outputs = instance.tape + at.output,
-                  .table = places[i] + copy * copy_bytes};
+                  .table = pointers[i] + copy * copy_bytes};
       if (++copy == copies) copy = 0, ++i;
     }
     run_lanes(hash, component, std::span<const Lane<Byte>>(lanes, count));
@@ -52,7 +52,7 @@ template <class Byte>
 void run(const Hash& hash, const Circuit& circuit, std::span<const Instance> instances, Cursor<Byte>& tables) {
   Position position{.output = circuit.inputs()};
   for (const auto& [component, copies] : circuit.stages()) {
-    const u64 round = lanes_per_task * free_threads();
+    const u64 round = lanes_per_task * available_threads();
     const u64 piece = round * std::max(u64{1}, window_bytes / (table_bytes(component.counts, hash.keying) + 1) / round);
     for (u64 done = 0; done < copies; done += piece) {
       const u64 count = std::min(piece, copies - done);

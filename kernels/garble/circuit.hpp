@@ -44,7 +44,7 @@ struct Instance {
   const Block* message;  ///< message_size() blocks, as in Lane
 };
 
-/// Garble or evaluate up to most_in_batch instances, a window of table rows at a time.
+/// Garble or evaluate up to max_batch_size instances, a window of table rows at a time.
 /// A table is the rows of each stage, copy after copy. Uses any free threads.
 void garble(const Hash& hash, const Circuit& circuit, std::span<const Instance> instances, Writer& tables);
 void evaluate(const Hash& hash, const Circuit& circuit, std::span<const Instance> instances, Reader& tables);

@@ -36,7 +36,7 @@ class PlainLane {
     const Block tweak = Block{lane_.tweak.lo + rows_done_ + row, lane_.tweak.hi} ^ purpose;
     const Block k = rekeyed_ ? sigma : sigma ^ tweak;
     Block encrypted = k;
-    encrypt_plainly(rekeyed_ ? key_ ^ tweak : key_, bytes_of(&encrypted), 1);
+    encrypt_with_openssl(rekeyed_ ? key_ ^ tweak : key_, bytes_of(&encrypted), 1);
     return encrypted ^ k;
   }
 
@@ -111,7 +111,7 @@ void dispatch(const Hash& hash, const Component& component, std::span<const Lane
 #ifdef __x86_64__
   if (hash.aes.backend() != Backend::portable) {
     thread_local std::vector<CacheLine> slots;
-    slots.resize(std::max(slots.size(), ceil_div(component.slots * (lanes.size() == 1 ? 1 : widest_tile), 4)));
+    slots.resize(std::max(slots.size(), ceil_div(component.slots * (lanes.size() == 1 ? 1 : max_tile_lanes), 4)));
     const Program program{.round_keys = hash.aes.round_keys(),
                           .gates = component.gates.data(),
                           .gates_end = component.gates.data() + component.gates.size(),

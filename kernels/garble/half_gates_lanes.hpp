@@ -206,7 +206,7 @@ class Tile {
 template <class L, int R, Keying K, class Byte>
 void run_tiles(const Program& program, const Lane<Byte>* lanes, u64 count) {
   constexpr u64 size = Tile<L, R, K, Byte>::size;
-  static_assert(size <= widest_tile);
+  static_assert(size <= max_tile_lanes);
   constexpr u64 smaller = R > 1 ? size / 2 : (L::width > 1 ? 1 : 0);
   while (count > smaller) {
     const u64 taken = count < size ? count : size;

@@ -4,7 +4,7 @@
 
 namespace cryptosweep::garble {
 
-inline constexpr u64 widest_tile = 16;
+inline constexpr u64 max_tile_lanes = 16;
 
 /// A Component as bare arrays, so that files built for one instruction set instantiate no shared template.
 struct Program {
@@ -18,7 +18,7 @@ struct Program {
   void* slots;  ///< 64-byte aligned room for a block per slot and lane of a tile
 };
 
-/// One vector twin of run_lanes. A tile has one lane if `count` is 1, else up to widest_tile.
+/// One vector twin of run_lanes. A tile has one lane if `count` is 1, else up to max_tile_lanes.
 struct HalfGateKernels {
   void (*garble)(const Program& program, const Lane<u8>* lanes, u64 count);
   void (*evaluate)(const Program& program, const Lane<const u8>* lanes, u64 count);

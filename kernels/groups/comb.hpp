@@ -8,7 +8,7 @@ namespace cryptosweep::groups {
 /// and one entry stands for all the teeth of a block.
 struct CombShape {
   /// The cheapest to build and use that often, within so many entries.
-  static CombShape best(u64 bits, double uses, u64 most_entries);
+  static CombShape best(u64 bits, double uses, u64 max_entries);
 
   u64 entries() const { return blocks << teeth; }
   u64 bits() const { return teeth * blocks * spacing; }

@@ -34,7 +34,7 @@ class Units {
   double multiple_cost(const Element&, u64 bits) const { return 1.17 * static_cast<double>(bits); }
   Words words_of(const Scalar& k) const { return bigint::words_of(k); }
   /// The sum of the multiples.
-  Element long_sum(std::span<const Element> bases, std::span<const Scalar> ks) const;
+  Element multi_scalar_mul(std::span<const Element> bases, std::span<const Scalar> ks) const;
 
   u64 bytes() const { return ceil_div(bigint::bit_length(modulus()), 8); }
   void encode(const Element& a, u8* out) const;
@@ -46,11 +46,11 @@ class Units {
 };
 
 /// The squares modulo a safe prime, a group of prime order.
-class Squares : public Units {
+class QuadraticResidues : public Units {
  public:
-  Squares() = default;
+  QuadraticResidues() = default;
   /// `prime` is taken on trust.
-  Squares(const bigint::Integer& prime, Backend backend) : Units(prime, backend) {}
+  QuadraticResidues(const bigint::Integer& prime, Backend backend) : Units(prime, backend) {}
 
   bigint::Integer order() const { return modulus() >> 1; }
   /// 2 where that is a square, as in the standard groups, and else 4.
@@ -62,17 +62,17 @@ class Squares : public Units {
 
 /// A step by 2 or by 1/2, as the baby steps of a standard group are, is a shift and no product.
 template <>
-class Walk<Squares> {
+class Walk<QuadraticResidues> {
  public:
-  Walk(const Squares& group, const Squares::Element& start, Squares::Element step);
-  bool is_quick() const { return shift_ != nullptr; }
+  Walk(const QuadraticResidues& group, const QuadraticResidues::Element& start, QuadraticResidues::Element step);
+  bool is_fast() const { return shift_ != nullptr; }
   void next(std::span<u64> fingerprints);
 
  private:
-  Squares group_;
-  Squares::Element at_;
-  Squares::Element step_;
-  void (bigint::Montgomery::*shift_)(Squares::Element&) const = nullptr;
+  QuadraticResidues group_;
+  QuadraticResidues::Element at_;
+  QuadraticResidues::Element step_;
+  void (bigint::Montgomery::*shift_)(QuadraticResidues::Element&) const = nullptr;
 };
 
 }  // namespace cryptosweep::groups

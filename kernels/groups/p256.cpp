@@ -48,7 +48,8 @@ P256::Element::Element(const Element& other) : point_(EC_POINT_dup(other.point_,
 P256::Element::~Element() { EC_POINT_free(point_); }
 
 bigint::Integer P256::order() const {
-  return bigint::Residues{(bigint::Integer(1) << 256) - 1}.decode(bytes_of_number(EC_GROUP_get0_order(curve())).data());
+  return bigint::ResidueCodec{(bigint::Integer(1) << 256) - 1}.decode(
+      bytes_of_number(EC_GROUP_get0_order(curve())).data());
 }
 
 P256::Element P256::generator() const {
@@ -93,13 +94,13 @@ u64 P256::fingerprint(const Element& a) const {
 }
 
 P256::Element P256::multiple(const Element& a, const Scalar& k) const {
-  if (!is_generator(a)) return long_sum({&a, 1}, {&k, 1});
+  if (!is_generator(a)) return multi_scalar_mul({&a, 1}, {&k, 1});
   Element product;
   check(EC_POINT_mul(curve(), product.get(), number_of(k).get(), nullptr, nullptr, context()) == 1);
   return product;
 }
 
-P256::Element P256::long_sum(std::span<const Element> bases, std::span<const Scalar> ks) const {
+P256::Element P256::multi_scalar_mul(std::span<const Element> bases, std::span<const Scalar> ks) const {
   require(bases.size() == ks.size(), "there are ", bases.size(), " elements and ", ks.size(), " scalars");
   std::vector<Number> owned;
   std::vector<const BIGNUM*> numbers;

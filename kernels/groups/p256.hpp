@@ -46,7 +46,7 @@ class P256 {
   /// Low, since OpenSSL's own loops are far quicker than its single additions, and it has the generator's table.
   double multiple_cost(const Element& a, u64) const { return is_generator(a) ? 10 : 60; }
   Words words_of(const Scalar& k) const { return bigint::words_of(k); }
-  Element long_sum(std::span<const Element> bases, std::span<const Scalar> ks) const;
+  Element multi_scalar_mul(std::span<const Element> bases, std::span<const Scalar> ks) const;
 
   /// SEC 1's compressed form, and all zeros for infinity.
   u64 bytes() const { return 33; }

@@ -13,7 +13,7 @@ namespace cryptosweep::groups {
 
 /// By doubling and adding: the plain twin of everything in this folder.
 template <class G>
-typename G::Element plain_multiple(const G& group, const typename G::Element& base, Words k) {
+typename G::Element reference_multiple(const G& group, const typename G::Element& base, Words k) {
   Sum sum(group);
   for (u64 bit = bit_length(k); bit-- > 0;) {
     sum.twice();
@@ -25,14 +25,14 @@ typename G::Element plain_multiple(const G& group, const typename G::Element& ba
 template <class G>
 typename G::Element short_multiple(const G& group, const typename G::Element& base, i64 k) {
   const u64 size = magnitude(k);
-  auto multiple = plain_multiple(group, base, {&size, 1});
+  auto multiple = reference_multiple(group, base, {&size, 1});
   return k < 0 ? group.negated(multiple) : multiple;
 }
 
-/// Adds up part(first, count) over the threads' shares of `terms`, none smaller than `least`.
+/// Adds up part(first, count) over the threads' shares of `terms`, none smaller than `min_terms`.
 template <class G, class Part>
-typename G::Element sum_of_shares(const G& group, u64 terms, u64 least, const Part& part) {
-  const u64 shares = std::clamp(terms / least, u64{1}, free_threads());
+typename G::Element parallel_sum(const G& group, u64 terms, u64 min_terms, const Part& part) {
+  const u64 shares = std::clamp(terms / min_terms, u64{1}, available_threads());
   SecretVector<typename G::Element> parts(shares);  // a sum of pairings may be a key
   parallel_for(shares,
                [&](u64 s) { parts[s] = part(terms * s / shares, terms * (s + 1) / shares - terms * s / shares); });
@@ -42,7 +42,7 @@ typename G::Element sum_of_shares(const G& group, u64 terms, u64 least, const Pa
 
 /// Straus's method with sliding windows, for long scalars.
 template <class G>
-typename G::Element window_sum(const G& group, std::span<const typename G::Element> bases, std::span<const Words> ks) {
+typename G::Element straus_sum(const G& group, std::span<const typename G::Element> bases, std::span<const Words> ks) {
   u64 bits = 0;
   for (const Words k : ks) bits = std::max(bits, bit_length(k));
   u64 window = 1;
@@ -75,7 +75,8 @@ namespace detail {
 
 /// Pippenger's method, over the terms whose factor has that sign, or all of them if it is 0.
 template <class G>
-Sum<G> bucket_sum(const G& group, std::span<const typename G::Element> bases, std::span<const i64> factors, int sign) {
+Sum<G> pippenger_sum(const G& group, std::span<const typename G::Element> bases, std::span<const i64> factors,
+                     int sign) {
   u64 largest = 0;
   u64 terms = 0;
   const auto size_of = [&](u64 i) { return sign == 0 || (factors[i] < 0) == (sign < 0) ? magnitude(factors[i]) : 0; };
@@ -111,12 +112,12 @@ Sum<G> bucket_sum(const G& group, std::span<const typename G::Element> bases, st
 
 /// For small signed factors. Where negation costs, the negative terms are collected and negated once.
 template <class G>
-typename G::Element short_sum(const G& group, std::span<const typename G::Element> bases,
-                              std::span<const i64> factors) {
+typename G::Element multi_scalar_mul_small(const G& group, std::span<const typename G::Element> bases,
+                                           std::span<const i64> factors) {
   require(bases.size() == factors.size(), "there are ", bases.size(), " elements and ", factors.size(), " factors");
-  return sum_of_shares(group, bases.size(), 64, [&](u64 first, u64 count) {
+  return parallel_sum(group, bases.size(), 64, [&](u64 first, u64 count) {
     const auto part = [&](int sign) {
-      return detail::bucket_sum(group, bases.subspan(first, count), factors.subspan(first, count), sign);
+      return detail::pippenger_sum(group, bases.subspan(first, count), factors.subspan(first, count), sign);
     };
     if (G::negation_is_free) return part(0).take();
     Sum<G> sum = part(1);
@@ -131,8 +132,9 @@ std::vector<typename G::Element> matrix_times(const G& group, std::span<const i6
                                               std::span<const typename G::Element> column) {
   require(!column.empty() && matrix.size() % column.size() == 0, "a matrix does not fit its vector");
   std::vector<typename G::Element> sums(matrix.size() / column.size());
-  parallel_for(sums.size(),
-               [&](u64 i) { sums[i] = short_sum(group, column, matrix.subspan(i * column.size(), column.size())); });
+  parallel_for(sums.size(), [&](u64 i) {
+    sums[i] = multi_scalar_mul_small(group, column, matrix.subspan(i * column.size(), column.size()));
+  });
   group.normalize(sums);
   return sums;
 }

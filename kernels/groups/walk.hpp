@@ -15,7 +15,7 @@ class Walk {
   }
 
   /// Whether its steps cost a fraction of those of other walks in the group.
-  bool is_quick() const { return false; }
+  bool is_fast() const { return false; }
 
   void next(std::span<u64> fingerprints) {
     batch_.resize(fingerprints.size());

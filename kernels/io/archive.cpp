@@ -22,16 +22,16 @@ const u8* Archive::take(u64 count, u64 width) {
   return std::exchange(unread_, unread_.subspan(count * width)).data();
 }
 
-u8* Archive::room(u64 count) {
+u8* Archive::extend(u64 count) {
   written_.resize(written_.size() + count);
   return written_.data() + written_.size() - count;
 }
 
 void Archive::finish_reading() const { require<CorruptObject>(unread_.empty(), "the object has bytes left over"); }
 
-void Archive::number(u64& value, u64 most) {
+void Archive::number(u64& value, u64 maximum) {
   if (!is_reading_) return constant(FieldWriter().number(value).written());
-  value = FieldReader(unread_).number(most);
+  value = FieldReader(unread_).number(maximum);
   constant(FieldWriter().number(value).written());
 }
 
@@ -51,7 +51,7 @@ void Archive::text(std::string& value) {
   if (is_reading_)
     value.assign(reinterpret_cast<const char*>(take(length, 1)), length);
   else
-    std::ranges::copy(value, room(length));
+    std::ranges::copy(value, extend(length));
 }
 
 void Archive::constant(std::span<const u8> value) {

@@ -44,7 +44,7 @@ class Archive {
     if (is_reading_)
       value = codec.decode(take(1, codec.bytes()));
     else
-      codec.encode(value, room(codec.bytes()));
+      codec.encode(value, extend(codec.bytes()));
   }
 
   template <class Codec, class T>
@@ -57,11 +57,11 @@ class Archive {
       return;
     }
     require(values.size() == count, "an object has ", values.size(), " entries where its scheme has ", count);
-    u8* bytes = room(count * width);
+    u8* bytes = extend(count * width);
     parallel_for(count, [&](u64 i) { codec.encode(values[i], bytes + i * width); });
   }
 
-  void number(u64& value, u64 most);
+  void number(u64& value, u64 maximum);
   void bytes(std::vector<u8>& value, u64 count);
   /// With its length.
   void text(std::string& value);
@@ -77,7 +77,7 @@ class Archive {
 
  private:
   const u8* take(u64 count, u64 width);
-  u8* room(u64 count);
+  u8* extend(u64 count);
 
   bool is_reading_ = false;
   std::span<const u8> unread_;

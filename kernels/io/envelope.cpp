@@ -26,12 +26,12 @@ FieldWriter& FieldWriter::bytes(std::span<const u8> value) {
   return *this;
 }
 
-u64 FieldReader::number(u64 most) {
+u64 FieldReader::number(u64 maximum) {
   u128 value = 0;
   for (unsigned shift = 0;; shift += 7) {
     const u8 byte = bytes(1)[0];
     value |= u128{byte & 0x7fU} << shift;
-    require<CorruptObject>(shift < 64 && value <= most, "a number in the object's header is out of range");
+    require<CorruptObject>(shift < 64 && value <= maximum, "a number in the object's header is out of range");
     if (byte < 0x80) return static_cast<u64>(value);
   }
 }

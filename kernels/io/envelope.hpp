@@ -27,7 +27,7 @@ class FieldWriter {
 class FieldReader {
  public:
   explicit FieldReader(std::span<const u8> fields) : rest_(fields) {}
-  u64 number(u64 most = ~u64{0});
+  u64 number(u64 maximum = ~u64{0});
   std::span<const u8> bytes(u64 count);
   u32 word() {
     u32 value = 0;

@@ -33,9 +33,9 @@ void run_window(u64 first, u64 count, u64 batch_size, const Sources& sources, co
     sources[s].storage.read(offsets, sources[s].record_bytes, in[s]);
   }
   for (u64 s = 0; s < sinks.size(); ++s) {
-    u8* room = sinks[s].storage.append(count * sinks[s].record_bytes);
+    u8* destination = sinks[s].storage.append(count * sinks[s].record_bytes);
     out.at(s).resize(count);
-    for (u64 i = 0; i < count; ++i) out[s][i] = room + i * sinks[s].record_bytes;
+    for (u64 i = 0; i < count; ++i) out[s][i] = destination + i * sinks[s].record_bytes;
   }
   parallel_for(ceil_div(count, batch_size), [&](u64 b) {
     const u64 start = b * batch_size;
@@ -56,8 +56,8 @@ void for_each_batch(u64 items, const Sources& sources, const Sinks& sinks, const
     for (u64 item = 0; item < items; ++item) stream_one(item, sources, sinks, work);
     return;
   }
-  const u64 threads = free_threads();
-  const u64 batch_size = std::min({most_in_batch, std::bit_floor(window_bytes / largest), ceil_div(items, threads)});
+  const u64 threads = available_threads();
+  const u64 batch_size = std::min({max_batch_size, std::bit_floor(window_bytes / largest), ceil_div(items, threads)});
   const u64 round = batch_size * threads;  // whole rounds, so that no thread idles at a window's end
   const u64 window = std::max(u64{1}, window_bytes / std::max(largest, u64{64}) / round) * round;
   for (u64 first = 0; first < items; first += window)

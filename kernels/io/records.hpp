@@ -9,13 +9,13 @@
 namespace cryptosweep {
 
 /// The most records that one thread works on side by side.
-inline constexpr u64 most_in_batch = 16;
+inline constexpr u64 max_batch_size = 16;
 
 /// Walks through the records of one batch in step, from their first byte to their last.
 template <class Byte>
 class Cursor {
  public:
-  using Places = std::array<Byte*, most_in_batch>;
+  using Pointers = std::array<Byte*, max_batch_size>;
 
   Cursor() = default;
   /// Over records that are in memory.
@@ -27,15 +27,15 @@ class Cursor {
 
   /// The next `bytes` bytes of each record, valid until the next call.
   /// Ask for about a window at most, or a streamed record ends up in memory after all.
-  Places take(u64 bytes) {
+  Pointers take(u64 bytes) {
     if (stream_) return {stream_(bytes)};
-    const Places taken = next_;
+    const Pointers taken = next_;
     for (u64 i = 0; i < count_; ++i) next_[i] += bytes;
     return taken;
   }
 
  private:
-  Places next_{};
+  Pointers next_{};
   u64 count_ = 0;
   std::function<Byte*(u64)> stream_;
 };

@@ -16,7 +16,7 @@ namespace {
 /// the others would have to win their lines back from its cache, which can halve their speed.
 template <class Move>
 void in_shares(u64 bytes, const Move& move) {
-  const u64 shares = bytes < window_bytes / 64 ? 1 : free_threads();
+  const u64 shares = bytes < window_bytes / 64 ? 1 : available_threads();
   parallel_for(shares, [&](u64 share) { move(bytes * share / shares, bytes * (share + 1) / shares); });
 }
 

@@ -10,11 +10,11 @@ namespace cryptosweep {
 
 /// parse(text) of a user's file. Any BadInput names the file.
 template <class Parse>
-auto parse_file(const std::string& path, u64 most_bytes, const Parse& parse) {
+auto parse_file(const std::string& path, u64 max_bytes, const Parse& parse) {
   std::error_code error;
   const u64 size = std::filesystem::file_size(path, error);
   require(!error, "cannot read ", path, ": ", error.message());
-  require(size <= most_bytes, path, " is larger than the limit of ", most_bytes >> 20, " MiB");
+  require(size <= max_bytes, path, " is larger than the limit of ", max_bytes >> 20, " MiB");
   std::string text(size, '\0');
   require(std::ifstream(path, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size)).good(),
           "cannot read ", path);

@@ -23,9 +23,9 @@ class Generators {
   std::shared_ptr<const Curve> in_use_;
 
  public:
-  groups::Base<Group1> g1;
-  groups::Base<Group2> g2;
-  groups::Base<TargetGroup> gt;  ///< e(g1, g2)
+  groups::FixedBase<Group1> g1;
+  groups::FixedBase<Group2> g2;
+  groups::FixedBase<TargetGroup> gt;  ///< e(g1, g2)
 };
 
 }  // namespace cryptosweep::pairing

@@ -64,7 +64,7 @@ void CurveGroup<Point>::multiply_each(std::span<Point> points, const Fr& k) cons
 }
 
 template <class Point>
-Point CurveGroup<Point>::long_sum(std::vector<Point> bases, std::span<const Fr> ks) const {
+Point CurveGroup<Point>::multi_scalar_mul(std::vector<Point> bases, std::span<const Fr> ks) const {
   require(bases.size() == ks.size(), "there are ", bases.size(), " elements and ", ks.size(), " scalars");
   Point sum;
   Point::mulVec(sum, bases.data(), ks.data(), bases.size());
@@ -109,14 +109,14 @@ GT TargetGroup::decode(const u8* in) const {
 
 GT miller_sum(std::span<const G1> ps, std::span<const G2> qs) {
   require(ps.size() == qs.size(), "there are ", ps.size(), " points to pair with ", qs.size());
-  return groups::sum_of_shares(target, ps.size(), 2, [&](u64 first, u64 count) {
+  return groups::parallel_sum(target, ps.size(), 2, [&](u64 first, u64 count) {
     GT value = 1;
     if (count > 0) mcl::millerLoopVec(value, &ps[first], &qs[first], count);
     return value;
   });
 }
 
-GT finished(const GT& miller_value) {
+GT final_exponentiation(const GT& miller_value) {
   GT value;
   mcl::finalExp(value, miller_value);
   return value;
@@ -129,7 +129,7 @@ std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, st
     group1.multiply_each(b, l);
     std::ranges::transform(a, b, a.begin(), std::plus());
   } else {
-    parallel_for(a.size(), [&](u64 i) { a[i] = group1.long_sum({a[i], b[i]}, std::array{k, l}); });
+    parallel_for(a.size(), [&](u64 i) { a[i] = group1.multi_scalar_mul({a[i], b[i]}, std::array{k, l}); });
   }
   group1.normalize(a);
   return a;

@@ -3,8 +3,8 @@
 // mcl's three groups, as kernels/groups wants them. Each is also the Codec of its elements,
 // whose decode checks the subgroup.
 
-#include "kernels/groups/base.hpp"
-#include "kernels/groups/logarithm.hpp"
+#include "kernels/groups/discrete_log.hpp"
+#include "kernels/groups/fixed_base.hpp"
 #include "kernels/pairing/scalars.hpp"
 
 namespace cryptosweep::pairing {
@@ -31,7 +31,7 @@ struct CurveGroup {
   auto words_of(const Fr& k) const { return pairing::words_of(k); }
   /// In vector lanes, where mcl has them.
   void multiply_each(std::span<Point> points, const Fr& k) const;
-  Point long_sum(std::vector<Point> bases, std::span<const Fr> ks) const;
+  Point multi_scalar_mul(std::vector<Point> bases, std::span<const Fr> ks) const;
 
   u64 bytes() const { return Point::getSerializedByteSize(); }
   void encode(const Point& a, u8* out) const;
@@ -76,8 +76,8 @@ inline std::string library_version() {
 
 /// The sum of the pairings, before its final exponentiation.
 GT miller_sum(std::span<const G1> ps, std::span<const G2> qs);
-GT finished(const GT& miller_value);
-inline GT pair(std::span<const G1> ps, std::span<const G2> qs) { return finished(miller_sum(ps, qs)); }
+GT final_exponentiation(const GT& miller_value);
+inline GT pair(std::span<const G1> ps, std::span<const G2> qs) { return final_exponentiation(miller_sum(ps, qs)); }
 
 /// k a[i] + l b[i] for each i, normalized.
 std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b);
@@ -92,7 +92,7 @@ template <>
 class Walk<pairing::TargetGroup> {
  public:
   Walk(const pairing::TargetGroup& group, const pairing::GT& start, const pairing::GT& step);
-  bool is_quick() const { return false; }
+  bool is_fast() const { return false; }
   void next(std::span<u64> fingerprints);
 
  private:

@@ -76,7 +76,7 @@ template <class Group>
 typename Group::Element times_z(const Group& group, const typename Group::Element& point) {
   const ::mpz_class z = curve_seed();
   const std::array<u64, 2> size{z.getUnit()[0], z.getUnitSize() > 1 ? z.getUnit()[1] : 0};
-  const auto multiple = groups::plain_multiple(group, point, size);
+  const auto multiple = groups::reference_multiple(group, point, size);
   return z < 0 ? -multiple : multiple;
 }
 

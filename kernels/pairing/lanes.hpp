@@ -8,13 +8,13 @@
 namespace cryptosweep::pairing {
 
 inline constexpr u64 lane_count = 8;
-inline constexpr u64 most_lane_limbs = 9;
+inline constexpr u64 max_lane_limbs = 9;
 inline constexpr u64 lane_registers = 36;
 /// The limbs leave this many bits above p, so that no sum needs reducing.
 inline constexpr u64 spare_lane_bits = 22;
 inline constexpr u64 lane_offset_bits = 8;
 
-using LaneConstant = u64[most_lane_limbs];
+using LaneConstant = u64[max_lane_limbs];
 
 /// Field elements are times 2^(52 limbs), Montgomery's factor.
 struct LaneCurve {
@@ -37,7 +37,7 @@ struct LaneStep {
 };
 
 /// By coordinate, part of the field, limb and lane.
-using LanePoints = u64[3][2][most_lane_limbs][lane_count];
+using LanePoints = u64[3][2][max_lane_limbs][lane_count];
 
 /// `points` comes with x and x^3 + b, which is a square, and register 0 starts as that point. It leaves with register 0
 /// at the end: Jacobian coordinates from 0 to p, without Montgomery's factor. A lane that ever met zero, or added a

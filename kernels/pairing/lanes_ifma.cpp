@@ -47,12 +47,12 @@ class PrimeField {
   static Element constant(const LaneConstant (&parts)[2]) { return constant(parts[0]); }
   Element one() const { return constant(curve_.one); }
 
-  static Element load(const u64 (*parts)[most_lane_limbs][lane_count]) {
+  static Element load(const u64 (*parts)[max_lane_limbs][lane_count]) {
     Element x;
     for (u32 i = 0; i < L; ++i) x.limb[i] = _mm512_loadu_si512(parts[0][i]);
     return x;
   }
-  void store(const Element& x, u64 (*parts)[most_lane_limbs][lane_count]) const {
+  void store(const Element& x, u64 (*parts)[max_lane_limbs][lane_count]) const {
     const Element plain = reduced<1>({{factor(x), Element{{broadcast(1)}}}});
     for (u32 i = 0; i < L; ++i) _mm512_storeu_si512(parts[0][i], plain.limb[i]);
   }
@@ -173,10 +173,10 @@ class QuadraticField {
     return {base_.constant(parts[0]), base_.constant(parts[1])};
   }
   Element one() const { return {base_.one(), {}}; }
-  Element load(const u64 (*parts)[most_lane_limbs][lane_count]) const {
+  Element load(const u64 (*parts)[max_lane_limbs][lane_count]) const {
     return {base_.load(parts), base_.load(parts + 1)};
   }
-  void store(const Element& x, u64 (*parts)[most_lane_limbs][lane_count]) const {
+  void store(const Element& x, u64 (*parts)[max_lane_limbs][lane_count]) const {
     base_.store(x.real, parts);
     base_.store(x.imaginary, parts + 1);
   }

@@ -6,7 +6,7 @@ namespace {
 using mcl::Fp;
 using Affine = WindowTable::Affine;
 
-constexpr u64 most_digit_bits = 16;
+constexpr u64 max_digit_bits = 16;
 
 /// Additions that wait for their common inversion.
 class Additions {
@@ -106,7 +106,7 @@ i64 digit_of(groups::Words k, u64 window, u64 bits) {
 WindowTable::WindowTable(const G1& base, u64 uses) {
   require(!base.isZero(), "a table needs a base that is not zero");
   const auto cost = [&](u64 bits) { return windows_for(bits) * (uses + (u64{1} << (bits - 1))); };
-  for (u64 bits = 2; bits <= most_digit_bits; ++bits)
+  for (u64 bits = 2; bits <= max_digit_bits; ++bits)
     if (cost(bits) < cost(digit_bits_)) digit_bits_ = bits;
   windows_ = windows_for(digit_bits_);
   entries_.resize(windows_ * entries_in_window());

@@ -7,7 +7,7 @@ namespace cryptosweep::pairing {
 
 /// Very many multiples of one point of G1. A scalar's signed digits each pick an entry, and a batch adds its entries
 /// in affine form with one inversion for all: six products an addition, and no doubling. The table is wiped at the end.
-/// Its plain twin is groups::plain_multiple.
+/// Its plain twin is groups::reference_multiple.
 class WindowTable {
  public:
   /// Enough to share an inversion well, and few enough to stay in the cache.

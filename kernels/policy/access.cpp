@@ -19,7 +19,7 @@ void refuse_quoted_policy(const Access& access) {
   if (access.policy.formula.kind != Formula::Kind::attribute || !Scanner(access.text, "policy").at_quote()) return;
   const std::optional<Policy> inner = parsed(access.policy.names[0]);
   require(!inner || inner->formula.kind == Formula::Kind::attribute, "policy: the quotes make one name of ",
-          shown(access.policy.names[0]), "; leave them out, or put brackets around them if it is one");
+          quote_excerpt(access.policy.names[0]), "; leave them out, or put brackets around them if it is one");
 }
 
 /// The names of a policy, as it was typed, that straightening would read as something else: ¬a, or “nurse”.
@@ -40,19 +40,20 @@ std::vector<std::string> names_with_signs(std::string_view typed, std::string_vi
 Access read_access(std::string_view policy, std::optional<std::string_view> have) {
   // Any character beyond ASCII may be part of a name. Where a policy can be read so, it is, and `have` must bear it
   // out.
-  const std::string straight = straightened(policy);
+  const std::string straight = normalize_typography(policy);
   const std::vector<std::string> doubtful = names_with_signs(policy, straight);
   Access access{doubtful.empty() ? straight : std::string(policy), {}, {}};
   Vocabulary vocabulary;
   access.policy = parse(access.text, vocabulary);
   refuse_quoted_policy(access);
   for (const std::string& name : doubtful) {
-    const bool is_borne_out = have ? have->find(name) != have->npos : straightened(name).starts_with('"');
-    require(is_borne_out, "policy: ", shown(name), " could be one name with its signs, or mean ",
-            shown(trimmed(straightened(name))), "; type it in ASCII, or put straight quotes around the name");
+    const bool is_confirmed = have ? have->find(name) != have->npos : normalize_typography(name).starts_with('"');
+    require(is_confirmed, "policy: ", quote_excerpt(name), " could be one name with its signs, or mean ",
+            quote_excerpt(trimmed(normalize_typography(name))),
+            "; type it in ASCII, or put straight quotes around the name");
   }
   if (have)
-    access.have = parse_names(doubtful.empty() ? straightened(*have) : std::string(*have), vocabulary);
+    access.have = parse_names(doubtful.empty() ? normalize_typography(*have) : std::string(*have), vocabulary);
   else if (!vocabulary.numbers.empty())
     access.have = witness(access.policy, vocabulary);
   return access;

@@ -11,14 +11,14 @@ namespace {
 constexpr std::string_view separators = ",;|";
 
 /// A name or a number that the list has and the policy does not.
-struct Stranger {
+struct UnknownName {
   std::string_view name;
   std::string_view typed;  ///< with its value, if it is a number
   bool is_quoted;
 };
 
 /// A name or a number that the policy has and the list does not.
-struct Lacking {
+struct MissingName {
   std::string_view name;
   Spelling spelling;
   bool is_number;
@@ -56,7 +56,7 @@ class ListReader {
   void take_item() {
     const std::string_view item = trimmed(in_.rest().substr(0, in_.rest().find_first_of(separators)));
     if (policy_.names.contains(item)) {
-      require(!is_run_of_names(item), "have: ", shown(item),
+      require(!is_run_of_names(item), "have: ", quote_excerpt(item),
               " could be one of the policy's names or several; put quotes around it, or commas between them");
       in_.skip(item.size());
       return add_name(item, false);
@@ -71,7 +71,7 @@ class ListReader {
       in_.expect(in_.at_name(), "an attribute", "put quotes around a name that holds other signs");
       const bool is_quoted = in_.at_quote();
       const std::string_view name = in_.take_name();
-      if (!is_quoted && words.size() <= most_leaves) words.push_back(name);
+      if (!is_quoted && words.size() <= max_leaves) words.push_back(name);
       if (in_.rest().starts_with('='))
         take_value(name, is_quoted);
       else
@@ -94,14 +94,15 @@ class ListReader {
       return name.find(' ') != name.npos && phrase.find(name) != phrase.npos;
     };
     if (known == words.size()) return;
-    require(!(has_separators_ && known > 0) && std::ranges::none_of(policy_.names, is_within), "have: ", shown(phrase),
+    require(!(has_separators_ && known > 0) && std::ranges::none_of(policy_.names, is_within),
+            "have: ", quote_excerpt(phrase),
             " could be one name or several; put quotes around each, or commas between them");
-    if (strangers_.size() < 2 * most_leaves) strangers_.push_back({phrase, phrase, false});
+    if (unknown_names_.size() < 2 * max_leaves) unknown_names_.push_back({phrase, phrase, false});
   }
 
   void add_name(std::string_view name, bool is_quoted) {
     if (!names_.insert(name).second) return;
-    if (!policy_.names.contains(name)) strangers_.push_back({name, name, is_quoted});
+    if (!policy_.names.contains(name)) unknown_names_.push_back({name, name, is_quoted});
     add(std::string(name));
   }
 
@@ -110,59 +111,59 @@ class ListReader {
     if (!in_.take_sign("==")) in_.take_sign("=");
     const auto compared = policy_.numbers.find(name);
     const bool is_compared = compared != policy_.numbers.end();
-    const Scale usual = is_compared && !compared->second.scale.is_date ? compared->second.scale : Scale();
-    const auto [scale, values] = take_literal(in_, usual.bits);
+    const Scale default_scale = is_compared && !compared->second.scale.is_date ? compared->second.scale : Scale();
+    const auto [scale, values] = take_literal(in_, default_scale.bits);
     const std::string_view typed = trimmed({name.begin(), in_.rest().begin()});
-    require(values.first == values.last, "have: ", shown(typed), " is more than one day");
+    require(values.first == values.last, "have: ", quote_excerpt(typed), " is more than one day");
     if (is_compared)
-      require(scale == compared->second.scale, "have: ", shown(typed), " is ", scale.description(),
+      require(scale == compared->second.scale, "have: ", quote_excerpt(typed), " is ", scale.description(),
               ", and the policy compares it with ", compared->second.scale.description());
     // The bits of two values together would make others.
     const auto [held, is_new] = numbers_.emplace(name, std::pair(scale, values.first));
-    require(held->second == std::pair(scale, values.first), "have: ", shown(name), " is given two values");
+    require(held->second == std::pair(scale, values.first), "have: ", quote_excerpt(name), " is given two values");
     if (!is_new) return;
-    if (!is_compared) strangers_.push_back({name, typed, is_quoted});
+    if (!is_compared) unknown_names_.push_back({name, typed, is_quoted});
     for (std::string& bit : bit_attributes(name, scale, values.first)) add(std::move(bit));
   }
 
   void add(std::string attribute) {
-    require(attributes_.size() < most_leaves, "have: there are more than ", most_leaves, " attributes",
+    require(attributes_.size() < max_leaves, "have: there are more than ", max_leaves, " attributes",
             numbers_.empty() ? "" : ", with one for each bit of a number");
     attributes_.push_back(std::move(attribute));
   }
 
   void refuse_near_misses() const {
-    std::vector<Lacking> lacking;
+    std::vector<MissingName> lacking;
     for (const std::string& name : policy_.names)
       if (!names_.contains(name)) lacking.push_back({name, Spelling(name), false});
     for (const auto& [name, compared] : policy_.numbers)
       if (!numbers_.contains(name)) lacking.push_back({name, Spelling(name), true});
-    for (const Stranger& stranger : strangers_) {
-      refuse_quoted_list(stranger);
-      const Spelling name(stranger.name);
-      const Spelling typed(stranger.typed);
-      const bool is_number = stranger.typed.size() > stranger.name.size();
+    for (const UnknownName& unknown : unknown_names_) {
+      refuse_quoted_list(unknown);
+      const Spelling name(unknown.name);
+      const Spelling typed(unknown.typed);
+      const bool is_number = unknown.typed.size() > unknown.name.size();
       // A name such as level:5 may be meant as a number.
-      const std::string_view head = stranger.name.substr(0, stranger.name.find('='));
+      const std::string_view head = unknown.name.substr(0, unknown.name.find('='));
       const Spelling stem(is_number ? head : head.substr(0, head.find_last_not_of("0123456789-#") + 1));
-      for (const Lacking& each : lacking) {
+      for (const MissingName& each : lacking) {
         const Spelling& wanted = each.spelling;
         const bool is_alike = name.is_alike(wanted) || (each.is_number ? stem : typed).is_alike(wanted);
-        if (!is_alike && (stranger.is_quoted || !name.is_near(wanted))) continue;
-        throw BadInput(concat("have: ", shown(stranger.typed), " is not in the policy; did you mean ",
-                              shown(concat(each.name, each.is_number ? "=..." : "")), "?",
+        if (!is_alike && (unknown.is_quoted || !name.is_near(wanted))) continue;
+        throw BadInput(concat("have: ", quote_excerpt(unknown.typed), " is not in the policy; did you mean ",
+                              quote_excerpt(concat(each.name, each.is_number ? "=..." : "")), "?",
                               is_alike ? "" : " If not, put quotes around it"));
       }
     }
   }
 
-  void refuse_quoted_list(const Stranger& stranger) const {
-    const std::string_view list = stranger.name;
-    if (!stranger.is_quoted || list.find_first_of(separators) == list.npos) return;
+  void refuse_quoted_list(const UnknownName& unknown) const {
+    const std::string_view list = unknown.name;
+    if (!unknown.is_quoted || list.find_first_of(separators) == list.npos) return;
     for (u64 start = 0, end = 0; start < list.size(); start = end + 1) {
       end = std::min(list.find_first_of(",;|=", start), list.size());
-      require(!is_known(trimmed(list.substr(start, end - start))), "have: the quotes make one name of ", shown(list),
-              ", which is not in the policy; leave them out");
+      require(!is_known(trimmed(list.substr(start, end - start))), "have: the quotes make one name of ",
+              quote_excerpt(list), ", which is not in the policy; leave them out");
     }
   }
 
@@ -171,7 +172,7 @@ class ListReader {
   bool has_separators_;
   std::set<std::string_view> names_;
   std::map<std::string_view, std::pair<Scale, u64>> numbers_;
-  std::vector<Stranger> strangers_;
+  std::vector<UnknownName> unknown_names_;
   std::vector<std::string> attributes_;
 };
 

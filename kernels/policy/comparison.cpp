@@ -105,7 +105,7 @@ std::optional<Comparison> take_comparison(Scanner& in) {
   std::ranges::copy(take_bounds(ahead), std::back_inserter(bounds));
   if (bounds.empty()) return std::nullopt;
 
-  const std::string typed = shown(trimmed({in.rest().begin(), ahead.rest().begin()}));
+  const std::string typed = quote_excerpt(trimmed({in.rest().begin(), ahead.rest().begin()}));
   const Scale scale = bounds[0].literal.scale;
   for (const Bound& bound : bounds)
     require(bound.literal.scale == scale, in.subject(), ": ", typed, " has both ", scale.description(), " and ",

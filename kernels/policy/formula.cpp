@@ -19,7 +19,7 @@ class Expansion {
       for (const Formula& child : formula.children) gate.children.push_back(of(child));
       return gate;
     }
-    require(++leaves_ <= most_leaves, "policy: its thresholds expand to more than ", most_leaves, " leaves");
+    require(++leaves_ <= max_leaves, "policy: its thresholds expand to more than ", max_leaves, " leaves");
     return formula;
   }
 

@@ -22,7 +22,7 @@ class LiteralReader {
 
   u64 length() const { return in_.rest().size() - rest_.size(); }
 
-  Literal literal(u64 usual_bits) {
+  Literal literal(u64 default_bits) {
     if (const u64 month = take_month(); month > 0) {
       const std::string_view first = take_digits();
       const std::string_view last = take("-") || take("–") ? take_digits() : first;
@@ -41,7 +41,7 @@ class LiteralReader {
     }
     if (const u64 month = take(" ") ? take_month() : 0; month > 0) return days(take_year(), month, digits, digits);
     rest_ = after_digits;
-    return number(digits, take("#") ? number_in(take_digits()).value_or(0) : usual_bits);
+    return number(digits, take("#") ? number_in(take_digits()).value_or(0) : default_bits);
   }
 
  private:
@@ -71,14 +71,14 @@ class LiteralReader {
     if (word.ends_with('.')) word.remove_suffix(1);
     if (word.size() < 3 || ahead.at_end() || !is_digit(ahead.rest()[0])) return 0;
     for (u64 i = 0; i < months.size(); ++i)
-      if (std::ranges::equal(word, months[i].substr(0, word.size()), {}, lowered)) {
+      if (std::ranges::equal(word, months[i].substr(0, word.size()), {}, to_lower)) {
         rest_ = ahead.rest();
         return i + 1;
       }
     return 0;
   }
 
-  std::string as_typed() const { return shown(in_.rest().substr(0, length())); }
+  std::string as_typed() const { return quote_excerpt(in_.rest().substr(0, length())); }
 
   u64 day_number(std::string_view year, u64 month, std::string_view day) const {
     namespace chrono = std::chrono;
@@ -125,18 +125,18 @@ Formula joined(bool is_and, Formula first, Formula second) {
 
 std::string Scale::description() const { return is_date ? "a date" : concat("a number of ", bits, " bits"); }
 
-Literal take_literal(Scanner& in, u64 usual_bits, bool starts_range) {
+Literal take_literal(Scanner& in, u64 default_bits, bool starts_range) {
   if (in.at_quote()) {
     const Scanner start = in;
     const std::string_view text = in.take_name();
     start.expect(std::ranges::any_of(text, is_digit), wanted_value);
     Scanner inner(text, in.subject());
-    const Literal literal = take_literal(inner, usual_bits);
+    const Literal literal = take_literal(inner, default_bits);
     start.expect(inner.at_end(), wanted_value);
     return literal;
   }
   LiteralReader reader(in);
-  const Literal literal = reader.literal(usual_bits);
+  const Literal literal = reader.literal(default_bits);
   const std::string_view after = in.rest().substr(reader.length());
   if (!starts_range && !after.empty() && !is_space(after[0]))
     in.expect(after[0] != '/' && Scanner(after, in.subject()).word().empty(), wanted_value);
@@ -148,20 +148,21 @@ Literal take_literal(Scanner& in, u64 usual_bits, bool starts_range) {
   if (!starts_range && number_in(ahead.word())) {
     const std::string_view both(start.rest().begin(), ahead.word().end());
     ahead.take_name();
-    require(ahead.at_word("of") || ahead.take_sign("<") || ahead.take_sign(">"), in.subject(), ": ", shown(both),
+    require(ahead.at_word("of") || ahead.take_sign("<") || ahead.take_sign(">"), in.subject(), ": ",
+            quote_excerpt(both),
             " could be one number, or a number and a name; leave the separator out, or quote the name");
   }
   return literal;
 }
 
-std::string bit_attribute(std::string_view number, Scale scale, u64 place, bool bit) {
-  return concat('"', number, "\"#", scale.is_date ? "date" : std::to_string(scale.bits), '[', place, "]=", bit);
+std::string bit_attribute(std::string_view number, Scale scale, u64 position, bool bit) {
+  return concat('"', number, "\"#", scale.is_date ? "date" : std::to_string(scale.bits), '[', position, "]=", bit);
 }
 
 std::vector<std::string> bit_attributes(std::string_view number, Scale scale, u64 value) {
   std::vector<std::string> names;
-  for (u64 place = 0; place < scale.bits; ++place)
-    names.push_back(bit_attribute(number, scale, place, (value >> place & 1) != 0));
+  for (u64 position = 0; position < scale.bits; ++position)
+    names.push_back(bit_attribute(number, scale, position, (value >> position & 1) != 0));
   return names;
 }
 
@@ -169,16 +170,17 @@ Formula within(Interval values, Scale scale, const std::function<Formula(u64, bo
   // x >= bound > 0, from the low bits up: where the bound has a 1, x needs one too, and elsewhere a 1 is enough.
   // With `one` false it reads the complement of x.
   const auto at_least = [&](u64 bound, bool one) {
-    u64 place = std::countr_zero(bound);
-    Formula formula = leaf(place, one);
-    while (++place < scale.bits) formula = joined((bound >> place & 1) != 0, std::move(formula), leaf(place, one));
+    u64 position = std::countr_zero(bound);
+    Formula formula = leaf(position, one);
+    while (++position < scale.bits)
+      formula = joined((bound >> position & 1) != 0, std::move(formula), leaf(position, one));
     return formula;
   };
   const auto [first, last] = values;
   if (first == last) {
     Formula formula = leaf(0, (first & 1) != 0);
-    for (u64 place = 1; place < scale.bits; ++place)
-      formula = joined(true, std::move(formula), leaf(place, (first >> place & 1) != 0));
+    for (u64 position = 1; position < scale.bits; ++position)
+      formula = joined(true, std::move(formula), leaf(position, (first >> position & 1) != 0));
     return formula;
   }
   if (first > 0 && last == scale.maximum()) return at_least(first, true);

@@ -33,12 +33,12 @@ struct Literal {
   Interval values;  ///< more than one only for days, as in January 1-31, 2027
 };
 
-/// 5, 5#4, 2027-01-31, January 31, 2027 or 31 Jan 2027. A number that states no width has `usual_bits`.
+/// 5, 5#4, 2027-01-31, January 31, 2027 or 31 Jan 2027. A number that states no width has `default_bits`.
 /// With `starts_range` a dash may follow it at once. Throws BadInput.
-Literal take_literal(Scanner& in, u64 usual_bits = Scale().bits, bool starts_range = false);
+Literal take_literal(Scanner& in, u64 default_bits = Scale().bits, bool starts_range = false);
 
 /// It holds a double quote, which no name can, so it comes only from a number. Stored objects depend on its form.
-std::string bit_attribute(std::string_view number, Scale scale, u64 place, bool bit);
+std::string bit_attribute(std::string_view number, Scale scale, u64 position, bool bit);
 /// What the holder of `value` has.
 std::vector<std::string> bit_attributes(std::string_view number, Scale scale, u64 value);
 

@@ -12,7 +12,7 @@ namespace {
 using Kind = Formula::Kind;
 
 /// Enough for a printer that puts brackets around every leaf and every gate.
-constexpr u64 max_brackets = 4 * most_leaves;
+constexpr u64 max_brackets = 4 * max_leaves;
 /// Of the formula, which everything else walks by recursion.
 constexpr u64 max_height = 1024;
 /// Past this depth of brackets, an AND within an AND is merged with it, and likewise an OR or an XOR. Up to it the
@@ -119,8 +119,8 @@ class Parser {
                is_threshold ? "a comma or a closing bracket" : "'and', 'or' or a closing bracket");
     const u64 needed = is_threshold ? number_in(group.needed).value_or(0) : 1;
     if (needed < 1 || needed > group.arguments.size())
-      throw BadInput(concat(in_.subject(), ": ", shown(concat(group.needed, " of")), " needs a number from 1 to ",
-                            group.arguments.size()));
+      throw BadInput(concat(in_.subject(), ": ", quote_excerpt(concat(group.needed, " of")),
+                            " needs a number from 1 to ", group.arguments.size()));
     return gate(Kind::threshold, needed, group.arguments);
   }
 
@@ -205,8 +205,10 @@ class Parser {
         continue;
       }
       const auto [needed, count] = *threshold;
-      require(needed >= 1 && needed <= count, in_.subject(), ": ", shown(word), " needs a number from 1 to ", count);
-      require(count <= stack.size(), in_.subject(), ": ", shown(word), " has only ", stack.size(), " before it");
+      require(needed >= 1 && needed <= count, in_.subject(), ": ", quote_excerpt(word), " needs a number from 1 to ",
+              count);
+      require(count <= stack.size(), in_.subject(), ": ", quote_excerpt(word), " has only ", stack.size(),
+              " before it");
       const auto operands = stack.end() - static_cast<i64>(count);
       Nodes children(std::make_move_iterator(operands), std::make_move_iterator(stack.end()));
       stack.erase(operands, stack.end());
@@ -222,13 +224,13 @@ class Parser {
   Node compared(const Comparison& comparison) {
     auto& [scale, intervals] =
         vocabulary_.numbers.emplace(comparison.number, ComparedNumber{comparison.scale, {}}).first->second;
-    require(scale == comparison.scale, in_.subject(), ": ", shown(comparison.number), " is compared both with ",
+    require(scale == comparison.scale, in_.subject(), ": ", quote_excerpt(comparison.number), " is compared both with ",
             scale.description(), " and with ", comparison.scale.description());
     Nodes options;
     for (const Interval& interval : comparison.intervals) {
       intervals.push_back(interval);
-      Formula formula = within(interval, comparison.scale, [&](u64 place, bool bit) {
-        return leaf(bit_attribute(comparison.number, comparison.scale, place, bit));
+      Formula formula = within(interval, comparison.scale, [&](u64 position, bool bit) {
+        return leaf(bit_attribute(comparison.number, comparison.scale, position, bit));
       });
       const u64 height = height_of(formula);
       options.push_back({std::move(formula), height});
@@ -242,11 +244,11 @@ class Parser {
   }
 
   Formula leaf(const std::string& name) {
-    require(++leaves_ <= most_leaves, in_.subject(), ": it has more than ", most_leaves, " leaves",
+    require(++leaves_ <= max_leaves, in_.subject(), ": it has more than ", max_leaves, " leaves",
             vocabulary_.numbers.empty() ? "" : "; a comparison has one for each bit, so state a width, as in 5#8");
-    const auto [place, is_new] = places_.emplace(name, names_.size());
+    const auto [position, is_new] = indices_.emplace(name, names_.size());
     if (is_new) names_.push_back(name);
-    return {.kind = Kind::attribute, .attribute = place->second};
+    return {.kind = Kind::attribute, .attribute = position->second};
   }
 
   static constexpr std::string_view quoting_advice = "put quotes around a name that holds spaces";
@@ -258,7 +260,7 @@ class Parser {
   u64 depth_ = 0;  ///< the open brackets, and the NOTs that await their operand
   bool is_merging_ = false;
   std::vector<std::string> names_;
-  std::map<std::string, u64> places_;
+  std::map<std::string, u64> indices_;
   u64 leaves_ = 0;
 };
 

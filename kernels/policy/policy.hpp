@@ -15,7 +15,7 @@
 
 namespace cryptosweep::policy {
 
-inline constexpr u64 most_leaves = 4096;
+inline constexpr u64 max_leaves = 4096;
 
 struct Formula {
   /// An AND is a threshold of all its children, and an OR a threshold of one.
@@ -44,7 +44,7 @@ Policy parse_formula(std::string_view text);
 /// Names between commas or spaces, each once, and for level=5 the attributes of its bits. There may be none.
 std::vector<std::string> parse_names(std::string_view text);
 
-/// The same function from AND, OR and NOT alone. Throws BadInput if that takes more than most_leaves.
+/// The same function from AND, OR and NOT alone. Throws BadInput if that takes more than max_leaves.
 Formula without_thresholds(const Formula& formula);
 
 }  // namespace cryptosweep::policy

@@ -20,14 +20,14 @@ constexpr u64 max_quoted_bytes = 1024;
 
 bool is_in_name(char c) {
   const bool is_beyond_ascii = static_cast<u8>(c) >= 0x80;
-  return is_beyond_ascii || is_digit(c) || (lowered(c) >= 'a' && lowered(c) <= 'z') ||
+  return is_beyond_ascii || is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z') ||
          std::string_view("_.:@-'").find(c) != std::string_view::npos;
 }
 
 bool starts_a_character(char c) { return (static_cast<u8>(c) & 0xc0) != 0x80; }
 
 /// Appends what `rest` starts with, straightened, and returns how many bytes that took.
-u64 straighten_next(std::string_view rest, std::string& out) {
+u64 normalize_next(std::string_view rest, std::string& out) {
   const std::string_view near = rest.substr(0, max_quoted_bytes);
   const bool opens_quote = rest[0] == '"' || (rest[0] == '\'' && (out.empty() || !is_in_name(out.back())));
   if (const u64 close = opens_quote ? near.find(rest[0], 1) : near.npos; close != near.npos) {
@@ -69,7 +69,7 @@ std::optional<u64> number_in(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
-std::string shown(std::string_view text) {
+std::string quote_excerpt(std::string_view text) {
   u64 length = std::min<u64>(text.size(), 40);
   while (length > 0 && length < text.size() && !starts_a_character(text[length])) --length;
   std::string line(text.substr(0, length));
@@ -77,9 +77,9 @@ std::string shown(std::string_view text) {
   return "'" + line + "'";
 }
 
-std::string straightened(std::string_view text) {
+std::string normalize_typography(std::string_view text) {
   std::string out;
-  while (!text.empty()) text.remove_prefix(straighten_next(text, out));
+  while (!text.empty()) text.remove_prefix(normalize_next(text, out));
   return out;
 }
 
@@ -88,7 +88,7 @@ std::string_view Scanner::word() const {
   return {rest_.begin(), std::ranges::find_if_not(rest_, is_in_name)};
 }
 
-bool Scanner::at_word(std::string_view keyword) const { return std::ranges::equal(word(), keyword, {}, lowered); }
+bool Scanner::at_word(std::string_view keyword) const { return std::ranges::equal(word(), keyword, {}, to_lower); }
 
 bool Scanner::at_name() const {
   return at_quote() || !(word().empty() || at_word("and") || at_word("or") || at_word("not") || at_word("of"));
@@ -133,9 +133,9 @@ std::string_view Scanner::take_name() {
 
 void Scanner::expect(bool is_met, std::string_view wanted, std::string_view advice) const {
   if (is_met) return;
-  const std::string found = at_end() ? "the end" : shown(word().empty() ? rest_.substr(0, 1) : word());
-  const u64 place = std::count_if(text_.begin(), rest_.begin(), starts_a_character) + 1;
-  throw BadInput(concat(subject_, ": expected ", wanted, " at character ", place, ", and found ", found,
+  const std::string found = at_end() ? "the end" : quote_excerpt(word().empty() ? rest_.substr(0, 1) : word());
+  const u64 position = std::count_if(text_.begin(), rest_.begin(), starts_a_character) + 1;
+  throw BadInput(concat(subject_, ": expected ", wanted, " at character ", position, ", and found ", found,
                         advice.empty() ? "" : "; ", advice));
 }
 

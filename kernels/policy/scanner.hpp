@@ -12,15 +12,15 @@ namespace cryptosweep::policy {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-constexpr char lowered(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
 std::string_view trimmed(std::string_view text);
 /// Nothing unless `text` is all digits and fits.
 std::optional<u64> number_in(std::string_view text);
 /// Between quotes and cut short, for a message.
-std::string shown(std::string_view text);
+std::string quote_excerpt(std::string_view text);
 
 /// With ASCII in place of what a word processor or a paper has: curly quotes, other spaces, and signs such as ∧ and ≥.
-std::string straightened(std::string_view text);
+std::string normalize_typography(std::string_view text);
 
 /// A place in a text, which is never at a space. A copy looks ahead.
 class Scanner {

@@ -27,7 +27,7 @@ std::u32string decoded(std::string_view utf8) {
 
 /// In lower case and without its accent, for Latin, Greek and Cyrillic letters.
 char32_t plain(char32_t c) {
-  if (c < 0x80) return lowered(static_cast<char>(c));
+  if (c < 0x80) return to_lower(static_cast<char>(c));
   if (c >= 0xc0 && c - 0xc0 < unaccented.size() && unaccented[c - 0xc0] != '.') return unaccented[c - 0xc0];
   const bool is_capital = (c >= U'Æ' && c <= U'Þ') || (c >= U'Α' && c <= U'Ω') || (c >= U'А' && c <= U'Я');
   return is_capital ? c + 0x20 : c;
@@ -47,8 +47,8 @@ Spelling::Spelling(std::string_view name) {
       is_separated = true;
       continue;
     }
-    const bool is_hump = before >= 'a' && before <= 'z' && c >= 'A' && c <= 'Z';
-    if (!words_.empty() && (is_separated || is_hump || is_numeral(before) || is_numeral(c))) words_ += ' ';
+    const bool is_camel_case_break = before >= 'a' && before <= 'z' && c >= 'A' && c <= 'Z';
+    if (!words_.empty() && (is_separated || is_camel_case_break || is_numeral(before) || is_numeral(c))) words_ += ' ';
     if (is_separated && is_numeral(before) && is_numeral(c)) letters_ += ' ';  // 1.1 is not 11
     words_ += plain(c);
     letters_ += plain(c);

@@ -52,13 +52,13 @@ std::vector<Choice> choices_of(const Vocabulary& vocabulary) {
 }  // namespace
 
 std::vector<std::string> witness(const Policy& policy, const Vocabulary& vocabulary) {
-  std::map<std::string_view, u64> places;
-  for (const std::string& name : policy.names) places.emplace(name, places.size());
+  std::map<std::string_view, u64> indices;
+  for (const std::string& name : policy.names) indices.emplace(name, indices.size());
   std::vector<bool> have(policy.names.size());
   const auto choose = [&](Choice& choice, u64 option) {
     for (const bool is_present : {false, true})
       for (const std::string& name : choice.options[is_present ? option : choice.chosen])
-        if (const auto place = places.find(name); place != places.end()) have[place->second] = is_present;
+        if (const auto place = indices.find(name); place != indices.end()) have[place->second] = is_present;
     choice.chosen = option;
   };
   std::vector<Choice> choices = choices_of(vocabulary);

@@ -14,20 +14,20 @@ using bigint::bit_length;
 using ring::WeightedRow;
 using ring::WordPrime;
 
-constexpr u64 least_primes = 3;
-constexpr u64 most_primes = 5;
-constexpr u64 longest_transform = u64{1} << 25;
+constexpr u64 min_primes = 3;
+constexpr u64 max_primes = 5;
+constexpr u64 max_transform_length = u64{1} << 25;
 /// A digit enters as pieces that a double holds.
 constexpr u64 piece_bytes = 6;
-constexpr u64 most_pieces = 3;
+constexpr u64 max_pieces = 3;
 /// Digits are converted this many at a time, in the first cache.
 constexpr u64 run = 256;
-constexpr u64 run_words = run * most_pieces * piece_bytes / 8 + 2 * most_primes;
+constexpr u64 run_words = run * max_pieces * piece_bytes / 8 + 2 * max_primes;
 constexpr auto cyclic = WordPrime::Wrap::cyclic;
 
 /// The tables of a long transform begin with those of all shorter ones, so multipliers share them.
 std::vector<WordPrime> primes_for(Backend backend, u64 length, u64 count) {
-  static const auto moduli = ring::largest_transform_primes(WordPrime::most_bits, longest_transform, most_primes);
+  static const auto moduli = ring::largest_transform_primes(WordPrime::max_bits, max_transform_length, max_primes);
   static std::mutex mutex;
   static std::map<std::pair<Backend, u64>, WordPrime> longest;
   const std::scoped_lock lock(mutex);
@@ -43,17 +43,17 @@ std::vector<WordPrime> primes_for(Backend backend, u64 length, u64 count) {
 }  // namespace
 
 Multiplier::Multiplier(Backend backend, u64 bits, u64 terms) : bits_(bits), terms_(terms) {
-  require(bits <= most_bits, "a product has at most ", most_bits, " bits, not ", bits);
-  if (backend == Backend::portable || bits < least_transformed_bits) return;
+  require(bits <= max_bits, "a product has at most ", max_bits, " bits, not ", bits);
+  if (backend == Backend::portable || bits < min_transformed_bits) return;
   u64 count = 0;
-  u64 least_cost = ~u64{0};
-  for (u64 primes = least_primes; primes <= most_primes; ++primes)
-    for (u64 length = WordPrime::least_length; length <= longest_transform; length *= 2) {
+  u64 min_cost = ~u64{0};
+  for (u64 primes = min_primes; primes <= max_primes; ++primes)
+    for (u64 length = WordPrime::min_length; length <= max_transform_length; length *= 2) {
       // A coefficient of the sum must stay below the product of the primes.
-      const u64 bytes = (primes * WordPrime::most_bits - 1 - std::bit_width(length * terms - 1)) / 16;
+      const u64 bytes = (primes * WordPrime::max_bits - 1 - std::bit_width(length * terms - 1)) / 16;
       const u64 cost = primes * length * (std::countr_zero(length) + 2 * primes);
-      if (bytes < 7 || 8 * bytes * length < bits || cost >= least_cost) continue;
-      std::tie(least_cost, count, length_, digit_bytes_) = std::tuple(cost, primes, length, bytes);
+      if (bytes < 7 || 8 * bytes * length < bits || cost >= min_cost) continue;
+      std::tie(min_cost, count, length_, digit_bytes_) = std::tuple(cost, primes, length, bytes);
     }
   require(count > 0, "a sum of ", terms, " products of ", bits, " bits is too large");
   primes_ = primes_for(backend, length_, count);
@@ -77,7 +77,7 @@ u64 Multiplier::spread(const Integer& x, double* rows) const {
   const u64 digits = std::min(run, length_);
   const u64 step = digits * digit_bytes_ / 8;
   const u64 pieces = piece_weights_[0].size();
-  alignas(64) double planes[most_pieces][run];
+  alignas(64) double planes[max_pieces][run];
   u64 padded[run_words];
   u64 filled = 0;
   for (u64 first = 0; first < words.size(); first += step, filled += digits) {
@@ -96,7 +96,7 @@ u64 Multiplier::spread(const Integer& x, double* rows) const {
       }
     }
     for (u64 j = 0; j < primes_.size(); ++j) {
-      WeightedRow terms[most_pieces];
+      WeightedRow terms[max_pieces];
       for (u64 piece = 0; piece < pieces; ++piece) terms[piece] = {planes[piece], piece_weights_[j][piece]};
       primes_[j].combine({terms, pieces}, {rows + j * length_ + filled, digits});
     }
@@ -116,7 +116,7 @@ Integer Multiplier::gather(double* rows) const {
   u64* out = mpz_limbs_write(sum.get_mpz_t(), size);
   std::fill_n(out, count, 0);
   for (u64 first = 0; first < length_; first += digits, out += step) {
-    WeightedRow terms[most_primes];
+    WeightedRow terms[max_primes];
     for (u64 j = 0; j < count; ++j) {
       for (u64 i = 0; i <= j; ++i) terms[i] = {rows + i * length_ + first, lifting_weights_[j][i]};
       primes_[j].combine({terms, j + 1}, {rows + j * length_ + first, digits});
@@ -173,7 +173,7 @@ Integer Multiplier::dot(std::span<const Integer> numbers, std::span<const Factor
 
 Integer multiply(Backend backend, const Integer& a, const Integer& b) {
   // Without a prepared factor or a sum, the transforms win later.
-  if (std::min(bit_length(a), bit_length(b)) < 2 * Multiplier::least_transformed_bits) return a * b;
+  if (std::min(bit_length(a), bit_length(b)) < 2 * Multiplier::min_transformed_bits) return a * b;
   const Multiplier multiplier(backend, bit_length(a) + bit_length(b));
   return multiplier.times(a, multiplier.prepare(b));
 }

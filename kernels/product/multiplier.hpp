@@ -10,11 +10,11 @@ using bigint::Integers;
 
 /// Sums of products of large non-negative integers. The vector back ends convolve digits modulo three to five
 /// word primes: a factor is transformed once, and a whole sum is transformed back once. The plain twin is GMP's
-/// product, which also serves below least_transformed_bits. Safe to share between threads.
+/// product, which also serves below min_transformed_bits. Safe to share between threads.
 class Multiplier {
  public:
-  static constexpr u64 least_transformed_bits = 7'000;
-  static constexpr u64 most_bits = u64{1} << 31;
+  static constexpr u64 min_transformed_bits = 7'000;
+  static constexpr u64 max_bits = u64{1} << 31;
 
   /// In the form of the multiplier that prepared it.
   struct Factor {

@@ -80,7 +80,7 @@ Integers ProductTree::cofactor_residues() const {
 }
 
 FlatCrt::FlatCrt(Integers moduli, Integer product) : moduli_(std::move(moduli)), product_(std::move(product)) {
-  if (moduli_.size() * bit_length(product_) / 8 > most_stored_bytes) return;
+  if (moduli_.size() * bit_length(product_) / 8 > max_stored_bytes) return;
   stored_.resize(moduli_.size());
   parallel_for(moduli_.size(), [&](u64 i) { stored_[i] = cofactor(i); });
 }
@@ -93,7 +93,7 @@ Integer FlatCrt::cofactor(u64 i) const {
 
 Integer FlatCrt::combine(std::span<const Integer> values) const {
   require(values.size() == moduli_.size(), "there are ", moduli_.size(), " moduli and ", values.size(), " values");
-  Integers sums(free_threads());
+  Integers sums(available_threads());
   parallel_for(sums.size(), [&](u64 share) {
     for (u64 i = share; i < values.size(); i += sums.size())
       mpz_addmul(sums[share].get_mpz_t(), values[i].get_mpz_t(),

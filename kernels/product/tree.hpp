@@ -39,7 +39,7 @@ class ProductTree {
 class FlatCrt {
  public:
   /// Cofactors that take more room than this are divided out again for each sum.
-  static constexpr u64 most_stored_bytes = u64{1} << 30;
+  static constexpr u64 max_stored_bytes = u64{1} << 30;
 
   FlatCrt(Integers moduli, Integer product);
   /// As ProductTree's.

@@ -11,7 +11,7 @@ namespace cryptosweep {
 bool aes_runs_on(Backend backend);
 Backend fastest_aes_backend();
 /// For the random streams of another kernel's back end.
-inline Backend aes_beside(Backend backend) { return aes_runs_on(backend) ? backend : fastest_aes_backend(); }
+inline Backend aes_backend_for(Backend backend) { return aes_runs_on(backend) ? backend : fastest_aes_backend(); }
 
 /// AES-128 under one key. The portable twin is OpenSSL's.
 class Aes128 {

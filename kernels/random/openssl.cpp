@@ -23,9 +23,9 @@ class OpensslAes {
     check_openssl(EVP_EncryptInit_ex(context_.get(), nullptr, nullptr, key, nullptr) == 1, "AES");
   }
   void encrypt(const u8* in, u8* out, u64 blocks) {
-    constexpr u64 most = u64{1} << 20;  // OpenSSL counts bytes in an int
-    for (u64 done = 0; done < blocks; done += most) {
-      int bytes = static_cast<int>(16 * std::min(most, blocks - done));
+    constexpr u64 max_blocks = u64{1} << 20;  // OpenSSL counts bytes in an int
+    for (u64 done = 0; done < blocks; done += max_blocks) {
+      int bytes = static_cast<int>(16 * std::min(max_blocks, blocks - done));
       check_openssl(EVP_EncryptUpdate(context_.get(), out + 16 * done, &bytes, in + 16 * done, bytes) == 1, "AES");
     }
   }
@@ -60,7 +60,7 @@ void under_each(Backend backend, const u8* keys, u64 key_bytes, const Block* inp
 
 }  // namespace
 
-void encrypt_plainly(Block key, u8* blocks, u64 count) { openssl_keyed_with(key).encrypt(blocks, blocks, count); }
+void encrypt_with_openssl(Block key, u8* blocks, u64 count) { openssl_keyed_with(key).encrypt(blocks, blocks, count); }
 
 void encrypt_under_each(Backend backend, const u8* keys, u64 key_bytes, Block input, std::span<Block> out) {
   under_each(backend, keys, key_bytes, &input, 0, out);

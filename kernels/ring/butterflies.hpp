@@ -5,14 +5,14 @@
 
 #include <utility>
 
-#include "kernels/ring/twins.hpp"
+#include "kernels/ring/cpu_kernels.hpp"
 
 namespace cryptosweep::ring {
 namespace {
 
 /// Brings the lanes that lie `Distance` apart in a or in b to face each other. Its own inverse.
 template <u32 Distance, class Lanes, u32... I>
-HOST_DEVICE void face(Lanes& a, Lanes& b, std::integer_sequence<u32, I...>) {
+HOST_DEVICE void transpose_lanes(Lanes& a, Lanes& b, std::integer_sequence<u32, I...>) {
   constexpr u32 count = sizeof...(I);
   const Lanes first = __builtin_shufflevector(a, b, ((I & Distance) != 0 ? count + I - Distance : I)...);
   b = __builtin_shufflevector(a, b, ((I & Distance) != 0 ? count + I : I + Distance)...);
@@ -130,8 +130,8 @@ class Passes {
   template <u32 Level = 0>
   static HOST_DEVICE void split_lanes(Four& x, const u8* twiddles) {
     if constexpr (Level < lane_levels) {
-      Arithmetic::template face_points<(lanes >> (Level + 1))>(x.a, x.b);
-      Arithmetic::template face_points<(lanes >> (Level + 1))>(x.c, x.d);
+      Arithmetic::template transpose_points<(lanes >> (Level + 1))>(x.a, x.b);
+      Arithmetic::template transpose_points<(lanes >> (Level + 1))>(x.c, x.d);
       Arithmetic::split_points(x.a, x.b, lane_twiddle(twiddles, 0, Level));
       Arithmetic::split_points(x.c, x.d, lane_twiddle(twiddles, 1, Level));
       split_lanes<Level + 1>(x, twiddles);
@@ -143,13 +143,13 @@ class Passes {
       merge_lanes<Level + 1>(x, twiddles);
       Arithmetic::merge_points(x.a, x.b, lane_twiddle(twiddles, 0, Level));
       Arithmetic::merge_points(x.c, x.d, lane_twiddle(twiddles, 1, Level));
-      Arithmetic::template face_points<(lanes >> (Level + 1))>(x.a, x.b);
-      Arithmetic::template face_points<(lanes >> (Level + 1))>(x.c, x.d);
+      Arithmetic::template transpose_points<(lanes >> (Level + 1))>(x.a, x.b);
+      Arithmetic::template transpose_points<(lanes >> (Level + 1))>(x.c, x.d);
     }
   }
 
   /// Chunks lie too far apart for the hardware to foresee.
-  static HOST_DEVICE void fetch_ahead(Spectrum spectrum, u64 chunk) {
+  static HOST_DEVICE void prefetch_chunk(Spectrum spectrum, u64 chunk) {
     if (spectrum.stride == 4 * size) return;
     for (u64 line = 0; line < 4 * size; line += 64)
       __builtin_prefetch(spectrum.first_chunk + (chunk + 4) * spectrum.stride + line);
@@ -183,7 +183,7 @@ class Passes {
     for (u32 count = 1; count < chunks; count *= 4) own.pass<true>(part, span / count, top * count, count);
     for (u32 i = 0; i < chunks; ++i) {
       const u64 chunk = top * chunks + i - own.vectors_ / 4;
-      fetch_ahead(out, chunk);
+      prefetch_chunk(out, chunk);
       Four x = get(part + i * 4 * size, size);
       split_four(x, own.node(top * chunks + i));
       split_lanes(x, own.by_lane_ + chunk * 2 * lane_levels * sizeof(Twiddle));
@@ -202,7 +202,7 @@ class Passes {
     const u32 chunks = span / 4;
     for (u32 i = 0; i < chunks; ++i) {
       const u64 chunk = top * chunks + i - own.vectors_ / 4;
-      fetch_ahead(in, chunk);
+      prefetch_chunk(in, chunk);
       Four x = get(in.first_chunk + chunk * in.stride, size);
       merge_lanes(x, own.by_lane_ + chunk * 2 * lane_levels * sizeof(Twiddle));
       merge_four(x, own.node(top * chunks + i));
@@ -218,7 +218,7 @@ class Passes {
 };
 
 /// Walks over the next chunk of both factors, a little at each step on this one, to have it fetched in time.
-struct Ahead {
+struct Prefetcher {
   HOST_DEVICE void step() {
     __builtin_prefetch(left += left_step, 0, 2);
     __builtin_prefetch(right += right_step, 0, 2);
@@ -232,7 +232,8 @@ struct Ahead {
 
 /// One chunk of Lefts x Rights sums, which stay in registers over all the terms.
 template <class Arithmetic, u32 Lefts, u32 Rights>
-HOST_DEVICE void accumulate_tile(const Accumulation& job, const u8* left, const u8* right, u8* sums, Ahead& ahead) {
+HOST_DEVICE void accumulate_tile(const Accumulation& job, const u8* left, const u8* right, u8* sums,
+                                 Prefetcher& prefetcher) {
   constexpr u64 size = Arithmetic::vector_bytes;
   constexpr u64 chunk = 4 * size;
   const u64 row = job.terms * chunk;
@@ -242,7 +243,7 @@ HOST_DEVICE void accumulate_tile(const Accumulation& job, const u8* left, const 
 #pragma GCC unroll 4
     for (u32 i = 0; i < Lefts * Rights; ++i) __builtin_prefetch(sum_at(i) + job.sums.stride, 0, 2);
     for (u64 at = v; at < row; at += chunk) {
-      ahead.step();
+      prefetcher.step();
 #pragma GCC unroll 4
       for (u32 a = 0; a < Lefts; ++a) {
         const auto factor = Arithmetic::get(left + a * row + at);
@@ -252,18 +253,19 @@ HOST_DEVICE void accumulate_tile(const Accumulation& job, const u8* left, const 
     }
 #pragma GCC unroll 16
     for (u32 i = 0; i < Lefts * Rights; ++i)
-      Arithmetic::deposit(sum_at(i), tile[i / Lefts][i % Lefts], job.starts_from_zero);
+      Arithmetic::store_sum(sum_at(i), tile[i / Lefts][i % Lefts], job.starts_from_zero);
   }
 }
 
 template <class Arithmetic, u32 Rights>
-HOST_DEVICE void accumulate_columns(const Accumulation& job, const u8* left, const u8* right, u8* sums, Ahead& ahead) {
+HOST_DEVICE void accumulate_columns(const Accumulation& job, const u8* left, const u8* right, u8* sums,
+                                    Prefetcher& prefetcher) {
   constexpr u64 chunk = 4 * Arithmetic::vector_bytes;
   const u64 row = job.terms * chunk;
   u32 a = 0;
   for (; a + 2 <= job.lefts; a += 2)
-    accumulate_tile<Arithmetic, 2, Rights>(job, left + a * row, right, sums + a * chunk, ahead);
-  if (a < job.lefts) accumulate_tile<Arithmetic, 1, Rights>(job, left + a * row, right, sums + a * chunk, ahead);
+    accumulate_tile<Arithmetic, 2, Rights>(job, left + a * row, right, sums + a * chunk, prefetcher);
+  if (a < job.lefts) accumulate_tile<Arithmetic, 1, Rights>(job, left + a * row, right, sums + a * chunk, prefetcher);
 }
 
 template <class Arithmetic>
@@ -276,14 +278,15 @@ void accumulate(const Twiddles& twiddles, const Accumulation& shared) {
   const u64 right_step = ceil_div(job.rights * Arithmetic::vector_bytes, tiles);
   for (u64 c = 0; c < chunks; ++c) {
     const u8* left = job.left.first_chunk + c * job.left.stride;
-    Ahead ahead{left + job.left.stride, job.right.first_chunk + (c + 1) * job.right.stride, left_step, right_step};
+    Prefetcher prefetcher{left + job.left.stride, job.right.first_chunk + (c + 1) * job.right.stride, left_step,
+                          right_step};
     for (u32 b = 0; b < job.rights; b += 2) {
       const u8* right = job.right.first_chunk + c * job.right.stride + b * job.terms * chunk;
       u8* sums = job.sums.first_chunk + c * job.sums.stride + b * job.lefts * chunk;
       if (b + 2 <= job.rights)
-        accumulate_columns<Arithmetic, 2>(job, left, right, sums, ahead);
+        accumulate_columns<Arithmetic, 2>(job, left, right, sums, prefetcher);
       else
-        accumulate_columns<Arithmetic, 1>(job, left, right, sums, ahead);
+        accumulate_columns<Arithmetic, 1>(job, left, right, sums, prefetcher);
     }
   }
 }

@@ -8,7 +8,7 @@
 namespace cryptosweep::ring {
 
 /// 1 if coefficient j is above q/2, -1 if it is below -q/2, and else 0.
-HOST_DEVICE i32 side_of(const Ring& ring, const u32* poly, u32 j) {
+HOST_DEVICE i32 overflow_sign(const Ring& ring, const u32* poly, u32 j) {
   const u32 flip = static_cast<i32>(poly[u64{ring.words - 1} * ring.n + j]) < 0 ? ~0U : 0;
   for (u32 i = ring.words; i-- > 0;) {
     const u32 word = poly[u64{i} * ring.n + j] ^ flip;
@@ -19,7 +19,7 @@ HOST_DEVICE i32 side_of(const Ring& ring, const u32* poly, u32 j) {
 
 /// out = sign * sum of limb_l * 2^(limb_bits * l), plus each addend times its factor, mod q.
 struct Recombination {
-  static constexpr u32 most_addends = 3;
+  static constexpr u32 max_addends = 3;
   struct Addend {
     const u32* poly;
     i32 factor;  ///< at most 2^24 in size
@@ -32,14 +32,14 @@ struct Recombination {
   double limb_ratio;  ///< 2^-limb_bits
   double top_weight;  ///< of the last limb, over q
   double slack;       ///< bounds the error of the estimated quotient
-  Addend addends[most_addends];
+  Addend addends[max_addends];
   u32 addend_count;
   u32* out;  ///< may be an addend
 };
 
 /// Brings a coefficient that is less than q beyond its range back into it.
 HOST_DEVICE void centre(const Ring& ring, u32* poly, u32 j) {
-  const i64 side = side_of(ring, poly, j);
+  const i64 side = overflow_sign(ring, poly, j);
   i64 carry = 0;
   for (u64 i = 0; i < ring.words; ++i, carry >>= 32) {
     carry += poly[i * ring.n + j] - side * ring.q[i];
@@ -55,7 +55,7 @@ HOST_DEVICE bool recombine(const Ring& ring, const Recombination& job, u32 first
   using Reals = Vector<double, Lanes>;
   using Longs = Vector<i64, Lanes>;
   using Words = Vector<u32, Lanes>;
-  constexpr double rounder = 0x1.8p52;  // adding it leaves the nearest integer in the sum's low bits
+  constexpr double round_magic = 0x1.8p52;  // adding it leaves the nearest integer in the sum's low bits
   const auto integer_in = [](Reals sum) { return load<Longs>(&sum) - 0x4338000000000000; };
   const u64 n = ring.n;
 
@@ -64,9 +64,9 @@ HOST_DEVICE bool recombine(const Ring& ring, const Recombination& job, u32 first
   for (u32 l = 0; l < job.limb_count; ++l)
     for (u64 r = 0; r < Run; ++r) {
       const Reals limb = load<Reals>(job.limbs + l * n + first + r * Lanes);
-      const Reals whole = (limb + rounder) - rounder;
-      const Reals doubt = (limb - whole) * (limb - whole) + whole * whole * 0x1p-106;
-      worst = worst < doubt ? doubt : worst;
+      const Reals whole = (limb + round_magic) - round_magic;
+      const Reals squared_error = (limb - whole) * (limb - whole) + whole * whole * 0x1p-106;
+      worst = worst < squared_error ? squared_error : worst;
       quotient[r] = quotient[r] * job.limb_ratio + whole;
     }
   for (u64 r = 0; r < Run; ++r) quotient[r] *= job.sign * job.top_weight;
@@ -80,9 +80,9 @@ HOST_DEVICE bool recombine(const Ring& ring, const Recombination& job, u32 first
   Longs high[Run];
   Reals closest{};
   for (u64 r = 0; r < Run; ++r) {
-    const Reals fraction = quotient[r] - ((quotient[r] + rounder) - rounder);
+    const Reals fraction = quotient[r] - ((quotient[r] + round_magic) - round_magic);
     closest = closest < fraction * fraction ? fraction * fraction : closest;
-    low[r] = integer_in(rounder - quotient[r]);
+    low[r] = integer_in(round_magic - quotient[r]);
     high[r] = (low[r] + 0x80000000) >> 32;
   }
 
@@ -95,7 +95,7 @@ HOST_DEVICE bool recombine(const Ring& ring, const Recombination& job, u32 first
     }
     for (; l < job.limb_count && shift < 32; ++l, shift += job.limb_bits)
       for (u64 r = 0; r < Run; ++r) {
-        const Longs limb = integer_in(job.sign * load<Reals>(job.limbs + l * n + first + r * Lanes) + rounder);
+        const Longs limb = integer_in(job.sign * load<Reals>(job.limbs + l * n + first + r * Lanes) + round_magic);
         sum[r] += limb << shift & 0xffffffff;
         carry[r] += limb >> (32 - shift);
       }
@@ -173,7 +173,7 @@ HOST_DEVICE void extend_sign(const Ring& ring, u32* poly, u32 bits, u32 first, u
 }
 
 /// False only if no coefficient of the run, each of ring.bits bits, lies beyond q/2.
-HOST_DEVICE bool may_stray(const Ring& ring, const u32* poly, u32 first, u32 count) {
+HOST_DEVICE bool may_be_out_of_range(const Ring& ring, const u32* poly, u32 first, u32 count) {
   const Window leading(ring, poly + first, ring.bits);
   const i32 limit = static_cast<i32>(0.5 / ring.leading_weight - 2);
   i32 found = 0;
@@ -187,11 +187,12 @@ HOST_DEVICE bool may_stray(const Ring& ring, const u32* poly, u32 first, u32 cou
 /// Rejection sampling: while coefficient j of the row's polynomial `number` lies beyond q/2, it is drawn
 /// again from a stream of its own. block_of(stream, index) gives the generator's words.
 template <class BlockOf>
-HOST_DEVICE void redraw_stray(const Ring& ring, u32* poly, u64 number, u32 j, u64 stream, const BlockOf& block_of) {
-  for (u64 attempt = 0; side_of(ring, poly, j) != 0; ++attempt) {
+HOST_DEVICE void resample_out_of_range(const Ring& ring, u32* poly, u64 number, u32 j, u64 stream,
+                                       const BlockOf& block_of) {
+  for (u64 attempt = 0; overflow_sign(ring, poly, j) != 0; ++attempt) {
     for (u32 i = 0; i < ring.words; ++i)
       poly[u64{i} * ring.n + j] =
-          block_of(stream | u64{1} << 62, (attempt << 48) + (number * ring.n + j) * Ring::most_words + i).column[0];
+          block_of(stream | u64{1} << 62, (attempt << 48) + (number * ring.n + j) * Ring::max_words + i).column[0];
     extend_sign(ring, poly, ring.bits, j, 1);
   }
 }

@@ -14,7 +14,7 @@ namespace {
 
 constexpr u64 tile_terms = 6;
 /// So that limbs can be put together by combine.
-constexpr u32 widest_dot_limb = 24;
+constexpr u32 max_dot_limb_bits = 24;
 
 class DotSums {
  public:
@@ -24,8 +24,8 @@ class DotSums {
         transform_(engine.transform()),
         terms_(dots.terms),
         digits_(cheapest_digits(exactness, ring_.n, terms_, dots.a_bits, dots.typical_b_bits)),
-        limb_bits_(std::min(widest_dot_limb, widest_limb(exactness, ring_.n, terms_, digits_))),
-        threads_(free_threads()) {
+        limb_bits_(std::min(max_dot_limb_bits, max_limb_bits(exactness, ring_.n, terms_, digits_))),
+        threads_(available_threads()) {
     require(limb_bits_ > 0, "a sum of ", terms_, " products is too long to be exact at n=", ring_.n);
     parallel_for(dots.count, [&](u64 i) {
       const auto [a, b] = dots.rows(i);
@@ -39,7 +39,7 @@ class DotSums {
     if (limbs == 0) return engine_.sum(1, {});
     const Row parts = engine_.row(limbs);
     const double largest = static_cast<double>(terms_ * ring_.n * (u64{1} << limb_bits_));
-    const Recombination job = aimed_at(recombination_of(ring_, digits_, largest), {parts});
+    const Recombination job = bind_output(recombination_of(ring_, digits_, largest), {parts});
     std::atomic<bool> is_exact = true;
     parallel_for(limbs, [&](u64 l) {
       const u64 n = ring_.n;
@@ -53,7 +53,7 @@ class DotSums {
                                        work);
           std::transform(one, one + n, all + h * n, all + h * n, std::plus());
         }
-      if (!transform_.twin().recombine(ring_, moved_on(job, l * ring_.poly_words(), all))) is_exact = false;
+      if (!transform_.cpu_kernels().recombine(ring_, advanced_by(job, l * ring_.poly_words(), all))) is_exact = false;
     });
     if (!is_exact) return std::nullopt;
     for (u64 l = limbs - 1; l-- > 0;)
@@ -82,7 +82,7 @@ class DotSums {
     u8* work = scratch(transform_.spectrum_bytes() + lefts.bytes + rights.bytes);
     const Spectrum left{work + transform_.spectrum_bytes(), lefts.stride};
     const Spectrum right{left.first_chunk + lefts.bytes, rights.stride};
-    const TransformTwin& kernels = transform_.kernels();
+    const TransformKernels& kernels = transform_.kernels();
     for (u64 tile = 0, tiles = ceil_div(a.count, tile_terms); tile < tiles; ++tile) {
       const u64 first = a.count * tile / tiles;
       const auto terms = static_cast<u32>(a.count * (tile + 1) / tiles - first);
@@ -122,7 +122,7 @@ Row CpuEngine::sum_of(const Dots& dots) const {
 
 Row CpuEngine::dot(const Row& a, const Row& b) const {
   require(a.count == b.count && a.count > 0, "a dot product needs rows of one length");
-  const u64 pieces = std::min(a.count, free_threads());
+  const u64 pieces = std::min(a.count, available_threads());
   return sum_of({pieces, a.count, significant_bits(a), significant_bits(b), [&](u64 i) {
                    const u64 first = a.count * i / pieces;
                    const u64 count = a.count * (i + 1) / pieces - first;

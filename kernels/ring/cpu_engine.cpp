@@ -10,10 +10,10 @@
 
 namespace cryptosweep::ring {
 
-CpuEngine::CpuEngine(const Ring& ring, const Twin& twin, Exactness exactness)
+CpuEngine::CpuEngine(const Ring& ring, const CpuKernels& cpu_kernels, Exactness exactness)
     : Engine(ring),
       exactness_(exactness),
-      transform_(exactness == Exactness::modular ? Transform::Kind::ntt : Transform::Kind::fft, twin, ring.n) {}
+      transform_(exactness == Exactness::modular ? Transform::Kind::ntt : Transform::Kind::fft, cpu_kernels, ring.n) {}
 
 Row CpuEngine::row(u64 count) const {
   return {aligned_buffer<u32>(count * ring().poly_words()), count, ring().poly_words()};
@@ -25,9 +25,10 @@ Row CpuEngine::uniform(u64 count, const Prg& coins, u64 stream) const {
   const auto block_of = [&](u64 other, u64 index) { return std::bit_cast<AesWords>(coins.block(other, index)); };
   parallel_for(count, [&](u64 i) {
     coins.fill(stream, i * blocks, blocks, reinterpret_cast<u8*>(out.poly(i)));
-    if (!transform_.twin().narrow(ring(), out.poly(i))) return;
+    if (!transform_.cpu_kernels().narrow(ring(), out.poly(i))) return;
     for (u32 j = 0; j < ring().n; ++j)
-      if (may_stray(ring(), out.poly(i), j, 1)) redraw_stray(ring(), out.poly(i), i, j, stream, block_of);
+      if (may_be_out_of_range(ring(), out.poly(i), j, 1))
+        resample_out_of_range(ring(), out.poly(i), i, j, stream, block_of);
   });
   return out;
 }
@@ -50,9 +51,10 @@ Row CpuEngine::gaussian(u64 count, const GaussianTable& table, const Prg& coins,
 }
 
 void CpuEngine::combine(const Row& out, const std::vector<Term>& terms) const {
-  const Recombination job = aimed_at(recombination_of(ring(), Digits::balanced(1, 0), 0), {out, 1, terms});
-  parallel_for(out.count,
-               [&](u64 i) { transform_.twin().recombine(ring(), moved_on(job, i * out.poly_words, nullptr)); });
+  const Recombination job = bind_output(recombination_of(ring(), Digits::balanced(1, 0), 0), {out, 1, terms});
+  parallel_for(out.count, [&](u64 i) {
+    transform_.cpu_kernels().recombine(ring(), advanced_by(job, i * out.poly_words, nullptr));
+  });
 }
 
 std::unique_ptr<Multiplier> CpuEngine::multiplier(const std::vector<Row>& rows, Digits digits) const {
@@ -63,16 +65,16 @@ Row CpuEngine::unpack(const u8* bytes, u64 count, u32 bits) const {
   require(ring().n >= 32 && bits >= 1 && bits <= ring().bits, "cannot unpack ", bits, " bits at n=", ring().n);
   Row out = row(count);
   parallel_for(count, [&](u64 i) {
-    transform_.twin().unpack(ring(), bytes + i * ring().packed_bytes(bits), bits, out.poly(i));
+    transform_.cpu_kernels().unpack(ring(), bytes + i * ring().packed_bytes(bits), bits, out.poly(i));
   });
   return out;
 }
 
-void CpuEngine::pack(const Row& row, u32 bits, std::function<u8*(u64 bytes)> room) const {
+void CpuEngine::pack(const Row& row, u32 bits, std::function<u8*(u64 bytes)> destination) const {
   require(ring().n >= 32 && bits >= 1 && bits <= ring().bits, "cannot pack ", bits, " bits at n=", ring().n);
-  u8* bytes = room(row.count * ring().packed_bytes(bits));
+  u8* bytes = destination(row.count * ring().packed_bytes(bits));
   parallel_for(row.count, [&](u64 i) {
-    transform_.twin().pack(ring(), row.poly(i), bits, bytes + i * ring().packed_bytes(bits));
+    transform_.cpu_kernels().pack(ring(), row.poly(i), bits, bytes + i * ring().packed_bytes(bits));
   });
 }
 
@@ -84,23 +86,24 @@ void CpuEngine::weigh_digits(const Row& weights, const Row& decomposed, Digits d
 Row CpuEngine::unreduced_difference(const Row& a, const Row& b, u64 count) const {
   Row out = row(count);
   parallel_for(count, [&](u64 i) {
-    transform_.twin().subtract_unreduced(ring(), a ? a.poly(i) : nullptr, b ? b.poly(i) : nullptr, out.poly(i));
+    transform_.cpu_kernels().subtract_unreduced(ring(), a ? a.poly(i) : nullptr, b ? b.poly(i) : nullptr, out.poly(i));
   });
   return out;
 }
 
 u32 CpuEngine::significant_bits(const Row& row) const {
   std::vector<u32> each(row.count + 1, 1);
-  parallel_for(row.count, [&](u64 i) { each[i] = transform_.twin().significant_bits(ring(), row.poly(i)); });
+  parallel_for(row.count, [&](u64 i) { each[i] = transform_.cpu_kernels().significant_bits(ring(), row.poly(i)); });
   return std::ranges::max(each);
 }
 
 Row CpuEngine::from_integers(std::span<const double> coefficients) const {
   Row out = row(coefficients.size() / ring().n);
-  const Recombination job = aimed_at(recombination_of(ring(), Digits::balanced(50, 50), 1), {out});
+  const Recombination job = bind_output(recombination_of(ring(), Digits::balanced(50, 50), 1), {out});
   parallel_for(out.count, [&](u64 i) {
-    require(transform_.twin().recombine(ring(), moved_on(job, i * out.poly_words, &coefficients[i * ring().n])),
-            "a coefficient is too large for a double");
+    require(
+        transform_.cpu_kernels().recombine(ring(), advanced_by(job, i * out.poly_words, &coefficients[i * ring().n])),
+        "a coefficient is too large for a double");
   });
   return out;
 }

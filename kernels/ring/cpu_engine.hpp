@@ -8,9 +8,9 @@ namespace cryptosweep::ring {
 /// The engine on OpenMP's threads. Every call has finished on return, and threads may share it.
 class CpuEngine final : public Engine {
  public:
-  CpuEngine(const Ring& ring, const Twin& twin, Exactness exactness = Exactness::checked);
+  CpuEngine(const Ring& ring, const CpuKernels& cpu_kernels, Exactness exactness = Exactness::checked);
   CpuEngine(const Ring& ring, Backend backend, Exactness exactness = Exactness::checked)
-      : CpuEngine(ring, twin_for(backend, ring.n), exactness) {}
+      : CpuEngine(ring, cpu_kernels_for(backend, ring.n), exactness) {}
 
   Exactness exactness() const override { return exactness_; }
   const Transform& transform() const { return transform_; }
@@ -21,7 +21,7 @@ class CpuEngine final : public Engine {
   void combine(const Row& out, const std::vector<Term>& terms) const override;
   std::unique_ptr<Multiplier> multiplier(const std::vector<Row>& rows, Digits digits) const override;
   Row unpack(const u8* bytes, u64 count, u32 bits) const override;
-  void pack(const Row& row, u32 bits, std::function<u8*(u64 bytes)> room) const override;
+  void pack(const Row& row, u32 bits, std::function<u8*(u64 bytes)> destination) const override;
 
   /// The digit matrix from its other side: out[h] = the sum over j of weights[j] * digit_h(decomposed[j]).
   void weigh_digits(const Row& weights, const Row& decomposed, Digits digits, const Row& out) const;

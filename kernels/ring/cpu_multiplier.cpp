@@ -12,7 +12,7 @@ namespace {
 /// A tile is this many digit polynomials each way. Half or twice as many made little difference.
 constexpr u64 tile_terms = 8;
 constexpr u64 tile_outputs = 8;
-static_assert(tile_terms <= Accumulation::most_terms);
+static_assert(tile_terms <= Accumulation::max_terms);
 
 }  // namespace
 
@@ -75,15 +75,15 @@ void CpuMultiplier::multiply(const Row& decomposed, const std::vector<Output>& o
   if (digits_.kind != Digits::Kind::balanced) {
     product.prepared = engine_.row(decomposed.count);
     parallel_for(decomposed.count, [&](u64 j) {
-      transform_.twin().prepare_bits(ring, digits_.kind, decomposed.poly(j), product.prepared.poly(j));
+      transform_.cpu_kernels().prepare_bits(ring, digits_.kind, decomposed.poly(j), product.prepared.poly(j));
     });
   }
   const double largest = static_cast<double>(terms_ * ring.n) * digits_.largest();
   for (const Output& output : outputs)
-    product.jobs.push_back(aimed_at(recombination_of(ring, limbs_, largest), output));
+    product.jobs.push_back(bind_output(recombination_of(ring, limbs_, largest), output));
 
   // Outputs are summed in pairs. Several shares a thread let a quick one help a slow one.
-  const u64 threads = free_threads();
+  const u64 threads = available_threads();
   const u64 unit = count >= 2 * threads ? 2 : 1;
   const u64 units = ceil_div(count, unit);
   const u64 shares =
@@ -102,7 +102,7 @@ void CpuMultiplier::multiply(const Row& decomposed, const std::vector<Output>& o
 
 bool CpuMultiplier::make_outputs(const Product& product, Share outputs) const {
   const Ring& ring = engine_.ring();
-  const TransformTwin& kernels = transform_.kernels();
+  const TransformKernels& kernels = transform_.kernels();
   const Interleaved tile_layout(transform_, outputs.count * ceil_div(terms_, tiles_.size()));
   const Interleaved sums_layout(transform_, u64{outputs.count} * lefts());
   const u64 limb_bytes = u64{limbs_.count} * ring.n * sizeof(double);
@@ -131,7 +131,8 @@ bool CpuMultiplier::make_outputs(const Product& product, Share outputs) const {
     for (const Recombination& job : product.jobs) {
       for (u64 l = 0; l < limbs_.count; ++l)
         kernels.inverse(transform_.twiddles(), member(transform_, sums, sum++), limbs + l * ring.n, work);
-      is_exact &= transform_.twin().recombine(ring, moved_on(job, (outputs.first + b) * ring.poly_words(), limbs));
+      is_exact &=
+          transform_.cpu_kernels().recombine(ring, advanced_by(job, (outputs.first + b) * ring.poly_words(), limbs));
     }
   return is_exact;
 }

@@ -24,8 +24,8 @@ class DeviceEngine final : public Engine {
   /// A product transforms as many columns at once as fit `batch_bytes`.
   DeviceEngine(const Ring& ring, std::shared_ptr<Device> gpu, u64 batch_bytes = u64{1} << 30)
       : Engine(ring), gpu_(std::move(gpu)), batch_bytes_(batch_bytes) {
-    require(ring.n >= 32 && ring.n <= device::most_n, "the GPU kernels take n from 32 to ", device::most_n);
-    const Transform tables(Transform::Kind::fft, twin_portable, ring.n);
+    require(ring.n >= 32 && ring.n <= device::max_n, "the GPU kernels take n from 32 to ", device::max_n);
+    const Transform tables(Transform::Kind::fft, cpu_kernels_portable, ring.n);
     by_node_ = constant<Point>(tables.twiddles().by_node, tables.points());
     aes_table_ = constant<u32>(aes_table().data(), aes_table().size());
   }
@@ -56,7 +56,7 @@ class DeviceEngine final : public Engine {
   }
 
   void combine(const Row& out, const std::vector<Term>& terms) const override {
-    const Recombination job = aimed_at(recombination_of(ring(), Digits::balanced(1, 0), 0), {out, 1, terms});
+    const Recombination job = bind_output(recombination_of(ring(), Digits::balanced(1, 0), 0), {out, 1, terms});
     launch_items(device::Recombine{ring(), job, 0, out.count}, ring().n);
   }
 
@@ -72,11 +72,11 @@ class DeviceEngine final : public Engine {
     return out;
   }
 
-  void pack(const Row& from, u32 bits, std::function<u8*(u64 bytes)> room) const override {
+  void pack(const Row& from, u32 bits, std::function<u8*(u64 bytes)> destination) const override {
     const auto fill = [&](void* packed) {
       launch_items(device::Pack{ring(), from.poly(0), bits, static_cast<u32*>(packed), from.count}, ring().n / 32);
     };
-    gpu_->download(from.count * ring().packed_bytes(bits), fill, std::move(room));
+    gpu_->download(from.count * ring().packed_bytes(bits), fill, std::move(destination));
   }
 
   void finish() const override { gpu_->finish(); }
@@ -125,7 +125,7 @@ class DeviceEngine final : public Engine {
                              ring_.n * sizeof(double));
         for (u64 v = 0; v < outputs.size(); ++v) {
           const double* limbs = reinterpret_cast<const double*>(sums.get()) + v * limbs_.count * ring_.n;
-          const Recombination job = moved_on(aimed_at(plain, outputs[v]), first * ring_.poly_words(), limbs);
+          const Recombination job = advanced_by(bind_output(plain, outputs[v]), first * ring_.poly_words(), limbs);
           engine_.launch_items(device::Recombine{ring_, job, u64{lefts_} * ring_.n, columns}, ring_.n);
         }
       }

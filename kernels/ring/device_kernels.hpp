@@ -13,7 +13,7 @@ namespace cryptosweep::ring::device {
 
 inline constexpr u32 block_threads = 256;
 /// A transform takes 8n bytes of shared memory, and some GPUs give a block no more than 64 KiB.
-inline constexpr u32 most_n = 8192;
+inline constexpr u32 max_n = 8192;
 
 struct alignas(16) Point : Complex<double> {};
 
@@ -47,7 +47,7 @@ struct Uniform {
         for (u32 j = 0; j < 4; ++j) poly[u64{i} * ring.n + 4 * item + j] = random.column[j];
       }
       extend_sign(ring, poly, ring.bits, 4 * item, 4);
-      for (u32 j = 0; j < 4; ++j) redraw_stray(ring, poly, number, 4 * item + j, stream, block_of);
+      for (u32 j = 0; j < 4; ++j) resample_out_of_range(ring, poly, number, 4 * item + j, stream, block_of);
     });
   }
 
@@ -88,7 +88,7 @@ struct Recombine {
   template <class Block>
   HOST_DEVICE void operator()(Block& block) const {
     for_items(block, polys, ring.n, [&](u64 number, u32 j) {
-      recombine<1, 1>(ring, moved_on(job, number * ring.poly_words(), job.limbs + number * limb_stride), j);
+      recombine<1, 1>(ring, advanced_by(job, number * ring.poly_words(), job.limbs + number * limb_stride), j);
     });
   }
 

@@ -15,7 +15,7 @@ struct Digits {
     binary,    ///< base 2: the bits of y mod q
     balanced,  ///< Booth's: each field read as signed, plus the bit below it. At most 2^(bits-1) in size
   };
-  static constexpr u32 widest_field = 30;
+  static constexpr u32 max_field_bits = 30;
 
   /// Enough balanced digits for a signed number of `total_bits`.
   static Digits balanced(u32 bits, u32 total_bits) {
@@ -29,7 +29,7 @@ struct Digits {
   }
 
   Kind kind;
-  u32 bits;  ///< 1 in base 2; else up to twice widest_field
+  u32 bits;  ///< 1 in base 2; else up to twice max_field_bits
   u32 count;
 };
 
@@ -55,7 +55,7 @@ struct Window {
   u32 keep;
 };
 
-/// One balanced digit of at most widest_field bits. `Ints` is the signed twin of `Words`.
+/// One balanced digit of at most max_field_bits bits. `Ints` is the signed twin of `Words`.
 struct BoothDigit {
   BoothDigit() = default;
   HOST_DEVICE BoothDigit(const Ring& ring, const u32* poly, u32 first, u32 end)
@@ -98,9 +98,9 @@ struct DigitSource {
     }
     const u32 first = h * digits.bits;
     const u32 end = first + digits.bits < 32 * ring.words ? first + digits.bits : 32 * ring.words;
-    form = end - first > Digits::widest_field ? Form::wide : Form::narrow;
-    low = {ring, poly, first, form == Form::wide ? first + Digits::widest_field : end};
-    if (form == Form::wide) high = {ring, poly, first + Digits::widest_field, end};
+    form = end - first > Digits::max_field_bits ? Form::wide : Form::narrow;
+    low = {ring, poly, first, form == Form::wide ? first + Digits::max_field_bits : end};
+    if (form == Form::wide) high = {ring, poly, first + Digits::max_field_bits, end};
   }
 
   HOST_DEVICE double at(u32 j) const {
@@ -108,7 +108,7 @@ struct DigitSource {
     return form == Form::narrow ? low.at(j) : low.at(j) + high_weight * high.at(j);
   }
 
-  static constexpr double high_weight = 1 << Digits::widest_field;
+  static constexpr double high_weight = 1 << Digits::max_field_bits;
   Form form;
   BitDigit bit;
   BoothDigit low;

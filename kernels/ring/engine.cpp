@@ -25,13 +25,13 @@ std::vector<u8> Engine::packed(const Row& row) const {
   return bytes;
 }
 
-Recombination aimed_at(Recombination job, const Output& output) {
+Recombination bind_output(Recombination job, const Output& output) {
   job.out = output.out.poly(0);
   job.sign = output.sign;
   for (const auto& [row, factor] : output.addends) {
     if (factor == 0) continue;
     require(
-        job.addend_count < Recombination::most_addends && row.count >= output.out.count && std::abs(factor) <= 1 << 24,
+        job.addend_count < Recombination::max_addends && row.count >= output.out.count && std::abs(factor) <= 1 << 24,
         "a sum takes three rows at most, each long enough and with a factor up to 2^24");
     job.addends[job.addend_count++] = {row.poly(0), factor};
     job.slack += 0x1p-30 * std::abs(factor);  // only its leading 32 bits enter the estimate

@@ -63,8 +63,8 @@ class Engine {
 
   /// From count * ring().packed_bytes(bits) bytes, which are not needed after the call. Needs n >= 32.
   virtual Row unpack(const u8* bytes, u64 count, u32 bits) const = 0;
-  /// Keeps the low `bits` of each coefficient. `room` is asked where to put them, at the latest in finish().
-  virtual void pack(const Row& row, u32 bits, std::function<u8*(u64 bytes)> room) const = 0;
+  /// Keeps the low `bits` of each coefficient. `destination` is asked where to put them, at the latest in finish().
+  virtual void pack(const Row& row, u32 bits, std::function<u8*(u64 bytes)> destination) const = 0;
   virtual void finish() const {}
 
   Row sum(u64 count, const std::vector<Term>& terms) const;
@@ -78,10 +78,10 @@ class Engine {
 };
 
 /// `job` for polynomial 0 of the output. Throws BadInput if the rows do not fit together.
-Recombination aimed_at(Recombination job, const Output& output);
+Recombination bind_output(Recombination job, const Output& output);
 
 /// The same job, for the polynomial that lies `words` further on in each of its rows.
-HOST_DEVICE Recombination moved_on(Recombination job, u64 words, const double* limbs) {
+HOST_DEVICE Recombination advanced_by(Recombination job, u64 words, const double* limbs) {
   job.limbs = limbs;
   job.out += words;
   for (u32 a = 0; a < job.addend_count; ++a) job.addends[a].poly += words;

@@ -32,12 +32,12 @@ struct FftLanes {
   static HOST_DEVICE void split_points(Points& a, Points& b, const Twiddle& w) { split(a, b, w); }
   static HOST_DEVICE void merge_points(Points& a, Points& b, const Twiddle& w) { merge(a, b, w); }
   template <u32 Distance>
-  static HOST_DEVICE void face_points(Points& a, Points& b) {
-    face<Distance>(a.re, b.re, std::make_integer_sequence<u32, Lanes>());
-    face<Distance>(a.im, b.im, std::make_integer_sequence<u32, Lanes>());
+  static HOST_DEVICE void transpose_points(Points& a, Points& b) {
+    transpose_lanes<Distance>(a.re, b.re, std::make_integer_sequence<u32, Lanes>());
+    transpose_lanes<Distance>(a.im, b.im, std::make_integer_sequence<u32, Lanes>());
   }
   static HOST_DEVICE Points reduced(const Points& x) { return x; }
-  static HOST_DEVICE void deposit(u8* at, const Sum& sum, bool is_first) {
+  static HOST_DEVICE void store_sum(u8* at, const Sum& sum, bool is_first) {
     if (is_first) return put(at, sum);
     const Points before = get(at);
     put(at, {before.re + sum.re, before.im + sum.im});
@@ -79,7 +79,7 @@ struct FftLanes {
     Passes<FftLanes>(twiddles.n, twiddles.by_node, twiddles.by_lane, work).inverse(in, sink);
   }
 
-  static constexpr TransformTwin twin{Lanes, 2 * sizeof(double), forward, accumulate<FftLanes>, inverse};
+  static constexpr TransformKernels cpu_kernels{Lanes, 2 * sizeof(double), forward, accumulate<FftLanes>, inverse};
 };
 
 }  // namespace

@@ -5,22 +5,23 @@
 #include <limits>
 
 #include "kernels/core/errors.hpp"
-#include "kernels/ring/twins.hpp"
+#include "kernels/ring/cpu_kernels.hpp"
 
 namespace cryptosweep::ring {
 
-u32 widest_limb(Exactness exactness, u64 n, u64 terms, Digits digits) {
+u32 max_limb_bits(Exactness exactness, u64 n, u64 terms, Digits digits) {
   const auto products = static_cast<double>(terms * n);
   const double worst = products * digits.largest();  // a result is at most worst * 2^(w-1)
-  double room = ntt_prime / worst;                   // for 2^w
-  if (exactness != Exactness::modular) room = 0x1p52 / (worst * (12 * std::log2(n) + static_cast<double>(terms) + 3));
-  if (exactness == Exactness::checked && room > 2)
-    room = std::max(room, 0x1p52 / (16 * 5.3 * std::sqrt(products * digits.mean_square() / 12)));
-  return room > 2 ? static_cast<u32>(std::ceil(std::log2(room))) - 1 : 0;
+  double headroom = ntt_prime / worst;               // for 2^w
+  if (exactness != Exactness::modular)
+    headroom = 0x1p52 / (worst * (12 * std::log2(n) + static_cast<double>(terms) + 3));
+  if (exactness == Exactness::checked && headroom > 2)
+    headroom = std::max(headroom, 0x1p52 / (16 * 5.3 * std::sqrt(products * digits.mean_square() / 12)));
+  return headroom > 2 ? static_cast<u32>(std::ceil(std::log2(headroom))) - 1 : 0;
 }
 
 Digits limbs_for(Exactness exactness, u64 n, u64 terms, Digits digits, u32 bits) {
-  const u32 widest = widest_limb(exactness, n, terms, digits);
+  const u32 widest = max_limb_bits(exactness, n, terms, digits);
   require(widest > 0, "digits of ", digits.bits, " bits are too large for an exact product at n=", n);
   return Digits::balanced(static_cast<u32>(ceil_div(bits, ceil_div(bits, widest))), bits);
 }
@@ -28,15 +29,15 @@ Digits limbs_for(Exactness exactness, u64 n, u64 terms, Digits digits, u32 bits)
 Digits cheapest_digits(Exactness exactness, u64 n, u64 terms, u32 digit_bits, u32 limb_bits) {
   constexpr u64 products_per_transform = 6;
   Digits best = Digits::balanced(1, digit_bits);
-  u64 least = std::numeric_limits<u64>::max();
+  u64 min_cost = std::numeric_limits<u64>::max();
   for (u32 bits = 1; bits <= std::min(24U, digit_bits); ++bits) {
     const Digits digits = Digits::balanced(bits, digit_bits);
-    const u32 widest = widest_limb(exactness, n, terms == 0 ? digits.count : terms, digits);
+    const u32 widest = max_limb_bits(exactness, n, terms == 0 ? digits.count : terms, digits);
     if (widest == 0) break;
     const u64 limbs = ceil_div(limb_bits, widest);
     const u64 cost = products_per_transform * (digits.count + limbs) + digits.count * limbs;
-    if (cost < least) best = digits;
-    least = std::min(least, cost);
+    if (cost < min_cost) best = digits;
+    min_cost = std::min(min_cost, cost);
   }
   return best;
 }

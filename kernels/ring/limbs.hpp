@@ -14,7 +14,7 @@ enum class Exactness : u8 {
 };
 
 /// For sums of `terms` products. 0 if no limb is narrow enough.
-u32 widest_limb(Exactness exactness, u64 n, u64 terms, Digits digits);
+u32 max_limb_bits(Exactness exactness, u64 n, u64 terms, Digits digits);
 
 /// The fewest limbs, and then the narrowest, for signed numbers of `bits` bits.
 /// Throws BadInput if the digits are too large.

@@ -49,13 +49,13 @@ Number composite_modulus(u64 n, u32 bits) {
   const u64 count = std::max(u64{2}, ceil_div(bits, 29));
   const u64 typical = u64{1} << bits / count;
   std::vector<u64> primes;
-  Number room = number_of(1, bits);
+  Number remaining = number_of(1, bits);
   for (u64 i = 2; i < count; ++i) {
     primes.push_back(prime_below(u64{1} << (bits + count + 1 - i) / count, n, primes));
     require(primes.back() != 0, "there are too few NTT primes for a composite modulus of ", bits, " bits at n=", n);
-    BN_div_word(room.get(), primes.back());
+    BN_div_word(remaining.get(), primes.back());
   }
-  const u64 limit = BN_get_word(room.get());
+  const u64 limit = BN_get_word(remaining.get());
   u64 best = 0;
   for (u64 tries = 0, p = 2 * typical; tries < 64 && (p = prime_below(p, n, primes)) != 0; ++tries) {
     primes.push_back(p);
@@ -69,15 +69,15 @@ Number composite_modulus(u64 n, u32 bits) {
 
 }  // namespace
 
-u32 least_modulus_bits(u64 n) { return std::bit_width(n) + 6; }
+u32 min_modulus_bits(u64 n) { return std::bit_width(n) + 6; }
 
 Ring ring_with(u64 n, u32 bits, ModulusKind kind) {
-  require(std::has_single_bit(n) && bits >= least_modulus_bits(n) && bits <= Ring::most_bits, "there is no modulus of ",
+  require(std::has_single_bit(n) && bits >= min_modulus_bits(n) && bits <= Ring::max_bits, "there is no modulus of ",
           bits, " bits at n=", n);
   const Number q = kind == ModulusKind::prime ? prime_modulus(n, bits) : composite_modulus(n, bits);
   require(std::cmp_equal(BN_num_bits(q.get()), bits), "there is no ", modulus_kind_names.at(static_cast<u64>(kind)),
           " modulus of ", bits, " bits from NTT primes at n=", n);
-  std::array<u32, Ring::most_words> words{};
+  std::array<u32, Ring::max_words> words{};
   BN_bn2lebinpad(q.get(), reinterpret_cast<u8*>(words.data()), sizeof words);
   return {n, words};
 }

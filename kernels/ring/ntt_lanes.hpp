@@ -95,12 +95,12 @@ struct NttLanes {
     b = times(difference, w);
   }
   template <u32 Distance>
-  static HOST_DEVICE void face_points(Points& a, Points& b) {
-    face<Distance>(a, b, std::make_integer_sequence<u32, Lanes>());
+  static HOST_DEVICE void transpose_points(Points& a, Points& b) {
+    transpose_lanes<Distance>(a, b, std::make_integer_sequence<u32, Lanes>());
   }
   static HOST_DEVICE Points reduced(Points x) { return below(below(x, 2 * p), p); }
   /// Sixteen products fit 64 bits.
-  static HOST_DEVICE void deposit(u8* at, const Sum& sum, bool is_first) {
+  static HOST_DEVICE void store_sum(u8* at, const Sum& sum, bool is_first) {
     const Points high = times(high_words(sum.even, sum.odd), constant((u64{1} << 32) % p));
     const Points low = times(high_words(sum.even << 32, sum.odd << 32), constant(1));
     const Points total = below(high + low, 2 * p);
@@ -143,7 +143,7 @@ struct NttLanes {
                [values](u64 j, Points x) { store(values + j, x); });
   }
 
-  static constexpr TransformTwin twin{Lanes, sizeof(u32), forward, accumulate<NttLanes>, inverse};
+  static constexpr TransformKernels cpu_kernels{Lanes, sizeof(u32), forward, accumulate<NttLanes>, inverse};
 };
 
 }  // namespace

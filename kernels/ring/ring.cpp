@@ -8,12 +8,12 @@
 namespace cryptosweep::ring {
 
 Ring::Ring(u64 dimension, std::span<const u32> modulus) : n(static_cast<u32>(dimension)) {
-  require(std::has_single_bit(dimension) && dimension >= least_n && dimension <= most_n,
-          "n must be a power of two from ", least_n, " to ", most_n, ", not ", dimension);
+  require(std::has_single_bit(dimension) && dimension >= min_n && dimension <= max_n, "n must be a power of two from ",
+          min_n, " to ", max_n, ", not ", dimension);
   while (!modulus.empty() && modulus.back() == 0) modulus = modulus.first(modulus.size() - 1);
   require(!modulus.empty() && modulus[0] % 2 == 1, "the modulus must be odd");
   const u64 length = 32 * (modulus.size() - 1) + std::bit_width(modulus.back());
-  require(length >= 8 && length <= most_bits, "the modulus must have 8 to ", most_bits, " bits, not ", length);
+  require(length >= 8 && length <= max_bits, "the modulus must have 8 to ", max_bits, " bits, not ", length);
   bits = static_cast<u32>(length);
   words = bits / 32 + 1;
   std::ranges::copy(modulus, q);

@@ -12,12 +12,12 @@ namespace cryptosweep::ring {
 /// A polynomial is `words` planes of n 32-bit words: word i of coefficient j is poly[i * n + j].
 /// A coefficient is the two's complement of its representative in [-(q-1)/2, (q-1)/2].
 struct Ring {
-  static constexpr u32 least_n = 16;
-  static constexpr u32 most_n = 32768;
-  static constexpr u32 most_bits = 512;
-  static constexpr u32 most_words = most_bits / 32 + 1;
+  static constexpr u32 min_n = 16;
+  static constexpr u32 max_n = 32768;
+  static constexpr u32 max_bits = 512;
+  static constexpr u32 max_words = max_bits / 32 + 1;
 
-  /// `modulus` is little-endian. Throws BadInput unless it is odd and has 8 to most_bits bits,
+  /// `modulus` is little-endian. Throws BadInput unless it is odd and has 8 to max_bits bits,
   /// and n is a power of two within the limits.
   Ring(u64 dimension, std::span<const u32> modulus);
 
@@ -28,11 +28,11 @@ struct Ring {
   u32 n;
   u32 bits = 0;   ///< of q
   u32 words = 0;  ///< room for bits + 1, so that a sum may stray beyond q/2 before it is mended
-  u32 q[most_words] = {};
-  u32 half[most_words] = {};      ///< (q - 1) / 2
-  i32 signed_q[most_words] = {};  ///< the same number from signed words, for signed multipliers
-  double size = 0;                ///< q, rounded
-  double leading_weight = 0;      ///< 2^(bits - 32) / q
+  u32 q[max_words] = {};
+  u32 half[max_words] = {};      ///< (q - 1) / 2
+  i32 signed_q[max_words] = {};  ///< the same number from signed words, for signed multipliers
+  double size = 0;               ///< q, rounded
+  double leading_weight = 0;     ///< 2^(bits - 32) / q
 };
 
 }  // namespace cryptosweep::ring

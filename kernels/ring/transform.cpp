@@ -63,10 +63,10 @@ std::pair<const void*, const void*> Transform::tabulate(const TwiddleOf& twiddle
   return {by_node, by_lane};
 }
 
-Transform::Transform(Kind kind, const Twin& twin, u64 n) : kind_(kind), twin_(twin) {
-  const u64 most = kind == Kind::fft ? most_fft_n : Ring::most_n;
-  require(std::has_single_bit(n) && n >= Ring::least_n && n <= most, "n must be a power of two from ", Ring::least_n,
-          " to ", most, ", not ", n);
+Transform::Transform(Kind kind, const CpuKernels& cpu_kernels, u64 n) : kind_(kind), cpu_kernels_(cpu_kernels) {
+  const u64 maximum = kind == Kind::fft ? max_fft_n : Ring::max_n;
+  require(std::has_single_bit(n) && n >= Ring::min_n && n <= maximum, "n must be a power of two from ", Ring::min_n,
+          " to ", maximum, ", not ", n);
   twiddles_.n = static_cast<u32>(n);
   if (kind == Kind::fft) {
     std::tie(twiddles_.by_node, twiddles_.by_lane) = tabulate<double>([n](u64 exponent) {
@@ -85,18 +85,18 @@ Transform::Transform(Kind kind, const Twin& twin, u64 n) : kind_(kind), twin_(tw
 
 void Ntt::forward(std::span<u32> values) const {
   require_length(values.size(), tables_.points());
-  tables_.twin().ntt_in_place(tables_.twiddles(), values.data());
+  tables_.cpu_kernels().ntt_in_place(tables_.twiddles(), values.data());
 }
 
 void Ntt::inverse(std::span<u32> values) const {
   require_length(values.size(), tables_.points());
-  tables_.twin().inverse_ntt_in_place(tables_.twiddles(), values.data());
+  tables_.cpu_kernels().inverse_ntt_in_place(tables_.twiddles(), values.data());
 }
 
 Slots::Values Slots::of(std::span<const double> coefficients) const {
   require_length(coefficients.size(), 2 * tables_.points());
   Values slots(tables_.points());
-  tables_.twin().fft_of_reals(tables_.twiddles(), coefficients.data(), reinterpret_cast<u8*>(slots.data()));
+  tables_.cpu_kernels().fft_of_reals(tables_.twiddles(), coefficients.data(), reinterpret_cast<u8*>(slots.data()));
   return slots;
 }
 

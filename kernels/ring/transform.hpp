@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/ring/twins.hpp"
+#include "kernels/ring/cpu_kernels.hpp"
 
 namespace cryptosweep::ring {
 
@@ -14,14 +14,14 @@ class Transform {
  public:
   enum class Kind : u8 { fft, ntt };
 
-  static constexpr u64 most_fft_n = u64{1} << 18;
+  static constexpr u64 max_fft_n = u64{1} << 18;
 
-  /// Throws BadInput unless n is a dimension that Ring takes, or for the FFT a larger one up to most_fft_n.
-  Transform(Kind kind, const Twin& twin, u64 n);
+  /// Throws BadInput unless n is a dimension that Ring takes, or for the FFT a larger one up to max_fft_n.
+  Transform(Kind kind, const CpuKernels& cpu_kernels, u64 n);
 
   Kind kind() const { return kind_; }
-  const Twin& twin() const { return twin_; }
-  const TransformTwin& kernels() const { return kind_ == Kind::fft ? twin_.fft : twin_.ntt; }
+  const CpuKernels& cpu_kernels() const { return cpu_kernels_; }
+  const TransformKernels& kernels() const { return kind_ == Kind::fft ? cpu_kernels_.fft : cpu_kernels_.ntt; }
   const Twiddles& twiddles() const { return twiddles_; }
   u64 points() const { return kind_ == Kind::fft ? twiddles_.n / 2 : twiddles_.n; }
   u64 spectrum_bytes() const { return points() * kernels().point_bytes; }
@@ -32,7 +32,7 @@ class Transform {
   std::pair<const void*, const void*> tabulate(const TwiddleOf& twiddle_of);
 
   Kind kind_;
-  const Twin& twin_;
+  const CpuKernels& cpu_kernels_;
   std::vector<std::shared_ptr<void>> tables_;
   Twiddles twiddles_{};
 };
@@ -41,7 +41,7 @@ class Transform {
 /// and inverse they are the polynomial's values at the roots of x^n + 1, in the back end's own order.
 class Ntt {
  public:
-  Ntt(const Twin& twin, u64 n) : tables_(Transform::Kind::ntt, twin, n) {}
+  Ntt(const CpuKernels& cpu_kernels, u64 n) : tables_(Transform::Kind::ntt, cpu_kernels, n) {}
   void forward(std::span<u32> values) const;
   void inverse(std::span<u32> values) const;
 
@@ -55,7 +55,7 @@ class Slots {
  public:
   using Values = std::vector<std::complex<double>>;
 
-  explicit Slots(u64 n) : tables_(Transform::Kind::fft, twin_portable, n) {}
+  explicit Slots(u64 n) : tables_(Transform::Kind::fft, cpu_kernels_portable, n) {}
   Values of(std::span<const double> coefficients) const;
   std::vector<double> coefficients_of(Values slots) const;
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "kernels/ring/lanes.hpp"
-#include "kernels/ring/word_twins.hpp"
+#include "kernels/ring/word_kernels.hpp"
 
 namespace cryptosweep::ring {
 namespace {
@@ -22,7 +22,7 @@ class WordLanes {
   static constexpr u64 pair = u64{2} * Lanes;
   static constexpr u64 pairs_at_once = Lanes == 8 ? 4 : 2;
   static constexpr u64 fits_first_cache = 2048;
-  static constexpr double rounder = 0x1.8p52;
+  static constexpr double round_magic = 0x1.8p52;
 
   explicit WordLanes(WordModulus modulus) : p_(all(modulus.p)), reciprocal_(all(modulus.reciprocal)) {}
 
@@ -39,7 +39,7 @@ class WordLanes {
 #endif
     return a * b + c;
   }
-  HOST_DEVICE Reals quotient(Reals x) const { return fused(x, reciprocal_, all(rounder)) - rounder; }
+  HOST_DEVICE Reals quotient(Reals x) const { return fused(x, reciprocal_, all(round_magic)) - round_magic; }
   HOST_DEVICE Reals reduced(Reals x) const { return fused(-quotient(x), p_, x); }
   HOST_DEVICE Reals positive(Reals x) const { return x < 0 ? x + p_ : x; }
   HOST_DEVICE Reals times(Reals a, Reals b) const {
@@ -269,7 +269,7 @@ class WordLanes {
   Reals reciprocal_;
 
  public:
-  static constexpr WordTwin twin{forward, inverse, multiply, combine, pack, unpack};
+  static constexpr WordKernels cpu_kernels{forward, inverse, multiply, combine, pack, unpack};
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/core/backend.hpp"
-#include "kernels/ring/word_twins.hpp"
+#include "kernels/ring/word_kernels.hpp"
 
 namespace cryptosweep::ring {
 
@@ -14,15 +14,15 @@ namespace cryptosweep::ring {
 /// Safe to share between threads.
 class WordPrime {
  public:
-  static constexpr u32 most_bits = 50;
-  static constexpr u64 least_length = 64;
+  static constexpr u32 max_bits = 50;
+  static constexpr u64 min_length = 64;
   static constexpr u64 packed_bytes = 6;
 
   /// Modulo x^n - 1, or x^n + 1.
   enum class Wrap : u8 { cyclic, negacyclic };
 
   /// `order` is a power of two that divides p - 1. Cyclic transforms go up to that length, and negacyclic ones to
-  /// half of it. Throws Unavailable unless cpu_runs(backend).
+  /// half of it. Throws Unavailable unless cpu_supports(backend).
   WordPrime(Backend backend, u64 p, u64 order);
 
   u64 p() const { return p_; }
@@ -33,7 +33,7 @@ class WordPrime {
   /// As a weight for combine.
   double centred(u64 x) const { return static_cast<double>(x) - (2 * x > p_ ? modulus_.p : 0); }
 
-  /// In place, for a length that is a power of two from least_length. Every back end has the same order of points.
+  /// In place, for a length that is a power of two from min_length. Every back end has the same order of points.
   /// The input is zero from place `filled` on, whatever it holds there.
   void forward(Wrap wrap, std::span<double> x, u64 filled = ~u64{0}) const;
   /// Undoes forward, but for a factor of the length.
@@ -41,25 +41,25 @@ class WordPrime {
 
   /// out = a b, or out += a b, place by place. `out` may be a or b.
   void multiply(const double* a, const double* b, std::span<double> out, bool adds = false) const {
-    twin_->multiply(modulus_, a, b, adds, out.data(), out.size());
+    cpu_kernels_->multiply(modulus_, a, b, adds, out.data(), out.size());
   }
   /// The sum of the terms, in [0, p). Their rows hold any integers below 2^51 in size, and `out` may be one of them.
   void combine(std::span<const WeightedRow> terms, std::span<double> out) const {
-    twin_->combine(modulus_, terms.data(), terms.size(), out.data(), out.size());
+    cpu_kernels_->combine(modulus_, terms.data(), terms.size(), out.data(), out.size());
   }
 
   /// In [0, p) and little-endian, for p below 2^48.
-  void pack(std::span<const double> x, u8* out) const { twin_->pack(modulus_, x.data(), out, x.size()); }
+  void pack(std::span<const double> x, u8* out) const { cpu_kernels_->pack(modulus_, x.data(), out, x.size()); }
   /// Adds `offset` to each, and says whether all are below p then.
   [[nodiscard]] bool unpack(const u8* in, std::span<double> x, double offset = 0) const {
-    return twin_->unpack(modulus_, in, offset, x.data(), x.size());
+    return cpu_kernels_->unpack(modulus_, in, offset, x.data(), x.size());
   }
 
  private:
   std::shared_ptr<double> twiddles_of(u64 root) const;
   u64 node_of(Wrap wrap, u64 length) const;
 
-  const WordTwin* twin_;
+  const WordKernels* cpu_kernels_;
   u64 p_;
   u64 order_;
   WordModulus modulus_;

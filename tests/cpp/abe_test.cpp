@@ -84,7 +84,7 @@ TEST_P(Abe, ExactlyTheSatisfyingRowsSpanTheTarget) {
 TEST_P(Abe, BothSchemesOpenForExactlyTheSatisfyingSets) {
   for (const char* text : policies) {
     const SpanProgram program(text);
-    const Fame fame(GetParam(), program.most_uses());
+    const Fame fame(GetParam(), program.max_uses());
     const Gpsw gpsw(GetParam(), program.names());
     const auto fame_keys = fame.setup(coins(1));
     const auto gpsw_keys = gpsw.setup(coins(1));

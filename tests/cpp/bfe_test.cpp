@@ -32,7 +32,8 @@ TEST_P(Kernels, TheWindowTableAgreesWithDoublingAndAdding) {
   starts[8] = -base;
   group1.normalize(starts);
   std::vector<G1> expected(ks.size());
-  for (u64 i = 0; i < ks.size(); ++i) expected[i] = starts[i] + groups::plain_multiple(group1, base, words_of(ks[i]));
+  for (u64 i = 0; i < ks.size(); ++i)
+    expected[i] = starts[i] + groups::reference_multiple(group1, base, words_of(ks[i]));
   for (const u64 uses : {0, 100, 30000}) {
     std::vector<G1> sums = starts;
     WindowTable(base, uses).add_multiples(sums, ks);
@@ -47,8 +48,8 @@ TEST_P(Kernels, DrawnPointsAreDistinctAndOfPrimeOrder) {
     const G1 p = draw_g1("tag", concat(i));
     const G2 q = draw_g2("tag", concat(i));
     EXPECT_TRUE(p.isValid() && q.isValid() && !p.isZero() && !q.isZero());
-    EXPECT_EQ(groups::plain_multiple(group1, p, order_less_one), -p);
-    EXPECT_EQ(groups::plain_multiple(group2, q, order_less_one), -q);
+    EXPECT_EQ(groups::reference_multiple(group1, p, order_less_one), -p);
+    EXPECT_EQ(groups::reference_multiple(group2, q, order_less_one), -q);
     seen.insert({p.getStr(), q.getStr(), draw_scalar("tag", concat(i)).getStr()});
   }
   EXPECT_EQ(seen.size(), 36);
@@ -64,7 +65,7 @@ void expect_plain_multiples(Backend backend, const Scalars& ks) {
     DrawnMultiples<Point>(backend, k).compute("tag", messages, points);
     for (u64 i = 0; i < points.size(); ++i) {
       const Point drawn = point_of(draw_candidate<Point>("tag", messages[i]));
-      ASSERT_EQ(points[i], groups::plain_multiple(CurveGroup<Point>(), drawn, words_of(k))) << k << " " << i;
+      ASSERT_EQ(points[i], groups::reference_multiple(CurveGroup<Point>(), drawn, words_of(k))) << k << " " << i;
     }
   }
 }
@@ -113,8 +114,8 @@ TEST_P(Bloom, NoKeyThatIsLeftOpensAPuncturedCiphertext) {
     const Encapsulation sent = pk->encrypt(coins(2));
     ASSERT_EQ(sk->decrypt_once(*pk, sent.ciphertext), sent.key);
     for (u64 slot = 0; slot < 8; ++slot)
-      for (const u64 place : {0, 1})
-        EXPECT_EQ(pk->open(sent.ciphertext, place, &sk->slots()[slot * pk->slot_bytes()]), std::nullopt);
+      for (const u64 position : {0, 1})
+        EXPECT_EQ(pk->open(sent.ciphertext, position, &sk->slots()[slot * pk->slot_bytes()]), std::nullopt);
   }
 }
 

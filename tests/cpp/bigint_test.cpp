@@ -12,7 +12,7 @@ namespace {
 
 using namespace bigint;
 
-class IntegerTwin : public ::testing::TestWithParam<Backend> {
+class IntegerBackend : public ::testing::TestWithParam<Backend> {
  protected:
   void SetUp() override {
     if (!runs_on(GetParam())) GTEST_SKIP() << "this CPU lacks IFMA";
@@ -21,9 +21,9 @@ class IntegerTwin : public ::testing::TestWithParam<Backend> {
   const Prg random_coins = coins(1);
   WordStream random{random_coins, 0};
 };
-INSTANTIATE_TEST_SUITE_P(, IntegerTwin, ::testing::Values(Backend::portable, Backend::avx512), backend_name);
+INSTANTIATE_TEST_SUITE_P(, IntegerBackend, ::testing::Values(Backend::portable, Backend::avx512), backend_name);
 
-TEST_P(IntegerTwin, MontgomeryProductsAreGmps) {
+TEST_P(IntegerBackend, MontgomeryProductsAreGmps) {
   for (const u64 bits : {5, 50, 64, 1024, 1246, 1247, 1536, 2048, 2078, 2079, 3072, 4096, 4158, 6144}) {
     const Integer top = Integer(1) << (bits - 1);
     for (const Integer& p : Integers{2 * top - 1, top + 1, top | random_bits(random, bits) | 1}) {
@@ -48,7 +48,7 @@ TEST_P(IntegerTwin, MontgomeryProductsAreGmps) {
   }
 }
 
-TEST_P(IntegerTwin, DotProductsAreGmps) {
+TEST_P(IntegerBackend, DotProductsAreGmps) {
   for (const u64 bits : {9, 52, 53, 104, 169, 249, 416})
     for (const u64 columns : {1, 256, 1001}) {
       const Integer q = largest_prime(bits);
@@ -74,8 +74,8 @@ TEST(LimbRows, DrawsStayBelowTheModulusAndCoverIt) {
   for (const double count : counts) EXPECT_NEAR(count, 1000, 150);
 }
 
-TEST_P(IntegerTwin, ASafePrimeDependsOnItsCoinsAlone) {
-  const int usual = omp_get_max_threads();
+TEST_P(IntegerBackend, ASafePrimeDependsOnItsCoinsAlone) {
+  const int saved_threads = omp_get_max_threads();
   for (const u64 bits : {64, 300}) {
     omp_set_num_threads(3);
     const Integer p = random_safe_prime(bits, GetParam(), random_coins);
@@ -84,7 +84,7 @@ TEST_P(IntegerTwin, ASafePrimeDependsOnItsCoinsAlone) {
     EXPECT_TRUE(p >> (bits - 2) == 3);
     for (const Integer& each : Integers{p, p / 2}) EXPECT_NE(mpz_probab_prime_p(each.get_mpz_t(), 30), 0);
   }
-  omp_set_num_threads(usual);
+  omp_set_num_threads(saved_threads);
 }
 
 TEST(Primes, TheStandardOnesAreSafeAndHaveTwoAsASquare) {
@@ -104,14 +104,14 @@ void expect_laws(const G& group, WordStream& random) {
   for (const auto& base : {group.generator(), h})
     expect_multiples_to_agree(group, base, scalars, bit_length(group.order()));
   const Integer logarithm = (scalars[1] + scalars[0] * scalars[2]) % group.order();
-  EXPECT_TRUE(group.equal(group.long_sum(std::vector{group.generator(), h}, std::span(scalars).subspan(1, 2)),
+  EXPECT_TRUE(group.equal(group.multi_scalar_mul(std::vector{group.generator(), h}, std::span(scalars).subspan(1, 2)),
                           group.multiple(group.generator(), logarithm)));
   expect_logarithms(group, group.generator());
 }
 
-TEST_P(IntegerTwin, TheSquaresObeyTheGroupLaws) {
-  expect_laws(groups::Squares(random_safe_prime(300, GetParam(), random_coins), GetParam()), random);
-  const groups::Squares standard(standard_safe_prime(2048), GetParam());
+TEST_P(IntegerBackend, TheSquaresObeyTheGroupLaws) {
+  expect_laws(groups::QuadraticResidues(random_safe_prime(300, GetParam(), random_coins), GetParam()), random);
+  const groups::QuadraticResidues standard(standard_safe_prime(2048), GetParam());
   expect_logarithms(standard, standard.generator());
 }
 
@@ -122,7 +122,7 @@ TEST(P256, ObeysTheGroupLaws) {
 }
 
 TEST(Groups, WhatLiesOutsideIsRefused) {
-  const groups::Squares squares(standard_safe_prime(2048), Backend::portable);
+  const groups::QuadraticResidues squares(standard_safe_prime(2048), Backend::portable);
   for (const Integer& x : Integers{0, squares.modulus() - 1, squares.modulus(), squares.modulus() + 1}) {
     std::vector<u8> bytes = bigint::bytes_of(x);
     bytes.resize(squares.bytes());

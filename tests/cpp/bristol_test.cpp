@@ -58,14 +58,14 @@ TEST(Bristol, OrNandNorAndXnorOnAllInputs) {
 }
 
 TEST(Bristol, EachSpellingIsTheCircuitOfItsBristolFashion) {
-  const std::pair<const char*, const char*> twins[] = {
+  const std::pair<const char*, const char*> equivalents[] = {
       {"1 3\n1 1 1\n\n2 1 0 1 2 AND\n", "1 3\n2 1 1\n1 1\n2 1 0 1 2 AND\n"},
       {"1 3\r\n1 1   1\r\n2 1 0 1 2 AND", "1 3\n2 1 1\n1 1\n2 1 0 1 2 AND\n"},
       {"# a AND b\n1 3\n2 1 1 # a and b\n1 1\n2 1 0 1 2 and\n", "1 3\n2 1 1\n1 1\n2 1 0 1 2 AND\n"},
       // One input, as emp-tool's files and as MOTION's reader have it.
       {"1 3\n2 0 1\n2 1 0 1 2 AND\n", "1 3\n1 2\n1 1\n2 1 0 1 2 AND\n"},
       {"1 3\n2 1\n2 1 0 1 2 AND\n", "1 3\n1 2\n1 1\n2 1 0 1 2 AND\n"}};
-  for (const auto& [spelling, fashion] : twins) {
+  for (const auto& [spelling, fashion] : equivalents) {
     EXPECT_EQ(BristolCircuit(spelling).fingerprint(), BristolCircuit(fashion).fingerprint()) << spelling;
     EXPECT_EQ(BristolCircuit(spelling).input_widths(), BristolCircuit(fashion).input_widths()) << spelling;
   }

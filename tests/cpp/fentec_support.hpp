@@ -42,7 +42,7 @@ struct Authority {
       results = {scheme.decrypt(key, ct)};
     else
       results = {scheme.decrypt(keys.mpk, key, ct)};
-    return fentec::text_of(results[0]);
+    return fentec::format_value(results[0]);
   } catch (const DecryptionFailed&) {
     return "refused";
   }

@@ -2,7 +2,7 @@
 
 #include "drivers/fivegen/schemes/functions.hpp"
 #include "drivers/fivegen/schemes/map.hpp"
-#include "kernels/ring/twins.hpp"
+#include "kernels/ring/cpu_kernels.hpp"
 #include "tests/cpp/support.hpp"
 
 namespace cryptosweep::testing {
@@ -17,8 +17,8 @@ class OnEachMap : public ::testing::TestWithParam<fivegen::MapKind> {
  protected:
   static fivegen::MapChoice toy() { return {GetParam(), 20}; }
   static bool is_dummy() { return GetParam() == fivegen::MapKind::dummy; }
-  static std::unique_ptr<fivegen::SecretKey> key_for(const fivegen::Demand& demand, u64 seed) {
-    return fivegen::setup(toy(), demand, ring::fastest_cpu_backend(), coins(seed));
+  static std::unique_ptr<fivegen::SecretKey> key_for(const fivegen::Requirements& requirements, u64 seed) {
+    return fivegen::setup(toy(), requirements, ring::fastest_cpu_backend(), coins(seed));
   }
 };
 

@@ -1,7 +1,7 @@
 #include "drivers/fivegen/schemes/basic_ore.hpp"
 #include "drivers/fivegen/schemes/mife.hpp"
 #include "drivers/fivegen/schemes/obfuscator.hpp"
-#include "drivers/fivegen/schemes/survey.hpp"
+#include "drivers/fivegen/schemes/reachable_outputs.hpp"
 #include "drivers/fivegen/schemes/zimmerman.hpp"
 #include "tests/cpp/fivegen_support.hpp"
 
@@ -26,29 +26,29 @@ TEST(Programs, ComparisonsHaveThePapersEncodings) {
       EXPECT_EQ(comparison(d, digits, Variant::mc).encodings(), 3 * (2 * digits - 2) * (d + 2) + 4 * d);
     }
   const Mife dnf(three_dnf(4, 8));
-  EXPECT_EQ(dnf.demand().kappa, 17U);
+  EXPECT_EQ(dnf.requirements().kappa, 17U);
   EXPECT_EQ(dnf.encodings_of({true, false, false}), 89U);
   EXPECT_EQ(dnf.encodings_of({false, true, false}), 191U);
   EXPECT_EQ(dnf.encodings_of({false, false, true}), 95U);
-  EXPECT_EQ(Mife(comparison(4, 20, Variant::dc)).demand().top.size(), 1541U);
+  EXPECT_EQ(Mife(comparison(4, 20, Variant::dc)).requirements().top.size(), 1541U);
   EXPECT_EQ(Obfuscator(point_function(6, std::vector<u64>(16, 3))).encodings(), 360U);
 }
 
 TEST(Programs, ASurveyCountsTheInputsOfEachOutput) {
   const Program program = comparison(3, 2, Variant::dc).with_separate_reads();
   std::map<std::string, u64> counts;
-  for (const auto& [pattern, outcome] : survey(program).outcomes) {
+  for (const auto& [pattern, outcome] : reachable_outputs(program).outcomes) {
     EXPECT_EQ(program.evaluate(outcome.example), pattern);
     counts[program.outputs[column_of(pattern).value()]] = outcome.inputs.get_ui();
   }
   EXPECT_EQ(counts, (std::map<std::string, u64>{{"<", 36}, {"=", 9}, {">", 36}}));
-  EXPECT_EQ(survey(formula_program(policy::parse_formula("a and not a"))).outcomes.size(), 1U);
+  EXPECT_EQ(reachable_outputs(formula_program(policy::parse_formula("a and not a"))).outcomes.size(), 1U);
 }
 
 TEST(Programs, ASurveyThatCannotFinishSaysSoAndStillFindsARareAnswer) {
   std::string all = "x0";
   for (u64 i = 1; i < 300; ++i) all += concat(" and x", i);
-  const Survey found = survey(formula_program(policy::parse_formula(all + " and " + all)));
+  const ReachableOutputs found = reachable_outputs(formula_program(policy::parse_formula(all + " and " + all)));
   EXPECT_FALSE(found.is_complete);
   EXPECT_EQ(found.outcomes.size(), 2U);
 }
@@ -154,7 +154,7 @@ TEST_P(Schemes, ACiphertextOfAnotherKeyProgramOrPositionIsRejected) {
 
 struct Obfuscated {
   Obfuscated(Program program, const MapChoice& map, u64 seed) : obfuscator(std::move(program)) {
-    const auto key = setup(map, obfuscator.demand(), ring::fastest_cpu_backend(), coins(seed));
+    const auto key = setup(map, obfuscator.requirements(), ring::fastest_cpu_backend(), coins(seed));
     obfuscator.obfuscate(*key, coins(seed).derive("test"), stored);
     public_key = public_key_of(*key);
   }
@@ -219,7 +219,7 @@ TEST_P(Circuits, AreRightForAllInputsAndSecrets) {
   for (const auto& [text, function] : formulas) {
     const Zimmerman obfuscator(circuit_of(policy::parse_formula(text).formula, {false, true, false}));
     for (const u64 b : {0, 1}) {
-      const auto key = key_for(obfuscator.demand(), b);
+      const auto key = key_for(obfuscator.requirements(), b);
       Storage stored;
       obfuscator.obfuscate(*key, {b}, coins(2), stored);
       for (u64 x = 0; x < 4; ++x)
@@ -231,9 +231,9 @@ TEST_P(Circuits, AreRightForAllInputsAndSecrets) {
 
 TEST_P(Circuits, APointFunctionHasTwiceTheDegreeOfItsInputs) {
   const Zimmerman obfuscator(point_circuit(4));
-  EXPECT_EQ(obfuscator.demand().kappa, 9U);
+  EXPECT_EQ(obfuscator.requirements().kappa, 9U);
   for (u64 secret = 0; secret < 16; ++secret) {
-    const auto key = key_for(obfuscator.demand(), secret);
+    const auto key = key_for(obfuscator.requirements(), secret);
     Storage stored;
     obfuscator.obfuscate(*key, point_secrets(bits_of(secret, 4)), coins(2), stored);
     for (u64 x = 0; x < 16; ++x)
@@ -243,7 +243,7 @@ TEST_P(Circuits, APointFunctionHasTwiceTheDegreeOfItsInputs) {
 
 TEST_P(Circuits, TheCheckSlotStopsAnEvaluatorWhoSwapsTwoSecrets) {
   const Zimmerman obfuscator(point_circuit(2));
-  const auto key = key_for(obfuscator.demand(), 1);
+  const auto key = key_for(obfuscator.requirements(), 1);
   Storage stored;
   obfuscator.obfuscate(*key, point_secrets({true, true}), coins(2), stored);
   ASSERT_TRUE(obfuscator.is_zero(*public_key_of(*key), stored, {true, true}));

@@ -50,10 +50,10 @@ Garbling run(Backend backend, Keying keying, const Component& component, const V
   return garbling;
 }
 
-class HalfGateTwins : public OnVectorBackend {};
-INSTANTIATE_TEST_SUITE_P(, HalfGateTwins, vector_backends, backend_name);
+class HalfGateBackends : public OnVectorBackend {};
+INSTANTIATE_TEST_SUITE_P(, HalfGateBackends, vector_backends, backend_name);
 
-TEST_P(HalfGateTwins, RandomCircuitsAgreeWithThePlainTwinAndTheClear) {
+TEST_P(HalfGateBackends, RandomCircuitsAgreeWithThePortableBackendAndTheClear) {
   GateCounts seen;
   for (u64 lanes = 1; lanes <= 35; ++lanes) {
     const Vector inputs = coins(lanes).uniform(0, lanes, 256);

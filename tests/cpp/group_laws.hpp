@@ -4,8 +4,8 @@
 
 #include <omp.h>
 
-#include "kernels/groups/base.hpp"
-#include "kernels/groups/logarithm.hpp"
+#include "kernels/groups/discrete_log.hpp"
+#include "kernels/groups/fixed_base.hpp"
 #include "tests/cpp/support.hpp"
 
 namespace cryptosweep::testing {
@@ -15,13 +15,13 @@ template <class G>
 void expect_multiples_to_agree(const G& group, const typename G::Element& g,
                                const std::vector<typename G::Scalar>& scalars, u64 bits) {
   using namespace groups;
-  Base<G> prepared(group, g);
+  FixedBase<G> prepared(group, g);
   prepared.prepare(bits, 256);
-  Base<G> too_short(group, g);
+  FixedBase<G> too_short(group, g);
   too_short.prepare(bits / 2, 256);
-  const auto cold = Base<G>(group, g).times_each(scalars);
+  const auto cold = FixedBase<G>(group, g).times_each(scalars);
   for (u64 i = 0; i < scalars.size(); ++i) {
-    const auto plain = plain_multiple(group, g, group.words_of(scalars[i]));
+    const auto plain = reference_multiple(group, g, group.words_of(scalars[i]));
     for (const auto& fast :
          {cold[i], prepared.times(scalars[i]), too_short.times(scalars[i]), group.multiple(g, scalars[i])})
       EXPECT_TRUE(group.equal(fast, plain)) << i;
@@ -40,7 +40,7 @@ void expect_multiples_to_agree(const G& group, const typename G::Element& g,
         factors.push_back(static_cast<i64>(draw) - bound);
         group.add(expected, expected, short_multiple(group, bases.back(), factors.back()));
       }
-      EXPECT_TRUE(group.equal(short_sum(group, bases, factors), expected)) << terms << ' ' << bound;
+      EXPECT_TRUE(group.equal(multi_scalar_mul_small(group, bases, factors), expected)) << terms << ' ' << bound;
       auto shifted = bases;
       add_short_multiples(group, shifted, g, factors);
       for (u64 i = 0; i < terms; ++i) {
@@ -54,27 +54,27 @@ template <class G>
 void expect_logarithms(const G& group, const typename G::Element& g) {
   using namespace groups;
   constexpr i64 bound = 90'000;
-  constexpr i64 reach = 56;  // of a table for 100
-  const Logarithm<G> cold(group, g);
-  Logarithm<G> small(group, g);
+  constexpr i64 radius = 56;  // of a table for 100
+  const DiscreteLog<G> cold(group, g);
+  DiscreteLog<G> small(group, g);
   small.prepare(100);
-  Logarithm<G> fitting(group, g);
+  DiscreteLog<G> fitting(group, g);
   fitting.prepare(bound);
-  for (const Logarithm<G>& logarithm : {cold, small, fitting})
+  for (const DiscreteLog<G>& logarithm : {cold, small, fitting})
     for (const i64 sign : {1, -1}) {
       for (const i64 size :
-           {i64{0}, i64{1}, i64{32}, i64{33}, reach, reach + 1, 2 * reach + 1, i64{2048}, i64{2049}, bound})
+           {i64{0}, i64{1}, i64{32}, i64{33}, radius, radius + 1, 2 * radius + 1, i64{2048}, i64{2049}, bound})
         EXPECT_EQ(logarithm.of(short_multiple(group, g, sign * size), bound), sign * size);
       EXPECT_THROW(logarithm.of(short_multiple(group, g, sign * (bound + 1)), bound), DecryptionFailed);
       EXPECT_THROW(logarithm.of(short_multiple(group, g, sign << 60), bound), DecryptionFailed);
       EXPECT_THROW(logarithm.of(short_multiple(group, g, sign), 0), DecryptionFailed);
     }
-  const int usual = omp_get_max_threads();
+  const int saved_threads = omp_get_max_threads();
   omp_set_num_threads(3);
-  for (const i64 z : std::array<i64, 4>{-300'000, 113 * 2000, 113 * 2001 + reach, 113 * 2002 - reach})
+  for (const i64 z : std::array<i64, 4>{-300'000, 113 * 2000, 113 * 2001 + radius, 113 * 2002 - radius})
     EXPECT_EQ(small.of(short_multiple(group, g, z), 300'000), z);
-  omp_set_num_threads(usual);
-  EXPECT_REFUSAL(BadInput, cold.of(g, most_logarithm + 1), "at most 2^52");
+  omp_set_num_threads(saved_threads);
+  EXPECT_REFUSAL(BadInput, cold.of(g, max_discrete_log + 1), "at most 2^52");
 }
 
 }  // namespace cryptosweep::testing

@@ -18,11 +18,11 @@ namespace {
 
 using namespace fentec;
 using namespace bigint;
-using groups::Squares;
+using groups::QuadraticResidues;
 
 const InnerProduct two_within_ten(2, 10);
 
-Squares toy_group() { return {random_safe_prime(256, fastest_backend(), coins(1)), fastest_backend()}; }
+QuadraticResidues toy_group() { return {random_safe_prime(256, fastest_backend(), coins(1)), fastest_backend()}; }
 
 TEST(Ddh, ComputesInnerProductsInBothGroupsAndVariants) {
   for (const bool is_adaptive : {true, false}) {
@@ -32,7 +32,7 @@ TEST(Ddh, ComputesInnerProductsInBothGroupsAndVariants) {
 }
 
 TEST(Ddh, AResultOneBeyondTheBoundIsAnErrorAndNoNumber) {
-  const Squares group = toy_group();
+  const QuadraticResidues group = toy_group();
   const Ddh scheme(group, two_within_ten, true);
   Authority own(scheme);
   auto ct = own.encrypt({10, 10});
@@ -55,9 +55,9 @@ TEST(Paillier, ComputesInnerProductsOfAnySize) {
     units.add(ct.c[0], ct.c[0], units.element_of(1 + more * modulus.n));
     EXPECT_EQ(own.open(own.keygen({1, 10}), ct), result);
   }
-  const i64 most = Domain::most_bound;
-  const Paillier wide(modulus, InnerProduct(2, most), fastest_backend());
-  EXPECT_EQ(Authority(wide).compute({most, most}, {-most, -most}), "-2417851639229258349412352");
+  const i64 maximum = Domain::max_bound;
+  const Paillier wide(modulus, InnerProduct(2, maximum), fastest_backend());
+  EXPECT_EQ(Authority(wide).compute({maximum, maximum}, {-maximum, -maximum}), "-2417851639229258349412352");
 }
 
 TEST(Paillier, KeysAreWideAndUnreducedAndOthersNeedNoFactors) {
@@ -70,7 +70,7 @@ TEST(Paillier, KeysAreWideAndUnreducedAndOthersNeedNoFactors) {
   EXPECT_TRUE(key.product == inner_product(s, Vector(200, 1)));
   modulus.factors.clear();
   const Paillier stranger(modulus, InnerProduct(200, 10), fastest_backend());
-  EXPECT_EQ(text_of(stranger.decrypt(key, stranger.encrypt(own.keys.mpk, Vector(200, -2), coins(2)))), "-400");
+  EXPECT_EQ(format_value(stranger.decrypt(key, stranger.encrypt(own.keys.mpk, Vector(200, -2), coins(2)))), "-400");
   EXPECT_REFUSAL(BadInput, stranger.setup(coins(1)), "needs the factors");
 }
 
@@ -156,7 +156,7 @@ void expect_the_bound_to_be_the_last_result(const Scheme& scheme, const auto& fi
     auto less = scheme.encrypt(own.keys.mpk, Vector{9 * sign, 10 * sign}, coins(1));
     const Integer step = first_of(ct) - first_of(less);
     first_of(ct) += 90 * step;
-    EXPECT_EQ(own.open(own.keygen({1, 10}), ct), text_of(200 * sign));
+    EXPECT_EQ(own.open(own.keygen({1, 10}), ct), format_value(200 * sign));
     first_of(ct) += step;
     EXPECT_EQ(own.open(own.keygen({1, 10}), ct), "refused");
   }
@@ -290,11 +290,11 @@ TEST(RingLwe, OneKeyOpensEveryVectorOfAFullCiphertext) {
   Vector x;
   for (const u64 draw : coins(1).uniform(0, 2 * n, 21)) x.push_back(static_cast<i64>(draw) - 10);
   const std::vector<i128> results = scheme.decrypt(own.keygen({10, -7}), own.encrypt(x));
-  for (u64 v = 0; v < n; ++v) ASSERT_EQ(text_of(results.at(v)), text_of(10 * x[2 * v] - 7 * x[2 * v + 1]));
+  for (u64 v = 0; v < n; ++v) ASSERT_EQ(format_value(results.at(v)), format_value(10 * x[2 * v] - 7 * x[2 * v + 1]));
 }
 
 TEST(DecentralizedDdh, NeedsEveryClientInItsPlace) {
-  const Squares group = toy_group();
+  const QuadraticResidues group = toy_group();
   const DecentralizedDdh scheme(group, InnerProduct(6, 10), 3);
   const auto keys = client_keys(scheme, 3);
   const Vector x{1, -2, 3, 10, -10, 0};

@@ -23,10 +23,10 @@ std::vector<bool> bits_of(u64 number, u64 count) {
 
 Circuit circuit_of(std::string_view policy) { return Circuit::of(policy::parse(policy).formula); }
 
-Parameters parameters_for(const Circuit& f, u64 attributes, Wishes wishes = {.base_bits = 6},
+Parameters parameters_for(const Circuit& f, u64 attributes, SizeConstraints constraints = {.base_bits = 6},
                           ring::ModulusKind kind = ring::ModulusKind::prime) {
-  wishes.n = toy_n;
-  const Sizes sizes = choose_sizes(f, wishes);
+  constraints.n = toy_n;
+  const Sizes sizes = choose_sizes(f, constraints);
   return {sizes, ring::ring_with(sizes.n, sizes.modulus_bits, kind), attributes};
 }
 
@@ -107,12 +107,12 @@ TEST(Kpabe, EveryAssignmentOfSmallPoliciesOpensOrGivesGarbage) {
 
 TEST(Kpabe, TheNandTreeOpensWithEveryKindOfDigitAndModulus) {
   const Circuit f = Circuit::nand_tree(4);
-  for (const Wishes& wishes : {Wishes{.base_bits = 1},
-                               {.base_bits = 1, .decomposition = Decomposition::binary},
-                               {.base_bits = 2},
-                               {.base_bits = 20}})
+  for (const SizeConstraints& constraints : {SizeConstraints{.base_bits = 1},
+                                             {.base_bits = 1, .decomposition = Decomposition::binary},
+                                             {.base_bits = 2},
+                                             {.base_bits = 20}})
     for (const auto kind : {ring::ModulusKind::prime, ring::ModulusKind::composite})
-      Holder(f, parameters_for(f, 4, wishes, kind)).expect_to_open_where([](auto& x) {
+      Holder(f, parameters_for(f, 4, constraints, kind)).expect_to_open_where([](auto& x) {
         return !(x[0] && x[1]) && !(x[2] && x[3]);
       });
 }
@@ -128,9 +128,9 @@ TEST(Kpabe, ClaimingOtherAttributesOrBringingAnotherKeyGivesGarbage) {
   ct = holder.encrypt({true, true, false});
   ASSERT_EQ(holder.wrong_bits(ct, holder.key), 0U);
   holder.expect_garbage(ct, Holder(f, holder.scheme.parameters(), 2).key);
-  const FunctionKey twin = holder.scheme.keygen(holder.mpk, holder.msk, holder.b_f, coins(3));
-  EXPECT_EQ(holder.wrong_bits(ct, twin), 0U);
-  holder.expect_garbage(ct, {holder.key.alpha_a, twin.alpha_b});
+  const FunctionKey same_key = holder.scheme.keygen(holder.mpk, holder.msk, holder.b_f, coins(3));
+  EXPECT_EQ(holder.wrong_bits(ct, same_key), 0U);
+  holder.expect_garbage(ct, {holder.key.alpha_a, same_key.alpha_b});
 }
 
 // In the paper's encryption all noise lies in the span of e_A's m polynomials, which gives the secret away.
@@ -191,7 +191,7 @@ u64 gates_in_turn(const Circuit& f, u64 attributes, u64 ranks) {
   u64 gates = 0;
   for (const auto& round : schedule.rounds) {
     std::vector<u64> by_rank(ranks);
-    for (const auto& handover : round) by_rank[handover.from] += make(handover.wire);
+    for (const auto& transfer : round) by_rank[transfer.from] += make(transfer.wire);
     gates += std::ranges::max(by_rank);
   }
   return gates + make(f.root());

@@ -54,8 +54,8 @@ TEST(MapParameters, ManyMonomialsWidenTheModuli) {
 
 /// A product of kappa values less a fresh encoding of it, and the same off by one.
 void expect_right_zero_tests(const MapChoice& map, u64 kappa, u64 seed) {
-  const Demand demand{kappa, all_indices(kappa + 1), 1};
-  const auto key = setup(map, demand, ring::fastest_cpu_backend(), coins(seed));
+  const Requirements requirements{kappa, all_indices(kappa + 1), 1};
+  const auto key = setup(map, requirements, ring::fastest_cpu_backend(), coins(seed));
   const auto public_key = public_key_of(*key);
   const PlaintextRing& ring = key->plaintexts();
   const Prg random = coins(seed).derive("test");
@@ -67,7 +67,7 @@ void expect_right_zero_tests(const MapChoice& map, u64 kappa, u64 seed) {
     product = public_key->product(product, key->encoding_of(factor, {{index, 1}}, random, index));
   }
   for (const bool is_right : {true, false}) {
-    const Bytes whole = key->encoding_of(value, demand.top, random, kappa);
+    const Bytes whole = key->encoding_of(value, requirements.top, random, kappa);
     ASSERT_EQ(public_key->is_zero(public_key->sum(product, -1, whole)), is_right)
         << "lambda=" << map.lambda << " kappa=" << kappa << " seed=" << seed;
     ring.add_multiple(value, ring.constant(1), 1);
@@ -109,9 +109,9 @@ TEST_P(Maps, NoZeroShowsOffTheTopLevel) {
 }
 
 TEST_P(Maps, EveryBackEndGivesTheSameBytes) {
-  const Demand demand{3, all_indices(3)};
+  const Requirements requirements{3, all_indices(3)};
   const auto bytes_on = [&](Backend backend) {
-    const auto key = setup({GetParam(), 33}, demand, backend, {aes_beside(backend), {7, 0}});
+    const auto key = setup({GetParam(), 33}, requirements, backend, {aes_backend_for(backend), {7, 0}});
     Storage stored;
     key->store_public_key(stored);
     const Bytes a = key->encoding_of(key->plaintexts().random(coins(1), 0), {{0, 1}}, coins(2));
@@ -120,7 +120,7 @@ TEST_P(Maps, EveryBackEndGivesTheSameBytes) {
   };
   const auto expected = bytes_on(Backend::portable);
   for (const Backend backend : {Backend::avx2, Backend::avx512})
-    EXPECT_TRUE(!ring::cpu_runs(backend) || bytes_on(backend) == expected) << name_of(backend);
+    EXPECT_TRUE(!ring::cpu_supports(backend) || bytes_on(backend) == expected) << name_of(backend);
 }
 
 TEST_P(Maps, RealMapsDrawFreshNoiseAndRefuseBytesThatAreNoEncoding) {
@@ -142,8 +142,8 @@ TEST(Dummy, RefusesAProductPastTheDegree) {
 }
 
 TEST(Clt, TheFlatCrtGivesTheBytesOfTheTree) {
-  const Demand demand{4, all_indices(4)};
-  CltKey key(CltParameters({MapKind::clt, 40}, demand), demand, ring::fastest_cpu_backend(), coins(1));
+  const Requirements requirements{4, all_indices(4)};
+  CltKey key(CltParameters({MapKind::clt, 40}, requirements), requirements, ring::fastest_cpu_backend(), coins(1));
   const Bytes by_tree = key.encoding_of(key.plaintexts().constant(5), {{2, 1}}, coins(2));
   key.use_flat_crt();
   EXPECT_EQ(key.encoding_of(key.plaintexts().constant(5), {{2, 1}}, coins(2)), by_tree);

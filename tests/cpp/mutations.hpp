@@ -6,9 +6,9 @@
 namespace cryptosweep::testing {
 
 /// CRYPTOSWEEP_MUTATIONS multiplies it.
-inline u64 effort(u64 usual) {
+inline u64 effort(u64 default_count) {
   const char* factor = std::getenv("CRYPTOSWEEP_MUTATIONS");
-  return usual * (factor == nullptr ? 1 : std::stoull(factor));
+  return default_count * (factor == nullptr ? 1 : std::stoull(factor));
 }
 
 /// Half of the damage falls in the first `header` bytes, where the lengths are.

@@ -124,11 +124,11 @@ TEST(OneKey, EachEncryptionIsFresh) {
 }
 
 TEST(OneKey, MeetsItsSizeTargets) {
-  for (const auto& [encoding, most] :
+  for (const auto& [encoding, maximum] :
        {std::pair(Encoding::Kind::garbled, 120000), std::pair(Encoding::Kind::affine, 1000)}) {
     Party party({.function = inner_product(10), .encoding = encoding});
     party.encrypt(Vector(10));
-    EXPECT_LE(party.ciphertext.size(), most);
+    EXPECT_LE(party.ciphertext.size(), maximum);
   }
 }
 

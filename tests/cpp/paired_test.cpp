@@ -231,7 +231,7 @@ TEST_P(Paired, QuadsPublicKeyHasOnlyPointsBecauseItsScalarsWouldOpenY) {
   for (u64 j = 0; j < 3; ++j)
     omega.push_back(vg[0][(j + 1) % 3] * vg[1][(j + 2) % 3] - vg[0][(j + 2) % 3] * vg[1][(j + 1) % 3]);
   const Vector y{3, 0, 5};
-  ASSERT_EQ(group2.long_sum(own.encrypt(VectorPair{{1, 2}, y}).c_y, omega),
+  ASSERT_EQ(group2.multi_scalar_mul(own.encrypt(VectorPair{{1, 2}, y}).c_y, omega),
             curve.g2.times(inner_product(omega, scalars_of(y))));
 
   const std::vector<u8> stored = archived(scheme, own.keys.mpk).written();
@@ -250,10 +250,10 @@ TEST_P(Paired, TheNetworkShowsItsScoresAndNoHiddenValue) {
     EXPECT_EQ(scheme.decrypt(key, scheme.project(scheme.encrypt(msk, x, coins(number)))), network.scores(x));
   }
   const auto projected = scheme.project(scheme.encrypt(msk, {0, 3, 3}, coins(2)));
-  EXPECT_EQ(text_of(scheme.decrypt(key, projected)[2]), text_of(-network.score_bound(2)));
+  EXPECT_EQ(format_value(scheme.decrypt(key, projected)[2]), format_value(-network.score_bound(2)));
   const GT square =
       pair(std::array{projected.a[0][0], projected.a[1][0]}, std::array{projected.b[0][0], projected.b[1][0]});
-  EXPECT_THROW(groups::Logarithm(target, curve.gt.value()).of(square, 1 << 20), DecryptionFailed);
+  EXPECT_THROW(groups::DiscreteLog(target, curve.gt.value()).of(square, 1 << 20), DecryptionFailed);
   EXPECT_THROW(scheme.decrypt(scheme.keygen(scheme.setup(coins(2))), projected), DecryptionFailed);
 }
 

@@ -105,7 +105,7 @@ std::string bracketed(u64 names, bool leans_left, const std::function<const char
 
 TEST(Policy, BracketsMayBeAsDeepAsProgramsPrintThem) {
   for (const bool leans_left : {true, false}) {
-    for (const u64 names : {u64{300}, most_leaves})
+    for (const u64 names : {u64{300}, max_leaves})
       for (const bool is_and : {true, false}) {
         const Formula formula =
             parse(bracketed(names, leans_left, [&](u64) { return is_and ? " and " : " or "; })).formula;
@@ -148,8 +148,8 @@ TEST(Policy, WhatPassesALimitIsRefused) {
   std::string negations;
   for (u64 i = 0; i < 100'000; ++i) negations += "not ";
   EXPECT_THROW(parse(negations + "a"), BadInput);
-  EXPECT_EQ(parse(threshold(1, most_leaves)).formula.leaves(), most_leaves);
-  EXPECT_REFUSAL(BadInput, parse(threshold(1, most_leaves + 1)), "4096");
+  EXPECT_EQ(parse(threshold(1, max_leaves)).formula.leaves(), max_leaves);
+  EXPECT_REFUSAL(BadInput, parse(threshold(1, max_leaves + 1)), "4096");
   EXPECT_REFUSAL(BadInput, without_thresholds(parse(threshold(500, 1000)).formula), "4096");
 }
 

@@ -3,7 +3,7 @@
 #include "kernels/bigint/prime_search.hpp"
 #include "kernels/product/reducer.hpp"
 #include "kernels/product/tree.hpp"
-#include "kernels/ring/twins.hpp"
+#include "kernels/ring/cpu_kernels.hpp"
 #include "tests/cpp/support.hpp"
 
 // After the others, because it defines `ulong` and `slong` as macros.
@@ -21,7 +21,7 @@ using ring::WordPrime;
 class OnWords : public ::testing::TestWithParam<Backend> {
  protected:
   void SetUp() override {
-    if (!ring::cpu_runs(GetParam())) GTEST_SKIP() << "this CPU lacks " << name_of(GetParam());
+    if (!ring::cpu_supports(GetParam())) GTEST_SKIP() << "this CPU lacks " << name_of(GetParam());
   }
 
   Prg coins_ = coins(5);
@@ -45,7 +45,7 @@ TEST_P(OnWords, TransformsMultiplyAsFlintDoesAtEveryLength) {
   constexpr u64 order = 1 << 15;
   for (const u64 p : {ring::largest_transform_primes(50, order, 1)[0], ring::smallest_transform_primes(order, 1)[0]}) {
     const WordPrime prime(GetParam(), p, order);
-    for (u64 n = WordPrime::least_length; n <= order / 2; n *= 2)
+    for (u64 n = WordPrime::min_length; n <= order / 2; n *= 2)
       for (const auto wrap : {WordPrime::Wrap::cyclic, WordPrime::Wrap::negacyclic})
         for (const bool is_extreme : {false, true}) {
           const auto a = is_extreme ? std::vector(n, p - 1) : coins_.uniform(n, n, p);
@@ -63,7 +63,7 @@ TEST_P(OnWords, TransformsMultiplyAsFlintDoesAtEveryLength) {
   }
 }
 
-TEST_P(OnWords, PackedTransformsAreThoseOfThePortableTwin) {
+TEST_P(OnWords, PackedTransformsAreThoseOfThePortableBackend) {
   constexpr u64 n = 4096;
   const u64 p = ring::largest_transform_primes(48, 2 * n, 1)[0];
   const auto packed = [&](Backend backend) {
@@ -90,13 +90,13 @@ TEST_P(OnWords, PackedTransformsAreThoseOfThePortableTwin) {
 
 TEST_P(OnWords, ALongCombinationIsExact) {
   const WordPrime prime(GetParam(), ring::largest_transform_primes(50, 64, 1)[0], 64);
-  constexpr u64 most = (u64{1} << 51) - 1;
-  const std::vector<double> row(32, most);
+  constexpr u64 maximum = (u64{1} << 51) - 1;
+  const std::vector<double> row(32, maximum);
   std::vector<ring::WeightedRow> terms;
   u64 expected = 0;
   for (const u64 weight : coins_.uniform(0, 200, prime.p())) {
     terms.push_back({row.data(), prime.centred(weight)});
-    expected = (expected + prime.product_of(most, weight)) % prime.p();
+    expected = (expected + prime.product_of(maximum, weight)) % prime.p();
   }
   std::vector<double> sum(32);
   prime.combine(terms, sum);
@@ -132,11 +132,11 @@ TEST_P(OnWords, RemaindersAreThoseOfGmp) {
     for (const Integer& modulus :
          Integers{(Integer(1) << bits) - 1, (Integer(1) << (bits - 1)) + 1, bigint::random_bits(words_, bits) | 1}) {
       const product::Reducer reducer(GetParam(), modulus);
-      const u64 most = 2 * bigint::bit_length(modulus) + product::Reducer::spare_bits;
+      const u64 maximum = 2 * bigint::bit_length(modulus) + product::Reducer::spare_bits;
       for (const Integer& x : Integers{0, modulus - 1, modulus, modulus * modulus, modulus * modulus - 1,
-                                       (Integer(1) << most) - 1, bigint::random_bits(words_, most)})
+                                       (Integer(1) << maximum) - 1, bigint::random_bits(words_, maximum)})
         ASSERT_TRUE(reducer.reduced(x) == x % modulus) << bits;
-      EXPECT_REFUSAL(BadInput, reducer.reduced(Integer(1) << most), "too long");
+      EXPECT_REFUSAL(BadInput, reducer.reduced(Integer(1) << maximum), "too long");
     }
 }
 
@@ -162,11 +162,11 @@ INSTANTIATE_TEST_SUITE_P(Backends, OnWords, ::testing::Values(Backend::portable,
 
 TEST(PrimeSearch, FindsPrimesWithinTheRange) {
   for (const u64 bits : {16, 80, 420}) {
-    const Integer least = Integer(15) << (bits - 4);
-    const bigint::PrimeSearch search(least, bits, bigint::fastest_backend());
+    const Integer minimum = Integer(15) << (bits - 4);
+    const bigint::PrimeSearch search(minimum, bits, bigint::fastest_backend());
     for (u64 stream = 0; stream < 20; ++stream) {
       const Integer prime = search.draw(coins(1), stream);
-      EXPECT_TRUE(prime >= least && bigint::bit_length(prime) == bits &&
+      EXPECT_TRUE(prime >= minimum && bigint::bit_length(prime) == bits &&
                   mpz_probab_prime_p(prime.get_mpz_t(), 25) != 0);
     }
   }
@@ -176,7 +176,7 @@ TEST(LaneModuli, AgreeWithGmpAtEveryNumberOfLimbs) {
   if (!bigint::runs_on(Backend::avx512)) GTEST_SKIP() << "this CPU lacks IFMA";
   const Prg random = coins(2);
   const std::vector<u64> streams = random.uniform(0, 40, 1000);
-  for (u64 bits = 48; bits <= bigint::LaneModuli::most_bits; bits += bigint::limb_bits) {
+  for (u64 bits = 48; bits <= bigint::LaneModuli::max_bits; bits += bigint::limb_bits) {
     const auto prime = [&](Backend backend) {
       return bigint::PrimeSearch(Integer(1) << (bits - 1), bits, backend).draw(random, bits);
     };

@@ -7,8 +7,8 @@
 namespace cryptosweep::testing {
 namespace {
 
-class AesTwins : public OnVectorBackend {};
-INSTANTIATE_TEST_SUITE_P(, AesTwins, vector_backends, backend_name);
+class AesBackends : public OnVectorBackend {};
+INSTANTIATE_TEST_SUITE_P(, AesBackends, vector_backends, backend_name);
 
 TEST(Aes, GivesTheAnswersOfFips197) {
   std::array<u8, 32> key;
@@ -31,7 +31,7 @@ TEST(Aes, TheTablesAgreeWithOpenssl) {
   }
 }
 
-TEST_P(AesTwins, CounterModeAgreesAtEveryLength) {
+TEST_P(AesBackends, CounterModeAgreesAtEveryLength) {
   for (u64 count = 0; count < 80; ++count) {
     const Block key = coins(count).block(0);
     std::vector<Block> fast(count + 1);
@@ -42,7 +42,7 @@ TEST_P(AesTwins, CounterModeAgreesAtEveryLength) {
   }
 }
 
-TEST_P(AesTwins, OneUseKeysAgreeAtEveryCount) {
+TEST_P(AesBackends, OneUseKeysAgreeAtEveryCount) {
   std::vector<Block> keys(100);
   coins(1).fill(0, 0, keys);
   for (const u64 key_bytes : {16, 32})

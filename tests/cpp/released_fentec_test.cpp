@@ -25,7 +25,7 @@ const Vector y{4, 1};
 
 Block kept_seed() { return coins(1).derive("paramgen", 0).block(0); }
 
-groups::Squares standard_group() { return {standard_safe_prime(2048), fastest_backend()}; }
+groups::QuadraticResidues standard_group() { return {standard_safe_prime(2048), fastest_backend()}; }
 
 /// A public key starts with the modulus and the generator, after the mark of its parameters.
 Paillier::Modulus modulus_in(const std::string& folder) {
@@ -50,8 +50,8 @@ TEST(ReleasedFentec, PaillierObjectsDecrypt) {
   const std::vector<i128> sums =
       scheme.decrypt_each(kept<Paillier::FunctionKeys>(scheme, "framingham", "function_key").each,
                           kept<Paillier::Ciphertext>(scheme, "framingham", "ciphertext"));
-  EXPECT_EQ(text_of(sums.at(0)), "213005635173");
-  EXPECT_EQ(text_of(sums.at(1)), "205868676499");
+  EXPECT_EQ(format_value(sums.at(0)), "213005635173");
+  EXPECT_EQ(format_value(sums.at(1)), "205868676499");
 }
 
 TEST(ReleasedFentec, DecentralizedDdhObjectsDecrypt) {

@@ -14,13 +14,13 @@ namespace {
 
 using namespace ring;
 
-class RingTwin : public ::testing::TestWithParam<Backend> {
+class RingBackend : public ::testing::TestWithParam<Backend> {
  protected:
   void SetUp() override {
-    if (!cpu_runs(GetParam())) GTEST_SKIP() << "this CPU lacks " << name_of(GetParam());
+    if (!cpu_supports(GetParam())) GTEST_SKIP() << "this CPU lacks " << name_of(GetParam());
   }
 };
-INSTANTIATE_TEST_SUITE_P(, RingTwin, ::testing::Values(Backend::portable, Backend::avx2, Backend::avx512),
+INSTANTIATE_TEST_SUITE_P(, RingBackend, ::testing::Values(Backend::portable, Backend::avx2, Backend::avx512),
                          backend_name);
 
 /// Every coefficient is `value`, or with `alternating` has its sign changed in turn.
@@ -57,7 +57,7 @@ std::vector<Digits> kinds_of_digits(u32 bits, u32 widest) {
           Digits::balanced(widest, bits)};
 }
 
-TEST_P(RingTwin, TheDigitMatrixProductIsFlints) {
+TEST_P(RingBackend, TheDigitMatrixProductIsFlints) {
   for (const Exactness exactness : {Exactness::checked, Exactness::proved, Exactness::modular})
     for (const auto& [n, bits] : {std::pair<u64, u32>{128, 132}, {128, 64}, {256, 63}, {512, 32}, {1024, 36}}) {
       const CpuEngine engine(ring_with(n, bits, ModulusKind::prime), GetParam(), exactness);
@@ -66,19 +66,19 @@ TEST_P(RingTwin, TheDigitMatrixProductIsFlints) {
     }
 }
 
-TEST_P(RingTwin, TheProductIsFlintsAtEveryDimensionAndTheWidestModulus) {
-  for (u64 n = 2048; n <= Ring::most_n; n *= 2) {
+TEST_P(RingBackend, TheProductIsFlintsAtEveryDimensionAndTheWidestModulus) {
+  for (u64 n = 2048; n <= Ring::max_n; n *= 2) {
     const CpuEngine engine(ring_below(n, 40, 87), GetParam());
     expect_digit_product(engine, engine.uniform(4, coins(n), 0), engine.uniform(1, coins(n), 1),
                          Digits::balanced(10, 40));
   }
-  const CpuEngine engine(ring_with(128, Ring::most_bits, ModulusKind::composite), GetParam());
-  const Digits digits = Digits::balanced(24, Ring::most_bits);
+  const CpuEngine engine(ring_with(128, Ring::max_bits, ModulusKind::composite), GetParam());
+  const Digits digits = Digits::balanced(24, Ring::max_bits);
   expect_digit_product(engine, engine.uniform(digits.count, coins(1), 0), engine.uniform(19, coins(1), 1), digits);
 }
 
 // These are as far from random as can be, so the quick limbs overflow and the product must notice.
-TEST_P(RingTwin, TheProductIsExactForTheLargestCoefficients) {
+TEST_P(RingBackend, TheProductIsExactForTheLargestCoefficients) {
   for (const Exactness exactness : {Exactness::checked, Exactness::proved, Exactness::modular})
     for (const u32 pattern : {0x55555555U, 0x7f7f7f7fU, 0x6db6db6dU, ~0U}) {
       const CpuEngine engine(ring_below(1024, 72, 93), GetParam(), exactness);
@@ -90,7 +90,7 @@ TEST_P(RingTwin, TheProductIsExactForTheLargestCoefficients) {
     }
 }
 
-TEST_P(RingTwin, DotProductsAndWeighedDigitsAreFlints) {
+TEST_P(RingBackend, DotProductsAndWeighedDigitsAreFlints) {
   for (const Exactness exactness : {Exactness::checked, Exactness::modular}) {
     const CpuEngine engine(ring_with(256, 77, ModulusKind::composite), GetParam(), exactness);
     const FlintRing flint(engine.ring());
@@ -113,9 +113,9 @@ TEST_P(RingTwin, DotProductsAndWeighedDigitsAreFlints) {
   }
 }
 
-TEST_P(RingTwin, TheNttMultipliesAsFlintDoes) {
-  for (u64 n = least_vector_n; n <= Ring::most_n; n *= 2) {
-    const Ntt ntt(twin_for(GetParam(), n), n);
+TEST_P(RingBackend, TheNttMultipliesAsFlintDoes) {
+  for (u64 n = min_vector_n; n <= Ring::max_n; n *= 2) {
+    const Ntt ntt(cpu_kernels_for(GetParam(), n), n);
     const auto memory = aligned_buffer<u32>(2 * n);
     const std::span a(memory.get(), n), b(memory.get() + n, n);
     std::ranges::copy(coins(n).uniform(0, 2 * n, ntt_prime), memory.get());
@@ -136,8 +136,8 @@ TEST_P(RingTwin, TheNttMultipliesAsFlintDoes) {
   }
 }
 
-TEST_P(RingTwin, EveryCallAgreesWithThePortableTwinOnAnyThreads) {
-  const int usual = omp_get_max_threads();
+TEST_P(RingBackend, EveryCallAgreesWithThePortableBackendOnAnyThreads) {
+  const int saved_threads = omp_get_max_threads();
   for (const int threads : {1, 3}) {
     omp_set_num_threads(threads);
     const auto make = [&](const Ring& ring) {
@@ -146,7 +146,7 @@ TEST_P(RingTwin, EveryCallAgreesWithThePortableTwinOnAnyThreads) {
     for (const Ring& ring : {ring_below(128, 96, 17), ring_below(256, 20, (1 << 19) - 3)})
       EXPECT_EQ(engine_differences(make, ring), Differences());
   }
-  omp_set_num_threads(usual);
+  omp_set_num_threads(saved_threads);
 }
 
 TEST(Ring, UniformCoefficientsCoverASmallModulusEvenly) {

@@ -91,7 +91,7 @@ class Sphericity : public ::testing::Test {
     double top_length, bottom_length, along_trapdoor, top_shape, worst_covariance;
   };
 
-  void TearDown() override { omp_set_num_threads(usual_threads_); }
+  void TearDown() override { omp_set_num_threads(saved_threads_); }
   void SetUp() override {
     omp_set_num_threads(1);  // waking a thread takes longer than a toy sample
     for (u64 row = 0; row < 2; ++row) {
@@ -170,7 +170,7 @@ class Sphericity : public ::testing::Test {
     return z;
   }
 
-  const int usual_threads_ = omp_get_max_threads();
+  const int saved_threads_ = omp_get_max_threads();
   Matrix t_ = Matrix(top, std::vector<double>(bottom));
   Matrix gram_ = Matrix(top, std::vector<double>(top));
 };

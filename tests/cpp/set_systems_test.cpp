@@ -16,9 +16,9 @@ TEST(SetSystems, KnownValues) {
   EXPECT_NEAR(intersection_bits(exact, 2, 2, 210, 14), 23.759344, 1e-6);
   EXPECT_NEAR(intersection_bits(exact, 3, 2, 750, 13), 24.132206, 1e-6);
   EXPECT_NEAR(cover_bits(exact, 3, 63, 16), 21.095848, 1e-6);
-  const SetChoice least = least_instances(exact, 3, 2, 20);
-  EXPECT_EQ(least.universe, 594);
-  EXPECT_EQ(least.size, 12);
+  const SetChoice minimum = find_min_instances(exact, 3, 2, 20);
+  EXPECT_EQ(minimum.universe, 594);
+  EXPECT_EQ(minimum.size, 12);
 }
 
 /// The chance of each (elements hit, elements hit again) after `sets` subsets, by trying them all.
@@ -57,12 +57,12 @@ TEST(SetSystems, SearchesFindTheLeast) {
   for (const u64 q : {2, 3, 4})
     for (const double bits : {1, 2, 5, 11, 20, 33}) {
       for (const u64 D : {1, 2, 3}) {
-        const SetChoice found = least_instances(exact, q, D, bits);
+        const SetChoice found = find_min_instances(exact, q, D, bits);
         EXPECT_GE(intersection_bits(exact, q, D, found.universe, found.size), bits);
         for (u64 t = 1; t * D + 1 < found.universe && t < 50; ++t)
           ASSERT_LT(intersection_bits(exact, q, D, found.universe - 1, t), bits) << q << " " << D << " " << t;
       }
-      const SetChoice found = least_masks(exact, q, bits);
+      const SetChoice found = find_min_masks(exact, q, bits);
       EXPECT_GE(cover_bits(exact, q, found.universe, found.size), bits);
       for (u64 v = 1; v < found.universe; ++v)
         ASSERT_LT(cover_bits(exact, q, found.universe - 1, v), bits) << q << " " << v;
@@ -100,23 +100,23 @@ TEST(SetSystems, TheUnionBoundHoldsForDrawnKeysAndOneCoalitionsChanceDoesNot) {
 }
 
 TEST(SetSystems, TheMostMasksReachAnyTarget) {
-  for (const u64 q : {u64{2}, u64{8}, most_colluding_keys})
-    EXPECT_GT(cover_bits(exact, q, Function::most_masks, most_mask_subset) - coalition_bits(q, most_issued_keys),
-              most_security_bits);
+  for (const u64 q : {u64{2}, u64{8}, max_colluding_keys})
+    EXPECT_GT(cover_bits(exact, q, Function::max_masks, max_mask_subset) - coalition_bits(q, max_issued_keys),
+              max_security_bits);
 }
 
 TEST(SetSystems, TheGuessIsNearWhatTheSearchFinds) {
   for (const auto& [q, D] : {std::pair(4, 5), std::pair(6, 2)}) {
-    const auto found = static_cast<double>(least_instances(exact, q, D, 50).universe);
-    EXPECT_NEAR(static_cast<double>(guess_least_instances(q, D, 50).choice.universe) / found, 1, 0.5) << q << " " << D;
+    const auto found = static_cast<double>(find_min_instances(exact, q, D, 50).universe);
+    EXPECT_NEAR(static_cast<double>(guess_min_instances(q, D, 50).choice.universe) / found, 1, 0.5) << q << " " << D;
   }
 }
 
 TEST(SetSystems, RefusePastTheirLimits) {
-  EXPECT_REFUSAL(BadInput, vet_least_instances(exact, 32, 64, 256), "need more than N=100000000");
-  EXPECT_REFUSAL(BadInput, vet_best_threshold(2, 2, 1000000), "limit of 512");
-  EXPECT_REFUSAL(BadInput, vet_best_subset_size(2, 2048), "limit of 512");
-  EXPECT_REFUSAL(BadInput, least_instances(exact, 32, 64, 256), "need more than N=100000000");
+  EXPECT_REFUSAL(BadInput, validate_min_instances(exact, 32, 64, 256), "need more than N=100000000");
+  EXPECT_REFUSAL(BadInput, validate_best_threshold(2, 2, 1000000), "limit of 512");
+  EXPECT_REFUSAL(BadInput, validate_best_subset_size(2, 2048), "limit of 512");
+  EXPECT_REFUSAL(BadInput, find_min_instances(exact, 32, 64, 256), "need more than N=100000000");
   EXPECT_REFUSAL(BadInput, best_threshold(exact, 2, 2, 1000000), "limit of 512");
 }
 

@@ -53,7 +53,7 @@ TEST_F(EarlyData, AFalsePositiveOrAStaleKeyFallsBackToAFullHandshake) {
   keys.sk->puncture(keys.pk->slots_of(sent.ciphertext));
   u64 id = 0;
   for (const Encapsulation& made : {sent, fresh_keys().pk->encrypt(Prg::from_system()), Encapsulation{{1, 2}, {}}}) {
-    const std::string request = concat(++id, " ", std::string(tls::longest_line - 3, 'x'));
+    const std::string request = concat(++id, " ", std::string(tls::max_line_bytes - 3, 'x'));
     const tls::Exchange result = exchange(request, made);
     EXPECT_FALSE(result.was_early || result.used_pre_shared_key);
     EXPECT_EQ(result.response, concat(id, " done\n"));
@@ -96,7 +96,7 @@ TEST_F(EarlyData, AServerWithNeitherKeyGetsNoRequest) {
 
 TEST_F(EarlyData, BadRequestsAreRefusedAndNoiseStopsNobody) {
   EXPECT_REFUSAL(BadInput, exchange("1 a\n2 b", sent), "one line");
-  EXPECT_REFUSAL(BadInput, exchange(std::string(tls::longest_line, 'x'), sent), "one line");
+  EXPECT_REFUSAL(BadInput, exchange(std::string(tls::max_line_bytes, 'x'), sent), "one line");
   tls::replay(server.port(), Bytes(100, 0x16));
   tls::replay(server.port(), {});
   EXPECT_TRUE(exchange("1 pay", sent).was_early);

@@ -17,18 +17,18 @@ void check(const std::vector<std::string_view>& arguments) {
   require(arguments.size() == 1 || arguments.size() == 2, "usage: gpu-check PUBLISHED.csv [MOST_ATTRIBUTES]");
   std::ifstream published{std::string(arguments[0])};
   require(published.is_open(), "cannot read ", arguments[0]);
-  u64 most_attributes = kpabe::Circuit::most_attributes;
+  u64 max_attributes = kpabe::Circuit::max_attributes;
   if (arguments.size() == 2) {
     const char* end = arguments[1].data() + arguments[1].size();
-    require(std::from_chars(arguments[1].data(), end, most_attributes).ptr == end, "not a number: ", arguments[1]);
+    require(std::from_chars(arguments[1].data(), end, max_attributes).ptr == end, "not a number: ", arguments[1]);
   }
   const std::string gpu = ring::choose_gpu(0);
-  for (u64 n = 32; n <= ring::device::most_n; n *= 2)
+  for (u64 n = 32; n <= ring::device::max_n; n *= 2)
     for (const u32 bits : {31, 64, 132})
       for (const std::string& step : testing::engine_differences(ring::gpu_engine, testing::ring_below(n, bits, 12345)))
         throw std::runtime_error(concat(step, " differs from the CPU's at n=", n, " with ", bits, " bits"));
   std::cerr << gpu << ": every kernel agrees with the portable twin\n";
-  testing::time_table_seven(ring::gpu_engine, published, most_attributes, std::cout);
+  testing::time_table_seven(ring::gpu_engine, published, max_attributes, std::cout);
 }
 
 int failed(const char* verdict, const std::exception& error, int status) {

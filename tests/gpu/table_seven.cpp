@@ -15,7 +15,7 @@ namespace {
 
 using namespace kpabe;
 
-constexpr u64 most_compared_attributes = 64;
+constexpr u64 max_compared_attributes = 64;
 constexpr u64 repeats = 3;
 
 struct PublishedRow {
@@ -83,16 +83,16 @@ std::map<std::string, double> times_of(const Scheme& scheme, const Circuit& f) {
 
 }  // namespace
 
-void time_table_seven(const MakeEngine& make, std::istream& published, u64 most_attributes, std::ostream& out) {
+void time_table_seven(const MakeEngine& make, std::istream& published, u64 max_attributes, std::ostream& out) {
   out << "attributes,n,modulus_bits,step,measured_ms,published_titan_xp_ms,ratio\n";
   for (auto [attributes, row] : titan_xp_rows(published)) {
-    if (attributes > most_attributes) break;
+    if (attributes > max_attributes) break;
     const Circuit f = Circuit::nand_tree(attributes);
     while (!row.sizes.decrypts(f)) ++row.sizes.modulus_bits;
     // The kernels treat every odd modulus of one size alike.
     const Parameters parameters{row.sizes, ring_below(row.sizes.n, row.sizes.modulus_bits, 12345), attributes};
     const Backend cpu = ring::fastest_cpu_backend();
-    if (attributes <= most_compared_attributes)
+    if (attributes <= max_compared_attributes)
       for (const std::string& step : scheme_differences(make, parameters, cpu))
         throw std::runtime_error(concat(step, " differs from the CPU's at ", attributes, " attributes"));
     for (const auto& [step, ours] : times_of(Scheme(parameters, cpu, make(parameters.ring)), f))

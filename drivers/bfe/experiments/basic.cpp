@@ -9,7 +9,7 @@ using namespace harness;
 constexpr u64 filling_steps = 8;
 
 /// Every rank makes the master secret and its own run of the slots, and wipes both once rank 0 has the run.
-KeyPair generate(Run& run, const pairing::Generators& curve, KeyHome& home, const Prg& coins) {
+KeyPair generate(Run& run, const pairing::Generators& curve, KeyStore& key_store, const Prg& coins) {
   const World& world = run.world();
   const Filter filter = filter_of(run.params());
   const u64 first = filter.bits * world.rank() / world.size();
@@ -17,8 +17,9 @@ KeyPair generate(Run& run, const pairing::Generators& curve, KeyHome& home, cons
   std::unique_ptr<Issuer> issuer;
   world.barrier();
   double seconds = seconds_of_one([&] { issuer = Issuer::make(curve, construction_of(run.params()), filter, coins); });
-  KeyPair keys{issuer->pk, world.rank() == 0 ? SecretKey::create(KeyLayout::of(*issuer->pk), home.path()) : nullptr};
-  home.forget_name();
+  KeyPair keys{issuer->pk,
+               world.rank() == 0 ? SecretKey::create(KeyLayout::of(*issuer->pk), key_store.path()) : nullptr};
+  key_store.unlink_file();
   const u64 width = keys.pk->slot_bytes();
   const Mapping share(keys.sk ? 0 : count * width);
   const std::span<u8> own = keys.sk ? keys.sk->slots().first(count * width) : share.bytes();
@@ -43,7 +44,7 @@ KeyPair generate(Run& run, const pairing::Generators& curve, KeyHome& home, cons
   });
   if (keys.sk) {
     run.sample("setup", seconds);
-    if (world.size() > 1 || home.is_on_disk()) run.sample("store_key", storing);
+    if (world.size() > 1 || key_store.is_on_disk()) run.sample("store_key", storing);
   }
   return keys;
 }
@@ -72,7 +73,7 @@ void measure_filling(Run& run, Operations& operations, const PublicKey& pk, cons
                             {"measured", rate},
                             {"predicted", pk.filter().failure_rate(goal)}});
     if (goal != capacity) continue;
-    run.measured("failure_rate", rate);
+    run.record_measurement("failure_rate", rate);
     run.computed("predicted_failure_rate", pk.filter().failure_rate(goal));
   }
 }
@@ -83,19 +84,19 @@ void measure(Run& run) {
   describe(run, basic_label(curve, construction_of(params), filter_of(params)));
   if (construction_of(params) == Construction::broadcast) run.has_no_backend();
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-    KeyHome home(run, params.text("key_store") == "file");
-    KeyPair keys = generate(run, curve, home, run.coins("setup", repeat));
+    KeyStore key_store(run, params.text("key_store") == "file");
+    KeyPair keys = generate(run, curve, key_store, run.coins("setup", repeat));
     const auto stored = run.storage();
     keys.pk->store(*stored);
     run.measure("public_key", *stored);
     const auto pk = BasicPublicKey::load(curve, construction_of(params), filter_of(params), *stored);
-    const auto sk = home.measured(KeyLayout::of(*pk), keys.sk ? keys.sk->mapping().bytes() : std::span<u8>(),
-                                  [&] { keys.sk.reset(); });
+    const auto sk = key_store.measure_and_reopen(
+        KeyLayout::of(*pk), keys.sk ? keys.sk->mapping().bytes() : std::span<u8>(), [&] { keys.sk.reset(); });
     const Prg coins = run.coins("encrypt", repeat);
     measure_ciphertext(run, *pk, coins.derive("message", 0));
     if (!sk) continue;
     if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(run.backend()); }));
-    Operations operations(run, *pk, *sk, home.is_on_disk());
+    Operations operations(run, *pk, *sk, key_store.is_on_disk());
     for (u64 i = 0; i < operations_of(params); ++i) operations.time_one(coins.derive("message", i));
     if (repeat + 1 == run.repeats() && params.integer("trials") > 0)
       measure_filling(run, operations, *pk, *sk, operations_of(params));

@@ -18,8 +18,8 @@ auto time_group(Run& run, const Group& group, const typename Group::Element& bas
   group.twice(doubled, multiple);
   auto sum = base;
   run.time(sum_metric, [&] { group.add(sum, multiple, doubled); });
-  const bool is_right = multiple == groups::plain_multiple(group, base, words_of(k)) &&
-                        sum == groups::plain_multiple(group, base, words_of(k * 3));
+  const bool is_right = multiple == groups::reference_multiple(group, base, words_of(k)) &&
+                        sum == groups::reference_multiple(group, base, words_of(k * 3));
   require<WrongResult>(is_right, multiple_metric, " or ", sum_metric, " differs from doubling and adding");
   group.normalize({&multiple, 1});
   return multiple;

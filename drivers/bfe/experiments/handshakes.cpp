@@ -95,15 +95,15 @@ void measure_early(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   describe(run, early_data_label(basic_label(curve, construction_of(params), filter_of(params))));
-  KeyHome home(run, true);
+  KeyStore key_store(run, true);
   Prg master_coins = Prg::from_system();
-  KeyPair keys =
-      setup(curve, construction_of(params), filter_of(params), master_coins, home.path(), [&] { home.forget_name(); });
+  KeyPair keys = setup(curve, construction_of(params), filter_of(params), master_coins, key_store.path(),
+                       [&] { key_store.unlink_file(); });
   wipe(master_coins);
   const auto& pk = keys.pk;
   auto& sk = keys.sk;
   sk.reset();
-  run.sample("key_file_read", seconds_of_one([&] { sk = SecretKey::open(KeyLayout::of(*pk), home.path()); }));
+  run.sample("key_file_read", seconds_of_one([&] { sk = SecretKey::open(KeyLayout::of(*pk), key_store.path()); }));
   if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(bigint::fastest_backend()); }));
 
   Opener opener(*pk, *sk);
@@ -129,13 +129,13 @@ void measure_early(Run& run) {
       continue;
     }
     run.sample("decrypt", opener.decrypt);
-    if (home.is_on_disk()) run.sample("sync", opener.sync);
+    if (key_store.is_on_disk()) run.sample("sync", opener.sync);
     link.record_packets();
     link.replay(early.first_flight);
     require<WrongResult>(!link.has_deliveries() && opener.opened == repeat + 1 - fallbacks,
                          "a replayed flight was opened");
   }
-  run.measured("fallbacks", fallbacks);
+  run.record_measurement("fallbacks", fallbacks);
   // Early data saves one round trip, and costs what is left of the difference.
   run.computed("break_even_ping",
                std::max(0.0, ping_of(params) + run.median_of("first_byte") - run.median_of("full_first_byte")));

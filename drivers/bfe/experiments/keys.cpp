@@ -36,15 +36,15 @@ u64 operations_of(const Params& params) {
   return params.integer_or("operations", std::min<u64>(20, punctures_of(params)));
 }
 
-Estimate key_estimate(const Params& params, double seconds_a_repeat, double key_bytes) {
+Estimate key_estimate(const Params& params, double seconds_per_repeat, double key_bytes) {
   const auto ranks = static_cast<double>(params.integer("ranks"));
   const double syncs = params.text("key_store") == "file" ? 0.01 * static_cast<double>(operations_of(params)) : 0;
   const double storing = key_bytes / 50e6;
-  return {0.1 + static_cast<double>(params.integer("repeats")) * (seconds_a_repeat + syncs + storing),
+  return {0.1 + static_cast<double>(params.integer("repeats")) * (seconds_per_repeat + syncs + storing),
           key_bytes * (ranks > 1 ? 2.1 : 1.1) + ranks * (64e6 + std::min(3 * key_bytes, 200e6)), key_bytes};
 }
 
-KeyHome::KeyHome(Run& run, bool in_file) : run_(run) {
+KeyStore::KeyStore(Run& run, bool in_file) : run_(run) {
   if (!in_file || run.world().rank() != 0) return;
   path_ = run.scratch() / std::format("cryptosweep-key-{:016x}", Prg::from_system().block(0).lo);
   struct statfs disk{};
@@ -53,19 +53,19 @@ KeyHome::KeyHome(Run& run, bool in_file) : run_(run) {
   run.derived("scratch_is_memory", is_on_disk_ ? 0 : 1);
 }
 
-KeyHome::~KeyHome() {
+KeyStore::~KeyStore() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
-void KeyHome::forget_name() {
+void KeyStore::unlink_file() {
   if (path_.empty()) return;
   descriptor_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
   check_system(descriptor_ >= 0 && unlink(path_.c_str()) == 0, "open", path_);
   path_ = concat("/proc/self/fd/", descriptor_);
 }
 
-std::unique_ptr<SecretKey> KeyHome::measured(const KeyLayout& layout, std::span<const u8> bytes,
-                                             const std::function<void()>& close) {
+std::unique_ptr<SecretKey> KeyStore::measure_and_reopen(const KeyLayout& layout, std::span<const u8> bytes,
+                                                        const std::function<void()>& close) {
   const bool has_key = run_.world().rank() == 0;
   const auto stored = path_.empty() ? run_.storage() : std::make_unique<Storage>(path_, Storage::Mode::read);
   if (!has_key) stored->append(layout.header());
@@ -75,11 +75,11 @@ std::unique_ptr<SecretKey> KeyHome::measured(const KeyLayout& layout, std::span<
   run_.measure("secret_key", *stored);
   if (!has_key) return nullptr;
   auto key = path_.empty() ? SecretKey::load(layout, *stored) : SecretKey::open(layout, path_);
-  if (path_.empty()) run_.measured("secret_key_heap", key->mapping().resident_bytes());
+  if (path_.empty()) run_.record_measurement("secret_key_heap", key->mapping().resident_bytes());
   return key;
 }
 
-std::string text_of(const std::optional<SharedKey>& key) { return key ? hex_of(*key) : "refused"; }
+std::string format_value(const std::optional<SharedKey>& key) { return key ? hex_of(*key) : "refused"; }
 
 void measure_ciphertext(Run& run, const PublicKey& pk, const Prg& coins) {
   const auto stored = run.storage();
@@ -92,7 +92,7 @@ bool Operations::is_blocked(const Encapsulation& sent) const {
 }
 
 void Operations::check(const std::optional<SharedKey>& got, const Encapsulation& sent) {
-  run_.check(text_of(got), text_of(is_blocked(sent) ? std::nullopt : std::optional(sent.key)));
+  run_.check(format_value(got), format_value(is_blocked(sent) ? std::nullopt : std::optional(sent.key)));
 }
 
 void Operations::puncture(std::span<const u64> slots) {
@@ -119,7 +119,7 @@ void Operations::time_one(const Prg& coins) {
   run_.sample("puncture", seconds_of_one([&] { sk_.puncture(pk_.slots_of(received)); }));
   if (times_sync_) run_.sample("sync", seconds_of_one([&] { sk_.sync(); }));
   for (const u64 slot : pk_.slots_of(received)) filter_[slot] = true;
-  run_.check(text_of(sk_.decrypt(pk_, received)), text_of(std::nullopt));
+  run_.check(format_value(sk_.decrypt(pk_, received)), format_value(std::nullopt));
 }
 
 }  // namespace cryptosweep::bfe

@@ -8,27 +8,27 @@ namespace cryptosweep::bfe {
 
 /// key_store and operations.
 std::vector<harness::Parameter> key_parameters();
-/// Those that KeyHome::measured and Operations take.
+/// Those that KeyStore::measure_and_reopen and Operations take.
 std::vector<harness::Metric> key_metrics();
 u64 operations_of(const harness::Params& params);
-harness::Estimate key_estimate(const harness::Params& params, double seconds_a_repeat, double key_bytes);
+harness::Estimate key_estimate(const harness::Params& params, double seconds_per_repeat, double key_bytes);
 
 /// Where a point's secret key lives: in memory, or in a scratch file that has no name once it is made.
-class KeyHome {
+class KeyStore {
  public:
-  KeyHome(harness::Run& run, bool in_file);
-  KeyHome(const KeyHome&) = delete;
-  KeyHome& operator=(const KeyHome&) = delete;
-  ~KeyHome();
+  KeyStore(harness::Run& run, bool in_file);
+  KeyStore(const KeyStore&) = delete;
+  KeyStore& operator=(const KeyStore&) = delete;
+  ~KeyStore();
 
-  /// For SecretKey::create; empty for memory. Call forget_name() as soon as it exists.
+  /// For SecretKey::create; empty for memory. Call unlink_file() as soon as it exists.
   const std::filesystem::path& path() const { return path_; }
-  void forget_name();
+  void unlink_file();
   /// Not so for a file in a memory file system, where a sync does nothing and is no metric.
   bool is_on_disk() const { return is_on_disk_; }
   /// Measures its size, and returns it as it is opened again. Only rank 0 has a key, and all ranks call this.
-  std::unique_ptr<SecretKey> measured(const KeyLayout& layout, std::span<const u8> bytes,
-                                      const std::function<void()>& close);
+  std::unique_ptr<SecretKey> measure_and_reopen(const KeyLayout& layout, std::span<const u8> bytes,
+                                                const std::function<void()>& close);
 
  private:
   harness::Run& run_;
@@ -62,6 +62,6 @@ class Operations {
 
 /// Measures the first ciphertext that Operations would make from these coins. All ranks call this.
 void measure_ciphertext(harness::Run& run, const PublicKey& pk, const Prg& coins);
-std::string text_of(const std::optional<SharedKey>& key);
+std::string format_value(const std::optional<SharedKey>& key);
 
 }  // namespace cryptosweep::bfe

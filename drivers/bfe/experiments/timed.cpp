@@ -6,7 +6,7 @@ namespace {
 
 using namespace harness;
 
-constexpr u64 longest_walk = 64;
+constexpr u64 max_walk_steps = 64;
 
 TreeShape shape_of(const Params& params) {
   const TreeShape shape{filter_of(params), params.integer("intervals"), params.choice<Leaves>("leaves", leaves_names)};
@@ -16,7 +16,7 @@ TreeShape shape_of(const Params& params) {
 
 /// The mean of stepping through the first intervals in turn, without their leaves.
 void time_walk(Run& run, const Hierarchy& pk, TimeKeys keys, const Prg& coins) {
-  const u64 steps = std::min(pk.shape().intervals, longest_walk);
+  const u64 steps = std::min(pk.shape().intervals, max_walk_steps);
   Step step{{}, std::move(keys)};
   const double seconds = seconds_of_one([&] {
     for (u64 interval = 0; interval < steps; ++interval) step = pk.step(step.later, interval, coins);
@@ -42,9 +42,9 @@ void measure(Run& run) {
     Hierarchy pk(curve, shape, *stored);
     time_walk(run, pk, root, run.coins("walk", repeat));
 
-    KeyHome home(run, params.text("key_store") == "file");
-    std::optional<TimedKey> sk(std::in_place, pk, std::move(root), home.path());
-    home.forget_name();
+    KeyStore key_store(run, params.text("key_store") == "file");
+    std::optional<TimedKey> sk(std::in_place, pk, std::move(root), key_store.path());
+    key_store.unlink_file();
     const Prg entering = run.coins("enter", repeat);
     Step step;
     run.sample("skip", seconds_of_one([&] { step = pk.step(sk->time_keys(), interval, entering); }));
@@ -52,19 +52,20 @@ void measure(Run& run) {
     sk->slots().around_sync = [&](const auto& sync) { syncing += seconds_of_one(sync); };
     const double entering_seconds = seconds_of_one([&] { sk->enter(std::move(step), entering); });
     run.sample("puncture_interval_bloom", entering_seconds - syncing);
-    if (home.is_on_disk()) run.sample("store_key", syncing);
-    auto opened = home.measured(TimedKey::layout_of(pk), sk->slots().mapping().bytes(), [&] { sk.reset(); });
+    if (key_store.is_on_disk()) run.sample("store_key", syncing);
+    auto opened =
+        key_store.measure_and_reopen(TimedKey::layout_of(pk), sk->slots().mapping().bytes(), [&] { sk.reset(); });
     sk.emplace(pk, std::move(opened));
 
     if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk.prepare(); }));
     const auto current = pk.at(interval);
     const Prg coins = run.coins("encrypt", repeat);
     measure_ciphertext(run, *current, coins.derive("message", 0));
-    Operations operations(run, *current, sk->slots(), home.is_on_disk());
+    Operations operations(run, *current, sk->slots(), key_store.is_on_disk());
     for (u64 i = 0; i < operations_of(params); ++i) operations.time_one(coins.derive("message", i));
     for (const u64 other : {interval - 1, interval + 1})
       if (other < shape.intervals)
-        run.check(text_of(sk->decrypt_once(pk.at(other)->encrypt(coins).ciphertext)), text_of(std::nullopt));
+        run.check(format_value(sk->decrypt_once(pk.at(other)->encrypt(coins).ciphertext)), format_value(std::nullopt));
   }
 }
 
@@ -75,7 +76,7 @@ Estimate estimate(const Params& params) {
       shape.leaves == Leaves::flat ? 0.03 * costs.pairing_seconds : costs.g1_seconds + 0.015 * costs.pairing_seconds;
   const double operations = static_cast<double>(operations_of(params) + 3) * 1.2 * costs.hashes * costs.pairing_seconds;
   const double walk =
-      static_cast<double>((std::min(shape.intervals, longest_walk) + shape.time_levels()) * shape.levels()) * 4 *
+      static_cast<double>((std::min(shape.intervals, max_walk_steps) + shape.time_levels()) * shape.levels()) * 4 *
       costs.g1_seconds;
   return key_estimate(params, costs.slots * leaf / costs.cores + operations + walk, costs.slots * 2 * costs.g1_bytes);
 }

@@ -38,7 +38,7 @@ struct KeysInG1 {
     return [lines = std::move(lines)](const G1& key) {
       GT value;
       mcl::precomputedMillerLoop(value, key, lines.data());
-      return finished(value);
+      return final_exponentiation(value);
     };
   }
 };
@@ -71,7 +71,7 @@ class Key final : public BasicPublicKey {
   }
 
  private:
-  void visit(Archive& archive) override { archive.item(groups::BaseCodec<TagGroup>{}, g_to_r_); }
+  void visit(Archive& archive) override { archive.item(groups::FixedBaseCodec<TagGroup>{}, g_to_r_); }
 
   std::vector<Point> points_of(std::span<const u64> slots) const {
     std::vector<Point> points(slots.size());
@@ -96,13 +96,13 @@ class Key final : public BasicPublicKey {
     return ciphertext;
   }
 
-  Block unseal(const u8* ciphertext, std::span<const u64>, u64 place, const u8* slot_key) const override {
-    return unmasked(ciphertext + tag_bytes() + place * sizeof(Block),
+  Block unseal(const u8* ciphertext, std::span<const u64>, u64 position, const u8* slot_key) const override {
+    return unmasked(ciphertext + tag_bytes() + position * sizeof(Block),
                     Sides::paired(Sides::tags.decode(ciphertext), Sides::keys.decode(slot_key)));
   }
 
-  groups::Base<TagGroup> g_;
-  groups::Base<TagGroup> g_to_r_;
+  groups::FixedBase<TagGroup> g_;
+  groups::FixedBase<TagGroup> g_to_r_;
   std::optional<DrawnMultiples<Point>> in_lanes_;
 };
 
@@ -136,7 +136,7 @@ class Master final : public Issuer {
 
 }  // namespace
 
-const Makers thesis_makers = makers_of<Master<KeysInG2>, Key<KeysInG2>>;
-const Makers compact_makers = makers_of<Master<KeysInG1>, Key<KeysInG1>>;
+const Factory thesis_factory = factory_of<Master<KeysInG2>, Key<KeysInG2>>;
+const Factory compact_factory = factory_of<Master<KeysInG1>, Key<KeysInG1>>;
 
 }  // namespace cryptosweep::bfe

@@ -55,9 +55,9 @@ class Key final : public BasicPublicKey {
 
  private:
   void visit(Archive& archive) override {
-    archive.item(groups::BaseCodec<Group1>{}, w_);
-    archive.item(groups::BaseCodec<TargetGroup>{}, v_);
-    archive.items(groups::BaseCodec<Group2>{}, u_powers_, filter().hashes + 1);
+    archive.item(groups::FixedBaseCodec<Group1>{}, w_);
+    archive.item(groups::FixedBaseCodec<TargetGroup>{}, v_);
+    archive.items(groups::FixedBaseCodec<Group2>{}, u_powers_, filter().hashes + 1);
   }
 
   /// u^(factor * polynomial(c)).
@@ -73,7 +73,7 @@ class Key final : public BasicPublicKey {
       bases.push_back(u_powers_[i].value());
       ks.push_back(polynomial[i] * factor);
     }
-    return ks.empty() ? sum : group2.long_sum(std::move(bases), ks);
+    return ks.empty() ? sum : group2.multi_scalar_mul(std::move(bases), ks);
   }
 
   Bytes seal(Block secret, WordStream& random) const override {
@@ -89,11 +89,11 @@ class Key final : public BasicPublicKey {
 
   // v^k = (e(C1, u^P(c)) e(key, C2))^(1 / prod H(j)) over the other slots, where c P(c) = prod (c + H(j)) - prod H(j).
   // The outer power is cheaper inside the pairings.
-  Block unseal(const u8* ciphertext, std::span<const u64> slots, u64 place, const u8* slot_key) const override {
+  Block unseal(const u8* ciphertext, std::span<const u64> slots, u64 position, const u8* slot_key) const override {
     const u8* const c1 = ciphertext + tag_bytes();
     const u8* const c2 = c1 + group1.bytes();
     std::vector<u64> others(slots.begin(), slots.end());
-    others.erase(others.begin() + static_cast<i64>(place));
+    others.erase(others.begin() + static_cast<i64>(position));
     const SecretVector<Fr> product = product_over(others);
     const Fr root = inverse(product[0]);
     const GT value = pair(std::array{group1.decode(c1), group1.decode(slot_key) * root},
@@ -101,9 +101,9 @@ class Key final : public BasicPublicKey {
     return unmasked(c2 + group2.bytes(), value);
   }
 
-  groups::Base<Group1> w_;
-  groups::Base<TargetGroup> v_;
-  groups::Bases<Group2> u_powers_;  ///< u^(c^i) for i = 0..h
+  groups::FixedBase<Group1> w_;
+  groups::FixedBase<TargetGroup> v_;
+  groups::FixedBases<Group2> u_powers_;  ///< u^(c^i) for i = 0..h
 };
 
 class Master final : public Issuer {
@@ -140,6 +140,6 @@ class Master final : public Issuer {
 
 }  // namespace
 
-const Makers broadcast_makers = makers_of<Master, Key>;
+const Factory broadcast_factory = factory_of<Master, Key>;
 
 }  // namespace cryptosweep::bfe

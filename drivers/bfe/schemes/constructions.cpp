@@ -5,8 +5,8 @@ namespace {
 
 constexpr std::string_view public_key_kind = "bfe.pk";
 
-const Makers& makers(Construction construction) {
-  return *std::array{&thesis_makers, &compact_makers, &broadcast_makers}.at(static_cast<u64>(construction));
+const Factory& factory_for(Construction construction) {
+  return *std::array{&thesis_factory, &compact_factory, &broadcast_factory}.at(static_cast<u64>(construction));
 }
 
 }  // namespace
@@ -23,7 +23,7 @@ void BasicPublicKey::store(Storage& out) const { Archive::of(*this).store(public
 
 std::unique_ptr<BasicPublicKey> BasicPublicKey::load(const pairing::Generators& curve, Construction construction,
                                                      Filter filter, Storage& in) {
-  auto pk = makers(construction).blank_key(curve, filter);
+  auto pk = factory_for(construction).blank_key(curve, filter);
   Archive::read_into(*pk, Archive::load(public_key_kind, pk->label_, in));
   pk->identify();
   return pk;
@@ -31,7 +31,7 @@ std::unique_ptr<BasicPublicKey> BasicPublicKey::load(const pairing::Generators& 
 
 std::unique_ptr<Issuer> Issuer::make(const pairing::Generators& curve, Construction construction, Filter filter,
                                      const Prg& coins) {
-  return makers(construction).issuer(curve, filter, coins);
+  return factory_for(construction).issuer(curve, filter, coins);
 }
 
 KeyPair setup(const pairing::Generators& curve, Construction construction, Filter filter, const Prg& coins,

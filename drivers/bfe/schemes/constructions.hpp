@@ -62,19 +62,19 @@ KeyPair setup(const pairing::Generators& curve, Construction construction, Filte
               const std::filesystem::path& file = {}, const std::function<void()>& on_created = {});
 
 /// How a construction is made: with a fresh master secret, or as a public key whose elements are yet to be read.
-struct Makers {
+struct Factory {
   std::unique_ptr<Issuer> (*issuer)(const pairing::Generators&, Filter, const Prg&);
   std::unique_ptr<BasicPublicKey> (*blank_key)(const pairing::Generators&, Filter);
 };
-extern const Makers thesis_makers, compact_makers, broadcast_makers;
+extern const Factory thesis_factory, compact_factory, broadcast_factory;
 
-template <class TheIssuer, class TheKey>
-inline constexpr Makers makers_of{
+template <class IssuerType, class KeyType>
+inline constexpr Factory factory_of{
     [](const pairing::Generators& curve, Filter filter, const Prg& coins) -> std::unique_ptr<Issuer> {
-      return std::make_unique<TheIssuer>(curve, filter, coins);
+      return std::make_unique<IssuerType>(curve, filter, coins);
     },
     [](const pairing::Generators& curve, Filter filter) -> std::unique_ptr<BasicPublicKey> {
-      return std::make_unique<TheKey>(curve, filter);
+      return std::make_unique<KeyType>(curve, filter);
     }};
 
 }  // namespace cryptosweep::bfe

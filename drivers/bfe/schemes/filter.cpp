@@ -13,7 +13,7 @@ double hashes_for(double false_positive) {
   return std::ceil(-std::log2(false_positive));
 }
 
-double bits_for_a_puncture(double false_positive) {
+double bits_per_puncture(double false_positive) {
   const double h = hashes_for(false_positive);
   return -h / std::log1p(-std::pow(false_positive, 1 / h));
 }
@@ -21,7 +21,7 @@ double bits_for_a_puncture(double false_positive) {
 }  // namespace
 
 Filter Filter::for_punctures(u64 punctures, double false_positive) {
-  const double bits = std::ceil(static_cast<double>(punctures) * bits_for_a_puncture(false_positive));
+  const double bits = std::ceil(static_cast<double>(punctures) * bits_per_puncture(false_positive));
   return of_size(static_cast<u64>(bits), false_positive);
 }
 
@@ -32,7 +32,7 @@ Filter Filter::of_size(u64 bits, double false_positive) {
 }
 
 u64 Filter::capacity(double false_positive) const {
-  return static_cast<u64>(std::ceil(static_cast<double>(bits) / bits_for_a_puncture(false_positive)));
+  return static_cast<u64>(std::ceil(static_cast<double>(bits) / bits_per_puncture(false_positive)));
 }
 
 double Filter::failure_rate(u64 punctures) const {

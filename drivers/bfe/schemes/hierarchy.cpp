@@ -60,8 +60,8 @@ class Hierarchy::IntervalKey final : public PublicKey {
     return ciphertext;
   }
 
-  Block unseal(const u8* ciphertext, std::span<const u64>, u64 place, const u8* slot_key) const override {
-    const u8* const part = ciphertext + tag_bytes() + place * part_bytes();
+  Block unseal(const u8* ciphertext, std::span<const u64>, u64 position, const u8* slot_key) const override {
+    const u8* const part = ciphertext + tag_bytes() + position * part_bytes();
     return unmasked(part + 2 * group2.bytes(),
                     applied(slot_key, group2.decode(part), group2.decode(part + group2.bytes())));
   }
@@ -108,7 +108,7 @@ std::string Hierarchy::label() const {
 void Hierarchy::visit(Archive& archive) {
   archive.items(group1, h1_, shape_.levels() + 1);
   archive.items(group2, h2_, shape_.levels() + 1);
-  archive.item(groups::BaseCodec<TargetGroup>{}, z_);
+  archive.item(groups::FixedBaseCodec<TargetGroup>{}, z_);
 }
 
 void Hierarchy::store(Storage& out) const { Archive::of(*this).store(public_key_kind, label(), out); }

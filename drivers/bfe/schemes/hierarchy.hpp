@@ -84,8 +84,8 @@ class Hierarchy {
   TreeShape shape_;
   std::vector<pairing::G1> h1_;  ///< g3, and then each level's h
   std::vector<pairing::G2> h2_;  ///< the same powers of G2's generator
-  groups::Base<pairing::Group2> g2_;
-  groups::Base<pairing::TargetGroup> z_;  ///< e(g, g2)^alpha
+  groups::FixedBase<pairing::Group2> g2_;
+  groups::FixedBase<pairing::TargetGroup> z_;  ///< e(g, g2)^alpha
   Sha256Digest fingerprint_{};
 };
 

@@ -37,7 +37,7 @@ class PublicKey {
   /// None for a ciphertext of the wrong length.
   std::vector<u64> slots_of(std::span<const u8> ciphertext) const;
   /// With the key of slots_of(ciphertext)[place]. Nothing, unless encrypting again gives the very same bytes.
-  std::optional<SharedKey> open(std::span<const u8> ciphertext, u64 place, const u8* slot_key) const;
+  std::optional<SharedKey> open(std::span<const u8> ciphertext, u64 position, const u8* slot_key) const;
   /// By a pairing equation. Throws CorruptObject if the bytes are no key at all.
   virtual bool is_key_of(u64 slot, const u8* slot_key) const = 0;
 
@@ -52,7 +52,7 @@ class PublicKey {
   /// All its randomness comes from `random`.
   virtual Bytes seal(Block secret, WordStream& random) const = 0;
   /// Throws CorruptObject on an element outside its group.
-  virtual Block unseal(const u8* ciphertext, std::span<const u64> slots, u64 place, const u8* slot_key) const = 0;
+  virtual Block unseal(const u8* ciphertext, std::span<const u64> slots, u64 position, const u8* slot_key) const = 0;
 
  private:
   Encapsulation encrypt(Block secret) const;

@@ -72,14 +72,14 @@ std::optional<SharedKey> SecretKey::decrypt(const PublicKey& pk, std::span<const
   require(pk.slot_bytes() == layout_.slot_bytes, "the secret key belongs to another public key");
   const std::vector<u64> slots = pk.slots_of(ciphertext);
   SecretVector<u8> slot_key;
-  u64 place = 0;
+  u64 position = 0;
   {
     const std::lock_guard lock(slots_lock_);
-    while (place < slots.size() && is_erased(slots[place])) ++place;
-    if (place == slots.size()) return std::nullopt;
-    slot_key.assign(slot(slots[place]).begin(), slot(slots[place]).end());
+    while (position < slots.size() && is_erased(slots[position])) ++position;
+    if (position == slots.size()) return std::nullopt;
+    slot_key.assign(slot(slots[position]).begin(), slot(slots[position]).end());
   }
-  const auto key = pk.open(ciphertext, place, slot_key.data());
+  const auto key = pk.open(ciphertext, position, slot_key.data());
   wipe_stack<deepest_decryption>();
   return key;
 }

@@ -23,12 +23,12 @@ TimedKey::TimedKey(const Hierarchy& pk, TimeKeys root, const std::filesystem::pa
 TimedKey::TimedKey(const Hierarchy& pk, std::unique_ptr<SecretKey> stored) : pk_(pk), key_(std::move(stored)) {
   require<CorruptObject>(key_->state().size() == layout_of(pk).state_bytes && key_->state()[0] < 2,
                          "the secret key is damaged");
-  const u64 in_force = key_->state()[0];
-  read_bank(in_force);
+  const u64 active_bank = key_->state()[0];
+  read_bank(active_bank);
   if (time_keys_.next > 0) current_ = pk.at(time_keys_.next - 1);
   // A crash may have left the old keys, from which the current slots could be made again.
   key_->sync();
-  std::ranges::fill(bank(1 - in_force), 0);
+  std::ranges::fill(bank(1 - active_bank), 0);
   key_->sync();
   wipe_stacks();
 }

@@ -53,8 +53,8 @@ Client::Client(X509* trusted) : context_(pinned_context(TLS_client_method())) {
 }
 
 Exchange Client::exchange(int port, const std::string& request, const Options& options) const {
-  require(request.size() < longest_line && request.find('\n') == std::string::npos, "a request is one line of under ",
-          longest_line, " bytes");
+  require(request.size() < max_line_bytes && request.find('\n') == std::string::npos, "a request is one line of under ",
+          max_line_bytes, " bytes");
   const std::string line = request + "\n";
   const Socket socket = Socket::connected_to(port);
   const Connection connection(SSL_new(context_.get()));
@@ -81,10 +81,10 @@ Exchange Client::exchange(int port, const std::string& request, const Options& o
   result.used_pre_shared_key = SSL_session_reused(ssl) == 1;
   size_t count = 0;
   if (!result.was_early) check_openssl(SSL_write_ex(ssl, line.data(), line.size(), &count) == 1, "sending the request");
-  for (std::array<char, longest_line> room; SSL_read_ex(ssl, room.data(), room.size(), &count) == 1;) {
+  for (std::array<char, max_line_bytes> buffer; SSL_read_ex(ssl, buffer.data(), buffer.size(), &count) == 1;) {
     if (result.response.empty())
       result.first_byte = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    result.response.append(room.data(), count);
+    result.response.append(buffer.data(), count);
   }
   check_openssl((SSL_get_shutdown(ssl) & SSL_RECEIVED_SHUTDOWN) != 0, "reading the response");
   SSL_set_shutdown(ssl, SSL_SENT_SHUTDOWN | SSL_RECEIVED_SHUTDOWN);  // or OpenSSL withdraws the ticket
@@ -96,7 +96,7 @@ void replay(int port, std::span<const u8> flight) {
   const Socket socket = Socket::connected_to(port);
   require<std::runtime_error>(socket.send(flight), "the server did not take the replayed flight");
   socket.finish_sending();
-  for (std::array<u8, longest_line> room; socket.receive(room) > 0;) {
+  for (std::array<u8, max_line_bytes> buffer; socket.receive(buffer) > 0;) {
   }
 }
 

@@ -19,7 +19,7 @@ Session session_of(SSL* connection, const PreSharedKey& key) {
   const bool is_set = session && SSL_SESSION_set1_master_key(session.get(), key.data(), key.size()) == 1 &&
                       SSL_SESSION_set_cipher(session.get(), SSL_CIPHER_find(connection, aes_128_gcm_sha256)) == 1 &&
                       SSL_SESSION_set_protocol_version(session.get(), TLS1_3_VERSION) == 1 &&
-                      SSL_SESSION_set_max_early_data(session.get(), longest_line) == 1;
+                      SSL_SESSION_set_max_early_data(session.get(), max_line_bytes) == 1;
   return is_set ? std::move(session) : nullptr;
 }
 

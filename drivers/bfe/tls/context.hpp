@@ -19,7 +19,7 @@ using PreSharedKey = Sha256Digest;
 inline constexpr unsigned key_extension = 0xffbf;
 inline constexpr std::string_view key_identity = "bfe_key";
 /// A server that declines early data skips only 16 kB of it.
-inline constexpr u64 longest_line = 4096;
+inline constexpr u64 max_line_bytes = 4096;
 
 /// TLS 1.3 with X25519 and TLS_AES_128_GCM_SHA256 alone. A PSK always goes with a key exchange (psk_dhe_ke).
 Context pinned_context(const SSL_METHOD* method);

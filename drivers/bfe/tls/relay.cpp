@@ -14,7 +14,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 /// No bytes stand for the end.
-struct Held {
+struct DelayedChunk {
   Clock::time_point due;
   u64 to;
   std::vector<u8> bytes;
@@ -22,10 +22,10 @@ struct Held {
 
 void relay(const std::array<const Socket*, 2>& ends, Clock::duration delay) {
   std::array<pollfd, 2> open{pollfd{ends[0]->descriptor(), POLLIN, 0}, pollfd{ends[1]->descriptor(), POLLIN, 0}};
-  std::deque<Held> held;
+  std::deque<DelayedChunk> held;
   // Once both have closed, holding the news of it would only keep the next connection waiting.
   const auto holds_bytes = [&] {
-    return std::ranges::any_of(held, [](const Held& each) { return !each.bytes.empty(); });
+    return std::ranges::any_of(held, [](const DelayedChunk& each) { return !each.bytes.empty(); });
   };
   while (open[0].fd >= 0 || open[1].fd >= 0 || holds_bytes()) {
     const auto wait = held.empty() ? std::chrono::seconds(30) : std::max(held.front().due - Clock::now(), {});
@@ -35,13 +35,13 @@ void relay(const std::array<const Socket*, 2>& ends, Clock::duration delay) {
     if (ready == 0 && held.empty()) return;
     for (u64 from = 0; ready > 0 && from < open.size(); ++from) {
       if (open[from].revents == 0) continue;
-      std::array<u8, 1 << 15> room;
-      const u64 got = ends[from]->receive(room);
-      held.push_back({Clock::now() + delay, 1 - from, {room.begin(), room.begin() + got}});
+      std::array<u8, 1 << 15> buffer;
+      const u64 got = ends[from]->receive(buffer);
+      held.push_back({Clock::now() + delay, 1 - from, {buffer.begin(), buffer.begin() + got}});
       if (got == 0) open[from].fd = -1;
     }
     for (; !held.empty() && held.front().due <= Clock::now(); held.pop_front()) {
-      const Held& next = held.front();
+      const DelayedChunk& next = held.front();
       next.bytes.empty() ? ends[next.to]->finish_sending() : void(ends[next.to]->send(next.bytes));
     }
   }

@@ -73,7 +73,7 @@ Context context_for(const Server::Options& options) {
   if (options.open_once) {
     check_openssl(SSL_CTX_add_custom_ext(context.get(), key_extension, SSL_EXT_CLIENT_HELLO, nullptr, nullptr, nullptr,
                                          nullptr, nullptr) == 1 &&
-                      SSL_CTX_set_max_early_data(context.get(), longest_line) == 1,
+                      SSL_CTX_set_max_early_data(context.get(), max_line_bytes) == 1,
                   "adding the extension");
     SSL_CTX_set_client_hello_cb(context.get(), on_client_hello, nullptr);
     SSL_CTX_set_psk_find_session_callback(context.get(), find_session);
@@ -114,14 +114,14 @@ void Server::serve(const Socket& socket) {
   ERR_clear_error();
 
   std::string line;
-  std::array<char, longest_line> room;
+  std::array<char, max_line_bytes> buffer;
   size_t count = 0;
   const auto is_whole = [&] { return line.find('\n') != std::string::npos; };
   int state = options_.open_once ? SSL_READ_EARLY_DATA_SUCCESS : SSL_READ_EARLY_DATA_FINISH;
   while (state == SSL_READ_EARLY_DATA_SUCCESS) {
-    state = SSL_read_early_data(ssl, room.data(), room.size(), &count);
+    state = SSL_read_early_data(ssl, buffer.data(), buffer.size(), &count);
     if (state != SSL_READ_EARLY_DATA_SUCCESS || is_whole()) continue;
-    line.append(room.data(), count);
+    line.append(buffer.data(), count);
     if (!is_whole()) continue;
     const std::string response = respond(line, true);
     if (SSL_write_early_data(ssl, response.data(), response.size(), &count) != 1) return;
@@ -129,8 +129,8 @@ void Server::serve(const Socket& socket) {
   if (handshake.failure) std::rethrow_exception(handshake.failure);
   if (state == SSL_READ_EARLY_DATA_ERROR || SSL_do_handshake(ssl) != 1) return;
   if (!is_whole()) {
-    while (!is_whole() && line.size() < longest_line && SSL_read_ex(ssl, room.data(), room.size(), &count) == 1)
-      line.append(room.data(), count);
+    while (!is_whole() && line.size() < max_line_bytes && SSL_read_ex(ssl, buffer.data(), buffer.size(), &count) == 1)
+      line.append(buffer.data(), count);
     if (!is_whole()) return;
     const std::string response = respond(line, false);
     if (SSL_write_ex(ssl, response.data(), response.size(), &count) != 1) return;

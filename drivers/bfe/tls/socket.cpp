@@ -17,9 +17,9 @@ sockaddr_in loopback(int port) { return {AF_INET, htons(port), {htonl(INADDR_LOO
 
 void tune(int descriptor) {
   const int on = 1;
-  const timeval patience{.tv_sec = 30, .tv_usec = 0};
+  const timeval timeout{.tv_sec = 30, .tv_usec = 0};
   check(setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0 &&
-            setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0,
+            setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout) == 0,
         "set up");
 }
 
@@ -78,9 +78,9 @@ bool Socket::send(std::span<const u8> bytes) const {
   return true;
 }
 
-u64 Socket::receive(std::span<u8> room) const {
+u64 Socket::receive(std::span<u8> buffer) const {
   ssize_t got = 0;
-  while ((got = recv(descriptor_, room.data(), room.size(), 0)) < 0 && errno == EINTR) {
+  while ((got = recv(descriptor_, buffer.data(), buffer.size(), 0)) < 0 && errno == EINTR) {
   }
   return std::max<ssize_t>(got, 0);
 }

@@ -31,7 +31,7 @@ class Socket {
   /// Whether the peer took it all.
   bool send(std::span<const u8> bytes) const;
   /// How many bytes came; 0 at the end.
-  u64 receive(std::span<u8> room) const;
+  u64 receive(std::span<u8> buffer) const;
   void finish_sending() const;
   /// Also wakes a thread that waits on it.
   void shut_down() const;

@@ -10,7 +10,7 @@ namespace {
 
 using namespace harness;
 
-constexpr u64 usual_attributes = 10;
+constexpr u64 default_attributes = 10;
 
 std::string policy_of(const Params& params) {
   if (params.has("policy")) {
@@ -62,10 +62,10 @@ void check_opened(Run& run, const std::optional<Bytes>& opened, const Bytes& pay
 }
 
 std::vector<Parameter> access_parameters() {
-  return {integer("attributes", usual_attributes, 1, policy::most_leaves, "in the default policy, x1 and x2 and ..."),
+  return {integer("attributes", default_attributes, 1, policy::max_leaves, "in the default policy, x1 and x2 and ..."),
           text("policy", "a formula without not, such as (a and b) or 2 of (c, d, e)"),
           text("have", "attributes between commas; else all that the policy names"),
-          integer("payload", 1024, 0, most_payload_bytes, "bytes to encrypt, drawn from the seed"),
+          integer("payload", 1024, 0, max_payload_bytes, "bytes to encrypt, drawn from the seed"),
           curve_parameter(),
           tables_parameter()};
 }
@@ -78,7 +78,7 @@ Estimate estimate_for(const Params& params, double seconds) {
 }
 
 u64 max_uses_of(const Params& params, const Access& access) {
-  const u64 needed = access.program.most_uses();
+  const u64 needed = access.program.max_uses();
   const u64 uses = params.integer_or("max_uses", needed);
   require(uses >= needed, "the policy names an attribute ", needed, " times, which is more than max_uses=", uses);
   return uses;
@@ -98,9 +98,9 @@ void measure_fame(Run& run) {
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     const Bytes payload = payload_of(run, repeat);
     const auto keys = steps.master_keys(repeat);
-    const auto key = steps.made("keygen", "function_key", repeat,
-                                [&](const Prg& coins) { return fame.keygen(keys.msk, access.have, coins); });
-    const auto ct = steps.made("encrypt", "ciphertext", repeat, [&](const Prg& coins) {
+    const auto key = steps.time_and_store("keygen", "function_key", repeat,
+                                          [&](const Prg& coins) { return fame.keygen(keys.msk, access.have, coins); });
+    const auto ct = steps.time_and_store("encrypt", "ciphertext", repeat, [&](const Prg& coins) {
       return hashed ? fame.encrypt(keys.mpk, *hashed, payload, coins)
                     : fame.encrypt(keys.mpk, fame.hashed(access.text), payload, coins);
     });
@@ -118,7 +118,7 @@ const Registration fame({
     .security_note = "Adaptively secure under DLIN with random oracles. A policy that repeats an attribute uses "
                      "numbered copies of it.",
     .parameters = access_parameters() +
-                  std::vector{integer("max_uses", {}, 1, policy::most_leaves,
+                  std::vector{integer("max_uses", {}, 1, policy::max_leaves,
                                       "copies of each attribute in a key; else as many as the policy needs")},
     .metrics = step_metrics() + table_metrics({"precompute", "key_tables"}) +
                std::vector<Metric>{{"policy_tables", "s", "hashing a policy, once for all who encrypt under it"}},
@@ -141,7 +141,7 @@ void measure_gpsw(Run& run) {
   const Access access(run.params());
   const Curve curve = curve_of(run.params());
   Attributes universe = access.program.names();
-  const auto named = places_of(access.program.names());
+  const auto named = index_map_of(access.program.names());
   std::ranges::copy_if(access.have, std::back_inserter(universe),
                        [&](const std::string& name) { return !named.contains(name); });
   run.derived("rows", access.program.rows().size());
@@ -152,10 +152,11 @@ void measure_gpsw(Run& run) {
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     const Bytes payload = payload_of(run, repeat);
     const auto keys = steps.master_keys(repeat);
-    const auto key = steps.made("keygen", "function_key", repeat,
-                                [&](const Prg& coins) { return gpsw.keygen(keys.msk, access.text, coins); });
-    const auto ct = steps.made("encrypt", "ciphertext", repeat,
-                               [&](const Prg& coins) { return gpsw.encrypt(keys.mpk, access.have, payload, coins); });
+    const auto key = steps.time_and_store("keygen", "function_key", repeat,
+                                          [&](const Prg& coins) { return gpsw.keygen(keys.msk, access.text, coins); });
+    const auto ct = steps.time_and_store("encrypt", "ciphertext", repeat, [&](const Prg& coins) {
+      return gpsw.encrypt(keys.mpk, access.have, payload, coins);
+    });
     std::optional<Bytes> opened;
     run.time("decrypt", [&] { opened = gpsw.decrypt(key, ct); });
     check_opened(run, opened, payload, access.admits(access.have));

@@ -24,7 +24,7 @@ inline std::vector<harness::Metric> client_metrics() {
          table_metrics({"precompute", "logarithm_table"});
 }
 
-inline void vet_ranks(const harness::Params& params, u64 clients) {
+inline void validate_ranks(const harness::Params& params, u64 clients) {
   require(params.integer("ranks") <= clients, "ranks=", params.integer("ranks"), " is more than the ", clients,
           " clients");
 }
@@ -50,23 +50,23 @@ class Clients {
     constexpr bool has_labels = requires(const typename Scheme::ClientKey& key) { s.encrypt(key, y, label); };
 
     const auto firsts =
-        by_each("setup_round1", "round1", number, [&](u64, const Prg& coins) { return s.first_round(coins); });
+        time_each_client("setup_round1", "round1", number, [&](u64, const Prg& coins) { return s.first_round(coins); });
     const double first_seconds = last_seconds_;
     std::vector<typename Scheme::Announcement> announcements;
     for (const auto& each : firsts) announcements.push_back(each.announcement);
     announcements = published("master_public_key", PublicKeyKind::kind, announcements);
 
-    auto keys = by_each("setup_round2", "round2", number, [&](u64 i, const Prg& coins) {
+    auto keys = time_each_client("setup_round2", "round2", number, [&](u64 i, const Prg& coins) {
       return s.second_round(first_ + i, firsts[i], announcements, coins);
     });
     run_.sample("setup", first_seconds + last_seconds_);
     keys = read<typename Scheme::ClientKey>(stored("master_secret_key", SecretKeyKind::kind, keys), own_);
 
-    const auto shares =
-        published("function_key", FunctionKeyKind::kind,
-                  by_each("keygen", "keygen", number, [&](u64 i, const Prg&) { return s.keygen(keys[i], y); }));
+    const auto shares = published(
+        "function_key", FunctionKeyKind::kind,
+        time_each_client("keygen", "keygen", number, [&](u64 i, const Prg&) { return s.keygen(keys[i], y); }));
     const auto cts = published("ciphertext", CiphertextKind::kind,
-                               by_each("encrypt", "encrypt", number, [&](u64 i, const Prg& coins) {
+                               time_each_client("encrypt", "encrypt", number, [&](u64 i, const Prg& coins) {
                                  const View x = View(inputs.message).subspan((first_ + i) * part, part);
                                  if constexpr (has_labels)
                                    return s.encrypt(keys[i], x, label);
@@ -80,13 +80,13 @@ class Clients {
       else
         result = s.decrypt(y, shares, cts);
     });
-    run_.check(text_of(result), text_of(inputs.results[0]));
+    run_.check(format_value(result), format_value(inputs.results[0]));
   }
 
  private:
   /// make(i, coins) for this rank's clients.
   template <class Make>
-  auto by_each(const std::string& step, std::string_view purpose, u64 repeat, const Make& make) {
+  auto time_each_client(const std::string& step, std::string_view purpose, u64 repeat, const Make& make) {
     std::vector<Prg> coins;
     for (u64 i = 0; i < own_; ++i) coins.push_back(run_.coins(purpose, repeat).derive("client", first_ + i));
     std::vector<decltype(make(0, coins[0]))> objects(own_);

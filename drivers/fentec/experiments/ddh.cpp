@@ -9,7 +9,7 @@ namespace {
 
 using namespace harness;
 using groups::P256;
-using groups::Squares;
+using groups::QuadraticResidues;
 
 std::vector<Parameter> group_parameters() {
   return {modulus_bits_parameter("of the safe prime"),
@@ -20,7 +20,7 @@ std::vector<Parameter> group_parameters() {
 
 bool is_fresh(const Params& params) { return params.text("group") == "fresh"; }
 
-Squares group_of(const Run& run, const Prg& coins) {
+QuadraticResidues group_of(const Run& run, const Prg& coins) {
   const u64 bits = modulus_bits_of(run.params());
   return {is_fresh(run.params()) ? bigint::random_safe_prime(bits, run.backend(), coins)
                                  : bigint::standard_safe_prime(bits),
@@ -55,7 +55,7 @@ Estimate estimate_elliptic(const Params& params) {
 
 /// Each pair of clients takes a power, and expands a mask of the whole length.
 Estimate estimate_decentralized(const Params& params) {
-  vet_ranks(params, clients_of(params));
+  validate_ranks(params, clients_of(params));
   const auto clients = static_cast<double>(clients_of(params));
   const auto length = static_cast<double>(params.integer("length"));
   return modular_estimate(params, clients * (clients + 2) + length / 6, 1.5e-7 * clients * clients * length,
@@ -81,7 +81,7 @@ const Registration modular({
         [](Run& run) {
           const InnerProductPoint point(run.params());
           run.security(modular_label(run.params(), proof_of(run.params())));
-          run_steps<Ddh<Squares>>(run, point, [&](auto& scheme, const Prg& coins) {
+          run_steps<Ddh<QuadraticResidues>>(run, point, [&](auto& scheme, const Prg& coins) {
             scheme.emplace(group_of(run, coins), point.shape, is_adaptive(run.params()));
           });
         },

@@ -21,7 +21,7 @@ class IdxFile {
       require(number() == dimension, path, " does not hold images of 28 by 28");
       bytes_ *= dimension;
     }
-    require(count >= 1 && count <= Digits::most_images, path, " must hold 1 to ", Digits::most_images, " ", content);
+    require(count >= 1 && count <= Digits::max_images, path, " must hold 1 to ", Digits::max_images, " ", content);
     require(std::filesystem::file_size(path) == 8 + 4 * dimensions.size() + bytes_, path,
             " has not the length that its header gives");
   }

@@ -10,7 +10,7 @@ class Digits {
   static constexpr u64 pixels = 28 * 28;
   static constexpr u64 classes = 10;
   static constexpr i64 brightest = 3;
-  static constexpr u64 most_images = 1'000'000;
+  static constexpr u64 max_images = 1'000'000;
 
   /// How many the files hold, without reading the images. Both throw BadInput, which names the file.
   static u64 count_in(const std::string& images, const std::string& labels);

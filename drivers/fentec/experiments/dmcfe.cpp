@@ -21,7 +21,7 @@ const Registration dmcfe({
     .estimate =
         [](const Params& params) {
           const InnerProduct shape = InnerProductPoint(params).shape;
-          vet_ranks(params, shape.length());
+          validate_ranks(params, shape.length());
           const auto clients = static_cast<double>(shape.length());
           return with_logarithm(estimate_of(params, clients * (clients * shared_key_seconds + 25 * seconds::in_g2)),
                                 params, InnerProductPoint(params).search(), seconds::target_step);

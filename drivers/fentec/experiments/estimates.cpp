@@ -1,7 +1,7 @@
 #include "drivers/fentec/experiments/estimates.hpp"
 
 #include "kernels/bigint/ifma.hpp"
-#include "kernels/groups/base.hpp"
+#include "kernels/groups/fixed_base.hpp"
 #include "kernels/pairing/curve.hpp"
 
 namespace cryptosweep::fentec {
@@ -23,17 +23,17 @@ double seconds::product(const Params& params, u64 bits) {
   return (uses_ifma(params) ? 0.3e-6 : 1.2e-6) * std::pow(static_cast<double>(bits) / 2048, 2);
 }
 
-Estimate estimate_of(const Params& params, double seconds_a_repeat, double memory) {
+Estimate estimate_of(const Params& params, double seconds_per_repeat, double memory) {
   const double workers = count(params, "ranks") * count(params, "threads");
-  return {0.1 + count(params, "repeats") * (0.02 + seconds_a_repeat / workers), memory + count(params, "ranks") * 64e6,
-          0};
+  return {0.1 + count(params, "repeats") * (0.02 + seconds_per_repeat / workers),
+          memory + count(params, "ranks") * 64e6, 0};
 }
 
-// The table and the search are those of kernels/groups/logarithm.hpp.
-Estimate with_logarithm(Estimate estimate, const Params& params, Search search, double step_seconds,
+// The table and the search are those of kernels/groups/discrete_log.hpp.
+Estimate with_logarithm(Estimate estimate, const Params& params, DiscreteLogSearch search, double step_seconds,
                         LogarithmTable built) {
   const double repeats = count(params, "repeats");
-  const double root = std::sqrt(static_cast<double>(searchable(search.bound)));
+  const double root = std::sqrt(static_cast<double>(checked_discrete_log_bound(search.bound)));
   const double reach = std::min({4 * root, std::max(root / 2, 0x1p20), 0x1p22});
   double steps = 0;
   if (params.flag("tables") && built != LogarithmTable::never)

@@ -27,12 +27,12 @@ double curve_factor(const harness::Params& params);
 bool uses_ifma(const harness::Params& params);
 
 /// Threads and ranks are taken to share all of the work.
-harness::Estimate estimate_of(const harness::Params& params, double seconds_a_repeat, double memory = 0);
+harness::Estimate estimate_of(const harness::Params& params, double seconds_per_repeat, double memory = 0);
 
 /// When a logarithm's baby steps are built, if the point has tables.
 enum class LogarithmTable : u8 { once, each_repeat, never };
 /// The same estimate, with that logarithm in each repeat.
-harness::Estimate with_logarithm(harness::Estimate estimate, const harness::Params& params, Search search,
+harness::Estimate with_logarithm(harness::Estimate estimate, const harness::Params& params, DiscreteLogSearch search,
                                  double step_seconds, LogarithmTable built = LogarithmTable::once);
 
 /// In the tables of a public key of that many elements; 0 if the point has no tables.

@@ -117,10 +117,10 @@ void measure_public_key(Run& run) {
     m.entries.push_back({row, row < m.columns ? row : draws[row] / 2, row < m.columns || draws[row] % 2 == 0 ? 1 : -1});
   const Curve curve = curve_of(run.params());
   run.derived("rank", m.columns);
-  const char* shown = m.columns == length ? "at full rank a key hides nothing of its function"
-                                          : "a key hides its function but for M^T y";
-  run.security(pairing_label(
-      run.params(), {KeyModel::public_key, Notion::selective, "SXDH", concat("the proof is semi-adaptive; ", shown)}));
+  const char* leakage = m.columns == length ? "at full rank a key hides nothing of its function"
+                                            : "a key hides its function but for M^T y";
+  run.security(pairing_label(run.params(), {KeyModel::public_key, Notion::selective, "SXDH",
+                                            concat("the proof is semi-adaptive; ", leakage)}));
   Steps<PkFhipe> steps(run, [&](auto& scheme, const Prg&) { scheme.emplace(curve, point.shape, m); });
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     Inputs<Vector> inputs = point.inputs(run, repeat);

@@ -32,7 +32,7 @@ Vector drawn(const std::optional<Vector>& chosen, const Domain& domain, const Pr
 }
 
 /// Unless all is given, the mean size of a sum of that many products of uniform entries.
-Search search_for(i128 bound, u64 terms, std::optional<i128> result) {
+DiscreteLogSearch search_for(i128 bound, u64 terms, std::optional<i128> result) {
   return {bound, result ? std::abs(static_cast<double>(*result)) : static_cast<double>(bound) / 4 / std::sqrt(terms)};
 }
 
@@ -52,11 +52,11 @@ i128 clear_inner_product(View x, View y) {
   return sum;
 }
 
-std::vector<Parameter> vector_parameters(i64 most_length, i64 usual_bound) {
-  Parameter length = integer("length", 10, 1, most_length, "entries of a vector; given vectors set it");
+std::vector<Parameter> vector_parameters(i64 max_length, i64 default_bound) {
+  Parameter length = integer("length", 10, 1, max_length, "entries of a vector; given vectors set it");
   length.length_of = {{"x", {}}, {"y", {}}};
   return {length,
-          integer("bound", usual_bound, 1, Domain::most_bound, "entries lie from -bound to bound"),
+          integer("bound", default_bound, 1, Domain::max_bound, "entries lie from -bound to bound"),
           {"x", "vector", "the message, such as -3,2; else drawn from the seed for each repeat"},
           {"y", "vector", "the function; else drawn likewise"}};
 }
@@ -75,7 +75,7 @@ Inputs<Vector> InnerProductPoint::inputs(const Run& run, u64 repeat, u64 message
   return all;
 }
 
-Search InnerProductPoint::search() const {
+DiscreteLogSearch InnerProductPoint::search() const {
   return search_for(shape.result_bound(), shape.length(),
                     x && y ? std::optional(clear_inner_product(*x, *y)) : std::nullopt);
 }
@@ -95,7 +95,7 @@ QuadraticPoint::QuadraticPoint(const Params& params)
   if (x) shape.x.check(*x, "x");
   if (y) shape.y.check(*y, "y");
   if (matrix) shape.matrix.check(*matrix, "matrix");
-  searchable(shape.result_bound());
+  checked_discrete_log_bound(shape.result_bound());
 }
 
 Inputs<VectorPair> QuadraticPoint::inputs(const Run& run, u64 repeat) const {
@@ -106,13 +106,13 @@ Inputs<VectorPair> QuadraticPoint::inputs(const Run& run, u64 repeat) const {
   return all;
 }
 
-Search QuadraticPoint::search() const {
+DiscreteLogSearch QuadraticPoint::search() const {
   return search_for(shape.result_bound(), shape.matrix.length,
                     x && y && matrix ? std::optional(clear_form(*x, *matrix, *y)) : std::nullopt);
 }
 
 Parameter clients_parameter() {
-  return integer("clients", {}, 1, Domain::most_length, "who hold equal parts of x; else one for each coordinate");
+  return integer("clients", {}, 1, Domain::max_length, "who hold equal parts of x; else one for each coordinate");
 }
 
 u64 clients_of(const Params& params) {

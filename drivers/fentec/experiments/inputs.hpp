@@ -15,7 +15,7 @@ struct Inputs {
 };
 
 /// What a logarithm has to find.
-struct Search {
+struct DiscreteLogSearch {
   i128 bound;
   double likely_size;
 };
@@ -23,7 +23,7 @@ struct Search {
 i128 clear_inner_product(View x, View y);
 
 /// length, bound, x and y.
-std::vector<harness::Parameter> vector_parameters(i64 most_length, i64 usual_bound = 1000);
+std::vector<harness::Parameter> vector_parameters(i64 max_length, i64 default_bound = 1000);
 
 /// Constructing either vets the point: it throws BadInput.
 struct InnerProductPoint {
@@ -31,7 +31,7 @@ struct InnerProductPoint {
 
   /// With that many messages, end to end.
   Inputs<Vector> inputs(const harness::Run& run, u64 repeat, u64 messages = 1) const;
-  Search search() const;
+  DiscreteLogSearch search() const;
 
   InnerProduct shape;
   std::optional<Vector> x;
@@ -45,7 +45,7 @@ struct QuadraticPoint {
   explicit QuadraticPoint(const harness::Params& params);
 
   Inputs<VectorPair> inputs(const harness::Run& run, u64 repeat) const;
-  Search search() const;
+  DiscreteLogSearch search() const;
 
   std::optional<Vector> x;
   std::optional<Vector> y;

@@ -10,7 +10,7 @@ using namespace harness;
 Security label_of(const Proof& proof, double bits, std::string_view basis) {
   return {.bits = bits,
           .keys = proof.keys,
-          .collusion = any_number,
+          .collusion = unbounded_collusion,
           .notion = proof.notion,
           .assumption = proof.assumption,
           .post_quantum = false,

@@ -17,26 +17,26 @@ void measure(Run& run) {
   run.security(lattice_label({sizes.n, bigint::log2_of(sizes.q), sizes.deviation},
                              {KeyModel::public_key, notion_of(run.params()), "LWE"}));
   const World& world = run.world();
-  const Team team = world.team();
+  const Communicator comm = world.comm();
   run_steps<Scheme>(run, point, [&](auto& scheme, const Prg& coins) {
-    scheme.emplace(point.shape, sizes.n, coins.block(0), run.backend(), team);
+    scheme.emplace(point.shape, sizes.n, coins.block(0), run.backend(), comm);
   });
 }
 
 /// The matrix's product with the secrets, which is most of either variant's time, and its expansions.
 template <class Sizes>
-Estimate estimate_matrix(const Params& params, const Sizes& sizes, double seconds_a_limb) {
+Estimate estimate_matrix(const Params& params, const Sizes& sizes, double seconds_per_limb) {
   const u64 tiles = ceil_div(sizes.m, LweMatrix::tile_rows);
   require(params.integer("ranks") <= tiles, "ranks=", params.integer("ranks"), " is more than the matrix's ", tiles,
           " tiles");
   const auto limbs = static_cast<double>(ceil_div(bigint::bit_length(sizes.q), bigint::limb_bits));
   const auto length = static_cast<double>(params.integer("length"));
-  const auto bytes = static_cast<double>(bigint::Residues{sizes.q}.bytes());
+  const auto bytes = static_cast<double>(bigint::ResidueCodec{sizes.q}.bytes());
   require_storable(length * static_cast<double>(sizes.n) * bytes, "a master key");
   const double entries = static_cast<double>(sizes.m) * length;
   const auto matrix = static_cast<double>(sizes.m * sizes.n);
   const double product = (uses_ifma(params) ? 0.07e-9 : 0.6e-9) * limbs * limbs;
-  Estimate cost = estimate_of(params, matrix * (length * product + limbs * seconds_a_limb) + 3.5e-7 * entries,
+  Estimate cost = estimate_of(params, matrix * (length * product + limbs * seconds_per_limb) + 3.5e-7 * entries,
                               3.2 * entries * bytes);
   cost.disk = entries * bytes;
   return cost;
@@ -102,12 +102,12 @@ const Registration ring_lwe({
     .summary = "Inner products from ring-LWE, with up to n vectors in one ciphertext",
     .security_note = "Selectively secure against chosen plaintexts. The ring is chosen to reach 128 bits.",
     .parameters = vector_parameters(100'000) +
-                  std::vector{integer("vectors", 1, 1, ring::Ring::most_n,
+                  std::vector{integer("vectors", 1, 1, ring::Ring::max_n,
                                       "in one ciphertext; the output is the first one's result")},
     .metrics = step_metrics(),
     .uses_threads = true,
     .backends = {Backend::portable, Backend::avx2, Backend::avx512},
-    .backend_runs_here = ring::cpu_runs,
+    .backend_runs_here = ring::cpu_supports,
     .estimate = estimate_ring,
     .run = measure_ring,
 });

@@ -30,19 +30,20 @@ void classify(Run& run) {
   run.time("train", [&] { network = trained_on(training, params.integer("epochs"), run.coins("train")); });
   u64 right = 0;
   for (u64 i = 0; i < test.size(); ++i) right += best_of(network.scores(test.input(i))) == test.label(i) ? 1 : 0;
-  run.measured("clear_accuracy", static_cast<double>(right) / static_cast<double>(test.size()));
+  run.record_measurement("clear_accuracy", static_cast<double>(right) / static_cast<double>(test.size()));
 
   Steps<EncryptedNetwork> steps(run, [&](auto& scheme, const Prg&) { scheme.emplace(curve, network); });
   const EncryptedNetwork& scheme = steps.scheme();
   right = 0;
   for (u64 repeat = 0, image = 0; repeat < run.repeats(); ++repeat) {
-    const auto msk =
-        steps.made("setup", "master_secret_key", repeat, [&](const Prg& coins) { return scheme.setup(coins); });
-    const auto key = steps.made("keygen", "function_key", repeat, [&](const Prg&) { return scheme.keygen(msk); });
+    const auto msk = steps.time_and_store("setup", "master_secret_key", repeat,
+                                          [&](const Prg& coins) { return scheme.setup(coins); });
+    const auto key =
+        steps.time_and_store("keygen", "function_key", repeat, [&](const Prg&) { return scheme.keygen(msk); });
     for (; image < images * (repeat + 1) / run.repeats(); ++image) {
       const Vector x = test.input(image);
-      const auto ct =
-          steps.made("encrypt", "ciphertext", image, [&](const Prg& coins) { return scheme.encrypt(msk, x, coins); });
+      const auto ct = steps.time_and_store("encrypt", "ciphertext", image,
+                                           [&](const Prg& coins) { return scheme.encrypt(msk, x, coins); });
       EncryptedNetwork::Ciphertext projected;
       Vector scores;
       const double to_project = run.seconds_of([&] { projected = scheme.project(ct); });
@@ -54,7 +55,7 @@ void classify(Run& run) {
       right += best_of(scores) == test.label(image) ? 1 : 0;
     }
   }
-  run.measured("accuracy", static_cast<double>(right) / static_cast<double>(images));
+  run.record_measurement("accuracy", static_cast<double>(right) / static_cast<double>(images));
 }
 
 Estimate estimate(const Params& params) {

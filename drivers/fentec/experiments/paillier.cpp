@@ -65,11 +65,11 @@ void assess_patient(Run& run) {
   const Paillier& scheme = steps.scheme();
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     const auto master = steps.master_keys(repeat);
-    const auto keys = steps.made("keygen", "function_key", repeat, [&](const Prg&) {
+    const auto keys = steps.time_and_store("keygen", "function_key", repeat, [&](const Prg&) {
       return Paillier::FunctionKeys{{}, {scheme.keygen(master.msk, ys[0]), scheme.keygen(master.msk, ys[1])}};
     });
-    const auto ct = steps.made("encrypt", "ciphertext", repeat,
-                               [&](const Prg& coins) { return scheme.encrypt(master.mpk, x, coins); });
+    const auto ct = steps.time_and_store("encrypt", "ciphertext", repeat,
+                                         [&](const Prg& coins) { return scheme.encrypt(master.mpk, x, coins); });
     std::vector<i128> sums;
     double risk = 0;
     run.time("decrypt", [&] {
@@ -77,7 +77,7 @@ void assess_patient(Run& run) {
       risk = framingham::risk(sums[0], sums[1]);
     });
     run.check(std::format("{:.4f}", risk), std::format("{:.4f}", framingham::risk(clear[0], clear[1])));
-    for (u64 i = 0; i < 2; ++i) run.check(text_of(sums[i]), text_of(clear[i]));
+    for (u64 i = 0; i < 2; ++i) run.check(format_value(sums[i]), format_value(clear[i]));
     run.derived("disease_sum", static_cast<u64>(sums[0]));
     run.derived("death_sum", static_cast<u64>(sums[1]));
     run.computed("risk", risk);

@@ -15,12 +15,12 @@ struct Work {
   double table_entries;
 };
 
-Estimate estimate_for(const Params& params, const QuadraticPoint& point, const Work& work, double seconds_an_entry) {
+Estimate estimate_for(const Params& params, const QuadraticPoint& point, const Work& work, double seconds_per_entry) {
   const auto entries = static_cast<double>(point.shape.matrix.length);
   const double once = 2 * seconds::in_g1 * static_cast<double>(work.in_g1) +
                       2 * seconds::in_g2 * static_cast<double>(work.in_g2) +
                       seconds::pairing * static_cast<double>(work.pairings) +
-                      seconds::table_entry * work.table_entries + seconds_an_entry * entries;
+                      seconds::table_entry * work.table_entries + seconds_per_entry * entries;
   return with_logarithm(estimate_of(params, curve_factor(params) * once, 160 * work.table_entries + 50 * entries),
                         params, point.search(), curve_factor(params) * seconds::target_step);
 }

@@ -36,7 +36,7 @@ class Steps {
 
   /// Times make(coins), and returns what it made as it is read back from its stored form.
   template <class Make>
-  auto made(const std::string& step, const std::string& size, u64 repeat, const Make& make) {
+  auto time_and_store(const std::string& step, const std::string& size, u64 repeat, const Make& make) {
     auto object = timed(step, repeat, make);
     return stored(size, std::move(object), size == "ciphertext");
   }
@@ -73,13 +73,13 @@ class Steps {
   void repeat(u64 number, const Inputs<Message>& inputs) {
     const Scheme& s = *scheme_;
     const auto keys = master_keys(number);
-    const auto key = made("keygen", "function_key", number, [&](const Prg& coins) {
+    const auto key = time_and_store("keygen", "function_key", number, [&](const Prg& coins) {
       if constexpr (requires { s.keygen(keys.msk, inputs.function); })
         return s.keygen(keys.msk, inputs.function);
       else
         return s.keygen(keys.msk, inputs.function, coins);
     });
-    const auto ct = made("encrypt", "ciphertext", number, [&](const Prg& coins) {
+    const auto ct = time_and_store("encrypt", "ciphertext", number, [&](const Prg& coins) {
       if constexpr (requires { s.encrypts_publicly(); })
         return s.encrypts_publicly() ? s.encrypt(keys.mpk, inputs.message, coins)
                                      : s.encrypt(keys.msk, inputs.message, coins);
@@ -95,7 +95,8 @@ class Steps {
       else
         results = {s.decrypt(keys.mpk, key, ct)};
     });
-    for (u64 i = 0; i < inputs.results.size(); ++i) run_.check(text_of(results.at(i)), text_of(inputs.results[i]));
+    for (u64 i = 0; i < inputs.results.size(); ++i)
+      run_.check(format_value(results.at(i)), format_value(inputs.results[i]));
   }
 
  private:

@@ -15,7 +15,7 @@ constexpr u64 hidden = 20;
 constexpr u64 batch = 100;
 constexpr double rate = 0.001;
 constexpr double first_deviation = 0.01;
-constexpr double largest_weight = 80;
+constexpr double max_weight = 80;
 
 /// Rows of `hidden` weights, with Adam's moments.
 struct Layer {
@@ -35,7 +35,7 @@ struct Layer {
   }
 
   Vector rounded() const {
-    const double scale = largest_weight / std::max(std::ranges::max(weights), -std::ranges::min(weights));
+    const double scale = max_weight / std::max(std::ranges::max(weights), -std::ranges::min(weights));
     Vector integers;
     for (const double weight : weights) integers.push_back(std::lround(scale * weight));
     return integers;
@@ -87,8 +87,7 @@ QuadraticNetwork trained_on(const Digits& digits, u64 epochs, const Prg& coins) 
       for (Layer* layer : {&p, &d}) layer->descend(static_cast<double>(images.size()));
     }
   }
-  return {inputs, Digits::brightest, QuadraticForm(inputs, hidden, 1, largest_weight).transposed(p.rounded()),
-          d.rounded()};
+  return {inputs, Digits::brightest, QuadraticForm(inputs, hidden, 1, max_weight).transposed(p.rounded()), d.rounded()};
 }
 
 }  // namespace cryptosweep::fentec

@@ -6,12 +6,12 @@ namespace cryptosweep::fentec {
 namespace {
 
 constexpr int tag_bytes = 16;
-constexpr u64 most_attributes = 1 << 16;
+constexpr u64 max_attributes = 1 << 16;
 
 /// Passes `in` through the cipher, and leaves the tag to its caller. The key is used once, so the nonce is zero.
 Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> run_cipher(const GT& secret, const Archive& header, bool is_sealing,
                                                       std::span<const u8> in, u8* out) {
-  require(in.size() <= most_payload_bytes, "a payload has at most 2^30 bytes");
+  require(in.size() <= max_payload_bytes, "a payload has at most 2^30 bytes");
   Bytes encoded(target.bytes());
   target.encode(secret, encoded.data());
   const Sha256Digest key = Sha256().add("cryptosweep abe payload").add(encoded).finish();
@@ -31,17 +31,17 @@ Owned<EVP_CIPHER_CTX, EVP_CIPHER_CTX_free> run_cipher(const GT& secret, const Ar
 
 }  // namespace
 
-std::map<std::string_view, u64> places_of(const Attributes& attributes) {
-  require(attributes.size() <= most_attributes, "there are more than ", most_attributes, " attributes");
-  std::map<std::string_view, u64> places;
+std::map<std::string_view, u64> index_map_of(const Attributes& attributes) {
+  require(attributes.size() <= max_attributes, "there are more than ", max_attributes, " attributes");
+  std::map<std::string_view, u64> indices;
   for (const std::string& name : attributes)
-    require(places.emplace(name, places.size()).second, "the attribute ", name.substr(0, 40), " is given twice");
-  return places;
+    require(indices.emplace(name, indices.size()).second, "the attribute ", name.substr(0, 40), " is given twice");
+  return indices;
 }
 
 void visit_attributes(Archive& archive, Attributes& attributes) {
   u64 count = attributes.size();
-  archive.number(count, most_attributes);
+  archive.number(count, max_attributes);
   attributes.resize(count);
   for (std::string& name : attributes) archive.text(name);
 }
@@ -77,7 +77,7 @@ Bytes unseal(const GT& secret, const Archive& header, std::span<const u8> sealed
 
 void visit_sealed(Archive& archive, Bytes& sealed) {
   u64 size = sealed.size();
-  archive.number(size, most_payload_bytes + tag_bytes);
+  archive.number(size, max_payload_bytes + tag_bytes);
   archive.bytes(sealed, size);
 }
 

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "drivers/fentec/schemes/paired.hpp"
+#include "drivers/fentec/schemes/pairing_scheme.hpp"
 #include "drivers/fentec/schemes/span_program.hpp"
 
 namespace cryptosweep::fentec {
@@ -13,10 +13,10 @@ namespace cryptosweep::fentec {
 using Attributes = std::vector<std::string>;
 using Bytes = std::vector<u8>;
 
-inline constexpr u64 most_payload_bytes = u64{1} << 30;
+inline constexpr u64 max_payload_bytes = u64{1} << 30;
 
 /// Each name's place. Throws BadInput if one is there twice.
-std::map<std::string_view, u64> places_of(const Attributes& attributes);
+std::map<std::string_view, u64> index_map_of(const Attributes& attributes);
 void visit_attributes(Archive& archive, Attributes& attributes);
 /// Stored as its text. Throws CorruptObject if that is no policy.
 SpanProgram visit_policy(Archive& archive, std::string& policy);
@@ -36,7 +36,7 @@ class WeightedSum {
     points_.push_back(point);
     weights_.push_back(weight);
   }
-  Point total() const { return plain_ + group_.long_sum(points_, weights_); }
+  Point total() const { return plain_ + group_.multi_scalar_mul(points_, weights_); }
 
  private:
   pairing::CurveGroup<Point> group_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "drivers/fentec/schemes/paired.hpp"
+#include "drivers/fentec/schemes/pairing_scheme.hpp"
 
 namespace cryptosweep::fentec {
 

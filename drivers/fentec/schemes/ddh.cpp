@@ -8,12 +8,12 @@ template <class Group>
 Ddh<Group>::Ddh(const Group& group, const InnerProduct& shape, bool is_adaptive)
     : group_(group),
       shape_(shape),
-      bound_(searchable(shape.result_bound())),
+      bound_(checked_discrete_log_bound(shape.result_bound())),
       secrets_(is_adaptive ? 2 : 1),
       scalars_{group.order()},
       g_(group, group.generator()),
       logarithm_(group, g_.value()) {
-  require(scalars_.modulus > 2 * groups::most_logarithm, "the group is too small");
+  require(scalars_.modulus > 2 * groups::max_discrete_log, "the group is too small");
 }
 
 template <class Group>
@@ -58,14 +58,14 @@ i64 Ddh<Group>::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   shape_.y.check(key.y, "y");
   require(ct.elements.size() == secrets_ + shape_.length(), "the ciphertext has another length");
   const std::span elements(ct.elements);
-  Element sum = groups::short_sum(group_, elements.subspan(secrets_), key.y);
-  group_.add(sum, sum, group_.negated(group_.long_sum(elements.first(secrets_), key.products)));
+  Element sum = groups::multi_scalar_mul_small(group_, elements.subspan(secrets_), key.y);
+  group_.add(sum, sum, group_.negated(group_.multi_scalar_mul(elements.first(secrets_), key.products)));
   return logarithm_.of(sum, bound_);
 }
 
 template <class Group>
 void Ddh<Group>::visit(Archive& archive, PublicKey& mpk) const {
-  archive.items(groups::BaseCodec<Group>{group_}, mpk.bases, secrets_ - 1 + shape_.length());
+  archive.items(groups::FixedBaseCodec<Group>{group_}, mpk.bases, secrets_ - 1 + shape_.length());
 }
 
 template <class Group>
@@ -85,7 +85,7 @@ void Ddh<Group>::visit(Archive& archive, Ciphertext& ct) const {
   archive.items(group_, ct.elements, secrets_ + shape_.length());
 }
 
-template class Ddh<groups::Squares>;
+template class Ddh<groups::QuadraticResidues>;
 template class Ddh<groups::P256>;
 
 }  // namespace cryptosweep::fentec

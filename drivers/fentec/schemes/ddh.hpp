@@ -4,8 +4,8 @@
 // De Caro and Pointcheval, 2015), which is the same without h.
 
 #include "drivers/fentec/schemes/vectors.hpp"
-#include "kernels/groups/base.hpp"
-#include "kernels/groups/logarithm.hpp"
+#include "kernels/groups/discrete_log.hpp"
+#include "kernels/groups/fixed_base.hpp"
 #include "kernels/groups/modular.hpp"
 #include "kernels/groups/p256.hpp"
 
@@ -19,7 +19,7 @@ class Ddh {
   using Integers = bigint::Integers;
 
   struct PublicKey : PublicKeyKind {
-    groups::Bases<Group> bases;  ///< h if adaptive, and then each h_i
+    groups::FixedBases<Group> bases;  ///< h if adaptive, and then each h_i
   };
   struct SecretKey : SecretKeyKind {
     std::vector<Integers> vectors;  ///< s, and t if adaptive
@@ -54,12 +54,12 @@ class Ddh {
   InnerProduct shape_;
   i64 bound_;
   u64 secrets_;
-  bigint::Residues scalars_;
-  groups::Base<Group> g_;
-  groups::Logarithm<Group> logarithm_;
+  bigint::ResidueCodec scalars_;
+  groups::FixedBase<Group> g_;
+  groups::DiscreteLog<Group> logarithm_;
 };
 
-extern template class Ddh<groups::Squares>;
+extern template class Ddh<groups::QuadraticResidues>;
 extern template class Ddh<groups::P256>;
 
 }  // namespace cryptosweep::fentec

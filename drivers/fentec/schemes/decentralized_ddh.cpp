@@ -6,12 +6,12 @@ namespace cryptosweep::fentec {
 
 using namespace bigint;
 
-DecentralizedDdh::DecentralizedDdh(const groups::Squares& group, const InnerProduct& shape, u64 clients)
+DecentralizedDdh::DecentralizedDdh(const groups::QuadraticResidues& group, const InnerProduct& shape, u64 clients)
     : group_(group),
       shape_(shape),
       clients_(clients),
       own_(shape.x.share_of(clients)),
-      bound_(searchable(shape.result_bound())),
+      bound_(checked_discrete_log_bound(shape.result_bound())),
       scalars_{group.order()},
       g_(group, group.generator()),
       logarithm_(group, g_.value()) {}
@@ -85,8 +85,8 @@ i64 DecentralizedDdh::decrypt(View y, std::span<const KeyShare> shares, std::spa
     scalars[0] = (scalars[0] + shares[i].products.at(2)) % scalars_.modulus;
     scalars.insert(scalars.end(), shares[i].products.begin(), shares[i].products.begin() + 2);
   }
-  Element sum = groups::short_sum(group_, padded, y);
-  group_.add(sum, sum, group_.negated(group_.long_sum(bases, scalars)));
+  Element sum = groups::multi_scalar_mul_small(group_, padded, y);
+  group_.add(sum, sum, group_.negated(group_.multi_scalar_mul(bases, scalars)));
   return logarithm_.of(sum, bound_);
 }
 

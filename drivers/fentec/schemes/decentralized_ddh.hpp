@@ -4,15 +4,15 @@
 // pads its vector and encrypts it by the adaptive DDH scheme. There are no labels, so any ciphertexts combine.
 
 #include "drivers/fentec/schemes/vectors.hpp"
-#include "kernels/groups/base.hpp"
-#include "kernels/groups/logarithm.hpp"
+#include "kernels/groups/discrete_log.hpp"
+#include "kernels/groups/fixed_base.hpp"
 #include "kernels/groups/modular.hpp"
 
 namespace cryptosweep::fentec {
 
 class DecentralizedDdh {
  public:
-  using Element = groups::Squares::Element;
+  using Element = groups::QuadraticResidues::Element;
 
   struct Announcement {
     Element value;
@@ -35,7 +35,7 @@ class DecentralizedDdh {
   };
 
   /// `shape` is of all the clients' vectors, end to end.
-  DecentralizedDdh(const groups::Squares& group, const InnerProduct& shape, u64 clients);
+  DecentralizedDdh(const groups::QuadraticResidues& group, const InnerProduct& shape, u64 clients);
 
   void prepare() { g_.prepare(bigint::bit_length(scalars_.modulus), groups::generator_entries); }
   void prepare_logarithm() { logarithm_.prepare(bound_); }
@@ -57,14 +57,14 @@ class DecentralizedDdh {
   void visit(Archive& archive, Ciphertext& ct) const { archive.items(group_, ct.elements, 2 + own_.length); }
 
  private:
-  groups::Squares group_;
+  groups::QuadraticResidues group_;
   InnerProduct shape_;
   u64 clients_;
   Domain own_;
   i64 bound_;
-  bigint::Residues scalars_;
-  groups::Base<groups::Squares> g_;
-  groups::Logarithm<groups::Squares> logarithm_;
+  bigint::ResidueCodec scalars_;
+  groups::FixedBase<groups::QuadraticResidues> g_;
+  groups::DiscreteLog<groups::QuadraticResidues> logarithm_;
 };
 
 }  // namespace cryptosweep::fentec

@@ -45,14 +45,15 @@ auto Dmcfe::keygen(const ClientKey& key, View y) const -> KeyShare {
   require(key.client < y.size(), "there is no client ", key.client);
   const std::vector<G2> v = hash_of_function(y);
   KeyShare share{curve_.g2.times_each(Scalars{key.s.at(0) * y[key.client], key.s.at(1) * y[key.client]})};
-  for (u64 row = 0; row < 2; ++row) share.d[row] += group2.long_sum(v, std::span(key.zero_share).subspan(2 * row, 2));
+  for (u64 row = 0; row < 2; ++row)
+    share.d[row] += group2.multi_scalar_mul(v, std::span(key.zero_share).subspan(2 * row, 2));
   group2.normalize(share.d);
   return share;
 }
 
 auto Dmcfe::encrypt(const ClientKey& key, View x, std::string_view label) const -> Ciphertext {
   shape_.x.share_of(shape_.length()).check(x, "x");
-  G1 c = group1.long_sum(hash_of_label(label), key.s) + groups::short_multiple(group1, curve_.g1.value(), x[0]);
+  G1 c = group1.multi_scalar_mul(hash_of_label(label), key.s) + groups::short_multiple(group1, curve_.g1.value(), x[0]);
   c.normalize();
   return {c};
 }
@@ -67,7 +68,7 @@ i64 Dmcfe::decrypt(View y, std::span<const KeyShare> shares, std::span<const Cip
     for (u64 row = 0; row < 2; ++row) keys[row] -= share.d.at(row);
   std::vector<G1> points;
   for (const Ciphertext& ct : cts) points.push_back(ct.c);
-  const G1 sum = groups::short_sum(group1, points, y);
+  const G1 sum = groups::multi_scalar_mul_small(group1, points, y);
   points = hash_of_label(label);
   points.push_back(sum);
   return logarithm_.of(pair(points, keys), bound_);

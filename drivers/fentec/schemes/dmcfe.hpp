@@ -3,11 +3,11 @@
 // Decentralized inner products with labels (Chotard, Dufour Sans, Gay, Phan and Pointcheval, 2018), one integer for
 // each client. Encryption is deterministic: two values under one label show their difference to anyone.
 
-#include "drivers/fentec/schemes/paired.hpp"
+#include "drivers/fentec/schemes/pairing_scheme.hpp"
 
 namespace cryptosweep::fentec {
 
-class Dmcfe : public PairedScheme {
+class Dmcfe : public PairingScheme {
  public:
   struct Announcement {
     G1 value;
@@ -28,7 +28,7 @@ class Dmcfe : public PairedScheme {
     G1 c;
   };
 
-  Dmcfe(Curve curve, const InnerProduct& shape) : PairedScheme(curve, shape.result_bound()), shape_(shape) {}
+  Dmcfe(Curve curve, const InnerProduct& shape) : PairingScheme(curve, shape.result_bound()), shape_(shape) {}
 
   FirstRound first_round(const Prg& coins) const;
   ClientKey second_round(u64 client, const FirstRound& own, std::span<const Announcement> all, const Prg& coins) const;

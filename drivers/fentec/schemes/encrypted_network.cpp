@@ -7,7 +7,7 @@ using namespace pairing;
 
 Vector score_bounds_of(const QuadraticNetwork& network) {
   Vector bounds;
-  for (u64 c = 0; c < network.classes(); ++c) bounds.push_back(searchable(network.score_bound(c)));
+  for (u64 c = 0; c < network.classes(); ++c) bounds.push_back(checked_discrete_log_bound(network.score_bound(c)));
   return bounds;
 }
 
@@ -58,8 +58,9 @@ Vector EncryptedNetwork::decrypt(const FunctionKey& key, const Ciphertext& proje
   });
   Vector scores(network_.classes());
   parallel_for(scores.size(), [&](u64 c) {
-    const GT sum = groups::short_sum(target, squares, View(network_.d).subspan(c * hidden, hidden));
-    scores[c] = logarithm_.of(finished(sum * miller_sum({&projected.gamma, 1}, {&key.points[c], 1})), score_bounds_[c]);
+    const GT sum = groups::multi_scalar_mul_small(target, squares, View(network_.d).subspan(c * hidden, hidden));
+    scores[c] = logarithm_.of(final_exponentiation(sum * miller_sum({&projected.gamma, 1}, {&key.points[c], 1})),
+                              score_bounds_[c]);
   });
   return scores;
 }

@@ -23,7 +23,7 @@ Archive header_of(const Fame::Ciphertext& ct) {
 }  // namespace
 
 Fame::Fame(Curve curve, u64 max_uses) : curve_(curve), max_uses_(max_uses) {
-  require(max_uses >= 1 && max_uses <= policy::most_leaves, "max_uses must be from 1 to ", policy::most_leaves);
+  require(max_uses >= 1 && max_uses <= policy::max_leaves, "max_uses must be from 1 to ", policy::max_leaves);
 }
 
 void Fame::prepare() {
@@ -46,7 +46,7 @@ auto Fame::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
 }
 
 auto Fame::keygen(const SecretKey& msk, const Attributes& attributes, const Prg& coins) const -> FunctionKey {
-  places_of(attributes);
+  index_map_of(attributes);
   WordStream random(coins, 0);
   const Scalars r = random_scalars(random, 2);
   const Scalars k{msk.b.at(0) * r[0], msk.b.at(1) * r[1], r[0] + r[1]};
@@ -67,7 +67,7 @@ auto Fame::keygen(const SecretKey& msk, const Attributes& attributes, const Prg&
                            ? hash_of_column(0, v, t)
                            : hash_of_attribute(attributes[(triple - 1) / max_uses_], (triple - 1) % max_uses_, v, t));
     key.points[3 * triple + t] +=
-        group1.long_sum(hashes, Scalars{k[0] * inverse_a[t], k[1] * inverse_a[t], k[2] * inverse_a[t]});
+        group1.multi_scalar_mul(hashes, Scalars{k[0] * inverse_a[t], k[1] * inverse_a[t], k[2] * inverse_a[t]});
   });
   group1.normalize(key.points);
   return key;
@@ -75,7 +75,7 @@ auto Fame::keygen(const SecretKey& msk, const Attributes& attributes, const Prg&
 
 auto Fame::hashed(std::string_view policy) const -> HashedPolicy {
   const SpanProgram program(policy);
-  require(program.most_uses() <= max_uses_, "the policy names an attribute ", program.most_uses(),
+  require(program.max_uses() <= max_uses_, "the policy names an attribute ", program.max_uses(),
           " times, which is more than max_uses=", max_uses_);
   const auto& rows = program.rows();
   std::array points{std::vector<G1>(3 * rows.size()), std::vector<G1>(3 * rows.size())};
@@ -108,14 +108,14 @@ auto Fame::encrypt(const PublicKey& mpk, const HashedPolicy& policy, std::span<c
 
 std::optional<Bytes> Fame::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   const SpanProgram program(ct.policy);
-  require<CorruptObject>(program.most_uses() <= max_uses_, "the ciphertext's policy passes max_uses");
+  require<CorruptObject>(program.max_uses() <= max_uses_, "the ciphertext's policy passes max_uses");
   const auto rows = program.reconstruction(key.attributes);
   if (!rows) return std::nullopt;
-  const auto places = places_of(key.attributes);
+  const auto indices = index_map_of(key.attributes);
   std::array<WeightedSum<G1>, 6> sums;
   for (const auto& [row, weight] : *rows) {
     const auto [attribute, use] = program.rows()[row];
-    const u64 triple = 1 + places.at(program.names()[attribute]) * max_uses_ + use;
+    const u64 triple = 1 + indices.at(program.names()[attribute]) * max_uses_ + use;
     for (u64 v = 0; v < 3; ++v) {
       sums[v].add(key.points.at(3 * triple + v), weight);
       sums[3 + v].add(ct.points.at(3 * row + v), weight);

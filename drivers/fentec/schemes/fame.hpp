@@ -10,8 +10,8 @@ namespace cryptosweep::fentec {
 class Fame {
  public:
   struct PublicKey : PublicKeyKind {
-    groups::Bases<pairing::Group2> h;
-    groups::Bases<pairing::TargetGroup> t;
+    groups::FixedBases<pairing::Group2> h;
+    groups::FixedBases<pairing::TargetGroup> t;
   };
   struct SecretKey : SecretKeyKind {
     Scalars a, b, d;

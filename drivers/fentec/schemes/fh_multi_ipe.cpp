@@ -18,7 +18,7 @@ FhMultiIpe::FhMultiIpe(Curve curve, const InnerProduct& shape, u64 clients, u64 
       k_(k),
       own_(shape.x.share_of(clients)),
       dimension_(2 * own_.length + 2 * k + 1),
-      bound_(searchable(shape.result_bound())) {
+      bound_(checked_discrete_log_bound(shape.result_bound())) {
   require(k >= 1, "k must be at least 1");
 }
 

@@ -3,7 +3,7 @@
 // Multi-input inner products that hide y too (Datta, Okamoto and Tomida, 2018), from k-Lin. There are no labels,
 // so any ciphertexts of different clients combine.
 
-#include "drivers/fentec/schemes/paired.hpp"
+#include "drivers/fentec/schemes/pairing_scheme.hpp"
 
 namespace cryptosweep::fentec {
 
@@ -14,7 +14,7 @@ class FhMultiIpe {
 
   struct PublicKey : PublicKeyKind {
     GT mu = {};
-    groups::Logarithm<pairing::TargetGroup> logarithm = {};
+    groups::DiscreteLog<pairing::TargetGroup> logarithm = {};
   };
   struct SecretKey : SecretKeyKind {
     std::vector<Columns> clients;    ///< what each holds of its A_i

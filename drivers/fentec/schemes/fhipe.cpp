@@ -40,7 +40,7 @@ i64 Fhipe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   const std::span ks(key.points);
   const GT base = pairing::pair(cs.first(1), ks.first(1));
   require<DecryptionFailed>(!base.isOne(), "the key or ciphertext starts with the identity");
-  return groups::Logarithm(target, base).of(pairing::pair(cs.subspan(1), ks.subspan(1)), bound_);
+  return groups::DiscreteLog(target, base).of(pairing::pair(cs.subspan(1), ks.subspan(1)), bound_);
 }
 
 }  // namespace cryptosweep::fentec

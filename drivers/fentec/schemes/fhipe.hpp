@@ -22,7 +22,7 @@ class Fhipe {
   };
 
   Fhipe(Curve curve, const InnerProduct& shape)
-      : curve_(curve), shape_(shape), bound_(searchable(shape.result_bound())) {}
+      : curve_(curve), shape_(shape), bound_(checked_discrete_log_bound(shape.result_bound())) {}
 
   void prepare() { curve_.prepare(); }
 

@@ -27,8 +27,8 @@ void Fingerprint::require_match(const Fingerprint& other, std::string_view what)
 }
 
 void Fingerprint::visit(Archive& archive, u64 bytes_after) {
-  const bool is_there = archive.is_reading() ? archive.unread_bytes() > bytes_after : !bytes_.empty();
-  archive.bytes(bytes_, is_there ? entries : 0);
+  const bool is_present = archive.is_reading() ? archive.unread_bytes() > bytes_after : !bytes_.empty();
+  archive.bytes(bytes_, is_present ? entries : 0);
 }
 
 }  // namespace cryptosweep::fentec

@@ -16,11 +16,11 @@ Archive header_of(const Gpsw::Ciphertext& ct) {
 }  // namespace
 
 Gpsw::Gpsw(Curve curve, Attributes universe)
-    : curve_(curve), universe_(std::move(universe)), places_(places_of(universe_)) {}
+    : curve_(curve), universe_(std::move(universe)), indices_(index_map_of(universe_)) {}
 
-u64 Gpsw::place_of(const std::string& attribute) const {
-  const auto found = places_.find(attribute);
-  require(found != places_.end(), "the attribute ", attribute.substr(0, 40), " is outside the universe");
+u64 Gpsw::index_of(const std::string& attribute) const {
+  const auto found = indices_.find(attribute);
+  require(found != indices_.end(), "the attribute ", attribute.substr(0, 40), " is outside the universe");
   return found->second;
 }
 
@@ -49,15 +49,15 @@ auto Gpsw::keygen(const SecretKey& msk, std::string_view policy, const Prg& coin
   u[0] = msk.alpha;
   Scalars shares = program.times<Fr>(u);
   for (u64 i = 0; i < shares.size(); ++i)
-    shares[i] *= msk.inverse_t.at(place_of(program.names()[program.rows()[i].attribute]));
+    shares[i] *= msk.inverse_t.at(index_of(program.names()[program.rows()[i].attribute]));
   return {{}, std::string(policy), curve_.g2.times_each(shares)};
 }
 
 auto Gpsw::encrypt(const PublicKey& mpk, const Attributes& attributes, std::span<const u8> payload,
                    const Prg& coins) const -> Ciphertext {
-  places_of(attributes);
-  groups::Bases<Group1> bases;
-  for (const std::string& attribute : attributes) bases.push_back(mpk.t.at(place_of(attribute)));
+  index_map_of(attributes);
+  groups::FixedBases<Group1> bases;
+  for (const std::string& attribute : attributes) bases.push_back(mpk.t.at(index_of(attribute)));
   WordStream random(coins, 0);
   const Fr s = random_scalar(random);
   Ciphertext ct{{}, attributes, groups::each_times(group1, bases, s), {}};
@@ -72,7 +72,7 @@ std::optional<Bytes> Gpsw::decrypt(const FunctionKey& key, const Ciphertext& ct)
   if (!rows) return std::nullopt;
   std::map<u64, std::vector<SpanProgram::Weighted>> by_attribute;
   for (const auto& each : *rows) by_attribute[program.rows()[each.row].attribute].push_back(each);
-  const auto places = places_of(ct.attributes);
+  const auto indices = index_map_of(ct.attributes);
   std::vector<G1> ps;
   std::vector<G2> qs;
   // One pairing for each attribute. A lone row's weight goes to G1, where it is cheaper.
@@ -80,7 +80,7 @@ std::optional<Bytes> Gpsw::decrypt(const FunctionKey& key, const Ciphertext& ct)
     const bool is_lone = own.size() == 1;
     WeightedSum<G1> p;
     WeightedSum<G2> q;
-    p.add(ct.points.at(places.at(program.names()[attribute])), is_lone ? own[0].weight : Fr(1));
+    p.add(ct.points.at(indices.at(program.names()[attribute])), is_lone ? own[0].weight : Fr(1));
     for (const auto& [row, weight] : own) q.add(key.points.at(row), is_lone ? Fr(1) : weight);
     ps.push_back(p.total());
     qs.push_back(q.total());

@@ -10,8 +10,8 @@ namespace cryptosweep::fentec {
 class Gpsw {
  public:
   struct PublicKey : PublicKeyKind {
-    groups::Bases<pairing::Group1> t;
-    groups::Base<pairing::TargetGroup> y;
+    groups::FixedBases<pairing::Group1> t;
+    groups::FixedBase<pairing::TargetGroup> y;
   };
   struct SecretKey : SecretKeyKind {
     Fr alpha;
@@ -49,11 +49,11 @@ class Gpsw {
   void visit(Archive& archive, Ciphertext& ct) const;
 
  private:
-  u64 place_of(const std::string& attribute) const;
+  u64 index_of(const std::string& attribute) const;
 
   pairing::Generators curve_;
   Attributes universe_;
-  std::map<std::string_view, u64> places_;
+  std::map<std::string_view, u64> indices_;
 };
 
 }  // namespace cryptosweep::fentec

@@ -12,7 +12,7 @@ AdaptiveLwe::Sizes::Sizes(const InnerProduct& shape, u64 dimension) : n(dimensio
   const Integer results = integer_of(shape.result_modulus());
   const double k = results.get_d();
   const auto real_n = static_cast<double>(n);
-  for (u64 bits = 32; bits <= LimbRows::most_bits; ++bits) {
+  for (u64 bits = 32; bits <= LimbRows::max_bits; ++bits) {
     m = 2 * ceil_div(101 * n * bits, 200);
     const double mu = std::max(static_cast<double>(m), k * k);
     secret_deviations = {std::sqrt(real_n * mu * std::log2(m)),
@@ -33,13 +33,13 @@ AdaptiveLwe::Sizes::Sizes(const InnerProduct& shape, u64 dimension) : n(dimensio
     deviation = std::min(q.get_d() / inverse_alpha, delta.get_d() / (20 * key_norm));
     return;
   }
-  throw BadInput(concat("the modulus would pass the limit of ", LimbRows::most_bits, " bits; lower bound or length"));
+  throw BadInput(concat("the modulus would pass the limit of ", LimbRows::max_bits, " bits; lower bound or length"));
 }
 
-AdaptiveLwe::AdaptiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Team team)
+AdaptiveLwe::AdaptiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Communicator comm)
     : shape_(shape),
       sizes_(shape, n),
-      a_(sizes_.m, n, sizes_.q, seed, backend, std::move(team)),
+      a_(sizes_.m, n, sizes_.q, seed, backend, std::move(comm)),
       secrets_{Facct::at_least(sizes_.secret_deviations[0]), Facct::at_least(sizes_.secret_deviations[1])} {}
 
 Fingerprint AdaptiveLwe::fingerprint_of(const PublicKey& mpk, View y) const {
@@ -51,12 +51,12 @@ Fingerprint AdaptiveLwe::fingerprint_of(const PublicKey& mpk, View y) const {
 }
 
 Fingerprint AdaptiveLwe::fingerprint_of(const Integers& k) const {
-  require(k.size() == a_.own_rows(), "the key has another length");
+  require(k.size() == a_.local_rows(), "the key has another length");
   const Integers ka = a_.sum_over_tiles(Fingerprint::entries, [&](const LweMatrix::Tile& tile, Integers& sums) {
     LimbRows row = a_.zeros(1, sizes_.n);
     for (u64 i = 0; i < tile.rows; ++i) {
       a_.expand(tile.first + i, row, 0);
-      for (u64 column = 0; column < sums.size(); ++column) sums[column] += k[tile.place + i] * row.at(0, column);
+      for (u64 column = 0; column < sums.size(); ++column) sums[column] += k[tile.local_row + i] * row.at(0, column);
     }
   });
   return {ka, sizes_.q};
@@ -71,7 +71,7 @@ Fingerprint AdaptiveLwe::fingerprint_of(const SecretKey& msk) const {
 auto AdaptiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
   const u64 length = shape_.length();
   const u64 half = sizes_.m / 2;
-  SecretKey msk{{}, Integers(a_.own_rows() * length)};
+  SecretKey msk{{}, Integers(a_.local_rows() * length)};
   Integers u = a_.sum_over_tiles(length * sizes_.n, [&](const LweMatrix::Tile& tile, Integers& sums) {
     LimbRows z = a_.zeros(length, tile.rows);
     std::array streams{Facct::Stream(secrets_[0], coins, 2 * tile.first),
@@ -79,7 +79,7 @@ auto AdaptiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretK
     Integer residue;
     for (u64 i = 0; i < tile.rows; ++i)
       for (u64 j = 0; j < length; ++j) {
-        Integer& entry = msk.z[(tile.place + i) * length + j];
+        Integer& entry = msk.z[(tile.local_row + i) * length + j];
         streams[(tile.first + i) / half].next(entry);
         if (tile.first + i == half + j) ++entry;
         z.set(j, i, entry < 0 ? residue = entry + sizes_.q : entry);
@@ -108,12 +108,12 @@ auto AdaptiveLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const 
   LimbRows secret = a_.zeros(1, n);
   secret.draw(0, coins.derive("s"), 0);
   Ciphertext ct{
-      {}, Integers(a_.own_rows()), noise.draw(x.size(), coins, sizes_.m), fingerprint_of(mpk, first_coordinate)};
+      {}, Integers(a_.local_rows()), noise.draw(x.size(), coins, sizes_.m), fingerprint_of(mpk, first_coordinate)};
   a_.for_tiles([&](const LweMatrix::Tile& tile) {
     LimbRows row = a_.zeros(1, n);
     Facct::Stream errors(noise, coins, tile.first);
     for (u64 i = 0; i < tile.rows; ++i) {
-      Integer& entry = ct.c_0[tile.place + i];
+      Integer& entry = ct.c_0[tile.local_row + i];
       errors.next(entry);
       a_.expand(tile.first + i, row, 0);
       row.add_dot(entry, 0, secret, 0);
@@ -130,11 +130,12 @@ auto AdaptiveLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const 
 
 i128 AdaptiveLwe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   shape_.y.check(key.y, "y");
-  require(key.k.size() == a_.own_rows() && ct.c_0.size() == a_.own_rows(), "the key or ciphertext has another length");
+  require(key.k.size() == a_.local_rows() && ct.c_0.size() == a_.local_rows(),
+          "the key or ciphertext has another length");
   key.setup.masked_by(key.y).require_match(ct.setup, "the key and the ciphertext");
   const Integers mask = a_.sum_over_tiles(1, [&](const LweMatrix::Tile& tile, Integers& sums) {
-    sums[0] += inner_product(std::span(key.k).subspan(tile.place, tile.rows),
-                             std::span(ct.c_0).subspan(tile.place, tile.rows));
+    sums[0] += inner_product(std::span(key.k).subspan(tile.local_row, tile.rows),
+                             std::span(ct.c_0).subspan(tile.local_row, tile.rows));
   });
   const Integer result = rounded_quotient(centred(inner_product(ct.c_1, key.y) - mask[0], sizes_.q), sizes_.delta);
   require<DecryptionFailed>(abs(result) <= integer_of(shape_.result_bound()), "the result is beyond its bound");
@@ -151,7 +152,7 @@ i128 AdaptiveLwe::decrypt(const PublicKey& mpk, const FunctionKey& key, const Ci
 template <class Codec>
 void AdaptiveLwe::visit_rows(Archive& archive, const Codec& codec, Integers& entries, u64 for_each_row) const {
   archive.begin_records(sizes_.m, for_each_row * codec.bytes());
-  archive.items(codec, entries, a_.own_rows() * for_each_row);
+  archive.items(codec, entries, a_.local_rows() * for_each_row);
 }
 
 void AdaptiveLwe::visit(Archive& archive, PublicKey& mpk) const {
@@ -160,20 +161,20 @@ void AdaptiveLwe::visit(Archive& archive, PublicKey& mpk) const {
 }
 
 void AdaptiveLwe::visit(Archive& archive, SecretKey& msk) const {
-  visit_rows(archive, Bounded(secrets_[1].largest()), msk.z, shape_.length());
+  visit_rows(archive, BoundedCodec(secrets_[1].largest()), msk.z, shape_.length());
   if (archive.is_reading()) msk.setup = fingerprint_of(msk);
 }
 
 void AdaptiveLwe::visit(Archive& archive, FunctionKey& key) const {
   shape_.y.visit(archive, key.y);
-  const Bounded codec(secrets_[1].largest() * shape_.length() * shape_.y.bound);
-  key.setup.visit(archive, a_.own_rows() * codec.bytes());
+  const BoundedCodec codec(secrets_[1].largest() * shape_.length() * shape_.y.bound);
+  key.setup.visit(archive, a_.local_rows() * codec.bytes());
   visit_rows(archive, codec, key.k, 1);
 }
 
 void AdaptiveLwe::visit(Archive& archive, Ciphertext& ct) const {
   archive.items(a_.residues(), ct.c_1, shape_.length());
-  ct.setup.visit(archive, a_.own_rows() * a_.residues().bytes());
+  ct.setup.visit(archive, a_.local_rows() * a_.residues().bytes());
   visit_rows(archive, a_.residues(), ct.c_0, 1);
 }
 

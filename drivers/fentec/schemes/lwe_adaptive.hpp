@@ -40,7 +40,7 @@ class AdaptiveLwe {
     Fingerprint setup = {};
   };
 
-  AdaptiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Team team = {});
+  AdaptiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Communicator comm = {});
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View y) const;

@@ -4,8 +4,8 @@ namespace cryptosweep::fentec {
 
 using namespace bigint;
 
-LweMatrix::LweMatrix(u64 m, u64 n, const Integer& q, Block seed, Backend backend, Team team)
-    : m_(m), n_(n), residues_{q}, expander_(aes_beside(backend), seed), backend_(backend), team_(std::move(team)) {
+LweMatrix::LweMatrix(u64 m, u64 n, const Integer& q, Block seed, Backend backend, Communicator comm)
+    : m_(m), n_(n), residues_{q}, expander_(aes_backend_for(backend), seed), backend_(backend), comm_(std::move(comm)) {
   require(n >= Fingerprint::entries, "n must be at least ", Fingerprint::entries, ", not ", n);
 }
 
@@ -17,7 +17,7 @@ std::string LweMatrix::label() const {
 void LweMatrix::visit(Archive& archive) const { archive.constant(FieldWriter().block(expander_.seed()).written()); }
 
 LweMatrix::Tile LweMatrix::tile_at(u64 index) const {
-  const u64 first = row_of_tile(team_.rank) + index * tile_rows;
+  const u64 first = row_of_tile(comm_.rank) + index * tile_rows;
   return {first, std::min(tile_rows, m_ - first), index * tile_rows};
 }
 
@@ -28,13 +28,13 @@ LimbRows LweMatrix::expanded(const Tile& tile) const {
 }
 
 void LweMatrix::for_tiles(const std::function<void(const Tile&)>& work) const {
-  parallel_for(ceil_div(own_rows(), tile_rows), [&](u64 index) { work(tile_at(index)); });
+  parallel_for(ceil_div(local_rows(), tile_rows), [&](u64 index) { work(tile_at(index)); });
 }
 
 Integers LweMatrix::sum_over_tiles(u64 count, const std::function<void(const Tile&, Integers&)>& add) const {
-  std::vector<Integers> parts(free_threads(), Integers(count));
+  std::vector<Integers> parts(available_threads(), Integers(count));
   parallel_for(parts.size(), [&](u64 part) {
-    for (u64 index = part; index * tile_rows < own_rows(); index += parts.size()) add(tile_at(index), parts[part]);
+    for (u64 index = part; index * tile_rows < local_rows(); index += parts.size()) add(tile_at(index), parts[part]);
   });
   const auto add_up = [&] {
     for (u64 j = 0; j < count; ++j) {
@@ -43,12 +43,12 @@ Integers LweMatrix::sum_over_tiles(u64 count, const std::function<void(const Til
     }
   };
   add_up();
-  if (team_.size > 1) {
+  if (comm_.size > 1) {
     Archive own;
     own.items(residues_, parts[0], count);
-    const std::vector<u8> bytes = team_.gather(own.written());
+    const std::vector<u8> bytes = comm_.gather(own.written());
     Archive all(bytes);
-    parts.resize(team_.size);
+    parts.resize(comm_.size);
     for (Integers& part : parts) all.items(residues_, part, count);
     add_up();
   }

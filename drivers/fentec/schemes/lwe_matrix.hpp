@@ -4,7 +4,7 @@
 
 #include "drivers/fentec/schemes/fingerprint.hpp"
 #include "kernels/bigint/limb_rows.hpp"
-#include "kernels/core/team.hpp"
+#include "kernels/core/communicator.hpp"
 
 namespace cryptosweep::fentec {
 
@@ -17,14 +17,14 @@ class LweMatrix {
   struct Tile {
     u64 first;  ///< its first row
     u64 rows;
-    u64 place;  ///< of that row among this rank's
+    u64 local_row;  ///< of that row among this rank's
   };
 
   /// Throws BadInput if n is below Fingerprint::entries.
-  LweMatrix(u64 m, u64 n, const bigint::Integer& q, Block seed, Backend backend, Team team);
+  LweMatrix(u64 m, u64 n, const bigint::Integer& q, Block seed, Backend backend, Communicator comm);
 
-  u64 own_rows() const { return row_of_tile(team_.rank + 1) - row_of_tile(team_.rank); }
-  const bigint::Residues& residues() const { return residues_; }
+  u64 local_rows() const { return row_of_tile(comm_.rank + 1) - row_of_tile(comm_.rank); }
+  const bigint::ResidueCodec& residues() const { return residues_; }
   std::string label() const;
   /// Stores the seed, or checks it.
   void visit(Archive& archive) const;
@@ -40,15 +40,15 @@ class LweMatrix {
   bigint::Integers sum_over_tiles(u64 count, const std::function<void(const Tile&, bigint::Integers&)>& add) const;
 
  private:
-  u64 row_of_tile(u64 rank) const { return std::min(m_, ceil_div(m_, tile_rows) * rank / team_.size * tile_rows); }
+  u64 row_of_tile(u64 rank) const { return std::min(m_, ceil_div(m_, tile_rows) * rank / comm_.size * tile_rows); }
   Tile tile_at(u64 index) const;
 
   u64 m_;
   u64 n_;
-  bigint::Residues residues_;
+  bigint::ResidueCodec residues_;
   Prg expander_;
   Backend backend_;
-  Team team_;
+  Communicator comm_;
 };
 
 }  // namespace cryptosweep::fentec

@@ -16,20 +16,19 @@ SelectiveLwe::Sizes::Sizes(const InnerProduct& shape, u64 dimension) : n(dimensi
   const double x_size = static_cast<double>(shape.x.bound) * std::sqrt(length) + 1;
   const auto bits =
       static_cast<u64>(1.5 * std::log2(8 * static_cast<double>(n) * std::sqrt(n + length + 1) * p_by * x_size)) + 2;
-  require(bits <= LimbRows::most_bits, "the modulus would have ", bits, " bits, and the limit is ",
-          LimbRows::most_bits);
+  require(bits <= LimbRows::max_bits, "the modulus would have ", bits, " bits, and the limit is ", LimbRows::max_bits);
   q = largest_prime(bits);
   m = (n + length + 1) * bits + 2 * n + 1;
   deviation = q.get_d() / (2 * p_by * std::sqrt(2 * static_cast<double>(length * m) * static_cast<double>(n)));
   require(deviation > 2 * std::sqrt(n) * x_size, "n=", n, " leaves too little room for noise at this length and bound");
 }
 
-SelectiveLwe::SelectiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Team team)
-    : shape_(shape), sizes_(shape, n), a_(sizes_.m, n, sizes_.q, seed, backend, std::move(team)) {}
+SelectiveLwe::SelectiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Communicator comm)
+    : shape_(shape), sizes_(shape, n), a_(sizes_.m, n, sizes_.q, seed, backend, std::move(comm)) {}
 
 Fingerprint SelectiveLwe::fingerprint_of(const PublicKey& mpk, View y) const {
-  require(mpk.u.size() == a_.own_rows() * row_bytes(), "the public key has another size");
-  const Residues& residues = a_.residues();
+  require(mpk.u.size() == a_.local_rows() * row_bytes(), "the public key has another size");
+  const ResidueCodec& residues = a_.residues();
   const Integers uy = a_.sum_over_tiles(Fingerprint::entries, [&](const LweMatrix::Tile& tile, Integers& sums) {
     if (tile.first != 0) return;
     for (u64 i = 0; i < sums.size(); ++i)
@@ -59,7 +58,7 @@ Fingerprint SelectiveLwe::fingerprint_of(const SecretKey& msk) const {
 
 auto SelectiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
   const u64 length = shape_.length();
-  const Residues& residues = a_.residues();
+  const ResidueCodec& residues = a_.residues();
   LimbRows columns = a_.zeros(length, sizes_.n);
   SecretKey msk{{}, std::vector<Integers>(sizes_.n)};
   const Prg secret_coins = coins.derive("s");
@@ -69,7 +68,7 @@ auto SelectiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, Secret
   }
   msk.setup = fingerprint_of(msk);
   const Facct noise = Facct::at_least(sizes_.deviation);
-  PublicKey mpk{{}, std::vector<u8>(a_.own_rows() * row_bytes())};
+  PublicKey mpk{{}, std::vector<u8>(a_.local_rows() * row_bytes())};
   a_.for_tiles([&](const LweMatrix::Tile& tile) {
     constexpr u64 cached_rows = 4;
     const u64 width = residues.bytes();
@@ -84,7 +83,7 @@ auto SelectiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, Secret
           errors.next(entry);
           rows.add_dot(entry, i, columns, j);
           mpz_mod(entry.get_mpz_t(), entry.get_mpz_t(), sizes_.q.get_mpz_t());
-          residues.encode(entry, &mpk.u[((tile.place + first + i) * length + j) * width]);
+          residues.encode(entry, &mpk.u[((tile.local_row + first + i) * length + j) * width]);
         }
     }
   });
@@ -113,7 +112,7 @@ auto SelectiveLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const
       if (!bit_at(cryptosweep::bytes_of(r.data()), i)) continue;
       a_.expand(tile.first + i, row, 0);
       of_a.add(0);
-      const u8* bytes = &mpk.u[(tile.place + i) * of_u.size()];
+      const u8* bytes = &mpk.u[(tile.local_row + i) * of_u.size()];
       std::transform(of_u.begin(), of_u.end(), bytes, of_u.begin(), std::plus());
     }
     for (u64 j = 0; j < n; ++j) of_a.add_to(sums[j], j);
@@ -151,7 +150,7 @@ i128 SelectiveLwe::decrypt(const PublicKey& mpk, const FunctionKey& key, const C
 void SelectiveLwe::visit(Archive& archive, PublicKey& mpk) const {
   a_.visit(archive);
   archive.begin_records(sizes_.m, row_bytes());
-  archive.bytes(mpk.u, a_.own_rows() * row_bytes());
+  archive.bytes(mpk.u, a_.local_rows() * row_bytes());
   if (!archive.is_reading()) return;
   const std::vector<u8> q = bigint::bytes_of(sizes_.q);
   for (auto end = mpk.u.rbegin(); end != mpk.u.rend(); end += std::ssize(q))

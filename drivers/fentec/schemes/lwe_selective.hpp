@@ -37,7 +37,7 @@ class SelectiveLwe {
     Fingerprint setup = {};
   };
 
-  SelectiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Team team = {});
+  SelectiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend backend, Communicator comm = {});
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View y) const;

@@ -58,7 +58,7 @@ auto Paillier::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey>
   const Units& second = halves_[1].group;
   const Units::Element inverse = second.negated(second.element_of(first.modulus() % second.modulus()));
   const Integer weight = second.integer_of(inverse);
-  PublicKey mpk{{}, groups::Bases<Units>(shape_.length())};
+  PublicKey mpk{{}, groups::FixedBases<Units>(shape_.length())};
   parallel_for(shape_.length(), [&](u64 i) {
     const Integer low = first.integer_of(powers[0][i]);
     const Integer high = reduced((second.integer_of(powers[1][i]) - low) * weight, second.modulus());
@@ -87,11 +87,11 @@ auto Paillier::encrypt(const PublicKey& mpk, View x, const Prg& coins) const -> 
 std::vector<i128> Paillier::decrypt_each(std::span<const FunctionKey> keys, const Ciphertext& ct) const {
   Integers sizes;
   for (const FunctionKey& key : keys) sizes.emplace_back(abs(key.product));
-  const auto masks = groups::Base(group_, ct.c_0).times_each(sizes);
+  const auto masks = groups::FixedBase(group_, ct.c_0).times_each(sizes);
   std::vector<i128> results;
   for (u64 i = 0; i < keys.size(); ++i) {
     shape_.y.check(keys[i].y, "y");
-    Units::Element sum = groups::short_sum(group_, ct.c, keys[i].y);
+    Units::Element sum = groups::multi_scalar_mul_small(group_, ct.c, keys[i].y);
     group_.add(sum, sum, keys[i].product < 0 ? masks[i] : group_.negated(masks[i]));
     const Integer u = group_.integer_of(sum) - 1;
     require<DecryptionFailed>(u % modulus_.n == 0, "the key does not open this ciphertext");
@@ -107,16 +107,16 @@ void Paillier::visit(Archive& archive, PublicKey& mpk) const {
   Units::Element g = g_.value();
   archive.item(group_, g);
   require<CorruptObject>(group_.equal(g, g_.value()), "the public key has another generator");
-  archive.items(groups::BaseCodec<Units>{group_}, mpk.h, shape_.length());
+  archive.items(groups::FixedBaseCodec<Units>{group_}, mpk.h, shape_.length());
 }
 
 void Paillier::visit(Archive& archive, SecretKey& msk) const {
-  archive.items(Bounded(secrets_.largest()), msk.s, shape_.length());
+  archive.items(BoundedCodec(secrets_.largest()), msk.s, shape_.length());
 }
 
 void Paillier::visit(Archive& archive, FunctionKey& key) const {
   shape_.y.visit(archive, key.y);
-  archive.item(Bounded(secrets_.largest() * shape_.length() * shape_.y.bound), key.product);
+  archive.item(BoundedCodec(secrets_.largest() * shape_.length() * shape_.y.bound), key.product);
 }
 
 void Paillier::visit(Archive& archive, FunctionKeys& keys) const {

@@ -4,7 +4,7 @@
 
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/bigint/facct.hpp"
-#include "kernels/groups/base.hpp"
+#include "kernels/groups/fixed_base.hpp"
 #include "kernels/groups/modular.hpp"
 
 namespace cryptosweep::fentec {
@@ -24,7 +24,7 @@ class Paillier {
   };
 
   struct PublicKey : PublicKeyKind {
-    groups::Bases<groups::Units> h;
+    groups::FixedBases<groups::Units> h;
   };
   struct SecretKey : SecretKeyKind {
     bigint::Integers s;
@@ -64,14 +64,14 @@ class Paillier {
   /// Modulo the square of one factor, where g has a short and known order.
   struct Half {
     groups::Units group;
-    groups::Base<groups::Units> g;
+    groups::FixedBase<groups::Units> g;
     Integer order;
   };
 
   Modulus modulus_;
   InnerProduct shape_;
   groups::Units group_;
-  groups::Base<groups::Units> g_;
+  groups::FixedBase<groups::Units> g_;
   bigint::Facct secrets_;
   std::vector<Half> halves_;
 };

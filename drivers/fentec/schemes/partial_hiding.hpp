@@ -3,14 +3,14 @@
 // The core of Gay's partially function-hiding inner product (2020), for vectors of any scalars.
 // pk_fhipe.hpp and quad.hpp each give it a matrix M, whose column space holds what can be encrypted.
 
-#include "drivers/fentec/schemes/paired.hpp"
+#include "drivers/fentec/schemes/pairing_scheme.hpp"
 
 namespace cryptosweep::fentec {
 
 class PartialHiding {
  public:
   /// [a]_1 and [Ua]_1, with a = (1, a_2).
-  using Masks = groups::Bases<pairing::Group1>;
+  using Masks = groups::FixedBases<pairing::Group1>;
   static constexpr u64 extra_points = 4;
 
   PartialHiding() = default;

@@ -14,7 +14,7 @@ Vector SparseMatrix::times(View t) const {
 }
 
 PkFhipe::PkFhipe(Curve curve, const InnerProduct& shape, SparseMatrix m)
-    : PairedScheme(curve, shape.result_bound()), shape_(shape), m_(std::move(m)) {
+    : PairingScheme(curve, shape.result_bound()), shape_(shape), m_(std::move(m)) {
   require(m_.rows == shape.length() && m_.columns >= 1, "M needs a row for each coordinate, and a column");
   for (const auto& entry : m_.entries)
     require(entry.row < m_.rows && entry.column < m_.columns, "an entry lies outside M");
@@ -44,8 +44,8 @@ auto PkFhipe::encrypt(const PublicKey& mpk, View t, const Prg& coins) const -> C
   require(mpk.vm.size() == 2 * t.size(), "the public key has another length");
   std::vector<G1> lifted(x.size(), group1.zero());
   groups::add_short_multiples(group1, lifted, curve_.g1.value(), x);
-  const std::array vx{groups::short_sum(group1, std::span(mpk.vm).first(t.size()), t),
-                      groups::short_sum(group1, std::span(mpk.vm).last(t.size()), t)};
+  const std::array vx{groups::multi_scalar_mul_small(group1, std::span(mpk.vm).first(t.size()), t),
+                      groups::multi_scalar_mul_small(group1, std::span(mpk.vm).last(t.size()), t)};
   WordStream random(coins, 0);
   return {{}, PartialHiding::encrypt(mpk.masks, vx, lifted, random)};
 }

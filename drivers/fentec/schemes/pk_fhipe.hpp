@@ -22,7 +22,7 @@ struct SparseMatrix {
   std::vector<Entry> entries;
 };
 
-class PkFhipe : public PairedScheme {
+class PkFhipe : public PairingScheme {
  public:
   struct PublicKey : PublicKeyKind {
     PartialHiding::Masks masks;
@@ -40,7 +40,7 @@ class PkFhipe : public PairedScheme {
 
   PkFhipe(Curve curve, const InnerProduct& shape, SparseMatrix m);
 
-  using PairedScheme::prepare;
+  using PairingScheme::prepare;
   void prepare(PublicKey& mpk) const { groups::prepare_each(mpk.masks, Fr::getBitSize()); }
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;

@@ -97,10 +97,10 @@ auto Quad::encrypt(const PublicKey& mpk, const VectorPair& message, const Prg& c
   std::array<G1, 2> vmt;
   for (u64 side = 0; side < 2; ++side) {
     const std::span vm(mpk.vm[side]);
-    vmt[side] = group1.long_sum(
-        {groups::short_sum(group1, vm.first(m_), y), vm[m_], vm[m_ + 1],
-         groups::short_sum(group1, vm.subspan(m_ + 2, n_), x), groups::short_sum(group1, vm.last(n_), x)},
-        Scalars{r, r * s[0], r * s[1], s[0], s[1]});
+    vmt[side] = group1.multi_scalar_mul({groups::multi_scalar_mul_small(group1, vm.first(m_), y), vm[m_], vm[m_ + 1],
+                                         groups::multi_scalar_mul_small(group1, vm.subspan(m_ + 2, n_), x),
+                                         groups::multi_scalar_mul_small(group1, vm.last(n_), x)},
+                                        Scalars{r, r * s[0], r * s[1], s[0], s[1]});
   }
   ct.inner = PartialHiding::encrypt(mpk.masks, vmt, mt, random);
   return ct;
@@ -112,7 +112,7 @@ i64 Quad::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   std::vector<G2> qs = ct.c_y;
   std::ranges::transform(ct.inner, std::back_inserter(ps), std::negate());
   qs.insert(qs.end(), key.points.begin(), key.points.end());
-  return logarithm_.of(pair(ps, qs), searchable(shape_.result_bound(key.matrix)));
+  return logarithm_.of(pair(ps, qs), checked_discrete_log_bound(shape_.result_bound(key.matrix)));
 }
 
 void Quad::visit(Archive& archive, PublicKey& mpk) const {

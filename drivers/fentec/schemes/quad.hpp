@@ -8,13 +8,13 @@
 namespace cryptosweep::fentec {
 
 /// With n rows and m columns, G = ((gamma_1, 0), (0, gamma_2), (1, 1)), and a = (1, a_2).
-class Quad : public PairedScheme {
+class Quad : public PairingScheme {
  public:
   struct PublicKey : PublicKeyKind {
-    groups::Bases<pairing::Group1> ua;                 ///< Ua, and then a
-    std::array<groups::Bases<pairing::Group2>, 2> vg;  ///< the columns of VG
+    groups::FixedBases<pairing::Group1> ua;                 ///< Ua, and then a
+    std::array<groups::FixedBases<pairing::Group2>, 2> vg;  ///< the columns of VG
     /// M's entries, by the entry of s that multiplies them: a (x) that column of VG, and then its gamma.
-    std::array<groups::Bases<pairing::Group1>, 2> m;
+    std::array<groups::FixedBases<pairing::Group1>, 2> m;
     PartialHiding::Masks masks;
     std::array<std::vector<G1>, 2> vm;  ///< the inner scheme's V^T M, for t = (r y, r s, s_1 x, s_2 x)
   };
@@ -34,9 +34,9 @@ class Quad : public PairedScheme {
   };
 
   Quad(Curve curve, const QuadraticForm& shape)
-      : PairedScheme(curve, shape.result_bound()), shape_(shape), n_(shape.x.length), m_(shape.y.length) {}
+      : PairingScheme(curve, shape.result_bound()), shape_(shape), n_(shape.x.length), m_(shape.y.length) {}
 
-  using PairedScheme::prepare;
+  using PairingScheme::prepare;
   void prepare(PublicKey& mpk) const;
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;

@@ -33,9 +33,9 @@ RingLwe::Sizes::Sizes(const InnerProduct& shape) {
     of_keys = rounded_up(2 * std::sqrt(length) * static_cast<double>(shape.x.bound));
     of_r = rounded_up(static_cast<double>(n) * of_keys * std::sqrt(2 * kappa * (length + 2)));
     of_f = rounded_up(std::sqrt(2) * of_r);
-    const double least_q =
+    const double min_q =
         2 * results * y_sum * (2 * static_cast<double>(n) * kappa * of_keys * of_r + std::sqrt(kappa) * of_f);
-    modulus_bits = static_cast<u32>(std::ceil(std::log2(least_q) + 0.001));
+    modulus_bits = static_cast<u32>(std::ceil(std::log2(min_q) + 0.001));
     if (modulus_bits > max_modulus_bits) continue;
     // Noise and keys pass through doubles.
     require(14 * std::max(of_f, y_sum * of_keys) < 0x1p50, "the noise would pass 50 bits; lower bound or length");
@@ -50,7 +50,7 @@ RingLwe::RingLwe(const InnerProduct& shape, u64 vectors, Block seed, Backend bac
       seed_(seed),
       sizes_(shape),
       engine_(ring::ring_with(sizes_.n, sizes_.modulus_bits, ring::ModulusKind::prime), backend),
-      a_(engine_.uniform(1, Prg(aes_beside(backend), seed), 0)) {
+      a_(engine_.uniform(1, Prg(aes_backend_for(backend), seed), 0)) {
   require(vectors >= 1 && vectors <= sizes_.n, "a ciphertext holds 1 to ", sizes_.n, " vectors, not ", vectors);
   mpz_import(residues_.modulus.get_mpz_t(), engine_.ring().words, -1, sizeof(u32), 0, 0, engine_.ring().q);
   delta_ = residues_.modulus / integer_of(shape.result_modulus());

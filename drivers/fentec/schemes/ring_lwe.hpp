@@ -75,7 +75,7 @@ class RingLwe {
   Sizes sizes_;
   ring::CpuEngine engine_;
   ring::Row a_;
-  bigint::Residues residues_;
+  bigint::ResidueCodec residues_;
   bigint::Integer delta_;
   std::vector<bigint::Facct> noise_;
 };

@@ -93,7 +93,7 @@ i64 Sgp::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
     std::ranges::copy(groups::matrix_times(group1, transposed, ct.a[c]), std::back_inserter(ps));
     std::ranges::copy(ct.b[c], std::back_inserter(qs));
   }
-  return logarithm_.of(pair(ps, qs), searchable(shape_.result_bound(key.matrix)));
+  return logarithm_.of(pair(ps, qs), checked_discrete_log_bound(shape_.result_bound(key.matrix)));
 }
 
 void Sgp::visit(Archive& archive, PublicKey& mpk) const {

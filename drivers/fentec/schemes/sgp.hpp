@@ -2,16 +2,16 @@
 
 // Quadratic forms in the generic group model (Dufour Sans, Gay and Pointcheval, "Reading in the Dark", 2018).
 
-#include "drivers/fentec/schemes/paired.hpp"
+#include "drivers/fentec/schemes/pairing_scheme.hpp"
 
 namespace cryptosweep::fentec {
 
-class Sgp : public PairedScheme {
+class Sgp : public PairingScheme {
  public:
   /// Empty in the secret-key form.
   struct PublicKey : PublicKeyKind {
-    groups::Bases<pairing::Group1> s;
-    groups::Bases<pairing::Group2> t;
+    groups::FixedBases<pairing::Group1> s;
+    groups::FixedBases<pairing::Group2> t;
   };
   struct SecretKey : SecretKeyKind {
     Scalars s;
@@ -31,7 +31,7 @@ class Sgp : public PairedScheme {
   Sgp(Curve curve, const QuadraticForm& shape, bool has_public_key)
       : Sgp(curve, shape, has_public_key, shape.result_bound()) {}
 
-  using PairedScheme::prepare;
+  using PairingScheme::prepare;
   void prepare(PublicKey& mpk) const;
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
@@ -51,7 +51,7 @@ class Sgp : public PairedScheme {
  protected:
   /// For a scheme whose functions have a tighter bound.
   Sgp(Curve curve, const QuadraticForm& shape, bool has_public_key, i128 result_bound)
-      : PairedScheme(curve, result_bound), shape_(shape), has_public_key_(has_public_key) {}
+      : PairingScheme(curve, result_bound), shape_(shape), has_public_key_(has_public_key) {}
 
  private:
   struct Randomness;

@@ -65,7 +65,7 @@ void SpanProgram::list_rows(const Formula& node, std::vector<u64>& uses) {
   for (const Formula& child : node.children) list_rows(child, uses);
 }
 
-u64 SpanProgram::most_uses() const { return std::ranges::max(rows_, {}, &Row::use).use + 1; }
+u64 SpanProgram::max_uses() const { return std::ranges::max(rows_, {}, &Row::use).use + 1; }
 
 std::optional<Rows> SpanProgram::reconstruction(std::span<const std::string> attributes) const {
   const std::set<std::string_view> given(attributes.begin(), attributes.end());

@@ -30,7 +30,7 @@ class SpanProgram {
   /// By small integers, in one call of times().
   u64 multiplications() const { return multiplications_; }
   /// Of the attribute that is named most often.
-  u64 most_uses() const;
+  u64 max_uses() const;
 
   /// The matrix times a column of scalars or points.
   template <class T>

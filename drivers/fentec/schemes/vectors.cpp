@@ -1,6 +1,6 @@
 #include "drivers/fentec/schemes/vectors.hpp"
 
-#include "kernels/groups/logarithm.hpp"
+#include "kernels/groups/discrete_log.hpp"
 
 namespace cryptosweep::fentec {
 
@@ -17,14 +17,14 @@ i64 EntryCodec::decode(const u8* in) const {
   return shifted - bound;
 }
 
-std::string text_of(i128 value) {
-  if (value < 0) return "-" + text_of(-value);
-  return (value < 10 ? "" : text_of(value / 10)) + static_cast<char>('0' + value % 10);
+std::string format_value(i128 value) {
+  if (value < 0) return "-" + format_value(-value);
+  return (value < 10 ? "" : format_value(value / 10)) + static_cast<char>('0' + value % 10);
 }
 
 Domain::Domain(u64 entries, i64 largest) : length(entries), bound(largest) {
-  require(length >= 1 && length <= most_length, "a vector or matrix has 1 to ", most_length, " entries, not ", length);
-  require(bound >= 1 && bound <= most_bound, "a bound is from 1 to 2^40, not ", bound);
+  require(length >= 1 && length <= max_length, "a vector or matrix has 1 to ", max_length, " entries, not ", length);
+  require(bound >= 1 && bound <= max_bound, "a bound is from 1 to 2^40, not ", bound);
 }
 
 void Domain::check(View vector, std::string_view name) const {
@@ -57,8 +57,8 @@ Vector QuadraticForm::transposed(View given) const {
   return turned;
 }
 
-i64 searchable(i128 result_bound) {
-  require(result_bound <= groups::most_logarithm, "results reach ", text_of(result_bound),
+i64 checked_discrete_log_bound(i128 result_bound) {
+  require(result_bound <= groups::max_discrete_log, "results reach ", format_value(result_bound),
           ", and a logarithm finds at most 2^52; lower bound or length");
   return static_cast<i64>(result_bound);
 }

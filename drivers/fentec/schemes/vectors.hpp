@@ -11,7 +11,7 @@ namespace cryptosweep::fentec {
 using Vector = std::vector<i64>;
 using View = std::span<const i64>;
 
-std::string text_of(i128 value);
+std::string format_value(i128 value);
 
 /// The Codec of an integer from -bound to bound, which is below 2^55.
 struct EntryCodec {
@@ -24,8 +24,8 @@ struct EntryCodec {
 
 /// Vectors of `length` entries from -bound to bound.
 struct Domain {
-  static constexpr u64 most_length = 1 << 20;
-  static constexpr i64 most_bound = i64{1} << 40;
+  static constexpr u64 max_length = 1 << 20;
+  static constexpr i64 max_bound = i64{1} << 40;
 
   /// Throws BadInput beyond the limits.
   Domain(u64 entries, i64 largest);
@@ -82,7 +82,7 @@ struct VectorPair {
 };
 
 /// The bound of a result that a logarithm must find. Throws BadInput if it is past that limit.
-i64 searchable(i128 result_bound);
+i64 checked_discrete_log_bound(i128 result_bound);
 
 /// Each scheme's objects derive from these, for the kind that their stored form names.
 struct PublicKeyKind {

@@ -5,7 +5,7 @@
 
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/core/openssl.hpp"
-#include "kernels/groups/base.hpp"
+#include "kernels/groups/fixed_base.hpp"
 
 namespace cryptosweep::fentec {
 

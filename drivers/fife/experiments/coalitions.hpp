@@ -8,8 +8,8 @@
 namespace cryptosweep::fife {
 
 inline std::vector<harness::Parameter> coalition_parameters() {
-  return {harness::integer("q", 2, 2, most_colluding_keys, "keys that may collude"),
-          harness::integer("issued", {}, 2, most_issued_keys, "keys that may be issued in all; q if not given")};
+  return {harness::integer("q", 2, 2, max_colluding_keys, "keys that may collude"),
+          harness::integer("issued", {}, 2, max_issued_keys, "keys that may be issued in all; q if not given")};
 }
 
 inline u64 issued_keys(const harness::Params& params) { return params.integer_or("issued", params.integer("q")); }

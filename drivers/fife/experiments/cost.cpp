@@ -47,7 +47,7 @@ harness::Estimate cost_of(const Parameters& parameters, const harness::Params& p
   }
   const bool is_batched = parameters.instances > 1 && record < 3 * window_bytes;
   const double in_flight =
-      is_batched ? threads * std::min(most_in_batch * (working + record), 4.0 * window_bytes) : working;
+      is_batched ? threads * std::min(max_batch_size * (working + record), 4.0 * window_bytes) : working;
   return {
       .seconds = (real(params.integer("repeats")) + 1) * (repeat + description * 2e-9) - computing / threads / ranks,
       .memory = ranks * (process_bytes + in_flight + description + 8 * coefficients) + 32 * instances,

@@ -13,7 +13,7 @@ namespace {
 using namespace harness;
 using namespace blocks;
 
-constexpr u64 most_field_bits = 62;
+constexpr u64 max_field_bits = 62;
 
 std::vector<Metric> count_metrics() {
   return {{"gates", "count", "all of them"}, {"non_xor_gates", "count", "those that need table rows"}};
@@ -121,7 +121,7 @@ const Registration block({
     .name = "circuit-block",
     .summary = "Gate counts of one of the thesis's building blocks",
     .parameters = {choice("component", part_names, "the block"),
-                   integer("bits", 13, 3, most_field_bits, "the width n of its inputs")},
+                   integer("bits", 13, 3, max_field_bits, "the width n of its inputs")},
     .metrics = count_metrics(),
     .estimate =
         [](const Params& params) {

@@ -18,13 +18,14 @@ SetChoice remembered(const std::array<u64, 5>& question, const std::function<Set
 }
 
 /// The given pair, such as N and t, which must reach `security` if that is given too; or else the least that reaches
-/// `target`. `bits` and `least` deal with one coalition, and the result with all of them.
-SetChoice given_or_least(const Params& params, const char* universe, const char* size, u64 target,
-                         const std::function<double(u64, u64)>& bits, const std::function<SetChoice(double)>& least) {
+/// `target`. `bits` and `find_min` deal with one coalition, and the result with all of them.
+SetChoice given_or_minimal(const Params& params, const char* universe, const char* size, u64 target,
+                           const std::function<double(u64, u64)>& bits,
+                           const std::function<SetChoice(double)>& find_min) {
   require(params.has(universe) == params.has(size), "give both ", universe, " and ", size, ", or neither");
   const double loss = coalition_bits(params);
   if (!params.has(universe)) {
-    const SetChoice found = least(static_cast<double>(target) + loss);
+    const SetChoice found = find_min(static_cast<double>(target) + loss);
     return {found.universe, found.size, found.bits - loss};
   }
   const SetChoice given{params.integer(universe), params.integer(size),
@@ -39,7 +40,7 @@ SetChoice instances_of(const Params& params) {
   const u64 q = params.integer("q");
   const u64 D = params.integer("D");
   const u64 target = params.integer_or("security", default_security);
-  return given_or_least(
+  return given_or_minimal(
       params, "N", "t", target,
       [&](u64 N, u64 t) {
         return remembered({q, 0, D, N, t},
@@ -48,7 +49,7 @@ SetChoice instances_of(const Params& params) {
       },
       [&](double bits) {
         return remembered({q, issued_keys(params), D, 0, target},
-                          [&] { return least_instances(Estimator::exact, q, D, bits); });
+                          [&] { return find_min_instances(Estimator::exact, q, D, bits); });
       });
 }
 
@@ -57,11 +58,11 @@ SetChoice instances_for_estimate(const Params& params) {
   const u64 q = params.integer("q");
   const u64 D = params.integer("D");
   const double bits = static_cast<double>(params.integer_or("security", default_security)) + coalition_bits(params);
-  const auto [guess, search_seconds] = guess_least_instances(q, D, bits);
+  const auto [guess, search_seconds] = guess_min_instances(q, D, bits);
   bool needs_search = search_seconds < 1 || 2 * params.integer("ranks") > guess.universe;
   for (const char* name : {"N", "t", "modulus", "x", "y"}) needs_search |= params.has(name);
   if (needs_search) return instances_of(params);
-  vet_least_instances(Estimator::exact, q, D, bits);
+  validate_min_instances(Estimator::exact, q, D, bits);
   return guess;
 }
 
@@ -70,11 +71,11 @@ SetChoice masks_of(const Params& params, const SetChoice& instances) {
   const u64 q = params.integer("q");
   const auto matching = static_cast<u64>(std::clamp(std::ceil(instances.bits), 1.0, seed_bits));
   const u64 target = params.integer_or("security", params.has("N") ? matching : default_security);
-  return given_or_least(
+  return given_or_minimal(
       params, "S", "v", target, [&](u64 S, u64 v) { return cover_bits(Estimator::exact, q, S, v); },
       [&](double bits) {
         return remembered({q, issued_keys(params), 0, 0, target},
-                          [&] { return least_masks(Estimator::exact, q, bits); });
+                          [&] { return find_min_masks(Estimator::exact, q, bits); });
       });
 }
 
@@ -127,16 +128,15 @@ const Registration gvw(experiment_of({
     .parameters =
         coalition_parameters() +
         std::vector{
-            integer("D", 2, 1, Function::most_degree, "the degree of the functions"),
-            integer("security", {}, 1, most_security_bits,
-                    "bits that the sets must reach; 40 unless N and t are given"),
-            integer("N", {}, 2, Parameters::most_instances, "one-key instances; the least that is secure if not given"),
-            integer("t", {}, 1, Parameters::most_threshold, "the degree of the shares, given with N"),
+            integer("D", 2, 1, Function::max_degree, "the degree of the functions"),
+            integer("security", {}, 1, max_security_bits, "bits that the sets must reach; 40 unless N and t are given"),
+            integer("N", {}, 2, Parameters::max_instances, "one-key instances; the least that is secure if not given"),
+            integer("t", {}, 1, Parameters::max_threshold, "the degree of the shares, given with N"),
             boolean("simulation", false, "add the masks and the singleton wrapper"),
-            integer("S", {}, 1, Function::most_masks, "masks; the least that is secure if not given"),
-            integer("v", {}, 1, most_mask_subset, "masks that a key adds, given with S"),
+            integer("S", {}, 1, Function::max_masks, "masks; the least that is secure if not given"),
+            integer("v", {}, 1, max_mask_subset, "masks that a key adds, given with S"),
             choice("circuit", circuits, "for a polynomial y has the coefficients of 1, x1, x2, ..., x1^2, x1 x2, ..."),
-            integer("modulus", {}, 2, Function::most_modulus, "a prime above N; 8123 or the next one if not given")} +
+            integer("modulus", {}, 2, Function::max_modulus, "a prime above N; 8123 or the next one if not given")} +
         vector_parameters(),
     .metrics = {{"intersection_bits", "bits", "-log2 of the chance that N and t fail; one limit among several"},
                 {"cover_bits", "bits", "the same for S and v"}},

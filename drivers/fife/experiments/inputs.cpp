@@ -56,13 +56,13 @@ void append_bits(const std::string& name, std::string_view entry, u64 width, Vec
 }
 
 /// Hex has a digit for every four bits, so that it shows the width.
-std::string text_of_bits(View bits, bool in_decimal) {
+std::string format_bits(View bits, bool in_decimal) {
   Natural number;
   for (u64 j = bits.size(); j-- > 0;)
     if (bits[j] != 0) mpz_setbit(number.get(), j);
   const int base = in_decimal ? 10 : 16;
-  std::vector<char> room(mpz_sizeinbase(number.get(), base) + 2);
-  const std::string digits = mpz_get_str(room.data(), base, number.get());
+  std::vector<char> buffer(mpz_sizeinbase(number.get(), base) + 2);
+  const std::string digits = mpz_get_str(buffer.data(), base, number.get());
   if (in_decimal) return digits;
   return "0x" + std::string(std::max<u64>(ceil_div(bits.size(), 4), digits.size()) - digits.size(), '0') + digits;
 }
@@ -97,7 +97,7 @@ Inputs draw(const Function& function, const Prg& coins) {
 }  // namespace
 
 std::vector<harness::Parameter> vector_parameters() {
-  auto length = harness::integer("length", 10, 1, Function::most_length, "entries of x; a given x or y sets it");
+  auto length = harness::integer("length", 10, 1, Function::max_length, "entries of x; a given x or y sets it");
   length.length_of = {{"x", {{"circuit", {"inner-product", "parity", "hamming", "polynomial"}}}},
                       {"y", {{"circuit", {"inner-product", "parity", "hamming"}}}}};
   return {length,
@@ -109,7 +109,7 @@ std::vector<harness::Parameter> function_parameters() {
   constexpr std::array<std::string_view, 4> circuits{"inner-product", "parity", "hamming", "bristol"};
   return std::vector<harness::Parameter>{
              harness::choice("circuit", circuits, "the family of functions"),
-             harness::integer("modulus", default_modulus, 2, Function::most_modulus, "the prime of an inner product"),
+             harness::integer("modulus", default_modulus, 2, Function::max_modulus, "the prime of an inner product"),
              {"file", "file", "a Bristol circuit, in either format: its first input is x and the rest are y"}} +
          vector_parameters();
 }
@@ -132,7 +132,7 @@ Function function_of(const Params& params) {
   return function;
 }
 
-void vet_inputs(const Params& params, const Function& function) {
+void validate_inputs(const Params& params, const Function& function) {
   for (const char* name : {"x", "y"})
     if (params.has(name)) read_vector(params, function, name);
 }
@@ -163,12 +163,12 @@ std::vector<Inputs> inputs_for_other_answers(const harness::Run& run, const Func
   return found;
 }
 
-std::string text_of(const Params& params, const Function& function, View result) {
+std::string format_value(const Params& params, const Function& function, View result) {
   if (function.kind != Function::Kind::bristol) return std::to_string(result[0]);
   const bool in_decimal = params.has("x") && !params.text("x").starts_with("0x");
   std::string text;
   for (const u64 width : function.circuit->output_widths()) {
-    text += (text.empty() ? "" : ",") + text_of_bits(result.first(width), in_decimal);
+    text += (text.empty() ? "" : ",") + format_bits(result.first(width), in_decimal);
     result = result.subspan(width);
   }
   return text;

@@ -21,7 +21,7 @@ std::vector<harness::Parameter> function_parameters();
 Function function_of(const harness::Params& params);
 
 /// Throws BadInput if a given x or y does not fit.
-void vet_inputs(const harness::Params& params, const Function& function);
+void validate_inputs(const harness::Params& params, const Function& function);
 /// The given x and y, or else drawn from the seed. Masks are left out.
 Inputs inputs_of(const harness::Run& run, const Function& function);
 /// Where there are at most four answers, so that a guess is often right: inputs for each answer
@@ -29,6 +29,6 @@ Inputs inputs_of(const harness::Run& run, const Function& function);
 std::vector<Inputs> inputs_for_other_answers(const harness::Run& run, const Function& function, const Inputs& inputs);
 
 /// A number, or for a Bristol circuit its outputs, separated by commas: in decimal if x is, and else in 0x hex.
-std::string text_of(const harness::Params& params, const Function& function, View result);
+std::string format_value(const harness::Params& params, const Function& function, View result);
 
 }  // namespace cryptosweep::fife

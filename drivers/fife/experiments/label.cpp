@@ -65,15 +65,15 @@ harness::Security label_of(const Scheme& scheme, const std::optional<SetSecurity
     limits.push_back(
         {sets->bits, concat("the chance that the sets of some coalition among ", sets->issued, " issued keys fail")});
   const bool has_own_colours = parameters.rekey && scheme.one_key().encoding().circuit() != nullptr;
-  const Limit least = std::ranges::min(limits, {}, &Limit::bits);
-  return {.bits = least.bits,
+  const Limit weakest = std::ranges::min(limits, {}, &Limit::bits);
+  return {.bits = weakest.bits,
           .keys = is_public ? harness::KeyModel::public_key : harness::KeyModel::secret_key,
           .collusion = sets ? sets->q : parameters.instances,
           .assumption = assumption,
           .post_quantum = basis.post_quantum,
           .hides_function = false,
           .standing = harness::Standing::sound,
-          .note = concat("limited by ", least.cause, "; for keys issued before the ciphertext",
+          .note = concat("limited by ", weakest.cause, "; for keys issued before the ciphertext",
                          sets && parameters.function.masks == 0 ? "; no masks" : "",
                          has_own_colours ? "; the colour bits are made in an unpublished way" : "")};
 }

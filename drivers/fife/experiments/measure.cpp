@@ -85,7 +85,7 @@ class LifeCycle {
 
   void record_structure() {
     const OneKey& one_key = scheme_->one_key();
-    run_.measured("instance_ciphertext", Envelope::read(*ciphertext_).record_bytes);
+    run_.record_measurement("instance_ciphertext", Envelope::read(*ciphertext_).record_bytes);
     for (const char* metric : {"master_secret_key_count", "master_public_key_count"})
       run_.computed(metric, one_key.base_keys() * parameters_.instances);
     const garble::Circuit* circuit = one_key.encoding().circuit();
@@ -110,8 +110,8 @@ class LifeCycle {
 
   void check(View result, const Inputs& inputs) {
     const Function& function = parameters_.function;
-    run_.check(text_of(run_.params(), function, result),
-               text_of(run_.params(), function, function.evaluate(inputs.x, inputs.y)));
+    run_.check(format_value(run_.params(), function, result),
+               format_value(run_.params(), function, function.evaluate(inputs.x, inputs.y)));
   }
 
   Run& run_;
@@ -159,7 +159,7 @@ harness::Experiment experiment_of(SchemeExperiment scheme) {
               [scheme](const Params& params) {
                 const auto& choose = scheme.choose_for_estimate ? scheme.choose_for_estimate : scheme.choose;
                 const Parameters parameters = completed(choose(params), params);
-                vet_inputs(params, parameters.function);
+                validate_inputs(params, parameters.function);
                 return cost_of(parameters, params);
               },
           .run = [scheme](Run& run) { measure(scheme, run); }};

@@ -25,7 +25,7 @@ const Registration stateful(experiment_of({
     .name = "stateful",
     .summary = "q one-key instances, and a counter that gives each key its own",
     .security_note = "Issues q keys and refuses any more; the master key's counter must never be rolled back.",
-    .parameters = std::vector{integer("q", 2, 1, Parameters::most_instances, "keys that can be issued")} +
+    .parameters = std::vector{integer("q", 2, 1, Parameters::max_instances, "keys that can be issued")} +
                   function_parameters() + std::vector{singleton()},
     .uses_ranks = true,
     .choose =
@@ -42,11 +42,11 @@ const Registration gvw_instance(experiment_of({
     .summary = "One of GVW's N instances, for the ratios that do not depend on N",
     .security_note = "A one-key scheme; with masks its result includes the v that the key chose.",
     .parameters = std::vector{choice("circuit", std::span(Function::kind_names).first(1), "the family of functions"),
-                              integer("modulus", default_modulus, 2, Function::most_modulus, "the field's prime")} +
+                              integer("modulus", default_modulus, 2, Function::max_modulus, "the field's prime")} +
                   vector_parameters() +
                   std::vector{
-                      integer("S", 0, 0, Function::most_masks, "masks; with any, the singleton wrapper is on too"),
-                      integer("v", 0, 0, most_mask_subset, "masks that the key adds")},
+                      integer("S", 0, 0, Function::max_masks, "masks; with any, the singleton wrapper is on too"),
+                      integer("v", 0, 0, max_mask_subset, "masks that the key adds")},
     .choose =
         [](const Params& params) {
           const u64 masks = params.integer("S");

@@ -17,10 +17,10 @@ struct Problem {
   std::function<void(const Params&, u64 universe, u64 size)> require_room;
   std::function<double(const Params&, Estimator, u64 universe, u64 size)> bits;
   std::function<SetChoice(const Params&, Estimator, u64 universe)> best;
-  std::function<SetChoice(const Params&, Estimator, double bits)> least;
-  std::function<void(const Params&, u64 universe)> vet_best;
-  /// Throws what `least` would, and gives the seconds that a large target adds to it.
-  std::function<double(const Params&, Estimator, double bits)> vet_least = nullptr;
+  std::function<SetChoice(const Params&, Estimator, double bits)> find_min;
+  std::function<void(const Params&, u64 universe)> validate_best;
+  /// Throws what `find_min` would, and gives the seconds that a large target adds to it.
+  std::function<double(const Params&, Estimator, double bits)> validate_find_min = nullptr;
 };
 
 Estimator estimator_of(const Params& params) { return params.choice<Estimator>("search_by", estimator_names); }
@@ -33,7 +33,7 @@ double target_of(const Params& params) {
 Experiment experiment_of(const Problem& problem) {
   const std::string universe = problem.parameters.rbegin()[1].name;
   const std::string size = problem.parameters.back().name;
-  const auto vet = [=](const Params& params) {
+  const auto validate = [=](const Params& params) {
     require(params.has(universe) || !params.has(size), size, " needs ", universe);
     require_issued(params.integer("q"), issued_keys(params));
     if (!params.has(universe)) return;
@@ -42,18 +42,18 @@ Experiment experiment_of(const Problem& problem) {
     if (params.has(size))
       params.require_default("search_by", "when " + universe + " and " + size + " are given");
     else
-      problem.vet_best(params, params.integer(universe));
+      problem.validate_best(params, params.integer(universe));
   };
   const auto solve = [=](const Params& params) {
-    vet(params);
+    validate(params);
     if (params.has(size)) return SetChoice{params.integer(universe), params.integer(size), 0};
     if (params.has(universe)) return problem.best(params, estimator_of(params), params.integer(universe));
-    return problem.least(params, estimator_of(params), target_of(params));
+    return problem.find_min(params, estimator_of(params), target_of(params));
   };
   return {.name = problem.name,
           .summary = problem.summary,
           .parameters = coalition_parameters() + problem.parameters +
-                        std::vector{integer("security", {}, 1, most_security_bits,
+                        std::vector{integer("security", {}, 1, max_security_bits,
                                             "bits to reach when " + universe + " is not given; 40 by default"),
                                     choice("search_by", estimator_names, "which of the two figures a search goes by")},
           .metrics = {{universe, "count", "given or found"},
@@ -63,11 +63,11 @@ Experiment experiment_of(const Problem& problem) {
                       {"thesis_bits", "bits", "the same by the method behind the thesis's appendices"}},
           .estimate =
               [=](const Params& params) {
-                vet(params);
+                validate(params);
                 const auto q = static_cast<double>(params.integer("q"));
                 double seconds = (params.has(universe) ? 0.001 : 0.01) * q * q;
-                if (!params.has(universe) && problem.vet_least)
-                  seconds += problem.vet_least(params, estimator_of(params), target_of(params));
+                if (!params.has(universe) && problem.validate_find_min)
+                  seconds += problem.validate_find_min(params, estimator_of(params), target_of(params));
                 return Estimate{.seconds = seconds, .memory = 64e6};
               },
           .run =
@@ -93,36 +93,38 @@ Experiment experiment_of(const Problem& problem) {
 const Registration intersection(experiment_of({
     .name = "gvw-intersection",
     .summary = "The security of GVW's N and t; or the best t for an N; or the least N",
-    .parameters = {integer("D", 2, 1, Function::most_degree, "the degree of the functions"),
-                   integer("N", {}, 2, Parameters::most_instances, "instances"),
-                   integer("t", {}, 1, Parameters::most_threshold, "the degree of the shares")},
+    .parameters = {integer("D", 2, 1, Function::max_degree, "the degree of the functions"),
+                   integer("N", {}, 2, Parameters::max_instances, "instances"),
+                   integer("t", {}, 1, Parameters::max_threshold, "the degree of the shares")},
     .require_room = [](const Params& params, u64 N, u64 t) { require_instances(params.integer("D"), N, t); },
     .bits = [](const Params& params, Estimator by, u64 N,
                u64 t) { return intersection_bits(by, params.integer("q"), params.integer("D"), N, t); },
     .best = [](const Params& params, Estimator by,
                u64 N) { return best_threshold(by, params.integer("q"), params.integer("D"), N); },
-    .least = [](const Params& params, Estimator by,
-                double bits) { return least_instances(by, params.integer("q"), params.integer("D"), bits); },
-    .vet_best = [](const Params& params, u64 N) { vet_best_threshold(params.integer("q"), params.integer("D"), N); },
-    .vet_least =
+    .find_min = [](const Params& params, Estimator by,
+                   double bits) { return find_min_instances(by, params.integer("q"), params.integer("D"), bits); },
+    .validate_best = [](const Params& params,
+                        u64 N) { validate_best_threshold(params.integer("q"), params.integer("D"), N); },
+    .validate_find_min =
         [](const Params& params, Estimator by, double bits) {
           const u64 q = params.integer("q");
           const u64 D = params.integer("D");
-          vet_least_instances(by, q, D, bits);
-          return by == Estimator::exact ? guess_least_instances(q, D, bits).search_seconds : 0;
+          validate_min_instances(by, q, D, bits);
+          return by == Estimator::exact ? guess_min_instances(q, D, bits).search_seconds : 0;
         },
 }));
 
 const Registration cover(experiment_of({
     .name = "gvw-cover",
     .summary = "The security of GVW's S and v; or the best v for an S; or the least S",
-    .parameters = {integer("S", {}, 1, Function::most_masks, "masks"),
-                   integer("v", {}, 1, most_mask_subset, "masks that a key adds")},
+    .parameters = {integer("S", {}, 1, Function::max_masks, "masks"),
+                   integer("v", {}, 1, max_mask_subset, "masks that a key adds")},
     .require_room = [](const Params&, u64 S, u64 v) { require_masks(S, v); },
     .bits = [](const Params& params, Estimator by, u64 S, u64 v) { return cover_bits(by, params.integer("q"), S, v); },
     .best = [](const Params& params, Estimator by, u64 S) { return best_subset_size(by, params.integer("q"), S); },
-    .least = [](const Params& params, Estimator by, double bits) { return least_masks(by, params.integer("q"), bits); },
-    .vet_best = [](const Params& params, u64 S) { vet_best_subset_size(params.integer("q"), S); },
+    .find_min = [](const Params& params, Estimator by,
+                   double bits) { return find_min_masks(by, params.integer("q"), bits); },
+    .validate_best = [](const Params& params, u64 S) { validate_best_subset_size(params.integer("q"), S); },
 }));
 
 }  // namespace

@@ -21,14 +21,14 @@ class Affine final : public Encoding {
 
   void encode(View numbers, std::span<const View> messages, const Prg& coins, Block /*nonce*/, const Seal& seal,
               Writer& /*body*/) const override {
-    std::array<Vector, most_in_batch> weights;
+    std::array<Vector, max_batch_size> weights;
     if (function_.over_field())
       for (u64 i = 0; i < numbers.size(); ++i) function_.weights(messages[i], weights[i]);
     seal([&](u64 i, u64 first, std::span<Block> pairs) {
       const u64 count = pairs.size() / 2;
       const u64 modulus = function_.result_bound();
-      Block random[Cipher::largest_grain + 1];
-      u64 pads[Cipher::largest_grain + 1];
+      Block random[Cipher::max_grain + 1];
+      u64 pads[Cipher::max_grain + 1];
       coins.fill(numbers[i], first, {random, count + 1});
       for (u64 k = 0; k <= count; ++k) pads[k] = scale_below(random[k], modulus);
       if (first == 0) pads[0] = 0;

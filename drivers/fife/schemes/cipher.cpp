@@ -17,7 +17,7 @@ class Aes final : public Cipher {
                 .security_bits = 8 * key_bytes,
                 .public_key = false,
                 .reproducible = true,
-                .grain = largest_grain}),
+                .grain = max_grain}),
         backend_(backend) {}
 
   u64 sealed_bytes(u64 labels, u32 label_bits) const override { return ceil_div(labels * label_bits, 8); }
@@ -30,7 +30,7 @@ class Aes final : public Cipher {
 
   void seal(const Coins& /*coins*/, const Nonce& nonce, const u8* keys, std::span<const Block> labels, u32 label_bits,
             u8* sealed) const override {
-    Block pads[4 * largest_grain];
+    Block pads[4 * max_grain];
     make_pads(nonce, keys, {}, {pads, labels.size()});
     if (label_bits == 128) {
       for (u64 i = 0; i < labels.size(); ++i) (labels[i] ^ pads[i]).store(sealed + 16 * i);
@@ -75,7 +75,7 @@ class Aes final : public Cipher {
       encrypt_under_each(backend_, keys, traits().secret_bytes, nonce.fresh, pads);
       return;
     }
-    Block inputs[4 * largest_grain];
+    Block inputs[4 * max_grain];
     for (u64 i = 0; i < pads.size(); ++i)
       inputs[i] = nonce.fresh ^ Block{nonce.first + (positions.empty() ? i : positions[i]), nonce.instance};
     encrypt_pairwise(backend_, keys, traits().secret_bytes, inputs, pads);

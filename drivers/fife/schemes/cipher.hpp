@@ -13,7 +13,7 @@ class Cipher {
   enum class Kind : u8 { aes128, aes256, rsa1024, rsa2048, rsa3072, rsa4096, x25519, ml_kem };
   static constexpr std::array<std::string_view, 8> kind_names{"aes128",  "aes256",  "rsa1024", "rsa2048",
                                                               "rsa3072", "rsa4096", "x25519",  "ml-kem"};
-  static constexpr u64 largest_grain = 128;
+  static constexpr u64 max_grain = 128;
 
   struct Traits {
     u64 secret_bytes;

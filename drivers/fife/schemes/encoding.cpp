@@ -28,7 +28,7 @@ class Garbled final : public Encoding {
               Writer& body) const override {
     // An instance's stream gives delta, then the zero labels of y, then those of x.
     const auto wires = std::make_unique_for_overwrite<Block[]>(numbers.size() * stride_);
-    std::array<garble::Instance, most_in_batch> instances{};
+    std::array<garble::Instance, max_batch_size> instances{};
     for (u64 i = 0; i < numbers.size(); ++i) {
       Block* tape = wires.get() + i * stride_;
       instances[i] = {numbers[i], garble::delta_of(coins.block(numbers[i]), keying_), tape,
@@ -40,15 +40,15 @@ class Garbled final : public Encoding {
       coins.fill(numbers[i], 1 + first, zero);
       for (u64 k = 0; k < zero.size(); ++k) pairs[2 * k] = zero[k], pairs[2 * k + 1] = zero[k] ^ delta;
     });
-    const auto labels_of_x = as_thesis_ ? body.take(16 * circuit_.message_size()) : Writer::Places{};
-    Vector room;
+    const auto labels_of_x = as_thesis_ ? body.take(16 * circuit_.message_size()) : Writer::Pointers{};
+    Vector scratch;
     for (u64 i = 0; i < numbers.size(); ++i) {
       const std::span<Block> message(instances[i].tape + circuit_.tape_size(), circuit_.message_size());
       if (as_thesis_) {
         coins.fill(numbers[i], 1 + circuit_.inputs(), message);
-        write_labels(function_.features(messages[i], room), message, instances[i].delta, labels_of_x[i]);
+        write_labels(function_.features(messages[i], scratch), message, instances[i].delta, labels_of_x[i]);
       } else {
-        write_private_words(messages[i], room, message);
+        write_private_words(messages[i], scratch, message);
       }
     }
     garble::garble({Aes128(backend_, nonce), keying_}, circuit_, {instances.data(), numbers.size()}, body);
@@ -58,8 +58,8 @@ class Garbled final : public Encoding {
     const u64 stride = as_thesis_ ? stride_ : circuit_.tape_size();
     const auto wires = std::make_unique_for_overwrite<Block[]>(numbers.size() * stride);
     open(wires.get(), stride);
-    const auto labels_of_x = as_thesis_ ? body.take(16 * circuit_.message_size()) : Reader::Places{};
-    std::array<garble::Instance, most_in_batch> instances{};
+    const auto labels_of_x = as_thesis_ ? body.take(16 * circuit_.message_size()) : Reader::Pointers{};
+    std::array<garble::Instance, max_batch_size> instances{};
     for (u64 i = 0; i < numbers.size(); ++i) {
       Block* tape = wires.get() + i * stride;
       Block* message = as_thesis_ ? tape + circuit_.tape_size() : nullptr;
@@ -81,12 +81,12 @@ class Garbled final : public Encoding {
       }
   }
 
-  void write_private_words(View x, Vector& room, std::span<Block> words) const {
-    if (function_.over_field()) function_.weights(x, room);
+  void write_private_words(View x, Vector& scratch, std::span<Block> words) const {
+    if (function_.over_field()) function_.weights(x, scratch);
     for (u64 w = 0; w < words.size(); ++w) {
       u64 word = 0;
       if (function_.over_field())
-        word = room[w];
+        word = scratch[w];
       else
         for (u64 j = 64 * w; j < std::min(64 * w + 64, x.size()); ++j) word |= x[j] << (j % 64);
       words[w] = {word, word};

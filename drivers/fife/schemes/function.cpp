@@ -13,7 +13,7 @@ namespace {
 /// C(length + degree, degree), or some number above the limit.
 u64 monomial_count(u64 length, u64 degree) {
   u64 count = 1;
-  for (u64 d = 1; d <= degree && count <= Function::most_monomials; ++d) count = count * (length + d) / d;
+  for (u64 d = 1; d <= degree && count <= Function::max_monomials; ++d) count = count * (length + d) / d;
   return count;
 }
 
@@ -34,20 +34,20 @@ void require_vector(const char* name, View entries, u64 expected, u64 bound) {
 }  // namespace
 
 void Function::validate() const {
-  require(masks <= (over_field() ? most_masks : 0), "this circuit cannot have ", masks, " masks");
+  require(masks <= (over_field() ? max_masks : 0), "this circuit cannot have ", masks, " masks");
   if (kind == Kind::bristol) {
     require(circuit != nullptr, "circuit=bristol needs the circuit's file");
     return;
   }
-  require(length >= 1 && length <= most_length, "length must be from 1 to ", most_length, ", not ", length);
+  require(length >= 1 && length <= max_length, "length must be from 1 to ", max_length, ", not ", length);
   if (!over_field()) return;
-  require(modulus >= 2 && modulus <= most_modulus, "modulus must be from 2 to 2^62, not ", modulus);
+  require(modulus >= 2 && modulus <= max_modulus, "modulus must be from 2 to 2^62, not ", modulus);
   if (n_is_prime(modulus) == 0)
     throw BadInput(concat("modulus ", modulus, " is composite; the next prime is ", n_nextprime(modulus, 1)));
   if (kind != Kind::polynomial) return;
-  require(degree >= 1 && degree <= most_degree, "the degree must be from 1 to ", most_degree, ", not ", degree);
-  require(y_size() <= most_monomials, "a polynomial of degree ", degree, " in ", length, " variables has more than ",
-          most_monomials, " monomials; lower D or length");
+  require(degree >= 1 && degree <= max_degree, "the degree must be from 1 to ", max_degree, ", not ", degree);
+  require(y_size() <= max_monomials, "a polynomial of degree ", degree, " in ", length, " variables has more than ",
+          max_monomials, " monomials; lower D or length");
 }
 
 u64 Function::x_size() const { return kind == Kind::bristol ? circuit->input_widths()[0] : length; }
@@ -76,25 +76,26 @@ std::vector<u8> Function::describe(View y) const {
   return bits;
 }
 
-View Function::features(View x, Vector& room) const {
+View Function::features(View x, Vector& scratch) const {
   if (kind != Kind::polynomial) return x;
   nmod_t field;
   nmod_init(&field, modulus);
-  room.assign(1, 1);
+  scratch.assign(1, 1);
   // from[i]: where the last degree's monomials without x_1 ... x_i begin.
   std::vector<u64> from(length, 0);
   for (u64 d = 1; d <= degree; ++d) {
-    const u64 end = room.size();
+    const u64 end = scratch.size();
     for (u64 i = 0; i < length; ++i)
-      for (u64 m = std::exchange(from[i], room.size()); m < end; ++m) room.push_back(nmod_mul(x[i], room[m], field));
+      for (u64 m = std::exchange(from[i], scratch.size()); m < end; ++m)
+        scratch.push_back(nmod_mul(x[i], scratch[m], field));
   }
-  room.insert(room.end(), x.begin() + static_cast<std::ptrdiff_t>(length), x.end());
-  return room;
+  scratch.insert(scratch.end(), x.begin() + static_cast<std::ptrdiff_t>(length), x.end());
+  return scratch;
 }
 
 void Function::weights(View x, Vector& out) const {
-  Vector room;
-  const View factors = features(x, room);
+  Vector scratch;
+  const View factors = features(x, scratch);
   const u64 entries = factors.size() - masks;
   const u32 bits = entry_bits();
   const u64 p = modulus;
@@ -113,8 +114,8 @@ Vector Function::evaluate(View x, View y) const {
   }
   if (kind == Kind::hamming)
     return {std::inner_product(x.begin(), x.end(), y.begin(), u64{0}, std::plus{}, std::bit_xor{})};
-  Vector room;
-  const View factors = features(x, room);
+  Vector scratch;
+  const View factors = features(x, scratch);
   u64 sum = 0;
   for (u64 i = 0; i < y.size(); ++i) sum = static_cast<u64>((sum + u128{factors[i]} * y[i]) % entry_bound());
   return {sum};

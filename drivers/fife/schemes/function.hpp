@@ -24,11 +24,11 @@ struct Function {
   enum class Kind : u8 { inner_product, parity, hamming, polynomial, bristol };
   static constexpr std::array<std::string_view, 5> kind_names{"inner-product", "parity", "hamming", "polynomial",
                                                               "bristol"};
-  static constexpr u64 most_length = u64{1} << 24;
-  static constexpr u64 most_modulus = u64{1} << 62;
-  static constexpr u64 most_monomials = 100000;
-  static constexpr u64 most_degree = 64;
-  static constexpr u64 most_masks = 100000;
+  static constexpr u64 max_length = u64{1} << 24;
+  static constexpr u64 max_modulus = u64{1} << 62;
+  static constexpr u64 max_monomials = 100000;
+  static constexpr u64 max_degree = 64;
+  static constexpr u64 max_masks = 100000;
 
   Kind kind = Kind::inner_product;
   u64 length = 0;   ///< of x; unused for bristol
@@ -58,8 +58,8 @@ struct Function {
   /// y, masks included, as packed bits: each entry's lowest bit first.
   std::vector<u8> describe(View y) const;
   /// What the entries of y multiply, masks included: x itself, or for a polynomial its monomials,
-  /// by degree and then lexicographically (1, x1, x2, x1^2, x1 x2, x2^2, ...), kept in `room`.
-  View features(View x, Vector& room) const;
+  /// by degree and then lexicographically (1, x1, x2, x1^2, x1 x2, x2^2, ...), kept in `scratch`.
+  View features(View x, Vector& scratch) const;
   /// Over a field f(x, y) is the sum of these where y has a bit set: 2^j times each feature, then the masks.
   void weights(View x, Vector& out) const;
 

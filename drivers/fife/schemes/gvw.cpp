@@ -34,13 +34,13 @@ class Gvw final : public Scheme {
     function.require_x(x, false);
     Sharing mu(x, parameters().t, function.modulus, coins.derive("mu"));
     Sharing zeta(Vector(function.masks), parameters().t * parameters().D, function.modulus, coins.derive("zeta"));
-    return [mu = std::move(mu), zeta = std::move(zeta)](View numbers, Vector& room, std::span<View> messages) {
+    return [mu = std::move(mu), zeta = std::move(zeta)](View numbers, Vector& scratch, std::span<View> messages) {
       const u64 stride = mu.size() + zeta.size();
       const Vector points = points_of(numbers);
-      room.resize(points.size() * stride);
-      mu.shares_at(points, room.data(), stride);
-      zeta.shares_at(points, room.data() + mu.size(), stride);
-      for (u64 i = 0; i < points.size(); ++i) messages[i] = View(room).subspan(i * stride, stride);
+      scratch.resize(points.size() * stride);
+      mu.shares_at(points, scratch.data(), stride);
+      zeta.shares_at(points, scratch.data() + mu.size(), stride);
+      for (u64 i = 0; i < points.size(); ++i) messages[i] = View(scratch).subspan(i * stride, stride);
     };
   }
 

@@ -83,14 +83,14 @@ garble::Circuit lean_circuit(const Function& function) {
   const bool over_field = function.over_field();
   const bool is_hamming = function.kind == Function::Kind::hamming;
   const auto width = [&](u128 bound) { return function.kind == Function::Kind::parity ? 1 : width_of(bound); };
-  const u64 largest_term = function.entry_bound() - 1;
+  const u64 max_term = function.entry_bound() - 1;
 
   SumTree tree(Builder::Style::lean, function.key_bits());
   const auto add_leaves = [&](u64 copies, u32 terms) {
-    const u128 bound = u128{terms} * largest_term;
+    const u128 bound = u128{terms} * max_term;
     tree.add_leaves(copies, terms, over_field ? terms : 1, bound, [&](Builder& builder) {
       return add_columns(builder, terms, width(bound), [&](u64 j, u32 column) {
-        if (column >= width_of(largest_term)) return Wire::zero;
+        if (column >= width_of(max_term)) return Wire::zero;
         const Wire private_bit = builder.message_bit(over_field ? 64 * j + column : j);
         const Wire key_bit = builder.input(j);
         return is_hamming ? builder.exclusive_or(key_bit, private_bit) : builder.conjunction(key_bit, private_bit);

@@ -38,11 +38,11 @@ void OneKey::in_chunks(u64 instances, const Take& take, const Work& work) const 
   const u64 piece = window_bytes / bytes_per_bit / grain * grain;
   for (u64 first = 0; first < key_bits_; first += piece) {
     const u64 count = std::min(piece, key_bits_ - first);
-    const auto places = take(count);
+    const auto pointers = take(count);
     const u64 chunks = ceil_div(count, grain);
     parallel_for(instances * chunks, [&](u64 task) {
       const u64 offset = task % chunks * grain;
-      work(places, Chunk{task / chunks, first + offset, offset, std::min(grain, count - offset)});
+      work(pointers, Chunk{task / chunks, first + offset, offset, std::min(grain, count - offset)});
     });
   }
 }
@@ -100,7 +100,7 @@ void OneKey::encrypt(View numbers, std::span<const View> messages, const Prg& co
         numbers.size(),
         [&](u64 bits) { return std::pair(public_key.take(bits * size), ciphertext.take(sealed_bytes(bits))); },
         [&](const auto& at, const Chunk& chunk) {
-          Block labels[4 * Cipher::largest_grain];
+          Block labels[4 * Cipher::max_grain];
           label_pairs(chunk.i, chunk.first, {labels, 2 * chunk.count});
           if (singleton_)
             for (u64 k = 4 * chunk.count; k-- > 0;) labels[k] = labels[k / 2];
@@ -126,7 +126,7 @@ void OneKey::decrypt(View numbers, const u8* y, Block nonce, Reader& function_ke
         numbers.size(),
         [&](u64 bits) { return std::pair(function_key.take(bits * size), ciphertext.take(sealed_bytes(bits))); },
         [&](const auto& at, const Chunk& chunk) {
-          u32 positions[Cipher::largest_grain];
+          u32 positions[Cipher::max_grain];
           const u8* own_choices = choices.data() + chunk.i * choice_bytes();
           for (u64 k = 0; k < chunk.count; ++k)
             positions[k] = k * keys_per_bit() + key_of(chunk.first + k, y, own_choices);

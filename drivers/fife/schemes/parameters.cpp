@@ -16,12 +16,13 @@ constexpr u64 rekey_flag = 2;
 
 void Parameters::validate() const {
   function.validate();
-  const u64 most = scheme == Kind::ss ? 1 : most_instances;
-  require(instances >= 1 && instances <= most, "the number of instances must be from 1 to ", most, ", not ", instances);
+  const u64 maximum = scheme == Kind::ss ? 1 : max_instances;
+  require(instances >= 1 && instances <= maximum, "the number of instances must be from 1 to ", maximum, ", not ",
+          instances);
   if (scheme != Kind::gvw) return;
   require(function.over_field(), "GVW computes over a field, so it needs an inner product or a polynomial");
-  require(t >= 1 && t <= most_threshold, "t must be from 1 to ", most_threshold, ", not ", t);
-  require(D >= 1 && D <= Function::most_degree, "D must be from 1 to ", Function::most_degree, ", not ", D);
+  require(t >= 1 && t <= max_threshold, "t must be from 1 to ", max_threshold, ", not ", t);
+  require(D >= 1 && D <= Function::max_degree, "D must be from 1 to ", Function::max_degree, ", not ", D);
   require_instances(D, instances, t);
   if (function.modulus <= instances)
     throw BadInput(concat("modulus ", function.modulus, " has too few points for N=", instances,

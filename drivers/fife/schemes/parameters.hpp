@@ -9,8 +9,8 @@ namespace cryptosweep::fife {
 /// Everything public about one of the three schemes. Every key carries it.
 struct Parameters {
   enum class Kind : u8 { ss, stateful, gvw };
-  static constexpr u64 most_instances = 100'000'000;
-  static constexpr u64 most_threshold = 512;
+  static constexpr u64 max_instances = 100'000'000;
+  static constexpr u64 max_threshold = 512;
 
   Kind scheme = Kind::ss;
   Function function;  ///< function.masks is GVW's S

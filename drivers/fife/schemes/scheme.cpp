@@ -98,9 +98,9 @@ void Scheme::encrypt(Storage& public_key, View x, const Prg& coins, Storage& cip
       .write(ciphertext);
   for_each_batch(held_, {source}, {{ciphertext, one_key_.ciphertext_bytes()}}, [&](RecordBatch& batch) {
     const Vector numbers = numbers_of(batch);
-    Vector room;
-    std::array<View, most_in_batch> messages;
-    dealer(numbers, room, messages);
+    Vector scratch;
+    std::array<View, max_batch_size> messages;
+    dealer(numbers, scratch, messages);
     one_key_.encrypt(numbers, messages, label_coins, nonce, batch.in[0], batch.out[0]);
   });
 }

@@ -54,8 +54,8 @@ class Scheme {
     Vector instances;  ///< ascending
     Vector y;          ///< with the masks' bits
   };
-  /// Points messages[i] at what instance numbers[i] encrypts, which may live in `room`. Thread-safe.
-  using Dealer = std::function<void(View numbers, Vector& room, std::span<View> messages)>;
+  /// Points messages[i] at what instance numbers[i] encrypts, which may live in `scratch`. Thread-safe.
+  using Dealer = std::function<void(View numbers, Vector& scratch, std::span<View> messages)>;
 
   virtual KeyPlan plan_key(Storage& secret_key, View y, const Prg& coins) const;
   virtual Dealer deal(View x, const Prg& coins) const;

@@ -9,12 +9,12 @@
 namespace cryptosweep::fife {
 namespace {
 
-struct Landscape {
+struct SearchSpace {
   const char* universe_name;
   const char* size_name;
-  u64 least_universe;
-  u64 most_universe;
-  u64 most_size;
+  u64 min_universe;
+  u64 max_universe;
+  u64 max_size;
   std::function<double(u64 universe, u64 size)> bits;
   std::function<u64(u64 universe)> largest_size;
   double size_per_element;  ///< about where the best size lies
@@ -22,13 +22,13 @@ struct Landscape {
 };
 
 /// Climbs from `start`, which should be near the top, to the top or to `enough` bits.
-SetChoice climb(const Landscape& land, u64 universe, double start, double enough = HUGE_VAL) {
-  const u64 largest = std::min(land.most_size, land.largest_size(universe));
+SetChoice climb(const SearchSpace& space, u64 universe, double start, double enough = HUGE_VAL) {
+  const u64 largest = std::min(space.max_size, space.largest_size(universe));
   const u64 size = std::clamp<u64>(std::llround(start), 1, largest);
-  SetChoice best{universe, size, land.bits(universe, size)};
+  SetChoice best{universe, size, space.bits(universe, size)};
   for (const u64 step : {~u64{0}, u64{1}}) {
     for (u64 next = size + step; next >= 1 && next <= largest && best.bits < enough; next += step) {
-      const double bits = land.bits(universe, next);
+      const double bits = space.bits(universe, next);
       if (bits <= best.bits) break;
       best = {universe, next, bits};
     }
@@ -38,64 +38,66 @@ SetChoice climb(const Landscape& land, u64 universe, double start, double enough
 }
 
 /// Where the climb to the best size starts. Throws BadInput past the limits.
-double start_for(const Landscape& land, u64 universe) {
-  require(universe >= land.least_universe, land.universe_name, "=", universe, " is too small: the least is ",
-          land.least_universe);
-  const double start = land.size_per_element * static_cast<double>(universe);
-  require(start < 0.9 * static_cast<double>(land.most_size), "the best ", land.size_name, " for ", land.universe_name,
-          "=", universe, " is near or past the limit of ", land.most_size, "; give ", land.size_name);
+double start_for(const SearchSpace& space, u64 universe) {
+  require(universe >= space.min_universe, space.universe_name, "=", universe, " is too small: the least is ",
+          space.min_universe);
+  const double start = space.size_per_element * static_cast<double>(universe);
+  require(start < 0.9 * static_cast<double>(space.max_size), "the best ", space.size_name, " for ", space.universe_name,
+          "=", universe, " is near or past the limit of ", space.max_size, "; give ", space.size_name);
   return start;
 }
 
-SetChoice best_size(const Landscape& land, u64 universe) { return climb(land, universe, start_for(land, universe)); }
-
-void require_reached(const Landscape& land, double target, bool is_reached) {
-  require(is_reached, target, " bits for each coalition need more than ", land.universe_name, "=", land.most_universe);
+SetChoice best_size(const SearchSpace& space, u64 universe) {
+  return climb(space, universe, start_for(space, universe));
 }
 
-SetChoice least_universe(const Landscape& land, double target) {
+void require_reached(const SearchSpace& space, double target, bool is_reached) {
+  require(is_reached, target, " bits for each coalition need more than ", space.universe_name, "=", space.max_universe);
+}
+
+SetChoice min_universe(const SearchSpace& space, double target) {
   // Security is nearly proportional to the universe, so secant steps close the bracket in a few tries.
-  SetChoice failing{land.least_universe - 1, 0, 0};
-  SetChoice enough{land.most_universe + 1, 0, 0};
+  SetChoice failing{space.min_universe - 1, 0, 0};
+  SetChoice enough{space.max_universe + 1, 0, 0};
   SetChoice previous{0, 0, 0};
-  double size_per_element = land.size_per_element;
-  double guess = land.size_per_bit * target / size_per_element;
+  double size_per_element = space.size_per_element;
+  double guess = space.size_per_bit * target / size_per_element;
   while (enough.universe - failing.universe > 1) {
     const auto universe = static_cast<u64>(std::clamp(std::ceil(guess), static_cast<double>(failing.universe + 1),
                                                       static_cast<double>(enough.universe - 1)));
     const auto elements = static_cast<double>(universe);
-    const SetChoice tried = climb(land, universe, size_per_element * elements);
+    const SetChoice tried = climb(space, universe, size_per_element * elements);
     (tried.bits >= target ? enough : failing) = tried;
     size_per_element = static_cast<double>(tried.size) / elements;
     const double slope = (tried.bits - previous.bits) / (elements - static_cast<double>(previous.universe));
     guess = slope > 0 ? std::clamp(elements + (target - tried.bits) / slope, elements / 2, 2 * elements) : 2 * elements;
     previous = tried;
   }
-  require_reached(land, target, enough.universe <= land.most_universe);
+  require_reached(space, target, enough.universe <= space.max_universe);
   return enough;
 }
 
-Landscape intersections(Estimator estimator, u64 q, u64 D) {
+SearchSpace intersections(Estimator estimator, u64 q, u64 D) {
   // Were the overlaps Poisson with mean C(q,2) (tD)^2 / N, the best t would be about five times that mean.
   const auto pairs = static_cast<double>(q * (q - 1) * D * D) / 2;
   return {"N",
           "t",
           D + 1,
-          Parameters::most_instances,
-          Parameters::most_threshold,
+          Parameters::max_instances,
+          Parameters::max_threshold,
           [=](u64 N, u64 t) { return intersection_bits(estimator, q, D, N, t); },
           [=](u64 N) { return (N - 1) / D; },
           0.205 / pairs,
           0.84};
 }
 
-Landscape covers(Estimator estimator, u64 q) {
+SearchSpace covers(Estimator estimator, u64 q) {
   // As in a Bloom filter, it is best that the other sets fill half the universe.
   return {"S",
           "v",
           1,
-          Function::most_masks,
-          most_mask_subset,
+          Function::max_masks,
+          max_mask_subset,
           [=](u64 S, u64 v) { return cover_bits(estimator, q, S, v); },
           [](u64 S) { return S; },
           1 - std::exp2(-1 / static_cast<double>(q - 1)),
@@ -116,26 +118,26 @@ SetChoice best_threshold(Estimator estimator, u64 q, u64 D, u64 N) {
 }
 SetChoice best_subset_size(Estimator estimator, u64 q, u64 S) { return best_size(covers(estimator, q), S); }
 
-SetChoice least_instances(Estimator estimator, u64 q, u64 D, double bits) {
-  return least_universe(intersections(estimator, q, D), bits);
+SetChoice find_min_instances(Estimator estimator, u64 q, u64 D, double bits) {
+  return min_universe(intersections(estimator, q, D), bits);
 }
-SetChoice least_masks(Estimator estimator, u64 q, double bits) { return least_universe(covers(estimator, q), bits); }
+SetChoice find_min_masks(Estimator estimator, u64 q, double bits) { return min_universe(covers(estimator, q), bits); }
 
-void vet_best_threshold(u64 q, u64 D, u64 N) { start_for(intersections(Estimator::exact, q, D), N); }
-void vet_best_subset_size(u64 q, u64 S) { start_for(covers(Estimator::exact, q), S); }
+void validate_best_threshold(u64 q, u64 D, u64 N) { start_for(intersections(Estimator::exact, q, D), N); }
+void validate_best_subset_size(u64 q, u64 S) { start_for(covers(Estimator::exact, q), S); }
 
-void vet_least_instances(Estimator estimator, u64 q, u64 D, double bits) {
+void validate_min_instances(Estimator estimator, u64 q, u64 D, double bits) {
   // Any t that reaches the target in the largest universe will do, and that is usually the first one tried.
-  const Landscape land = intersections(estimator, q, D);
+  const SearchSpace space = intersections(estimator, q, D);
   const double start =
-      std::min(land.size_per_bit * bits, land.size_per_element * static_cast<double>(land.most_universe));
-  require_reached(land, bits, climb(land, land.most_universe, start, bits).bits >= bits);
+      std::min(space.size_per_bit * bits, space.size_per_element * static_cast<double>(space.max_universe));
+  require_reached(space, bits, climb(space, space.max_universe, start, bits).bits >= bits);
 }
 
-InstanceGuess guess_least_instances(u64 q, u64 D, double bits) {
-  const Landscape land = intersections(Estimator::exact, q, D);
-  const double t = std::clamp(land.size_per_bit * bits, 1.0, static_cast<double>(land.most_size));
-  const double N = std::min(t / land.size_per_element, static_cast<double>(land.most_universe));
+InstanceGuess guess_min_instances(u64 q, u64 D, double bits) {
+  const SearchSpace space = intersections(Estimator::exact, q, D);
+  const double t = std::clamp(space.size_per_bit * bits, 1.0, static_cast<double>(space.max_size));
+  const double N = std::min(t / space.size_per_element, static_cast<double>(space.max_universe));
   return {{static_cast<u64>(N), static_cast<u64>(t), bits}, 1e-7 * std::pow(q - 2, 1.5) * t * t * t};
 }
 

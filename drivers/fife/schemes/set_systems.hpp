@@ -7,11 +7,11 @@
 
 namespace cryptosweep::fife {
 
-inline constexpr u64 most_colluding_keys = 32;
-inline constexpr u64 most_issued_keys = u64{1} << 32;
+inline constexpr u64 max_colluding_keys = 32;
+inline constexpr u64 max_issued_keys = u64{1} << 32;
 inline constexpr u64 default_security = 40;
-inline constexpr u64 most_security_bits = 256;
-inline constexpr u64 most_mask_subset = 512;
+inline constexpr u64 max_security_bits = 256;
+inline constexpr u64 max_mask_subset = 512;
 
 inline void require_instances(u64 D, u64 N, u64 t) {
   require(t * D + 1 <= N, "N=", N, " is too small: a key opens tD+1 = ", t * D + 1, " instances");
@@ -48,22 +48,22 @@ double coalition_bits(u64 q, u64 issued);
 SetChoice best_threshold(Estimator estimator, u64 q, u64 D, u64 N);
 SetChoice best_subset_size(Estimator estimator, u64 q, u64 S);
 /// The least N, or S, that reaches `bits`, with its best t or v. Throws BadInput past the scheme's limits.
-SetChoice least_instances(Estimator estimator, u64 q, u64 D, double bits);
-SetChoice least_masks(Estimator estimator, u64 q, double bits);
+SetChoice find_min_instances(Estimator estimator, u64 q, u64 D, double bits);
+SetChoice find_min_masks(Estimator estimator, u64 q, double bits);
 
 /// Each throws just what the search of its name would, without the search.
-/// least_masks needs none: the most masks reach most_security_bits among most_issued_keys.
-void vet_best_threshold(u64 q, u64 D, u64 N);
-void vet_best_subset_size(u64 q, u64 S);
-void vet_least_instances(Estimator estimator, u64 q, u64 D, double bits);
+/// find_min_masks needs none: the most masks reach max_security_bits among max_issued_keys.
+void validate_best_threshold(u64 q, u64 D, u64 N);
+void validate_best_subset_size(u64 q, u64 S);
+void validate_min_instances(Estimator estimator, u64 q, u64 D, double bits);
 
 struct InstanceGuess {
   SetChoice choice;
   double search_seconds;
 };
 
-/// About what least_instances finds by the exact chance, and how long it takes. For estimates only:
+/// About what find_min_instances finds by the exact chance, and how long it takes. For estimates only:
 /// N is up to a few times too large for small q and D, where the search is quick anyway.
-InstanceGuess guess_least_instances(u64 q, u64 D, double bits);
+InstanceGuess guess_min_instances(u64 q, u64 D, double bits);
 
 }  // namespace cryptosweep::fife

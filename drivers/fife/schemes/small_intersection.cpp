@@ -24,8 +24,8 @@ struct Hypergeometric {
   u64 marked;
   u64 drawn;
 
-  u64 least() const { return marked + drawn > total ? marked + drawn - total : 0; }
-  u64 most() const { return std::min(marked, drawn); }
+  u64 min_hits() const { return marked + drawn > total ? marked + drawn - total : 0; }
+  u64 max_hits() const { return std::min(marked, drawn); }
   Real chance(u64 hits) const {
     return std::exp(log_binomial(marked, hits) + log_binomial(total - marked, drawn - hits) -
                     log_binomial(total, drawn));
@@ -37,9 +37,9 @@ struct Hypergeometric {
   }
   /// tails[a] is the chance of at least a hits, for a up to `last`.
   Reals tails(u64 last) const {
-    Reals tails(std::max(last, most()) + 1);
-    Real term = chance(least());
-    for (u64 hits = least(); hits <= most(); term *= ratio(hits++)) tails[hits] = term;
+    Reals tails(std::max(last, max_hits()) + 1);
+    Real term = chance(min_hits());
+    for (u64 hits = min_hits(); hits <= max_hits(); term *= ratio(hits++)) tails[hits] = term;
     std::partial_sum(tails.rbegin(), tails.rend(), tails.rbegin());
     tails.resize(last + 1);
     return tails;
@@ -54,7 +54,7 @@ using Chances = std::vector<Reals>;
 void spread(const Hypergeometric& hits, Real first, Real weight, u64 extra, Reals& row) {
   Real term = first;
   Real seen = 0;
-  for (u64 j = hits.least(); j <= hits.most() && term >= negligible * seen; term *= hits.ratio(j++)) {
+  for (u64 j = hits.min_hits(); j <= hits.max_hits() && term >= negligible * seen; term *= hits.ratio(j++)) {
     if (row.size() <= extra + j) row.resize(extra + j + 1);
     row[extra + j] += weight * term;
     seen += term;
@@ -75,17 +75,18 @@ Real add_set(Chances& chances, u64 sets, u64 N, u64 k, bool is_last, Real failed
       if (state <= negligible * seen) continue;
       seen += state;
       const Hypergeometric once{N, sets * k - 2 * m - e, k};
-      Real term = state * once.chance(once.least());
+      Real term = state * once.chance(once.min_hits());
       Real failing_here = 0;
       Real none = 0;  // the chance that the rest of the set misses all m
-      for (u64 i = once.least(); i <= once.most() && term >= negligible * failing_here; term *= once.ratio(i++)) {
+      for (u64 i = once.min_hits(); i <= once.max_hits() && term >= negligible * failing_here;
+           term *= once.ratio(i++)) {
         if (m + i > t) failing_here += term;
         if (m + i > t || is_last) continue;
         const Hypergeometric again{N - once.marked, m, k - i};
         const u64 rest = again.total - again.drawn;
         none = none > 0 ? none * rest / (rest - m) : 0;
-        const Real first = none > 0 ? none : again.chance(again.least());
-        if (again.least() == 0) none = first;
+        const Real first = none > 0 ? none : again.chance(again.min_hits());
+        if (again.min_hits() == 0) none = first;
         spread(again, first, term, e, next[m + i]);
       }
       failing += failing_here;

@@ -44,9 +44,9 @@ const Registration basic_ore({
     .summary = "Lewi and Wu's order-revealing encryption, whose ciphertext has a bit for each value of the domain",
     .security_note = "Secret-key, in the random oracle model. It reveals only the order. It has at most lambda/2 bits, "
                      "and so is a toy at every lambda that it takes.",
-    .parameters = {integer("domain", 1'000'000, 2, BasicOre::most_domain,
+    .parameters = {integer("domain", 1'000'000, 2, BasicOre::max_domain,
                            "values are below this; program-sizes has larger ones"),
-                   integer("lambda", 80, MapChoice::least_lambda, 128, "bits of a slot's key and of a nonce"),
+                   integer("lambda", 80, MapChoice::min_lambda, 128, "bits of a slot's key and of a nonce"),
                    numbers_parameter("x", "an input; drawn unless given"), numbers_parameter("y", "the other")},
     .metrics = {{"setup", "s", "drawing the permutation"},
                 {"encrypt", "s", "a ciphertext's left and right part"},

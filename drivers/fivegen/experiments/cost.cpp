@@ -9,7 +9,7 @@ namespace cryptosweep::fivegen {
 namespace {
 
 /// Seconds on one thread, and bytes.
-struct Prices {
+struct UnitCosts {
   double setup = 0;
   double index = 1e-7;
   double encoding = 0;
@@ -22,12 +22,12 @@ struct Prices {
   double plaintext_product = 5e-8;
 };
 
-Prices clt_prices(const CltParameters& sizes, bool is_portable, bool is_flat) {
+UnitCosts clt_unit_costs(const CltParameters& sizes, bool is_portable, bool is_flat) {
   const auto bits = static_cast<double>(sizes.encoding_bits());
   const double transform = bits * std::log2(bits) * (is_portable ? 1.6e-10 : 3.5e-11);
   const double depth = std::log2(static_cast<double>(sizes.n)) + 1;
   const double cofactors = static_cast<double>(sizes.n) * bits / 8;
-  const bool stores = is_flat && cofactors <= product::FlatCrt::most_stored_bytes;
+  const bool stores = is_flat && cofactors <= product::FlatCrt::max_stored_bytes;
   return {.setup = bits * (is_portable ? 4e-6 : 1.2e-6) + 8 * depth * transform,
           .index = bits * (is_portable ? 1e-9 : 1.5e-10),
           .encoding = depth * transform,
@@ -38,7 +38,7 @@ Prices clt_prices(const CltParameters& sizes, bool is_portable, bool is_flat) {
           .for_each_in_row = 1.6 * bits};
 }
 
-Prices gghlite_prices(const GghParameters& sizes, bool is_portable) {
+UnitCosts gghlite_unit_costs(const GghParameters& sizes, bool is_portable) {
   const auto n = static_cast<double>(sizes.n);
   const double residues = sizes.encoding_bits() / GghParameters::prime_bits;
   const double second = is_portable ? 8e-9 : 1e-9;
@@ -55,14 +55,15 @@ Prices gghlite_prices(const GghParameters& sizes, bool is_portable) {
 
 }  // namespace
 
-Estimate estimate_of(const Params& params, const MapChoice& map, const Demand& demand, const Work& work) {
-  require_feasible(map, demand);
+Estimate estimate_of(const Params& params, const MapChoice& map, const Requirements& requirements,
+                     const Workload& work) {
+  require_feasible(map, requirements);
   const bool is_portable = params.text("backend") == "portable";
-  const double bytes = encoding_bytes_of(map, demand) * 1.01;
-  const Prices price = map.kind == MapKind::clt
-                           ? clt_prices(CltParameters(map, demand), is_portable, work.flat_encodings > 0)
-                       : map.kind == MapKind::gghlite ? gghlite_prices(GghParameters(map, demand.kappa), is_portable)
-                                                      : Prices{.encoding = 2e-9 * bytes, .product = 2e-9 * bytes};
+  const double bytes = encoding_bytes_of(map, requirements) * 1.01;
+  const UnitCosts price =
+      map.kind == MapKind::clt ? clt_unit_costs(CltParameters(map, requirements), is_portable, work.flat_encodings > 0)
+      : map.kind == MapKind::gghlite ? gghlite_unit_costs(GghParameters(map, requirements.kappa), is_portable)
+                                     : UnitCosts{.encoding = 2e-9 * bytes, .product = 2e-9 * bytes};
   const auto threads = static_cast<double>(params.integer("threads"));
   const auto ranks = static_cast<double>(params.integer("ranks"));
   const auto repeats = static_cast<double>(params.integer("repeats"));
@@ -78,7 +79,7 @@ Estimate estimate_of(const Params& params, const MapChoice& map, const Demand& d
   }
   // Kilian's matrices are kept with their adjugates, and each takes about a dozen like it to make.
   const double plaintexts = 2 * squares + 12 * threads * widest * widest;
-  const double repeated = repeats * (price.setup + static_cast<double>(demand.top.size()) * price.index +
+  const double repeated = repeats * (price.setup + static_cast<double>(requirements.top.size()) * price.index +
                                      (5 * cubes + 300 * squares) * price.plaintext_product) +
                           work.products * price.product;
   const double shared = work.indices * price.index +

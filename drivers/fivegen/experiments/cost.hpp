@@ -6,7 +6,7 @@
 namespace cryptosweep::fivegen {
 
 /// What a whole point does, all repeats together.
-struct Work {
+struct Workload {
   double indices = 0;    ///< in the levels that are prepared
   double encodings = 0;  ///< that are made
   double products = 0;
@@ -17,6 +17,7 @@ struct Work {
 };
 
 /// It also vets the map. The constants are those of a 2.6 GHz core, with room to spare.
-Estimate estimate_of(const Params& params, const MapChoice& map, const Demand& demand, const Work& work);
+Estimate estimate_of(const Params& params, const MapChoice& map, const Requirements& requirements,
+                     const Workload& work);
 
 }  // namespace cryptosweep::fivegen

@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "drivers/fivegen/schemes/functions.hpp"
-#include "kernels/ring/twins.hpp"
+#include "kernels/ring/cpu_kernels.hpp"
 
 namespace cryptosweep::fivegen {
 
@@ -12,12 +12,12 @@ using namespace harness;
 
 std::vector<Parameter> map_parameters(std::span<const std::string_view> maps) {
   return {choice("mmap", maps, "the multilinear map"),
-          integer("lambda", 40, MapChoice::least_lambda, MapChoice::most_lambda,
+          integer("lambda", 40, MapChoice::min_lambda, MapChoice::max_lambda,
                   "the security parameter of the estimates of 2016, and no claim of security")};
 }
 
-Parameter base_parameter(std::optional<i64> fallback, std::string help) {
-  return integer("base", fallback, 2, most_base, std::move(help));
+Parameter base_parameter(std::optional<i64> default_value, std::string help) {
+  return integer("base", default_value, 2, max_base, std::move(help));
 }
 
 Parameter numbers_parameter(std::string name, std::string help) { return {std::move(name), "vector", std::move(help)}; }
@@ -51,20 +51,20 @@ Experiment on_maps(Experiment experiment) {
   experiment.metrics.push_back({"public_key", "B", "its stored size"});
   experiment.uses_threads = true;
   experiment.backends = {Backend::portable, Backend::avx2, Backend::avx512};
-  experiment.backend_runs_here = ring::cpu_runs;
+  experiment.backend_runs_here = ring::cpu_supports;
   return experiment;
 }
 
-void describe_map(Run& run, const MapChoice& map, const Demand& demand, Use use) {
+void describe_map(Run& run, const MapChoice& map, const Requirements& requirements, MapUse use) {
   run.security(label_of(map, use));
-  run.derived("kappa", demand.kappa);
-  run.derived("indices", demand.top.size());
+  run.derived("kappa", requirements.kappa);
+  run.derived("indices", requirements.top.size());
   if (map.kind == MapKind::clt) {
-    const CltParameters sizes(map, demand);
+    const CltParameters sizes(map, requirements);
     run.derived("n", sizes.n);
     run.derived("eta", sizes.eta);
   } else if (map.kind == MapKind::gghlite) {
-    const GghParameters sizes(map, demand.kappa);
+    const GghParameters sizes(map, requirements.kappa);
     run.derived("n", sizes.n);
     run.derived("modulus_bits", sizes.primes().size() * GghParameters::prime_bits);
   } else {
@@ -72,7 +72,7 @@ void describe_map(Run& run, const MapChoice& map, const Demand& demand, Use use)
   }
 }
 
-std::unique_ptr<PublicKey> published(Run& run, const SecretKey& key) {
+std::unique_ptr<PublicKey> publish_key(Run& run, const SecretKey& key) {
   const auto stored = run.storage();
   key.store_public_key(*stored);
   run.measure("public_key", *stored);

@@ -17,7 +17,7 @@ using harness::Run;
 
 /// mmap, from the first `maps` of map_names, and lambda.
 std::vector<Parameter> map_parameters(std::span<const std::string_view> maps = map_names);
-Parameter base_parameter(std::optional<i64> fallback, std::string help);
+Parameter base_parameter(std::optional<i64> default_value, std::string help);
 Parameter numbers_parameter(std::string name, std::string help);
 MapChoice map_of(const Params& params);
 bigint::Integers numbers_of(const Params& params, const std::string& name);
@@ -30,9 +30,9 @@ Integer number_or_drawn(const Params& params, const std::string& name, const Int
 Experiment on_maps(Experiment experiment);
 
 /// The label and the derived parameters.
-void describe_map(Run& run, const MapChoice& map, const Demand& demand, Use use);
+void describe_map(Run& run, const MapChoice& map, const Requirements& requirements, MapUse use);
 
 /// Stores and measures the public key, and reads it back.
-std::unique_ptr<PublicKey> published(Run& run, const SecretKey& key);
+std::unique_ptr<PublicKey> publish_key(Run& run, const SecretKey& key);
 
 }  // namespace cryptosweep::fivegen

@@ -15,8 +15,8 @@ inline Parameter length_parameter() {
   return harness::integer("length", {}, 2, 256, "the comparison's steps; by default the fewest that cover the domain");
 }
 
-inline Parameter input_bits_parameter(i64 fallback) {
-  return harness::integer("input_bits", fallback, 1, 1024, "of an input");
+inline Parameter input_bits_parameter(i64 default_value) {
+  return harness::integer("input_bits", default_value, 1, 1024, "of an input");
 }
 
 inline Integer values_of_input_bits(const Params& params) { return Integer(1) << params.integer("input_bits"); }

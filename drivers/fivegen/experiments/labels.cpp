@@ -15,30 +15,31 @@ struct Verdict {
   std::string reason;
 };
 
-Verdict verdict_on(MapKind kind, Use use) {
+Verdict verdict_on(MapKind kind, MapUse use) {
   if (kind == MapKind::dummy) return {Standing::broken, "the dummy map hides nothing"};
   if (kind == MapKind::gghlite) return {Standing::broken, "for benchmarks only, since NTRU is easy at so large a q"};
   switch (use) {
-    case Use::alone: return {Standing::experimental, "it falls to low-level encodings of zero, or many top-level ones"};
-    case Use::encryption:
+    case MapUse::alone:
+      return {Standing::experimental, "it falls to low-level encodings of zero, or many top-level ones"};
+    case MapUse::encryption:
       return {Standing::experimental, "presumed insecure, since every evaluation publishes top-level zeros"};
-    case Use::sequential_encryption:
+    case MapUse::sequential_encryption:
       return {Standing::broken,
               "a program that reads its inputs one after another is directly exposed to the zeroizing attacks"};
-    case Use::point_obfuscation:
+    case MapUse::point_obfuscation:
       return {Standing::experimental,
               "the zeroizing attacks lack their zeros, nothing is proved, and a point of b bits falls to 2^b trials"};
     default: return {Standing::broken, "the zeroizing attacks work wherever the function's zeros are easy to find"};
   }
 }
 
-std::string text_of(const Verdict& verdict) {
+std::string format_value(const Verdict& verdict) {
   return concat(verdict.standing == Standing::broken ? "broken" : "experimental", " (", verdict.reason, ")");
 }
 
 }  // namespace
 
-Security label_of(const MapChoice& map, Use use) {
+Security label_of(const MapChoice& map, MapUse use) {
   const auto [standing, reason] = verdict_on(map.kind, use);
   const bool is_dummy = map.kind == MapKind::dummy;
   Security label{.post_quantum = false, .standing = standing, .note = reason};
@@ -46,12 +47,12 @@ Security label_of(const MapChoice& map, Use use) {
     label.bits = 0;
   else
     label.assumption = "generic multilinear map";
-  if (use == Use::encryption || use == Use::sequential_encryption) {
+  if (use == MapUse::encryption || use == MapUse::sequential_encryption) {
     label.keys = KeyModel::secret_key;
     label.collusion = 1;  // setup fixes the one function, and makes its program public
     label.hides_function = false;
     if (!is_dummy) label.notion = Notion::adaptive;
-  } else if (use != Use::alone) {
+  } else if (use != MapUse::alone) {
     label.hides_function = !is_dummy;
   }
   if (map.n != 0)
@@ -61,9 +62,9 @@ Security label_of(const MapChoice& map, Use use) {
   return label;
 }
 
-std::string security_note(Use use) {
-  return concat("On CLT: ", text_of(verdict_on(MapKind::clt, use)),
-                ". On GGHLite: ", text_of(verdict_on(MapKind::gghlite, use)), ".");
+std::string security_note(MapUse use) {
+  return concat("On CLT: ", format_value(verdict_on(MapKind::clt, use)),
+                ". On GGHLite: ", format_value(verdict_on(MapKind::gghlite, use)), ".");
 }
 
 Security basic_ore_label(u64 domain, u64 lambda) {

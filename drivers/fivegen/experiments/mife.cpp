@@ -3,7 +3,7 @@
 #include "drivers/fivegen/experiments/cost.hpp"
 #include "drivers/fivegen/experiments/domains.hpp"
 #include "drivers/fivegen/experiments/program_file.hpp"
-#include "drivers/fivegen/schemes/survey.hpp"
+#include "drivers/fivegen/schemes/reachable_outputs.hpp"
 
 namespace cryptosweep::fivegen {
 namespace {
@@ -38,26 +38,26 @@ class Point {
     const Program& f = mife_.program();
     const auto repeats = static_cast<double>(params_.integer("repeats"));
     const auto whole = static_cast<double>(f.encodings());
-    Work work{.encodings = repeats * whole,
-              .products = (repeats + static_cast<double>(others_.size())) * whole,
-              .stored_at_once = whole,
-              .program = &f};
+    Workload work{.encodings = repeats * whole,
+                  .products = (repeats + static_cast<double>(others_.size())) * whole,
+                  .stored_at_once = whole,
+                  .program = &f};
     for (const Trial& other : others_) {
       const auto part = static_cast<double>(mife_.encodings_of(other.positions));
       work.encodings += part;
       work.stored_at_once = std::max(work.stored_at_once, whole + part);
     }
-    work.indices = work.encodings / whole * static_cast<double>(mife_.demand().top.size());
-    return estimate_of(params_, map_, mife_.demand(), work);
+    work.indices = work.encodings / whole * static_cast<double>(mife_.requirements().top.size());
+    return estimate_of(params_, map_, mife_.requirements(), work);
   }
 
   /// `components` names a metric for the size of each position's.
   void measure(Run& run, std::span<const std::string_view> components = {}) const {
     const bool is_sequential = std::ranges::is_sorted(mife_.program().steps, {}, &Program::Step::position);
-    describe_map(run, map_, mife_.demand(), is_sequential ? Use::sequential_encryption : Use::encryption);
+    describe_map(run, map_, mife_.requirements(), is_sequential ? MapUse::sequential_encryption : MapUse::encryption);
     run.derived("answers_checked", 1 + others_.size());
     run.computed("encodings", mife_.program().encodings());
-    const Team team = run.world().team();
+    const Communicator comm = run.world().comm();
     const auto ciphertext = run.storage();
     for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
       const Prg setup_coins = run.coins("setup", repeat);
@@ -65,21 +65,21 @@ class Point {
       std::optional<Mife::Key> made;
       run.time("setup", [&] { made = mife_.setup(map_, run.backend(), setup_coins); });
       const Mife::Key& key = made.value();
-      const auto public_key = published(run, *key.map);
+      const auto public_key = publish_key(run, *key.map);
 
-      run.time("encrypt", [&] { mife_.encrypt(key, first_.input, first_.positions, coins, *ciphertext, team); });
+      run.time("encrypt", [&] { mife_.encrypt(key, first_.input, first_.positions, coins, *ciphertext, comm); });
       run.measure("ciphertext", *ciphertext);
       std::vector<Storage*> sources(first_.positions.size(), ciphertext.get());
       u64 column = 0;
-      run.time("eval", [&] { column = mife_.eval(*public_key, sources, team); });
+      run.time("eval", [&] { column = mife_.eval(*public_key, sources, comm); });
       check(run, column, first_.input);
       if (repeat > 0) continue;
 
       for (u64 i = 0; i < others_.size(); ++i) {
         const auto part = run.storage();
-        mife_.encrypt(key, others_[i].input, others_[i].positions, run.coins("other", i), *part, team);
+        mife_.encrypt(key, others_[i].input, others_[i].positions, run.coins("other", i), *part, comm);
         for (u64 p = 0; p < sources.size(); ++p) sources[p] = others_[i].positions[p] ? part.get() : ciphertext.get();
-        check(run, mife_.eval(*public_key, sources, team), others_[i].input);
+        check(run, mife_.eval(*public_key, sources, comm), others_[i].input);
       }
       for (u64 p = 0; p < components.size(); ++p)
         run.computed(std::string(components[p]), mife_.encodings_of(only(p)) * key.map->encoding_bytes());
@@ -98,7 +98,7 @@ class Point {
     for (const Program::Step& step : separate.steps)
       input.push_back(scale_below(coins.block(0, input.size()), step.symbols.size()));
     if (column_of(separate.evaluate(input))) return input;
-    for (const auto& [pattern, outcome] : survey(separate).outcomes)
+    for (const auto& [pattern, outcome] : reachable_outputs(separate).outcomes)
       if (column_of(pattern)) return outcome.example;
     throw BadInput("the program gives a single output for no input");
   }
@@ -115,7 +115,7 @@ class Point {
       std::vector<std::optional<u64>> fixed(separate.steps.size());
       for (u64 j = 0; j < fixed.size(); ++j)
         if (!positions[mife_.program().steps[j].position]) fixed[j] = first_.input[j];
-      for (const auto& [pattern, outcome] : survey(separate, fixed).outcomes)
+      for (const auto& [pattern, outcome] : reachable_outputs(separate, fixed).outcomes)
         if (const auto column = column_of(pattern); column && !is_found[*column]) {
           is_found[*column] = true;
           others_.push_back({outcome.example, positions});
@@ -183,7 +183,7 @@ Experiment encryption(std::string name, std::string summary, const std::vector<P
   return on_maps({
       .name = std::move(name),
       .summary = std::move(summary),
-      .security_note = security_note(Use::encryption),
+      .security_note = security_note(MapUse::encryption),
       .parameters = map_parameters() + parameters +
                     std::vector{integer("nonce_bits", 80, 16, 256, "a key is good for about 2^(this/2) ciphertexts")},
       .metrics = metrics,

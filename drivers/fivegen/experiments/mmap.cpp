@@ -17,7 +17,9 @@ MapChoice chosen_map(const Params& params) {
   return map;
 }
 
-Demand demand_of(const Params& params) { return {params.integer("kappa"), all_indices(params.integer("kappa")), 3}; }
+Requirements requirements_of(const Params& params) {
+  return {params.integer("kappa"), all_indices(params.integer("kappa")), 3};
+}
 
 /// One key's operations. Each result is raised to the top level, and compared there with its value in the clear.
 class Round {
@@ -27,7 +29,7 @@ class Round {
         key_(key),
         ring_(key.plaintexts()),
         coins_(run.coins("encode", repeat)),
-        public_key_(published(run, key)) {}
+        public_key_(publish_key(run, key)) {}
 
   void measure() {
     const auto [row, encoded_row] = fresh(0, dot_terms);
@@ -41,7 +43,7 @@ class Round {
 
     std::shared_ptr<const PreparedLevel> level;
     run_.time("prepare_level", [&] { level = key_.prepare({{0, 1}}); });
-    const ToEncode item{row[0], level, draws_++};
+    const EncodeRequest item{row[0], level, draws_++};
     const Bytes by_tree = key_.encoding_of(item.value, {{0, 1}}, coins_, item.number);
     const Bytes right_answer = top_encoding(ring_.times(row[0], column[0]));
     if (run_.params().text("crt") == "flat")
@@ -73,7 +75,7 @@ class Round {
   Values fresh(u64 index, u64 count) {
     const auto level = key_.prepare({{index, 1}});
     Values values{{}, Bytes(count * key_.encoding_bytes())};
-    std::vector<ToEncode> items;
+    std::vector<EncodeRequest> items;
     for (; items.size() < count; ++draws_)
       items.push_back({values.first.emplace_back(ring_.random(coins_.derive("value"), draws_)), level, draws_});
     key_.encode(items, coins_, values.second.data());
@@ -86,7 +88,7 @@ class Round {
   }
   Bytes top_encoding(Plaintext value) {
     for (const Values& factor : rest_) value = ring_.times(value, factor.first[0]);
-    return key_.encoding_of(std::move(value), demand_of(run_.params()).top, coins_, draws_++);
+    return key_.encoding_of(std::move(value), requirements_of(run_.params()).top, coins_, draws_++);
   }
   void check(const Bytes& encoding, const Plaintext& value) {
     run_.check(verdict(public_key_->is_zero(public_key_->sum(raised(encoding), -1, top_encoding(value)))),
@@ -104,12 +106,12 @@ class Round {
 
 void measure(Run& run) {
   const MapChoice map = chosen_map(run.params());
-  const Demand demand = demand_of(run.params());
-  describe_map(run, map, demand, Use::alone);
+  const Requirements requirements = requirements_of(run.params());
+  describe_map(run, map, requirements, MapUse::alone);
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     const Prg coins = run.coins("setup", repeat);
     std::unique_ptr<SecretKey> key;
-    run.time("setup", [&] { key = setup(map, demand, run.backend(), coins); });
+    run.time("setup", [&] { key = setup(map, requirements, run.backend(), coins); });
     Round(run, *key, repeat).measure();
   }
 }
@@ -117,7 +119,7 @@ void measure(Run& run) {
 Estimate estimate(const Params& params) {
   const auto repeats = static_cast<double>(params.integer("repeats"));
   const auto kappa = static_cast<double>(params.integer("kappa"));
-  return estimate_of(params, chosen_map(params), demand_of(params),
+  return estimate_of(params, chosen_map(params), requirements_of(params),
                      {.indices = repeats * 3 * kappa,
                       .encodings = repeats * (kappa + 10),
                       .products = repeats * (4 * kappa + 12),
@@ -129,10 +131,10 @@ Estimate estimate(const Params& params) {
 const Registration map_operations(on_maps({
     .name = "mmap",
     .summary = "The operations of a multilinear map",
-    .security_note = security_note(Use::alone),
+    .security_note = security_note(MapUse::alone),
     .parameters = map_parameters() +
                   std::vector{
-                      integer("kappa", 2, 2, MapChoice::most_kappa, "the degree, and the number of indices"),
+                      integer("kappa", 2, 2, MapChoice::max_kappa, "the degree, and the number of indices"),
                       choice("crt", std::array<std::string_view, 2>{"tree", "flat"},
                              "how CLT's timed encoding joins its residues"),
                       integer("n", {}, 1, 1 << 20,

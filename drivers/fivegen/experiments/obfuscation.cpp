@@ -4,7 +4,7 @@
 #include "drivers/fivegen/experiments/obfuscation_steps.hpp"
 #include "drivers/fivegen/experiments/program_file.hpp"
 #include "drivers/fivegen/schemes/obfuscator.hpp"
-#include "drivers/fivegen/schemes/survey.hpp"
+#include "drivers/fivegen/schemes/reachable_outputs.hpp"
 
 namespace cryptosweep::fivegen {
 namespace {
@@ -27,8 +27,8 @@ struct Point {
     const auto repeats = static_cast<double>(params.integer("repeats"));
     const auto all = static_cast<double>(obfuscator.encodings());
     const auto path = static_cast<double>(f.encodings());
-    return estimate_of(params, map_of(params), obfuscator.demand(),
-                       {.indices = repeats * all / path * static_cast<double>(obfuscator.demand().top.size()),
+    return estimate_of(params, map_of(params), obfuscator.requirements(),
+                       {.indices = repeats * all / path * static_cast<double>(obfuscator.requirements().top.size()),
                         .encodings = repeats * all,
                         .products = (repeats + static_cast<double>(inputs.size()) - 1) * path,
                         .stored_at_once = all,
@@ -36,16 +36,16 @@ struct Point {
   }
 
   void measure(Run& run) const {
-    const auto eval = [&](const PublicKey& key, Storage& obfuscation, u64 i, const Team& team) {
-      return output_of(obfuscator.program(), obfuscator.eval(key, obfuscation, inputs[i], team), when_zero);
+    const auto eval = [&](const PublicKey& key, Storage& obfuscation, u64 i, const Communicator& comm) {
+      return output_of(obfuscator.program(), obfuscator.eval(key, obfuscation, inputs[i], comm), when_zero);
     };
-    measure_obfuscation(run, {map_of(run.params()), obfuscator.demand(), use, obfuscator.encodings(),
+    measure_obfuscation(run, {map_of(run.params()), obfuscator.requirements(), use, obfuscator.encodings(),
                               std::bind_front(&Obfuscator::obfuscate, &obfuscator), eval, expected});
   }
 
   Obfuscator obfuscator;
   std::string when_zero;  ///< the output if all columns are
-  Use use = Use::obfuscation;
+  MapUse use = MapUse::obfuscation;
   std::vector<Program::Input> inputs = {};
   std::vector<std::string> expected = {};
 };
@@ -106,14 +106,14 @@ Program::Input given_or_drawn(const Params& params, const Program& program) {
 void complete(Point& point, const std::function<std::string(const Program::Input&)>& in_the_clear,
               const std::function<bool(const Program::Input&)>& is_valid = nullptr) {
   const Program& program = point.obfuscator.program();
-  const Survey found = survey(program);
+  const ReachableOutputs found = reachable_outputs(program);
   for (const auto& [pattern, outcome] : found.outcomes) {
-    const auto gives_it = [&](const Program::Input& input) { return program.evaluate(input) == pattern; };
-    if (found.outcomes.size() <= 4 && std::ranges::none_of(point.inputs, gives_it) &&
+    const auto matches_pattern = [&](const Program::Input& input) { return program.evaluate(input) == pattern; };
+    if (found.outcomes.size() <= 4 && std::ranges::none_of(point.inputs, matches_pattern) &&
         (!is_valid || is_valid(outcome.example)))
       point.inputs.push_back(outcome.example);
     if (found.is_complete && pattern == Program::Pattern{false} && outcome.inputs == 1)
-      point.use = Use::point_obfuscation;
+      point.use = MapUse::point_obfuscation;
   }
   std::ranges::transform(point.inputs, std::back_inserter(point.expected), in_the_clear);
 }
@@ -142,7 +142,7 @@ Program with_variables(const Params& params, const ProgramFile& file) {
   return shares ? with_sorted_positions(program) : program.with_separate_reads();
 }
 
-bool gives_one_output_at_most(const Program& program, const Survey& found) {
+bool gives_one_output_at_most(const Program& program, const ReachableOutputs& found) {
   if (found.is_complete)
     return std::ranges::all_of(std::views::keys(found.outcomes), [](const Program::Pattern& pattern) {
       return std::count(pattern.begin(), pattern.end(), true) <= 1;
@@ -154,7 +154,7 @@ bool gives_one_output_at_most(const Program& program, const Survey& found) {
 }
 
 /// Zeros should be hard to find, so the column of the rarest output goes, and all zeros then stand for it.
-Point with_columns_chosen(const Params& params, const Program& whole, const Survey& found) {
+Point with_columns_chosen(const Params& params, const Program& whole, const ReachableOutputs& found) {
   const std::vector<std::string>& outputs = whole.outputs;
   const bool is_one_hot = gives_one_output_at_most(whole, found);
   std::vector<u64> kept;
@@ -179,7 +179,7 @@ Point with_columns_chosen(const Params& params, const Program& whole, const Surv
 Point of_program(const Params& params) {
   const ProgramFile file = ProgramFile::read(params.text("program"));
   const Program whole = Obfuscator(with_variables(params, file)).program();  // which vets the reads
-  const Survey found = survey(whole);
+  const ReachableOutputs found = reachable_outputs(whole);
   Point point = with_columns_chosen(params, whole, found);
   // Where a column is gone, an invalid input would pass for its output.
   const auto is_valid = [&](const Program::Input& input) {
@@ -195,12 +195,12 @@ Point of_program(const Params& params) {
     require(whole.evaluate(point.inputs.emplace_back(input_of(whole, text))).back() == is_set,
             "the program fails its own test ", text.substr(0, 40));
   // Unless the user chose a column, the obfuscation must say all that the whole program says.
-  const bool says_all = !params.has("column") && whole.outputs.size() > 1;
-  const Program& meant = says_all ? whole : point.obfuscator.program();
+  const bool prints_all_columns = !params.has("column") && whole.outputs.size() > 1;
+  const Program& meant = prints_all_columns ? whole : point.obfuscator.program();
   complete(
       point,
       [&](const Program::Input& each) {
-        return output_of(meant, meant.evaluate(each), says_all ? "none" : point.when_zero);
+        return output_of(meant, meant.evaluate(each), prints_all_columns ? "none" : point.when_zero);
       },
       is_valid);
   return point;
@@ -224,12 +224,12 @@ Point of_point(const Params& params) {
   const Integer other = input == secret ? Integer(secret ^ 1) : secret;
   return {Obfuscator(point_function(base, digits_of(secret))),
           "0",
-          Use::point_obfuscation,
+          MapUse::point_obfuscation,
           {digits_of(input), digits_of(other)},
           {input == secret ? "0" : "1", other == secret ? "0" : "1"}};
 }
 
-Experiment obfuscating(std::string name, std::string summary, Use use, const std::vector<Parameter>& parameters,
+Experiment obfuscating(std::string name, std::string summary, MapUse use, const std::vector<Parameter>& parameters,
                        Point (*point_of)(const Params&)) {
   return on_maps({
       .name = std::move(name),
@@ -244,7 +244,7 @@ Experiment obfuscating(std::string name, std::string summary, Use use, const std
 }
 
 const Registration obfuscation(obfuscating(
-    "obfuscation", "Sahai and Zhandry's obfuscation of a branching program or a Boolean formula", Use::obfuscation,
+    "obfuscation", "Sahai and Zhandry's obfuscation of a branching program or a Boolean formula", MapUse::obfuscation,
     {program_parameter(), text("formula", "in place of a program, such as (a and not b) xor c"),
      text("input", "a symbol or a digit for each variable, such as 0110 or 2,0,11; drawn unless given"),
      choice(
@@ -255,7 +255,7 @@ const Registration obfuscation(obfuscating(
 
 const Registration point_obfuscation(
     obfuscating("point-obfuscation", "Obfuscation of the function that is 0 at one secret point, and else 1",
-                Use::point_obfuscation,
+                MapUse::point_obfuscation,
                 {input_bits_parameter(40), base_parameter(6, "of the digits"),
                  numbers_parameter("secret", "the point; drawn unless given"),
                  numbers_parameter("input", "where to evaluate; drawn unless given")},

@@ -10,12 +10,12 @@ namespace cryptosweep::fivegen {
 
 struct ObfuscationSteps {
   MapChoice map;
-  Demand demand;
-  Use use;
+  Requirements requirements;
+  MapUse use;
   u64 encodings;
-  std::function<void(const SecretKey&, const Prg&, Storage&, const Team&)> obfuscate;
+  std::function<void(const SecretKey&, const Prg&, Storage&, const Communicator&)> obfuscate;
   /// The output of trial i. Trial 0 is timed, and the others try the other answers.
-  std::function<std::string(const PublicKey&, Storage&, u64 i, const Team&)> eval;
+  std::function<std::string(const PublicKey&, Storage&, u64 i, const Communicator&)> eval;
   std::vector<std::string> expected;
 };
 
@@ -28,28 +28,28 @@ inline std::vector<Metric> obfuscation_metrics() {
 }
 
 inline void measure_obfuscation(Run& run, const ObfuscationSteps& steps) {
-  describe_map(run, steps.map, steps.demand, steps.use);
+  describe_map(run, steps.map, steps.requirements, steps.use);
   run.computed("encodings", steps.encodings);
   run.derived("answers_checked", std::set(steps.expected.begin(), steps.expected.end()).size());
-  const Team team = run.world().team();
+  const Communicator comm = run.world().comm();
   const auto obfuscation = run.storage();
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     const Prg setup_coins = run.coins("setup", repeat);
     const Prg coins = run.coins("obfuscat", repeat);
     std::unique_ptr<SecretKey> key;
     const double setup_seconds =
-        run.seconds_of([&] { key = setup(steps.map, steps.demand, run.backend(), setup_coins); });
+        run.seconds_of([&] { key = setup(steps.map, steps.requirements, run.backend(), setup_coins); });
     run.sample("setup", setup_seconds);
-    run.sample("obfuscate", setup_seconds + run.seconds_of([&] { steps.obfuscate(*key, coins, *obfuscation, team); }));
+    run.sample("obfuscate", setup_seconds + run.seconds_of([&] { steps.obfuscate(*key, coins, *obfuscation, comm); }));
     run.measure("obfuscation_size", *obfuscation);
-    const auto public_key = published(run, *key);
+    const auto public_key = publish_key(run, *key);
     key.reset();
 
     std::string output;
-    run.time("eval", [&] { output = steps.eval(*public_key, *obfuscation, 0, team); });
+    run.time("eval", [&] { output = steps.eval(*public_key, *obfuscation, 0, comm); });
     run.check(output, steps.expected[0]);
     for (u64 i = 1; repeat == 0 && i < steps.expected.size(); ++i)
-      run.check(steps.eval(*public_key, *obfuscation, i, team), steps.expected[i]);
+      run.check(steps.eval(*public_key, *obfuscation, i, comm), steps.expected[i]);
   }
 }
 

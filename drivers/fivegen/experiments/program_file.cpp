@@ -34,7 +34,7 @@ void renumber(policy::Formula& formula, std::span<const u64> places) {
 Json json_of(std::string_view text) {
   constexpr int deepest = 8;
   std::vector<std::set<std::string>> keys(deepest + 2);
-  const auto vet = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+  const auto check_event = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     require(depth <= deepest, "it nests deeper than a program does");
     if (event == Json::parse_event_t::object_start) keys[depth + 1].clear();
     if (event == Json::parse_event_t::key)
@@ -42,7 +42,7 @@ Json json_of(std::string_view text) {
     return true;
   };
   try {
-    return Json::parse(text, vet);
+    return Json::parse(text, check_event);
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
     throw BadInput(concat("it is not JSON: ", what.substr(what.find("] ") + 2, 160)));
@@ -100,8 +100,8 @@ ProgramFile::ProgramFile(std::string_view text) {
   const Json json = json_of(rest);
   require(json.is_object() && json.contains("steps") && json["steps"].is_array() && json.contains("outputs"),
           "a program is an object with steps and outputs");
-  constexpr u64 most_steps = 4096;
-  require(json["steps"].size() <= most_steps, "it has more than ", most_steps, " steps");
+  constexpr u64 max_steps = 4096;
+  require(json["steps"].size() <= max_steps, "it has more than ", max_steps, " steps");
   for (const Json& step : json["steps"]) add_step(step, program);
   const Json& outputs = json["outputs"];
   require(outputs.is_array() && outputs.size() == 1 && outputs[0].is_array() &&
@@ -112,7 +112,7 @@ ProgramFile::ProgramFile(std::string_view text) {
 }
 
 ProgramFile ProgramFile::read(const std::string& path) {
-  return parse_file(path, most_bytes, [](std::string_view text) { return ProgramFile(text); });
+  return parse_file(path, max_bytes, [](std::string_view text) { return ProgramFile(text); });
 }
 
 harness::Parameter program_parameter() {

@@ -14,7 +14,7 @@ struct ProgramFile {
     bool is_set;
   };
 
-  static constexpr u64 most_bytes = u64{256} << 20;
+  static constexpr u64 max_bytes = u64{256} << 20;
 
   /// Both throw BadInput.
   explicit ProgramFile(std::string_view text);

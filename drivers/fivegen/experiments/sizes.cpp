@@ -17,17 +17,17 @@ u64 whole_bytes(double bytes) { return static_cast<u64>(std::ceil(bytes)); }
 
 void estimate_map(Run& run) {
   const MapChoice map = map_of(run.params());
-  const Demand demand{run.params().integer("kappa"), {}};
-  run.security(label_of(map, Use::alone));
-  run.computed("encoding", whole_bytes(encoding_bytes_of(map, demand)));
+  const Requirements requirements{run.params().integer("kappa"), {}};
+  run.security(label_of(map, MapUse::alone));
+  run.computed("encoding", whole_bytes(encoding_bytes_of(map, requirements)));
   const auto whole = [&](const char* name, u64 value) { run.derived(name, value), run.computed(name, value); };
   if (map.kind == MapKind::clt) {
-    const CltParameters sizes(map, demand);
+    const CltParameters sizes(map, requirements);
     whole("n", sizes.n);
     whole("eta", sizes.eta);
     whole("nu", sizes.nu);
   } else {
-    const GghParameters sizes(map, demand.kappa);
+    const GghParameters sizes(map, requirements.kappa);
     whole("n", sizes.n);
     run.computed("log_q", sizes.log_q);
   }
@@ -36,8 +36,8 @@ void estimate_map(Run& run) {
 const Registration map_sizes({
     .name = "mmap-parameters",
     .summary = "A multilinear map's parameters, and the size of one encoding",
-    .security_note = security_note(Use::alone),
-    .parameters = map_parameters(real_maps) + std::vector{integer("kappa", 2, 1, MapChoice::most_kappa, "the degree")},
+    .security_note = security_note(MapUse::alone),
+    .parameters = map_parameters(real_maps) + std::vector{integer("kappa", 2, 1, MapChoice::max_kappa, "the degree")},
     .metrics = {{"encoding", "B", "n eta bits for CLT, and n log q for GGHLite"},
                 {"n", "count", "CLT's moduli, or GGHLite's dimension"},
                 {"eta", "bits", "of each of CLT's moduli"},
@@ -51,10 +51,12 @@ constexpr std::array<std::string_view, 5> application_names{"ore", "ore-basic", 
 constexpr std::array<std::string_view, 4> all_variant_names{"dc", "mc", "naive", "premultiplied"};
 
 struct Shape {
-  double bytes(const MapChoice& map) const { return static_cast<double>(encodings) * encoding_bytes_of(map, demand); }
+  double bytes(const MapChoice& map) const {
+    return static_cast<double>(encodings) * encoding_bytes_of(map, requirements);
+  }
 
   u64 digits;
-  Demand demand;
+  Requirements requirements;
   u64 encodings;
 };
 
@@ -79,10 +81,10 @@ Shape shape_of(const Params& params, Application application, u64 base) {
   if (application == Application::three_dnf) return shape_of(three_dnf(base, digits), digits);
   if (application == Application::point) return shape_of(point_function(base, std::vector<u64>(digits)), digits, base);
   const Zimmerman obfuscator(point_circuit(digits));
-  return {digits, obfuscator.demand(), obfuscator.encodings()};
+  return {digits, obfuscator.requirements(), obfuscator.encodings()};
 }
 
-Application vetted(const Params& params) {
+Application validated_application(const Params& params) {
   const auto application = params.choice<Application>("application", application_names);
   const auto unused = [&](std::initializer_list<const char*> names) {
     for (const char* name : names) params.require_default(name, "on application=" + params.text("application"));
@@ -98,7 +100,7 @@ Application vetted(const Params& params) {
 
 u64 best_base(const Params& params, Application application) {
   std::pair<double, u64> best{INFINITY, 2};
-  for (u64 base = 2; base <= most_base && application != Application::zimmerman_point; ++base)
+  for (u64 base = 2; base <= max_base && application != Application::zimmerman_point; ++base)
     if (application != Application::three_dnf || std::has_single_bit(base))
       best = std::min(best, {shape_of(params, application, base).bytes(map_of(params)), base});
   return best.second;
@@ -114,14 +116,14 @@ u64 break_even(const Params& params, u64 base) {
   return exponent;
 }
 
-Use use_of(Application application, const Shape& shape) {
-  if (application >= Application::point) return Use::point_obfuscation;
-  return shape.digits == 1 ? Use::sequential_encryption : Use::encryption;
+MapUse use_of(Application application, const Shape& shape) {
+  if (application >= Application::point) return MapUse::point_obfuscation;
+  return shape.digits == 1 ? MapUse::sequential_encryption : MapUse::encryption;
 }
 
 void estimate_application(Run& run) {
   const Params& params = run.params();
-  const Application application = vetted(params);
+  const Application application = validated_application(params);
   const MapChoice map = map_of(params);
   if (application == Application::basic_ore) {
     run.security(basic_ore_label(params.integer("domain"), map.lambda));
@@ -133,7 +135,7 @@ void estimate_application(Run& run) {
   run.security(label_of(map, use_of(application, shape)));
   if (!params.has("base")) run.computed("best_base", base);
   run.computed("digits", shape.digits);
-  run.computed("kappa", shape.demand.kappa);
+  run.computed("kappa", shape.requirements.kappa);
   run.computed("encodings", shape.encodings);
   run.computed("size", whole_bytes(shape.bytes(map)));
   if (application == Application::ore) run.computed("break_even_log10_domain", break_even(params, base));
@@ -142,7 +144,7 @@ void estimate_application(Run& run) {
 const Registration application_sizes({
     .name = "program-sizes",
     .summary = "The degree and estimated size of a ciphertext or an obfuscation, and the base that makes it smallest",
-    .security_note = security_note(Use::alone),
+    .security_note = security_note(MapUse::alone),
     .parameters = std::vector{choice("application", application_names, "what is encrypted or obfuscated")} +
                   map_parameters(real_maps) +
                   std::vector{
@@ -157,7 +159,8 @@ const Registration application_sizes({
                 {"best_base", "count", "if no base is given"},
                 {"break_even_log10_domain", "count",
                  "the first power of ten at which ore, in this base, is smaller than ore-basic"}},
-    .estimate = [](const Params& params) { return vetted(params), Estimate{params.has("base") ? 0.03 : 0.3}; },
+    .estimate =
+        [](const Params& params) { return validated_application(params), Estimate{params.has("base") ? 0.03 : 0.3}; },
     .run = estimate_application,
 });
 

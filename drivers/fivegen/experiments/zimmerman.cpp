@@ -43,7 +43,7 @@ Function point_of(const Params& params) {
   const u64 bits = params.integer("input_bits");
   const Bits secret = bits_of(params, "secret", bits);
   Function f{point_circuit(bits), secret, point_secrets(secret), [secret](const Bits& x) { return x != secret; }};
-  for (u64 base = 2; base <= most_base; ++base)
+  for (u64 base = 2; base <= max_base; ++base)
     f.programs.push_back(point_function(base, std::vector<u64>(digits_for(values_of_input_bits(params), base))));
   return f;
 }
@@ -102,9 +102,10 @@ std::vector<Bits> inputs_of(const Params& params, const Function& f) {
 void compare_with_programs(Run& run, const MapChoice& map, const std::vector<Program>& programs) {
   std::optional<std::pair<double, u64>> best;
   for (const Program& program : programs) {
-    const Obfuscator rival(program);
-    const std::pair size(static_cast<double>(rival.encodings()) * encoding_bytes_of(map, rival.demand()),
-                         rival.demand().kappa);
+    const Obfuscator branching_obfuscator(program);
+    const std::pair size(static_cast<double>(branching_obfuscator.encodings()) *
+                             encoding_bytes_of(map, branching_obfuscator.requirements()),
+                         branching_obfuscator.requirements().kappa);
     best = std::min(best.value_or(size), size);
   }
   if (!best) return;
@@ -117,20 +118,21 @@ void measure(Run& run) {
   const Function f = function_of(params);
   const Zimmerman obfuscator(f.circuit);
   const std::vector<Bits> inputs = inputs_of(params, f);
-  ObfuscationSteps steps{map_of(params),
-                         obfuscator.demand(),
-                         params.has("formula") || params.has("circuit") ? Use::obfuscation : Use::point_obfuscation,
-                         obfuscator.encodings(),
-                         [&](const SecretKey& key, const Prg& coins, Storage& out, const Team& team) {
-                           obfuscator.obfuscate(key, f.y, coins, out, team);
-                         },
-                         [&](const PublicKey& key, Storage& in, u64 i, const Team& team) {
-                           return obfuscator.is_zero(key, in, inputs[i], team) ? "0" : "1";
-                         },
-                         {}};
+  ObfuscationSteps steps{
+      map_of(params),
+      obfuscator.requirements(),
+      params.has("formula") || params.has("circuit") ? MapUse::obfuscation : MapUse::point_obfuscation,
+      obfuscator.encodings(),
+      [&](const SecretKey& key, const Prg& coins, Storage& out, const Communicator& comm) {
+        obfuscator.obfuscate(key, f.y, coins, out, comm);
+      },
+      [&](const PublicKey& key, Storage& in, u64 i, const Communicator& comm) {
+        return obfuscator.is_zero(key, in, inputs[i], comm) ? "0" : "1";
+      },
+      {}};
   for (const Bits& x : inputs) steps.expected.emplace_back(f.in_the_clear(x) ? "1" : "0");
   measure_obfuscation(run, steps);
-  run.computed("kappa", obfuscator.demand().kappa);
+  run.computed("kappa", obfuscator.requirements().kappa);
   compare_with_programs(run, steps.map, f.programs);
 }
 
@@ -139,8 +141,8 @@ Estimate estimate(const Params& params) {
   bits_of(params, "input", obfuscator.circuit().inputs);
   const auto repeats = static_cast<double>(params.integer("repeats"));
   const auto encodings = static_cast<double>(obfuscator.encodings());
-  return estimate_of(params, map_of(params), obfuscator.demand(),
-                     {.indices = repeats * (3 * encodings + 5 * static_cast<double>(obfuscator.demand().kappa)),
+  return estimate_of(params, map_of(params), obfuscator.requirements(),
+                     {.indices = repeats * (3 * encodings + 5 * static_cast<double>(obfuscator.requirements().kappa)),
                       .encodings = repeats * encodings,
                       .products = 2 * (repeats + 1) * static_cast<double>(obfuscator.products()),
                       .widest = 1 + static_cast<double>(obfuscator.circuit().inputs) / 8,

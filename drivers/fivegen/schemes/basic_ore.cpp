@@ -18,7 +18,7 @@ constexpr u64 run = 2048;
 }  // namespace
 
 BasicOre::BasicOre(u64 domain, u64 lambda, Backend backend) : domain_(domain), lambda_(lambda), backend_(backend) {
-  require(domain >= 2 && domain <= most_domain && lambda >= 1 && lambda <= 128, "the domain is from 2 to 2^32, ",
+  require(domain >= 2 && domain <= max_domain && lambda >= 1 && lambda <= 128, "the domain is from 2 to 2^32, ",
           "and lambda at most 128");
   mask_ = std::bit_cast<Block>(~u128{0} >> (128 - lambda));
 }

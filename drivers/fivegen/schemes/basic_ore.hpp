@@ -10,7 +10,7 @@ namespace cryptosweep::fivegen {
 
 class BasicOre {
  public:
-  static constexpr u64 most_domain = u64{1} << 32;
+  static constexpr u64 max_domain = u64{1} << 32;
 
   struct Key {
     Block prf;

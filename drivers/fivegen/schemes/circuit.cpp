@@ -15,7 +15,7 @@ class Builder {
   u64 input() { return add(Kind::input, circuit_.inputs++); }
   u64 secret() { return add(Kind::secret, circuit_.secrets++); }
   u64 add(Kind kind, u64 a, u64 b = 0) {
-    require(circuit_.gates.size() < Circuit::most_gates, "the circuit has more than ", Circuit::most_gates, " gates");
+    require(circuit_.gates.size() < Circuit::max_gates, "the circuit has more than ", Circuit::max_gates, " gates");
     circuit_.gates.push_back({kind, a, b});
     return circuit_.gates.size() - 1;
   }
@@ -42,12 +42,12 @@ class Builder {
       if (const Circuit::Gate& gate = circuit_.gates[i]; is_needed[i] && gate.has_operands())
         is_needed[gate.a] = is_needed[gate.b] = true;
     Circuit kept{circuit_.inputs, circuit_.secrets, {}};
-    std::vector<u64> places;
+    std::vector<u64> indices;
     for (u64 i = 0; i <= output; ++i) {
-      places.push_back(kept.gates.size());
+      indices.push_back(kept.gates.size());
       const Circuit::Gate& gate = circuit_.gates[i];
       if (is_needed[i])
-        kept.gates.push_back(gate.has_operands() ? Circuit::Gate{gate.kind, places[gate.a], places[gate.b]} : gate);
+        kept.gates.push_back(gate.has_operands() ? Circuit::Gate{gate.kind, indices[gate.a], indices[gate.b]} : gate);
     }
     return kept;
   }

@@ -17,7 +17,7 @@ struct Circuit {
     u64 b = 0;
   };
 
-  static constexpr u64 most_gates = 100'000;
+  static constexpr u64 max_gates = 100'000;
 
   /// `leaf` gives the value of a gate without operands, and `apply` that of another from theirs.
   /// A value is dropped after its last use.

@@ -77,19 +77,19 @@ Integer CltKey::joined(u64 i, const Share& share_of) const {
   return sum % p_[i];
 }
 
-CltKey::CltKey(const CltParameters& sizes, const Demand& demand, Backend backend, const Prg& coins)
+CltKey::CltKey(const CltParameters& sizes, const Requirements& requirements, Backend backend, const Prg& coins)
     : sizes_(sizes),
       lane_backend_(bigint::runs_on(backend) ? backend : Backend::portable),
       coins_(coins),
       primes_(draw_primes()),
       g_(draw_plaintext_primes()),
       p_(multiply_primes()),
-      plaintexts_({g_.begin(), g_.begin() + static_cast<i64>(demand.slots)}),
+      plaintexts_({g_.begin(), g_.begin() + static_cast<i64>(requirements.slots)}),
       tree_(backend, p_),
       cofactors_(primes_.size()),
       weights_(primes_.size()) {
   const Integers others = tree_.cofactor_residues();
-  const Integers inverse_top = inverse_z(demand.top);
+  const Integers inverse_top = inverse_z(requirements.top);
   const Prg h_coins = coins.derive("h");
   Integers terms(sizes.n);
   parallel_for(sizes.n, [&](u64 i) {
@@ -112,9 +112,9 @@ Integers CltKey::draw_primes() const {
   const u64 count = std::max(sizes_.eta / part_bits, u64{1});
   std::vector<bigint::PrimeSearch> searches;
   for (const u64 bits : {sizes_.eta / count, sizes_.eta / count + 1}) {
-    Integer least = Integer(1) << (bits * count - 1);
-    mpz_root(least.get_mpz_t(), least.get_mpz_t(), count);
-    searches.emplace_back(least + 1, bits, lane_backend_);
+    Integer minimum = Integer(1) << (bits * count - 1);
+    mpz_root(minimum.get_mpz_t(), minimum.get_mpz_t(), count);
+    searches.emplace_back(minimum + 1, bits, lane_backend_);
   }
   const Prg coins = coins_.derive("p");
   Integers primes(sizes_.n * count);
@@ -161,7 +161,7 @@ std::shared_ptr<const PreparedLevel> CltKey::prepare(const Level& level) const {
 }
 
 /// c = (r_i g_i + m_i) / z^S modulo each p_i. The slots that no scheme uses hold 0.
-void CltKey::encode(std::span<const ToEncode> items, const Prg& coins, u8* out) const {
+void CltKey::encode(std::span<const EncodeRequest> items, const Prg& coins, u8* out) const {
   const Integer half = Integer(1) << (sizes_.lambda - 1);
   parallel_for(items.size(), [&](u64 item) {
     const auto& m = std::get<Integers>(items[item].value);
@@ -186,8 +186,8 @@ void CltKey::store_public_key(Storage& out) const {
 }
 
 std::unique_ptr<PublicKey> load_clt(Block id, FieldReader& fields, Backend backend) {
-  const u64 nu = fields.number(2 * MapChoice::most_lambda);
-  const u64 bytes = fields.number(CltParameters::most_bits / 8);
+  const u64 nu = fields.number(2 * MapChoice::max_lambda);
+  const u64 bytes = fields.number(CltParameters::max_bits / 8);
   Integer x0 = bigint::integer_of(fields.bytes(bytes));
   require<CorruptObject>(bit_length(x0) > nu, "the public key's x0 is too small");
   return std::make_unique<CltPublicKey>(id, bytes, nu, std::move(x0), fields.bytes(bytes).data(), backend);

@@ -11,7 +11,7 @@ namespace cryptosweep::fivegen {
 
 class CltKey final : public SecretKey {
  public:
-  CltKey(const CltParameters& sizes, const Demand& demand, Backend backend, const Prg& coins);
+  CltKey(const CltParameters& sizes, const Requirements& requirements, Backend backend, const Prg& coins);
 
   /// From now on it encodes by the tree's plain twin, to the same bytes.
   void use_flat_crt() { flat_.emplace(p_, tree_.product()); }
@@ -20,7 +20,7 @@ class CltKey final : public SecretKey {
   u64 encoding_bytes() const override { return ceil_div(sizes_.encoding_bits(), 8); }
   const PlaintextRing& plaintexts() const override { return plaintexts_; }
   std::shared_ptr<const PreparedLevel> prepare(const Level& level) const override;
-  void encode(std::span<const ToEncode> items, const Prg& coins, u8* out) const override;
+  void encode(std::span<const EncodeRequest> items, const Prg& coins, u8* out) const override;
   void store_public_key(Storage& out) const override;
 
  private:

@@ -8,13 +8,13 @@ namespace cryptosweep::fivegen {
 namespace {
 
 constexpr u64 prime = (u64{1} << 61) - 1;
-constexpr u64 most_slots = 2;
+constexpr u64 max_slots = 2;
 using Power = std::uint16_t;
 using Powers = std::vector<Power>;
 
 struct Encoding {
   struct Head {
-    std::array<u64, most_slots> slots;
+    std::array<u64, max_slots> slots;
     u64 degree;
   };
 
@@ -32,7 +32,7 @@ struct Encoding {
   void add(const Encoding& other, i32 sign) {
     require<DecryptionFailed>(level == other.level, "encodings at different levels were added");
     head.degree = std::max(head.degree, other.head.degree);
-    for (u64 s = 0; s < most_slots; ++s)
+    for (u64 s = 0; s < max_slots; ++s)
       head.slots[s] = (head.slots[s] + (sign > 0 ? other.head.slots[s] : prime - other.head.slots[s])) % prime;
   }
 
@@ -45,7 +45,7 @@ u64 universe_of(const Level& top) { return top.empty() ? 1 : top.rbegin()->first
 Powers powers_of(const Level& level, u64 universe) {
   Powers powers(universe);
   for (const auto& [index, power] : level) {
-    require(index < universe && power <= MapChoice::most_kappa, "index ", index, " is outside the map's levels");
+    require(index < universe && power <= MapChoice::max_kappa, "index ", index, " is outside the map's levels");
     powers[index] = static_cast<Power>(power);
   }
   return powers;
@@ -64,7 +64,7 @@ class DummyPublicKey final : public PublicKey {
   Encoding times(Encoding a, const Encoding& b) const {
     a.head.degree += b.head.degree;
     require<DecryptionFailed>(a.head.degree <= kappa_, "a product passes the degree ", kappa_);
-    for (u64 s = 0; s < most_slots; ++s)
+    for (u64 s = 0; s < max_slots; ++s)
       a.head.slots[s] = static_cast<u64>(u128{a.head.slots[s]} * b.head.slots[s] % prime);
     std::ranges::transform(a.level, b.level, a.level.begin(), std::plus<Power>());
     require<DecryptionFailed>(std::ranges::equal(a.level, top_, std::less_equal()), "a product passes the top level");
@@ -88,7 +88,7 @@ class DummyPublicKey final : public PublicKey {
   bool test(const u8* bytes) const override {
     const Encoding encoding = read(bytes);
     require<DecryptionFailed>(encoding.level == top_, "an encoding below the top level was tested");
-    return encoding.head.slots == std::array<u64, most_slots>{};
+    return encoding.head.slots == std::array<u64, max_slots>{};
   }
 
   u64 kappa_;
@@ -97,12 +97,12 @@ class DummyPublicKey final : public PublicKey {
 
 class DummyKey final : public SecretKey {
  public:
-  DummyKey(const Demand& demand, Block id)
+  DummyKey(const Requirements& requirements, Block id)
       : id_(id),
-        kappa_(demand.kappa),
-        top_(powers_of(demand.top, universe_of(demand.top))),
-        plaintexts_(Integers(demand.slots, prime)) {
-    require(demand.slots <= most_slots, "the dummy map has ", most_slots, " slots");
+        kappa_(requirements.kappa),
+        top_(powers_of(requirements.top, universe_of(requirements.top))),
+        plaintexts_(Integers(requirements.slots, prime)) {
+    require(requirements.slots <= max_slots, "the dummy map has ", max_slots, " slots");
   }
 
   Block id() const override { return id_; }
@@ -115,8 +115,8 @@ class DummyKey final : public SecretKey {
     return prepared;
   }
 
-  void encode(std::span<const ToEncode> items, const Prg&, u8* out) const override {
-    for (const ToEncode& item : items) {
+  void encode(std::span<const EncodeRequest> items, const Prg&, u8* out) const override {
+    for (const EncodeRequest& item : items) {
       Encoding encoding{{{}, 1}, dynamic_cast<const DummyLevel&>(*item.level).powers};
       std::ranges::transform(std::get<Integers>(item.value), encoding.head.slots.begin(), &Integer::get_ui);
       encoding.write(out);
@@ -143,17 +143,17 @@ class DummyKey final : public SecretKey {
 
 }  // namespace
 
-u64 dummy_encoding_bytes(const Demand& demand) { return Encoding::bytes(universe_of(demand.top)); }
+u64 dummy_encoding_bytes(const Requirements& requirements) { return Encoding::bytes(universe_of(requirements.top)); }
 
-std::unique_ptr<SecretKey> dummy_setup(const Demand& demand, const Prg& coins) {
-  return std::make_unique<DummyKey>(demand, coins.derive("id").seed());
+std::unique_ptr<SecretKey> dummy_setup(const Requirements& requirements, const Prg& coins) {
+  return std::make_unique<DummyKey>(requirements, coins.derive("id").seed());
 }
 
 std::unique_ptr<PublicKey> load_dummy(Block id, FieldReader& fields) {
-  const u64 kappa = fields.number(MapChoice::most_kappa);
+  const u64 kappa = fields.number(MapChoice::max_kappa);
   Powers top(fields.number(fields.rest().size()));
   require<CorruptObject>(!top.empty(), "the public key has no indices");
-  for (Power& power : top) power = static_cast<Power>(fields.number(MapChoice::most_kappa));
+  for (Power& power : top) power = static_cast<Power>(fields.number(MapChoice::max_kappa));
   return std::make_unique<DummyPublicKey>(id, kappa, std::move(top));
 }
 

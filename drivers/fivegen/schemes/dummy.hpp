@@ -7,8 +7,8 @@
 
 namespace cryptosweep::fivegen {
 
-u64 dummy_encoding_bytes(const Demand& demand);
-std::unique_ptr<SecretKey> dummy_setup(const Demand& demand, const Prg& coins);
+u64 dummy_encoding_bytes(const Requirements& requirements);
+std::unique_ptr<SecretKey> dummy_setup(const Requirements& requirements, const Prg& coins);
 std::unique_ptr<PublicKey> load_dummy(Block id, FieldReader& fields);
 
 }  // namespace cryptosweep::fivegen

@@ -11,19 +11,19 @@ constexpr u64 shared_field_bytes = sizeof(Block) + sizeof(Sha256Digest);
 
 /// A multiple of the threads.
 u64 batch_of(u64 item_bytes) {
-  return free_threads() * std::clamp(batch_bytes / item_bytes / free_threads(), u64{1}, u64{256});
+  return available_threads() * std::clamp(batch_bytes / item_bytes / available_threads(), u64{1}, u64{256});
 }
 
 }  // namespace
 
 EncodingWriter::EncodingWriter(const SecretKey& key, const ObjectLabel& label, std::span<const u8> own_fields,
-                               u64 count, const Prg& coins, Storage& out, const Team& team)
+                               u64 count, const Prg& coins, Storage& out, const Communicator& comm)
     : key_(key),
       noise_coins_(coins.derive("noise")),
       scalar_coins_(coins.derive("scalars")),
       out_(out),
-      first_(team.first_of(team.rank, count)),
-      end_(team.first_of(team.rank + 1, count)),
+      first_(comm.first_of(comm.rank, count)),
+      end_(comm.first_of(comm.rank + 1, count)),
       batch_(batch_of(key.encoding_bytes())) {
   Envelope{std::string(label.kind), count, key.encoding_bytes(),
            FieldWriter().block(key.id()).bytes(label.fingerprint).bytes(own_fields).written()}
@@ -53,14 +53,14 @@ void EncodingWriter::finish() {
   waiting_.clear();
 }
 
-EncodingReader::EncodingReader(const PublicKey& key, const ObjectLabel& label, Storage& in, const Team& team)
-    : key_(key), in_(in), team_(team), envelope_(Envelope::read(in, label.kind)) {
+EncodingReader::EncodingReader(const PublicKey& key, const ObjectLabel& label, Storage& in, const Communicator& comm)
+    : key_(key), in_(in), comm_(comm), envelope_(Envelope::read(in, label.kind)) {
   FieldReader fields(envelope_.fields);
   require<CorruptObject>(fields.block() == key.id() && envelope_.record_bytes == key.encoding_bytes(),
                          "the object was made under another key");
   require<CorruptObject>(std::ranges::equal(fields.bytes(sizeof(Sha256Digest)), label.fingerprint),
                          "the object was made for another program");
-  const u64 own = team.first_of(team.rank + 1, count()) - team.first_of(team.rank, count());
+  const u64 own = comm.first_of(comm.rank + 1, count()) - comm.first_of(comm.rank, count());
   require<CorruptObject>(u128{own} * key.encoding_bytes() == in.size() - envelope_.header_bytes,
                          "the object is truncated, or too long");
 }
@@ -74,19 +74,19 @@ Encodings EncodingReader::read(u64 first, u64 count) {
   require<CorruptObject>(first + count <= all, "the object has too few encodings");
   const u64 bytes = key_.encoding_bytes();
   const auto own = [&](u64 from, u64 some) -> Encodings {
-    return {in_.read(envelope_.header_bytes + (from - team_.first_of(team_.rank, all)) * bytes, some * bytes),
+    return {in_.read(envelope_.header_bytes + (from - comm_.first_of(comm_.rank, all)) * bytes, some * bytes),
             some * bytes};
   };
-  if (team_.size == 1) return own(first, count);
+  if (comm_.size == 1) return own(first, count);
   received_.clear();
   std::vector<u8> one;
   for (u64 i = first; i < first + count; ++i) {
-    const u64 owner = team_.owner_of(i, all);
-    if (owner == team_.rank) {
+    const u64 owner = comm_.owner_of(i, all);
+    if (owner == comm_.rank) {
       const Encodings held = own(i, 1);
       one.assign(held.begin(), held.end());
     }
-    team_.broadcast(one, owner);
+    comm_.broadcast(one, owner);
     received_.insert(received_.end(), one.begin(), one.end());
   }
   return received_;

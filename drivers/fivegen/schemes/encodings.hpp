@@ -4,7 +4,7 @@
 
 #include "drivers/fivegen/schemes/kilian.hpp"
 #include "drivers/fivegen/schemes/map.hpp"
-#include "kernels/core/team.hpp"
+#include "kernels/core/communicator.hpp"
 
 namespace cryptosweep::fivegen {
 
@@ -21,7 +21,7 @@ struct ObjectLabel {
 class EncodingWriter {
  public:
   EncodingWriter(const SecretKey& key, const ObjectLabel& label, std::span<const u8> own_fields, u64 count,
-                 const Prg& coins, Storage& out, const Team& team);
+                 const Prg& coins, Storage& out, const Communicator& comm);
 
   void add(Plaintext value, const Level& level);
   /// Step j's randomized matrix for a symbol, with a fresh scalar, column by column.
@@ -39,14 +39,14 @@ class EncodingWriter {
   u64 next_ = 0;
   Level level_;
   std::shared_ptr<const PreparedLevel> prepared_;
-  std::vector<ToEncode> waiting_;
+  std::vector<EncodeRequest> waiting_;
 };
 
 /// Every rank reads every encoding, from the rank that holds it.
 class EncodingReader {
  public:
   /// Throws CorruptObject unless the object is whole, and was made for that label under that key.
-  EncodingReader(const PublicKey& key, const ObjectLabel& label, Storage& in, const Team& team);
+  EncodingReader(const PublicKey& key, const ObjectLabel& label, Storage& in, const Communicator& comm);
 
   u64 count() const { return envelope_.records; }
   std::span<const u8> own_fields() const;
@@ -58,7 +58,7 @@ class EncodingReader {
  private:
   const PublicKey& key_;
   Storage& in_;
-  Team team_;
+  Communicator comm_;
   Envelope envelope_;
   std::vector<u8> received_;
 };

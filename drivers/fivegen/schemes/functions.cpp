@@ -20,7 +20,7 @@ struct Machine {
 std::string negative_is_one(i64 state) { return state < 0 ? "1" : "0"; }
 
 Program program_of(const Machine& machine, u64 base, u64 rounds) {
-  require(base >= 2 && base <= most_base && rounds >= 1, "the base must be from 2 to ", most_base);
+  require(base >= 2 && base <= max_base && rounds >= 1, "the base must be from 2 to ", max_base);
   const u64 inputs = machine.positions.size();
   const auto position_at = [&](u64 read) {
     return machine.turns_back && read / inputs % 2 == 1 ? inputs - 1 - read % inputs : read % inputs;

@@ -8,7 +8,7 @@
 
 namespace cryptosweep::fivegen {
 
-inline constexpr u64 most_base = 32;
+inline constexpr u64 max_base = 32;
 
 /// Degree-compressed reads x1 y1 y2 x2 x3 ..., and matrix-compressed x1 y1 x2 y2 ...
 enum class Variant : u8 { dc, mc };

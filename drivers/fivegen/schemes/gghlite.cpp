@@ -17,12 +17,12 @@ using ring::WordPrime;
 constexpr auto negacyclic = WordPrime::Wrap::negacyclic;
 constexpr u64 packed_bytes = WordPrime::packed_bytes;
 /// Residues are worked on in runs that stay in the first cache.
-constexpr u64 longest_run = 1024;
+constexpr u64 max_run_length = 1024;
 
 /// Z_q[X]/(X^n + 1). An element is a row of n residues for each prime.
 struct RingModuloQ {
   RingModuloQ(u64 dimension, std::span<const u64> moduli, Backend backend)
-      : n(dimension), run(std::min(n, longest_run)) {
+      : n(dimension), run(std::min(n, max_run_length)) {
     std::vector<std::optional<WordPrime>> made(moduli.size());
     parallel_for(moduli.size(), [&](u64 i) { made[i].emplace(backend, moduli[i], 2 * n); });
     for (const auto& prime : made) primes.push_back(prime.value());
@@ -79,7 +79,7 @@ class GghPublicKey final : public PublicKey {
   void add(const u8* a, i32 sign, const u8* b, u8* out) const override {
     parallel_for(ring_.residues() / ring_.run, [&](u64 part) {
       const u64 first = part * ring_.run;
-      alignas(64) double rows[2][longest_run];
+      alignas(64) double rows[2][max_run_length];
       const std::span sum(rows[0], ring_.run);
       ring_.read(a, first, sum);
       ring_.read(b, first, {rows[1], ring_.run});
@@ -126,16 +126,16 @@ class GghPublicKey final : public PublicKey {
       const std::span<const u64> words = bigint::words_of(reciprocal);
       reciprocals[i] = {u128{words[1]} << 64 | words[0], u128{words[3]} << 64 | words[2]};
     });
-    const double most = std::ldexp(1, -2 * static_cast<int>(gap_bits_));
+    const double maximum = std::ldexp(1, -2 * static_cast<int>(gap_bits_));
     double square = 0;
-    for (u64 first = 0; first < ring_.n && square <= most; first += ring_.run) {
+    for (u64 first = 0; first < ring_.n && square <= maximum; first += ring_.run) {
       std::vector<Fraction> sums(ring_.run);
       for (u64 i = 0; i < ring_.primes.size(); ++i)
         for (u64 j = 0; j < ring_.run; ++j)
           sums[j].add_multiple(reciprocals[i], static_cast<i64>(y.get()[i * ring_.n + first + j]));
       for (const Fraction& sum : sums) square += sum.distance() * sum.distance();
     }
-    return square <= most;
+    return square <= maximum;
   }
 
   RingModuloQ ring_;
@@ -183,7 +183,7 @@ class GghKey final : public SecretKey {
   }
 
   /// c = e / z^S. Prime by prime, so that all the items find its tables in the cache.
-  void encode(std::span<const ToEncode> items, const Prg& coins, u8* out) const override {
+  void encode(std::span<const EncodeRequest> items, const Prg& coins, u8* out) const override {
     std::vector<std::optional<WideGaussian>> numerators(items.size());
     parallel_for(items.size(),
                  [&](u64 k) { numerators[k] = ideal_.numerator(items[k].value, coins.derive("e", items[k].number)); });
@@ -214,8 +214,8 @@ class GghKey final : public SecretKey {
   /// The transform of each 1 / z_j is uniform in [1, p), by rejecting a whole run if a draw in it is too large.
   void divide_by_z(u64 i, const Level& level, std::span<double> row) const {
     const u64 blocks = ring_.run * packed_bytes / sizeof(Block);
-    alignas(64) u8 bytes[longest_run * packed_bytes];
-    alignas(64) double draw[longest_run];
+    alignas(64) u8 bytes[max_run_length * packed_bytes];
+    alignas(64) double draw[max_run_length];
     for (u64 first = 0; first < ring_.n; first += ring_.run)
       for (const auto& [index, power] : level) {
         u64 attempt = 0;
@@ -253,10 +253,10 @@ std::unique_ptr<SecretKey> gghlite_setup(const GghParameters& sizes, const Level
 }
 
 std::unique_ptr<PublicKey> load_gghlite(Block id, FieldReader& fields, Backend backend) {
-  const u64 n = fields.number(GghParameters::most_n);
-  const u64 count = fields.number(GghParameters::most_primes);
-  const u64 gap_bits = fields.number(MapChoice::most_lambda + 48);
-  require<CorruptObject>(std::has_single_bit(n) && n >= GghParameters::least_n && count > 0,
+  const u64 n = fields.number(GghParameters::max_n);
+  const u64 count = fields.number(GghParameters::max_primes);
+  const u64 gap_bits = fields.number(MapChoice::max_lambda + 48);
+  require<CorruptObject>(std::has_single_bit(n) && n >= GghParameters::min_n && count > 0,
                          "the public key's ring is not one of GGHLite's");
   const u8* zero_tester = fields.bytes(count * n * packed_bytes).data();
   return std::make_unique<GghPublicKey>(

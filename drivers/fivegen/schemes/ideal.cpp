@@ -59,7 +59,7 @@ bool Ideal::is_well_conditioned() const {
   for (const Complex value : inverse_g_) inverse_square += std::norm(value) / static_cast<double>(inverse_g_.size());
   // The last condition keeps t / g where a double can be rounded. It turns down a few g, and only from n = 2^17.
   return std::sqrt(square / static_cast<double>(sizes_.n)) <= sizes_.sigma &&
-         std::sqrt(inverse_square) <= sizes_.most_inverse_g &&
+         std::sqrt(inverse_square) <= sizes_.max_inverse_g_norm &&
          sizes_.log_sigma_prime + std::log2(inverse_square) / 2 <= 49;
 }
 

@@ -43,17 +43,19 @@ bool PublicKey::is_zero(Encodings encoding) const {
 
 std::vector<u8> SecretKey::encoding_of(Plaintext value, const Level& level, const Prg& coins, u64 number) const {
   std::vector<u8> out(encoding_bytes());
-  const ToEncode item{std::move(value), prepare(level), number};
+  const EncodeRequest item{std::move(value), prepare(level), number};
   encode({&item, 1}, coins, out.data());
   return out;
 }
 
-std::unique_ptr<SecretKey> setup(const MapChoice& map, const Demand& demand, Backend backend, const Prg& coins) {
-  require_feasible(map, demand);
+std::unique_ptr<SecretKey> setup(const MapChoice& map, const Requirements& requirements, Backend backend,
+                                 const Prg& coins) {
+  require_feasible(map, requirements);
   switch (map.kind) {
-    case MapKind::clt: return std::make_unique<CltKey>(CltParameters(map, demand), demand, backend, coins);
-    case MapKind::gghlite: return gghlite_setup(GghParameters(map, demand.kappa), demand.top, backend, coins);
-    default: return dummy_setup(demand, coins);
+    case MapKind::clt: return std::make_unique<CltKey>(CltParameters(map, requirements), requirements, backend, coins);
+    case MapKind::gghlite:
+      return gghlite_setup(GghParameters(map, requirements.kappa), requirements.top, backend, coins);
+    default: return dummy_setup(requirements, coins);
   }
 }
 

@@ -20,7 +20,7 @@ using Level = std::map<u64, u64>;
 Level all_indices(u64 universe);
 
 /// What a scheme asks of a map.
-struct Demand {
+struct Requirements {
   u64 kappa = 0;             ///< fresh encodings in one monomial
   Level top;                 ///< the one level that can be tested
   double log_monomials = 0;  ///< log2 of their number in a tested value
@@ -28,9 +28,9 @@ struct Demand {
 };
 
 struct MapChoice {
-  static constexpr u64 least_lambda = 16;
-  static constexpr u64 most_lambda = 128;
-  static constexpr u64 most_kappa = 4096;
+  static constexpr u64 min_lambda = 16;
+  static constexpr u64 max_lambda = 128;
+  static constexpr u64 max_kappa = 4096;
 
   MapKind kind = MapKind::clt;
   u64 lambda = 0;
@@ -73,7 +73,7 @@ struct PreparedLevel {
   virtual ~PreparedLevel() = default;
 };
 
-struct ToEncode {
+struct EncodeRequest {
   Plaintext value;
   std::shared_ptr<const PreparedLevel> level;
   u64 number;  ///< names its randomness
@@ -89,14 +89,15 @@ class SecretKey {
   virtual const PlaintextRing& plaintexts() const = 0;
   virtual std::shared_ptr<const PreparedLevel> prepare(const Level& level) const = 0;
   /// Writes the encodings end to end, on any free threads. The bytes are the same on every back end.
-  virtual void encode(std::span<const ToEncode> items, const Prg& coins, u8* out) const = 0;
+  virtual void encode(std::span<const EncodeRequest> items, const Prg& coins, u8* out) const = 0;
   virtual void store_public_key(Storage& out) const = 0;
 
   std::vector<u8> encoding_of(Plaintext value, const Level& level, const Prg& coins, u64 number = 0) const;
 };
 
 /// Throws BadInput if the map cannot meet the demand, and Unavailable if the CPU lacks the back end.
-std::unique_ptr<SecretKey> setup(const MapChoice& map, const Demand& demand, Backend backend, const Prg& coins);
+std::unique_ptr<SecretKey> setup(const MapChoice& map, const Requirements& requirements, Backend backend,
+                                 const Prg& coins);
 /// Also makes its tables. Throws CorruptObject unless it is a whole, valid public key.
 std::unique_ptr<PublicKey> load_public_key(Storage& in, Backend backend);
 

@@ -6,15 +6,15 @@ Mife::Mife(Program program, u64 nonce_bits) : program_(std::move(program)) {
   program_.validate();
   require(program_.outputs.size() >= 2, "multi-input encryption needs a column for each output, and at least two, ",
           "or it could not tell a spliced ciphertext from a good one");
-  require(program_.steps.size() <= MapChoice::most_kappa, "the program has ", program_.steps.size(),
-          " steps, and the limit is ", MapChoice::most_kappa);
+  require(program_.steps.size() <= MapChoice::max_kappa, "the program has ", program_.steps.size(),
+          " steps, and the limit is ", MapChoice::max_kappa);
   u64 universe = 0;
   for (u64 position = 0; position < program_.positions.size(); ++position) {
     const u64 steps = program_.steps_of(position).size();
     require(steps > 0, "position ", position + 1, " has no steps");
     universe += families_.emplace_back(universe, steps, nonce_bits).size();
   }
-  demand_ = {program_.steps.size(), all_indices(universe), program_.log_monomials()};
+  requirements_ = {program_.steps.size(), all_indices(universe), program_.log_monomials()};
 }
 
 u64 Mife::encodings_of(const std::vector<bool>& positions) const {
@@ -24,17 +24,17 @@ u64 Mife::encodings_of(const std::vector<bool>& positions) const {
 }
 
 Mife::Key Mife::setup(const MapChoice& map, Backend backend, const Prg& coins) const {
-  auto key = fivegen::setup(map, demand_, backend, coins.derive("map"));
+  auto key = fivegen::setup(map, requirements_, backend, coins.derive("map"));
   Kilian kilian(program_, key->plaintexts(), coins.derive("kilian"));
   return {std::move(key), std::move(kilian)};
 }
 
 void Mife::encrypt(const Key& key, const Program::Input& input, const std::vector<bool>& positions, const Prg& coins,
-                   Storage& out, const Team& team) const {
+                   Storage& out, const Communicator& comm) const {
   require(input.size() == program_.steps.size() && positions.size() == families_.size(),
           "an input has a digit for each step, and a mark for each position");
   const std::vector<u8> marks(positions.begin(), positions.end());
-  EncodingWriter writer(*key.map, label(), marks, encodings_of(positions), coins, out, team);
+  EncodingWriter writer(*key.map, label(), marks, encodings_of(positions), coins, out, comm);
   const Prg nonce_coins = coins.derive("nonce");
   for (u64 position = 0; position < families_.size(); ++position) {
     if (!positions[position]) continue;
@@ -47,13 +47,13 @@ void Mife::encrypt(const Key& key, const Program::Input& input, const std::vecto
   writer.finish();
 }
 
-u64 Mife::eval(const PublicKey& key, std::span<Storage* const> ciphertexts, const Team& team) const {
+u64 Mife::eval(const PublicKey& key, std::span<Storage* const> ciphertexts, const Communicator& comm) const {
   require(ciphertexts.size() == families_.size(), "the program takes ", families_.size(), " ciphertexts, not ",
           ciphertexts.size());
   std::vector<EncodingReader> readers;
   std::vector<u64> next;
   for (u64 position = 0; position < families_.size(); ++position) {
-    const auto marks = readers.emplace_back(key, label(), *ciphertexts[position], team).own_fields();
+    const auto marks = readers.emplace_back(key, label(), *ciphertexts[position], comm).own_fields();
     std::vector<bool> held(marks.begin(), marks.end());
     require<CorruptObject>(held.size() == families_.size() && encodings_of(held) == readers.back().count(),
                            "a ciphertext's components do not match its length");

@@ -19,7 +19,7 @@ class Mife {
   explicit Mife(Program program, u64 nonce_bits = 80);
 
   const Program& program() const { return program_; }
-  const Demand& demand() const { return demand_; }
+  const Requirements& requirements() const { return requirements_; }
   /// In a ciphertext for the positions that are marked.
   u64 encodings_of(const std::vector<bool>& positions) const;
 
@@ -27,17 +27,17 @@ class Mife {
   /// A component for each position that is marked, from the digits that `input` has for its steps.
   /// The components lie in the order of their positions, and each has a nonce of its own.
   void encrypt(const Key& key, const Program::Input& input, const std::vector<bool>& positions, const Prg& coins,
-               Storage& out, const Team& team = {}) const;
+               Storage& out, const Communicator& comm = {}) const;
   /// Takes each position's component from its ciphertext, and gives the output's column.
   /// Throws DecryptionFailed unless exactly one column is not zero.
-  u64 eval(const PublicKey& key, std::span<Storage* const> ciphertexts, const Team& team = {}) const;
+  u64 eval(const PublicKey& key, std::span<Storage* const> ciphertexts, const Communicator& comm = {}) const;
 
  private:
   ObjectLabel label() const { return {"5gen.ct", program_.fingerprint()}; }
 
   Program program_;
   std::vector<PartitionFamily> families_;
-  Demand demand_;
+  Requirements requirements_;
 };
 
 }  // namespace cryptosweep::fivegen

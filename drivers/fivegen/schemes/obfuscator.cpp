@@ -11,8 +11,8 @@ u64 digit_bits(const Program::Step& step) { return std::bit_width(step.symbols.s
 
 Obfuscator::Obfuscator(Program program) : program_(std::move(program)), reads_(program_.steps.size()), starts_{0} {
   program_.validate();
-  require(program_.steps.size() <= MapChoice::most_kappa, "the program has ", program_.steps.size(),
-          " steps, and the limit is ", MapChoice::most_kappa);
+  require(program_.steps.size() <= MapChoice::max_kappa, "the program has ", program_.steps.size(),
+          " steps, and the limit is ", MapChoice::max_kappa);
   u64 universe = 0;
   for (u64 position = 0; position < program_.positions.size(); ++position) {
     const std::vector<u64> steps = program_.steps_of(position);
@@ -27,7 +27,7 @@ Obfuscator::Obfuscator(Program program) : program_(std::move(program)), reads_(p
   }
   for (const Program::Step& step : program_.steps)
     starts_.push_back(starts_.back() + step.symbols.size() * step.encodings());
-  demand_ = {program_.steps.size(), all_indices(universe), program_.log_monomials()};
+  requirements_ = {program_.steps.size(), all_indices(universe), program_.log_monomials()};
 }
 
 Level Obfuscator::level_of(u64 j, u64 digit) const {
@@ -37,9 +37,9 @@ Level Obfuscator::level_of(u64 j, u64 digit) const {
                    : PartitionFamily{first_index, reads, bits}.level(turn, digit);
 }
 
-void Obfuscator::obfuscate(const SecretKey& key, const Prg& coins, Storage& out, const Team& team) const {
+void Obfuscator::obfuscate(const SecretKey& key, const Prg& coins, Storage& out, const Communicator& comm) const {
   const Kilian kilian(program_, key.plaintexts(), coins.derive("kilian"));
-  EncodingWriter writer(key, label(), {}, encodings(), coins, out, team);
+  EncodingWriter writer(key, label(), {}, encodings(), coins, out, comm);
   for (u64 j = 0; j < program_.steps.size(); ++j)
     for (u64 digit = 0; digit < program_.steps[j].symbols.size(); ++digit)
       writer.add_matrix(program_, kilian, j, digit, level_of(j, digit));
@@ -47,8 +47,8 @@ void Obfuscator::obfuscate(const SecretKey& key, const Prg& coins, Storage& out,
 }
 
 Program::Pattern Obfuscator::eval(const PublicKey& key, Storage& obfuscation, const Program::Input& input,
-                                  const Team& team) const {
-  EncodingReader reader(key, label(), obfuscation, team);
+                                  const Communicator& comm) const {
+  EncodingReader reader(key, label(), obfuscation, comm);
   require<CorruptObject>(reader.count() == encodings(), "the obfuscation has the wrong number of encodings");
   require(input.size() == program_.steps.size(), "an input has a digit for each step");
   std::vector<u8> row;

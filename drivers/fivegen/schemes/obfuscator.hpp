@@ -12,14 +12,14 @@ class Obfuscator {
   explicit Obfuscator(Program program);
 
   const Program& program() const { return program_; }
-  const Demand& demand() const { return demand_; }
+  const Requirements& requirements() const { return requirements_; }
   u64 encodings() const { return starts_.back(); }
 
   /// Every matrix of every step, each with a scalar of its own. The key meets demand(), and serves once.
-  void obfuscate(const SecretKey& key, const Prg& coins, Storage& out, const Team& team = {}) const;
+  void obfuscate(const SecretKey& key, const Prg& coins, Storage& out, const Communicator& comm = {}) const;
   /// If the reads of a variable disagree, no column is zero.
   Program::Pattern eval(const PublicKey& key, Storage& obfuscation, const Program::Input& input,
-                        const Team& team = {}) const;
+                        const Communicator& comm = {}) const;
 
  private:
   struct Read {
@@ -34,7 +34,7 @@ class Obfuscator {
   Program program_;
   std::vector<Read> reads_;  ///< for each step
   std::vector<u64> starts_;  ///< of each step's encodings, and their end
-  Demand demand_;
+  Requirements requirements_;
 };
 
 }  // namespace cryptosweep::fivegen

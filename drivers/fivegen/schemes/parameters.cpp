@@ -34,12 +34,12 @@ u64 moduli_needed(double lambda, double eta) {
 
 }  // namespace
 
-CltParameters::CltParameters(const MapChoice& map, const Demand& demand)
+CltParameters::CltParameters(const MapChoice& map, const Requirements& requirements)
     : lambda(map.lambda), n(map.n), nu(lambda + 6) {
   // Signed noise leaves kappa + alpha bits of room for the sum over the monomials.
-  const u64 room = demand.kappa + lambda;
-  const u64 noise =
-      2 * lambda * demand.kappa + std::max(static_cast<u64>(std::ceil(demand.log_monomials)), room) - room;
+  const u64 headroom = requirements.kappa + lambda;
+  const u64 noise = 2 * lambda * requirements.kappa +
+                    std::max(static_cast<u64>(std::ceil(requirements.log_monomials)), headroom) - headroom;
   const auto eta_at = [&](u64 moduli) { return noise + 2 * lambda + std::bit_width(moduli) + 9; };
   const auto needed_at = [&](u64 moduli) {
     return moduli_needed(static_cast<double>(lambda), static_cast<double>(eta_at(moduli)));
@@ -49,11 +49,11 @@ CltParameters::CltParameters(const MapChoice& map, const Demand& demand)
     for (u64 round = 0; round < 10 && needed_at(n) != n; ++round) largest = std::max(largest, n = needed_at(n));
     if (needed_at(n) != n) n = largest;
   }
-  n = std::max(n, demand.slots);
+  n = std::max(n, requirements.slots);
   eta = eta_at(n);
 }
 
-GghParameters::GghParameters(const MapChoice& map, u64 kappa) : lambda(map.lambda), n(map.n == 0 ? least_n : map.n) {
+GghParameters::GghParameters(const MapChoice& map, u64 kappa) : lambda(map.lambda), n(map.n == 0 ? min_n : map.n) {
   for (derive(kappa); map.n == 0 && attack_bits() < static_cast<double>(lambda); derive(kappa)) n *= 2;
 }
 
@@ -62,11 +62,11 @@ void GghParameters::derive(u64 kappa) {
   const auto degree = static_cast<double>(kappa);
   const double smoothing = sqrt(e * log(8 * size) / pi);
   sigma = 4 * pi * size * smoothing;
-  most_inverse_g = 4 * sqrt(pi * e * size) / sigma;
+  max_inverse_g_norm = 4 * sqrt(pi * e * size) / sigma;
   const double sigma_prime = sigma * std::max(2 * pow(size, 1.5) * smoothing, 7 * pow(size, 2.5) * pow(log(size), 1.5));
   log_sigma_prime = log2(sigma_prime);
   gap_bits = static_cast<u64>(std::ceil(log2(8 * sigma * size))) + lambda;
-  const double log_noise = log2(size * most_inverse_g) + (degree - 1) / 2 * log2(size) +
+  const double log_noise = log2(size * max_inverse_g_norm) + (degree - 1) / 2 * log2(size) +
                            degree * log2(pow(size, 1.5) * sigma_prime * (sigma_prime + 2));
   log_q = 2 * (log_noise + static_cast<double>(gap_bits));
 }
@@ -90,34 +90,34 @@ std::vector<u64> GghParameters::primes() const {
   return primes;
 }
 
-double encoding_bytes_of(const MapChoice& map, const Demand& demand) {
+double encoding_bytes_of(const MapChoice& map, const Requirements& requirements) {
   switch (map.kind) {
-    case MapKind::clt: return static_cast<double>(CltParameters(map, demand).encoding_bits()) / 8;
-    case MapKind::gghlite: return GghParameters(map, demand.kappa).encoding_bits() / 8;
-    default: return static_cast<double>(dummy_encoding_bytes(demand));
+    case MapKind::clt: return static_cast<double>(CltParameters(map, requirements).encoding_bits()) / 8;
+    case MapKind::gghlite: return GghParameters(map, requirements.kappa).encoding_bits() / 8;
+    default: return static_cast<double>(dummy_encoding_bytes(requirements));
   }
 }
 
-void require_feasible(const MapChoice& map, const Demand& demand) {
-  require(demand.kappa >= 1 && demand.kappa <= MapChoice::most_kappa, "the degree must be from 1 to ",
-          MapChoice::most_kappa, ", not ", demand.kappa);
+void require_feasible(const MapChoice& map, const Requirements& requirements) {
+  require(requirements.kappa >= 1 && requirements.kappa <= MapChoice::max_kappa, "the degree must be from 1 to ",
+          MapChoice::max_kappa, ", not ", requirements.kappa);
   if (map.kind == MapKind::dummy) return;
-  require(map.lambda >= MapChoice::least_lambda && map.lambda <= MapChoice::most_lambda, "lambda must be from ",
-          MapChoice::least_lambda, " to ", MapChoice::most_lambda);
+  require(map.lambda >= MapChoice::min_lambda && map.lambda <= MapChoice::max_lambda, "lambda must be from ",
+          MapChoice::min_lambda, " to ", MapChoice::max_lambda);
   if (map.kind == MapKind::clt) {
-    const u64 bits = CltParameters(map, demand).encoding_bits();
-    require(bits <= CltParameters::most_bits, "an encoding of degree ", demand.kappa, " would have ", bits,
-            " bits, and the limit is 2^", std::countr_zero(CltParameters::most_bits));
+    const u64 bits = CltParameters(map, requirements).encoding_bits();
+    require(bits <= CltParameters::max_bits, "an encoding of degree ", requirements.kappa, " would have ", bits,
+            " bits, and the limit is 2^", std::countr_zero(CltParameters::max_bits));
     return;
   }
-  require(demand.slots == 1, "GGHLite has one slot, and this scheme needs ", demand.slots);
-  require(map.n == 0 || (std::has_single_bit(map.n) && map.n >= GghParameters::least_n),
-          "GGHLite's n is a power of two from ", GghParameters::least_n);
-  const GghParameters sizes(map, demand.kappa);
-  constexpr u64 most_log_q = (GghParameters::most_primes - 1) * GghParameters::prime_bits;
-  require(sizes.n <= GghParameters::most_n && sizes.log_q <= most_log_q, "GGHLite of degree ", demand.kappa,
+  require(requirements.slots == 1, "GGHLite has one slot, and this scheme needs ", requirements.slots);
+  require(map.n == 0 || (std::has_single_bit(map.n) && map.n >= GghParameters::min_n),
+          "GGHLite's n is a power of two from ", GghParameters::min_n);
+  const GghParameters sizes(map, requirements.kappa);
+  constexpr u64 max_log_q = (GghParameters::max_primes - 1) * GghParameters::prime_bits;
+  require(sizes.n <= GghParameters::max_n && sizes.log_q <= max_log_q, "GGHLite of degree ", requirements.kappa,
           " would have n = ", sizes.n, " and log q = ", std::lround(sizes.log_q), ", and the limits are ",
-          GghParameters::most_n, " and ", most_log_q);
+          GghParameters::max_n, " and ", max_log_q);
 }
 
 }  // namespace cryptosweep::fivegen

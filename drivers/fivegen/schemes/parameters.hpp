@@ -9,9 +9,9 @@ namespace cryptosweep::fivegen {
 /// Appendix A.2, with rho = alpha = beta = lambda, and its two corrections.
 struct CltParameters {
   /// Of x0, for a map that really runs.
-  static constexpr u64 most_bits = u64{1} << 29;
+  static constexpr u64 max_bits = u64{1} << 29;
 
-  CltParameters(const MapChoice& map, const Demand& demand);
+  CltParameters(const MapChoice& map, const Requirements& requirements);
   u64 encoding_bits() const { return n * eta; }
 
   u64 lambda;
@@ -22,10 +22,10 @@ struct CltParameters {
 
 /// Appendix A.1. Gaussian parameters are widths: the density is exp(-pi x^2 / width^2).
 struct GghParameters {
-  static constexpr u64 least_n = 128;
+  static constexpr u64 min_n = 128;
   /// For a map that really runs.
-  static constexpr u64 most_n = u64{1} << 18;
-  static constexpr u64 most_primes = 1024;
+  static constexpr u64 max_n = u64{1} << 18;
+  static constexpr u64 max_primes = 1024;
   /// q is a product of primes of this size.
   static constexpr u32 prime_bits = 48;
 
@@ -36,10 +36,10 @@ struct GghParameters {
 
   u64 lambda;
   u64 n;
-  double sigma = 0;            ///< of g
-  double most_inverse_g = 0;   ///< the norm of 1/g
-  double log_sigma_prime = 0;  ///< of a numerator
-  u64 gap_bits = 0;            ///< a zero is at most q / 2^gap_bits in norm
+  double sigma = 0;               ///< of g
+  double max_inverse_g_norm = 0;  ///< the norm of 1/g
+  double log_sigma_prime = 0;     ///< of a numerator
+  u64 gap_bits = 0;               ///< a zero is at most q / 2^gap_bits in norm
   double log_q = 0;
 
  private:
@@ -48,8 +48,8 @@ struct GghParameters {
 };
 
 /// The estimate for one encoding; that of the dummy is its real size.
-double encoding_bytes_of(const MapChoice& map, const Demand& demand);
+double encoding_bytes_of(const MapChoice& map, const Requirements& requirements);
 /// Throws BadInput unless setup can make that map.
-void require_feasible(const MapChoice& map, const Demand& demand);
+void require_feasible(const MapChoice& map, const Requirements& requirements);
 
 }  // namespace cryptosweep::fivegen

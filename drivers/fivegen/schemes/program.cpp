@@ -9,11 +9,11 @@ namespace cryptosweep::fivegen {
 
 Program::Row times(const Program::Row& row, const Program::Matrix& matrix) {
   // Only counts of paths grow this far, and only whether they are zero matters.
-  constexpr i64 most = i64{1} << 40;
+  constexpr i64 maximum = i64{1} << 40;
   Program::Row out;
   for (const auto& [place, value] : row)
     for (const Program::Entry& entry : std::ranges::equal_range(matrix, place, {}, &Program::Entry::row))
-      out[entry.column] = std::min(out[entry.column] + value * entry.value, most);
+      out[entry.column] = std::min(out[entry.column] + value * entry.value, maximum);
   std::erase_if(out, [](const auto& entry) { return entry.second == 0; });
   return out;
 }
@@ -32,8 +32,7 @@ void Program::validate() const {
     require(!step.symbols.empty() && step.symbols.size() == step.matrices.size(), "step ", j + 1, " has no symbols");
     require(step.position < positions.size(), "step ", j + 1, " has no position");
     require(step.rows == width, "step ", j + 1, " has ", step.rows, " rows, and needs ", width);
-    require(step.columns >= 1 && step.columns <= most_width, "step ", j + 1, " must have 1 to ", most_width,
-            " columns");
+    require(step.columns >= 1 && step.columns <= max_width, "step ", j + 1, " must have 1 to ", max_width, " columns");
     for (const Matrix& matrix : step.matrices)
       require(std::ranges::is_sorted(matrix, {}, &Entry::row) &&
                   std::ranges::all_of(matrix, [&](const Entry& e) { return e.row < width && e.column < step.columns; }),

@@ -13,7 +13,7 @@ using bigint::Integer;
 
 /// A matrix branching program, whose product is one row.
 struct Program {
-  static constexpr u64 most_width = 4096;
+  static constexpr u64 max_width = 4096;
 
   struct Entry {
     u32 row;

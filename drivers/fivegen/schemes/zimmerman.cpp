@@ -16,7 +16,7 @@ u64 index_w(u64 i) { return 4 * i + 3; }
 
 /// The encodings of input i and bit b. After those of all inputs come the y_j, v and C*.
 enum class Part : u8 { x, u, z, w };
-u64 place_of(u64 i, bool bit, Part part) { return 8 * i + (bit ? 4 : 0) + static_cast<u64>(part); }
+u64 index_of(u64 i, bool bit, Part part) { return 8 * i + (bit ? 4 : 0) + static_cast<u64>(part); }
 
 Degrees combined(Kind kind, Degrees a, const Degrees& b) {
   for (const auto& [variable, degree] : b)
@@ -43,7 +43,7 @@ Zimmerman::Zimmerman(Circuit circuit) : circuit_(std::move(circuit)), degrees_(c
   };
   const u64 inputs = circuit_.inputs;
   const auto require_degree = [](u64 kappa) {
-    require(kappa <= MapChoice::most_kappa, "the circuit needs a degree above the limit of ", MapChoice::most_kappa);
+    require(kappa <= MapChoice::max_kappa, "the circuit needs a degree above the limit of ", MapChoice::max_kappa);
   };
   const auto output = circuit_.fold<Bound>(
       [&](const Circuit::Gate& leaf) { return Bound{degrees_of(leaf)}; },
@@ -56,14 +56,16 @@ Zimmerman::Zimmerman(Circuit circuit) : circuit_(std::move(circuit)), degrees_(c
       });
   products_ += 2 * inputs;
   for (const auto& [variable, degree] : output.degrees) degrees_[variable] = degree;
-  demand_ = {total_of(output.degrees) + inputs, {{index_x(inputs, 0), degrees_[inputs]}}, output.log_monomials + 1, 2};
-  require_degree(demand_.kappa);
+  requirements_ = {
+      total_of(output.degrees) + inputs, {{index_x(inputs, 0), degrees_[inputs]}}, output.log_monomials + 1, 2};
+  require_degree(requirements_.kappa);
   for (u64 i = 0; i < inputs; ++i)
-    demand_.top.insert({{index_x(i, 0), degrees_[i]}, {index_x(i, 1), degrees_[i]}, {index_z(i), 1}, {index_w(i), 1}});
+    requirements_.top.insert(
+        {{index_x(i, 0), degrees_[i]}, {index_x(i, 1), degrees_[i]}, {index_z(i), 1}, {index_w(i), 1}});
 }
 
 void Zimmerman::obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out,
-                          const Team& team) const {
+                          const Communicator& comm) const {
   const auto* ring = dynamic_cast<const SlotRing*>(&key.plaintexts());
   require(ring != nullptr && ring->primes().size() == 2, "Zimmerman's obfuscator needs a map with two slots");
   require(y.size() == circuit_.secrets, "the circuit has ", circuit_.secrets, " secrets, not ", y.size());
@@ -71,7 +73,7 @@ void Zimmerman::obfuscate(const SecretKey& key, const Integers& y, const Prg& co
   u64 draws = 0;
   const auto random = [&](u64 slot) { return std::get<Integers>(ring->random(value_coins, draws++))[slot]; };
 
-  EncodingWriter writer(key, label(), {}, encodings(), coins, out, team);
+  EncodingWriter writer(key, label(), {}, encodings(), coins, out, comm);
   Integers alphas;
   for (u64 i = 0; i < circuit_.inputs; ++i) {
     alphas.push_back(random(1));
@@ -88,20 +90,20 @@ void Zimmerman::obfuscate(const SecretKey& key, const Integers& y, const Prg& co
   for (const Integer& secret : y)
     writer.add(Integers{bigint::reduced(secret, ring->primes()[0]), betas.emplace_back(random(1))}, level_y);
   writer.add(Integers{1, 1}, level_y);
-  Level without_w = demand_.top;
+  Level without_w = requirements_.top;
   for (u64 i = 0; i < circuit_.inputs; ++i) without_w.erase(index_w(i));
   writer.add(Integers{0, circuit_.evaluate(alphas, betas, ring->primes()[1])}, without_w);
   writer.finish();
 }
 
 bool Zimmerman::is_zero(const PublicKey& key, Storage& obfuscation, const std::vector<bool>& x,
-                        const Team& team) const {
+                        const Communicator& comm) const {
   struct Wire {
     std::vector<u8> encoding;  ///< empty for the constant 1
     Degrees degrees;
   };
   const u64 inputs = circuit_.inputs;
-  EncodingReader reader(key, label(), obfuscation, team);
+  EncodingReader reader(key, label(), obfuscation, comm);
   require<CorruptObject>(reader.count() == encodings(), "the obfuscation has the wrong number of encodings");
   require(x.size() == inputs, "the circuit takes ", inputs, " bits, not ", x.size());
 
@@ -112,12 +114,12 @@ bool Zimmerman::is_zero(const PublicKey& key, Storage& obfuscation, const std::v
   const auto raised = [&](Wire wire, const Degrees& to) {
     for (const auto& [i, degree] : to)
       for (u64 reached = wire.degrees[i]; reached < degree; ++reached)
-        wire.encoding = times(wire.encoding, i < inputs ? place_of(i, x[i], Part::u) : encodings() - 2);
+        wire.encoding = times(wire.encoding, i < inputs ? index_of(i, x[i], Part::u) : encodings() - 2);
     return std::move(wire.encoding);
   };
   const auto leaf = [&](const Circuit::Gate& gate) -> Wire {
     if (gate.kind == Kind::one) return {};
-    return {times({}, gate.kind == Kind::input ? place_of(gate.a, x[gate.a], Part::x) : 8 * inputs + gate.a),
+    return {times({}, gate.kind == Kind::input ? index_of(gate.a, x[gate.a], Part::x) : 8 * inputs + gate.a),
             degrees_of(gate)};
   };
   const auto apply = [&](Kind kind, const Wire& a, const Wire& b) -> Wire {
@@ -129,8 +131,8 @@ bool Zimmerman::is_zero(const PublicKey& key, Storage& obfuscation, const std::v
   std::vector<u8> evaluated = circuit_.fold<Wire>(leaf, apply).encoding;
   std::vector<u8> expected = times({}, encodings() - 1);
   for (u64 i = 0; i < inputs; ++i) {
-    evaluated = times(evaluated, place_of(i, x[i], Part::z));
-    expected = times(expected, place_of(i, x[i], Part::w));
+    evaluated = times(evaluated, index_of(i, x[i], Part::z));
+    expected = times(expected, index_of(i, x[i], Part::w));
   }
   return key.is_zero(key.sum(evaluated, -1, expected));
 }

@@ -10,19 +10,21 @@ namespace cryptosweep::fivegen {
 
 class Zimmerman {
  public:
-  /// Throws BadInput if the degree passes MapChoice::most_kappa.
+  /// Throws BadInput if the degree passes MapChoice::max_kappa.
   explicit Zimmerman(Circuit circuit);
 
   const Circuit& circuit() const { return circuit_; }
-  const Demand& demand() const { return demand_; }
+  const Requirements& requirements() const { return requirements_; }
   u64 encodings() const { return 8 * circuit_.inputs + circuit_.secrets + 2; }
   /// In one evaluation.
   u64 products() const { return products_; }
 
   /// The key meets demand(), and serves once.
-  void obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out, const Team& team = {}) const;
+  void obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out,
+                 const Communicator& comm = {}) const;
   /// Whether C(x, y) is zero.
-  bool is_zero(const PublicKey& key, Storage& obfuscation, const std::vector<bool>& x, const Team& team = {}) const;
+  bool is_zero(const PublicKey& key, Storage& obfuscation, const std::vector<bool>& x,
+               const Communicator& comm = {}) const;
 
  private:
   /// In each x_i that it has, and at the place after them in all y together.
@@ -34,7 +36,7 @@ class Zimmerman {
   Circuit circuit_;
   std::vector<u64> degrees_;  ///< of the output
   u64 products_ = 0;
-  Demand demand_;
+  Requirements requirements_;
 };
 
 }  // namespace cryptosweep::fivegen

@@ -30,21 +30,21 @@ class Mpi final : public Transport {
 
   void barrier() const override { MPI_Barrier(MPI_COMM_WORLD); }
 
-  double max(double own) const override {
-    MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    return own;
+  double max(double local) const override {
+    MPI_Allreduce(MPI_IN_PLACE, &local, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return local;
   }
 
-  u64 sum(u64 own) const override {
-    MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
-    return own;
+  u64 sum(u64 local) const override {
+    MPI_Allreduce(MPI_IN_PLACE, &local, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+    return local;
   }
 
   void broadcast(u8* bytes, u64 count, u64 from) const override {
     MPI_Bcast(bytes, static_cast<int>(count), MPI_BYTE, static_cast<int>(from), MPI_COMM_WORLD);
   }
 
-  void gather(const void* own, u64 count, u64 item_bytes, void* all) const override {
+  void gather(const void* local, u64 count, u64 item_bytes, void* all) const override {
     const int own_count = static_cast<int>(count);
     std::vector<int> counts(size_);
     std::vector<int> starts(size_);
@@ -53,7 +53,7 @@ class Mpi final : public Transport {
     MPI_Datatype item = MPI_DATATYPE_NULL;
     MPI_Type_contiguous(static_cast<int>(item_bytes), MPI_BYTE, &item);
     MPI_Type_commit(&item);
-    MPI_Allgatherv(own, own_count, item, all, counts.data(), starts.data(), item, MPI_COMM_WORLD);
+    MPI_Allgatherv(local, own_count, item, all, counts.data(), starts.data(), item, MPI_COMM_WORLD);
     MPI_Type_free(&item);
   }
 

@@ -15,10 +15,10 @@ class Transport {
   virtual u64 size() const = 0;
   virtual std::string library() const = 0;
   virtual void barrier() const = 0;
-  virtual double max(double own) const = 0;
-  virtual u64 sum(u64 own) const = 0;
+  virtual double max(double local) const = 0;
+  virtual u64 sum(u64 local) const = 0;
   virtual void broadcast(u8* bytes, u64 count, u64 from) const = 0;
-  virtual void gather(const void* own, u64 count, u64 item_bytes, void* all) const = 0;
+  virtual void gather(const void* local, u64 count, u64 item_bytes, void* all) const = 0;
   virtual void finish() const = 0;
   virtual void abort(int status) const = 0;
 };

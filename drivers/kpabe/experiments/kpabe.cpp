@@ -63,8 +63,8 @@ class LifeCycle {
 
   void record_noise() {
     const double largest = std::max(-std::ranges::min(noise_), std::ranges::max(noise_));
-    run_.measured("noise_margin", std::log2(scheme_->parameters().ring.size / 4 / largest));
-    run_.measured("noise", log2_deviation(noise_));
+    run_.record_measurement("noise_margin", std::log2(scheme_->parameters().ring.size / 4 / largest));
+    run_.record_measurement("noise", log2_deviation(noise_));
     run_.computed("noise_bound", std::log2(point_.sizes.decryption_noise(f_)));
     const std::vector<bool> needed = f_.needed(x_);
     u64 products = 0;
@@ -80,7 +80,7 @@ class LifeCycle {
               [&] { ring = ring::ring_with(point_.sizes.n, point_.sizes.modulus_bits, point_.modulus_kind); });
     const World& world = run_.world();
     run_.time("precompute", [&] {
-      scheme_.emplace(Parameters{point_.sizes, *ring, point_.attributes}, run_.backend(), world.team());
+      scheme_.emplace(Parameters{point_.sizes, *ring, point_.attributes}, run_.backend(), world.comm());
     });
     if (run_.backend() != Backend::cuda) return;
     // The clock stops for the disk, and a GPU would work on meanwhile.
@@ -157,7 +157,7 @@ void measure(Run& run) {
   run.derived("digits", sizes.k());
   run.security({.bits = sizes.security_bits(),
                 .keys = KeyModel::public_key,
-                .collusion = any_number,
+                .collusion = unbounded_collusion,
                 .notion = Notion::selective,
                 .assumption = "ring-LWE",
                 .post_quantum = true,

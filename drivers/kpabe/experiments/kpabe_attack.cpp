@@ -58,7 +58,7 @@ void attack_once(Run& run, const Scheme& scheme, u64 number) {
     run.time("attack_" + form, [&] { guess = recover_message(scheme, mpk, ct); });
     const u64 wrong = wrong_bits(guess, message);
     run.check(verdict(wrong, n), expected);
-    run.measured("wrong_bits_" + form, wrong);
+    run.record_measurement("wrong_bits_" + form, wrong);
     run.check(verdict(wrong_bits(decrypted(scheme, mpk, msk, ct, run.coins("keygen", number)), message), n),
               "recovered");
   };
@@ -99,7 +99,7 @@ const Registration kpabe_attack({
     .summary = "Opens the lattice ABE paper's ciphertext without a key, and fails on the repaired one",
     .security_note = "The attack works on the paper's encryption as printed, at its sizes for 2, 4, 8 and 32 "
                      "attributes with a prime modulus. At its other sizes there are too few equations.",
-    .parameters = {integer("attributes", 2, 2, Circuit::most_attributes,
+    .parameters = {integer("attributes", 2, 2, Circuit::max_attributes,
                            "a row of the paper's table VII, which gives n and the modulus")},
     .metrics = {{"attack_printed", "s", "the attack on a ciphertext made as the paper prints it"},
                 {"attack_repaired", "s", "the same attack on one of ours"},

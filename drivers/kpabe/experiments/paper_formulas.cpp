@@ -82,7 +82,7 @@ void measure_noise(Run& run, const Sizes& sizes, ring::ModulusKind kind, const C
   const Evaluated last = scheme.eval_ct_pk(mpk, f, scheme.codec().read_ciphertext(*ciphertext));
   const double noise = log2_deviation(scheme.cpu().to_reals(scheme.noise_of(last, 0, run.coins("encrypt"))));
   run.check(noise < sizes.modulus_bits - 4 ? "noise" : "uniform", "noise");
-  run.measured("log2_noise_measured", noise);
+  run.record_measurement("log2_noise_measured", noise);
 }
 
 void compute(Run& run) {
@@ -123,7 +123,7 @@ Estimate estimate(const Params& params) {
   if (!params.flag("measure_noise")) return {};
   const Circuit f = tree_of(params);
   const double needed = std::ceil(std::log2(sizes.wire_noise(f))) + 8;
-  require(sizes.modulus_bits >= std::max<double>(needed, ring::least_modulus_bits(sizes.n)),
+  require(sizes.modulus_bits >= std::max<double>(needed, ring::min_modulus_bits(sizes.n)),
           "the noise of this depth cannot be measured with modulus_bits=", sizes.modulus_bits, "; it needs about ",
           needed);
   // Throws BadInput if there is no such modulus.
@@ -139,8 +139,8 @@ const Registration parameters({
     .name = "kpabe-parameters",
     .summary = "The lattice ABE paper's noise and parameter formulas for a NAND tree, beside ours",
     .parameters = {integer("depth", 4, 0, 10, "of the tree, which has 2^depth attributes"),
-                   integer("n", 4096, 256, ring::Ring::most_n, "the ring's dimension"),
-                   integer("modulus_bits", 89, 16, ring::Ring::most_bits, "the paper's k"), modulus_kind_parameter(),
+                   integer("n", 4096, 256, ring::Ring::max_n, "the ring's dimension"),
+                   integer("modulus_bits", 89, 16, ring::Ring::max_bits, "the paper's k"), modulus_kind_parameter(),
                    decomposition_parameter(),
                    real("log2_error_mean", -8, -64, 0, "the bias that the paper allows its sampler"),
                    boolean("measure_noise", false, "also evaluate the tree on a real ciphertext")},

@@ -4,29 +4,30 @@
 
 #include "drivers/kpabe/schemes/schedule.hpp"
 #include "kernels/policy/access.hpp"
+#include "kernels/ring/cpu_kernels.hpp"
 #include "kernels/ring/device_kernels.hpp"
-#include "kernels/ring/twins.hpp"
 
 namespace cryptosweep::kpabe {
 namespace {
 
 using namespace harness;
 
-constexpr u64 usual_attributes = 8;
-constexpr u64 usual_security = 128;
+constexpr u64 default_attributes = 8;
+constexpr u64 default_security = 128;
 constexpr std::array<std::string_view, 2> assignment_names{"random", "costliest"};
 
-Wishes wishes_of(const Params& params) {
-  Wishes wishes{.decomposition = params.choice<Decomposition>("decomposition", decomposition_names),
-                .security = static_cast<double>(params.integer_or("security", params.has("n") ? 0 : usual_security))};
-  if (params.has("n")) wishes.n = params.integer("n");
-  if (params.has("modulus_bits")) wishes.modulus_bits = params.integer("modulus_bits");
+SizeConstraints constraints_of(const Params& params) {
+  SizeConstraints constraints{
+      .decomposition = params.choice<Decomposition>("decomposition", decomposition_names),
+      .security = static_cast<double>(params.integer_or("security", params.has("n") ? 0 : default_security))};
+  if (params.has("n")) constraints.n = params.integer("n");
+  if (params.has("modulus_bits")) constraints.modulus_bits = params.integer("modulus_bits");
   if (!params.is_word("gadget_base")) {
     const u64 base = params.integer("gadget_base");
     require(std::has_single_bit(base), "gadget_base must be a power of two or auto, not ", base);
-    wishes.base_bits = std::countr_zero(base);
+    constraints.base_bits = std::countr_zero(base);
   }
-  return wishes;
+  return constraints;
 }
 
 bool nand_tree_value(const std::vector<bool>& x, u64 first, u64 count) {
@@ -45,16 +46,16 @@ Parameter decomposition_parameter() {
 }
 
 std::vector<Parameter> point_parameters() {
-  Parameter base = integer("gadget_base", 2, 2, 1 << Sizes::most_base_bits, "a power of two; auto takes the cheapest");
+  Parameter base = integer("gadget_base", 2, 2, 1 << Sizes::max_base_bits, "a power of two; auto takes the cheapest");
   base.choices = {"auto"};
   return {
-      integer("attributes", {}, 2, Circuit::most_attributes, "8 for the NAND tree, or as many as are named"),
+      integer("attributes", {}, 2, Circuit::max_attributes, "8 for the NAND tree, or as many as are named"),
       text("policy", "a formula, such as (a and b) or 2 of (c, d, not e); else the paper's NAND tree on x1, x2, ..."),
       text("have", "the ciphertext's attributes, between commas; else some that satisfy the policy"),
       choice("assignment", assignment_names,
              "without have: drawn from the seed, or those that leave the least of the circuit out"),
-      integer("n", {}, 256, ring::Ring::most_n, "the ring's dimension; else the least that is secure"),
-      integer("modulus_bits", {}, 16, ring::Ring::most_bits, "the paper's k; else the least that decrypts"),
+      integer("n", {}, 256, ring::Ring::max_n, "the ring's dimension; else the least that is secure"),
+      integer("modulus_bits", {}, 16, ring::Ring::max_bits, "the paper's k; else the least that decrypts"),
       modulus_kind_parameter(),
       decomposition_parameter(),
       base,
@@ -70,7 +71,7 @@ Metric lattice_bits_metric() {
   return {"lattice_bits", "bits", "the cheapest lattice attack by the MATZOV model; only one limit on the security"};
 }
 
-bool backend_may_run(Backend backend) { return backend == Backend::cuda || ring::cpu_runs(backend); }
+bool backend_may_run(Backend backend) { return backend == Backend::cuda || ring::cpu_supports(backend); }
 
 Point::Point(const Params& params)
     : is_costliest(params.text("assignment") == assignment_names[1]),
@@ -86,7 +87,7 @@ Point::Point(const Params& params)
     formula = std::move(parsed.formula);
     names = std::move(parsed.names);
   } else {
-    circuit = Circuit::nand_tree(params.integer_or("attributes", usual_attributes));
+    circuit = Circuit::nand_tree(params.integer_or("attributes", default_attributes));
     for (u64 i = 1; i <= circuit.count(Wire::Kind::input); ++i) names.push_back(concat("x", i));
     if (typed) have = policy::parse_names(*typed);
   }
@@ -104,14 +105,14 @@ Point::Point(const Params& params)
     }
   }
   const u64 named = given ? given->size() : names.size();
-  attributes = params.integer_or("attributes", std::min(named, Circuit::most_attributes));
+  attributes = params.integer_or("attributes", std::min(named, Circuit::max_attributes));
   require(named <= attributes, "policy and have name ", named, " attributes, which is more than ", attributes);
   if (given) given->resize(attributes);
   require(params.integer("ranks") <= attributes, "ranks=", params.integer("ranks"), " is more than the ", attributes,
           " attributes to spread");
-  sizes = choose_sizes(circuit, wishes_of(params));
-  require(params.text("backend") != "cuda" || sizes.n <= ring::device::most_n, "backend=cuda takes n up to ",
-          ring::device::most_n, ", and this point has ", sizes.n);
+  sizes = choose_sizes(circuit, constraints_of(params));
+  require(params.text("backend") != "cuda" || sizes.n <= ring::device::max_n, "backend=cuda takes n up to ",
+          ring::device::max_n, ", and this point has ", sizes.n);
 }
 
 std::vector<bool> Point::attribute_values(const Prg& coins) const {
@@ -150,11 +151,11 @@ Estimate Point::cost(const Params& params) const {
   const double row_bytes = coefficients * sizes.modulus_bits / 8;
   const double stored = (rows + static_cast<double>(circuit.decomposed_gates()) + folds * leaves) * row_bytes;
   const double once = ((evaluating / (on_gpu ? 100 : 1) + folding) / ranks + sampling) / rate + stored / ranks / 1e9;
-  double handovers = 0;
+  double transfers = 0;
   for (const auto& round : Schedule(circuit, {0, params.integer("ranks")}, attributes).rounds)
-    handovers += static_cast<double>(round.size());
+    transfers += static_cast<double>(round.size());
   // Rows on the way down the circuit and between ranks, the spectra of two of them, and the sampler's doubles.
-  const double working = (3 * std::log2(leaves) + 20 + 4 * handovers / ranks) * (row_bytes + 4 * coefficients) +
+  const double working = (3 * std::log2(leaves) + 20 + 4 * transfers / ranks) * (row_bytes + 4 * coefficients) +
                          coefficients * (16 * (sizes.modulus_bits / 16.0) + 80);
   return {.seconds = static_cast<double>(params.integer("repeats")) * once + stored / 1e9,
           .memory = ranks * (working + 64e6) + (on_gpu ? stored + 1e9 : 0),

@@ -18,8 +18,8 @@ Ring ring_of(const Params& params) {
 
 void check_equal(Run& run, bool is_equal) { run.check(is_equal ? "exact" : "different", "exact"); }
 
-void time_ntt(Run& run, const Twin& twin, u64 n, const Prg& coins) {
-  const Ntt ntt(twin, n);
+void time_ntt(Run& run, const CpuKernels& cpu_kernels, u64 n, const Prg& coins) {
+  const Ntt ntt(cpu_kernels, n);
   const std::vector<u64> a = coins.uniform(0, n, ntt_prime);
   const auto memory = aligned_buffer<u32>(n);
   const std::span values(memory.get(), n);
@@ -71,12 +71,12 @@ std::vector<u8> time_gate(Run& run, const std::string& metric, const CpuEngine& 
 
 void measure(Run& run) {
   const Ring ring = ring_of(run.params());
-  const Twin& twin = twin_for(run.backend(), ring.n);
-  const CpuEngine by_fft(ring, twin);
-  const CpuEngine by_ntt(ring, twin, Exactness::modular);
+  const CpuKernels& cpu_kernels = cpu_kernels_for(run.backend(), ring.n);
+  const CpuEngine by_fft(ring, cpu_kernels);
+  const CpuEngine by_ntt(ring, cpu_kernels, Exactness::modular);
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     const Prg coins = run.coins("factors", repeat);
-    time_ntt(run, twin, ring.n, coins);
+    time_ntt(run, cpu_kernels, ring.n, coins);
     const Row a = by_fft.uniform(1, coins, 3);
     const Row b = by_fft.uniform(1, coins, 4);
     time_fft(run, by_fft, a);
@@ -91,7 +91,7 @@ void measure(Run& run) {
 const Registration ring_multiplication({
     .name = "ring-multiplication",
     .summary = "The transforms of Z_q[x]/(x^n + 1), and the products made from them",
-    .parameters = {integer("n", 2048, least_vector_n, Ring::most_n, "the ring's dimension, a power of two"),
+    .parameters = {integer("n", 2048, min_vector_n, Ring::max_n, "the ring's dimension, a power of two"),
                    integer("coefficient_bits", 24, 8, 256, "of q")},
     .metrics = {{"ntt", "s", "a forward transform modulo one 30-bit prime"},
                 {"inverse_ntt", "s", "its inverse"},
@@ -101,7 +101,7 @@ const Registration ring_multiplication({
                 {"gate_by_fft", "s", "a base-2 digit matrix times two rows, by the FFT"},
                 {"gate_by_ntt", "s", "the same by the NTT"}},
     .backends = {Backend::portable, Backend::avx2, Backend::avx512},
-    .backend_runs_here = cpu_runs,
+    .backend_runs_here = cpu_supports,
     .estimate =
         [](const Params& params) {
           const Ring ring = ring_of(params);

@@ -71,7 +71,7 @@ u64 add_nand_tree(Circuit& circuit, u64 first, u64 count) {
 }  // namespace
 
 Circuit Circuit::nand_tree(u64 attributes) {
-  require(attributes >= 2 && attributes <= most_attributes, "a NAND tree has 2 to ", most_attributes, " attributes");
+  require(attributes >= 2 && attributes <= max_attributes, "a NAND tree has 2 to ", max_attributes, " attributes");
   Circuit circuit;
   add_nand_tree(circuit, 0, attributes);
   return circuit;

@@ -20,7 +20,7 @@ struct Wire {
 /// An arithmetic formula f over the attributes. A key for f decrypts where f(x) = 0.
 /// It depends on the policy alone, so whoever makes a key and whoever decrypts get the same one.
 struct Circuit {
-  static constexpr u64 most_attributes = 1024;
+  static constexpr u64 max_attributes = 1024;
 
   /// The paper's benchmark: a balanced tree of NAND gates.
   static Circuit nand_tree(u64 attributes);

@@ -20,12 +20,12 @@ class Evaluation {
   Evaluation(const Scheme& scheme, const PublicKey& mpk, const Circuit& f, Task task)
       : scheme_(scheme),
         on_(scheme.engine()),
-        team_(scheme.team()),
+        comm_(scheme.comm()),
         m_(scheme.parameters().sizes.m()),
         mpk_(mpk),
         f_(f),
         task_(task),
-        schedule_(f, team_, scheme.parameters().attributes),
+        schedule_(f, comm_, scheme.parameters().attributes),
         values_(task.ciphertext != nullptr ? f.values(task.ciphertext->x) : std::vector<i32>(f.wires.size())),
         needs_c_(task.ciphertext != nullptr ? f.needed(task.ciphertext->x) : std::vector<bool>(f.wires.size())),
         one_{scheme.public_row_of(on_, mpk, 0),
@@ -35,14 +35,14 @@ class Evaluation {
     for (const auto& round : schedule_.rounds) {
       std::map<u64, Evaluated> made;
       for (const auto& [wire, from, to] : round)
-        if (from == team_.rank) made[wire] = evaluate(wire);
+        if (from == comm_.rank) made[wire] = evaluate(wire);
       for (const auto& [wire, from, to] : round) {
         Evaluated rows = from == to ? made[wire] : shared(wire, made[wire]);
-        if (to == team_.rank) arrived_[wire] = std::move(rows);
+        if (to == comm_.rank) arrived_[wire] = std::move(rows);
       }
     }
     const u64 root = f_.root();
-    const auto [b, c] = shared(root, schedule_.owners[root] == team_.rank ? evaluate(root) : Evaluated());
+    const auto [b, c] = shared(root, schedule_.owners[root] == comm_.rank ? evaluate(root) : Evaluated());
     Evaluated result{b ? scheme_.to_cpu(b) : b, c ? scheme_.to_cpu(c) : c};
     on_.finish();
     return result;
@@ -53,8 +53,8 @@ class Evaluation {
 
   Evaluated shared(u64 wire, const Evaluated& own) const {
     const u64 from = schedule_.owners[wire];
-    return {needs_b() ? broadcast(team_, on_, own.b, m_, from) : Row(),
-            needs_c_[wire] ? broadcast(team_, on_, own.c, m_, from) : Row()};
+    return {needs_b() ? broadcast(comm_, on_, own.b, m_, from) : Row(),
+            needs_c_[wire] ? broadcast(comm_, on_, own.c, m_, from) : Row()};
   }
 
   Row unpacked(const u8* bytes) const { return on_.unpack(bytes, m_, on_.ring().bits); }
@@ -74,7 +74,7 @@ class Evaluation {
   }
 
   Row ciphertext_row(const Wire& input) const {
-    const u64 first = team_.first_of(team_.rank, scheme_.parameters().attributes);
+    const u64 first = comm_.first_of(comm_.rank, scheme_.parameters().attributes);
     Row row = unpacked(task_.ciphertext->rows.read(input.attribute - first));
     if (input.negated) on_.combine(row, {{one_.c}, {row, -1}});
     return row;
@@ -103,7 +103,7 @@ class Evaluation {
 
   const Scheme& scheme_;
   const ring::Engine& on_;
-  const Team& team_;
+  const Communicator& comm_;
   u64 m_;
   const PublicKey& mpk_;
   const Circuit& f_;

@@ -50,17 +50,17 @@ std::vector<Chain> chains_of(const Circuit& f, const std::vector<bool>& x) {
 void Scheme::fold(const PublicKey& mpk, const Circuit& f, const WireRows& gate_rows, const FunctionKey& key,
                   Storage& out) const {
   const Sizes& sizes = parameters_.sizes;
-  const Schedule schedule(f, team_, parameters_.attributes);
+  const Schedule schedule(f, comm_, parameters_.attributes);
   codec_.begin_wire_rows(WireRows::folded_key, f.count(Wire::Kind::input), out);
   std::map<u64, Row> waiting;  // for the round of their wire
   const std::function<void(u64, const Row&)> push = [&](u64 top, const Row& w) {
-    if (schedule.owners[top] != team_.rank) {
+    if (schedule.owners[top] != comm_.rank) {
       waiting[top] = w;
       return;
     }
-    if (!schedule.is_set_aside[top]) codec_.append_wire_row(top, cpu_, w, out);  // else its chain has begun
+    if (!schedule.is_deferred[top]) codec_.append_wire_row(top, cpu_, w, out);  // else its chain has begun
     for (u64 i = top; f.wires[i].kind != Wire::Kind::input; i = f.wires[i].first) {
-      if (i != top && schedule.is_set_aside[i]) {
+      if (i != top && schedule.is_deferred[i]) {
         waiting[i] = w;
         return;
       }
@@ -75,13 +75,13 @@ void Scheme::fold(const PublicKey& mpk, const Circuit& f, const WireRows& gate_r
       push(gate.second, next);
     }
   };
-  if (schedule.owners[f.root()] == team_.rank) push(f.root(), key.alpha_b);
+  if (schedule.owners[f.root()] == comm_.rank) push(f.root(), key.alpha_b);
   for (const auto& round : std::views::reverse(schedule.rounds)) {
     std::map<u64, Row> received;
     for (const auto& [wire, owner, user] : round) {
-      const Row w = owner == user ? waiting[wire] : broadcast(team_, cpu_, waiting[wire], sizes.m(), user);
+      const Row w = owner == user ? waiting[wire] : broadcast(comm_, cpu_, waiting[wire], sizes.m(), user);
       waiting.erase(wire);
-      if (owner == team_.rank) received[wire] = w;
+      if (owner == comm_.rank) received[wire] = w;
     }
     for (const auto& [wire, w] : received) push(wire, w);
   }
@@ -90,16 +90,16 @@ void Scheme::fold(const PublicKey& mpk, const Circuit& f, const WireRows& gate_r
 Row Scheme::eval_ct_folded(const Circuit& f, const WireRows& folded_key, const Ciphertext& ct) const {
   const auto& [sizes, ring, attributes] = parameters_;
   std::vector<Chain> chains = chains_of(f, ct.x);
-  std::erase_if(chains, [&](const Chain& chain) { return team_.owner_of(chain.attribute, attributes) != team_.rank; });
+  std::erase_if(chains, [&](const Chain& chain) { return comm_.owner_of(chain.attribute, attributes) != comm_.rank; });
   const Row own = cpu_.sum(1, {});
-  const u64 batch = free_threads() * std::clamp(8 * window_bytes / codec_.row_bytes(), u64{1}, u64{16});
+  const u64 batch = available_threads() * std::clamp(8 * window_bytes / codec_.row_bytes(), u64{1}, u64{16});
   for (u64 first = 0; first < chains.size(); first += batch) {
     const auto some = std::span(chains).subspan(first, std::min(batch, chains.size() - first));
     std::vector<u64> heads;
     std::vector<u64> leaves;
     for (const Chain& chain : some) {
       heads.push_back(chain.head);
-      leaves.push_back(chain.attribute - team_.first_of(team_.rank, attributes));
+      leaves.push_back(chain.attribute - comm_.first_of(comm_.rank, attributes));
     }
     const std::vector<const u8*> weights = folded_key.read(heads);
     const std::vector<const u8*> rows = ct.rows.read(leaves);
@@ -117,7 +117,7 @@ Row Scheme::eval_ct_folded(const Circuit& f, const WireRows& folded_key, const C
                  {{own}, {cpu_.sum_of({some.size(), some.size() * sizes.m(), ring.bits + 1, ring.bits / 2, factors})}});
   }
   Row total = cpu_.sum(1, {});
-  for (u64 from = 0; from < team_.size; ++from) cpu_.combine(total, {{total}, {broadcast(team_, cpu_, own, 1, from)}});
+  for (u64 from = 0; from < comm_.size; ++from) cpu_.combine(total, {{total}, {broadcast(comm_, cpu_, own, 1, from)}});
   return total;
 }
 

@@ -30,8 +30,8 @@ Parameters Parameters::of(Storage& object) {
   const Envelope envelope = Envelope::read(object);
   require<CorruptObject>(envelope.kind.starts_with("kpabe."), "expected a kpabe object, not a ", envelope.kind);
   FieldReader fields(envelope.fields);
-  const Sizes sizes{fields.number(), static_cast<u32>(fields.number(Ring::most_bits)),
-                    static_cast<u32>(fields.number(Sizes::most_base_bits)),
+  const Sizes sizes{fields.number(), static_cast<u32>(fields.number(Ring::max_bits)),
+                    static_cast<u32>(fields.number(Sizes::max_base_bits)),
                     static_cast<Decomposition>(fields.number(1))};
   const u64 attributes = fields.number();
   std::vector<u32> q(sizes.modulus_bits / 32 + 1);
@@ -47,10 +47,10 @@ Parameters Parameters::of(Storage& object) {
 
 void Parameters::validate() const {
   require(sizes.n == ring.n && sizes.modulus_bits == ring.bits && ring.n >= 32, "the ring does not have the sizes");
-  require(sizes.base_bits >= 1 && sizes.base_bits <= Sizes::most_base_bits && sizes.k() >= 2,
-          "the gadget's base must be from 2 to 2^", Sizes::most_base_bits, ", and below the modulus");
-  require(attributes >= 1 && attributes <= Circuit::most_attributes, "there are ", attributes,
-          " attributes, and the most is ", Circuit::most_attributes);
+  require(sizes.base_bits >= 1 && sizes.base_bits <= Sizes::max_base_bits && sizes.k() >= 2,
+          "the gadget's base must be from 2 to 2^", Sizes::max_base_bits, ", and below the modulus");
+  require(attributes >= 1 && attributes <= Circuit::max_attributes, "there are ", attributes,
+          " attributes, and the most is ", Circuit::max_attributes);
 }
 
 std::vector<const u8*> StoredRows::read(std::vector<u64> indices) const {
@@ -62,9 +62,9 @@ std::vector<const u8*> StoredRows::read(std::vector<u64> indices) const {
 
 std::vector<const u8*> WireRows::read(std::vector<u64> wires) const {
   for (u64& each : wires) {
-    require<CorruptObject>(places_.contains(each),
+    require<CorruptObject>(indices_.contains(each),
                            "the stored rows are for another policy, or another number of ranks");
-    each = places_.at(each);
+    each = indices_.at(each);
   }
   return rows_.read(std::move(wires));
 }
@@ -97,10 +97,10 @@ void Codec::write_rows(std::string_view kind, const FieldWriter& fields, const s
                        Storage& out) const {
   u64 polys = 0;
   for (const Row& row : rows) polys += row.count;
-  u8* room = envelope_of(kind, 0, 0, fields.written()).write(out, polys * parameters_.ring.packed_bytes(bits));
+  u8* destination = envelope_of(kind, 0, 0, fields.written()).write(out, polys * parameters_.ring.packed_bytes(bits));
   for (const Row& row : rows) {
     require<std::logic_error>(engine_.significant_bits(row) <= bits, "a coefficient does not fit a ", kind, " object");
-    engine_.pack(row, bits, [&](u64 bytes) { return std::exchange(room, room + bytes); });
+    engine_.pack(row, bits, [&](u64 bytes) { return std::exchange(destination, destination + bytes); });
   }
 }
 
@@ -168,7 +168,7 @@ u8* Codec::begin_ciphertext(const std::vector<bool>& x, Storage& out) const {
 
 Ciphertext Codec::read_ciphertext(Storage& in) const {
   const auto& [sizes, ring, attributes] = parameters_;
-  const u64 own = team_.first_of(team_.rank + 1, attributes) - team_.first_of(team_.rank, attributes);
+  const u64 own = comm_.first_of(comm_.rank + 1, attributes) - comm_.first_of(comm_.rank, attributes);
   const Opened opened = open("kpabe.ct", own, row_bytes(), in);
   FieldReader fields = opened.fields();
   const auto bits = fields.bytes(ceil_div(attributes, 8));
@@ -185,9 +185,9 @@ void Codec::begin_wire_rows(std::string_view kind, u64 count, Storage& out) cons
 
 void Codec::append_wire_row(u64 wire, const ring::Engine& engine, const Row& row, Storage& out) const {
   engine.pack(row, parameters_.ring.bits, [wire, &out](u64 bytes) {
-    u8* room = out.append(label_bytes + bytes);
-    std::memcpy(room, &wire, label_bytes);
-    return room + label_bytes;
+    u8* destination = out.append(label_bytes + bytes);
+    std::memcpy(destination, &wire, label_bytes);
+    return destination + label_bytes;
   });
 }
 
@@ -198,7 +198,8 @@ WireRows Codec::read_wire_rows(std::string_view kind, Storage& in) const {
   open(kind, count, record_bytes, in);
   WireRows all;
   all.rows_ = {&in, first_byte + label_bytes, record_bytes, row_bytes()};
-  for (u64 i = 0; i < count; ++i) all.places_[ring::load<u64>(in.read(first_byte + i * record_bytes, label_bytes))] = i;
+  for (u64 i = 0; i < count; ++i)
+    all.indices_[ring::load<u64>(in.read(first_byte + i * record_bytes, label_bytes))] = i;
   return all;
 }
 

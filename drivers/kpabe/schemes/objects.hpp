@@ -7,7 +7,7 @@
 #include <map>
 
 #include "drivers/kpabe/schemes/trapdoor.hpp"
-#include "kernels/core/team.hpp"
+#include "kernels/core/communicator.hpp"
 #include "kernels/io/envelope.hpp"
 
 namespace cryptosweep::kpabe {
@@ -71,13 +71,13 @@ class WireRows {
   friend class Codec;
 
   StoredRows rows_{};
-  std::map<u64, u64> places_;
+  std::map<u64, u64> indices_;
 };
 
 class Codec {
  public:
-  Codec(const Parameters& parameters, const ring::CpuEngine& engine, const Team& team)
-      : parameters_(parameters), engine_(engine), team_(team) {}
+  Codec(const Parameters& parameters, const ring::CpuEngine& engine, const Communicator& comm)
+      : parameters_(parameters), engine_(engine), comm_(comm) {}
 
   u64 row_bytes() const { return parameters_.sizes.m() * parameters_.ring.packed_bytes(parameters_.ring.bits); }
 
@@ -115,7 +115,7 @@ class Codec {
 
   const Parameters& parameters_;
   const ring::CpuEngine& engine_;
-  const Team& team_;
+  const Communicator& comm_;
 };
 
 }  // namespace cryptosweep::kpabe

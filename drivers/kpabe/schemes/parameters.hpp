@@ -22,7 +22,7 @@ inline constexpr std::array<std::string_view, 2> decomposition_names{"naf", "bin
 
 /// All but the modulus itself.
 struct Sizes {
-  static constexpr u32 most_base_bits = 24;
+  static constexpr u32 max_base_bits = 24;
 
   double base() const { return static_cast<double>(u64{1} << base_bits); }
   u64 k() const { return ceil_div(modulus_bits, base_bits); }
@@ -61,7 +61,7 @@ struct Sizes {
 };
 
 /// What is left open is chosen: the least n that is secure, the least modulus that decrypts, the cheapest base.
-struct Wishes {
+struct SizeConstraints {
   std::optional<u64> n = {};
   std::optional<u32> modulus_bits = {};
   std::optional<u32> base_bits = {};
@@ -70,6 +70,6 @@ struct Wishes {
 };
 
 /// Throws BadInput, with what would do, if no sizes both decrypt and are as secure as was wished.
-Sizes choose_sizes(const Circuit& circuit, const Wishes& wishes);
+Sizes choose_sizes(const Circuit& circuit, const SizeConstraints& constraints);
 
 }  // namespace cryptosweep::kpabe

@@ -46,20 +46,20 @@ class TimesSecret {
 
 }  // namespace
 
-Scheme::Scheme(const Parameters& parameters, Backend backend, Team team)
+Scheme::Scheme(const Parameters& parameters, Backend backend, Communicator comm)
     : Scheme(parameters, backend == Backend::cuda ? ring::fastest_cpu_backend() : backend,
-             backend == Backend::cuda ? ring::gpu_engine(parameters.ring) : nullptr, std::move(team)) {}
+             backend == Backend::cuda ? ring::gpu_engine(parameters.ring) : nullptr, std::move(comm)) {}
 
-Scheme::Scheme(const Parameters& parameters, Backend cpu, std::unique_ptr<ring::Engine> device, Team team)
+Scheme::Scheme(const Parameters& parameters, Backend cpu, std::unique_ptr<ring::Engine> device, Communicator comm)
     : parameters_(validated(parameters)),
-      team_(std::move(team)),
-      aes_(aes_beside(cpu)),
+      comm_(std::move(comm)),
+      aes_(aes_backend_for(cpu)),
       cpu_(parameters.ring, cpu),
       device_(std::move(device)),
-      codec_(parameters_, cpu_, team_),
+      codec_(parameters_, cpu_, comm_),
       errors_(sigma),
       row_errors_(parameters.sizes.row_deviation()) {
-  require(team_.size <= parameters.attributes, "ranks=", team_.size, " is more than the ", parameters.attributes,
+  require(comm_.size <= parameters.attributes, "ranks=", comm_.size, " is more than the ", parameters.attributes,
           " attributes to spread");
 }
 
@@ -112,7 +112,7 @@ void Scheme::encrypt(const PublicKey& mpk, const std::vector<bool>& x, const Mes
   u8* shared = codec_.begin_ciphertext(x, out);
   for (const Row& row : {c_a, c_1, row_of(0, true)})
     on.pack(row, ring.bits, [&shared](u64 bytes) { return std::exchange(shared, shared + bytes); });
-  for (u64 i = team_.first_of(team_.rank, attributes); i < team_.first_of(team_.rank + 1, attributes); ++i)
+  for (u64 i = comm_.first_of(comm_.rank, attributes); i < comm_.first_of(comm_.rank + 1, attributes); ++i)
     on.pack(row_of(i + 1, x[i]), ring.bits, [&out](u64 bytes) { return out.append(bytes); });
   on.finish();
 }

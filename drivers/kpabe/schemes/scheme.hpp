@@ -20,14 +20,14 @@ struct Evaluated {
 class Scheme {
  public:
   /// With Backend::cuda, encryption and the evaluations run on the GPU and the rest on the CPU.
-  Scheme(const Parameters& parameters, Backend backend, Team team = {});
+  Scheme(const Parameters& parameters, Backend backend, Communicator comm = {});
   /// The same with any engine in the GPU's place, or none.
-  Scheme(const Parameters& parameters, Backend cpu, std::unique_ptr<ring::Engine> device, Team team = {});
+  Scheme(const Parameters& parameters, Backend cpu, std::unique_ptr<ring::Engine> device, Communicator comm = {});
   Scheme(const Scheme&) = delete;
   Scheme& operator=(const Scheme&) = delete;
 
   const Parameters& parameters() const { return parameters_; }
-  const Team& team() const { return team_; }
+  const Communicator& comm() const { return comm_; }
   const Codec& codec() const { return codec_; }
   const ring::CpuEngine& cpu() const { return cpu_; }
   /// Where encryption and the evaluations run.
@@ -81,7 +81,7 @@ class Scheme {
   Prg expander(const PublicKey& mpk) const { return {aes_, mpk.seed}; }
 
   Parameters parameters_;
-  Team team_;
+  Communicator comm_;
   Backend aes_;
   ring::CpuEngine cpu_;
   std::unique_ptr<ring::Engine> device_;

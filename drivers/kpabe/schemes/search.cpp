@@ -8,31 +8,31 @@
 namespace cryptosweep::kpabe {
 namespace {
 
-constexpr u64 least_searched_n = 1024;
+constexpr u64 min_searched_n = 1024;
 
 bool is_secure(const Sizes& sizes, double security) { return security <= 0 || sizes.security_bits() >= security; }
 
 bool works(const Sizes& sizes, const Circuit& circuit) {
-  return sizes.modulus_bits >= ring::least_modulus_bits(sizes.n) && sizes.k() >= 2 && sizes.decrypts(circuit) &&
-         ring::widest_limb(ring::Exactness::proved, sizes.n, sizes.m(), sizes.digits()) > 0;
+  return sizes.modulus_bits >= ring::min_modulus_bits(sizes.n) && sizes.k() >= 2 && sizes.decrypts(circuit) &&
+         ring::max_limb_bits(ring::Exactness::proved, sizes.n, sizes.m(), sizes.digits()) > 0;
 }
 
-std::optional<Sizes> with_least_modulus(Sizes sizes, const Circuit& circuit) {
-  for (sizes.modulus_bits = 8; sizes.modulus_bits <= ring::Ring::most_bits; ++sizes.modulus_bits) {
+std::optional<Sizes> with_min_modulus(Sizes sizes, const Circuit& circuit) {
+  for (sizes.modulus_bits = 8; sizes.modulus_bits <= ring::Ring::max_bits; ++sizes.modulus_bits) {
     // More bits mean more noise, so none that are fewer than this noise needs can do.
     const double needed = std::log2(sizes.decryption_noise(circuit));
-    if (!(needed < ring::Ring::most_bits)) break;
+    if (!(needed < ring::Ring::max_bits)) break;
     sizes.modulus_bits = std::max(sizes.modulus_bits, static_cast<u32>(needed));
     if (works(sizes, circuit)) return sizes;
   }
   return std::nullopt;
 }
 
-std::optional<Sizes> at_base(const Circuit& circuit, const Wishes& wishes, u32 base_bits) {
-  for (u64 n = wishes.n.value_or(least_searched_n); n <= wishes.n.value_or(ring::Ring::most_n); n *= 2) {
-    const Sizes given{n, wishes.modulus_bits.value_or(0), base_bits, wishes.decomposition};
-    const auto sizes = wishes.modulus_bits ? given : with_least_modulus(given, circuit);
-    if (sizes && works(*sizes, circuit) && is_secure(*sizes, wishes.security)) return sizes;
+std::optional<Sizes> at_base(const Circuit& circuit, const SizeConstraints& constraints, u32 base_bits) {
+  for (u64 n = constraints.n.value_or(min_searched_n); n <= constraints.n.value_or(ring::Ring::max_n); n *= 2) {
+    const Sizes given{n, constraints.modulus_bits.value_or(0), base_bits, constraints.decomposition};
+    const auto sizes = constraints.modulus_bits ? given : with_min_modulus(given, circuit);
+    if (sizes && works(*sizes, circuit) && is_secure(*sizes, constraints.security)) return sizes;
   }
   return std::nullopt;
 }
@@ -42,38 +42,40 @@ double cost_of(const Sizes& sizes, const Circuit& circuit) {
          static_cast<double>(circuit.count(Wire::Kind::input)) * sizes.row_cost() / 8;
 }
 
-std::string why_not(const Circuit& circuit, const Wishes& wishes) {
-  Sizes sizes{wishes.n.value_or(least_searched_n), wishes.modulus_bits.value_or(0), wishes.base_bits.value_or(1),
-              wishes.decomposition};
-  while (!wishes.n && wishes.modulus_bits && sizes.n < ring::Ring::most_n && !is_secure(sizes, wishes.security))
+std::string explain_failure(const Circuit& circuit, const SizeConstraints& constraints) {
+  Sizes sizes{constraints.n.value_or(min_searched_n), constraints.modulus_bits.value_or(0),
+              constraints.base_bits.value_or(1), constraints.decomposition};
+  while (!constraints.n && constraints.modulus_bits && sizes.n < ring::Ring::max_n &&
+         !is_secure(sizes, constraints.security))
     sizes.n *= 2;
-  const auto least = with_least_modulus(sizes, circuit);
-  if (least && wishes.modulus_bits && *wishes.modulus_bits < least->modulus_bits)
-    return concat("modulus_bits=", *wishes.modulus_bits, " is too few for this policy's noise: at n=", sizes.n,
-                  " it needs ", least->modulus_bits);
-  if (!wishes.modulus_bits && least) sizes = *least;
-  if (least && wishes.n && !is_secure(sizes, wishes.security))
-    return concat("n=", sizes.n, " with a modulus of ", sizes.modulus_bits, " bits misses security=", wishes.security,
-                  "; leave n out to have it chosen");
-  return concat("no n up to ", ring::Ring::most_n, " and modulus of up to ", ring::Ring::most_bits,
+  const auto smallest = with_min_modulus(sizes, circuit);
+  if (smallest && constraints.modulus_bits && *constraints.modulus_bits < smallest->modulus_bits)
+    return concat("modulus_bits=", *constraints.modulus_bits, " is too few for this policy's noise: at n=", sizes.n,
+                  " it needs ", smallest->modulus_bits);
+  if (!constraints.modulus_bits && smallest) sizes = *smallest;
+  if (smallest && constraints.n && !is_secure(sizes, constraints.security))
+    return concat("n=", sizes.n, " with a modulus of ", sizes.modulus_bits,
+                  " bits misses security=", constraints.security, "; leave n out to have it chosen");
+  return concat("no n up to ", ring::Ring::max_n, " and modulus of up to ", ring::Ring::max_bits,
                 " bits suit this policy at this security and gadget_base; try a smaller base or a shallower policy");
 }
 
 }  // namespace
 
-Sizes choose_sizes(const Circuit& circuit, const Wishes& wishes) {
-  require(std::has_single_bit(wishes.n.value_or(1)), "n must be a power of two, not ", wishes.n.value_or(1));
-  require(wishes.security <= max_security, "security=", wishes.security,
+Sizes choose_sizes(const Circuit& circuit, const SizeConstraints& constraints) {
+  require(std::has_single_bit(constraints.n.value_or(1)), "n must be a power of two, not ", constraints.n.value_or(1));
+  require(constraints.security <= max_security, "security=", constraints.security,
           " cannot be reached: keys and ciphertexts grow from seeds of ", max_security,
           " bits. For a harder lattice, give n");
-  const bool is_binary = wishes.decomposition == Decomposition::binary;
-  require(!is_binary || wishes.base_bits == 1U, "decomposition=binary needs gadget_base=2");
+  const bool is_binary = constraints.decomposition == Decomposition::binary;
+  require(!is_binary || constraints.base_bits == 1U, "decomposition=binary needs gadget_base=2");
   std::optional<Sizes> best;
-  for (u32 bits = wishes.base_bits.value_or(1); bits <= wishes.base_bits.value_or(Sizes::most_base_bits); ++bits)
-    if (const auto sizes = at_base(circuit, wishes, bits);
+  for (u32 bits = constraints.base_bits.value_or(1); bits <= constraints.base_bits.value_or(Sizes::max_base_bits);
+       ++bits)
+    if (const auto sizes = at_base(circuit, constraints, bits);
         sizes && (!best || cost_of(*sizes, circuit) < cost_of(*best, circuit)))
       best = sizes;
-  if (!best) throw BadInput(why_not(circuit, wishes));
+  if (!best) throw BadInput(explain_failure(circuit, constraints));
   return *best;
 }
 

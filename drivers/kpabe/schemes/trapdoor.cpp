@@ -130,10 +130,10 @@ Integers PreimageSampler::gadget_preimage(const Row& u, const Prg& coins) const 
   write_digits(ring.q, 1, ring.words, sizes_.base_bits, q);
   const GadgetSampler gadget(sizes_.base(), q);
   const Row residues = engine_.row(1);
-  engine_.transform().twin().prepare_bits(ring, ring::Digits::Kind::binary, u.poly(0), residues.poly(0));
+  engine_.transform().cpu_kernels().prepare_bits(ring, ring::Digits::Kind::binary, u.poly(0), residues.poly(0));
 
   Integers z(k * ring.n);
-  constexpr u64 run = ring::Ring::least_n;
+  constexpr u64 run = ring::Ring::min_n;
   parallel_for(ring.n / run, [&](u64 stream) {
     GaussianStream random(coins, stream);
     std::vector<double> digits(k);

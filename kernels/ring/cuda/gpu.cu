@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(device::block_threads) run(const __grid_consta
 
 /// One core cannot copy as fast as the bus.
 void copy_on_host(void* to, const void* from, u64 bytes) {
-  const u64 shares = bytes < (u64{1} << 18) ? 1 : free_threads();
+  const u64 shares = bytes < (u64{1} << 18) ? 1 : available_threads();
   parallel_for(shares, [&](u64 share) {
     const u64 first = bytes * share / shares;
     memcpy(static_cast<u8*>(to) + first, static_cast<const u8*>(from) + first, bytes * (share + 1) / shares - first);
@@ -53,7 +53,7 @@ void copy_on_host(void* to, const void* from, u64 bytes) {
 }
 
 /// Holds a row of the paper's largest parameters.
-constexpr u64 usual_stage_bytes = u64{10} << 20;
+constexpr u64 default_stage_bytes = u64{10} << 20;
 
 /// Pinned memory and device memory for one copy on its way.
 class Stage {
@@ -73,7 +73,7 @@ class Stage {
   /// Waits for its last copy, and hands that over if it was a download.
   void settle() {
     check(cudaEventSynchronize(done));
-    if (room) copy_on_host(std::exchange(room, nullptr)(bytes), pinned, bytes);
+    if (destination) copy_on_host(std::exchange(destination, nullptr)(bytes), pinned, bytes);
   }
 
   void resize(u64 wanted) {
@@ -90,7 +90,7 @@ class Stage {
   u64 bytes = 0;
   cudaEvent_t begun = nullptr;
   cudaEvent_t done = nullptr;
-  std::function<u8*(u64)> room;
+  std::function<u8*(u64)> destination;
 
  private:
   void release() {
@@ -113,7 +113,7 @@ class Cuda : public std::enable_shared_from_this<Cuda> {
     check(cudaGetDevice(&gpu));
     check(cudaDeviceGetDefaultMemPool(&pool, gpu));
     check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything));
-    for (Stage& stage : stages_) stage.resize(usual_stage_bytes);  // pinning is slow, and belongs to no step
+    for (Stage& stage : stages_) stage.resize(default_stage_bytes);  // pinning is slow, and belongs to no step
   }
   Cuda(const Cuda&) = delete;
   Cuda& operator=(const Cuda&) = delete;
@@ -157,14 +157,14 @@ class Cuda : public std::enable_shared_from_this<Cuda> {
     check(cudaEventRecord(stage.done, kernels_));
   }
 
-  void download(u64 bytes, const std::function<void(void*)>& fill, std::function<u8*(u64)> room) {
+  void download(u64 bytes, const std::function<void(void*)>& fill, std::function<u8*(u64)> destination) {
     Stage& stage = next_stage(bytes);
     fill(stage.on_device);
     check(cudaEventRecord(stage.begun, kernels_));
     check(cudaStreamWaitEvent(copies_, stage.begun));
     check(cudaMemcpyAsync(stage.pinned, stage.on_device, bytes, cudaMemcpyDeviceToHost, copies_));
     check(cudaEventRecord(stage.done, copies_));
-    stage.room = std::move(room);
+    stage.destination = std::move(destination);
   }
 
   void finish() {

@@ -12,9 +12,9 @@ namespace cryptosweep::ring {
 namespace {
 
 template <u32 DoubleLanes, u32 WordLanes>
-constexpr Twin twin_of_lanes{
-    .fft = FftLanes<DoubleLanes>::twin,
-    .ntt = NttLanes<WordLanes>::twin,
+constexpr CpuKernels cpu_kernels_of_lanes{
+    .fft = FftLanes<DoubleLanes>::cpu_kernels,
+    .ntt = NttLanes<WordLanes>::cpu_kernels,
     .fft_of_reals = FftLanes<DoubleLanes>::of_reals,
     .ntt_in_place = NttLanes<WordLanes>::in_place,
     .inverse_ntt_in_place = NttLanes<WordLanes>::inverse_in_place,
@@ -32,7 +32,7 @@ constexpr Twin twin_of_lanes{
     .narrow =
         [](const Ring& ring, u32* poly) {
           extend_sign(ring, poly, ring.bits, 0, ring.n);
-          return may_stray(ring, poly, 0, ring.n);
+          return may_be_out_of_range(ring, poly, 0, ring.n);
         },
     .significant_bits =
         [](const Ring& ring, const u32* poly) {

@@ -1,10 +1,10 @@
-#include "kernels/ring/twins.hpp"
+#include "kernels/ring/cpu_kernels.hpp"
 
 #include "kernels/core/errors.hpp"
 
 namespace cryptosweep::ring {
 
-bool cpu_runs(Backend backend) {
+bool cpu_supports(Backend backend) {
 #ifdef __x86_64__
   const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
   if (backend == Backend::avx2) return avx2;
@@ -17,17 +17,17 @@ bool cpu_runs(Backend backend) {
 
 Backend fastest_cpu_backend() {
   for (const Backend backend : {Backend::avx512, Backend::avx2})
-    if (cpu_runs(backend)) return backend;
+    if (cpu_supports(backend)) return backend;
   return Backend::portable;
 }
 
-const Twin& twin_for(Backend backend, u64 n) {
-  require<Unavailable>(cpu_runs(backend), "this CPU cannot run the ", name_of(backend), " back end");
-  require(backend == Backend::portable || n >= least_vector_n, "the vector back ends need n >= ", least_vector_n);
+const CpuKernels& cpu_kernels_for(Backend backend, u64 n) {
+  require<Unavailable>(cpu_supports(backend), "this CPU cannot run the ", name_of(backend), " back end");
+  require(backend == Backend::portable || n >= min_vector_n, "the vector back ends need n >= ", min_vector_n);
 #ifdef __x86_64__
-  if (backend != Backend::portable) return backend == Backend::avx512 ? twin_avx512 : twin_avx2;
+  if (backend != Backend::portable) return backend == Backend::avx512 ? cpu_kernels_avx512 : cpu_kernels_avx2;
 #endif
-  return twin_portable;
+  return cpu_kernels_portable;
 }
 
 }  // namespace cryptosweep::ring

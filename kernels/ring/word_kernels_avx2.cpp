@@ -2,6 +2,6 @@
 
 namespace cryptosweep::ring {
 
-const WordTwin word_twin_portable = WordLanes<1>::twin;
+const WordKernels word_kernels_avx2 = WordLanes<4>::cpu_kernels;
 
 }  // namespace cryptosweep::ring

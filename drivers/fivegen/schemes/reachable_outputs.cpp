@@ -1,4 +1,4 @@
-#include "drivers/fivegen/schemes/survey.hpp"
+#include "drivers/fivegen/schemes/reachable_outputs.hpp"
 
 #include <algorithm>
 #include <set>
@@ -10,15 +10,15 @@ using Row = Program::Row;
 using Fixed = std::span<const std::optional<u64>>;
 
 /// Layer by layer, merging the inputs that have the same product so far and the same digits to read again.
-Survey search(const Program& program, Fixed fixed) {
+ReachableOutputs search(const Program& program, Fixed fixed) {
   using State = std::pair<Row, std::map<u64, u64>>;
   const u64 steps = program.steps.size();
   std::vector<u64> last_read(program.positions.size());
   for (u64 j = 0; j < steps; ++j) last_read[program.steps[j].position] = j;
   const u64 to_read_again = std::min(steps - last_read.size(), last_read.size());
-  const u64 plenty = std::clamp((u64{1} << 21) / (steps * (1 + to_read_again + steps / 64)), u64{2}, u64{4096});
+  const u64 max_probes = std::clamp((u64{1} << 21) / (steps * (1 + to_read_again + steps / 64)), u64{2}, u64{4096});
 
-  Survey found;
+  ReachableOutputs found;
   std::map<State, Outcome> layer{{{{{0, 1}}, {}}, {{}, 1}}};
   for (u64 j = 0; j < steps; ++j) {
     const Program::Step& step = program.steps[j];
@@ -37,7 +37,7 @@ Survey search(const Program& program, Fixed fixed) {
         const bool is_new_product = rows.size() <= step.columns && rows.insert(reached.first).second;
         if (const auto known = next.find(reached); known != next.end())
           known->second.inputs += outcome.inputs;
-        else if (is_new_product || next.size() < plenty)
+        else if (is_new_product || next.size() < max_probes)
           next.emplace(std::move(reached), outcome).first->second.example.push_back(digit);
         else
           found.is_complete = false;
@@ -53,7 +53,7 @@ Survey search(const Program& program, Fixed fixed) {
 }
 
 /// Random inputs, from those whose digits are all the least to those whose digits are all the greatest.
-void probe(const Program& program, Fixed fixed, Survey& found) {
+void probe(const Program& program, Fixed fixed, ReachableOutputs& found) {
   constexpr u64 probes = 64;
   const Prg coins(Backend::portable, {});
   for (u64 bias = 0; bias <= probes; ++bias) {
@@ -69,8 +69,8 @@ void probe(const Program& program, Fixed fixed, Survey& found) {
 
 }  // namespace
 
-Survey survey(const Program& program, Fixed fixed) {
-  Survey found = search(program, fixed);
+ReachableOutputs reachable_outputs(const Program& program, Fixed fixed) {
+  ReachableOutputs found = search(program, fixed);
   if (!found.is_complete) probe(program, fixed, found);
   return found;
 }

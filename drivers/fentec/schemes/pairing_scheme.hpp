@@ -16,19 +16,19 @@ using pairing::Scalars;
 using pairing::target;
 
 inline constexpr pairing::ScalarCodec scalar_codec;
-inline constexpr groups::BaseCodec<pairing::Group1> base1_codec;
-inline constexpr groups::BaseCodec<pairing::Group2> base2_codec;
-inline constexpr groups::BaseCodec<pairing::TargetGroup> target_base_codec;
+inline constexpr groups::FixedBaseCodec<pairing::Group1> base1_codec;
+inline constexpr groups::FixedBaseCodec<pairing::Group2> base2_codec;
+inline constexpr groups::FixedBaseCodec<pairing::TargetGroup> target_base_codec;
 
 /// A scheme whose result is a small multiple of e(g1, g2).
-class PairedScheme {
+class PairingScheme {
  public:
   void prepare() { curve_.prepare(); }
   void prepare_logarithm() { logarithm_.prepare(bound_); }
 
  protected:
-  PairedScheme(Curve curve, i128 result_bound)
-      : curve_(curve), bound_(searchable(result_bound)), logarithm_(target, curve_.gt.value()) {}
+  PairingScheme(Curve curve, i128 result_bound)
+      : curve_(curve), bound_(checked_discrete_log_bound(result_bound)), logarithm_(target, curve_.gt.value()) {}
 
   std::string label_of(std::string_view scheme, const std::string& shape) const {
     return concat(scheme, " on ", name_of(curve_.curve()), ", ", shape);
@@ -36,7 +36,7 @@ class PairedScheme {
 
   pairing::Generators curve_;
   i64 bound_;
-  groups::Logarithm<pairing::TargetGroup> logarithm_;
+  groups::DiscreteLog<pairing::TargetGroup> logarithm_;
 };
 
 }  // namespace cryptosweep::fentec

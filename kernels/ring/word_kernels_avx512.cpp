@@ -2,6 +2,6 @@
 
 namespace cryptosweep::ring {
 
-const WordTwin word_twin_avx2 = WordLanes<4>::twin;
+const WordKernels word_kernels_avx512 = WordLanes<8>::cpu_kernels;
 
 }  // namespace cryptosweep::ring

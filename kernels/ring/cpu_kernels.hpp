@@ -1,6 +1,6 @@
 #pragma once
 
-// What each CPU back end provides. twins_lanes.hpp has the one source of them all.
+// What each CPU back end provides. cpu_kernels_lanes.hpp has the one source of them all.
 
 #include "kernels/core/backend.hpp"
 #include "kernels/ring/coefficients.hpp"
@@ -35,13 +35,13 @@ struct Accumulation {
   Spectrum sums;
   u32 lefts;
   u32 rights;
-  u32 terms;  ///< at most most_terms
+  u32 terms;  ///< at most max_terms
   bool starts_from_zero;
 
-  static constexpr u32 most_terms = 16;
+  static constexpr u32 max_terms = 16;
 };
 
-struct TransformTwin {
+struct TransformKernels {
   u32 lanes;
   u32 point_bytes;
   /// `work` has room for one spectrum.
@@ -51,9 +51,9 @@ struct TransformTwin {
   void (*inverse)(const Twiddles&, Spectrum in, double* out, u8* work);
 };
 
-struct Twin {
-  TransformTwin fft;
-  TransformTwin ntt;
+struct CpuKernels {
+  TransformKernels fft;
+  TransformKernels ntt;
   void (*fft_of_reals)(const Twiddles&, const double* coefficients, u8* out);
   void (*ntt_in_place)(const Twiddles&, u32* values);
   void (*inverse_ntt_in_place)(const Twiddles&, u32* values);
@@ -62,7 +62,7 @@ struct Twin {
   bool (*recombine)(const Ring&, const Recombination&);
   void (*subtract_unreduced)(const Ring&, const u32* a, const u32* b, u32* out);
   void (*prepare_bits)(const Ring&, Digits::Kind, const u32* poly, u32* prepared);
-  /// Extends the sign of ring.bits random bits, and returns may_stray.
+  /// Extends the sign of ring.bits random bits, and returns may_be_out_of_range.
   bool (*narrow)(const Ring&, u32* poly);
   /// Of the widest coefficient, with its sign.
   u32 (*significant_bits)(const Ring&, const u32* poly);
@@ -70,17 +70,17 @@ struct Twin {
   void (*unpack)(const Ring&, const u8* in, u32 bits, u32* poly);
 };
 
-extern const Twin twin_portable;
-extern const Twin twin_avx2;
-extern const Twin twin_avx512;
+extern const CpuKernels cpu_kernels_portable;
+extern const CpuKernels cpu_kernels_avx2;
+extern const CpuKernels cpu_kernels_avx512;
 
 /// The vector twins need this many coefficients.
-inline constexpr u32 least_vector_n = 128;
+inline constexpr u32 min_vector_n = 128;
 
 /// avx2 needs FMA too, and avx512 the F, BW, VL and DQ parts.
-bool cpu_runs(Backend backend);
+bool cpu_supports(Backend backend);
 Backend fastest_cpu_backend();
-/// Throws Unavailable unless cpu_runs(backend), and BadInput if n is too small for it.
-const Twin& twin_for(Backend backend, u64 n);
+/// Throws Unavailable unless cpu_supports(backend), and BadInput if n is too small for it.
+const CpuKernels& cpu_kernels_for(Backend backend, u64 n);
 
 }  // namespace cryptosweep::ring

@@ -18,7 +18,7 @@ struct WeightedRow {
 };
 
 /// Node j of a transform splits x^len - w[j]^2 into its children 2j, x^(len/2) - w[j], and 2j + 1.
-struct WordTwin {
+struct WordKernels {
   void (*forward)(WordModulus, const double* w, double* x, u64 n, u64 node);
   void (*inverse)(WordModulus, const double* inverse_w, double* x, u64 n, u64 node);
   void (*multiply)(WordModulus, const double* a, const double* b, bool adds, double* out, u64 n);
@@ -27,8 +27,8 @@ struct WordTwin {
   bool (*unpack)(WordModulus, const u8* in, double offset, double* x, u64 n);
 };
 
-extern const WordTwin word_twin_portable;
-extern const WordTwin word_twin_avx2;
-extern const WordTwin word_twin_avx512;
+extern const WordKernels word_kernels_portable;
+extern const WordKernels word_kernels_avx2;
+extern const WordKernels word_kernels_avx512;
 
 }  // namespace cryptosweep::ring

@@ -2,6 +2,6 @@
 
 namespace cryptosweep::ring {
 
-const WordTwin word_twin_avx512 = WordLanes<8>::twin;
+const WordKernels word_kernels_portable = WordLanes<1>::cpu_kernels;
 
 }  // namespace cryptosweep::ring

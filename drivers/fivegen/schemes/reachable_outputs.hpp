@@ -9,13 +9,13 @@ struct Outcome {
   Integer inputs;  ///< how many give it
 };
 
-struct Survey {
+struct ReachableOutputs {
   std::map<Program::Pattern, Outcome> outcomes;
   bool is_complete = true;  ///< or else the counts are too low, and outcomes may be missing
 };
 
 /// What a program can give, if all steps of one position read the same digit, and the steps with a
 /// `fixed` digit read that one. Its work is bounded: what a full search cannot reach, it probes for.
-Survey survey(const Program& program, std::span<const std::optional<u64>> fixed = {});
+ReachableOutputs reachable_outputs(const Program& program, std::span<const std::optional<u64>> fixed = {});
 
 }  // namespace cryptosweep::fivegen

@@ -13,19 +13,19 @@ inline constexpr u64 key_entries = 1 << 10;
 
 /// An element whose multiples are wanted. Until it is prepared, each call builds what pays for that call alone.
 template <Group G>
-class Base {
+class FixedBase {
  public:
   using Element = typename G::Element;
   using Scalar = typename G::Scalar;
 
-  Base() = default;
-  Base(const G& group, Element value) : group_(group), value_(std::move(value)) {}
+  FixedBase() = default;
+  FixedBase(const G& group, Element value) : group_(group), value_(std::move(value)) {}
 
   const Element& value() const { return value_; }
   bool is_prepared() const { return table_ != nullptr; }
 
   /// Builds a table for scalars of up to `bits` bits, unless the group's own method is quicker.
-  void prepare(u64 bits, u64 most_entries) { table_ = table_for(bits, 1e6, most_entries); }
+  void prepare(u64 bits, u64 max_entries) { table_ = table_for(bits, 1e6, max_entries); }
 
   /// Scalars are not negative.
   Element times(const Scalar& k) const { return times(k, table_.get()); }
@@ -42,8 +42,8 @@ class Base {
   }
 
  private:
-  std::shared_ptr<const Comb<G>> table_for(u64 bits, double uses, u64 most_entries) const {
-    const CombShape shape = CombShape::best(bits, uses, most_entries);
+  std::shared_ptr<const Comb<G>> table_for(u64 bits, double uses, u64 max_entries) const {
+    const CombShape shape = CombShape::best(bits, uses, max_entries);
     if (shape.cost(uses) >= uses * group_.multiple_cost(value_, bits)) return nullptr;
     return std::make_shared<const Comb<G>>(group_, value_, shape);
   }
@@ -59,11 +59,11 @@ class Base {
 };
 
 template <Group G>
-using Bases = std::vector<Base<G>>;
+using FixedBases = std::vector<FixedBase<G>>;
 
 template <Group G>
-Bases<G> bases_of(const G& group, std::span<const typename G::Element> elements) {
-  Bases<G> bases;
+FixedBases<G> bases_of(const G& group, std::span<const typename G::Element> elements) {
+  FixedBases<G> bases;
   for (const auto& element : elements) bases.emplace_back(group, element);
   return bases;
 }
@@ -72,19 +72,19 @@ Bases<G> bases_of(const G& group, std::span<const typename G::Element> elements)
 inline u64 entries_for_each(u64 bases) { return std::clamp<u64>((1 << 19) / (bases + 1), 32, key_entries); }
 
 template <Group G>
-void prepare_each(Bases<G>& bases, u64 bits) {
+void prepare_each(FixedBases<G>& bases, u64 bits) {
   const u64 entries = entries_for_each(bases.size());
   parallel_for(bases.size(), [&](u64 i) { bases[i].prepare(bits, entries); });
 }
 
 /// Every base times the one scalar. Not normalized.
 template <Group G>
-std::vector<typename G::Element> each_times(const G& group, std::type_identity_t<std::span<const Base<G>>> bases,
+std::vector<typename G::Element> each_times(const G& group, std::type_identity_t<std::span<const FixedBase<G>>> bases,
                                             const typename G::Scalar& k) {
   std::vector<typename G::Element> multiples(bases.size());
   if constexpr (requires { group.multiply_each(std::span(multiples), k); })
     if (!bases.empty() && !bases.back().is_prepared()) {
-      std::ranges::transform(bases, multiples.begin(), &Base<G>::value);
+      std::ranges::transform(bases, multiples.begin(), &FixedBase<G>::value);
       group.multiply_each(multiples, k);
       return multiples;
     }
@@ -114,10 +114,10 @@ void add_short_multiples(const G& group, std::span<typename G::Element> elements
 
 /// The Codec of a Base, from that of its group. Tables are not stored.
 template <Group G>
-struct BaseCodec {
+struct FixedBaseCodec {
   u64 bytes() const { return group.bytes(); }
-  void encode(const Base<G>& base, u8* out) const { group.encode(base.value(), out); }
-  Base<G> decode(const u8* in) const { return {group, group.decode(in)}; }
+  void encode(const FixedBase<G>& base, u8* out) const { group.encode(base.value(), out); }
+  FixedBase<G> decode(const u8* in) const { return {group, group.decode(in)}; }
 
   G group;
 };
