@@ -1,6 +1,6 @@
 #pragma once
 
-// What a driver says about its experiments. It becomes the family's experiments.json.
+// The descriptions of a driver's experiments, which become the family's experiments.json.
 
 #include <algorithm>
 #include <functional>
@@ -18,7 +18,7 @@ namespace cryptosweep::harness {
 
 class Run;
 
-/// Empty for an optional parameter that was not given.
+/// A parameter's or a metric's value. It is empty for an optional parameter that was not given.
 using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
 
 struct Parameter {
@@ -32,24 +32,24 @@ struct Parameter {
   std::string name;
   std::string type;  ///< integer, real, boolean, choice, text, vector or file
   std::string help;
-  Value default_value = {};  ///< the default; it never changes once released
+  Value default_value = {};  ///< never changes once released
   Value minimum = {};
   Value maximum = {};
   std::vector<std::string> choices = {};  ///< for an integer, the words that it takes besides numbers
   std::vector<LengthOf> length_of = {};
-  /// For a file that is not given: DATASET/FILE, which scripts/sweep/downloads.py fetches and passes in its place.
+  /// For a file that is not given: DATASET/FILE, which the Python package downloads and passes in its place.
   std::string dataset = {};
-  /// For a file: if it is Cryptol, scripts/sweep/programs.py passes its branching program in its place.
+  /// For a file: if it is Cryptol, the Python package passes its branching program in its place.
   bool is_compiled = false;
 };
 
 Parameter integer(std::string name, std::optional<std::int64_t> default_value, std::int64_t minimum,
                   std::int64_t maximum, std::string help);
 Parameter real(std::string name, double default_value, double minimum, double maximum, std::string help);
-/// Optional, and taken as it is typed.
+/// An optional text parameter, taken as it is typed.
 Parameter text(std::string name, std::string help);
 Parameter boolean(std::string name, bool default_value, std::string help);
-/// The first is the default.
+/// A parameter that takes one of `choices`, of which the first is the default.
 Parameter choice(std::string name, std::span<const std::string_view> choices, std::string help);
 
 struct Metric {
@@ -77,7 +77,7 @@ class Params {
   bool is_word(const std::string& name) const { return std::holds_alternative<std::string>(values_.at(name)); }
   bool flag(const std::string& name) const { return std::get<bool>(values_.at(name)); }
   const std::string& text(const std::string& name) const { return std::get<std::string>(values_.at(name)); }
-  /// The enumerator at the place of the value among `names`.
+  /// The enumerator at the index of the value among `names`.
   template <class Enum>
   Enum choice(const std::string& name, std::span<const std::string_view> names) const {
     const auto found = std::ranges::find(names, text(name));
@@ -93,7 +93,7 @@ class Params {
   std::map<std::string, Value> defaults_;
 };
 
-/// For the whole point, all repeats and ranks together.
+/// The expected cost of a whole point, all repeats and ranks together.
 struct Estimate {
   double seconds = 0;
   double memory = 0;
@@ -106,24 +106,25 @@ struct Experiment {
   std::string security_note = {};
   std::vector<Parameter> parameters = {};
   std::vector<Metric> metrics = {};
-  /// What really changes how it runs. Back ends go from the slowest to the fastest; auto never takes cuda.
+  /// The resources that the experiment really uses. Back ends go from the slowest to the fastest; auto never takes
+  /// cuda.
   bool uses_threads = false;
   bool uses_ranks = false;
   std::vector<Backend> backends = {Backend::portable};
   bool (*backend_runs_here)(Backend) = nullptr;
-  /// Optional, and quick. It also vets the point before any work: it throws BadInput.
+  /// An optional, quick estimate of a point's cost. It also validates the point before any work: it throws BadInput.
   std::function<Estimate(const Params&)> estimate = nullptr;
   std::function<void(Run&)> run;
 };
 
-/// A static one of these adds an experiment to its driver, with the parameters that all share.
+/// A static Registration adds an experiment to its driver, with the parameters that all share.
 struct Registration {
   explicit Registration(Experiment experiment);
 };
 
 const std::map<std::string, Experiment>& experiments();
 
-/// A static one of these names a library of the family's own in its records.
+/// A static Library names a library of the family's own in its records.
 struct Library {
   Library(const std::string& name, const std::string& version) { all()[name] = version; }
   static std::map<std::string, std::string>& all();

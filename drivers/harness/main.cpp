@@ -1,4 +1,4 @@
-// A driver's side of its conversation with scripts/sweep, in JSON:
+// A driver's side of its protocol with the Python package, in JSON:
 //   describe     prints the family's experiments
 //   cpu          prints this machine's CPU model, as records give it
 //   plan         reads a point a line, and prints for each its estimate or its error

@@ -14,7 +14,7 @@ void stream_to_root(const World& world, u64 local_bytes, const std::function<con
                     const std::function<void(std::span<const u8>)>& receive);
 
 u64 whole_size(Storage& object, const World& world);
-/// In hex: SHA-256 of the header and then the SHA-256 of each record.
+/// The object's digest in hex: the SHA-256 of the header and then the SHA-256 of each record.
 std::string digest_of(Storage& object, const World& world);
 /// Rank 0 writes the file, which appears only when it is complete.
 void write_whole(Storage& object, const World& world, const std::filesystem::path& file);

@@ -15,7 +15,7 @@ u64 peak_memory();
 std::string cpu_model();
 std::string host_name();
 
-/// No driver outlives whatever started it, and freed memory is reused, not faulted in again.
+/// Makes the driver die with its parent, and makes freed memory be reused, not faulted in again.
 void prepare_process();
 /// Calls `exceeded`, which must end the process, from another thread if peak_memory() passes `limit`.
 void watch_memory(u64 limit, std::function<void()> exceeded);

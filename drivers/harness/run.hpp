@@ -49,10 +49,11 @@ struct Result {
   Value gpu;
 };
 
-/// This rank's seconds for one call, of an operation that changes something and so cannot be looped.
+/// Times one call on this rank, for an operation that changes something and so cannot be looped.
 double seconds_of_one(const std::function<void()>& operation);
 
-/// What an experiment works with. Every rank runs the experiment and makes the same calls.
+/// An experiment's handle on one point: its parameters, clock and record. Every rank runs the experiment and makes the
+/// same calls.
 class Run {
  public:
   /// Runs one point. Whatever the experiment throws becomes the status, with "bad-input" for BadInput.
@@ -62,7 +63,7 @@ class Run {
   const World& world() const { return world_; }
   Backend backend() const { return backend_; }
   u64 repeats() const { return params_.integer("repeats"); }
-  /// From the seed, as Prg::derive.
+  /// A random generator derived from the point's seed, as by Prg::derive.
   Prg coins(std::string_view purpose, u64 index = 0) const;
 
   /// Adds one sample: the slowest rank's seconds for a call. A quick operation is called
@@ -70,38 +71,41 @@ class Run {
   void time(const std::string& metric, const std::function<void()>& operation) {
     sample(metric, seconds_of(operation));
   }
-  /// Its two halves, for a time that is divided among clients or made of two.
+  /// Times an operation as time() does, without recording it. sample() records seconds that were divided or added up.
   double seconds_of(const std::function<void()>& operation);
   void sample(const std::string& metric, double seconds);
-  /// Of the samples so far.
+  /// The median of a metric's samples so far.
   double median_of(const std::string& metric) const;
   bool has_series(const std::string& series) const { return result_.series.contains(series); }
-  /// For the parts of a timed operation that are not the algorithm.
+  /// Stops the clock during `work`, for the parts of a timed operation that are not the algorithm.
   void off_clock(const std::function<void()>& work);
-  /// Throws WrongResult unless they are equal. The first answer checked is the record's output.
+  /// Throws WrongResult unless `got` equals `expected`. The first answer checked is the record's output.
   void check(const std::string& got, const std::string& expected);
 
   const std::filesystem::path& scratch() const { return request_.scratch; }
-  /// Room for an object, whose use of the disk is off the clock.
+  /// Empty storage for an object, whose use of the disk is off the clock.
   std::unique_ptr<Storage> storage();
   /// Measures an object that starts with an Envelope. The first time, also takes its digest
   /// if it is `reproducible`, and keeps it if asked to.
   void measure(const std::string& metric, Storage& object, bool reproducible = true);
-  /// The size that measure found.
+  /// The size that measure() recorded for `metric`.
   u64 size_of(const std::string& metric) const;
 
+  /// Records a metric that was observed in this run, such as a failure rate.
   void record_measurement(const std::string& metric, u64 value);
   void record_measurement(const std::string& metric, double value);
+  /// Records a metric that a formula or a count gives.
   void computed(const std::string& metric, u64 value);
   void computed(const std::string& metric, double value);
+  /// Records a parameter that the experiment chose.
   void derived(const std::string& name, u64 value);
-  /// Every row of a series has the same columns, in the same order.
+  /// Appends a row to a series. All its rows have the same columns, in the same order.
   void add_row(const std::string& series, const std::vector<std::pair<std::string, Value>>& cells);
   void security(Security stated) { result_.security = with_common_limits(std::move(stated)); }
-  /// For an experiment that is not encryption, and so has only a level or a remark to give.
+  /// Short security labels, for an experiment that is not encryption and so has only a level or a remark.
   void security(double bits, const std::string& note) { security({.bits = bits, .note = note}); }
   void security(const std::string& note) { security({.note = note}); }
-  /// For a point on which the choice has no effect.
+  /// Leaves the back end out of the record, for a point on which it has no effect.
   void has_no_backend() { result_.backend.reset(); }
   void ran_on_gpu(std::string name) { result_.gpu = std::move(name); }
 

@@ -14,16 +14,16 @@ enum class KeyModel : u8 { public_key, secret_key };
 enum class Notion : u8 { adaptive, selective };
 enum class Standing : u8 { sound, toy, experimental, broken };
 
-/// As `collusion`: any number of keys may be held together.
+/// The value of `collusion` when any number of keys may be held together.
 inline constexpr u64 unbounded_collusion = ~u64{0};
 /// All of a point's randomness grows from seeds of this length, so no scheme built here has more bits.
 inline constexpr double seed_bits = 128;
 /// A scheme with fewer bits is a toy, however sound its design.
 inline constexpr double toy_below_bits = 80;
 
-/// A field that is left empty is recorded as not stated.
+/// A scheme's security label. A field that is left empty is recorded as not stated.
 struct Security {
-  std::optional<double> bits = {};  ///< the least of all that limits the scheme as it is built
+  std::optional<double> bits = {};  ///< the minimum over all that limits the scheme as it is built
   std::optional<KeyModel> keys = {};
   std::optional<u64> collusion = {};  ///< how many keys may be held together
   std::optional<Notion> notion = {};

@@ -23,7 +23,7 @@ class World {
   void barrier() const;
   double max(double local) const;
   u64 sum(u64 local) const;
-  /// Rank `from`'s bytes, on every rank.
+  /// Gives every rank the bytes of rank `from`.
   void broadcast(std::vector<u8>& bytes, u64 from = 0) const;
   /// All the ranks' elements in order, on every rank.
   template <class T>
@@ -33,10 +33,10 @@ class World {
     return all;
   }
 
-  /// For the schemes. The world must outlive it.
+  /// The same ranks for the schemes, which know no MPI. The world must outlive it.
   Communicator comm() const;
 
-  /// The orderly end, which all ranks must reach.
+  /// Shuts MPI down. All ranks must call it.
   void finish() const;
   /// Ends all ranks, since the others may be waiting for this one.
   [[noreturn]] static void abort(int status);

@@ -19,7 +19,8 @@ std::array<u128, max_x> tails() {
   return scaled;
 }
 
-/// Of 2^-t, whose relative error on [0, 1) is below 2^-47. It is exactly 1 at 0, so y = 0 always passes.
+/// The Taylor series of 2^-t, whose relative error on [0, 1) is below 2^-47. It is exactly 1 at 0, so y = 0 always
+/// passes.
 constexpr auto taylor = [] {
   std::array<double, 15> terms{1};
   for (u64 i = 1; i < terms.size(); ++i) terms[i] = terms[i - 1] * -std::numbers::ln2 / static_cast<double>(i);

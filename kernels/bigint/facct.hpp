@@ -4,7 +4,7 @@
 
 namespace cryptosweep::bigint {
 
-/// Integers z with probability proportional to 2^(-z^2 / k^2), for any k >= 1 (Zhao, Steinfeld and Sakzad,
+/// Samples integers z with probability proportional to 2^(-z^2 / k^2), for any k >= 1 (Zhao, Steinfeld and Sakzad,
 /// "FACCT", 2018). Every trial does the same work, and their number does not depend on the result.
 class Facct {
  public:
@@ -18,7 +18,7 @@ class Facct {
         : facct_(facct), coins_(coins), stream_(2 * stream), low_words_(coins, 2 * stream + 1) {}
 
     void next(Integer& z);
-    /// The same number, if largest() fits a word.
+    /// The next draw as a word, if largest() fits a word.
     i64 next();
 
    private:
@@ -44,10 +44,10 @@ class Facct {
   };
 
   explicit Facct(Integer k);
-  /// The narrowest with at least that standard deviation.
+  /// The narrowest distribution with at least that standard deviation.
   static Facct at_least(double deviation);
 
-  /// No draw is larger in size.
+  /// The bound on a draw's absolute value.
   Integer largest() const { return 11 * k_; }
   Integers draw(u64 count, const Prg& coins, u64 stream) const;
   /// Throws BadInput unless largest() fits a word.
@@ -55,8 +55,8 @@ class Facct {
 
  private:
   Integer k_;
-  u64 low_bits_;  ///< of a draw, which have no say in its acceptance
-  u64 top_;       ///< k without them, rounded up
+  u64 low_bits_;  ///< the low bits of a draw, which do not affect its acceptance
+  u64 top_;       ///< k without those bits, rounded up
 };
 
 }  // namespace cryptosweep::bigint

@@ -1,6 +1,6 @@
 #pragma once
 
-// The kernels on AVX-512's 52-bit multipliers. Their plain twins stand beside their callers.
+// The kernels on AVX-512's 52-bit multipliers. Their portable versions stand beside their callers.
 
 #include "kernels/core/backend.hpp"
 #include "kernels/core/block.hpp"
@@ -10,7 +10,7 @@ namespace cryptosweep::bigint {
 inline constexpr u32 limb_bits = 52;
 inline constexpr u64 limb_mask = (u64{1} << limb_bits) - 1;
 
-/// This folder has portable, and avx512 where the CPU has IFMA.
+/// Whether this folder's kernels run on `backend`: portable always, and avx512 where the CPU has IFMA.
 bool runs_on(Backend backend);
 Backend fastest_backend();
 
@@ -21,7 +21,7 @@ struct IfmaProduct {
   MontgomeryProduct multiply;
   u64 padded_limbs;
 };
-/// For at most 120 limbs.
+/// The Montgomery product for numbers of at most 120 limbs.
 IfmaProduct ifma_product(u64 limbs);
 
 inline constexpr u64 max_dot_limbs = 8;
@@ -30,7 +30,8 @@ inline constexpr u64 max_dot_limbs = 8;
 void ifma_dot(const u64* a, const u64* b, u64 limbs, u64 stride, u128* sums);
 
 inline constexpr u64 max_lane_limbs = 18;
-/// On eight numbers side by side, a vector for each limb, at addresses that are multiples of 64. R = 2^(52 limbs).
+/// Arithmetic on eight numbers side by side, a vector for each limb, at addresses that are multiples of 64.
+/// R = 2^(52 limbs).
 struct IfmaLanes {
   /// x = x b / R modulo p, which adds at most p to x. Only the low 52 bits of b's words count.
   void (*multiply)(const u64* p, const u64* b, u64* x);

@@ -15,23 +15,23 @@ namespace cryptosweep::bigint {
 using Integer = mpz_class;
 using Integers = std::vector<Integer>;
 
-/// Of the magnitude; 0 for 0.
+/// The number of bits of |x|; 0 for 0.
 inline u64 bit_length(const Integer& x) { return x == 0 ? 0 : mpz_sizeinbase(x.get_mpz_t(), 2); }
-/// Of the magnitude, from the lowest.
+/// The words of |x|, from the lowest.
 inline std::span<const u64> words_of(const Integer& x) {
   return {mpz_limbs_read(x.get_mpz_t()), mpz_size(x.get_mpz_t())};
 }
 double log2_of(const Integer& x);
 
 Integer integer_of(i128 value);
-/// Little-endian.
+/// The integer with these little-endian bytes.
 Integer integer_of(std::span<const u8> bytes);
 /// Needs |x| < 2^127.
 i128 to_i128(const Integer& x);
 
-/// In [0, modulus).
+/// The residue of x in [0, modulus).
 Integer reduced(Integer x, const Integer& modulus);
-/// In (-modulus/2, modulus/2].
+/// The residue of x in (-modulus/2, modulus/2].
 Integer centred(Integer x, const Integer& modulus);
 Integer power(Integer base, const Integer& exponent, const Integer& modulus);
 /// Throws BadInput unless x is a unit.
@@ -44,7 +44,7 @@ Integer inner_product(std::span<const Integer> a, std::span<const i64> b);
 Integer inner_product(std::span<const Integer> a, std::span<const Integer> b);
 
 Integer random_bits(WordStream& random, u64 bits);
-/// Uniform, by rejection.
+/// A uniform integer in [0, bound), by rejection sampling.
 Integer random_below(WordStream& random, const Integer& bound);
 Integers random_below(WordStream& random, const Integer& bound, u64 count);
 
@@ -57,7 +57,7 @@ struct ResidueCodec {
   Integer modulus;
 };
 
-/// The Codec of numbers of at most `maximum` in size.
+/// The Codec of numbers whose absolute value is at most `maximum`.
 class BoundedCodec {
  public:
   explicit BoundedCodec(const Integer& maximum) : maximum_(maximum), shifted_{2 * maximum + 1} {}
@@ -70,7 +70,7 @@ class BoundedCodec {
   ResidueCodec shifted_;
 };
 
-/// In as few bytes as hold it.
+/// Encodes x in as few bytes as hold it.
 std::vector<u8> bytes_of(const Integer& x);
 
 }  // namespace cryptosweep::bigint

@@ -5,7 +5,7 @@
 
 namespace cryptosweep::bigint {
 
-/// Up to eight odd moduli of at most max_bits bits, one in each lane of IFMA's vectors. The portable twin is GMP's.
+/// Up to eight odd moduli of at most max_bits bits, one in each lane of IFMA's vectors. The portable back end uses GMP.
 class LaneModuli {
  public:
   static constexpr u64 lanes = 8;

@@ -11,13 +11,13 @@ class LimbRows {
  public:
   static constexpr u64 max_bits = max_dot_limbs * limb_bits;
 
-  /// All zero. Throws Unavailable unless runs_on(backend).
+  /// A zero matrix. Throws Unavailable unless runs_on(backend).
   LimbRows(u64 rows, u64 columns, Integer modulus, Backend backend);
 
   Integer at(u64 row, u64 column) const;
   /// `value` is in [0, modulus).
   void set(u64 row, u64 column, const Integer& value);
-  /// Uniform, from one stream below 2^62. Quick where the modulus is just below a power of two.
+  /// Fills a row uniformly, from one stream below 2^62. Quick where the modulus is just below a power of two.
   void draw(u64 row, const Prg& coins, u64 stream);
   LimbRows transposed() const;
 

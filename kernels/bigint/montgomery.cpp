@@ -17,7 +17,7 @@ Montgomery::Montgomery(Integer modulus, Backend backend)
     : modulus_(std::move(modulus)),
       backend_(backend),
       spare_bits_(backend == Backend::portable ? 0 : 64 - limb_bits),
-      // Two more bits let the vector twin leave out its last subtraction.
+      // Two more bits let the vector kernel leave out its last subtraction.
       limbs_(ceil_div(bit_length(modulus_) + (spare_bits_ == 0 ? 0 : 2), 64 - spare_bits_)) {
   require<Unavailable>(runs_on(backend), "this CPU cannot run big integers on the ", name_of(backend), " back end");
   require(modulus_ > 1 && modulus_ % 2 == 1 && bit_length(modulus_) <= max_bits, "a modulus is odd and has at most ",

@@ -5,11 +5,11 @@
 
 namespace cryptosweep::bigint {
 
-/// Products modulo an odd number, in Montgomery's form. The portable twin is GMP's.
+/// Products modulo an odd number, in Montgomery's form. The portable back end uses GMP.
 class Montgomery {
  public:
   static constexpr u64 max_bits = 6144;
-  /// In the back end's own form, in which one residue may have two spellings.
+  /// A residue in the back end's own form, in which it may have two representations.
   using Residue = std::vector<u64>;
 
   /// Throws Unavailable unless runs_on(backend).
@@ -18,16 +18,16 @@ class Montgomery {
   const Integer& modulus() const { return modulus_; }
   Backend backend() const { return backend_; }
   const Residue& one() const { return one_; }
-  /// Of a number in [0, modulus).
+  /// The Montgomery form of a number in [0, modulus).
   Residue residue_of(const Integer& x) const;
   Integer integer_of(const Residue& x) const;
   /// `out` may be a or b.
   void multiply(Residue& out, const Residue& a, const Residue& b) const;
-  /// Times 2 and over 2, for the lower spelling, which reduced() gives and both keep.
+  /// Doubling and halving need the lower representation, which reduced() gives and both keep.
   void twice(Residue& x) const;
   void halve(Residue& x) const;
   Residue reduced(const Residue& x) const;
-  /// The same for both spellings.
+  /// A fingerprint that is the same for both representations.
   u64 fingerprint(const Residue& x) const;
 
  private:
@@ -36,7 +36,7 @@ class Montgomery {
 
   Integer modulus_;
   Backend backend_;
-  u32 spare_bits_;  ///< of each word
+  u32 spare_bits_;  ///< the unused bits of each word
   u64 limbs_;
   IfmaProduct ifma_{};
   u64 inverse_ = 0;

@@ -11,9 +11,9 @@ class PrimeSearch {
   /// far below 2^-30 (Kim and Pomerance, 1989, and their successors). Smaller ones also take Baillie-PSW.
   static constexpr u64 fermat_suffices_bits = 400;
 
-  /// In [least, 2^bits), which has `bits` bits throughout: from 16 to LaneModuli::max_bits.
+  /// Searches [minimum, 2^bits), which has `bits` bits throughout: from 16 to LaneModuli::max_bits.
   PrimeSearch(Integer minimum, u64 bits, Backend backend);
-  /// The same on every back end.
+  /// Draws a prime, which is the same on every back end.
   Integer draw(const Prg& coins, u64 stream) const;
 
  private:

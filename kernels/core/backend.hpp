@@ -6,7 +6,7 @@
 
 namespace cryptosweep {
 
-/// Which twin of a kernel runs. Every twin gives the same bytes.
+/// Which implementation of a kernel runs. Every back end gives the same bytes.
 enum class Backend : std::uint8_t { portable, avx2, avx512, cuda };
 
 inline constexpr std::array<std::string_view, 4> backend_names{"portable", "avx2", "avx512", "cuda"};

@@ -7,7 +7,7 @@
 
 namespace cryptosweep {
 
-/// The ranks that share an object, for a scheme that knows no MPI; by default, one. Each holds a run of the
+/// The ranks that share an object, for a scheme that knows no MPI; by default, one. Each holds a range of the
 /// object's items, and all make the same calls.
 struct Communicator {
   u64 owner_of(u64 item, u64 items) const { return ((item + 1) * size - 1) / items; }

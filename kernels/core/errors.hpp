@@ -33,7 +33,7 @@ std::string concat(const Parts&... parts) {
   return text.str();
 }
 
-/// Checked in every build.
+/// Throws Error with the concatenated message unless `holds`, in every build.
 template <class Error = BadInput, class... Parts>
 void require(bool holds, const Parts&... message) {
   if (!holds) [[unlikely]]

@@ -10,7 +10,7 @@
 
 namespace cryptosweep {
 
-/// For a value that owns no memory.
+/// Zeroes a value that owns no memory.
 template <class T>
 void wipe(T& secret) {
   explicit_bzero(&secret, sizeof secret);
@@ -32,7 +32,7 @@ struct WipingAllocator {
   }
 };
 
-/// Wipes all the memory that it gives back.
+/// A vector that wipes all the memory that it frees.
 template <class T>
 using SecretVector = std::vector<T, WipingAllocator<T>>;
 
@@ -43,7 +43,7 @@ template <u64 Bytes>
   wipe(dead);
 }
 
-/// The same on all of OpenMP's threads, as deep as mcl's vector code goes.
+/// Wipes the stacks of all of OpenMP's threads, as deep as mcl's vector code goes.
 inline void wipe_stacks() {
 #pragma omp parallel
   wipe_stack<u64{1} << 20>();

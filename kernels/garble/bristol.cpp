@@ -31,7 +31,7 @@ class BristolCircuit::Lines {
   }
 
   u64 size() const { return words_.size(); }
-  /// In either case. `name` is in capitals.
+  /// Whether the line ends in `name`, in either letter case. `name` is in capitals.
   bool ends_in(std::string_view name) const {
     return std::ranges::equal(words_.back(), name, [](u8 typed, u8 capital) { return std::toupper(typed) == capital; });
   }
@@ -69,7 +69,7 @@ class BristolCircuit::Lines {
     return found;
   }
 
-  /// Of a line that gives a count and then that many widths.
+  /// The widths on a line that gives a count and then that many widths.
   std::vector<u64> counted_widths(const char* of, u64 max_bits) const {
     expect(number(0) == size() - 1 && size() > 1, "expected the number of ", of, " and then the width of each");
     return widths(1, size(), of, max_bits);

@@ -17,20 +17,21 @@ class BristolCircuit {
   static constexpr u64 max_input_bits = u64{1} << 22;
   static constexpr u64 max_file_bytes = u64{1} << 31;
 
-  /// Throws BadInput, naming the line. Memory is bounded by the text's length, whatever its header claims.
+  /// Parses the text. Throws BadInput, naming the line. Memory is bounded by the text's length, whatever its header
+  /// claims.
   explicit BristolCircuit(std::string_view text);
 
   const std::vector<u64>& input_widths() const { return input_widths_; }
   const std::vector<u64>& output_widths() const { return output_widths_; }
   u64 input_bits() const { return input_bits_; }
   u64 output_bits() const { return output_bits_; }
-  /// Of the circuit and not of its spelling.
+  /// A digest of the circuit, whatever the format of its text.
   const Sha256Digest& fingerprint() const { return fingerprint_; }
 
-  /// In the clear: all inputs to all outputs, one bit an element.
+  /// Evaluates in the clear: all inputs to all outputs, one bit an element.
   std::vector<u64> evaluate(std::span<const u64> inputs) const;
   Wires build(Builder& builder, std::span<const Wire> inputs) const;
-  /// In the caller's own gates, on wires that it numbers. 0 and 1 are the constants.
+  /// Makes one of the caller's own gates for rebuild(), on wires that the caller numbers. 0 and 1 are the constants.
   using GateMaker = std::function<u64(u64, u64)>;
   std::vector<u64> rebuild(std::span<const u64> inputs, GateMaker exclusive_or, GateMaker conjunction) const;
 
@@ -59,7 +60,7 @@ class BristolCircuit {
   Sha256Digest fingerprint_{};
 };
 
-/// Throws BadInput, naming the file.
+/// Reads a circuit file. Throws BadInput, naming the file.
 std::shared_ptr<const BristolCircuit> read_bristol(const std::string& path);
 
 }  // namespace cryptosweep::garble

@@ -11,7 +11,7 @@ namespace {
 
 Block where(bool condition, Block value) { return condition ? value : Block{}; }
 
-/// The plain twin: one lane, one gate at a time.
+/// The portable back end: one lane, one gate at a time.
 template <class Byte>
 class PlainLane {
  public:
@@ -30,7 +30,7 @@ class PlainLane {
  private:
   static constexpr bool garbling = !std::is_const_v<Byte>;
 
-  /// Of a label at the gate's `row`-th row.
+  /// The hash of a label at the gate's `row`-th row.
   Block hash(Block label, u64 row, Block purpose = {}) const {
     const Block sigma{label.hi, label.lo ^ label.hi};
     const Block tweak = Block{lane_.tweak.lo + rows_done_ + row, lane_.tweak.hi} ^ purpose;
@@ -40,7 +40,7 @@ class PlainLane {
     return encrypted ^ k;
   }
 
-  /// Of a label at the `row`-th of the gate's `rows` rows.
+  /// The colour of a label at the `row`-th of the gate's `rows` rows.
   bool colour(Block label, u64 row, u64 rows) const {
     if (!rekeyed_) return (label.lo & 1) != 0;
     const u64 own = hash(label, row, colour_tweak).lo;

@@ -28,7 +28,7 @@ struct Hash {
   Keying keying = Keying::fixed;
 };
 
-/// A reveal gate needs no colour, so its row has no hint.
+/// The size of a garbled table. A reveal gate needs no colour, so its row has no hint.
 inline u64 table_bytes(const GateCounts& counts, Keying keying) {
   return 16 * counts.rows() + (keying == Keying::per_row ? counts.rows() - counts.reveals : 0);
 }
@@ -50,8 +50,8 @@ struct Lane {
   Byte* table;  ///< table_bytes, at any alignment
 };
 
-/// Lanes are independent and may not overlap. The vector back ends run up to 16 at once;
-/// the portable twin runs one gate at a time. All give the same bytes. Variable time.
+/// Garbles or evaluates lanes, which are independent and may not overlap. The vector back ends run up to 16 at once;
+/// the portable one runs one gate at a time. All give the same bytes. Variable time.
 void run_lanes(const Hash& hash, const Component& component, std::span<const Lane<u8>> garbler);
 void run_lanes(const Hash& hash, const Component& component, std::span<const Lane<const u8>> evaluator);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The vector twin of half_gates.cpp: each gate is applied to a tile of R registers of lanes,
+// The vector version of half_gates.cpp: each gate is applied to a tile of R registers of lanes,
 // which hides the latency of AES and pays for reading the gate once.
 
 #include <type_traits>
@@ -41,7 +41,7 @@ class Tile {
   using V = L::V;
   using Slot = V[R];
   static constexpr bool garbling = !std::is_const_v<Byte>;
-  static constexpr int labels = garbling ? 2 : 1;  ///< that are hashed for a row
+  static constexpr int labels = garbling ? 2 : 1;  ///< how many are hashed for a row
 
   /// In each lane, `bit` of the low half of `source`.
   struct Colour {
@@ -202,7 +202,7 @@ class Tile {
   u64 offset_ = 0;
 };
 
-/// Full tiles first, and then the smallest tile that holds the rest.
+/// Runs full tiles first, and then the smallest tile that holds the rest.
 template <class L, int R, Keying K, class Byte>
 void run_tiles(const Program& program, const Lane<Byte>* lanes, u64 count) {
   constexpr u64 size = Tile<L, R, K, Byte>::size;

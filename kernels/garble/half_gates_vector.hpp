@@ -18,7 +18,7 @@ struct Program {
   void* slots;  ///< 64-byte aligned room for a block per slot and lane of a tile
 };
 
-/// One vector twin of run_lanes. A tile has one lane if `count` is 1, else up to max_tile_lanes.
+/// One vector back end of run_lanes. A tile has one lane if `count` is 1, else up to max_tile_lanes.
 struct HalfGateKernels {
   void (*garble)(const Program& program, const Lane<u8>* lanes, u64 count);
   void (*evaluate)(const Program& program, const Lane<const u8>* lanes, u64 count);
@@ -26,7 +26,7 @@ struct HalfGateKernels {
 
 extern const HalfGateKernels half_gates_avx2;
 extern const HalfGateKernels half_gates_avx512;
-/// For Keying::per_row.
+/// The kernels for Keying::per_row.
 extern const HalfGateKernels rekeyed_gates_avx2;
 extern const HalfGateKernels rekeyed_gates_avx512;
 

@@ -13,7 +13,7 @@ class BabySteps {
 
   u64 size() const { return size_; }
   void reserve(u64 steps);
-  /// The next step; there must be room for it.
+  /// Adds the next step, which must have been reserved.
   void add(u64 fingerprint) { insert(tag_of(fingerprint) | ++size_); }
   void prefetch(u64 fingerprint) const { __builtin_prefetch(&slots_[tag_of(fingerprint) >> shift_]); }
 

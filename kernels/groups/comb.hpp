@@ -7,12 +7,12 @@ namespace cryptosweep::groups {
 /// Lim and Lee's table. Bit (block * teeth + tooth) * spacing + step of a scalar is read in that step,
 /// and one entry stands for all the teeth of a block.
 struct CombShape {
-  /// The cheapest to build and use that often, within so many entries.
+  /// The shape that is cheapest to build and use that often, within so many entries.
   static CombShape best(u64 bits, double uses, u64 max_entries);
 
   u64 entries() const { return blocks << teeth; }
   u64 bits() const { return teeth * blocks * spacing; }
-  /// In additions and doublings.
+  /// The cost of building the table and using it that often, in additions and doublings.
   double cost(double uses) const;
 
   u64 teeth;
@@ -39,7 +39,7 @@ class Comb {
 
   u64 bits() const { return shape_.bits(); }
 
-  /// Needs at most bits() bits.
+  /// k times the base, for a k of at most bits() bits.
   Element times(Words k) const {
     Sum sum(group_);
     for (u64 step = shape_.spacing; step-- > 0;) {

@@ -15,7 +15,7 @@ namespace cryptosweep::groups {
 /// The largest bound. A search that fails takes about bound / 2^22 steps.
 inline constexpr i64 max_discrete_log = i64{1} << 52;
 
-/// Logarithms to one base, whose order is far above max_discrete_log.
+/// Discrete logarithms to one base, whose order is far above max_discrete_log.
 template <Group G>
 class DiscreteLog {
   using Element = typename G::Element;
@@ -56,7 +56,7 @@ class DiscreteLog {
   static constexpr i64 max_radius = 1 << 22;
   static constexpr u64 max_batch = 256;
 
-  /// Covers the multiples from -reach to reach: with the negation map, in half the entries.
+  /// Covers the multiples from -radius to radius: with the negation map, in half the entries.
   struct Table {
     i64 radius = -1;
     bool grows_fast = false;

@@ -11,7 +11,8 @@ namespace cryptosweep::groups {
 inline constexpr u64 generator_entries = 1 << 13;
 inline constexpr u64 key_entries = 1 << 10;
 
-/// An element whose multiples are wanted. Until it is prepared, each call builds what pays for that call alone.
+/// An element with a table for fixed-base multiplication. Until it is prepared, each call builds what pays for that
+/// call alone.
 template <Group G>
 class FixedBase {
  public:
@@ -27,10 +28,10 @@ class FixedBase {
   /// Builds a table for scalars of up to `bits` bits, unless the group's own method is quicker.
   void prepare(u64 bits, u64 max_entries) { table_ = table_for(bits, 1e6, max_entries); }
 
-  /// Scalars are not negative.
+  /// k times the element, for a k that is not negative.
   Element times(const Scalar& k) const { return times(k, table_.get()); }
 
-  /// Normalized.
+  /// The multiple for each scalar, normalized.
   std::vector<Element> times_each(std::span<const Scalar> ks) const {
     u64 bits = 0;
     for (const Scalar& k : ks) bits = std::max(bits, bit_length(group_.words_of(k)));
@@ -68,7 +69,7 @@ FixedBases<G> bases_of(const G& group, std::span<const typename G::Element> elem
   return bases;
 }
 
-/// Fewer where there are so many bases that memory would suffer.
+/// The table size for each base, which is smaller where there are so many bases that memory would suffer.
 inline u64 entries_for_each(u64 bases) { return std::clamp<u64>((1 << 19) / (bases + 1), 32, key_entries); }
 
 template <Group G>
@@ -112,7 +113,7 @@ void add_short_multiples(const G& group, std::span<typename G::Element> elements
   });
 }
 
-/// The Codec of a Base, from that of its group. Tables are not stored.
+/// The Codec of a FixedBase, from that of its group. Tables are not stored.
 template <Group G>
 struct FixedBaseCodec {
   u64 bytes() const { return group.bytes(); }

@@ -25,7 +25,7 @@ concept Group = requires(const G& group, typename G::Element& out, const typenam
   { group.negated(a) } -> std::same_as<typename G::Element>;
   { group.equal(a, a) } -> std::same_as<bool>;
   group.normalize(many);  // to the form that is quickest to add, with one inversion for all
-  // Of a normalized element; the same for its negative if negation is free.
+  // The fingerprint of a normalized element, which is the same for its negative if negation is free.
   { group.fingerprint(a) } -> std::same_as<u64>;
   { group.multiple(a, k) } -> std::same_as<typename G::Element>;
   { group.multiple_cost(a, u64{}) } -> std::same_as<double>;  // in additions, for a scalar of so many bits

@@ -33,12 +33,12 @@ class Units {
   Element multiple(const Element& a, const Scalar& k) const;
   double multiple_cost(const Element&, u64 bits) const { return 1.17 * static_cast<double>(bits); }
   Words words_of(const Scalar& k) const { return bigint::words_of(k); }
-  /// The sum of the multiples.
+  /// The sum of ks[i] times bases[i].
   Element multi_scalar_mul(std::span<const Element> bases, std::span<const Scalar> ks) const;
 
   u64 bytes() const { return ceil_div(bigint::bit_length(modulus()), 8); }
   void encode(const Element& a, u8* out) const;
-  /// Refuses what is not a unit.
+  /// Refuses an encoding that is not a unit.
   Element decode(const u8* in) const;
 
  private:
@@ -53,10 +53,10 @@ class QuadraticResidues : public Units {
   QuadraticResidues(const bigint::Integer& prime, Backend backend) : Units(prime, backend) {}
 
   bigint::Integer order() const { return modulus() >> 1; }
-  /// 2 where that is a square, as in the standard groups, and else 4.
+  /// The generator is 2 where that is a square, as in the standard groups, and else 4.
   Element generator() const { return element_of(modulus() % 8 == 7 ? 2 : 4); }
   std::string name() const { return "squares modulo " + modulus().get_str(16); }
-  /// Refuses what is not a square.
+  /// Refuses an encoding that is not a square.
   Element decode(const u8* in) const;
 };
 

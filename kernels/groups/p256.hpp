@@ -43,12 +43,13 @@ class P256 {
   void normalize(std::span<Element> points) const;
   u64 fingerprint(const Element& a) const;
   Element multiple(const Element& a, const Scalar& k) const;
-  /// Low, since OpenSSL's own loops are far quicker than its single additions, and it has the generator's table.
+  /// The cost is low, since OpenSSL's own loops are far quicker than its single additions, and it has the generator's
+  /// table.
   double multiple_cost(const Element& a, u64) const { return is_generator(a) ? 10 : 60; }
   Words words_of(const Scalar& k) const { return bigint::words_of(k); }
   Element multi_scalar_mul(std::span<const Element> bases, std::span<const Scalar> ks) const;
 
-  /// SEC 1's compressed form, and all zeros for infinity.
+  /// The encoding is SEC 1's compressed form, and all zeros for infinity.
   u64 bytes() const { return 33; }
   void encode(const Element& a, u8* out) const;
   Element decode(const u8* in) const;

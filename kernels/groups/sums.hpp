@@ -11,7 +11,7 @@
 
 namespace cryptosweep::groups {
 
-/// By doubling and adding: the plain twin of everything in this folder.
+/// Double-and-add: the reference for everything in this folder.
 template <class G>
 typename G::Element reference_multiple(const G& group, const typename G::Element& base, Words k) {
   Sum sum(group);
@@ -110,7 +110,8 @@ Sum<G> pippenger_sum(const G& group, std::span<const typename G::Element> bases,
 
 }  // namespace detail
 
-/// For small signed factors. Where negation costs, the negative terms are collected and negated once.
+/// The sum of factors[i] times bases[i], for small signed factors. Where negation costs, the negative terms are
+/// collected and negated once.
 template <class G>
 typename G::Element multi_scalar_mul_small(const G& group, std::span<const typename G::Element> bases,
                                            std::span<const i64> factors) {

@@ -14,12 +14,12 @@ namespace cryptosweep {
 
 class Archive {
  public:
-  /// To write.
+  /// An archive to write to.
   Archive() = default;
-  /// To read.
+  /// An archive that reads `bytes`.
   explicit Archive(std::span<const u8> bytes) : is_reading_(true), unread_(bytes) {}
 
-  /// These two are for an object that lays out its own members, in visit(Archive&).
+  /// of() and read_into() are for an object that lays out its own members, in visit(Archive&).
   template <class Object>
   static Archive of(const Object& object) {
     Archive archive;
@@ -63,16 +63,16 @@ class Archive {
 
   void number(u64& value, u64 maximum);
   void bytes(std::vector<u8>& value, u64 count);
-  /// With its length.
+  /// A string, stored with its length.
   void text(std::string& value);
   /// Bytes that the reader knows already, and compares.
   void constant(std::span<const u8> value);
-  /// What follows is this rank's run of an Envelope's records.
+  /// Marks what follows as this rank's range of an Envelope's records.
   void begin_records(u64 of_all_ranks, u64 record_bytes);
 
-  /// As an Envelope of that kind, tied to the parameter set that `label` describes.
+  /// Stores what was written as an Envelope of that kind, tied to the parameter set that `label` describes.
   void store(std::string_view kind, std::string_view label, Storage& out) const;
-  /// What was written, once kind and label are checked.
+  /// The bytes that store() wrote, once kind and label are checked.
   static std::vector<u8> load(std::string_view kind, std::string_view label, Storage& in);
 
  private:
@@ -109,7 +109,7 @@ void store_object(const Scheme& scheme, const Object& object, Storage& out) {
   archived(scheme, object).store(Object::kind, scheme.label(), out);
 }
 
-/// Throws CorruptObject unless it is whole, valid, and made for the same parameters.
+/// Reads an object. Throws CorruptObject unless it is whole, valid, and made for the same parameters.
 template <class Object, class Scheme>
 Object load_object(const Scheme& scheme, Storage& in) {
   return unarchived<Object>(scheme, Archive::load(Object::kind, scheme.label(), in));

@@ -13,7 +13,7 @@ namespace cryptosweep {
 class FieldWriter {
  public:
   FieldWriter& number(u64 value);
-  /// Always four bytes, for a value that must not change the object's size.
+  /// Writes exactly four bytes, for a value that must not change the object's size.
   FieldWriter& word(u32 value) { return bytes(std::bit_cast<std::array<u8, 4>>(value)); }
   FieldWriter& bytes(std::span<const u8> value);
   FieldWriter& block(Block value) { return bytes({bytes_of(&value), sizeof value}); }
@@ -23,7 +23,7 @@ class FieldWriter {
   std::vector<u8> written_;
 };
 
-/// Reads them back. Throws CorruptObject rather than pass the end or a limit.
+/// Reads what FieldWriter wrote. Throws CorruptObject rather than pass the end or a limit.
 class FieldReader {
  public:
   explicit FieldReader(std::span<const u8> fields) : rest_(fields) {}

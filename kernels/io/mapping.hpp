@@ -11,11 +11,11 @@ namespace cryptosweep {
 /// Failures of the disk, and a file in use, throw std::system_error.
 class Mapping {
  public:
-  /// Zeros in memory, which are wiped at the end.
+  /// Maps zeros in memory, which are wiped at the end.
   explicit Mapping(u64 bytes);
-  /// Zeros in a new file that only its owner may read. Its room is taken now, and no file is ever replaced.
+  /// Maps a new file of zeros that only its owner may read. Its space is allocated now, and no file is ever replaced.
   Mapping(const std::filesystem::path& file, u64 bytes);
-  /// An existing file.
+  /// Maps an existing file.
   explicit Mapping(const std::filesystem::path& file);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
@@ -24,7 +24,7 @@ class Mapping {
   std::span<u8> bytes() const { return bytes_; }
   /// In a file, all changes so far are durable on return.
   void sync() const;
-  /// What it holds of the machine's memory now, in whole pages.
+  /// The mapping's resident memory now, in whole pages.
   u64 resident_bytes() const;
 
  private:

@@ -18,11 +18,11 @@ class Cursor {
   using Pointers = std::array<Byte*, max_batch_size>;
 
   Cursor() = default;
-  /// Over records that are in memory.
+  /// A cursor over records that are in memory.
   explicit Cursor(std::span<Byte* const> records) : count_(records.size()) {
     for (u64 i = 0; i < count_; ++i) next_[i] = records[i];
   }
-  /// Over one record, which `stream` hands out piece by piece.
+  /// A cursor over one record, which `stream` hands out piece by piece.
   explicit Cursor(std::function<Byte*(u64)> stream) : stream_(std::move(stream)) {}
 
   /// The next `bytes` bytes of each record, valid until the next call.

@@ -33,7 +33,7 @@ class Storage {
   void clear();
   /// Empties the object, and keeps its first `bytes` bytes off the disk from now on.
   void keep_in_memory(u64 bytes);
-  /// Room for the next `bytes` bytes, for the caller to fill.
+  /// Appends `bytes` bytes, and returns them for the caller to fill.
   u8* append(u64 bytes);
   void append(std::span<const u8> bytes);
   /// Changes existing bytes. In a named file they are durable on return.
@@ -44,7 +44,7 @@ class Storage {
   void flush();
 
  protected:
-  /// Bracket every use of the disk, so that a harness can stop its clock.
+  /// These hooks bracket every use of the disk, so that a harness can stop its clock.
   virtual void entering_disk() {}
   virtual void leaving_disk() {}
 

@@ -62,7 +62,7 @@ double dimensions_for_free(double beta) { return beta * log2(4.0 / 3) / log2(bet
 
 double sieve_cost(double dimension) { return progressive + sieve_slope * dimension + sieve_offset; }
 
-/// Of LLL and then progressive BKZ, in dimension d.
+/// The cost of LLL and then progressive BKZ, in dimension d.
 double reduction_cost(double beta, double d) {
   const double sieves = progressive + log2(std::max(d - beta, 1.0));
   return log_sum(3 * log2(d), sieves + sieve_cost(beta - dimensions_for_free(beta)));

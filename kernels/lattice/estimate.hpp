@@ -2,7 +2,7 @@
 
 // The classical security of LWE by the default model of the lattice estimator (Albrecht, Player and Scott), which the
 // security guidelines for homomorphic encryption of 2024 use too: reduced bases follow the geometric series assumption,
-// and sieving costs the gates that MATZOV (2022) counts. scripts/relabel/lattice.py is the twin for stored records.
+// and sieving costs the gates that MATZOV (2022) counts. src/cryptosweep/model/lattice.py repeats it in Python.
 
 #include <string_view>
 
@@ -10,20 +10,20 @@
 
 namespace cryptosweep::lattice {
 
-/// For the note of a security label.
+/// The cost model in words, for the note of a security label.
 inline constexpr std::string_view cost_model =
     "lattice attacks are costed in classical gates by the MATZOV model (primal uSVP, BDD and dual hybrid), "
     "which leaves out memory, quantum sieving, ring structure and the proof's losses";
 
-/// The attacker has any number of samples, so a secret that is wider than the errors is no harder than one like them.
-/// A secret that is narrower than the errors is not covered.
+/// An LWE instance. The attacker has any number of samples, so a secret that is wider than the errors is no harder than
+/// one like them. A secret that is narrower than the errors is not covered.
 struct Lwe {
   u64 n;
   double log2_modulus;
   double deviation;  ///< of the errors; at least 1 and below the modulus
 };
 
-/// Costs are log2 of a number of gates.
+/// The cost of each attack, as log2 of a number of gates.
 struct Hardness {
   /// The model does not hold below this block size.
   static constexpr u64 min_block_size = 40;
@@ -41,7 +41,7 @@ struct Hardness {
   double core_svp_bits() const;
 };
 
-/// Takes well under a millisecond.
+/// Estimates every attack, in well under a millisecond.
 Hardness estimate_hardness(const Lwe& lwe);
 
 }  // namespace cryptosweep::lattice

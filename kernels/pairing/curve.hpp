@@ -14,13 +14,13 @@ inline constexpr std::array<std::string_view, 6> curve_names{"bls-381", "bn-254"
                                                              "bn-446",  "bls-446", "bn-638"};
 
 constexpr std::string_view name_of(Curve curve) { return curve_names.at(static_cast<u64>(curve)); }
-/// The one that an experiment's parameter `curve` names.
+/// The curve that an experiment's parameter `curve` names.
 Curve curve_of(const auto& params) { return params.template choice<Curve>("curve", curve_names); }
 constexpr bool is_bls(Curve curve) { return name_of(curve).starts_with("bls"); }
 constexpr u64 field_bits(Curve curve) { return std::array{381, 254, 382, 446, 446, 638}.at(static_cast<u64>(curve)); }
 
-/// Against the tower number field sieve, after Guillevic and Singh (2021) and Barbulescu and Duquesne (2019).
-/// Not for bn-638.
+/// A curve's security against the tower number field sieve, after Guillevic and Singh (2021) and Barbulescu and
+/// Duquesne (2019). Not for bn-638.
 constexpr double security_bits(Curve curve) { return std::array{126, 100, 123, 132, 132}.at(static_cast<u64>(curve)); }
 
 /// mcl fixes the size of its numbers when it is compiled, so it is built twice: see mcl.cmake.

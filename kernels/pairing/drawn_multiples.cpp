@@ -39,7 +39,7 @@ FieldWords words_in(const Integer& x) {
   return words;
 }
 
-/// From a number that is at most p.
+/// The field element from the limbs of a number that is at most p.
 Fp joined(const u64* limbs, u64 count, u64 stride) {
   FieldWords words{};
   for (u64 i = 0, bit = 0; i < count; ++i, bit += limb_bits) {
@@ -64,7 +64,7 @@ class Program {
  public:
   explicit Program(SecretVector<LaneStep>& steps) : steps_(steps) {}
 
-  /// As hash.cpp does it.
+  /// Clears the cofactor as hash.cpp does.
   void clear_cofactor(const Integer& z, u64 degree) {
     if (degree == 1 && !is_on_bls_curve()) return;
     times_z(1, 0, z);

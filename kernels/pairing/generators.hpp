@@ -16,7 +16,7 @@ class Generators {
   explicit Generators(Curve curve);
 
   Curve curve() const { return *in_use_; }
-  /// The tables of g1 and g2.
+  /// Builds the tables of g1 and g2.
   void prepare();
 
  private:

@@ -29,7 +29,7 @@ struct CurveGroup {
   Point multiple(const Point& a, const Fr& k) const;
   double multiple_cost(const Point&, u64) const { return 150; }
   auto words_of(const Fr& k) const { return pairing::words_of(k); }
-  /// In vector lanes, where mcl has them.
+  /// Multiplies each point by k, in vector lanes where mcl has them.
   void multiply_each(std::span<Point> points, const Fr& k) const;
   Point multi_scalar_mul(std::vector<Point> bases, std::span<const Fr> ks) const;
 
@@ -69,7 +69,7 @@ inline constexpr Group1 group1;
 inline constexpr Group2 group2;
 inline constexpr TargetGroup target;
 
-/// For the records' provenance.
+/// mcl's version, for the records' provenance.
 inline std::string library_version() {
   return concat(mcl::version >> 8, ".", mcl::version >> 4 & 15, mcl::version & 15);
 }

@@ -60,7 +60,8 @@ Fp inverse_root(const Fp& x) {
 Fp square_root(const Fp& x) { return x * inverse_root(x); }
 Fp norm_of(const Fp2& x) { return x.a * x.a + x.b * x.b; }
 
-/// Of a + bi, whose norm has the root n. One of (a + n) / 2 and its negative is a square, and either will do.
+/// The square root of a + bi, whose norm has the root n. One of (a + n) / 2 and its negative is a square, and either
+/// will do.
 Fp2 square_root(const Fp2& x) {
   Fp half_trace;
   Fp::divBy2(half_trace, x.a + square_root(norm_of(x)));
@@ -85,7 +86,8 @@ G2 psi(G2 point) {
   return point;
 }
 
-/// After Budroni and Pintore (2017), and on BN curves Fuentes-Castaneda, Knapp and Rodriguez-Henriquez (2011).
+/// Clears the cofactor, after Budroni and Pintore (2017), and on BN curves Fuentes-Castaneda, Knapp and
+/// Rodriguez-Henriquez (2011).
 G2 without_cofactor(const G2& p) {
   const G2 zp = times_z(group2, p);
   if (is_on_bls_curve()) return times_z(group2, zp - p) - p + psi(zp - p) + psi(psi(p + p));

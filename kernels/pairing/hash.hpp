@@ -28,7 +28,8 @@ Candidate<mcl::G2> draw_candidate(std::string_view tag, std::string_view message
 mcl::G1 point_of(const Candidate<mcl::G1>& drawn);
 mcl::G2 point_of(const Candidate<mcl::G2>& drawn);
 
-/// By rejection, which takes one square root where RFC 9380 takes two. The time depends on the message.
+/// Hashes to G1 by rejection sampling, which takes one square root where RFC 9380 takes two. The time depends on the
+/// message.
 inline mcl::G1 draw_g1(std::string_view tag, std::string_view message) {
   return point_of(draw_candidate<mcl::G1>(tag, message));
 }

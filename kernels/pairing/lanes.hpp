@@ -1,7 +1,7 @@
 #pragma once
 
 // Eight points at a time on AVX-512's 52-bit multipliers, all through one program. The curve is y^2 = x^3 + b over F_p
-// or F_p[i], with p = 3 mod 4. drawn_multiples.cpp writes the programs, and has the plain twin.
+// or F_p[i], with p = 3 mod 4. drawn_multiples.cpp writes the programs, and has the portable version.
 
 #include "kernels/core/block.hpp"
 
@@ -36,7 +36,7 @@ struct LaneStep {
   u8 b;
 };
 
-/// By coordinate, part of the field, limb and lane.
+/// Eight points, indexed by coordinate, part of the field, limb and lane.
 using LanePoints = u64[3][2][max_lane_limbs][lane_count];
 
 /// `points` comes with x and x^3 + b, which is a square, and register 0 starts as that point. It leaves with register 0

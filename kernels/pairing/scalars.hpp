@@ -16,13 +16,13 @@ using Scalars = std::vector<Fr>;
 inline constexpr u64 scalar_bits = MCL_FR_BIT;
 std::array<u64, scalar_bits / 64> words_of(const Fr& k);
 
-/// Uniform among those that are not zero, which is as good as uniform.
+/// A uniform nonzero scalar, which is as good as uniform.
 Fr random_scalar(WordStream& random);
 Scalars random_scalars(WordStream& random, u64 count);
 Scalars scalars_of(std::span<const i64> integers);
 
 Fr inverse(const Fr& k);
-/// With one inversion for all. None may be zero.
+/// The inverse of each scalar, with one inversion for all. None may be zero.
 Scalars inverses(std::span<const Fr> ks);
 Fr inner_product(std::span<const Fr> a, std::span<const Fr> b);
 

@@ -7,13 +7,13 @@ namespace cryptosweep::pairing {
 
 /// Very many multiples of one point of G1. A scalar's signed digits each pick an entry, and a batch adds its entries
 /// in affine form with one inversion for all: six products an addition, and no doubling. The table is wiped at the end.
-/// Its plain twin is groups::reference_multiple.
+/// Its reference is groups::reference_multiple.
 class WindowTable {
  public:
-  /// Enough to share an inversion well, and few enough to stay in the cache.
+  /// The scalars in a batch: enough to share an inversion well, and few enough to stay in the cache.
   static constexpr u64 batch = 512;
 
-  /// As large as pays for so many multiples, up to about 50 MB for 256 bits. The base is not zero.
+  /// Builds a table as large as pays for so many multiples, up to about 50 MB for 256 bits. The base is not zero.
   WindowTable(const G1& base, u64 uses);
 
   /// sums[i] += ks[i] * base. Each sum is zero or normalized, before and after.

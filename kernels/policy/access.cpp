@@ -9,7 +9,7 @@
 namespace cryptosweep::policy {
 namespace {
 
-/// Nothing if `text` is no policy.
+/// The parsed policy, or nothing if `text` is no policy.
 std::optional<Policy> parsed(std::string_view text) try { return parse(text); } catch (const BadInput&) {
   return std::nullopt;
 }

@@ -106,7 +106,7 @@ class ListReader {
     add(std::string(name));
   }
 
-  /// At the sign after a number's name.
+  /// Reads a value, starting at the sign after a number's name.
   void take_value(std::string_view name, bool is_quoted) {
     if (!in_.take_sign("==")) in_.take_sign("=");
     const auto compared = policy_.numbers.find(name);

@@ -37,7 +37,7 @@ std::optional<Relation> take_relation(Scanner& in) {
   return std::nullopt;
 }
 
-/// After `in`. Round brackets leave their ends out and the others take them in, as in OpenABE.
+/// Reads the range after the word `in`. Round brackets leave their ends out and the others take them in, as in OpenABE.
 std::vector<Bound> take_range(Scanner& in) {
   const bool is_open = in.take_opening_bracket() == ")";
   const Literal first = take_literal(in, Scale().bits, true);
@@ -49,7 +49,7 @@ std::vector<Bound> take_range(Scanner& in) {
   return {{is_open ? greater : at_least, first}, {ends_open ? less : at_most, last}};
 }
 
-/// After a number's name. None if what follows is no comparison.
+/// Reads the bounds after a number's name. None if what follows is no comparison.
 std::vector<Bound> take_bounds(Scanner& in) {
   if (const auto relation = take_relation(in)) return {{*relation, take_literal(in)}};
   if (Scanner ahead = in; ahead.take_word("in") && !ahead.take_opening_bracket().empty()) {

@@ -63,7 +63,7 @@ class LiteralReader {
     return take_digits();
   }
 
-  /// From 1, or 0 if no month's name, or three letters or more of it, stands here before a number.
+  /// The month from 1, or 0 if no month's name, or three letters or more of it, stands here before a number.
   u64 take_month() {
     Scanner ahead(rest_, in_.subject());
     std::string_view word = ahead.word();

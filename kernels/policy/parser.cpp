@@ -13,7 +13,7 @@ using Kind = Formula::Kind;
 
 /// Enough for a printer that puts brackets around every leaf and every gate.
 constexpr u64 max_brackets = 4 * max_leaves;
-/// Of the formula, which everything else walks by recursion.
+/// The limit on the height of the formula, which everything else walks by recursion.
 constexpr u64 max_height = 1024;
 /// Past this depth of brackets, an AND within an AND is merged with it, and likewise an OR or an XOR. Up to it the
 /// formula has the shape of its text. Stored keys and ciphertexts depend on the shape, and so on this number.
@@ -25,7 +25,8 @@ struct Node {
 };
 using Nodes = std::vector<Node>;
 
-/// Of an AND or an OR. Programming languages bind each more tightly than the one before, whichever operator it is.
+/// How an AND or an OR is written. Programming languages bind each more tightly than the one before, whichever operator
+/// it is.
 enum class Notation : u8 { word, double_sign, single_sign };
 
 /// The whole text or an open bracket, with what has been read of it.
@@ -56,7 +57,7 @@ std::optional<std::pair<u64, u64>> postfix_threshold(std::string_view word) {
   return needed && count ? std::optional(std::pair(*needed, *count)) : std::nullopt;
 }
 
-/// It keeps its own stack, since programs print brackets thousands deep.
+/// The parser keeps its own stack, since programs print brackets thousands deep.
 class Parser {
  public:
   Parser(std::string_view text, bool is_formula, Vocabulary& vocabulary)

@@ -21,7 +21,7 @@ struct Formula {
   /// An AND is a threshold of all its children, and an OR a threshold of one.
   enum class Kind : u8 { attribute, negation, threshold, parity };
 
-  /// `have` says of each attribute whether it is present.
+  /// Evaluates the formula. `have` says of each attribute whether it is present.
   bool holds(const std::vector<bool>& have) const;
   u64 leaves() const;
 
@@ -36,12 +36,12 @@ struct Policy {
   std::vector<std::string> names;  ///< of its attributes, as they first appear, with those of a number's bits
 };
 
-/// Throws BadInput, which names the place.
+/// Parses a policy. Throws BadInput, which names the position of the error.
 Policy parse(std::string_view text);
-/// A Boolean formula has no comparisons, and may have XOR or ^, between AND and OR in strength.
+/// Parses a Boolean formula, which has no comparisons, and may have XOR or ^, between AND and OR in strength.
 /// Only it has parity nodes.
 Policy parse_formula(std::string_view text);
-/// Names between commas or spaces, each once, and for level=5 the attributes of its bits. There may be none.
+/// Parses names between commas or spaces, each once, and for level=5 the attributes of its bits. There may be none.
 std::vector<std::string> parse_names(std::string_view text);
 
 /// The same function from AND, OR and NOT alone. Throws BadInput if that takes more than max_leaves.

@@ -25,7 +25,7 @@ std::u32string decoded(std::string_view utf8) {
   return characters;
 }
 
-/// In lower case and without its accent, for Latin, Greek and Cyrillic letters.
+/// A letter in lower case and without its accent, for Latin, Greek and Cyrillic letters.
 char32_t plain(char32_t c) {
   if (c < 0x80) return to_lower(static_cast<char>(c));
   if (c >= 0xc0 && c - 0xc0 < unaccented.size() && unaccented[c - 0xc0] != '.') return unaccented[c - 0xc0];

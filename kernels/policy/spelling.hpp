@@ -5,14 +5,14 @@
 
 namespace cryptosweep::policy {
 
-/// A name as a reader sees it, to tell which names may be slips for each other.
+/// A name as a reader sees it, to tell which names may be typos for each other.
 class Spelling {
  public:
   explicit Spelling(std::string_view name);
 
-  /// They differ at most in letter case, accents, and what stands between their words.
+  /// Whether the names differ at most in letter case, accents, and what stands between their words.
   bool is_alike(const Spelling& other) const { return letters_ == other.letters_; }
-  /// In a word of five letters or more, one letter is added, lost, changed, or swapped with the next.
+  /// Whether, in a word of five letters or more, one letter is added, lost, changed, or swapped with the next.
   bool is_near(const Spelling& other) const;
 
  private:

@@ -9,20 +9,20 @@ using bigint::Integer;
 using bigint::Integers;
 
 /// Sums of products of large non-negative integers. The vector back ends convolve digits modulo three to five
-/// word primes: a factor is transformed once, and a whole sum is transformed back once. The plain twin is GMP's
+/// word primes: a factor is transformed once, and a whole sum is transformed back once. The portable one is GMP's
 /// product, which also serves below min_transformed_bits. Safe to share between threads.
 class Multiplier {
  public:
   static constexpr u64 min_transformed_bits = 7'000;
   static constexpr u64 max_bits = u64{1} << 31;
 
-  /// In the form of the multiplier that prepared it.
+  /// A factor, in the form of the multiplier that prepared it.
   struct Factor {
     Integer value;
     std::shared_ptr<double> spectrum;
   };
 
-  /// For sums of up to `terms` products, whose two factors have at most `bits` bits together.
+  /// A multiplier for sums of up to `terms` products, whose two factors have at most `bits` bits together.
   Multiplier(Backend backend, u64 bits, u64 terms = 1);
 
   /// Longer products, of factors up to this long, are right only modulo 2^wrap_bits - 1. It is at least `bits`.

@@ -4,7 +4,7 @@
 
 namespace cryptosweep::product {
 
-/// Remainders by one large modulus, through its reciprocal (Barrett). The plain twin is GMP's division.
+/// Remainders by one large modulus, through its reciprocal (Barrett). The reference is GMP's division.
 class Reducer {
  public:
   /// A number may be the sum of 2^spare_bits products of residues.
@@ -13,7 +13,7 @@ class Reducer {
   Reducer(Backend backend, Integer modulus);
 
   const Integer& modulus() const { return modulus_; }
-  /// Of a non-negative number.
+  /// The remainder of a non-negative number.
   Integer reduced(Integer x) const;
 
  private:

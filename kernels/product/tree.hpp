@@ -35,14 +35,14 @@ class ProductTree {
   Node root_;
 };
 
-/// The tree's plain twin: one long product for each modulus.
+/// The reference for ProductTree: one long product for each modulus.
 class FlatCrt {
  public:
   /// Cofactors that take more room than this are divided out again for each sum.
   static constexpr u64 max_stored_bytes = u64{1} << 30;
 
   FlatCrt(Integers moduli, Integer product);
-  /// As ProductTree's.
+  /// The same sum as ProductTree::combine.
   Integer combine(std::span<const Integer> values) const;
 
  private:

@@ -10,10 +10,10 @@ namespace cryptosweep {
 /// Whether this CPU runs the AES kernels of `backend`: avx2 needs AES-NI, and avx512 needs VAES.
 bool aes_runs_on(Backend backend);
 Backend fastest_aes_backend();
-/// For the random streams of another kernel's back end.
+/// The AES back end for the random streams of another kernel's back end.
 inline Backend aes_backend_for(Backend backend) { return aes_runs_on(backend) ? backend : fastest_aes_backend(); }
 
-/// AES-128 under one key. The portable twin is OpenSSL's.
+/// AES-128 under one key. The portable back end uses OpenSSL.
 class Aes128 {
  public:
   /// Throws Unavailable unless aes_runs_on(backend).
@@ -21,12 +21,12 @@ class Aes128 {
 
   /// out[i] = AES({first + i, stream}), for `count` blocks. `out` need not be aligned.
   void counter_mode(u64 stream, u64 first, u64 count, u8* out) const;
-  /// Encrypts in place through OpenSSL, whatever the back end: the oracle of the plain twins.
+  /// Encrypts in place through OpenSSL, whatever the back end: the portable kernels are built on it.
   void encrypt_portably(std::span<Block> blocks) const;
 
   Backend backend() const { return backend_; }
   Block key() const { return round_keys_[0]; }
-  /// All eleven, on the vector back ends only.
+  /// The eleven round keys, on the vector back ends only.
   const Block* round_keys() const { return round_keys_; }
 
  private:

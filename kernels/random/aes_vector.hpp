@@ -5,7 +5,7 @@
 
 namespace cryptosweep {
 
-/// One vector twin of aes.hpp, with the same contracts.
+/// One vector back end of aes.hpp, with the same contracts.
 struct AesKernels {
   void (*expand)(Block key, Block* round_keys);
   void (*counter_mode)(const Block* round_keys, u64 stream, u64 first, u64 count, u8* out);
@@ -20,7 +20,7 @@ extern const AesKernels aes_avx512;
 /// Throws Unavailable unless aes_runs_on(backend).
 void require_aes(Backend backend);
 const AesKernels& vector_aes(Backend backend);
-/// The portable twin, in place.
+/// The portable back end's encryption, in place.
 void encrypt_with_openssl(Block key, u8* blocks, u64 count);
 
 }  // namespace cryptosweep

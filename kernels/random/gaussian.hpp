@@ -17,7 +17,7 @@ class GaussianTable {
   /// Needs 1 <= t <= 4096. The tails end beyond 9.5 deviations.
   explicit GaussianTable(double deviation);
 
-  /// Each holds a threshold, and in its low index_bits() the column to take from there on.
+  /// The alias table. Each column holds a threshold, and in its low index_bits() the column to take from there on.
   const std::vector<u64>& columns() const { return columns_; }
   u32 index_bits() const { return index_bits_; }
 
@@ -43,9 +43,9 @@ class GaussianStream {
 
   /// A continuous standard normal.
   double normal();
-  /// From D(centre, smoothing), by rejection. The integer is held in a double.
+  /// A sample of D(centre, smoothing), by rejection. The integer is held in a double.
   double near(double centre);
-  /// From D(centre, deviation), by Peikert's convolution. Needs deviation >= smoothing.
+  /// A sample of D(centre, deviation), by Peikert's convolution. Needs deviation >= smoothing.
   double integer(double centre, double deviation);
 
  private:

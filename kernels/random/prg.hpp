@@ -18,13 +18,13 @@ inline u64 scale_below(Block random, u64 bound) {
 class Prg {
  public:
   Prg(Backend backend, Block seed) : aes_(backend, seed) {}
-  /// Seeded by the operating system.
+  /// A generator seeded by the operating system.
   static Prg from_system(Backend backend = fastest_aes_backend());
 
   /// An independent generator. `purpose` is a constant of at most 8 characters.
   Prg derive(std::string_view purpose, u64 index = 0) const;
 
-  /// Streams are numbered below 2^63; the rest are derive's.
+  /// Writes a stream's blocks from `first` on. Streams are numbered below 2^63; the rest are derive's.
   void fill(u64 stream, u64 first, u64 blocks, u8* out) const { aes_.counter_mode(stream, first, blocks, out); }
   void fill(u64 stream, u64 first, std::span<Block> out) const {
     fill(stream, first, out.size(), bytes_of(out.data()));

@@ -10,7 +10,7 @@
 namespace cryptosweep::ring {
 namespace {
 
-/// Brings the lanes that lie `Distance` apart in a or in b to face each other. Its own inverse.
+/// Moves lanes that lie `Distance` apart in a or in b to the same lane of a and b. It is its own inverse.
 template <u32 Distance, class Lanes, u32... I>
 HOST_DEVICE void transpose_lanes(Lanes& a, Lanes& b, std::integer_sequence<u32, I...>) {
   constexpr u32 count = sizeof...(I);

@@ -47,7 +47,7 @@ HOST_DEVICE void centre(const Ring& ring, u32* poly, u32 j) {
   }
 }
 
-/// For Run vectors from coefficient `first` on, whose chains of dependent steps hide one another.
+/// Recombines Run vectors from coefficient `first` on, whose chains of dependent steps hide one another.
 /// The quotient by q is estimated in doubles, and only the remainder is computed exactly.
 /// Returns false if a limb was too large, or too far from an integer, for its rounding to be trusted.
 template <u32 Lanes, u32 Run>

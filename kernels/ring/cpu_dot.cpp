@@ -13,7 +13,7 @@ namespace cryptosweep::ring {
 namespace {
 
 constexpr u64 tile_terms = 6;
-/// So that limbs can be put together by combine.
+/// Narrow enough that limbs can be put together by combine.
 constexpr u32 max_dot_limb_bits = 24;
 
 class DotSums {
@@ -33,7 +33,7 @@ class DotSums {
     });
   }
 
-  /// Nothing, if the rounding cannot be trusted.
+  /// The sum, or nothing if the rounding cannot be trusted.
   std::optional<Row> total() const {
     const u32 limbs = std::ranges::max(threads_, {}, &Own::limbs).limbs;
     if (limbs == 0) return engine_.sum(1, {});

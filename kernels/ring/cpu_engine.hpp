@@ -27,7 +27,7 @@ class CpuEngine final : public Engine {
   void weigh_digits(const Row& weights, const Row& decomposed, Digits digits, const Row& out) const;
   /// The one polynomial that is the sum over j of a[j] * b[j]. Small coefficients make it quicker.
   Row dot(const Row& a, const Row& b) const;
-  /// The sum of many such, whose rows are made on demand, by any thread and perhaps twice.
+  /// A sum of many dot products, whose rows are made on demand, by any thread and perhaps twice.
   struct Dots {
     u64 count;
     u64 terms;           ///< in all of them, or more
@@ -38,10 +38,10 @@ class CpuEngine final : public Engine {
   Row sum_of(const Dots& dots) const;
   /// a - b over the integers, for sum_of alone. Either may be empty, for zero.
   Row unreduced_difference(const Row& a, const Row& b, u64 count) const;
-  /// Of the widest coefficient, with its sign.
+  /// The bits of the widest coefficient, with its sign.
   u32 significant_bits(const Row& row) const;
 
-  /// From n integers a polynomial, each below 2^50 in size.
+  /// Makes a polynomial from each n integers, whose absolute values are below 2^50.
   Row from_integers(std::span<const double> coefficients) const;
   /// The centred coefficients, rounded to doubles.
   std::vector<double> to_reals(const Row& row) const;

@@ -47,7 +47,7 @@ struct TransformKernels {
   /// `work` has room for one spectrum.
   void (*forward)(const Twiddles&, const DigitSource&, Spectrum out, u8* work);
   void (*accumulate)(const Twiddles&, const Accumulation&);
-  /// From accumulated sums to their n coefficients.
+  /// Transforms accumulated sums back to their n coefficients.
   void (*inverse)(const Twiddles&, Spectrum in, double* out, u8* work);
 };
 
@@ -58,13 +58,13 @@ struct CpuKernels {
   void (*ntt_in_place)(const Twiddles&, u32* values);
   void (*inverse_ntt_in_place)(const Twiddles&, u32* values);
 
-  // Those of coefficients.hpp, on a whole polynomial.
+  // The functions of coefficients.hpp, on a whole polynomial.
   bool (*recombine)(const Ring&, const Recombination&);
   void (*subtract_unreduced)(const Ring&, const u32* a, const u32* b, u32* out);
   void (*prepare_bits)(const Ring&, Digits::Kind, const u32* poly, u32* prepared);
   /// Extends the sign of ring.bits random bits, and returns may_be_out_of_range.
   bool (*narrow)(const Ring&, u32* poly);
-  /// Of the widest coefficient, with its sign.
+  /// The bits of the widest coefficient, with its sign.
   u32 (*significant_bits)(const Ring&, const u32* poly);
   void (*pack)(const Ring&, const u32* poly, u32 bits, u8* out);
   void (*unpack)(const Ring&, const u8* in, u32 bits, u32* poly);
@@ -74,10 +74,10 @@ extern const CpuKernels cpu_kernels_portable;
 extern const CpuKernels cpu_kernels_avx2;
 extern const CpuKernels cpu_kernels_avx512;
 
-/// The vector twins need this many coefficients.
+/// The vector back ends need this many coefficients.
 inline constexpr u32 min_vector_n = 128;
 
-/// avx2 needs FMA too, and avx512 the F, BW, VL and DQ parts.
+/// Whether this CPU runs `backend`. avx2 needs FMA too, and avx512 the F, BW, VL and DQ parts.
 bool cpu_supports(Backend backend);
 Backend fastest_cpu_backend();
 /// Throws Unavailable unless cpu_supports(backend), and BadInput if n is too small for it.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Every CPU twin, from one source. A file that is compiled for an instruction set includes this.
+// Every CPU back end, from one source. A file that is compiled for an instruction set includes this.
 
 // No function here is called from another file, so it does not matter how vectors would be passed.
 #pragma GCC diagnostic ignored "-Wpsabi"

@@ -1,6 +1,6 @@
 #pragma once
 
-// The engine over device_kernels.hpp. `Device` is CUDA, or in the tests the CPU playing a GPU. It has:
+// The engine over device_kernels.hpp. `Device` is CUDA, or in the tests a GPU simulated on the CPU. It has:
 //   allocate(bytes)                    a shared_ptr<void>, which may be dropped while kernels still use it
 //   launch(kernel, blocks, shared)     in order
 //   upload(from, bytes, use)           calls use(on_device), which launches what reads the bytes

@@ -23,7 +23,7 @@ struct Digits {
   }
 
   double largest() const { return static_cast<double>(u64{1} << (bits - 1)); }
-  /// For uniform coefficients.
+  /// A digit's mean square, for uniform coefficients.
   double mean_square() const {
     return kind == Kind::naf ? 1.0 / 3 : kind == Kind::binary ? 0.5 : (4 * largest() * largest() + 2) / 12;
   }
@@ -55,7 +55,7 @@ struct Window {
   u32 keep;
 };
 
-/// One balanced digit of at most max_field_bits bits. `Ints` is the signed twin of `Words`.
+/// One balanced digit of at most max_field_bits bits. `Ints` is the signed version of `Words`.
 struct BoothDigit {
   BoothDigit() = default;
   HOST_DEVICE BoothDigit(const Ring& ring, const u32* poly, u32 first, u32 end)

@@ -50,34 +50,34 @@ class Engine {
   const Ring& ring() const { return ring_; }
   virtual Exactness exactness() const = 0;
 
-  /// Uninitialized.
+  /// A row of `count` uninitialized polynomials.
   virtual Row row(u64 count) const = 0;
-  /// Streams are numbered below 2^62.
+  /// A uniform row. Streams are numbered below 2^62.
   virtual Row uniform(u64 count, const Prg& coins, u64 stream) const = 0;
-  /// Needs a modulus beyond the table's tails.
+  /// A Gaussian row. Needs a modulus beyond the table's tails.
   virtual Row gaussian(u64 count, const GaussianTable& table, const Prg& coins, u64 stream) const = 0;
   /// out = the sum of at most three terms, of which it may be one.
   virtual void combine(const Row& out, const std::vector<Term>& terms) const = 0;
-  /// Of the first digits.count polynomials of each row, which must not change while it lives.
+  /// A multiplier by the first digits.count polynomials of each row, which must not change while it lives.
   virtual std::unique_ptr<Multiplier> multiplier(const std::vector<Row>& rows, Digits digits) const = 0;
 
-  /// From count * ring().packed_bytes(bits) bytes, which are not needed after the call. Needs n >= 32.
+  /// Reads a row from count * ring().packed_bytes(bits) bytes, which are not needed after the call. Needs n >= 32.
   virtual Row unpack(const u8* bytes, u64 count, u32 bits) const = 0;
-  /// Keeps the low `bits` of each coefficient. `destination` is asked where to put them, at the latest in finish().
+  /// Keeps the low `bits` of each coefficient. `destination` is asked for their buffer, at the latest in finish().
   virtual void pack(const Row& row, u32 bits, std::function<u8*(u64 bytes)> destination) const = 0;
   virtual void finish() const {}
 
   Row sum(u64 count, const std::vector<Term>& terms) const;
   /// The row (1, b, b^2, ...) times one polynomial, for b = 2^digits.bits, filled up with zeros.
   Row times_powers(const Row& poly, Digits digits, u64 count) const;
-  /// All of each coefficient, at once.
+  /// Packs every bit of each coefficient, and waits for the result.
   std::vector<u8> packed(const Row& row) const;
 
  private:
   Ring ring_;
 };
 
-/// `job` for polynomial 0 of the output. Throws BadInput if the rows do not fit together.
+/// Points `job` at polynomial 0 of the output. Throws BadInput if the rows do not fit together.
 Recombination bind_output(Recombination job, const Output& output);
 
 /// The same job, for the polynomial that lies `words` further on in each of its rows.

@@ -10,7 +10,7 @@ namespace cryptosweep::ring {
 /// Throws Unavailable if there is none, or if the program was built without CUDA.
 std::string choose_gpu(u64 rank);
 
-/// On the chosen GPU, or else the first. For one thread. Throws Unavailable as choose_gpu does.
+/// An engine on the chosen GPU, or else the first. For one thread. Throws Unavailable as choose_gpu does.
 std::unique_ptr<Engine> gpu_engine(const Ring& ring);
 
 }  // namespace cryptosweep::ring

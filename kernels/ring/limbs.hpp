@@ -13,7 +13,7 @@ enum class Exactness : u8 {
   modular,  ///< the result is below half the NTT's prime
 };
 
-/// For sums of `terms` products. 0 if no limb is narrow enough.
+/// The widest limb that is exact for sums of `terms` products; 0 if no limb is narrow enough.
 u32 max_limb_bits(Exactness exactness, u64 n, u64 terms, Digits digits);
 
 /// The fewest limbs, and then the narrowest, for signed numbers of `bits` bits.
@@ -24,7 +24,7 @@ Digits limbs_for(Exactness exactness, u64 n, u64 terms, Digits digits, u32 bits)
 /// other `limb_bits`. `terms` of 0 stands for one term a digit.
 Digits cheapest_digits(Exactness exactness, u64 n, u64 terms, u32 digit_bits, u32 limb_bits);
 
-/// For those limbs, none larger than `largest` times its own base; no addends, and no pointers yet.
+/// The Recombination of those limbs, none larger than `largest` times its own base; no addends, and no pointers yet.
 Recombination recombination_of(const Ring& ring, Digits limbs, double largest);
 
 }  // namespace cryptosweep::ring

@@ -43,12 +43,12 @@ struct NttLanes {
     return high_words(even, odd, std::make_integer_sequence<u32, Lanes>());
   }
 
-  /// From [0, 2 bound) to [0, bound).
+  /// Reduces x from [0, 2 bound) to [0, bound).
   static HOST_DEVICE Points below(Points x, u32 bound) {
     const Points less = x - bound;
     return less < x ? less : x;
   }
-  /// In [0, 2p), for any x.
+  /// x w modulo p, in [0, 2p), for any x.
   static HOST_DEVICE Points times(Points x, const Twiddle& w) {
     const Points quotient =
         high_words(even_products((Pairs)x, (Pairs)w.quotient), odd_products((Pairs)x, (Pairs)w.quotient));
@@ -81,14 +81,14 @@ struct NttLanes {
   static HOST_DEVICE Twiddle right_of(const Twiddle&, const void* by_node, u64 node) {
     return broadcast(by_node, node);
   }
-  /// Values stay below 4p.
+  /// The forward butterfly. Values stay below 4p.
   static HOST_DEVICE void split_points(Points& a, Points& b, const Twiddle& w) {
     const Points x = below(a, 2 * p);
     const Points y = times(b, w);
     a = x + y;
     b = x - y + 2 * p;
   }
-  /// Values stay below 2p.
+  /// The inverse butterfly. Values stay below 2p.
   static HOST_DEVICE void merge_points(Points& a, Points& b, const Twiddle& w) {
     const Points difference = a - b + 2 * p;
     a = below(a + b, 2 * p);

@@ -22,12 +22,12 @@ struct Ring {
   Ring(u64 dimension, std::span<const u32> modulus);
 
   HOST_DEVICE u64 poly_words() const { return u64{n} * words; }
-  /// Of a polynomial whose coefficients keep `kept_bits` each. Needs n >= 32.
+  /// The packed size of a polynomial whose coefficients keep `kept_bits` each. Needs n >= 32.
   HOST_DEVICE u64 packed_bytes(u32 kept_bits) const { return u64{n} / 8 * kept_bits; }
 
   u32 n;
   u32 bits = 0;   ///< of q
-  u32 words = 0;  ///< room for bits + 1, so that a sum may stray beyond q/2 before it is mended
+  u32 words = 0;  ///< room for bits + 1, so that a sum may pass q/2 before it is reduced
   u32 q[max_words] = {};
   u32 half[max_words] = {};      ///< (q - 1) / 2
   i32 signed_q[max_words] = {};  ///< the same number from signed words, for signed multipliers

@@ -9,7 +9,7 @@
 
 namespace cryptosweep::ring {
 
-/// The tables of one negacyclic transform, for one twin and one n. Safe to share between threads.
+/// The tables of one negacyclic transform, for one back end and one n. Safe to share between threads.
 class Transform {
  public:
   enum class Kind : u8 { fft, ntt };
@@ -50,7 +50,7 @@ class Ntt {
 };
 
 /// A real polynomial's values at one of each conjugate pair of roots of x^n + 1, in a fixed order.
-/// It is always the portable twin, because twins round differently and these results are not integers.
+/// It always uses the portable back end, because back ends round differently and these results are not integers.
 class Slots {
  public:
   using Values = std::vector<std::complex<double>>;

@@ -29,7 +29,7 @@ class WordLanes {
   static HOST_DEVICE Reals all(double x) { return x - Reals{}; }
   static HOST_DEVICE Reals get(const double* at) { return load<Reals>(at); }
 
-  /// a b + c. The vector twins round once, and rely on it.
+  /// a b + c. The vector back ends round once, and rely on it.
   static HOST_DEVICE Reals fused(Reals a, Reals b, Reals c) {
 #ifdef __AVX512F__
     if constexpr (Lanes == 8) return _mm512_fmadd_pd(a, b, c);

@@ -30,16 +30,16 @@ class WordPrime {
   u64 product_of(u64 a, u64 b) const { return static_cast<u64>(u128{a} * b % p_); }
   u64 power_of(u64 base, u64 exponent) const;
   u64 inverse_of(u64 x) const { return power_of(x, p_ - 2); }
-  /// As a weight for combine.
+  /// The centred residue of x, as a weight for combine.
   double centred(u64 x) const { return static_cast<double>(x) - (2 * x > p_ ? modulus_.p : 0); }
 
-  /// In place, for a length that is a power of two from min_length. Every back end has the same order of points.
-  /// The input is zero from place `filled` on, whatever it holds there.
+  /// Transforms in place, for a length that is a power of two from min_length. Every back end has the same order of
+  /// points. The input is zero from index `filled` on, whatever it holds there.
   void forward(Wrap wrap, std::span<double> x, u64 filled = ~u64{0}) const;
   /// Undoes forward, but for a factor of the length.
   void inverse(Wrap wrap, std::span<double> x) const;
 
-  /// out = a b, or out += a b, place by place. `out` may be a or b.
+  /// out = a b, or out += a b, entry by entry. `out` may be a or b.
   void multiply(const double* a, const double* b, std::span<double> out, bool adds = false) const {
     cpu_kernels_->multiply(modulus_, a, b, adds, out.data(), out.size());
   }
@@ -48,9 +48,9 @@ class WordPrime {
     cpu_kernels_->combine(modulus_, terms.data(), terms.size(), out.data(), out.size());
   }
 
-  /// In [0, p) and little-endian, for p below 2^48.
+  /// Stores each residue in [0, p) and little-endian, for p below 2^48.
   void pack(std::span<const double> x, u8* out) const { cpu_kernels_->pack(modulus_, x.data(), out, x.size()); }
-  /// Adds `offset` to each, and says whether all are below p then.
+  /// Reads packed residues, adds `offset` to each, and says whether all are below p then.
   [[nodiscard]] bool unpack(const u8* in, std::span<double> x, double offset = 0) const {
     return cpu_kernels_->unpack(modulus_, in, offset, x.data(), x.size());
   }
@@ -69,7 +69,7 @@ class WordPrime {
 
 /// The largest primes of that many bits that are 1 modulo `order`, from the largest down.
 std::vector<u64> largest_transform_primes(u32 bits, u64 order, u64 count);
-/// The smallest, from the smallest up.
+/// The smallest such primes, from the smallest up.
 std::vector<u64> smallest_transform_primes(u64 order, u64 count);
 
 }  // namespace cryptosweep::ring

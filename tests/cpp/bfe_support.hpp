@@ -13,7 +13,7 @@
 
 namespace cryptosweep::testing {
 
-/// A name that is free, and is removed at the end.
+/// An unused file name, whose file is removed at the end.
 struct ScratchFile {
   ~ScratchFile() { std::filesystem::remove(path); }
 
@@ -46,7 +46,7 @@ inline u64 unsynced(const Mapping& mapping) {
   return kilobytes;
 }
 
-/// Not so in a memory file system.
+/// False in a memory file system.
 inline bool scratch_can_sync() {
   struct statfs disk{};
   return statfs(std::filesystem::temp_directory_path().c_str(), &disk) == 0 && disk.f_type != TMPFS_MAGIC;
@@ -65,7 +65,7 @@ inline u64 winners_of_race(u64 threads, const std::function<bool()>& attempt) {
 /// Looks for a secret in all of this process's writable memory, without holding a copy that it could find.
 class SecretSearch {
  public:
-  /// Its first 32 bytes count. The caller wipes its own.
+  /// Adds a secret, of which the first 32 bytes count. The caller wipes its own.
   void add(const void* secret) {
     auto& inverted = inverted_.emplace_back();
     for (u64 i = 0; i < inverted.size(); ++i) inverted[i] = ~static_cast<const u8*>(secret)[i];

@@ -85,7 +85,7 @@ void expect_damage_to_be_refused(const Scheme& scheme, const Object& object) {
   }
 }
 
-/// For vectors of two entries within 10.
+/// Checks a scheme for vectors of two entries within 10.
 template <class Scheme>
 void expect_inner_products(const Scheme& scheme) {
   Authority own(scheme);

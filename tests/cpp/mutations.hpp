@@ -5,7 +5,7 @@
 
 namespace cryptosweep::testing {
 
-/// CRYPTOSWEEP_MUTATIONS multiplies it.
+/// The number of mutations to try, which CRYPTOSWEEP_MUTATIONS multiplies.
 inline u64 effort(u64 default_count) {
   const char* factor = std::getenv("CRYPTOSWEEP_MUTATIONS");
   return default_count * (factor == nullptr ? 1 : std::stoull(factor));

@@ -12,7 +12,7 @@ class OnCurve : public ::testing::TestWithParam<pairing::Curve> {
   WordStream random{random_coins, 0};
 };
 
-/// Those of this build.
+/// The curves of this build.
 inline const auto curves = ::testing::ValuesIn(
     pairing::is_wide_build ? std::vector{pairing::Curve::bn_382, pairing::Curve::bn_446, pairing::Curve::bls_446}
                            : std::vector{pairing::Curve::bls_381, pairing::Curve::bn_254});

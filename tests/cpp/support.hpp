@@ -22,7 +22,7 @@ inline void flip(Storage& object, u64 offset, u8 bits = 1) {
   object.overwrite(offset, {&changed, 1});
 }
 
-/// For tests of a vector twin, which skip where the CPU cannot run it.
+/// For tests of a vector back end, which skip where the CPU cannot run it.
 class OnVectorBackend : public ::testing::TestWithParam<Backend> {
  protected:
   void SetUp() override {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Compares a device's engine with the portable twin, bit for bit. The tests give it the CPU playing a GPU,
+// Compares a device's engine with the portable back end, bit for bit. The tests give it a simulated GPU,
 // and the GPU check a real one.
 
 #include <string>

@@ -9,12 +9,12 @@
 
 namespace cryptosweep::bfe {
 
-/// By the name of a group operation, such as g1_multiply.
+/// A count for each name of a group operation, such as g1_multiply.
 using Counts = std::map<std::string, u64>;
 
-/// For keygen, encrypt, decrypt and puncture.
+/// The counts for keygen, encrypt, decrypt and puncture.
 std::map<std::string, Counts> basic_counts(Filter filter);
-/// For puncture_all_intervals, encrypt and decrypt.
+/// The counts for puncture_all_intervals, encrypt and decrypt.
 std::map<std::string, Counts> timed_counts(Filter filter, u64 intervals);
 
 /// Formulas 4.1 to 4.12: lower bounds on that program's steps, from the seconds of each operation.

@@ -28,7 +28,7 @@ harness::Parameter curve_parameter();
 harness::Parameter construction_parameter();
 harness::Parameter tables_parameter();
 harness::Parameter intervals_parameter();
-/// punctures, filter_bits and false_positive.
+/// The parameters punctures, filter_bits and false_positive.
 std::vector<harness::Parameter> filter_parameters();
 
 using pairing::curve_of;

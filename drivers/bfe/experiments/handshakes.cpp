@@ -39,7 +39,7 @@ class Link {
     return result;
   }
 
-  /// Of the last exchange.
+  /// Records the packets of the last exchange.
   void record_packets() { bfe::record_packets(run_, trace_.take()); }
 
   void replay(std::span<const u8> flight) { tls::replay(server_.port(), flight); }

@@ -6,9 +6,9 @@
 
 namespace cryptosweep::bfe {
 
-/// key_store and operations.
+/// The parameters key_store and operations.
 std::vector<harness::Parameter> key_parameters();
-/// Those that KeyStore::measure_and_reopen and Operations take.
+/// The metrics that KeyStore::measure_and_reopen and Operations record.
 std::vector<harness::Metric> key_metrics();
 u64 operations_of(const harness::Params& params);
 harness::Estimate key_estimate(const harness::Params& params, double seconds_per_repeat, double key_bytes);
@@ -21,12 +21,12 @@ class KeyStore {
   KeyStore& operator=(const KeyStore&) = delete;
   ~KeyStore();
 
-  /// For SecretKey::create; empty for memory. Call unlink_file() as soon as it exists.
+  /// The file for SecretKey::create; empty for memory. Call unlink_file() as soon as it exists.
   const std::filesystem::path& path() const { return path_; }
   void unlink_file();
-  /// Not so for a file in a memory file system, where a sync does nothing and is no metric.
+  /// False for a file in a memory file system, where a sync does nothing and is no metric.
   bool is_on_disk() const { return is_on_disk_; }
-  /// Measures its size, and returns it as it is opened again. Only rank 0 has a key, and all ranks call this.
+  /// Measures the key's size, and returns it as it is opened again. Only rank 0 has a key, and all ranks call this.
   std::unique_ptr<SecretKey> measure_and_reopen(const KeyLayout& layout, std::span<const u8> bytes,
                                                 const std::function<void()>& close);
 
@@ -44,9 +44,9 @@ class Operations {
       : run_(run), pk_(pk), sk_(sk), times_sync_(times_sync) {}
 
   void time_one(const Prg& coins);
-  /// Off the clock. It must fail just when all its slots are erased.
+  /// Checks one decryption off the clock. It must fail just when all its slots are erased.
   void check_one(const Prg& coins);
-  /// As if a ciphertext with these slots had come.
+  /// Punctures as if a ciphertext with these slots had come.
   void puncture(std::span<const u64> slots);
 
  private:

@@ -13,7 +13,7 @@ harness::Security basic_label(const pairing::Generators& curve, Construction con
 harness::Security timed_label(const pairing::Generators& curve, const TreeShape& shape);
 
 harness::Security tls_label();
-/// Of a handshake whose early data is under a key from that `encapsulation`.
+/// The label of a handshake whose early data is under a key from that `encapsulation`.
 harness::Security early_data_label(harness::Security encapsulation);
 
 }  // namespace cryptosweep::bfe

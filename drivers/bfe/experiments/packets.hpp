@@ -5,9 +5,9 @@
 
 namespace cryptosweep::bfe {
 
-/// For each part of a handshake that is a packet in the thesis's traces: when it left, and its length.
+/// The metrics for each part of a handshake that is a packet in the thesis's traces: when it left, and its length.
 std::vector<harness::Metric> packet_metrics(bool has_early_data);
-/// Adds a sample to those. The first trace also becomes the series "trace".
+/// Adds a sample to the packet metrics. The first trace also becomes the series "trace".
 void record_packets(harness::Run& run, const std::vector<tls::SentRecord>& records);
 
 }  // namespace cryptosweep::bfe

@@ -12,10 +12,10 @@ namespace cryptosweep::bfe {
 enum class Construction : u8 { thesis, compact, broadcast };
 inline constexpr std::array<std::string_view, 3> construction_names{"thesis", "compact", "broadcast"};
 
-/// The public key of one of them.
+/// The public key of any of the three constructions.
 class BasicPublicKey : public PublicKey {
  public:
-  /// Throws CorruptObject unless it is valid, and was made for these parameters.
+  /// Reads a stored key. Throws CorruptObject unless it is valid, and was made for these parameters.
   static std::unique_ptr<BasicPublicKey> load(const pairing::Generators& curve, Construction construction,
                                               Filter filter, Storage& in);
   void store(Storage& out) const;
@@ -25,7 +25,7 @@ class BasicPublicKey : public PublicKey {
  protected:
   BasicPublicKey(const pairing::Generators& curve, Construction construction, Filter filter);
   virtual void visit(Archive& archive) = 0;
-  /// Once the elements are set.
+  /// Computes the fingerprint, once the elements are set.
   void identify();
 
   const pairing::Generators& curve_;
@@ -44,7 +44,7 @@ class Issuer {
                                       const Prg& coins);
   virtual ~Issuer() { wipe_stacks(); }
 
-  /// The keys of the slots from `first` on, as many as fit, on all threads. Every back end gives the same bytes,
+  /// Writes the keys of the slots from `first` on, as many as fit, on all threads. Every back end gives the same bytes,
   /// and broadcast has only one way.
   virtual void issue(u64 first, std::span<u8> keys, Backend backend) const = 0;
 

@@ -40,9 +40,9 @@ struct Step {
 /// The public key. Its Generators must outlive it, and it must outlive what at() returns.
 class Hierarchy {
  public:
-  /// Also gives the root's key. All else that is secret is wiped.
+  /// Generates a public key, and gives the root's key. All else that is secret is wiped.
   Hierarchy(const pairing::Generators& curve, TreeShape shape, const Prg& coins, TimeKeys& root);
-  /// Throws CorruptObject unless it is valid, and was made for these parameters.
+  /// Reads a stored key. Throws CorruptObject unless it is valid, and was made for these parameters.
   Hierarchy(const pairing::Generators& curve, TreeShape shape, Storage& in);
   void store(Storage& out) const;
   /// Builds tables that speed up encrypt and decrypt, and change no result.
@@ -51,10 +51,11 @@ class Hierarchy {
   const TreeShape& shape() const { return shape_; }
   const Sha256Digest& fingerprint() const { return fingerprint_; }
   u64 slot_bytes() const { return 2 * pairing::group1.bytes(); }
-  /// What encrypts to one interval. Throws BadInput if there is no such interval.
+  /// The public key that encrypts to one interval. Throws BadInput if there is no such interval.
   std::unique_ptr<PublicKey> at(u64 interval) const;
 
-  /// Each new node has fresh randomness. Throws BadInput if the interval is past, or beyond the last.
+  /// Derives the keys of `interval` and of the later ones, each with fresh randomness. Throws BadInput if the interval
+  /// is past, or beyond the last.
   Step step(const TimeKeys& keys, u64 interval, const Prg& coins) const;
   /// Whether the pairing equations of that interval's key hold, one for each c_k too.
   bool is_key_of(u64 interval, const NodeKey& key) const;

@@ -21,27 +21,29 @@ struct Encapsulation {
   SharedKey key;
 };
 
-/// Its Generators must outlive it. Whatever is const may be called from several threads.
+/// A public key of any construction. Its Generators must outlive it. Whatever is const may be called from several
+/// threads.
 class PublicKey {
  public:
   virtual ~PublicKey() = default;
 
   const Filter& filter() const { return filter_; }
-  /// Of the parameters and elements. It ties ciphertexts and secret keys to this key.
+  /// A digest of the parameters and elements. It ties ciphertexts and secret keys to this key.
   const Sha256Digest& fingerprint() const { return fingerprint_; }
   virtual u64 slot_bytes() const = 0;
   virtual u64 tag_bytes() const = 0;
   virtual u64 ciphertext_bytes() const = 0;
 
   Encapsulation encrypt(const Prg& coins) const { return encrypt(coins.block(0)); }
-  /// None for a ciphertext of the wrong length.
+  /// The slots that a ciphertext is sealed to; none for one of the wrong length.
   std::vector<u64> slots_of(std::span<const u8> ciphertext) const;
-  /// With the key of slots_of(ciphertext)[place]. Nothing, unless encrypting again gives the very same bytes.
+  /// Decrypts with the key of slots_of(ciphertext)[position]. Gives nothing unless encrypting again gives the very same
+  /// bytes.
   std::optional<SharedKey> open(std::span<const u8> ciphertext, u64 position, const u8* slot_key) const;
-  /// By a pairing equation. Throws CorruptObject if the bytes are no key at all.
+  /// Verifies a slot's key by a pairing equation. Throws CorruptObject if the bytes are no key at all.
   virtual bool is_key_of(u64 slot, const u8* slot_key) const = 0;
 
-  /// As an Envelope around the same bytes.
+  /// Stores a ciphertext as an Envelope around its bytes.
   void store_ciphertext(const Bytes& ciphertext, Storage& out) const;
   Bytes load_ciphertext(Storage& in) const;
 
@@ -49,7 +51,7 @@ class PublicKey {
   explicit PublicKey(Filter filter) : filter_(filter) {}
   void identify(std::string_view label, std::span<const u8> elements);
 
-  /// All its randomness comes from `random`.
+  /// Encrypts `secret`, with all its randomness from `random`.
   virtual Bytes seal(Block secret, WordStream& random) const = 0;
   /// Throws CorruptObject on an element outside its group.
   virtual Block unseal(const u8* ciphertext, std::span<const u64> slots, u64 position, const u8* slot_key) const = 0;
@@ -71,7 +73,7 @@ void append(Bytes& out, const Group& group, const typename Group::Element& eleme
   group.encode(element, &out[out.size() - group.bytes()]);
 }
 
-/// As the oracles take it.
+/// A slot's number as an input to the random oracles.
 std::string name_of_slot(u64 slot);
 
 }  // namespace cryptosweep::bfe

@@ -11,7 +11,7 @@ namespace cryptosweep::bfe {
 /// What a secret key's bytes depend on.
 struct KeyLayout {
   static KeyLayout of(const PublicKey& pk) { return {pk.fingerprint(), pk.filter().bits, pk.slot_bytes()}; }
-  /// Its Envelope, with zeros for the state.
+  /// The key's Envelope, with zeros for the state.
   Bytes header() const;
   u64 bytes() const { return header().size() + slots * slot_bytes; }
 
@@ -25,14 +25,14 @@ struct KeyLayout {
 /// is zeros. Several threads may decrypt and puncture at once.
 class SecretKey {
  public:
-  /// With every slot erased. In memory, or else in a new file that cannot be opened again before finish().
+  /// A key with every slot erased: in memory, or else in a new file that cannot be opened again before finish().
   static std::unique_ptr<SecretKey> create(const KeyLayout& layout, const std::filesystem::path& file = {});
-  /// In place. Throws CorruptObject unless it is whole and has that layout.
+  /// Opens a key's file in place. Throws CorruptObject unless it is whole and has that layout.
   static std::unique_ptr<SecretKey> open(const KeyLayout& layout, const std::filesystem::path& file);
-  /// As a copy in memory.
+  /// Reads a stored key as a copy in memory.
   static std::unique_ptr<SecretKey> load(const KeyLayout& layout, Storage& in);
 
-  /// For whoever fills the key, while nobody decrypts.
+  /// The slots' bytes, for whoever fills the key, while nobody decrypts.
   std::span<u8> slots() { return mapping_->bytes().subspan(header_bytes_); }
   std::span<u8> state() { return mapping_->bytes().first(header_bytes_).last(layout_.state_bytes); }
   /// Makes the slots durable, and then the header.
@@ -42,9 +42,10 @@ class SecretKey {
   /// key at most once.
   std::optional<SharedKey> decrypt_once(const PublicKey& pk, std::span<const u8> ciphertext);
 
-  /// Its three steps. Nothing is returned for a ciphertext that is invalid, or whose slots are all erased.
+  /// The first of decrypt_once's three steps. Nothing is returned for a ciphertext that is invalid, or whose slots are
+  /// all erased.
   std::optional<SharedKey> decrypt(const PublicKey& pk, std::span<const u8> ciphertext) const;
-  /// Whether any of the slots still had its key.
+  /// Erases the slots, and returns whether any of them still had its key.
   bool puncture(std::span<const u64> slots);
   void sync() const;
 

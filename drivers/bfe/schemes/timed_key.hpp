@@ -13,20 +13,20 @@ class TimedKey {
  public:
   static KeyLayout layout_of(const Hierarchy& pk);
 
-  /// With no interval begun yet. In memory unless a new file is named.
+  /// A key with no interval begun yet, in memory unless a new file is named.
   TimedKey(const Hierarchy& pk, TimeKeys root, const std::filesystem::path& file = {});
-  /// From SecretKey::open or load, with layout_of(pk).
+  /// A stored key, from SecretKey::open or load, with layout_of(pk).
   TimedKey(const Hierarchy& pk, std::unique_ptr<SecretKey> stored);
 
   /// Moves on to any later interval, and erases all that opens earlier ones. It is durable on return. After a crash
   /// the key is in the new interval, or has lost the old one's slots and can move on again.
   void puncture_interval(u64 interval, const Prg& coins);
-  /// Its second half, after Hierarchy::step from time_keys().
+  /// The second half of puncture_interval, after Hierarchy::step from time_keys().
   void enter(Step step, const Prg& coins);
-  /// As SecretKey's, for the current interval. It may race with itself and with puncture_interval.
+  /// As SecretKey::decrypt_once, for the current interval. It may race with itself and with puncture_interval.
   std::optional<SharedKey> decrypt_once(std::span<const u8> ciphertext);
 
-  /// These are for one thread at a time.
+  /// time_keys() and slots() are for one thread at a time.
   const TimeKeys& time_keys() const { return time_keys_; }
   SecretKey& slots() { return *key_; }
 

@@ -24,14 +24,14 @@ struct Exchange {
 class Client {
  public:
   struct Options {
-    /// The request then goes as early data, and again after the handshake if the server declined it.
+    /// With an offer, the request goes as early data, and again after the handshake if the server declined it.
     std::function<KeyOffer()> offer = nullptr;
     SSL_SESSION* ticket = nullptr;
     Trace* trace = nullptr;
     const char* groups = "X25519";  ///< another one first makes the server ask for a second ClientHello
   };
 
-  /// A full handshake accepts no other certificate.
+  /// A full handshake accepts no certificate but `trusted`.
   explicit Client(X509* trusted);
 
   /// Returns once the server has closed. Throws BadInput unless the request is one short line, without its end.

@@ -15,7 +15,7 @@ using Connection = Owned<SSL, SSL_free>;
 using Session = Owned<SSL_SESSION, SSL_SESSION_free>;
 using PreSharedKey = Sha256Digest;
 
-/// bfe_key, from the range for private use. It holds the ciphertext, and its name is the PSK's identity.
+/// The extension bfe_key, from the range for private use. It holds the ciphertext, and its name is the PSK's identity.
 inline constexpr unsigned key_extension = 0xffbf;
 inline constexpr std::string_view key_identity = "bfe_key";
 /// A server that declines early data skips only 16 kB of it.

@@ -31,9 +31,9 @@ class Server {
 
   int port() const { return listener_.port(); }
   X509* certificate() const { return SSL_CTX_get0_certificate(context_.get()); }
-  /// What the application was handed since the last call.
+  /// The requests that the application was handed since the last call.
   std::vector<Delivery> take_deliveries();
-  /// Throws what open_once threw.
+  /// Stops serving, and throws what open_once threw.
   void stop() { listener_.stop(); }
 
  private:

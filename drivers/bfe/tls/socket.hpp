@@ -10,11 +10,11 @@
 
 namespace cryptosweep::tls {
 
-/// Connected ones send at once (TCP_NODELAY), and give up on a peer that is silent for half a minute.
+/// A connected socket sends at once (TCP_NODELAY), and gives up on a peer that is silent for half a minute.
 /// Making one sets SIGPIPE to be ignored, since OpenSSL's writes would raise it.
 class Socket {
  public:
-  /// On a free port.
+  /// A socket that listens on a free port.
   static Socket listening();
   static Socket connected_to(int port);
   Socket(Socket&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
@@ -26,14 +26,14 @@ class Socket {
 
   int descriptor() const { return descriptor_; }
   int port() const;
-  /// Nothing once it is shut down.
+  /// The next connection, or nothing once the socket is shut down.
   std::optional<Socket> accept() const;
-  /// Whether the peer took it all.
+  /// Sends the bytes, and returns whether the peer took them all.
   bool send(std::span<const u8> bytes) const;
-  /// How many bytes came; 0 at the end.
+  /// Fills `buffer`, and returns how many bytes came; 0 at the end.
   u64 receive(std::span<u8> buffer) const;
   void finish_sending() const;
-  /// Also wakes a thread that waits on it.
+  /// Shuts the socket down, which also wakes a thread that waits on it.
   void shut_down() const;
 
  private:

@@ -20,9 +20,9 @@ struct SentRecord {
 /// What both ends of a connection send.
 class Trace {
  public:
-  /// Once its socket is set. The trace must outlive the connection.
+  /// Starts tracing a connection whose socket is set. The trace must outlive the connection.
   void follow(SSL* connection);
-  /// In the order of sending. It then starts afresh.
+  /// The records in the order of sending. The trace then starts afresh.
   std::vector<SentRecord> take();
 
  private:

@@ -22,7 +22,7 @@ std::string policy_of(const Params& params) {
   return text;
 }
 
-/// Constructing it vets the point.
+/// Constructing it validates the point.
 struct Access {
   explicit Access(const Params& params)
       : Access(policy::read_access(policy_of(params),
@@ -30,7 +30,7 @@ struct Access {
   explicit Access(const policy::Access& read)
       : text(read.text), program(text), have(read.have.value_or(program.names())) {}
 
-  /// In the clear, from the formula and not from its span program.
+  /// Evaluates in the clear, from the formula and not from its span program.
   bool admits(const Attributes& attributes) const {
     const std::set<std::string> given(attributes.begin(), attributes.end());
     std::vector<bool> present;

@@ -119,7 +119,7 @@ class Clients {
     return objects;
   }
 
-  /// Every client's, on every rank.
+  /// Gives every rank the objects of all clients.
   template <class Object>
   std::vector<Object> published(const std::string& size, std::string_view kind, std::vector<Object> objects) {
     const std::vector<u8> own = stored(size, kind, objects);

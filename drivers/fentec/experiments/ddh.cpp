@@ -27,7 +27,7 @@ QuadraticResidues group_of(const Run& run, const Prg& coins) {
           run.backend()};
 }
 
-/// For a repeat of that many full powers, and of `other_seconds` more.
+/// The estimate for a repeat of that many full powers, and of `other_seconds` more.
 Estimate modular_estimate(const Params& params, double powers, double other_seconds, double memory) {
   const u64 bits = modulus_bits_of(params);
   const double product = seconds::product(params, bits);

@@ -10,19 +10,19 @@ namespace cryptosweep::fentec {
 harness::Parameter tables_parameter();
 harness::Parameter curve_parameter();
 using pairing::curve_of;
-/// Adaptive or selective; the first is the default.
+/// The parameter `variant`, adaptive or selective; the first is the default.
 harness::Parameter variant_parameter(std::string_view first, std::string_view second);
 bool is_adaptive(const harness::Params& params);
 
-/// For the schemes modulo a large number.
+/// The parameter `modulus_bits`, for the schemes modulo a large number.
 harness::Parameter modulus_bits_parameter(const std::string& help);
 u64 modulus_bits_of(const harness::Params& params);
 const std::vector<Backend>& integer_backends();
 bool integers_run_on(Backend backend);
 
-/// The five steps, loading, and the four sizes.
+/// The metrics of the five steps, loading, and the four sizes.
 std::vector<harness::Metric> step_metrics();
-/// Some of precompute, logarithm_table and key_tables.
+/// The named metrics among precompute, logarithm_table and key_tables.
 std::vector<harness::Metric> table_metrics(const std::vector<std::string>& names);
 
 }  // namespace cryptosweep::fentec

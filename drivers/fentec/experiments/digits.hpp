@@ -12,13 +12,13 @@ class Digits {
   static constexpr i64 brightest = 3;
   static constexpr u64 max_images = 1'000'000;
 
-  /// How many the files hold, without reading the images. Both throw BadInput, which names the file.
+  /// How many images the files hold, without reading the images. Both throw BadInput, which names the file.
   static u64 count_in(const std::string& images, const std::string& labels);
   Digits(const std::string& images, const std::string& labels);
 
   u64 size() const { return labels_.size(); }
   u64 label(u64 image) const { return labels_[image]; }
-  /// A bias of `brightest`, and then the pixels from 0 to that.
+  /// The network's input: a bias of `brightest`, and then the pixels from 0 to that.
   Vector input(u64 image) const;
 
  private:
@@ -26,7 +26,7 @@ class Digits {
   std::vector<u8> labels_;
 };
 
-/// A hidden layer of 20, by Adam on softmax cross-entropy, with its weights then rounded to at most 80 in size.
+/// Trains a hidden layer of 20, by Adam on softmax cross-entropy, with its weights then rounded to at most 80 in size.
 /// It depends on the images, the epochs and the coins alone.
 QuadraticNetwork trained_on(const Digits& digits, u64 epochs, const Prg& coins);
 

@@ -7,7 +7,8 @@ namespace {
 
 using namespace harness;
 
-/// For each pair of clients, on either curve: mcl takes several multiples at a time, but only on bls-381.
+/// The key agreement of each pair of clients, on either curve: mcl takes several multiples at a time, but only on
+/// bls-381.
 constexpr double shared_key_seconds = 3.3e-5;
 
 const Registration dmcfe({

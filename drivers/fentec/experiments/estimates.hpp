@@ -9,14 +9,14 @@
 
 namespace cryptosweep::fentec {
 
-/// On one core, and for bls-381.
+/// The seconds of group operations on one core, for bls-381.
 namespace seconds {
 inline constexpr double in_g1 = 5e-5;  ///< a multiple, or reading a point
 inline constexpr double in_g2 = 9e-5;
 inline constexpr double pairing = 1.8e-4;  ///< one of a product
 inline constexpr double target_step = 1.2e-6;
 inline constexpr double table_entry = 1.5e-6;  ///< on P-256 or in G1; one in G2 costs two
-/// Of a product modulo a number of that many bits.
+/// The seconds of a product modulo a number of that many bits.
 double product(const harness::Params& params, u64 bits);
 }  // namespace seconds
 
@@ -26,7 +26,7 @@ double curve_factor(const harness::Params& params);
 /// Whether big integers will use IFMA. For backend=auto the planning machine stands for the one that will measure.
 bool uses_ifma(const harness::Params& params);
 
-/// Threads and ranks are taken to share all of the work.
+/// A point's estimate. Threads and ranks are taken to share all of the work.
 harness::Estimate estimate_of(const harness::Params& params, double seconds_per_repeat, double memory = 0);
 
 /// When a logarithm's baby steps are built, if the point has tables.
@@ -35,7 +35,7 @@ enum class LogarithmTable : u8 { once, each_repeat, never };
 harness::Estimate with_logarithm(harness::Estimate estimate, const harness::Params& params, DiscreteLogSearch search,
                                  double step_seconds, LogarithmTable built = LogarithmTable::once);
 
-/// In the tables of a public key of that many elements; 0 if the point has no tables.
+/// The entries in the tables of a public key of that many elements; 0 if the point has no tables.
 double key_table_entries(const harness::Params& params, u64 elements);
 
 /// Throws BadInput if `what` is too large for the header of a stored object, where all but its records lie.

@@ -15,7 +15,7 @@ std::vector<Parameter> parameters_up_to(i64 length) {
 /// A point of the ciphertext and one of the key, each made and read back, and their pairing.
 constexpr double coordinate_seconds = 2 * seconds::in_g1 + 2 * seconds::in_g2 + seconds::pairing;
 
-/// For that many coordinates, scalars in the master key, and seconds of other work in a repeat.
+/// The estimate for that many coordinates, scalars in the master key, and seconds of other work in a repeat.
 Estimate estimate_for(const Params& params, u64 coordinates, double scalars, double other_seconds,
                       LogarithmTable built) {
   const auto points = static_cast<double>(coordinates);

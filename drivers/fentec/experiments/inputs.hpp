@@ -22,14 +22,14 @@ struct DiscreteLogSearch {
 
 i128 clear_inner_product(View x, View y);
 
-/// length, bound, x and y.
+/// The parameters length, bound, x and y.
 std::vector<harness::Parameter> vector_parameters(i64 max_length, i64 default_bound = 1000);
 
-/// Constructing either vets the point: it throws BadInput.
+/// A point's inner product. Its constructor, like QuadraticPoint's, validates the point and throws BadInput.
 struct InnerProductPoint {
   explicit InnerProductPoint(const harness::Params& params);
 
-  /// With that many messages, end to end.
+  /// One repeat's inputs, with that many messages end to end.
   Inputs<Vector> inputs(const harness::Run& run, u64 repeat, u64 messages = 1) const;
   DiscreteLogSearch search() const;
 
@@ -38,7 +38,7 @@ struct InnerProductPoint {
   std::optional<Vector> y;
 };
 
-/// Those, and matrix.
+/// The vector parameters, and matrix.
 std::vector<harness::Parameter> quadratic_parameters();
 
 struct QuadraticPoint {
@@ -53,7 +53,7 @@ struct QuadraticPoint {
   QuadraticForm shape;
 };
 
-/// For multi-input schemes: by default one client for each coordinate.
+/// The parameter `clients` of multi-input schemes: by default one client for each coordinate.
 harness::Parameter clients_parameter();
 u64 clients_of(const harness::Params& params);
 

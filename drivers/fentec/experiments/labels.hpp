@@ -1,6 +1,6 @@
 #pragma once
 
-// This family's security labels. scripts/relabel/fentec.py gives the same to records that have no typed fields.
+// This family's security labels. drivers/fentec/labels.py gives the same to records that have no typed fields.
 
 #include "drivers/harness/experiment.hpp"
 #include "drivers/harness/security.hpp"
@@ -20,13 +20,13 @@ struct Proof {
   bool hides_function = false;
 };
 
-/// As the parameter `variant` says.
+/// The notion that the parameter `variant` names.
 Notion notion_of(const harness::Params& params);
 
-/// By the parameter `modulus_bits`.
+/// The label of a scheme modulo a number of `modulus_bits` bits.
 harness::Security modular_label(const harness::Params& params, const Proof& proof);
 harness::Security p256_label(const Proof& proof);
-/// By the parameter `curve`.
+/// The label of a scheme on the point's `curve`.
 harness::Security pairing_label(const harness::Params& params, const Proof& proof);
 harness::Security lattice_label(const lattice::Lwe& lwe, const Proof& proof);
 

@@ -7,7 +7,7 @@ namespace {
 
 using namespace harness;
 
-/// For the points that a repeat makes and reads back, its pairings, and its public key's tables in entries of G1.
+/// Counts the points that a repeat makes and reads back, its pairings, and its public key's tables in entries of G1.
 struct Work {
   u64 in_g1;
   u64 in_g2;

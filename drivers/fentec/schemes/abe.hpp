@@ -15,10 +15,10 @@ using Bytes = std::vector<u8>;
 
 inline constexpr u64 max_payload_bytes = u64{1} << 30;
 
-/// Each name's place. Throws BadInput if one is there twice.
+/// Each name's index. Throws BadInput if one is there twice.
 std::map<std::string_view, u64> index_map_of(const Attributes& attributes);
 void visit_attributes(Archive& archive, Attributes& attributes);
-/// Stored as its text. Throws CorruptObject if that is no policy.
+/// Stores or reads a policy as its text. Throws CorruptObject if that is no policy.
 SpanProgram visit_policy(Archive& archive, std::string& policy);
 
 /// AES-256-GCM under a key that is derived from `secret`, which must be fresh. `header` is authenticated too.

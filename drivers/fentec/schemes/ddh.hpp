@@ -11,7 +11,7 @@
 
 namespace cryptosweep::fentec {
 
-/// Over groups::Squares or groups::P256.
+/// The scheme over groups::QuadraticResidues or groups::P256.
 template <class Group>
 class Ddh {
  public:

@@ -42,9 +42,9 @@ class DecentralizedDdh {
 
   FirstRound first_round(const Prg& coins) const;
   ClientKey second_round(u64 client, const FirstRound& own, std::span<const Announcement> all, const Prg& coins) const;
-  /// For the whole of y.
+  /// A client's share of the key for the whole of y.
   KeyShare keygen(const ClientKey& key, View y) const;
-  /// Of the client's own part of x.
+  /// Encrypts the client's own part of x.
   Ciphertext encrypt(const ClientKey& key, View x, const Prg& coins) const;
   i64 decrypt(View y, std::span<const KeyShare> shares, std::span<const Ciphertext> cts) const;
 

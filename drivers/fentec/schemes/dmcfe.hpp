@@ -32,9 +32,9 @@ class Dmcfe : public PairingScheme {
 
   FirstRound first_round(const Prg& coins) const;
   ClientKey second_round(u64 client, const FirstRound& own, std::span<const Announcement> all, const Prg& coins) const;
-  /// For the whole of y.
+  /// A client's share of the key for the whole of y.
   KeyShare keygen(const ClientKey& key, View y) const;
-  /// Of the client's own one entry.
+  /// Encrypts the client's own one entry.
   Ciphertext encrypt(const ClientKey& key, View x, std::string_view label) const;
   i64 decrypt(View y, std::span<const KeyShare> shares, std::span<const Ciphertext> cts, std::string_view label) const;
 

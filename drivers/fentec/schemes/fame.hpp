@@ -41,11 +41,12 @@ class Fame {
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, const Attributes& attributes, const Prg& coins) const;
-  /// Throws BadInput if it names an attribute more than max_uses times.
+  /// Throws BadInput if the policy names an attribute more than max_uses times.
   HashedPolicy hashed(std::string_view policy) const;
   Ciphertext encrypt(const PublicKey& mpk, const HashedPolicy& policy, std::span<const u8> payload,
                      const Prg& coins) const;
-  /// Nothing if the attributes do not satisfy the policy. Throws DecryptionFailed if they only claim to.
+  /// The payload, or nothing if the attributes do not satisfy the policy. Throws DecryptionFailed if they only claim
+  /// to.
   std::optional<Bytes> decrypt(const FunctionKey& key, const Ciphertext& ct) const;
 
   std::string label() const { return concat("fame ", max_uses_, " on ", name_of(curve_.curve())); }

@@ -37,7 +37,7 @@ class FhMultiIpe {
   FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const;
   /// One client's points, for its own part of x.
   std::vector<G1> encrypt_own(const Columns& client, View x, const Prg& coins) const;
-  /// Every client in turn.
+  /// Encrypts for every client in turn.
   Ciphertext encrypt(const SecretKey& msk, View x, const Prg& coins) const;
   i64 decrypt(const PublicKey& mpk, const FunctionKey& key, const Ciphertext& ct) const;
 

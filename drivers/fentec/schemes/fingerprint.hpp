@@ -15,16 +15,16 @@ class Fingerprint {
  public:
   static constexpr u64 entries = 16;
 
-  /// Of a key or ciphertext that was stored without one. It matches every other.
+  /// The fingerprint of a key or ciphertext that was stored without one. It matches every other.
   Fingerprint() = default;
-  /// Of `entries` residues, whose noise is below q/256.
+  /// The fingerprint of `entries` residues, whose noise is below q/256.
   Fingerprint(const bigint::Integers& residues, const bigint::Integer& q);
 
-  /// As a key for y holds it, so that a key whose y was changed matches nothing. Masking twice undoes it.
+  /// The form that a key for y holds, so that a key whose y was changed matches nothing. Masking twice undoes it.
   Fingerprint masked_by(View y) const;
   /// Throws DecryptionFailed unless they are of one setup. `what` names the two objects.
   void require_match(const Fingerprint& other, std::string_view what) const;
-  /// It is there if more than `bytes_after` bytes are left to read.
+  /// A stored object has a fingerprint if more than `bytes_after` bytes are left to read.
   void visit(Archive& archive, u64 bytes_after = 0);
 
  private:

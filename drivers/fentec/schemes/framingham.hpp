@@ -18,10 +18,10 @@ struct Patient {
 };
 
 inline InnerProduct shape() { return {8, 1'000'000, 400'000}; }
-/// Times 10^5, as are the coefficients of the disease and of other deaths.
+/// A patient's features times 10^5, as are the coefficients of the disease and of other deaths.
 Vector features(const Patient& patient);
 const std::array<Vector, 2>& coefficients();
-/// By a ten-term fit to the model's survival tables, which is within 0.0001 of them.
+/// The risk, by a ten-term fit to the model's survival tables, which is within 0.0001 of them.
 double risk(i128 disease_sum, i128 death_sum);
 
 }  // namespace cryptosweep::fentec::framingham

@@ -35,11 +35,12 @@ class Gpsw {
   void prepare(PublicKey& mpk) const;
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
-  /// Both throw BadInput on an attribute outside the universe.
+  /// keygen and encrypt throw BadInput on an attribute outside the universe.
   FunctionKey keygen(const SecretKey& msk, std::string_view policy, const Prg& coins) const;
   Ciphertext encrypt(const PublicKey& mpk, const Attributes& attributes, std::span<const u8> payload,
                      const Prg& coins) const;
-  /// Nothing if the attributes do not satisfy the policy. Throws DecryptionFailed if they only claim to.
+  /// The payload, or nothing if the attributes do not satisfy the policy. Throws DecryptionFailed if they only claim
+  /// to.
   std::optional<Bytes> decrypt(const FunctionKey& key, const Ciphertext& ct) const;
 
   std::string label() const;

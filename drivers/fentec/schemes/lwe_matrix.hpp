@@ -17,7 +17,7 @@ class LweMatrix {
   struct Tile {
     u64 first;  ///< its first row
     u64 rows;
-    u64 local_row;  ///< of that row among this rank's
+    u64 local_row;  ///< that row's index among this rank's
   };
 
   /// Throws BadInput if n is below Fingerprint::entries.
@@ -30,11 +30,11 @@ class LweMatrix {
   void visit(Archive& archive) const;
 
   bigint::LimbRows zeros(u64 rows, u64 columns) const { return {rows, columns, residues_.modulus, backend_}; }
-  /// Row `row` of A, to row `to` of `out`.
+  /// Writes row `row` of A to row `to` of `out`.
   void expand(u64 row, bigint::LimbRows& out, u64 to) const { out.draw(to, expander_, row); }
   bigint::LimbRows expanded(const Tile& tile) const;
 
-  /// Over this rank's tiles, on its threads.
+  /// Calls `work` on this rank's tiles, on its threads.
   void for_tiles(const std::function<void(const Tile&)>& work) const;
   /// The sums mod q of what `add` adds to `count` zeros, over the tiles of all ranks.
   bigint::Integers sum_over_tiles(u64 count, const std::function<void(const Tile&, bigint::Integers&)>& add) const;

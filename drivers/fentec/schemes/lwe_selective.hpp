@@ -9,7 +9,7 @@ namespace cryptosweep::fentec {
 
 class SelectiveLwe {
  public:
-  /// They ensure correctness, and not hardness.
+  /// Dimensions and moduli that ensure correctness, and not hardness.
   struct Sizes {
     Sizes(const InnerProduct& shape, u64 dimension);
 
@@ -42,9 +42,9 @@ class SelectiveLwe {
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View y) const;
   Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
-  /// Throws DecryptionFailed if they are of two setups.
+  /// Throws DecryptionFailed if the key and the ciphertext come from different setups.
   i128 decrypt(const FunctionKey& key, const Ciphertext& ct) const;
-  /// Also if either is not of that public key. Only this refuses a key that was stored without a fingerprint.
+  /// Also throws if either is not of `mpk`. Only this overload refuses a key that was stored without a fingerprint.
   i128 decrypt(const PublicKey& mpk, const FunctionKey& key, const Ciphertext& ct) const;
 
   std::string label() const { return concat("selective lwe ", a_.label(), ", ", shape_.label()); }
@@ -54,7 +54,8 @@ class SelectiveLwe {
   void visit(Archive& archive, Ciphertext& ct) const;
 
  private:
-  /// From the first rows of Uy, of Ak, and of the first column of AS. Entries of y that are left out are zero.
+  /// Fingerprints from the first rows of Uy, of Ak, and of the first column of AS. Entries of y that are left out are
+  /// zero.
   Fingerprint fingerprint_of(const PublicKey& mpk, View y) const;
   Fingerprint fingerprint_of(const bigint::Integers& k) const;
   Fingerprint fingerprint_of(const SecretKey& msk) const;

@@ -8,9 +8,9 @@ namespace cryptosweep::fentec {
 struct QuadraticNetwork {
   u64 hidden() const { return p.size() / inputs; }
   u64 classes() const { return d.size() / hidden(); }
-  /// In the clear.
+  /// Every class's score, computed in the clear.
   Vector scores(View x) const;
-  /// Of a class's score, over all inputs from 0 to input_bound.
+  /// The bound on a class's score, over all inputs from 0 to input_bound.
   i128 score_bound(u64 c) const;
 
   u64 inputs;

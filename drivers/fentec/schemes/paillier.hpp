@@ -14,7 +14,7 @@ class Paillier {
   using Integer = bigint::Integer;
 
   struct Modulus {
-    /// From two fresh safe primes.
+    /// A modulus from two fresh safe primes.
     static Modulus generate(u64 bits, Backend backend, const Prg& coins);
 
     Integer n;
@@ -50,7 +50,7 @@ class Paillier {
   FunctionKey keygen(const SecretKey& msk, View y) const;
   Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
   i128 decrypt(const FunctionKey& key, const Ciphertext& ct) const { return decrypt_each({&key, 1}, ct)[0]; }
-  /// The keys share the squarings of c_0.
+  /// Decrypts with several keys, which share the squarings of c_0.
   std::vector<i128> decrypt_each(std::span<const FunctionKey> keys, const Ciphertext& ct) const;
 
   std::string label() const { return concat("paillier ", modulus_.n.get_str(16), ", ", shape_.label()); }
@@ -61,7 +61,7 @@ class Paillier {
   void visit(Archive& archive, Ciphertext& ct) const;
 
  private:
-  /// Modulo the square of one factor, where g has a short and known order.
+  /// The group modulo the square of one factor, where g has a short and known order.
   struct Half {
     groups::Units group;
     groups::FixedBase<groups::Units> g;

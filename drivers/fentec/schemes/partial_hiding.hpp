@@ -16,12 +16,12 @@ class PartialHiding {
   PartialHiding() = default;
   PartialHiding(u64 length, WordStream& random);
 
-  /// Of the Masks.
+  /// The discrete logarithms of the Masks.
   Scalars mask_logarithms(WordStream& random) const;
   /// One of the two columns of V, whose products with M are public.
   const Scalars& v(u64 column) const { return v_[column]; }
   std::vector<G2> key_for(const pairing::Generators& curve, std::span<const Fr> y, const Prg& coins) const;
-  /// From [V^T x]_1 and [x]_1. Its pairing with a key is [<x, y>]_T.
+  /// The ciphertext from [V^T x]_1 and [x]_1. Its pairing with a key is [<x, y>]_T.
   static std::vector<G1> encrypt(const Masks& masks, std::span<const G1> vx, std::span<const G1> x, WordStream& random);
 
   void visit(Archive& archive, u64 length);

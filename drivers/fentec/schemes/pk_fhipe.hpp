@@ -45,7 +45,7 @@ class PkFhipe : public PairingScheme {
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const;
-  /// Of Mt, to which the bound applies.
+  /// Encrypts Mt, to which the bound applies.
   Ciphertext encrypt(const PublicKey& mpk, View t, const Prg& coins) const;
   i64 decrypt(const FunctionKey& key, const Ciphertext& ct) const;
 

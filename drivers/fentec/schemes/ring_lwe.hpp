@@ -11,7 +11,7 @@ namespace cryptosweep::fentec {
 
 class RingLwe {
  public:
-  /// With the least n that is secure at its modulus. Throws BadInput if there is none.
+  /// The sizes with the smallest n that is secure at its modulus. Throws BadInput if there is none.
   struct Sizes {
     explicit Sizes(const InnerProduct& shape);
 
@@ -44,9 +44,9 @@ class RingLwe {
   FunctionKey keygen(const SecretKey& msk, View y) const;
   /// `x` is the vectors, end to end.
   Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
-  /// Throws DecryptionFailed if they are of two setups.
+  /// Throws DecryptionFailed if the key and the ciphertext come from different setups.
   std::vector<i128> decrypt(const FunctionKey& key, const Ciphertext& ct) const;
-  /// Also if either is not of that public key. Only this refuses a key that was stored without a fingerprint.
+  /// Also throws if either is not of `mpk`. Only this overload refuses a key that was stored without a fingerprint.
   std::vector<i128> decrypt(const PublicKey& mpk, const FunctionKey& key, const Ciphertext& ct) const;
 
   std::string label() const {
@@ -58,12 +58,13 @@ class RingLwe {
   void visit(Archive& archive, Ciphertext& ct) const;
 
  private:
-  /// For products of one polynomial with others of at most `bits` bits.
+  /// A multiplier for products of one polynomial with others of at most `bits` bits.
   std::unique_ptr<ring::Multiplier> times(const ring::Row& poly, u32 bits) const;
   ring::Row row_of(View coefficients) const;
   Vector gaussians(u64 width, u64 polys, const Prg& coins, u64 first_stream) const;
   bigint::Integer coefficient(const u32* poly, u64 j) const;
-  /// From the first coefficients of the sum of y_i u_i, of ak, and of a s_1. Entries of y that are left out are zero.
+  /// Fingerprints from the first coefficients of the sum of y_i u_i, of ak, and of a s_1. Entries of y that are left
+  /// out are zero.
   Fingerprint fingerprint_of(const PublicKey& mpk, View y) const;
   Fingerprint fingerprint_of(const ring::Row& k) const;
   Fingerprint fingerprint_of(const SecretKey& msk) const;

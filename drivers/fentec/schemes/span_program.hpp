@@ -27,9 +27,9 @@ class SpanProgram {
   const std::vector<std::string>& names() const { return policy_.names; }
   const std::vector<Row>& rows() const { return rows_; }
   u64 columns() const { return columns_; }
-  /// By small integers, in one call of times().
+  /// The multiplications by small integers in one call of times().
   u64 multiplications() const { return multiplications_; }
-  /// Of the attribute that is named most often.
+  /// The rows of the attribute that is named most often.
   u64 max_uses() const;
 
   /// The matrix times a column of scalars or points.

@@ -48,7 +48,7 @@ struct InnerProduct {
 
   u64 length() const { return x.length; }
   i128 result_bound() const { return i128{x.bound} * y.bound * x.length; }
-  /// For schemes that decrypt modulo this: one beyond the bound, either way, is then no valid result.
+  /// A modulus for results, so that one beyond the bound, either way, is no valid result.
   i128 result_modulus() const { return 2 * result_bound() + 3; }
   std::string label() const { return concat(x.label(), " by ", y.label()); }
 
@@ -61,7 +61,7 @@ struct QuadraticForm {
   QuadraticForm(u64 rows, u64 columns, i64 bound, i64 matrix_bound)
       : x(rows, bound), y(columns, bound), matrix(rows * columns, matrix_bound) {}
 
-  /// Tighter for a given matrix. It saturates far above what a logarithm finds.
+  /// The bound on a result, which is tighter for a given matrix. It saturates far above what a logarithm finds.
   i128 result_bound() const { return bound_for(i128{matrix.bound} * matrix.length); }
   i128 result_bound(View given) const;
   std::string label() const { return concat(x.label(), " by ", matrix.label(), " by ", y.label()); }

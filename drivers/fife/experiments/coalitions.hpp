@@ -14,7 +14,7 @@ inline std::vector<harness::Parameter> coalition_parameters() {
 
 inline u64 issued_keys(const harness::Params& params) { return params.integer_or("issued", params.integer("q")); }
 
-/// What the choice of a coalition costs. Throws BadInput.
+/// The bits of security that the choice of a coalition costs. Throws BadInput.
 inline double coalition_bits(const harness::Params& params) {
   return coalition_bits(params.integer("q"), issued_keys(params));
 }

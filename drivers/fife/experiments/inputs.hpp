@@ -1,6 +1,6 @@
 #pragma once
 
-// Between a point's parameters and the scheme's functions and vectors.
+// Converts a point's parameters to the scheme's functions and vectors.
 
 #include "drivers/fife/schemes/function.hpp"
 #include "drivers/harness/run.hpp"
@@ -14,9 +14,9 @@ struct Inputs {
   Vector y;
 };
 
-/// length, x and y.
+/// The parameters length, x and y.
 std::vector<harness::Parameter> vector_parameters();
-/// Those, with circuit, modulus and file, for the schemes that take any circuit.
+/// The vector parameters, with circuit, modulus and file, for the schemes that take any circuit.
 std::vector<harness::Parameter> function_parameters();
 Function function_of(const harness::Params& params);
 
@@ -28,7 +28,8 @@ Inputs inputs_of(const harness::Run& run, const Function& function);
 /// that `inputs` does not give, as far as a search finds them.
 std::vector<Inputs> inputs_for_other_answers(const harness::Run& run, const Function& function, const Inputs& inputs);
 
-/// A number, or for a Bristol circuit its outputs, separated by commas: in decimal if x is, and else in 0x hex.
+/// A result as text: a number, or for a Bristol circuit its outputs, separated by commas: in decimal if x is, and else
+/// in 0x hex.
 std::string format_value(const harness::Params& params, const Function& function, View result);
 
 }  // namespace cryptosweep::fife

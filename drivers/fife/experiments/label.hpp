@@ -1,6 +1,6 @@
 #pragma once
 
-// The security label of a scheme as it is built. scripts/relabel/fife.py gives old records the same.
+// The security label of a scheme as it is built. drivers/fife/labels.py gives old records the same.
 
 #include "drivers/fife/schemes/scheme.hpp"
 #include "drivers/harness/security.hpp"

@@ -14,9 +14,9 @@ struct SchemeExperiment {
   std::vector<harness::Parameter> parameters;  ///< cipher, encoding and rekey are added
   std::vector<harness::Metric> metrics = {};   ///< beyond the shared ones
   bool uses_ranks = false;
-  /// All but the cipher, the encoding and rekey.
+  /// Chooses all parameters but the cipher, the encoding and rekey.
   std::function<Parameters(const harness::Params&)> choose;
-  /// Where `choose` may be slow: about the same, with the same refusals.
+  /// A quick approximation of `choose` where that may be slow, with the same refusals.
   std::function<Parameters(const harness::Params&)> choose_for_estimate = nullptr;
   /// Records what is special to the scheme, and returns the security that its sets leave.
   std::function<SetSecurity(harness::Run&, const Parameters&)> assess = nullptr;

@@ -15,12 +15,12 @@ Wires constant(u64 value, u64 width);
 /// 1 when a is 0 and b is 1.
 Wire zero_one(Builder& builder, Wire a, Wire b);
 Wires mux(Builder& builder, const Wires& if_zero, const Wires& if_one, Wire choice);
-/// One bit longer than the longer of the two.
+/// a + b, one bit longer than the longer of the two.
 Wires add(Builder& builder, const Wires& a, const Wires& b);
 /// a - b in two's complement, one bit longer: the last is the sign.
 Wires subtract(Builder& builder, const Wires& a, const Wires& b);
 
-/// Needs a < 2p, with one bit more than p.
+/// a mod p. Needs a < 2p, with one bit more than p.
 Wires reduce_mod(Builder& builder, const Wires& a, u64 p);
 Wires add_mod(Builder& builder, const Wires& a, const Wires& b, u64 p);
 Wires double_mod(Builder& builder, const Wires& a, u64 p);
@@ -32,7 +32,7 @@ Wires add_gf2n(Builder& builder, const Wires& a, const Wires& b);
 Wires reduce_gf2n(Builder& builder, Wires a, Wire overflow, u64 low_terms);
 Wires multiply_gf2n(Builder& builder, const Wires& a, const Wires& b, u64 low_terms);
 
-/// Modulo 2^n for numbers of n bits; the thesis has n = 32.
+/// Sum and product modulo 2^n for numbers of n bits; the thesis has n = 32.
 Wires add_wrapping(Builder& builder, const Wires& a, const Wires& b);
 Wires multiply_wrapping(Builder& builder, const Wires& a, const Wires& b);
 

@@ -43,7 +43,7 @@ class Cipher {
   virtual ~Cipher() = default;
 
   const Traits& traits() const { return traits_; }
-  /// Labels have 128 bits, or at most 64. Additive when `labels` is a multiple of 8.
+  /// The size of sealed labels, which have 128 bits, or at most 64. Additive when `labels` is a multiple of 8.
   virtual u64 sealed_bytes(u64 labels, u32 label_bits) const = 0;
 
   virtual void generate(const Coins& coins, u64 count, u8* secret_keys, u8* public_keys) const = 0;

@@ -8,11 +8,11 @@
 
 namespace cryptosweep::fife {
 
-/// Ours: x stays in the garbler's private constants, sums are carry-save, and p is reduced once.
+/// Our circuit: x stays in the garbler's private constants, sums are carry-save, and p is reduced once.
 /// Its message is a word for each of Function::weights, or else the bits of x, 64 to a word.
 garble::Circuit lean_circuit(const Function& function);
 
-/// The thesis's (section 4.2), from the blocks of its table 4.2.
+/// The thesis's circuit (section 4.2), from the blocks of its table 4.2.
 /// Its message is a wire for each bit of each of Function::features.
 garble::Circuit thesis_circuit(const Function& function);
 

@@ -29,7 +29,7 @@ class Encoding {
 
   virtual u32 label_bits() const = 0;
   virtual u64 body_bytes() const = 0;
-  /// Null if nothing is garbled.
+  /// The garbled circuit, or null if nothing is garbled.
   virtual const garble::Circuit* circuit() const { return nullptr; }
   /// The garbled table's part of the body.
   virtual u64 table_bytes() const { return 0; }

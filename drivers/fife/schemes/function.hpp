@@ -44,7 +44,7 @@ struct Function {
   /// Entries of x and y are below this.
   u64 entry_bound() const { return over_field() ? modulus : 2; }
   u32 entry_bits() const { return over_field() ? std::bit_width(modulus) : 1; }
-  /// Without the masks.
+  /// The lengths of x and y, without the masks.
   u64 x_size() const;
   u64 y_size() const;
   u64 key_bits() const { return y_size() * entry_bits() + masks; }
@@ -63,7 +63,7 @@ struct Function {
   /// Over a field f(x, y) is the sum of these where y has a bit set: 2^j times each feature, then the masks.
   void weights(View x, Vector& out) const;
 
-  /// In the clear, masks included or left out of both. One entry, or for bristol one for each output bit.
+  /// f(x, y) in the clear, masks included or left out of both. One entry, or for bristol one for each output bit.
   Vector evaluate(View x, View y) const;
 };
 

@@ -67,7 +67,7 @@ class Scheme {
   FieldWriter key_fields(Block identifier) const;
   Block read_key_fields(FieldReader& fields) const;
   RecordSource records_of(Storage& object, const Envelope& envelope, u64 held, u64 record_bytes, View picks = {}) const;
-  /// Those of `instances` that this shard holds, counted from its first.
+  /// The `instances` that this shard holds, counted from its first.
   Vector held_among(View instances) const;
   Vector numbers_of(const RecordBatch& batch, View picks = {}) const;
 

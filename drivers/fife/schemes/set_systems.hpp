@@ -33,10 +33,10 @@ struct SetChoice {
   double bits;
 };
 
-/// Of q random (tD+1)-subsets of N elements, more than t elements lie in two or more.
+/// The failure where, of q random (tD+1)-subsets of N elements, more than t elements lie in two or more.
 /// The thesis's figure is what its appendix A prints, slip included. Throws BadInput unless tD + 1 <= N.
 double intersection_bits(Estimator estimator, u64 q, u64 D, u64 N, u64 t);
-/// One of q random v-subsets of S elements lies within the others: exact for one set, times q.
+/// The failure where one of q random v-subsets of S elements lies within the others: exact for one set, times q.
 /// Throws BadInput unless v <= S.
 double cover_bits(Estimator estimator, u64 q, u64 S, u64 v);
 
@@ -47,12 +47,12 @@ double coalition_bits(u64 q, u64 issued);
 /// The most secure t for this N, or v for this S.
 SetChoice best_threshold(Estimator estimator, u64 q, u64 D, u64 N);
 SetChoice best_subset_size(Estimator estimator, u64 q, u64 S);
-/// The least N, or S, that reaches `bits`, with its best t or v. Throws BadInput past the scheme's limits.
+/// The smallest N, or S, that reaches `bits`, with its best t or v. Throws BadInput past the scheme's limits.
 SetChoice find_min_instances(Estimator estimator, u64 q, u64 D, double bits);
 SetChoice find_min_masks(Estimator estimator, u64 q, double bits);
 
-/// Each throws just what the search of its name would, without the search.
-/// find_min_masks needs none: the most masks reach max_security_bits among max_issued_keys.
+/// Each validator throws just what the search of its name would, without the search.
+/// find_min_masks needs none: the maximum S reaches max_security_bits among max_issued_keys.
 void validate_best_threshold(u64 q, u64 D, u64 N);
 void validate_best_subset_size(u64 q, u64 S);
 void validate_min_instances(Estimator estimator, u64 q, u64 D, double bits);

@@ -18,9 +18,9 @@ class SumTree {
 
   SumTree(Builder::Style style, u64 key_bits) : style_(style), circuit_(key_bits) {}
 
-  /// The next `copies` leaves, each a number of at most `bound`.
+  /// Adds the next `copies` leaves, each a number of at most `bound`.
   void add_leaves(u64 copies, u32 inputs, u32 message_slots, u128 bound, const std::function<Wires(Builder&)>& leaf);
-  /// Adds them up, `fan_in` at a time, and reveals last(sum).
+  /// Adds up the leaves, `fan_in` at a time, and reveals last(sum).
   garble::Circuit finish(u64 fan_in, const Add& add, const std::function<Wires(Builder&, const Wires&)>& last) &&;
 
  private:

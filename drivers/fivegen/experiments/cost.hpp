@@ -16,7 +16,7 @@ struct Workload {
   const Program* program = nullptr;  ///< that is randomized
 };
 
-/// It also vets the map. The constants are those of a 2.6 GHz core, with room to spare.
+/// Estimates a point's cost, and validates the map. The constants are those of a 2.6 GHz core, with room to spare.
 Estimate estimate_of(const Params& params, const MapChoice& map, const Requirements& requirements,
                      const Workload& work);
 

@@ -15,7 +15,7 @@ using harness::Parameter;
 using harness::Params;
 using harness::Run;
 
-/// mmap, from the first `maps` of map_names, and lambda.
+/// The parameters mmap, from the first `maps` of map_names, and lambda.
 std::vector<Parameter> map_parameters(std::span<const std::string_view> maps = map_names);
 Parameter base_parameter(std::optional<i64> default_value, std::string help);
 Parameter numbers_parameter(std::string name, std::string help);
@@ -26,10 +26,10 @@ Prg input_coins(const Params& params);
 /// The one number of a parameter, which must be below `bound`, or else one that is drawn.
 Integer number_or_drawn(const Params& params, const std::string& name, const Integer& bound);
 
-/// With the back ends, the threads, and the metrics of the public key.
+/// Completes an experiment with the back ends, the threads, and the metrics of the public key.
 Experiment on_maps(Experiment experiment);
 
-/// The label and the derived parameters.
+/// Records the security label and the derived parameters.
 void describe_map(Run& run, const MapChoice& map, const Requirements& requirements, MapUse use);
 
 /// Stores and measures the public key, and reads it back.

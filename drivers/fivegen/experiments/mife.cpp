@@ -103,7 +103,7 @@ class Point {
     throw BadInput("the program gives a single output for no input");
   }
 
-  /// Each by encrypting as little as will do.
+  /// Finds each other answer by encrypting as little as will do.
   void find_other_answers(const Program& separate) {
     std::vector<std::vector<bool>> choices{first_.positions};
     for (u64 position = 0; position < std::min(first_.positions.size(), u64{8}); ++position)

@@ -178,7 +178,7 @@ Point with_columns_chosen(const Params& params, const Program& whole, const Reac
 
 Point of_program(const Params& params) {
   const ProgramFile file = ProgramFile::read(params.text("program"));
-  const Program whole = Obfuscator(with_variables(params, file)).program();  // which vets the reads
+  const Program whole = Obfuscator(with_variables(params, file)).program();  // which validates the reads
   const ReachableOutputs found = reachable_outputs(whole);
   Point point = with_columns_chosen(params, whole, found);
   // Where a column is gone, an invalid input would pass for its output.

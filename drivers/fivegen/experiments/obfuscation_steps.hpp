@@ -1,6 +1,6 @@
 #pragma once
 
-// The life of an obfuscation, for both obfuscators.
+// The timed steps of an obfuscation, for both obfuscators.
 
 #include <set>
 

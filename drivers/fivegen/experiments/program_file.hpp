@@ -8,7 +8,7 @@ namespace cryptosweep::fivegen {
 
 /// A branching program in cryfsm's JSON.
 struct ProgramFile {
-  /// From a line "# TEST input bit". The bit says whether the last column is not zero.
+  /// A test vector, from a line "# TEST input bit". The bit says whether the last column is not zero.
   struct Test {
     std::string input;
     bool is_set;
@@ -16,7 +16,7 @@ struct ProgramFile {
 
   static constexpr u64 max_bytes = u64{256} << 20;
 
-  /// Both throw BadInput.
+  /// The constructor and read() throw BadInput.
   explicit ProgramFile(std::string_view text);
   static ProgramFile read(const std::string& path);
 
@@ -30,7 +30,7 @@ harness::Parameter program_parameter();
 
 /// The same program with its positions in the order of their names, in which x2 comes before x10.
 Program with_sorted_positions(Program program);
-/// And so a formula with its variables.
+/// Parses a formula, with its variables in that same order.
 policy::Policy sorted_formula(std::string_view text);
 
 }  // namespace cryptosweep::fivegen

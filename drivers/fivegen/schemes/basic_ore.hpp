@@ -17,14 +17,14 @@ class BasicOre {
     std::vector<u32> values;  ///< the permutation's inverse
   };
 
-  /// For lambda up to 128.
+  /// Needs lambda <= 128.
   BasicOre(u64 domain, u64 lambda, Backend backend);
 
-  /// Of a ciphertext's two parts, without the header.
+  /// The size of a ciphertext's two parts, without the header.
   static double ciphertext_bits(double domain, u64 lambda);
 
   Key setup(const Prg& coins) const;
-  /// Both the left part and the right one.
+  /// Writes both the left part and the right one.
   void encrypt(const Key& key, u64 value, const Prg& coins, Storage& out) const;
   /// Whether the first value is less than the second, from its left part and the other's right one.
   bool is_less(Storage& left, Storage& right) const;

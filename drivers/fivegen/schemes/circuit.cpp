@@ -32,7 +32,7 @@ class Builder {
   }
   u64 negation(u64 a) { return exclusive_or(a, one); }
 
-  /// Without the gates that the output does not need.
+  /// The circuit without the gates that the output does not need.
   Circuit finish(u64 output) const {
     require(output > one, "the circuit's output is a constant");
     require(circuit_.inputs > 0, "the circuit has no public input");

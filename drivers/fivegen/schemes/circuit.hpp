@@ -36,7 +36,7 @@ struct Circuit {
     return std::move(values.back());
   }
 
-  /// Modulo `modulus`, unless that is 0.
+  /// C(x, y) modulo `modulus`, unless that is 0.
   Integer evaluate(const Integers& x, const Integers& y, const Integer& modulus = 0) const;
   Sha256Digest fingerprint() const;
 
@@ -47,12 +47,12 @@ struct Circuit {
 
 /// The sum of x_i y_i, less y_bits, which has degree one in each x_i and in y.
 Circuit point_circuit(u64 bits);
-/// The y that makes it zero only at `secret`.
+/// The y that makes point_circuit zero only at `secret`.
 Integers point_secrets(const std::vector<bool>& secret);
 
 /// Variable i of the formula is secret if `is_secret[i]`. Inputs and secrets keep the variables' order.
 Circuit circuit_of(const policy::Formula& formula, const std::vector<bool>& is_secret);
-/// Its first input is x, and the others are y. It has one output bit.
+/// The Bristol circuit's first input is x, and the others are y. It has one output bit.
 Circuit circuit_of(const garble::BristolCircuit& bristol);
 
 }  // namespace cryptosweep::fivegen

@@ -13,7 +13,7 @@ class CltKey final : public SecretKey {
  public:
   CltKey(const CltParameters& sizes, const Requirements& requirements, Backend backend, const Prg& coins);
 
-  /// From now on it encodes by the tree's plain twin, to the same bytes.
+  /// Encodes by FlatCrt in place of the product tree from now on, to the same bytes.
   void use_flat_crt() { flat_.emplace(p_, tree_.product()); }
 
   Block id() const override { return coins_.derive("id").seed(); }
@@ -31,7 +31,7 @@ class CltKey final : public SecretKey {
   Integers multiply_primes() const;
   /// 1 / z^level modulo each prime.
   Integers inverse_z(const Level& level) const;
-  /// Modulo p_i, from the share of each of its primes.
+  /// A residue modulo p_i, from the share of each of its primes.
   template <class Share>
   Integer joined(u64 i, const Share& share_of) const;
 

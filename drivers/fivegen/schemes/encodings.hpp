@@ -50,7 +50,7 @@ class EncodingReader {
 
   u64 count() const { return envelope_.records; }
   std::span<const u8> own_fields() const;
-  /// Valid until the next call.
+  /// The encodings [first, first + count), valid until the next call.
   Encodings read(u64 first, u64 count);
   /// `row` times the matrix of `step` that starts at encoding `first`. An empty row starts a product.
   std::vector<u8> multiplied(Encodings row, const Program::Step& step, u64 first);

@@ -13,7 +13,7 @@ struct Read {
   std::array<Dense, 2> matrices;
 };
 
-/// Its product is the row (1, f).
+/// A chain of matrices whose product is the row (1, f).
 struct Chain {
   std::vector<Read> reads;
   u64 width = 2;

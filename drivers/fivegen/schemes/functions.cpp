@@ -12,7 +12,7 @@ struct Machine {
   std::vector<std::string> positions;
   /// Whether every second round runs backwards, so that neighbouring reads of one input make one step.
   bool turns_back;
-  /// From `state`, on the digit that `position` has at place `turn` of a round.
+  /// The transition from `state`, on the digit that `position` has at index `turn` of a round.
   std::function<i64(i64 state, u64 turn, u64 position, i64 digit)> next;
   std::function<std::string(i64 state)> output;
 };

@@ -17,11 +17,11 @@ inline constexpr std::array<std::string_view, 2> variant_names{"dc", "mc"};
 /// The fewest digits, and at least one, that tell that many values apart.
 u64 digits_for(const Integer& values, u64 base);
 
-/// Its outputs are <, = and >, for x against y.
+/// The comparison program. Its outputs are <, = and >, for x against y.
 Program comparison(u64 base, u64 digits, Variant variant);
 /// Whether x AND y AND z has a bit set, as 1 or 0. The base is a power of two.
 Program three_dnf(u64 base, u64 digits);
-/// One column, which is zero only at the secret. Each digit is a position.
+/// A program of one column, which is zero only at the secret. Each digit is a position.
 Program point_function(u64 base, std::span<const u64> secret);
 /// Sahai and Zhandry's program of one column, with a step for each leaf and a position for each variable.
 /// The leaves of `fixed` variables fold into their neighbours, which leaves those positions without steps.

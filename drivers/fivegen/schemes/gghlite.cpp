@@ -30,7 +30,7 @@ struct RingModuloQ {
 
   u64 residues() const { return primes.size() * n; }
   u64 bytes() const { return residues() * packed_bytes; }
-  /// From residue `first` of an encoding.
+  /// Reads from residue `first` of an encoding.
   void read(const u8* encoding, u64 first, std::span<double> out) const {
     require<CorruptObject>(primes[first / n].unpack(encoding + first * packed_bytes, out),
                            "an encoding has a residue that is not below its prime");
@@ -66,7 +66,7 @@ class GghPublicKey final : public PublicKey {
       low += product;
       high += x.high * factor + (second >> 64) + (product < first ? 1 : 0) + (low < product ? 1 : 0);
     }
-    /// From the nearest integer.
+    /// The distance from the nearest integer.
     double distance() const {
       const u128 sign = -(high >> 127);
       return 0x1p-128 * static_cast<double>(high ^ sign) + 0x1p-256 * static_cast<double>(low ^ sign);
@@ -226,7 +226,7 @@ class GghKey final : public SecretKey {
       }
   }
 
-  /// By Fermat's little theorem, which uses up the divisor.
+  /// Divides by Fermat's little theorem, which uses up the divisor.
   void divide(const WordPrime& prime, std::span<double> row, std::span<double> divisor) const {
     for (u64 first = 0; first < ring_.n; first += ring_.run) {
       const std::span square = divisor.subspan(first, ring_.run);

@@ -15,7 +15,8 @@ class Ideal final : public PlaintextRing {
   Ideal(const GghParameters& sizes, std::span<const ring::WordPrime> primes, Backend backend, const Prg& coins);
 
   const Coefficients& generator() const { return g_; }
-  /// Exactly in the coset of a, and about as near to a Gaussian of width sigma' on it as WideGaussian is to its own.
+  /// A numerator exactly in the coset of a, and about as near to a Gaussian of width sigma' on it as WideGaussian is to
+  /// its own.
   WideGaussian numerator(const Plaintext& a, const Prg& coins) const;
 
   Plaintext constant(i32 value) const override;

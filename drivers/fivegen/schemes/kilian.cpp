@@ -16,7 +16,7 @@ PlainMatrix transposed(PlainMatrix square) {
   return square;
 }
 
-/// With ones on the diagonal, so that the adjugate is the inverse.
+/// A lower triangular matrix with ones on the diagonal, so that the adjugate is the inverse.
 WithAdjugate lower_triangle(const PlaintextRing& ring, u64 width, const Prg& coins) {
   WithAdjugate lower{ring.identity(width), ring.identity(width)};
   for (u64 i = 1; i < width; ++i) {

@@ -41,19 +41,19 @@ struct MapChoice {
 /// Encodings in their stored form, end to end.
 using Encodings = std::span<const u8>;
 
-/// What anyone can do. Bytes that are no encoding throw CorruptObject. Calls use any free threads.
+/// A map's public operations on encodings. Bytes that are no encoding throw CorruptObject. Calls use any free threads.
 class PublicKey {
  public:
   virtual ~PublicKey() = default;
 
-  /// Objects carry it, so that those of another key are refused.
+  /// The key's identifier. Objects carry it, so that those of another key are refused.
   Block id() const { return id_; }
   u64 encoding_bytes() const { return encoding_bytes_; }
   /// a + sign b, for a sign of 1 or -1.
   std::vector<u8> sum(Encodings a, i32 sign, Encodings b) const;
   /// A row vector times a matrix that is given column by column. Each dot product is reduced once.
   std::vector<u8> product(Encodings row, Encodings columns) const;
-  /// Off the top level a real map says no, and the dummy throws DecryptionFailed.
+  /// The zero test. Off the top level a real map says no, and the dummy throws DecryptionFailed.
   bool is_zero(Encodings encoding) const;
 
  protected:
@@ -79,7 +79,8 @@ struct EncodeRequest {
   u64 number;  ///< names its randomness
 };
 
-/// It is a function of the seed of its coins, and holds no z_j: those are drawn again when they are needed.
+/// A map's secret key. It is a function of its coins' seed, and holds no z_j: those are drawn again when they are
+/// needed.
 class SecretKey {
  public:
   virtual ~SecretKey() = default;
@@ -95,13 +96,13 @@ class SecretKey {
   std::vector<u8> encoding_of(Plaintext value, const Level& level, const Prg& coins, u64 number = 0) const;
 };
 
-/// Throws BadInput if the map cannot meet the demand, and Unavailable if the CPU lacks the back end.
+/// Throws BadInput if the map cannot meet the requirements, and Unavailable if the CPU lacks the back end.
 std::unique_ptr<SecretKey> setup(const MapChoice& map, const Requirements& requirements, Backend backend,
                                  const Prg& coins);
-/// Also makes its tables. Throws CorruptObject unless it is a whole, valid public key.
+/// Reads a public key and makes its tables. Throws CorruptObject unless it is a whole, valid public key.
 std::unique_ptr<PublicKey> load_public_key(Storage& in, Backend backend);
 
-/// For the maps themselves: a public key is these two, and then its map's own fields.
+/// For the maps themselves: a stored public key is its kind and id, and then its map's own fields.
 FieldWriter public_key_fields(MapKind kind, Block id);
 u8* write_public_key(const FieldWriter& fields, u64 more_bytes, Storage& out);
 

@@ -20,11 +20,11 @@ class Mife {
 
   const Program& program() const { return program_; }
   const Requirements& requirements() const { return requirements_; }
-  /// In a ciphertext for the positions that are marked.
+  /// The number of encodings in a ciphertext for the positions that are marked.
   u64 encodings_of(const std::vector<bool>& positions) const;
 
   Key setup(const MapChoice& map, Backend backend, const Prg& coins) const;
-  /// A component for each position that is marked, from the digits that `input` has for its steps.
+  /// Writes a component for each position that is marked, from the digits that `input` has for its steps.
   /// The components lie in the order of their positions, and each has a nonce of its own.
   void encrypt(const Key& key, const Program::Input& input, const std::vector<bool>& positions, const Prg& coins,
                Storage& out, const Communicator& comm = {}) const;

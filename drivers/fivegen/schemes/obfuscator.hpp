@@ -15,7 +15,7 @@ class Obfuscator {
   const Requirements& requirements() const { return requirements_; }
   u64 encodings() const { return starts_.back(); }
 
-  /// Every matrix of every step, each with a scalar of its own. The key meets demand(), and serves once.
+  /// Encodes every matrix of every step, each with a scalar of its own. The key meets requirements(), and serves once.
   void obfuscate(const SecretKey& key, const Prg& coins, Storage& out, const Communicator& comm = {}) const;
   /// If the reads of a variable disagree, no column is zero.
   Program::Pattern eval(const PublicKey& key, Storage& obfuscation, const Program::Input& input,

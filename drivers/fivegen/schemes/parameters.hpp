@@ -8,7 +8,7 @@ namespace cryptosweep::fivegen {
 
 /// Appendix A.2, with rho = alpha = beta = lambda, and its two corrections.
 struct CltParameters {
-  /// Of x0, for a map that really runs.
+  /// The limit on the bits of x0, for a map that really runs.
   static constexpr u64 max_bits = u64{1} << 29;
 
   CltParameters(const MapChoice& map, const Requirements& requirements);
@@ -23,7 +23,7 @@ struct CltParameters {
 /// Appendix A.1. Gaussian parameters are widths: the density is exp(-pi x^2 / width^2).
 struct GghParameters {
   static constexpr u64 min_n = 128;
-  /// For a map that really runs.
+  /// The limits for a map that really runs.
   static constexpr u64 max_n = u64{1} << 18;
   static constexpr u64 max_primes = 1024;
   /// q is a product of primes of this size.
@@ -31,7 +31,7 @@ struct GghParameters {
 
   GghParameters(const MapChoice& map, u64 kappa);
   double encoding_bits() const { return static_cast<double>(n) * log_q; }
-  /// The fewest whose product has log_q bits.
+  /// The fewest primes whose product has log_q bits.
   std::vector<u64> primes() const;
 
   u64 lambda;
@@ -47,7 +47,7 @@ struct GghParameters {
   double attack_bits() const;
 };
 
-/// The estimate for one encoding; that of the dummy is its real size.
+/// The estimated size of one encoding; that of the dummy is its real size.
 double encoding_bytes_of(const MapChoice& map, const Requirements& requirements);
 /// Throws BadInput unless setup can make that map.
 void require_feasible(const MapChoice& map, const Requirements& requirements);

@@ -29,7 +29,7 @@ class PlaintextRing {
   virtual ~PlaintextRing() = default;
 
   virtual Plaintext constant(i32 value) const = 0;
-  /// Uniform and not zero.
+  /// A uniform plaintext that is not zero.
   virtual Plaintext random(const Prg& coins, u64 stream) const = 0;
   /// sum += factor x, for a few small factors between two products.
   virtual void add_multiple(Plaintext& sum, const Plaintext& x, i32 factor) const = 0;

@@ -46,17 +46,17 @@ struct Program {
   Sha256Digest fingerprint() const;
   /// log2 of the product of the inner widths.
   double log_monomials() const;
-  /// Of one matrix for each step.
+  /// The number of entries in one matrix for each step.
   u64 encodings() const;
   std::vector<u64> steps_of(u64 position) const;
 
   /// A position's number has its steps' symbols for mixed-radix digits, the last step the least significant.
   Integer values_of(u64 position) const;
-  /// Throws BadInput unless each is below values_of its position.
+  /// The input for one number a position. Throws BadInput unless each is below values_of its position.
   Input input_of(std::span<const Integer> numbers) const;
 
   Program with_columns(std::span<const u64> kept) const;
-  /// Each step as a position of its own.
+  /// The same program with each step as a position of its own.
   Program with_separate_reads() const;
 
   std::vector<std::string> positions;

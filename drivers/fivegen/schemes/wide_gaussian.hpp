@@ -13,10 +13,10 @@ class WideGaussian {
   /// The density is exp(-pi x^2 / width^2).
   WideGaussian(u64 n, double log_width, const Prg& coins);
 
-  /// To a double's precision, for a width below 2^1000.
+  /// The coefficients to a double's precision, for a width below 2^1000.
   Coefficients rounded() const;
   void residues(const ring::WordPrime& prime, std::span<double> out) const;
-  /// A polynomial with coefficients below 2^48.
+  /// Subtracts a polynomial with coefficients below 2^48.
   void subtract(const Coefficients& small);
 
  private:

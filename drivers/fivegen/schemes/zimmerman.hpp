@@ -16,10 +16,10 @@ class Zimmerman {
   const Circuit& circuit() const { return circuit_; }
   const Requirements& requirements() const { return requirements_; }
   u64 encodings() const { return 8 * circuit_.inputs + circuit_.secrets + 2; }
-  /// In one evaluation.
+  /// The number of products in one evaluation.
   u64 products() const { return products_; }
 
-  /// The key meets demand(), and serves once.
+  /// The key meets requirements(), and serves once.
   void obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out,
                  const Communicator& comm = {}) const;
   /// Whether C(x, y) is zero.
@@ -27,7 +27,7 @@ class Zimmerman {
                const Communicator& comm = {}) const;
 
  private:
-  /// In each x_i that it has, and at the place after them in all y together.
+  /// A gate's degree in each x_i that it has, and at the index after them in all y together.
   using Degrees = std::map<u64, u64>;
 
   ObjectLabel label() const { return {"5gen.zim", circuit_.fingerprint()}; }

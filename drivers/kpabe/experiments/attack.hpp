@@ -11,7 +11,7 @@ namespace cryptosweep::kpabe {
 void encrypt_as_printed(const Scheme& scheme, const PublicKey& mpk, const std::vector<bool>& x, const Message& message,
                         const Prg& coins, Storage& out);
 
-/// Of the attack's linear system, which has n equations.
+/// The unknowns of the attack's linear system, which has n equations.
 inline u64 attack_unknowns(const Sizes& sizes) { return (sizes.m() + 2) * (sizes.m() + 1) / 2 - 1; }
 
 /// The message, if the ciphertext was made as printed. Of a repaired one it gives random bits.

@@ -12,7 +12,8 @@ using ring::Row;
 
 std::string verdict(bool is_granted) { return is_granted ? "granted" : "denied"; }
 
-/// With the coins of Run::coins("have"), but from the parameters alone, so that planning draws the same.
+/// Draws the attributes with the coins of Run::coins("have"), but from the parameters alone, so that planning draws the
+/// same.
 std::vector<bool> attribute_values_of(const Point& point, const Params& params) {
   return point.attribute_values(Prg(fastest_aes_backend(), {params.integer("seed"), 0}).derive("have"));
 }
@@ -110,7 +111,7 @@ class LifeCycle {
     require_equal(keyed, scheme_->cpu().dot(f_rows_.c, key_.alpha_b), "eval_ct_folded and eval_ct");
   }
 
-  /// With a key for f - v, where v is 1 if f(x) is 0, and else f(x). So a broken evaluation
+  /// Decrypts with a key for f - v, where v is 1 if f(x) is 0, and else f(x). So a broken evaluation
   /// cannot pass for a denial, and one of the two keys always shows the noise.
   void try_other_answer(u64 number) {
     const ring::CpuEngine& cpu = scheme_->cpu();

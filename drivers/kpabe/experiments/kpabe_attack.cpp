@@ -37,7 +37,7 @@ std::string verdict(u64 wrong, u64 bits) {
   return std::abs(static_cast<double>(wrong) - all / 2) <= 3 * std::sqrt(all) ? "hidden" : "partly recovered";
 }
 
-/// With a key for "not x1", which shows that the ciphertext is a true encryption of the message.
+/// Decrypts with a key for "not x1", which shows that the ciphertext is a true encryption of the message.
 Message decrypted(const Scheme& scheme, const PublicKey& mpk, const Trapdoor& msk, const Ciphertext& ct,
                   const Prg& coins) {
   const Evaluated wire = scheme.eval_ct_pk(mpk, Circuit{{{Wire::Kind::input}}}, ct);

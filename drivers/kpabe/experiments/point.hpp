@@ -21,9 +21,9 @@ struct Point {
   /// Throws BadInput.
   explicit Point(const harness::Params& params);
 
-  /// Those of `have`, or else ones that satisfy the policy.
+  /// The attributes of `have`, or else ones that satisfy the policy.
   std::vector<bool> attribute_values(const Prg& coins) const;
-  /// In the clear, and from the policy as it was typed, not from its circuit.
+  /// Evaluated in the clear, from the policy as it was typed, not from its circuit.
   bool is_satisfied(const std::vector<bool>& x) const;
   harness::Estimate cost(const harness::Params& params) const;
 

@@ -24,7 +24,7 @@ struct Circuit {
 
   /// The paper's benchmark: a balanced tree of NAND gates.
   static Circuit nand_tree(u64 attributes);
-  /// Zero exactly where the formula holds. Its ANDs and ORs become chains that start with
+  /// A circuit that is zero exactly where the formula holds. Its ANDs and ORs become chains that start with
   /// their noisiest operand, and an AND at the very top becomes a sum.
   static Circuit of(const policy::Formula& formula);
 
@@ -32,9 +32,9 @@ struct Circuit {
   u64 count(Wire::Kind kind) const;
   /// The gates that are a product's first operand.
   u64 decomposed_gates() const;
-  /// Of every wire.
+  /// The value of every wire at x.
   std::vector<i32> values(const std::vector<bool>& x) const;
-  /// Whose ciphertexts f needs at x: a product leaves its first operand out where the second is 0.
+  /// Marks whose ciphertexts f needs at x: a product leaves its first operand out where the second is 0.
   std::vector<bool> needed(const std::vector<bool>& x) const;
 
   std::vector<Wire> wires;  ///< operands come before their gate

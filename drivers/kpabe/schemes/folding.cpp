@@ -24,7 +24,7 @@ struct Chain {
   bool is_product = false;  ///< its weights are some D w, whose last two are zero
 };
 
-/// Those that x switches on.
+/// The chains that x switches on.
 std::vector<Chain> chains_of(const Circuit& f, const std::vector<bool>& x) {
   const std::vector<i32> values = f.values(x);
   std::vector<Chain> all{{f.root(), f.wires.back().attribute, 0, 1}};

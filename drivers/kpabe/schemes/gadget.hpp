@@ -14,7 +14,7 @@ class GadgetSampler {
   /// q's k >= 2 digits in that base, from the lowest. The last is `base` itself if q = base^k.
   GadgetSampler(double base, std::vector<double> q);
 
-  /// From the k digits of u to a z with <G, z> = u mod q, spherical with deviation (b + 1) * smoothing.
+  /// Samples, from the k digits of u, a z with <G, z> = u mod q, spherical with deviation (b + 1) * smoothing.
   void sample(std::span<const double> u, GaussianStream& random, std::span<double> z) const;
 
  private:

@@ -13,7 +13,7 @@
 namespace cryptosweep::kpabe {
 
 struct Parameters {
-  /// Those of any stored object.
+  /// The parameters of any stored object.
   static Parameters of(Storage& object);
   /// Throws BadInput unless the parts agree and lie within their limits.
   void validate() const;
@@ -37,7 +37,7 @@ struct FunctionKey {
 
 /// Rows that stay in their storage until they are needed.
 struct StoredRows {
-  /// Packed, and valid until the next read.
+  /// The packed rows, valid until the next read.
   std::vector<const u8*> read(std::vector<u64> indices) const;
   const u8* read(u64 index) const { return read(std::vector{index})[0]; }
 
@@ -63,7 +63,7 @@ class WireRows {
   /// The function key, pushed down to the circuit's leaves. As secret as that key.
   static constexpr std::string_view folded_key = "kpabe.folded";
 
-  /// As StoredRows does.
+  /// The packed rows of these wires, as StoredRows::read gives them.
   std::vector<const u8*> read(std::vector<u64> wires) const;
   const u8* read(u64 wire) const { return read(std::vector{wire})[0]; }
 
@@ -88,7 +88,7 @@ class Codec {
   Trapdoor read_trapdoor(Storage& in) const;
   void write(const FunctionKey& key, Storage& out) const;
   FunctionKey read_function_key(Storage& in) const;
-  /// B_f or C_f.
+  /// Stores B_f or C_f.
   void write(const ring::Row& evaluated, Storage& out) const;
   ring::Row read_evaluated(Storage& in) const;
 

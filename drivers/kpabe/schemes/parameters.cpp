@@ -17,7 +17,7 @@ constexpr double failure_bits = 40;
 
 double transform_cost(u64 n) { return 1.5 * static_cast<double>(n) * std::log2(n); }
 
-/// Of a digit matrix with that many columns.
+/// The cost of a product with a digit matrix with that many columns.
 double cost_of_product(const Sizes& sizes, ring::Digits digits, u64 columns, u64 rows) {
   const auto limbs = static_cast<double>(
       rows * ring::limbs_for(ring::Exactness::checked, sizes.n, digits.count, digits, sizes.modulus_bits).count);

@@ -12,7 +12,7 @@
 
 namespace cryptosweep::kpabe {
 
-/// Of errors and of the trapdoor's entries.
+/// The deviation of errors and of the trapdoor's entries.
 inline constexpr double sigma = 4.57825;
 /// Every key and ciphertext grows from one seed of Prg, so no sizes give more bits than it has.
 inline constexpr double max_security = 8 * sizeof(Block);
@@ -20,7 +20,7 @@ inline constexpr double max_security = 8 * sizeof(Block);
 enum class Decomposition : u8 { naf, binary };
 inline constexpr std::array<std::string_view, 2> decomposition_names{"naf", "binary"};
 
-/// All but the modulus itself.
+/// The scheme's parameters, all but the modulus itself.
 struct Sizes {
   static constexpr u32 max_base_bits = 24;
 
@@ -32,19 +32,19 @@ struct Sizes {
 
   double gadget_deviation() const;
   double key_deviation() const;
-  /// Of each entry of an attribute's ciphertext row.
+  /// The deviation of each entry of an attribute's ciphertext row.
   double row_deviation() const;
 
   /// Bounds the deviation of the noise on the circuit's last wire.
   double wire_noise(const Circuit& circuit) const;
-  /// The same in what decryption rounds.
+  /// The same bound on the noise in what decryption rounds.
   double decryption_noise(const Circuit& circuit) const;
   /// Whether decryption fails with a chance of about 2^-40 at most.
   bool decrypts(const Circuit& circuit) const;
 
-  /// Of the ring-LWE instances in the public key and in C_A, whose noise is the least of any row's.
+  /// The hardness of the ring-LWE instances in the public key and in C_A, whose noise is the smallest of any row's.
   lattice::Hardness hardness() const;
-  /// The lesser of that and max_security.
+  /// The bits of hardness(), capped at max_security.
   double security_bits() const;
 
   /// Multiply-adds, by a fixed model of the CPU kernels: to multiply a digit matrix by `rows` rows,
@@ -60,7 +60,8 @@ struct Sizes {
   Decomposition decomposition = Decomposition::naf;
 };
 
-/// What is left open is chosen: the least n that is secure, the least modulus that decrypts, the cheapest base.
+/// The sizes that a caller fixes. Open ones become the smallest secure n, the smallest modulus that decrypts, and the
+/// cheapest base.
 struct SizeConstraints {
   std::optional<u64> n = {};
   std::optional<u32> modulus_bits = {};
@@ -69,7 +70,7 @@ struct SizeConstraints {
   double security = 0;
 };
 
-/// Throws BadInput, with what would do, if no sizes both decrypt and are as secure as was wished.
+/// Throws BadInput, with what would do, if no sizes both decrypt and reach the requested security.
 Sizes choose_sizes(const Circuit& circuit, const SizeConstraints& constraints);
 
 }  // namespace cryptosweep::kpabe

@@ -4,7 +4,7 @@
 
 namespace cryptosweep::kpabe {
 
-/// Spreads a circuit's subtrees over a team. A wire belongs to the rank that holds its attribute's
+/// Spreads a circuit's subtrees over the ranks. A wire belongs to the rank that holds its attribute's
 /// row, so only second operands ever change hands.
 struct Schedule {
   struct Transfer {

@@ -10,7 +10,7 @@ namespace {
 
 using ring::Row;
 
-/// Of the public seed,
+/// The streams of the public seed,
 enum PublicStream : u8 { a_stream, beta_stream, first_b_stream };
 /// and of an encryption's coins.
 enum SecretStream : u8 { s_stream, e_a_stream, e_1_stream, first_e_stream };

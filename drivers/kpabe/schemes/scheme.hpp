@@ -39,11 +39,11 @@ class Scheme {
   void encrypt(const PublicKey& mpk, const std::vector<bool>& x, const Message& message, const Prg& coins,
                Storage& out) const;
 
-  /// B_f. Also stores the WireRows::gate_rows, if there is somewhere to.
+  /// Computes B_f, and stores the WireRows::gate_rows if `gate_rows` is given.
   ring::Row eval_pk(const PublicKey& mpk, const Circuit& f, Storage* gate_rows = nullptr) const;
-  /// C_f, for a policy that eval_pk has seen.
+  /// Computes C_f, for a policy that eval_pk has seen.
   ring::Row eval_ct(const PublicKey& mpk, const Circuit& f, const WireRows& gate_rows, const Ciphertext& ct) const;
-  /// Both, for a new policy.
+  /// Computes both B_f and C_f, for a new policy.
   Evaluated eval_ct_pk(const PublicKey& mpk, const Circuit& f, const Ciphertext& ct) const;
 
   /// Stores the WireRows::folded_key: alpha_b pushed from f's root down to its leaves.
@@ -73,7 +73,7 @@ class Scheme {
   /// The e of a wire whose value is x, for one who knows the coins of the encryption.
   ring::Row noise_of(const Evaluated& wire, i32 x, const Prg& coins) const;
 
-  /// Between the CPU's memory and the engine's.
+  /// These move a row between the CPU's memory and the engine's.
   ring::Row to_engine(const ring::Row& row) const;
   ring::Row to_cpu(const ring::Row& row) const;
 

@@ -18,7 +18,7 @@ void write_digits(const u32* number, u64 stride, u64 words, u32 bits, std::span<
   }
 }
 
-/// Without the checks for infinity that make operator* slow.
+/// A complex product without the checks for infinity that make operator* slow.
 std::complex<double> times(std::complex<double> a, std::complex<double> b) {
   return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
 }
