@@ -36,7 +36,7 @@ class PlainLane {
     const Block tweak = Block{lane_.tweak.lo + rows_done_ + row, lane_.tweak.hi} ^ purpose;
     const Block k = rekeyed_ ? sigma : sigma ^ tweak;
     Block encrypted = k;
-    encrypt_with_openssl(rekeyed_ ? key_ ^ tweak : key_, bytes_of(&encrypted), 1);
+    reference_encrypt(rekeyed_ ? key_ ^ tweak : key_, bytes_of(&encrypted), 1);
     return encrypted ^ k;
   }
 

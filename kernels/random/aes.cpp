@@ -46,11 +46,11 @@ void Aes128::counter_mode(u64 stream, u64 first, u64 count, u8* out) const {
     return;
   }
   for (u64 i = 0; i < count; ++i) Block{first + i, stream}.store(out + 16 * i);
-  encrypt_with_openssl(key(), out, count);
+  reference_encrypt(key(), out, count);
 }
 
 void Aes128::encrypt_portably(std::span<Block> blocks) const {
-  encrypt_with_openssl(key(), bytes_of(blocks.data()), blocks.size());
+  reference_encrypt(key(), bytes_of(blocks.data()), blocks.size());
 }
 
 }  // namespace cryptosweep

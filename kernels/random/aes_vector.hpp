@@ -21,6 +21,6 @@ extern const AesKernels aes_avx512;
 void require_aes(Backend backend);
 const AesKernels& vector_aes(Backend backend);
 /// The portable back end's encryption, in place.
-void encrypt_with_openssl(Block key, u8* blocks, u64 count);
+void reference_encrypt(Block key, u8* blocks, u64 count);
 
 }  // namespace cryptosweep

@@ -60,7 +60,7 @@ void under_each(Backend backend, const u8* keys, u64 key_bytes, const Block* inp
 
 }  // namespace
 
-void encrypt_with_openssl(Block key, u8* blocks, u64 count) { openssl_keyed_with(key).encrypt(blocks, blocks, count); }
+void reference_encrypt(Block key, u8* blocks, u64 count) { openssl_keyed_with(key).encrypt(blocks, blocks, count); }
 
 void encrypt_under_each(Backend backend, const u8* keys, u64 key_bytes, Block input, std::span<Block> out) {
   under_each(backend, keys, key_bytes, &input, 0, out);

@@ -7,7 +7,7 @@
 
 namespace cryptosweep {
 
-void encrypt_with_openssl(Block key, u8* blocks, u64 count) {
+void reference_encrypt(Block key, u8* blocks, u64 count) {
   const TableAes aes(key);
   for (u8* bytes = blocks; bytes < blocks + 16 * count; bytes += 16) {
     const Block in = Block::load(bytes);
