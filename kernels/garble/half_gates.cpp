@@ -11,7 +11,7 @@ namespace {
 
 Block where(bool condition, Block value) { return condition ? value : Block{}; }
 
-/// The plain twin: one lane, one gate at a time.
+/// The portable back end: one lane, one gate at a time.
 template <class Byte>
 class PlainLane {
  public:
@@ -30,17 +30,17 @@ class PlainLane {
  private:
   static constexpr bool garbling = !std::is_const_v<Byte>;
 
-  /// Of a label at the gate's `row`-th row.
+  /// The hash of a label at the gate's `row`-th row.
   Block hash(Block label, u64 row, Block purpose = {}) const {
     const Block sigma{label.hi, label.lo ^ label.hi};
     const Block tweak = Block{lane_.tweak.lo + rows_done_ + row, lane_.tweak.hi} ^ purpose;
     const Block k = rekeyed_ ? sigma : sigma ^ tweak;
     Block encrypted = k;
-    encrypt_plainly(rekeyed_ ? key_ ^ tweak : key_, bytes_of(&encrypted), 1);
+    reference_encrypt(rekeyed_ ? key_ ^ tweak : key_, bytes_of(&encrypted), 1);
     return encrypted ^ k;
   }
 
-  /// Of a label at the `row`-th of the gate's `rows` rows.
+  /// The colour of a label at the `row`-th of the gate's `rows` rows.
   bool colour(Block label, u64 row, u64 rows) const {
     if (!rekeyed_) return (label.lo & 1) != 0;
     const u64 own = hash(label, row, colour_tweak).lo;
@@ -111,7 +111,7 @@ void dispatch(const Hash& hash, const Component& component, std::span<const Lane
 #ifdef __x86_64__
   if (hash.aes.backend() != Backend::portable) {
     thread_local std::vector<CacheLine> slots;
-    slots.resize(std::max(slots.size(), ceil_div(component.slots * (lanes.size() == 1 ? 1 : widest_tile), 4)));
+    slots.resize(std::max(slots.size(), ceil_div(component.slots * (lanes.size() == 1 ? 1 : max_tile_lanes), 4)));
     const Program program{.round_keys = hash.aes.round_keys(),
                           .gates = component.gates.data(),
                           .gates_end = component.gates.data() + component.gates.size(),

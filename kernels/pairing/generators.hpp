@@ -16,16 +16,16 @@ class Generators {
   explicit Generators(Curve curve);
 
   Curve curve() const { return *in_use_; }
-  /// The tables of g1 and g2.
+  /// Builds the tables of g1 and g2.
   void prepare();
 
  private:
   std::shared_ptr<const Curve> in_use_;
 
  public:
-  groups::Base<Group1> g1;
-  groups::Base<Group2> g2;
-  groups::Base<TargetGroup> gt;  ///< e(g1, g2)
+  groups::FixedBase<Group1> g1;
+  groups::FixedBase<Group2> g2;
+  groups::FixedBase<TargetGroup> gt;  ///< e(g1, g2)
 };
 
 }  // namespace cryptosweep::pairing

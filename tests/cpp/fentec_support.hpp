@@ -42,7 +42,7 @@ struct Authority {
       results = {scheme.decrypt(key, ct)};
     else
       results = {scheme.decrypt(keys.mpk, key, ct)};
-    return fentec::text_of(results[0]);
+    return fentec::format_value(results[0]);
   } catch (const DecryptionFailed&) {
     return "refused";
   }
@@ -85,7 +85,7 @@ void expect_damage_to_be_refused(const Scheme& scheme, const Object& object) {
   }
 }
 
-/// For vectors of two entries within 10.
+/// Checks a scheme for vectors of two entries within 10.
 template <class Scheme>
 void expect_inner_products(const Scheme& scheme) {
   Authority own(scheme);

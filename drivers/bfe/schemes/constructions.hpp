@@ -12,10 +12,10 @@ namespace cryptosweep::bfe {
 enum class Construction : u8 { thesis, compact, broadcast };
 inline constexpr std::array<std::string_view, 3> construction_names{"thesis", "compact", "broadcast"};
 
-/// The public key of one of them.
+/// The public key of any of the three constructions.
 class BasicPublicKey : public PublicKey {
  public:
-  /// Throws CorruptObject unless it is valid, and was made for these parameters.
+  /// Reads a stored key. Throws CorruptObject unless it is valid, and was made for these parameters.
   static std::unique_ptr<BasicPublicKey> load(const pairing::Generators& curve, Construction construction,
                                               Filter filter, Storage& in);
   void store(Storage& out) const;
@@ -25,7 +25,7 @@ class BasicPublicKey : public PublicKey {
  protected:
   BasicPublicKey(const pairing::Generators& curve, Construction construction, Filter filter);
   virtual void visit(Archive& archive) = 0;
-  /// Once the elements are set.
+  /// Computes the fingerprint, once the elements are set.
   void identify();
 
   const pairing::Generators& curve_;
@@ -44,7 +44,7 @@ class Issuer {
                                       const Prg& coins);
   virtual ~Issuer() { wipe_stacks(); }
 
-  /// The keys of the slots from `first` on, as many as fit, on all threads. Every back end gives the same bytes,
+  /// Writes the keys of the slots from `first` on, as many as fit, on all threads. Every back end gives the same bytes,
   /// and broadcast has only one way.
   virtual void issue(u64 first, std::span<u8> keys, Backend backend) const = 0;
 
@@ -62,19 +62,19 @@ KeyPair setup(const pairing::Generators& curve, Construction construction, Filte
               const std::filesystem::path& file = {}, const std::function<void()>& on_created = {});
 
 /// How a construction is made: with a fresh master secret, or as a public key whose elements are yet to be read.
-struct Makers {
+struct Factory {
   std::unique_ptr<Issuer> (*issuer)(const pairing::Generators&, Filter, const Prg&);
   std::unique_ptr<BasicPublicKey> (*blank_key)(const pairing::Generators&, Filter);
 };
-extern const Makers thesis_makers, compact_makers, broadcast_makers;
+extern const Factory thesis_factory, compact_factory, broadcast_factory;
 
-template <class TheIssuer, class TheKey>
-inline constexpr Makers makers_of{
+template <class IssuerType, class KeyType>
+inline constexpr Factory factory_of{
     [](const pairing::Generators& curve, Filter filter, const Prg& coins) -> std::unique_ptr<Issuer> {
-      return std::make_unique<TheIssuer>(curve, filter, coins);
+      return std::make_unique<IssuerType>(curve, filter, coins);
     },
     [](const pairing::Generators& curve, Filter filter) -> std::unique_ptr<BasicPublicKey> {
-      return std::make_unique<TheKey>(curve, filter);
+      return std::make_unique<KeyType>(curve, filter);
     }};
 
 }  // namespace cryptosweep::bfe

@@ -7,7 +7,8 @@ namespace {
 
 using namespace harness;
 
-/// For each pair of clients, on either curve: mcl takes several multiples at a time, but only on bls-381.
+/// The key agreement of each pair of clients, on either curve: mcl takes several multiples at a time, but only on
+/// bls-381.
 constexpr double shared_key_seconds = 3.3e-5;
 
 const Registration dmcfe({
@@ -21,7 +22,7 @@ const Registration dmcfe({
     .estimate =
         [](const Params& params) {
           const InnerProduct shape = InnerProductPoint(params).shape;
-          vet_ranks(params, shape.length());
+          validate_ranks(params, shape.length());
           const auto clients = static_cast<double>(shape.length());
           return with_logarithm(estimate_of(params, clients * (clients * shared_key_seconds + 25 * seconds::in_g2)),
                                 params, InnerProductPoint(params).search(), seconds::target_step);

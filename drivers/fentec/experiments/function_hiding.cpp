@@ -15,7 +15,7 @@ std::vector<Parameter> parameters_up_to(i64 length) {
 /// A point of the ciphertext and one of the key, each made and read back, and their pairing.
 constexpr double coordinate_seconds = 2 * seconds::in_g1 + 2 * seconds::in_g2 + seconds::pairing;
 
-/// For that many coordinates, scalars in the master key, and seconds of other work in a repeat.
+/// The estimate for that many coordinates, scalars in the master key, and seconds of other work in a repeat.
 Estimate estimate_for(const Params& params, u64 coordinates, double scalars, double other_seconds,
                       LogarithmTable built) {
   const auto points = static_cast<double>(coordinates);
@@ -117,10 +117,10 @@ void measure_public_key(Run& run) {
     m.entries.push_back({row, row < m.columns ? row : draws[row] / 2, row < m.columns || draws[row] % 2 == 0 ? 1 : -1});
   const Curve curve = curve_of(run.params());
   run.derived("rank", m.columns);
-  const char* shown = m.columns == length ? "at full rank a key hides nothing of its function"
-                                          : "a key hides its function but for M^T y";
-  run.security(pairing_label(
-      run.params(), {KeyModel::public_key, Notion::selective, "SXDH", concat("the proof is semi-adaptive; ", shown)}));
+  const char* leakage = m.columns == length ? "at full rank a key hides nothing of its function"
+                                            : "a key hides its function but for M^T y";
+  run.security(pairing_label(run.params(), {KeyModel::public_key, Notion::selective, "SXDH",
+                                            concat("the proof is semi-adaptive; ", leakage)}));
   Steps<PkFhipe> steps(run, [&](auto& scheme, const Prg&) { scheme.emplace(curve, point.shape, m); });
   for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
     Inputs<Vector> inputs = point.inputs(run, repeat);

@@ -3,11 +3,11 @@
 // Decentralized inner products with labels (Chotard, Dufour Sans, Gay, Phan and Pointcheval, 2018), one integer for
 // each client. Encryption is deterministic: two values under one label show their difference to anyone.
 
-#include "drivers/fentec/schemes/paired.hpp"
+#include "drivers/fentec/schemes/pairing_scheme.hpp"
 
 namespace cryptosweep::fentec {
 
-class Dmcfe : public PairedScheme {
+class Dmcfe : public PairingScheme {
  public:
   struct Announcement {
     G1 value;
@@ -28,13 +28,13 @@ class Dmcfe : public PairedScheme {
     G1 c;
   };
 
-  Dmcfe(Curve curve, const InnerProduct& shape) : PairedScheme(curve, shape.result_bound()), shape_(shape) {}
+  Dmcfe(Curve curve, const InnerProduct& shape) : PairingScheme(curve, shape.result_bound()), shape_(shape) {}
 
   FirstRound first_round(const Prg& coins) const;
   ClientKey second_round(u64 client, const FirstRound& own, std::span<const Announcement> all, const Prg& coins) const;
-  /// For the whole of y.
+  /// A client's share of the key for the whole of y.
   KeyShare keygen(const ClientKey& key, View y) const;
-  /// Of the client's own one entry.
+  /// Encrypts the client's own one entry.
   Ciphertext encrypt(const ClientKey& key, View x, std::string_view label) const;
   i64 decrypt(View y, std::span<const KeyShare> shares, std::span<const Ciphertext> cts, std::string_view label) const;
 

@@ -3,7 +3,7 @@
 // Multi-input inner products that hide y too (Datta, Okamoto and Tomida, 2018), from k-Lin. There are no labels,
 // so any ciphertexts of different clients combine.
 
-#include "drivers/fentec/schemes/paired.hpp"
+#include "drivers/fentec/schemes/pairing_scheme.hpp"
 
 namespace cryptosweep::fentec {
 
@@ -14,7 +14,7 @@ class FhMultiIpe {
 
   struct PublicKey : PublicKeyKind {
     GT mu = {};
-    groups::Logarithm<pairing::TargetGroup> logarithm = {};
+    groups::DiscreteLog<pairing::TargetGroup> logarithm = {};
   };
   struct SecretKey : SecretKeyKind {
     std::vector<Columns> clients;    ///< what each holds of its A_i
@@ -37,7 +37,7 @@ class FhMultiIpe {
   FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const;
   /// One client's points, for its own part of x.
   std::vector<G1> encrypt_own(const Columns& client, View x, const Prg& coins) const;
-  /// Every client in turn.
+  /// Encrypts for every client in turn.
   Ciphertext encrypt(const SecretKey& msk, View x, const Prg& coins) const;
   i64 decrypt(const PublicKey& mpk, const FunctionKey& key, const Ciphertext& ct) const;
 

@@ -10,8 +10,8 @@ namespace cryptosweep::fentec {
 class Gpsw {
  public:
   struct PublicKey : PublicKeyKind {
-    groups::Bases<pairing::Group1> t;
-    groups::Base<pairing::TargetGroup> y;
+    groups::FixedBases<pairing::Group1> t;
+    groups::FixedBase<pairing::TargetGroup> y;
   };
   struct SecretKey : SecretKeyKind {
     Fr alpha;
@@ -35,11 +35,12 @@ class Gpsw {
   void prepare(PublicKey& mpk) const;
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
-  /// Both throw BadInput on an attribute outside the universe.
+  /// keygen and encrypt throw BadInput on an attribute outside the universe.
   FunctionKey keygen(const SecretKey& msk, std::string_view policy, const Prg& coins) const;
   Ciphertext encrypt(const PublicKey& mpk, const Attributes& attributes, std::span<const u8> payload,
                      const Prg& coins) const;
-  /// Nothing if the attributes do not satisfy the policy. Throws DecryptionFailed if they only claim to.
+  /// The payload, or nothing if the attributes do not satisfy the policy. Throws DecryptionFailed if they only claim
+  /// to.
   std::optional<Bytes> decrypt(const FunctionKey& key, const Ciphertext& ct) const;
 
   std::string label() const;
@@ -49,11 +50,11 @@ class Gpsw {
   void visit(Archive& archive, Ciphertext& ct) const;
 
  private:
-  u64 place_of(const std::string& attribute) const;
+  u64 index_of(const std::string& attribute) const;
 
   pairing::Generators curve_;
   Attributes universe_;
-  std::map<std::string_view, u64> places_;
+  std::map<std::string_view, u64> indices_;
 };
 
 }  // namespace cryptosweep::fentec

@@ -4,7 +4,7 @@
 
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/bigint/facct.hpp"
-#include "kernels/groups/base.hpp"
+#include "kernels/groups/fixed_base.hpp"
 #include "kernels/groups/modular.hpp"
 
 namespace cryptosweep::fentec {
@@ -14,7 +14,7 @@ class Paillier {
   using Integer = bigint::Integer;
 
   struct Modulus {
-    /// From two fresh safe primes.
+    /// A modulus from two fresh safe primes.
     static Modulus generate(u64 bits, Backend backend, const Prg& coins);
 
     Integer n;
@@ -24,7 +24,7 @@ class Paillier {
   };
 
   struct PublicKey : PublicKeyKind {
-    groups::Bases<groups::Units> h;
+    groups::FixedBases<groups::Units> h;
   };
   struct SecretKey : SecretKeyKind {
     bigint::Integers s;
@@ -50,7 +50,7 @@ class Paillier {
   FunctionKey keygen(const SecretKey& msk, View y) const;
   Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
   i128 decrypt(const FunctionKey& key, const Ciphertext& ct) const { return decrypt_each({&key, 1}, ct)[0]; }
-  /// The keys share the squarings of c_0.
+  /// Decrypts with several keys, which share the squarings of c_0.
   std::vector<i128> decrypt_each(std::span<const FunctionKey> keys, const Ciphertext& ct) const;
 
   std::string label() const { return concat("paillier ", modulus_.n.get_str(16), ", ", shape_.label()); }
@@ -61,17 +61,17 @@ class Paillier {
   void visit(Archive& archive, Ciphertext& ct) const;
 
  private:
-  /// Modulo the square of one factor, where g has a short and known order.
+  /// The group modulo the square of one factor, where g has a short and known order.
   struct Half {
     groups::Units group;
-    groups::Base<groups::Units> g;
+    groups::FixedBase<groups::Units> g;
     Integer order;
   };
 
   Modulus modulus_;
   InnerProduct shape_;
   groups::Units group_;
-  groups::Base<groups::Units> g_;
+  groups::FixedBase<groups::Units> g_;
   bigint::Facct secrets_;
   std::vector<Half> halves_;
 };

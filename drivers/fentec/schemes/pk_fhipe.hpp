@@ -22,7 +22,7 @@ struct SparseMatrix {
   std::vector<Entry> entries;
 };
 
-class PkFhipe : public PairedScheme {
+class PkFhipe : public PairingScheme {
  public:
   struct PublicKey : PublicKeyKind {
     PartialHiding::Masks masks;
@@ -40,12 +40,12 @@ class PkFhipe : public PairedScheme {
 
   PkFhipe(Curve curve, const InnerProduct& shape, SparseMatrix m);
 
-  using PairedScheme::prepare;
+  using PairingScheme::prepare;
   void prepare(PublicKey& mpk) const { groups::prepare_each(mpk.masks, Fr::getBitSize()); }
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const;
-  /// Of Mt, to which the bound applies.
+  /// Encrypts Mt, to which the bound applies.
   Ciphertext encrypt(const PublicKey& mpk, View t, const Prg& coins) const;
   i64 decrypt(const FunctionKey& key, const Ciphertext& ct) const;
 

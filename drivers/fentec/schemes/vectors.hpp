@@ -11,7 +11,7 @@ namespace cryptosweep::fentec {
 using Vector = std::vector<i64>;
 using View = std::span<const i64>;
 
-std::string text_of(i128 value);
+std::string format_value(i128 value);
 
 /// The Codec of an integer from -bound to bound, which is below 2^55.
 struct EntryCodec {
@@ -24,8 +24,8 @@ struct EntryCodec {
 
 /// Vectors of `length` entries from -bound to bound.
 struct Domain {
-  static constexpr u64 most_length = 1 << 20;
-  static constexpr i64 most_bound = i64{1} << 40;
+  static constexpr u64 max_length = 1 << 20;
+  static constexpr i64 max_bound = i64{1} << 40;
 
   /// Throws BadInput beyond the limits.
   Domain(u64 entries, i64 largest);
@@ -48,7 +48,7 @@ struct InnerProduct {
 
   u64 length() const { return x.length; }
   i128 result_bound() const { return i128{x.bound} * y.bound * x.length; }
-  /// For schemes that decrypt modulo this: one beyond the bound, either way, is then no valid result.
+  /// A modulus for results, so that one beyond the bound, either way, is no valid result.
   i128 result_modulus() const { return 2 * result_bound() + 3; }
   std::string label() const { return concat(x.label(), " by ", y.label()); }
 
@@ -61,7 +61,7 @@ struct QuadraticForm {
   QuadraticForm(u64 rows, u64 columns, i64 bound, i64 matrix_bound)
       : x(rows, bound), y(columns, bound), matrix(rows * columns, matrix_bound) {}
 
-  /// Tighter for a given matrix. It saturates far above what a logarithm finds.
+  /// The bound on a result, which is tighter for a given matrix. It saturates far above what a logarithm finds.
   i128 result_bound() const { return bound_for(i128{matrix.bound} * matrix.length); }
   i128 result_bound(View given) const;
   std::string label() const { return concat(x.label(), " by ", matrix.label(), " by ", y.label()); }
@@ -82,7 +82,7 @@ struct VectorPair {
 };
 
 /// The bound of a result that a logarithm must find. Throws BadInput if it is past that limit.
-i64 searchable(i128 result_bound);
+i64 checked_discrete_log_bound(i128 result_bound);
 
 /// Each scheme's objects derive from these, for the kind that their stored form names.
 struct PublicKeyKind {

@@ -54,8 +54,8 @@ class Scheme {
     Vector instances;  ///< ascending
     Vector y;          ///< with the masks' bits
   };
-  /// Points messages[i] at what instance numbers[i] encrypts, which may live in `room`. Thread-safe.
-  using Dealer = std::function<void(View numbers, Vector& room, std::span<View> messages)>;
+  /// Points messages[i] at what instance numbers[i] encrypts, which may live in `scratch`. Thread-safe.
+  using Dealer = std::function<void(View numbers, Vector& scratch, std::span<View> messages)>;
 
   virtual KeyPlan plan_key(Storage& secret_key, View y, const Prg& coins) const;
   virtual Dealer deal(View x, const Prg& coins) const;
@@ -67,7 +67,7 @@ class Scheme {
   FieldWriter key_fields(Block identifier) const;
   Block read_key_fields(FieldReader& fields) const;
   RecordSource records_of(Storage& object, const Envelope& envelope, u64 held, u64 record_bytes, View picks = {}) const;
-  /// Those of `instances` that this shard holds, counted from its first.
+  /// The `instances` that this shard holds, counted from its first.
   Vector held_among(View instances) const;
   Vector numbers_of(const RecordBatch& batch, View picks = {}) const;
 

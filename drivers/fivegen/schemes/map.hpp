@@ -20,7 +20,7 @@ using Level = std::map<u64, u64>;
 Level all_indices(u64 universe);
 
 /// What a scheme asks of a map.
-struct Demand {
+struct Requirements {
   u64 kappa = 0;             ///< fresh encodings in one monomial
   Level top;                 ///< the one level that can be tested
   double log_monomials = 0;  ///< log2 of their number in a tested value
@@ -28,9 +28,9 @@ struct Demand {
 };
 
 struct MapChoice {
-  static constexpr u64 least_lambda = 16;
-  static constexpr u64 most_lambda = 128;
-  static constexpr u64 most_kappa = 4096;
+  static constexpr u64 min_lambda = 16;
+  static constexpr u64 max_lambda = 128;
+  static constexpr u64 max_kappa = 4096;
 
   MapKind kind = MapKind::clt;
   u64 lambda = 0;
@@ -41,19 +41,19 @@ struct MapChoice {
 /// Encodings in their stored form, end to end.
 using Encodings = std::span<const u8>;
 
-/// What anyone can do. Bytes that are no encoding throw CorruptObject. Calls use any free threads.
+/// A map's public operations on encodings. Bytes that are no encoding throw CorruptObject. Calls use any free threads.
 class PublicKey {
  public:
   virtual ~PublicKey() = default;
 
-  /// Objects carry it, so that those of another key are refused.
+  /// The key's identifier. Objects carry it, so that those of another key are refused.
   Block id() const { return id_; }
   u64 encoding_bytes() const { return encoding_bytes_; }
   /// a + sign b, for a sign of 1 or -1.
   std::vector<u8> sum(Encodings a, i32 sign, Encodings b) const;
   /// A row vector times a matrix that is given column by column. Each dot product is reduced once.
   std::vector<u8> product(Encodings row, Encodings columns) const;
-  /// Off the top level a real map says no, and the dummy throws DecryptionFailed.
+  /// The zero test. Off the top level a real map says no, and the dummy throws DecryptionFailed.
   bool is_zero(Encodings encoding) const;
 
  protected:
@@ -73,13 +73,14 @@ struct PreparedLevel {
   virtual ~PreparedLevel() = default;
 };
 
-struct ToEncode {
+struct EncodeRequest {
   Plaintext value;
   std::shared_ptr<const PreparedLevel> level;
   u64 number;  ///< names its randomness
 };
 
-/// It is a function of the seed of its coins, and holds no z_j: those are drawn again when they are needed.
+/// A map's secret key. It is a function of its coins' seed, and holds no z_j: those are drawn again when they are
+/// needed.
 class SecretKey {
  public:
   virtual ~SecretKey() = default;
@@ -89,18 +90,19 @@ class SecretKey {
   virtual const PlaintextRing& plaintexts() const = 0;
   virtual std::shared_ptr<const PreparedLevel> prepare(const Level& level) const = 0;
   /// Writes the encodings end to end, on any free threads. The bytes are the same on every back end.
-  virtual void encode(std::span<const ToEncode> items, const Prg& coins, u8* out) const = 0;
+  virtual void encode(std::span<const EncodeRequest> items, const Prg& coins, u8* out) const = 0;
   virtual void store_public_key(Storage& out) const = 0;
 
   std::vector<u8> encoding_of(Plaintext value, const Level& level, const Prg& coins, u64 number = 0) const;
 };
 
-/// Throws BadInput if the map cannot meet the demand, and Unavailable if the CPU lacks the back end.
-std::unique_ptr<SecretKey> setup(const MapChoice& map, const Demand& demand, Backend backend, const Prg& coins);
-/// Also makes its tables. Throws CorruptObject unless it is a whole, valid public key.
+/// Throws BadInput if the map cannot meet the requirements, and Unavailable if the CPU lacks the back end.
+std::unique_ptr<SecretKey> setup(const MapChoice& map, const Requirements& requirements, Backend backend,
+                                 const Prg& coins);
+/// Reads a public key and makes its tables. Throws CorruptObject unless it is a whole, valid public key.
 std::unique_ptr<PublicKey> load_public_key(Storage& in, Backend backend);
 
-/// For the maps themselves: a public key is these two, and then its map's own fields.
+/// For the maps themselves: a stored public key is its kind and id, and then its map's own fields.
 FieldWriter public_key_fields(MapKind kind, Block id);
 u8* write_public_key(const FieldWriter& fields, u64 more_bytes, Storage& out);
 

@@ -10,22 +10,24 @@ namespace cryptosweep::fivegen {
 
 class Zimmerman {
  public:
-  /// Throws BadInput if the degree passes MapChoice::most_kappa.
+  /// Throws BadInput if the degree passes MapChoice::max_kappa.
   explicit Zimmerman(Circuit circuit);
 
   const Circuit& circuit() const { return circuit_; }
-  const Demand& demand() const { return demand_; }
+  const Requirements& requirements() const { return requirements_; }
   u64 encodings() const { return 8 * circuit_.inputs + circuit_.secrets + 2; }
-  /// In one evaluation.
+  /// The number of products in one evaluation.
   u64 products() const { return products_; }
 
-  /// The key meets demand(), and serves once.
-  void obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out, const Team& team = {}) const;
+  /// The key meets requirements(), and serves once.
+  void obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out,
+                 const Communicator& comm = {}) const;
   /// Whether C(x, y) is zero.
-  bool is_zero(const PublicKey& key, Storage& obfuscation, const std::vector<bool>& x, const Team& team = {}) const;
+  bool is_zero(const PublicKey& key, Storage& obfuscation, const std::vector<bool>& x,
+               const Communicator& comm = {}) const;
 
  private:
-  /// In each x_i that it has, and at the place after them in all y together.
+  /// A gate's degree in each x_i that it has, and at the index after them in all y together.
   using Degrees = std::map<u64, u64>;
 
   ObjectLabel label() const { return {"5gen.zim", circuit_.fingerprint()}; }
@@ -34,7 +36,7 @@ class Zimmerman {
   Circuit circuit_;
   std::vector<u64> degrees_;  ///< of the output
   u64 products_ = 0;
-  Demand demand_;
+  Requirements requirements_;
 };
 
 }  // namespace cryptosweep::fivegen

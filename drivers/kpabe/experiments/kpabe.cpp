@@ -12,7 +12,8 @@ using ring::Row;
 
 std::string verdict(bool is_granted) { return is_granted ? "granted" : "denied"; }
 
-/// With the coins of Run::coins("have"), but from the parameters alone, so that planning draws the same.
+/// Draws the attributes with the coins of Run::coins("have"), but from the parameters alone, so that planning draws the
+/// same.
 std::vector<bool> attribute_values_of(const Point& point, const Params& params) {
   return point.attribute_values(Prg(fastest_aes_backend(), {params.integer("seed"), 0}).derive("have"));
 }
@@ -63,8 +64,8 @@ class LifeCycle {
 
   void record_noise() {
     const double largest = std::max(-std::ranges::min(noise_), std::ranges::max(noise_));
-    run_.measured("noise_margin", std::log2(scheme_->parameters().ring.size / 4 / largest));
-    run_.measured("noise", log2_deviation(noise_));
+    run_.record_measurement("noise_margin", std::log2(scheme_->parameters().ring.size / 4 / largest));
+    run_.record_measurement("noise", log2_deviation(noise_));
     run_.computed("noise_bound", std::log2(point_.sizes.decryption_noise(f_)));
     const std::vector<bool> needed = f_.needed(x_);
     u64 products = 0;
@@ -80,7 +81,7 @@ class LifeCycle {
               [&] { ring = ring::ring_with(point_.sizes.n, point_.sizes.modulus_bits, point_.modulus_kind); });
     const World& world = run_.world();
     run_.time("precompute", [&] {
-      scheme_.emplace(Parameters{point_.sizes, *ring, point_.attributes}, run_.backend(), world.team());
+      scheme_.emplace(Parameters{point_.sizes, *ring, point_.attributes}, run_.backend(), world.comm());
     });
     if (run_.backend() != Backend::cuda) return;
     // The clock stops for the disk, and a GPU would work on meanwhile.
@@ -110,7 +111,7 @@ class LifeCycle {
     require_equal(keyed, scheme_->cpu().dot(f_rows_.c, key_.alpha_b), "eval_ct_folded and eval_ct");
   }
 
-  /// With a key for f - v, where v is 1 if f(x) is 0, and else f(x). So a broken evaluation
+  /// Decrypts with a key for f - v, where v is 1 if f(x) is 0, and else f(x). So a broken evaluation
   /// cannot pass for a denial, and one of the two keys always shows the noise.
   void try_other_answer(u64 number) {
     const ring::CpuEngine& cpu = scheme_->cpu();
@@ -157,7 +158,7 @@ void measure(Run& run) {
   run.derived("digits", sizes.k());
   run.security({.bits = sizes.security_bits(),
                 .keys = KeyModel::public_key,
-                .collusion = any_number,
+                .collusion = unbounded_collusion,
                 .notion = Notion::selective,
                 .assumption = "ring-LWE",
                 .post_quantum = true,

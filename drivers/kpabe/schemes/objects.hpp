@@ -7,13 +7,13 @@
 #include <map>
 
 #include "drivers/kpabe/schemes/trapdoor.hpp"
-#include "kernels/core/team.hpp"
+#include "kernels/core/communicator.hpp"
 #include "kernels/io/envelope.hpp"
 
 namespace cryptosweep::kpabe {
 
 struct Parameters {
-  /// Those of any stored object.
+  /// The parameters of any stored object.
   static Parameters of(Storage& object);
   /// Throws BadInput unless the parts agree and lie within their limits.
   void validate() const;
@@ -37,7 +37,7 @@ struct FunctionKey {
 
 /// Rows that stay in their storage until they are needed.
 struct StoredRows {
-  /// Packed, and valid until the next read.
+  /// The packed rows, valid until the next read.
   std::vector<const u8*> read(std::vector<u64> indices) const;
   const u8* read(u64 index) const { return read(std::vector{index})[0]; }
 
@@ -63,7 +63,7 @@ class WireRows {
   /// The function key, pushed down to the circuit's leaves. As secret as that key.
   static constexpr std::string_view folded_key = "kpabe.folded";
 
-  /// As StoredRows does.
+  /// The packed rows of these wires, as StoredRows::read gives them.
   std::vector<const u8*> read(std::vector<u64> wires) const;
   const u8* read(u64 wire) const { return read(std::vector{wire})[0]; }
 
@@ -71,13 +71,13 @@ class WireRows {
   friend class Codec;
 
   StoredRows rows_{};
-  std::map<u64, u64> places_;
+  std::map<u64, u64> indices_;
 };
 
 class Codec {
  public:
-  Codec(const Parameters& parameters, const ring::CpuEngine& engine, const Team& team)
-      : parameters_(parameters), engine_(engine), team_(team) {}
+  Codec(const Parameters& parameters, const ring::CpuEngine& engine, const Communicator& comm)
+      : parameters_(parameters), engine_(engine), comm_(comm) {}
 
   u64 row_bytes() const { return parameters_.sizes.m() * parameters_.ring.packed_bytes(parameters_.ring.bits); }
 
@@ -88,7 +88,7 @@ class Codec {
   Trapdoor read_trapdoor(Storage& in) const;
   void write(const FunctionKey& key, Storage& out) const;
   FunctionKey read_function_key(Storage& in) const;
-  /// B_f or C_f.
+  /// Stores B_f or C_f.
   void write(const ring::Row& evaluated, Storage& out) const;
   ring::Row read_evaluated(Storage& in) const;
 
@@ -115,7 +115,7 @@ class Codec {
 
   const Parameters& parameters_;
   const ring::CpuEngine& engine_;
-  const Team& team_;
+  const Communicator& comm_;
 };
 
 }  // namespace cryptosweep::kpabe

@@ -18,7 +18,7 @@ void write_digits(const u32* number, u64 stride, u64 words, u32 bits, std::span<
   }
 }
 
-/// Without the checks for infinity that make operator* slow.
+/// A complex product without the checks for infinity that make operator* slow.
 std::complex<double> times(std::complex<double> a, std::complex<double> b) {
   return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
 }
@@ -130,10 +130,10 @@ Integers PreimageSampler::gadget_preimage(const Row& u, const Prg& coins) const 
   write_digits(ring.q, 1, ring.words, sizes_.base_bits, q);
   const GadgetSampler gadget(sizes_.base(), q);
   const Row residues = engine_.row(1);
-  engine_.transform().twin().prepare_bits(ring, ring::Digits::Kind::binary, u.poly(0), residues.poly(0));
+  engine_.transform().cpu_kernels().prepare_bits(ring, ring::Digits::Kind::binary, u.poly(0), residues.poly(0));
 
   Integers z(k * ring.n);
-  constexpr u64 run = ring::Ring::least_n;
+  constexpr u64 run = ring::Ring::min_n;
   parallel_for(ring.n / run, [&](u64 stream) {
     GaussianStream random(coins, stream);
     std::vector<double> digits(k);
