@@ -117,6 +117,8 @@ def main(_arguments):
         check_large_stores(targets, record, "records")
         with (ROOT / "results" / "reference" / "points" / "ss.jsonl").open() as released:
             check_large_stores(targets, json.loads(released.readline()), "records without checksums")
+        seconds = statistics.median(timed("one", "ss", "length=3")[0] for _ in range(11))
+        targets.check("one ss length=3", seconds, "at most", 0.5, "s")
         # On one core, a whole run of points that compute almost nothing, report included.
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
         seconds, _ = timed("run", sweep("circuit-block", seed={"from": 1, "to": MEASURED_POINTS}))

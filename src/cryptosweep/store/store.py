@@ -91,6 +91,7 @@ class Store:
         self.history = directory / "history"
         self.logs = directory / "logs"
         self.work = directory / ".work"
+        self.attempts = self.work / "attempts"
 
     @classmethod
     def existing(cls, directory: Path) -> "Store":
@@ -107,7 +108,7 @@ class Store:
 
     def _attempt_of(self, point_id: str) -> Path:
         """A copy of the last record that `add` sent to the history, where finding it would take a long listing."""
-        return self.work / "attempts" / f"{point_id}.json"
+        return self.attempts / f"{point_id}.json"
 
     def add(self, record: Record) -> None:
         """Seals and stores a new record. Jobs may add different points at once, since each point has its own files.

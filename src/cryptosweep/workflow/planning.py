@@ -22,8 +22,8 @@ def write_plan(run: Run, folder: Path) -> None:
     pending = run.pending(contents)
     plan = run.plan(pending)
     replaced = {point.id for point in pending}
-    staying = (record for record in contents.records.values() if record.id not in replaced)
-    models = [] if options.mix_cpus else sorted(cpu_models(staying))
+    one_of_each_kind = {entry.facts: entry for entry in contents.current.values() if entry.id not in replaced}
+    models = [] if options.mix_cpus else sorted(cpu_models(entry.record for entry in one_of_each_kind.values()))
     if models and plan.batches and not profile.is_remote:  # a remote job asks on its node
         run.drivers[plan.batches[0][0].family].require_cpu_among(models)
     if not profile.uses_slurm and any(shape.ranks > 1 for shape, _ in plan.batches):
@@ -32,7 +32,7 @@ def write_plan(run: Run, folder: Path) -> None:
 
     commit = records.current_commit()
     for point, reason in plan.skipped:
-        stored = contents.records.get(point.id)
+        stored = contents.outcome(point.id)
         if not stored or (stored.status, stored.reason) != ("skipped", reason):
             record = records.new_record(point, run.drivers[point.experiment.family], commit, options.run_id)
             run.store.add(records.skipped(record, reason))

@@ -76,9 +76,9 @@ class Run(msgspec.Struct, dict=True):
     def points(self) -> list[Point]:
         options = self.options
         limits = parse_budget_flags(options.budget)
-        return (
-            targets.read_points(options.sweep, options.set, limits, Path(options.start_folder)) if options.sweep else []
-        )
+        if not options.sweep:  # as for an experiment's table of what is stored
+            return []
+        return targets.read_points(options.sweep, options.set, limits, Path(options.start_folder))
 
     @functools.cached_property
     def machines(self) -> Machines:
@@ -136,7 +136,7 @@ class Run(msgspec.Struct, dict=True):
         self.store.lock()
         if count := self.cancel_jobs():  # they would measure what this run is about to plan
             print(f"Cancelled {plural(count, 'Slurm job')} left by an earlier run", file=sys.stderr)
-        for folder in (runs_folder(self.store), job_logs(self.store)):
+        for folder in (runs_folder(self.store), job_logs(self.store), self.store.attempts):
             shutil.rmtree(folder, ignore_errors=True)
         for folder in (self.store.points, self.store.logs):
             folder.mkdir(exist_ok=True)

@@ -40,11 +40,13 @@ def summarize(run: Run) -> bool:
     stored = [record for point in points if (record := fresh.get(point.id) or contents.outcome(point.id))]
     statuses = Counter[str](record.status for record in stored)
     statuses["unfinished"] = len(points) - len(stored)
+    reused = sum(record.id not in fresh and record.status != "skipped" for record in stored)  # skips are decided afresh
     if points:
         tally = ", ".join(f"{count:,} {name}" for name, count in statuses.most_common() if count)
-        print(f"{plural(len(points), 'point')}: {tally} ({len(stored) - len(fresh):,} already stored)")
+        print(f"{plural(len(points), 'point')}: {tally} ({reused:,} already stored)")
 
-    good = [(point, record) for point in points if (record := contents.records.get(point.id)) and record.is_ok]
+    current = ((point, contents.current[point.id].record) for point in points if point.id in contents.current)
+    good = [(point, record) for point, record in current if record.is_ok]
     if kept := sum(not fresh.get(point.id, record).is_ok for point, record in good):
         print(f"The earlier good record stays for {plural(kept, 'point')}; this run's is in {store.history}")
     if stale := sum(is_stale(record, run.build_of(point)) for point, record in good):
