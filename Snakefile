@@ -13,7 +13,7 @@ rule all:
     input:
         REPORT / "index.html",
         # With a job left to do, the hooks run, and exit with 1 for as long as a point has failed.
-        [RUNS / session.run.options.run_id / "plan"] if session.has_failed else [],
+        [RUNS / session.run.id / "plan"] if session.has_failed else [],
     default_target: True
     localrule: True
 
@@ -28,8 +28,8 @@ onstart:
 
 
 onsuccess:
-    session.on_end()
+    session.on_success()
 
 
 onerror:
-    session.run.mark_outdated()
+    session.on_error()

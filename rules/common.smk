@@ -5,12 +5,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(workflow.basedir, "src")))
 
-from cryptosweep import families
 from cryptosweep.execution import activity, allocation
 from cryptosweep.inputs import published
 from cryptosweep.locations import cache_directory
 from cryptosweep.report import chapters
 from cryptosweep.toolchain import downloads, environments, programs, sources
+from cryptosweep.workflow import stamps
 from cryptosweep.workflow.resources import BatchResources
 from cryptosweep.workflow.snakefile import Session
 
@@ -69,27 +69,22 @@ def driver_of_batch(wildcards):
     return [] if driver.container else driver.path
 
 
+def force(rule):
+    """For what only the records can show, and no file's date."""
+    workflow.dag.forcerules.add(workflow.get_rule(rule))
+
+
 def measured_batches(wildcards):
     """The Slurm executor refuses an MPI job of one task, so the two kinds have a rule each."""
+    if session.needs_collecting:
+        force("collect")
     if not session.needs_plan:
         return []
-    # Snakemake would not make a missing input of a table that exists. Only the records can show that it is incomplete.
-    workflow.dag.forcerules.add(workflow.get_rule("plan"))
-    run = session.run.options.run_id
+    force("plan")
+    run = session.run.id
     checkpoints.plan.get(run=run)
     ranks = enumerate(activity.plan_of(store, run).ranks, start=1)
     return [RUNS / run / ("batches" if count == 1 else "mpi-batches") / f"{batch}.jsonl" for batch, count in ranks]
-
-
-def stored_records(wildcards):
-    """Packs, and the folders of loose records: a folder's date changes whenever a record comes or goes."""
-    folders = [folder for folder in (store.points, store.history) if folder.exists()]
-    return [*folders, *sorted(path for folder in folders for path in folder.glob("[!.]*"))]
-
-
-def build_ids(wildcards):
-    """Which records are stale follows from these."""
-    return [programs.compiler_id(), *map(sources.build_id, families.family_folders())]
 
 
 def sources_of_section(wildcards):
@@ -97,7 +92,12 @@ def sources_of_section(wildcards):
 
 
 def parts_of_page(wildcards):
-    if not session.items:
-        return [store.work / "chapters" / f"{chapter}.txt" for chapter in chapters.chapter_names()]
-    items = [item for name in session.items for item in published.items_named(name)]
-    return [REPORT / file for item in items for file in chapters.files_of(item)]
+    if not stamps.page_shows(store, session.run.items):
+        force("page")
+    if session.run.items:
+        items = [item for name in session.run.items for item in published.items_named(name)]
+        return [REPORT / file for item in items for file in chapters.files_of(item)]
+    for chapter in session.chapter_files:
+        if not stamps.is_chapter_whole(store, chapter):
+            force(f"report_{chapter}")
+    return [stamps.listing(store, chapter) for chapter in session.chapter_files]

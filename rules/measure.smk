@@ -35,18 +35,17 @@ use rule measure as measure_mpi with:
 
 rule collect:
     input:
-        batches=measured_batches,
-        records=stored_records,
+        measured_batches,
     output:
         MEASUREMENTS,
+        stamp=stamps.collected_stamp(store),
     log:
         LOGS / "collect.log",
     params:
         step=STEP,
         store=lambda wildcards: store.directory,
-        builds=build_ids,
     conda:
         "../envs/main.yaml"
     localrule: True
     shell:
-        "{params.step} collect -- {params.store:q} &> {log:q}"
+        "{params.step} collect -- {params.store:q} {output.stamp:q} &> {log:q}"

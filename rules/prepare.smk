@@ -62,9 +62,9 @@ checkpoint plan:
         LOGS / "plan" / "{run}.log",
     params:
         step=STEP,
-        request=lambda wildcards: session.request,
+        request=lambda wildcards: str(session.request),
     conda:
         "../envs/main.yaml"
     localrule: True
     shell:
-        "{params.step} plan {params.request:q} {output:q} &> {log:q}"
+        "{params.step} plan -- {params.request:q} {output:q} &> {log:q}"

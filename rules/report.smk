@@ -43,7 +43,7 @@ rule figure:
 
 # The whole report has hundreds of files, so one job makes all those of a paper. A file that is asked for by itself
 # comes from the two rules above.
-for chapter in chapters.chapter_names():
+for chapter, files in session.chapter_files.items():
 
     rule:
         name:
@@ -52,8 +52,8 @@ for chapter in chapters.chapter_names():
             MEASUREMENTS,
             chapters.sources_of(chapter),
         output:
-            [update(REPORT / file) for file in chapters.fixed_files(chapter)],
-            listing=store.work / "chapters" / f"{chapter}.txt",
+            [update(REPORT / file) for file in files],
+            listing=stamps.listing(store, chapter),
         log:
             LOGS / "report" / f"{chapter}.log",
         params:
@@ -75,15 +75,16 @@ rule page:
         parts_of_page,
     output:
         update(REPORT / "index.html"),
-        [] if session.items else update(REPORT / "records" / "index.html"),
+        [] if session.run.items else update(REPORT / "records" / "index.html"),
+        stamp=stamps.page_stamp(store),
     log:
         LOGS / "page.log",
     params:
         step=STEP,
         store=lambda wildcards: store.directory,
-        shown=session.items,
+        shown=session.run.items,
     conda:
         "../envs/main.yaml"
     localrule: True
     shell:
-        "{params.step} page -- {params.store:q} {params.shown:q} &> {log:q}"
+        "{params.step} page -- {params.store:q} {output.stamp:q} {params.shown:q} &> {log:q}"

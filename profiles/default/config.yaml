@@ -5,5 +5,5 @@ show-failed-logs: true
 nolock: true
 rerun-incomplete: true
 # The batches differ from run to run, which must not count as a change of input.
-rerun-triggers: [mtime, params]
+rerun-triggers: [mtime]
 scheduler: greedy

@@ -114,5 +114,6 @@ def with_defaults(experiment: str, params: Params) -> Params:
 
 
 def without_defaults(experiment: str, params: Params) -> Params:
+    """In the experiment's own order, which a stored record does not keep."""
     known = experiments().get(experiment)
-    return known.non_default(params) if known else params
+    return known.non_default(known.defaults | params) if known else params

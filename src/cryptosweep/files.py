@@ -4,13 +4,16 @@ import contextlib
 import csv
 import functools
 import hashlib
+import json
 import math
 import os
 import re
 import secrets
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
+
+import msgspec
 
 from .model.errors import BadInput
 from .model.quantities import format_size
@@ -18,6 +21,7 @@ from .model.quantities import format_size
 PARTIAL = ".partial"
 MAX_TEXT_BYTES = 64 * 2**20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_T = TypeVar("_T")
 _NUMBERS = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?(,-?\d+)*")
 
 
@@ -62,6 +66,15 @@ def replacing(path: Path, durable: bool = False) -> Iterator[IO[str]]:
 def write_text(path: Path, text: str, durable: bool = False) -> None:
     with replacing(path, durable) as file:
         file.write(text)
+
+
+def write_struct(path: Path, value: object) -> None:
+    """Through the json module, which unlike msgspec takes a path that is not UTF-8."""
+    write_text(path, json.dumps(msgspec.to_builtins(value)))
+
+
+def read_struct(path: str | Path, schema: type[_T]) -> _T:
+    return msgspec.convert(json.loads(Path(path).read_bytes()), schema)
 
 
 @functools.cache

@@ -18,7 +18,7 @@ from targets import Targets
 from cryptosweep.families import experiments
 from cryptosweep.locations import ROOT
 from cryptosweep.model.point import point_id
-from cryptosweep.store.integrity import checksum_of
+from cryptosweep.store.integrity import checksum_of, stored_form
 from cryptosweep.store.store import Store
 from cryptosweep.store.table import write_measurements
 
@@ -69,10 +69,10 @@ def write_store(directory, records, is_packed):
     (store.points / "ss").mkdir(parents=True)
     if is_packed:
         with (store.points / "ss.jsonl").open("w") as pack:
-            pack.writelines(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+            pack.writelines(stored_form(json.dumps(record).encode(), compact=True) + "\n" for record in records)
     else:
         for record in records:
-            (store.points / "ss" / f"{record['id']}.json").write_text(json.dumps(record) + "\n")
+            (store.points / "ss" / f"{record['id']}.json").write_text(stored_form(json.dumps(record).encode()) + "\n")
     return store
 
 

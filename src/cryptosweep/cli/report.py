@@ -10,6 +10,7 @@ from ..locations import IS_CHECKOUT, ROOT
 from ..report.report import write_report
 from ..store.reading import read_stores, tell_of_machines
 from ..store.store import DEFAULT_STORE, Store
+from ..workflow import stamps
 
 _REFERENCE = Path("results/reference")
 
@@ -35,6 +36,9 @@ def command(
     for place, damage in contents.damaged.items():
         print(f"{place} is damaged ({damage}), and left out", file=sys.stderr)
     tell_of_machines(contents)
+    stamps.outdate(
+        Store(out.resolve().parent)
+    )  # if this is a store's report, its next run must not take it for its own
     write_report(contents, out, item or [])
     print(f"Report: {out / 'index.html'}")
     return 0

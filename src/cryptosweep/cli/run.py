@@ -58,7 +58,7 @@ def _dry_run(run: Run) -> int:
     return 0
 
 
-def _run(run: Run, options: RunOptions, invocation: Invocation, extra: list[str], detach: bool) -> int:
+def _run(run: Run, invocation: Invocation, extra: list[str], detach: bool) -> int:
     # Our own families have no inputs beyond the scan, so Snakemake builds them, and only if they are needed.
     _build_now(run, run.drivers.keys() & {folder.name for folder in extra_family_folders()})
     _ = run.drivers  # an image is vetted before the store is touched
@@ -70,11 +70,11 @@ def _run(run: Run, options: RunOptions, invocation: Invocation, extra: list[str]
     pending = run.pending(contents)
     announce_stale(stale_records(run, pending, contents), "--keep-stale")
     del contents  # a large store need not stay in memory for the whole run
-    for family in () if options.container else sorted({point.experiment.family for point in pending}):
+    for family in () if run.options.container else sorted({point.experiment.family for point in pending}):
         build.announce(family, run.profile.mpi, run.drivers[family].cuda)
 
     once_planned = (lambda: let_go(run.store.logs / "run.log")) if let_go else None
-    has_finished = controller.execute(run, options, invocation, extra, once_planned)
+    has_finished = controller.execute(run, invocation, extra, once_planned)
     reason = None if has_finished else controller.why_it_stopped(run.store)
     is_fine = summarize(run)
     if reason:
@@ -125,5 +125,5 @@ def command(
     if dry_run:
         return _dry_run(run)
     if invocation.is_read_only:
-        return controller.inspect(options, invocation, extra)
-    return _run(run, options, invocation, extra, detach)
+        return controller.inspect(run, invocation, extra)
+    return _run(run, invocation, extra, detach)

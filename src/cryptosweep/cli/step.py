@@ -60,13 +60,11 @@ def compile_program(source: str, digest: str) -> None:
 
 
 @app.command()
-def plan(request: str, folder: Path) -> None:
-    import msgspec
-
+def plan(request: Path, folder: Path) -> None:
     from ..workflow.planning import write_plan
     from ..workflow.run import Run
 
-    write_plan(msgspec.json.decode(request, type=Run), folder)
+    write_plan(Run.load(request), folder)
 
 
 @app.command()
@@ -75,15 +73,18 @@ def measure(store: Path, batch: Path, output: Path, attempt: int, megabytes_per_
     from ..execution.job import measure_batch
     from ..store.integrity import to_json
 
-    records = list(measure_batch(Batch.read(batch), Store(store), attempt, megabytes_per_core))
+    records = list(measure_batch(files.read_struct(batch, Batch), Store(store), attempt, megabytes_per_core))
     files.write_text(output, "".join(f"{to_json(record)}\n" for record in records))
 
 
 @app.command()
-def collect(store: Path) -> None:
+def collect(store: Path, stamp: Path) -> None:
     from ..store.table import write_measurements
+    from ..workflow.stamps import state_of
 
-    write_measurements(Store(store), Store(store).read_and_repair())  # the run holds the lock
+    contents = Store(store).read_and_repair()  # the run holds the lock
+    write_measurements(Store(store), contents)
+    files.write_text(stamp, state_of(Store(store), contents))
 
 
 @app.command()
@@ -110,7 +111,8 @@ def figure(store: Path, name: str) -> None:
 
 
 @app.command()
-def page(store: Path, items: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+def page(store: Path, stamp: Path, items: Annotated[list[str] | None, typer.Argument()] = None) -> None:
     from ..report.report import write_page
 
     write_page(Store(store).read(), store / "report", items or [])
+    files.write_text(stamp, "\n".join(items or []))

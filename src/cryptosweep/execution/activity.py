@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from ..files import read_struct
 from ..model.errors import BadInput
 from ..store.store import Store
 from . import slurm
@@ -71,7 +72,7 @@ def events_of(store: Store, run: str) -> list[list[Event]]:
 
 def plan_of(store: Store, run: str) -> PlanSummary | None:
     try:
-        return msgspec.json.decode((runs_folder(store) / run / "plan" / "summary.json").read_bytes(), type=PlanSummary)
+        return read_struct(runs_folder(store) / run / "plan" / "summary.json", PlanSummary)
     except FileNotFoundError:
         return None
 

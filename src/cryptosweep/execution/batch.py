@@ -1,10 +1,7 @@
 """A batch: the points of one job, in a file that holds all that the job needs to know."""
 
-from pathlib import Path
-
 import msgspec
 
-from .. import files
 from ..families import experiments
 from ..model.budget import Budget
 from ..model.experiment import Params
@@ -15,20 +12,23 @@ from .plan import Shape, Task
 from .profile import Profile
 
 
-class Entry(msgspec.Struct, frozen=True, array_like=True):
-    """A task, with its experiment given by name."""
+class SavedPoint(msgspec.Struct, frozen=True, array_like=True):
+    """A point in a file, where its experiment is given by name."""
 
     experiment: str
     given: Params
     inputs: dict[str, str]
     id: str
     budget: Budget
-    estimate: Estimate
+    origin: str
 
     @classmethod
-    def of(cls, task: Task) -> "Entry":
-        point = task.point
-        return cls(point.experiment.name, point.given, point.inputs, point.id, point.budget, task.estimate)
+    def of(cls, point: Point) -> "SavedPoint":
+        return cls(point.experiment.name, point.given, point.inputs, point.id, point.budget, point.origin)
+
+    @property
+    def point(self) -> Point:
+        return Point(experiments()[self.experiment], self.given, self.inputs, self.id, self.budget, self.origin)
 
 
 class Batch(msgspec.Struct, frozen=True):
@@ -41,21 +41,11 @@ class Batch(msgspec.Struct, frozen=True):
     time_limit: float | None  #: of a job on these machines
     node_memory: float
     shape: Shape
-    entries: list[Entry]
-
-    @classmethod
-    def read(cls, path: str | Path) -> "Batch":
-        return msgspec.json.decode(Path(path).read_bytes(), type=cls)
-
-    def write(self, path: Path) -> None:
-        files.write_text(path, msgspec.json.encode(self).decode())
+    entries: list[tuple[SavedPoint, Estimate]]
 
     @property
     def tasks(self) -> list[Task]:
-        return [
-            Task(Point(experiments()[each.experiment], each.given, each.inputs, each.id, each.budget), each.estimate)
-            for each in self.entries
-        ]
+        return [Task(saved.point, estimate) for saved, estimate in self.entries]
 
     def unfinished(self, store: Store) -> list[Task]:
         """What an earlier attempt at the job left to do."""

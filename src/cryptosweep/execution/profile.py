@@ -49,11 +49,19 @@ def _literal(resource: str) -> str | None:
         return None if re.search(r"\b(attempt|threads|input|wildcards)\b", text.replace("-", "_")) else text
 
 
+def assignments_in(options: Mapping[str, Any], key: str) -> dict[str, str]:
+    entries = options.get(key, [])
+    pairs = [str(entry).partition("=") for entry in (entries if isinstance(entries, list) else [entries])]
+    if not all(equals for _, equals, _ in pairs):
+        raise BadInput(f"{key} must be a mapping, or a list of name=value")
+    return {name.strip(): value.strip() for name, _, value in pairs}
+
+
 def _resources(options: Mapping[str, Any]) -> dict[str, str | None]:
     """Those of the measure rule."""
-    own = [each.removeprefix("measure:") for each in options.get("set-resources", ()) if each.startswith("measure:")]
-    pairs = (each.partition("=") for each in [*options.get("default-resources", ()), *own])
-    return {name.strip(): _literal(value.strip()) for name, _, value in pairs}
+    defaults, overrides = (assignments_in(options, key) for key in ("default-resources", "set-resources"))
+    own = {key.removeprefix("measure:"): value for key, value in overrides.items() if key.startswith("measure:")}
+    return {name: _literal(value) for name, value in (defaults | own).items()}
 
 
 def _settings(config: Mapping[str, Any]) -> dict[str, Any]:
@@ -74,13 +82,17 @@ def profile_of(options: Mapping[str, Any], config: Mapping[str, Any]) -> Profile
     """`options` are Snakemake's, by their names in a profile."""
     resources = _resources(options)
     partition = resources.get("slurm_partition", None if options.get("slurm-partition-config") else "")
+    try:
+        sbatch_options = shlex.split(resources.get("slurm_extra") or "")
+    except ValueError as error:
+        raise BadInput(f"slurm_extra: {error}") from None
     jobs = str(options.get("jobs"))
     fields = {
         "executor": options.get("executor", "local"),
         "max_jobs": int(jobs) if jobs.isdigit() else Profile().max_jobs,
         "partition": partition,
         "account": resources.get("slurm_account") or "",
-        "sbatch_options": shlex.split(resources.get("slurm_extra") or ""),
+        "sbatch_options": sbatch_options,
     }
     with error_context("config"):
         try:

@@ -64,7 +64,7 @@ def experiments_using(name: str, text: str, experiments: Sequence[Experiment]) -
     return [each for each in using if text.strip().lower() in each.parameters[name].choices] or using
 
 
-def with_overrides(entries: list[Entry], overrides: Sequence[str], base: Path) -> list[Entry]:
+def with_overrides(entries: list[Entry], overrides: Sequence[str]) -> list[Entry]:
     """Each --set key=v1,v2 replaces that key, in the experiments that use it."""
     experiments = list({entry.experiment: None for entry in entries})
     seen = set()
@@ -75,7 +75,7 @@ def with_overrides(entries: list[Entry], overrides: Sequence[str], base: Path) -
             if name in seen:
                 raise BadInput(f"{name} is given twice")
             seen.add(name)
-            axes = _axes(name, text, experiments, base)
+            axes = _axes(name, text, experiments)
         entries = [
             replace(entry, grid=entry.grid | {name: axes[entry.experiment]}) if entry.experiment in axes else entry
             for entry in entries
@@ -83,7 +83,7 @@ def with_overrides(entries: list[Entry], overrides: Sequence[str], base: Path) -
     return entries
 
 
-def _axes(name: str, text: str, experiments: Sequence[Experiment], base: Path) -> dict[Experiment, list[Value]]:
+def _axes(name: str, text: str, experiments: Sequence[Experiment]) -> dict[Experiment, list[Value]]:
     axes: dict[Experiment, list[Value]] = {}
     maximum = 0.0
     for experiment in experiments_using(name, "", experiments):
@@ -93,7 +93,7 @@ def _axes(name: str, text: str, experiments: Sequence[Experiment], base: Path) -
             maximum = max(maximum, parameter.max_magnitude)
         for part in [text] if parameter.type in ("vector", "text") else text.split(","):
             if name != "backend" or experiment in experiments_using(name, part, experiments):
-                axes.setdefault(experiment, []).append(parse_value(experiment, name, part, base))
+                axes.setdefault(experiment, []).append(parse_value(experiment, name, part, Path()))
     if quantities.could_be_one_number(text, maximum):
         warn(f"--set {name}={text} is read as {text.count(',') + 1} values, and not as {text.replace(',', '')}")
     return axes

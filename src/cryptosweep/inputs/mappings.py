@@ -4,7 +4,7 @@ import fnmatch
 import itertools
 import re
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field, structs
 
@@ -143,4 +143,4 @@ class Mapping(Struct, frozen=True, forbid_unknown_fields=True):
     warning: str = ""
     text: dict[str, str] = field(default_factory=dict)
     #: Each is an Unprinted. They are converted one by one, since msgspec's errors name no key of a dict.
-    unprinted: dict[str, object] = field(default_factory=dict)
+    unprinted: dict[str, Any] = field(default_factory=dict)

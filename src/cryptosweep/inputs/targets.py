@@ -40,12 +40,12 @@ def _entries_of(target: str, base: Path, within: tuple[Path, ...] = ()) -> list[
     return read_sweep(path, lambda name, folder: _entries_of(name, folder, (*within, path.resolve())))
 
 
-def read_points(targets: list[str], overrides: list[str], limits: Limits, base: Path = Path()) -> list[Point]:
-    """`overrides` are the words of --set, and `base` is the folder that the user's relative paths start from."""
-    entries = [entry for target in targets for entry in _entries_of(target, base)]
-    return expand(with_overrides(entries, overrides, base), limits)
+def read_points(targets: list[str], overrides: list[str], limits: Limits) -> list[Point]:
+    """`overrides` are the words of --set."""
+    entries = [entry for target in targets for entry in _entries_of(target, Path())]
+    return expand(with_overrides(entries, overrides), limits)
 
 
-def items_to_report(targets: list[str], base: Path = Path()) -> list[str]:
+def items_to_report(targets: list[str]) -> list[str]:
     """The targets, if they are all items; else none, which stands for the whole report."""
-    return targets if all(":" in each and not _is_file(each, base) for each in targets) else []
+    return targets if all(":" in each and not _is_file(each, Path()) for each in targets) else []

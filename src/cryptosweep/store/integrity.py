@@ -5,17 +5,18 @@ import json
 import math
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
-from msgspec import UNSET, Raw, Struct, structs
+from msgspec import structs
 
 from ..families import experiments
 from ..model.errors import BadInput
 from ..model.point import point_id
-from ..model.record import FORMAT, Metric, Record
+from ..model.record import FORMAT, Record
 
 _RECORD = msgspec.json.Decoder(Record)
+_WHOLE_FLOAT = re.compile(rb"\.0(?=[,}\]])")
 _FILE_NAMES = re.compile(r"[^./\0][^/\0]*/[^./\0][^/\0]*")
 
 
@@ -93,32 +94,18 @@ def checksum_of(text: bytes) -> str:
     return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
-def _in_sorted_order(model: type[Struct], **types: object) -> Any:
-    """A Struct with the model's fields, untyped unless they are given."""
-    fields: Any = [(name, types.get(name, Any), UNSET) for name in sorted(model.__struct_fields__)]
-    return msgspec.defstruct(model.__name__, fields, forbid_unknown_fields=True, gc=False)
+def stored_form(text: bytes, compact: bool = False) -> str:
+    """One line. A record with a checksum gets sorted keys, as when it is hashed, which makes it quick to check."""
+    fields = json.loads(text)
+    if "checksum" in fields:
+        return json.dumps(fields, sort_keys=True)
+    return json.dumps(fields, separators=(",", ":") if compact else None)
 
 
-# msgspec spells floats otherwise than the json module does, so they stay the text that they were written as.
-_WRITTEN_METRIC = _in_sorted_order(Metric, samples=Raw)
-_AS_WRITTEN = msgspec.json.Decoder(
-    _in_sorted_order(Record, metrics=dict[str, _WRITTEN_METRIC]),  # type: ignore[valid-type]
-    float_hook=lambda text: Raw(text.removesuffix(".0")),
-)
-_SORTING_KEYS = msgspec.json.Encoder(order="deterministic")
-
-
-def _checksum_as_written(text: bytes) -> str | None:
-    """A shortcut to `checksum_of`, four times as fast, for a record as cryptosweep writes it.
-
-    Another spelling of the same record gives another hash or none, so only a match tells anything.
-    """
-    try:
-        fields = _AS_WRITTEN.decode(text)
-    except (ValueError, RecursionError):
-        return None
-    fields.checksum = UNSET
-    return hashlib.sha256(msgspec.json.format(_SORTING_KEYS.encode(fields), indent=0)).hexdigest()
+def _checksum_of_stored_form(text: bytes) -> str:
+    """Ten times as fast as `checksum_of`. Another layout gives another hash, so only a match tells anything."""
+    others = text.partition(b", ")[2].rstrip()  # the checksum is the first key
+    return hashlib.sha256(b"{" + _WHOLE_FLOAT.sub(b"", others)).hexdigest()
 
 
 def sealed(record: Record) -> Record:
@@ -155,6 +142,6 @@ def parse_record(text: bytes) -> Record:
     if record.checksum is None:
         _check_id(record)
     # The checksum covers the id, even if a family's defaults have changed.
-    elif record.checksum != _checksum_as_written(text) and record.checksum != checksum_of(text):
+    elif record.checksum != _checksum_of_stored_form(text) and record.checksum != checksum_of(text):
         raise Damaged("it does not match its checksum")
     return record

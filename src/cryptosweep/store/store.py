@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import json
 import os
 import socket
 import sys
@@ -15,7 +14,7 @@ from .. import files
 from ..model.errors import BadInput
 from ..model.record import Record
 from .contents import Contents, Entry
-from .integrity import Damaged, NewerFormat, Place, checksum_of, parse_record, sealed, to_json
+from .integrity import Damaged, NewerFormat, Place, checksum_of, parse_record, sealed, stored_form, to_json
 from .scan import Excerpt, scan
 
 DEFAULT_STORE = Path("results/local")
@@ -28,7 +27,7 @@ def identity_of(entry: Entry) -> str:
 
 def _write(path: Path, entry: Entry) -> None:
     """From the text, so that fields which this release does not know are kept."""
-    files.write_text(path, json.dumps(json.loads(entry.text)) + "\n", durable=True)
+    files.write_text(path, stored_form(entry.text) + "\n", durable=True)
 
 
 def _read_loose(path: Path) -> Entry | None:
@@ -69,7 +68,7 @@ def _pack(folder: Path, entries: Iterable[Entry]) -> None:
         sources.add(entry.file)
     for pack, texts in packs.items():
         with files.replacing(Path(pack), durable=True) as file:
-            file.writelines(json.dumps(json.loads(texts[key]), separators=(",", ":")) + "\n" for key in sorted(texts))
+            file.writelines(stored_form(texts[key], compact=True) + "\n" for key in sorted(texts))
     for source in sources.difference(packs):
         os.unlink(source)
     for emptied in folder.glob("*/"):

@@ -100,13 +100,12 @@ def _inputs_used(family: str, folder: Path) -> set[Path]:
 def _store_driver(folder: Path, driver: Path) -> None:
     driver.parent.parent.mkdir(parents=True, exist_ok=True)
     staged = Path(tempfile.mkdtemp(prefix=".", dir=driver.parent.parent))
-    staged.chmod(0o755)
     for name in (driver.name, MPI_MODULE):
         shutil.copy(folder / "bin" / name, staged)
-    try:
-        staged.rename(driver.parent)
-    except OSError:  # another checkout of the same sources came first
-        shutil.rmtree(staged)
+    driver.parent.mkdir(exist_ok=True)
+    for name in (MPI_MODULE, driver.name):  # the driver last, since it stands for the whole folder
+        (staged / name).replace(driver.parent / name)
+    staged.rmdir()
 
 
 def ensure_driver(family: str, mpi: str = "conda", cuda: str = "") -> Path:

@@ -11,22 +11,24 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import msgspec
-
+from .. import files
 from ..execution import slurm
 from ..execution.activity import job_logs
 from ..locations import ROOT, cache_directory
 from ..model.errors import BadInput
 from ..processes import tied_to_this_process
 from ..store.store import Store
+from . import stamps
 from .invocation import Invocation
-from .options import RunOptions
 from .progress import Progress
 from .run import Run
 
 #: What a step writes to its log before its last words: for bad input, and for any other error.
 REFUSAL, ERROR = "Refused: ", "cryptosweep: "
-_PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
+#: The one config key that the Snakefile reads under `cryptosweep run`.
+CONFIG_KEY = "cryptosweep_run"
+#: One that neither Snakemake's wildcards nor a shell can misread.
+_PLAIN_PATH = re.compile(r"/?\w[\w.-]*(/\w[\w.-]*)*")
 _ALMOST_FULL = 2**20
 
 
@@ -39,56 +41,58 @@ def _environment() -> dict[str, str]:
     return environment | {"PYTHONNOUSERSITE": "1"}
 
 
-@contextlib.contextmanager
-def _command(options: RunOptions, invocation: Invocation, extra: list[str]) -> Iterator[list[str]]:
-    """Snakemake works in the cache and sees the store through a link, so that no odd path reaches a shell."""
-    store = Path(options.out).resolve()
-    folder = cache_directory() / "runs" / hashlib.sha256(bytes(store)).hexdigest()[:16]
-    link = options.out if _PLAIN_PATH.fullmatch(options.out) else "store"
-    (folder / link).parent.mkdir(parents=True, exist_ok=True)
+def _store_as_seen(out: str, folder: Path, works_there: bool) -> str:
+    """As the user typed it where that can be, so that targets have the same names as under plain Snakemake."""
+    is_plain = _PLAIN_PATH.fullmatch(out)
+    if is_plain and (os.path.isabs(out) or not works_there):
+        return out
+    link = folder / (out if is_plain else "store")
+    link.parent.mkdir(parents=True, exist_ok=True)
     with contextlib.suppress(FileExistsError):
-        (folder / link).symlink_to(store)
-    config = folder / f"{options.run_id}.json"
-    config.write_bytes(msgspec.json.encode(msgspec.structs.replace(options, out=link, start_folder=os.getcwd())))
-    command = [
-        sys.executable,
-        "-I",
-        "-m",
-        "snakemake",
-        "--snakefile",
-        str(ROOT / "Snakefile"),
-        "--directory",
-        str(folder),
-    ]
-    command += ["--configfile", str(config), "--profile", str(invocation.profiles[0])]
-    if invocation.options.get("executor") == "slurm":
+        link.symlink_to(Path(out).resolve())
+    return out if is_plain else str(link)
+
+
+@contextlib.contextmanager
+def _command(run: Run, invocation: Invocation, extra: list[str]) -> Iterator[list[str]]:
+    """Snakemake works in a folder of the cache, so that it leaves no files beside the user's."""
+    key = repr((run.store.directory.resolve(), run.options.out))
+    folder = cache_directory() / "runs" / hashlib.sha256(key.encode()).hexdigest()[:16]
+    works_there = run.profile.executor in ("local", "slurm")  # another's commands may have relative paths
+    out = _store_as_seen(run.options.out, folder, works_there)
+    request, config = folder / f"request-{run.id}.json", folder / f"config-{run.id}.json"
+    run.save(request, out)
+    files.write_struct(config, {CONFIG_KEY: {"out": out, "request": str(request)}})
+    command = [sys.executable, "-I", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), "--no-hooks"]
+    command += ["--workflow-profile", str(ROOT / "profiles" / "default"), "--profile", str(invocation.profiles[0])]
+    command += ["--directory", str(folder) if works_there else "."]
+    if run.profile.uses_slurm:
         command += [] if slurm.has_accounting() else ["--slurm-status-command", "squeue"]
-        command += [] if "slurm-logdir" in invocation.options else ["--slurm-logdir", f"{link}/logs/slurm"]
+        command += [] if "slurm-logdir" in invocation.options else ["--slurm-logdir", f"{out}/logs/slurm"]
     try:
-        yield [*command, "--no-hooks", "--nocolor", *extra]
+        yield [*command, "--nocolor", *extra, "--configfile", str(config)]
     finally:
+        request.unlink()
         config.unlink()
 
 
-def inspect(options: RunOptions, invocation: Invocation, extra: list[str]) -> int:
+def inspect(run: Run, invocation: Invocation, extra: list[str]) -> int:
     """As with `run -- -n`. The store, and any run that holds it, are left alone."""
-    with _command(options, invocation, extra) as command:
+    with _command(run, invocation, extra) as command:
         return min(abs(subprocess.call(command, env=_environment())), 1)
 
 
-def execute(
-    run: Run, options: RunOptions, invocation: Invocation, extra: list[str], once_planned: Callable[[], None] | None
-) -> bool:
+def execute(run: Run, invocation: Invocation, extra: list[str], once_planned: Callable[[], None] | None) -> bool:
     """Whether Snakemake succeeded. Its own output goes to a log, unless the user gave it arguments."""
     is_shown = bool(extra) and not once_planned
-    progress = Progress(run.store, run.options.run_id, in_place=sys.stderr.isatty() and not extra and not once_planned)
+    progress = Progress(run.store, run.id, in_place=sys.stderr.isatty() and not extra and not once_planned)
     tie = tied_to_this_process()
 
     def in_child() -> None:
         os.setpgid(0, 0)
         tie()
 
-    with _command(options, invocation, extra) as command, (run.store.logs / "snakemake.log").open("w") as log:
+    with _command(run, invocation, extra) as command, (run.store.logs / "snakemake.log").open("w") as log:
         output = None if is_shown else log
         process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env=_environment(), preexec_fn=in_child
@@ -107,7 +111,7 @@ def execute(
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
-                run.mark_outdated()
+                stamps.outdate(run.store)  # see Session.on_error
                 run.cancel_jobs()
 
 
@@ -123,6 +127,6 @@ def why_it_stopped(store: Store) -> str:
     if shutil.disk_usage(store.directory).free < _ALMOST_FULL:
         return f"No space left on the disk of {store.directory}"
     log = store.logs / "snakemake.log"
-    pattern = r"^.*sbatch failed.*|^(?:cryptosweep|Error|snakemake: error): .*"
+    pattern = r"^.*sbatch failed.*|^(?:cryptosweep|Error|\S+: error): .*"
     errors = re.findall(pattern, log.read_text(errors="replace"), re.MULTILINE)
     return f"{errors[-1].strip().removeprefix(ERROR) if errors else 'a job did not finish'}; see {log}"

@@ -12,8 +12,9 @@ from typing import Any
 import yaml
 from configargparse import ConfigFileParserException
 from snakemake.profiles import ProfileConfigFileParser
+from snakemake_interface_common.exceptions import WorkflowError
 
-from ..execution.profile import Profile, profile_of
+from ..execution.profile import Profile, assignments_in, profile_of
 from ..locations import ROOT
 from ..model.errors import BadInput, error_context, resolve_name
 
@@ -44,7 +45,7 @@ def _read_profile(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             return dict(ProfileConfigFileParser().parse(file))
-    except ConfigFileParserException as error:
+    except (ConfigFileParserException, WorkflowError) as error:
         raise BadInput(f"{path}: {error}") from None
 
 
@@ -91,6 +92,10 @@ class Invocation:
         profiles = [profile, *named] if profile else named
         options = {key: value for path in profiles for key, value in _read_profile(path).items()}
         options |= {key: value for key in _OVERRIDES if (value := getattr(given, key.replace("-", "_")))}
+        try:
+            config = parse_config(given.config)
+        except ValueError as error:
+            raise BadInput(f"--config: {error}") from None
         return cls(
             profiles,
             options,
@@ -99,16 +104,14 @@ class Invocation:
             forces_all=given.forceall,
             is_read_only=any(getattr(given, name) for name in _READ_ONLY),
             makes_page=not (given.until or given.omit_from) and set(given.targets) <= {"all"},
-            config=parse_config(given.config),
+            config=config,
         )
 
-    @property
-    def site_config(self) -> dict[str, Any]:
-        """The profiles' own."""
-        entries = self.options.get("config", [])
-        pairs = (str(entry).partition("=") for entry in (entries if isinstance(entries, list) else [entries]))
-        return {key: yaml.load(text, yaml.BaseLoader) if text.startswith("[") else text for key, _, text in pairs}
-
     def profile(self, config: Mapping[str, Any]) -> Profile:
+        """`config` is the Snakefile's, which outranks the profiles' own."""
         with error_context(", ".join(map(str, self.profiles))):
-            return profile_of(self.options, {**self.site_config, **config, **self.config})
+            own = {
+                key: yaml.load(text, yaml.BaseLoader) if text.startswith("[") else text
+                for key, text in assignments_in(self.options, "config").items()
+            }
+            return profile_of(self.options, {**own, **config, **self.config})

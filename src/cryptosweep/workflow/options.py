@@ -1,6 +1,5 @@
 """What a run is asked for: the flags of `cryptosweep run`, which are also the Snakefile's config keys."""
 
-import secrets
 from collections.abc import Collection, Mapping
 
 import msgspec
@@ -24,19 +23,16 @@ class RunOptions(msgspec.Struct, frozen=True):
     container: str | None = None
     scratch: str | None = None
     mix_cpus: bool = False
-    # `cryptosweep run` gives these two.
-    start_folder: str = "."  #: of the relative paths, except `out`
-    run_id: str = msgspec.field(default_factory=lambda: secrets.token_hex(6))
 
     @classmethod
-    def from_config(cls, config: Mapping[str, object], site_keys: Collection[str]) -> "RunOptions":
-        """`site_keys` are those of the profile's config, which may be meant for other workflows."""
+    def from_config(cls, config: Mapping[str, object], typed: Collection[str]) -> "RunOptions":
+        """`typed` are the keys of --config. A profile or a config file may also have other workflows' keys."""
         fields: dict[str, object] = {}
         for key, value in config.items():
-            if key in SETTINGS or value is None or (key in site_keys and key not in cls.__struct_fields__):
+            name = resolve_name(key, (*cls.__struct_fields__, *SETTINGS), "config key") if key in typed else key
+            if name not in cls.__struct_fields__ or value is None:
                 continue
-            name = resolve_name(key, (*cls.__struct_fields__, *SETTINGS), "config key")
-            default = getattr(cls(), name, None)
+            default = getattr(cls(), name)
             with error_context(name):
                 if isinstance(default, list):
                     fields[name] = [str(each) for each in (value if isinstance(value, list) else [value])]

@@ -1,15 +1,12 @@
 """The plan rule: a file for each batch of the points that the store lacks."""
 
 import math
-import os
 from pathlib import Path
-
-import msgspec
 
 from .. import files
 from ..execution import records
 from ..execution.activity import PlanSummary
-from ..execution.batch import Batch, Entry
+from ..execution.batch import Batch, SavedPoint
 from ..store.contents import cpu_models
 from ..toolchain import build
 from .run import Run
@@ -34,19 +31,15 @@ def write_plan(run: Run, folder: Path) -> None:
     for point, reason in plan.skipped:
         stored = contents.outcome(point.id)
         if not stored or (stored.status, stored.reason) != ("skipped", reason):
-            record = records.new_record(point, run.drivers[point.experiment.family], commit, options.run_id)
+            record = records.new_record(point, run.drivers[point.experiment.family], commit, run.id)
             run.store.add(records.skipped(record, reason))
 
-    scratch = options.scratch and os.path.abspath(Path(options.start_folder, options.scratch))
     limits = (None if math.isinf(machines.time_limit) else machines.time_limit, machines.max_memory)
     for number, (shape, tasks) in enumerate(plan.batches, start=1):
-        driver, entries = run.drivers[shape.family], [Entry.of(task) for task in tasks]
-        Batch(options.run_id, commit, profile, driver, scratch, models, *limits, shape, entries).write(
-            folder / f"{number}.json"
-        )
-    tasks = [task for _, batch in plan.batches for task in batch]
-    ranks = [shape.ranks for shape, _ in plan.batches]
-    summary = PlanSummary(
-        profile.uses_slurm, ranks, [task.point.id for task in tasks], sum(task.seconds for task in tasks)
-    )
-    files.write_text(folder / "summary.json", msgspec.json.encode(summary).decode())
+        driver, entries = run.drivers[shape.family], [(SavedPoint.of(task.point), task.estimate) for task in tasks]
+        batch = Batch(run.id, commit, profile, driver, options.scratch, models, *limits, shape, entries)
+        files.write_struct(folder / f"{number}.json", batch)
+    tasks = [task for _, own in plan.batches for task in own]
+    ranks, ids = [shape.ranks for shape, _ in plan.batches], [task.point.id for task in tasks]
+    summary = PlanSummary(profile.uses_slurm, ranks, ids, sum(task.seconds for task in tasks))
+    files.write_struct(folder / "summary.json", summary)

@@ -9,10 +9,14 @@ from ..execution import allocation
 from ..execution.batch import Batch
 from ..execution.cores import physical_cores
 from ..execution.plan import Task
+from ..files import read_struct
 from ..store.store import Store
 from ..toolchain.driver import Driver
 
-_read_batch = functools.lru_cache(maxsize=1)(Batch.read)
+
+@functools.lru_cache(maxsize=1)
+def _read_batch(path: str) -> Batch:
+    return read_struct(path, Batch)
 
 
 class BatchResources:
@@ -54,7 +58,7 @@ class BatchResources:
         """Of the whole job. A local job is granted nothing, so the estimate just keeps large points apart."""
         batch = _read_batch(input.batch)
         if not batch.profile.is_remote:
-            return int(max(entry.estimate.memory for entry in batch.entries) / 2**20)
+            return int(max(estimate.memory for _, estimate in batch.entries) / 2**20)
         return self.megabytes_per_core(wildcards, input, attempt) * batch.shape.cores_per_rank * batch.shape.ranks
 
     def of_job(self) -> dict[str, Callable[..., int | None]]:

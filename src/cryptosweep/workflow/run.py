@@ -3,14 +3,17 @@
 import functools
 import os
 import re
+import secrets
 import shutil
 import sys
 from pathlib import Path
 
 import msgspec
 
+from .. import files
 from ..execution import slurm
 from ..execution.activity import job_logs, runs_folder, slurm_runs
+from ..execution.batch import SavedPoint
 from ..execution.machines import Machines
 from ..execution.plan import Plan, machines_of, make_plan, needs_measuring
 from ..execution.profile import Profile, load_modules
@@ -48,9 +51,20 @@ def _sweeps_behind(snakemake_targets: list[str], configured: list[str]) -> list[
     return list(dict.fromkeys(sweeps))
 
 
+class _Request(msgspec.Struct):
+    options: RunOptions
+    profile: Profile
+    items: list[str]
+    id: str
+    points: list[SavedPoint]
+
+
 class Run(msgspec.Struct, dict=True):
     options: RunOptions
     profile: Profile
+    points: list[Point] = []
+    items: list[str] = []  #: that the page shows; none for the whole report
+    id: str = msgspec.field(default_factory=lambda: secrets.token_hex(6))
 
     @classmethod
     def invoked(cls, options: RunOptions, profile: Profile, invocation: Invocation) -> "Run":
@@ -60,25 +74,29 @@ class Run(msgspec.Struct, dict=True):
             raise BadInput("--keep-stale leaves the points that --rerun stale or all would measure; give one of them")
         if invocation.forces_all or _MEASURING_RULES.intersection(invocation.forced):
             rerun.append("all")
-        sweep = _sweeps_behind(list(invocation.targets), options.sweep)
-        run = cls(msgspec.structs.replace(options, sweep=sweep, rerun=rerun), profile)
-        _ = run.points
+        sweeps, limits = _sweeps_behind(list(invocation.targets), options.sweep), parse_budget_flags(options.budget)
+        points = targets.read_points(sweeps, options.set, limits) if sweeps else []
+        scratch, image = (path and os.path.abspath(path) for path in (options.scratch, options.container))
+        resolved = msgspec.structs.replace(options, rerun=rerun, scratch=scratch, container=image)
+        run = cls(resolved, profile, points, targets.items_to_report(options.sweep or [DEFAULT_SWEEP]))
         require_room_for_store(run.store)
         require_own_report(run.store.directory / "report")
         load_modules(profile)
         return run
 
+    def save(self, path: Path, out: str) -> None:
+        """For the run's other processes, so that a sweep is read only once. They see the store as `out`."""
+        options, points = msgspec.structs.replace(self.options, out=out), list(map(SavedPoint.of, self.points))
+        files.write_struct(path, _Request(options, self.profile, self.items, self.id, points))
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Run":
+        saved = files.read_struct(path, _Request)
+        return cls(saved.options, saved.profile, [each.point for each in saved.points], saved.items, saved.id)
+
     @functools.cached_property
     def store(self) -> Store:
         return Store(Path(self.options.out))
-
-    @functools.cached_property
-    def points(self) -> list[Point]:
-        options = self.options
-        limits = parse_budget_flags(options.budget)
-        if not options.sweep:  # as for an experiment's table of what is stored
-            return []
-        return targets.read_points(options.sweep, options.set, limits, Path(options.start_folder))
 
     @functools.cached_property
     def machines(self) -> Machines:
@@ -90,7 +108,7 @@ class Run(msgspec.Struct, dict=True):
         families = sorted({point.experiment.family for point in self.points})
         on_gpu = {point.experiment.family for point in self.points if point.needs_gpu and self.machines.has_gpu}
         if self.options.container:
-            return container.drivers_in(Path(self.options.start_folder, self.options.container), families, on_gpu)
+            return container.drivers_in(Path(self.options.container), families, on_gpu)
         mpi, cuda = self.profile.mpi, self.profile.cuda
         return {family: Driver.on_host(family, mpi, cuda if family in on_gpu else "") for family in families}
 
@@ -118,10 +136,6 @@ class Run(msgspec.Struct, dict=True):
     def cancel_jobs(self) -> int:
         runs = slurm_runs(self.store)
         return slurm.cancel_jobs(runs) if runs else 0
-
-    def mark_outdated(self) -> None:
-        """Snakemake restores a failed job's tables with a new date, which would pass them off as current."""
-        os.utime(self.store.points)
 
     def check_site(self) -> None:
         if self.profile.uses_slurm:

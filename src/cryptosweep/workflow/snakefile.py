@@ -1,29 +1,30 @@
 """The Snakefile's view of its run. Reading the Snakefile only reads the store; the hooks lock it and report on it."""
 
 import contextlib
-import logging
 import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
-import msgspec
 from snakemake.settings.types import DeploymentMethod
 
 from ..execution import slurm
+from ..execution.activity import runs_folder
 from ..execution.cores import physical_cores
 from ..execution.machines import Machines
 from ..execution.profile import Profile
-from ..inputs.targets import items_to_report
 from ..model.errors import BadInput, quoted
 from ..model.point import Point
 from ..model.record import Record
+from ..report import chapters
 from ..store.contents import Contents
+from ..store.store import DEFAULT_STORE
 from ..toolchain import environments
+from . import stamps
+from .controller import CONFIG_KEY
 from .invocation import Invocation
-from .options import DEFAULT_SWEEP, RunOptions
+from .options import RunOptions
 from .progress import Progress
 from .run import Run
 from .summary import announce_stale, stale_records, summarize
@@ -45,36 +46,43 @@ def _require_plain_path(out: str, profile: Profile) -> None:
         )
 
 
+def _run_of(config: Mapping[str, Any]) -> Run:
+    invocation = Invocation.parse(sys.argv[1:])
+    if "profile" in invocation.config:
+        raise BadInput("unknown config key 'profile'; give Snakemake's own --profile")
+    options, profile = RunOptions.from_config(config, invocation.config), invocation.profile(config)
+    _require_plain_path(options.out, profile)
+    return Run.invoked(options, profile, invocation)
+
+
 class Session:
     """A cluster's job reads the Snakefile again. There this knows only the store, and the batch's file has the rest."""
 
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         self.workflow = workflow
-        self.run = Run(RunOptions(out=str(config.get("out", RunOptions().out))), Profile())
-        self.items: list[str] = []  #: of the page; none for the whole report
+        given = config.get(CONFIG_KEY, {})  # by `cryptosweep run`
+        self.run = Run(RunOptions(out=str(given.get("out") or config.get("out", DEFAULT_STORE))), Profile())
         self.pending: list[Point] = []
-        self.needs_plan = self.has_failed = False
+        self.needs_plan = self.needs_collecting = self.has_failed = False
+        self.chapter_files: dict[str, list[str]] = {}
         self._stale: list[Record] = []
         if workflow.is_main_process:
             with _plain_errors():
-                self._read(config)
+                self.run = Run.load(given["request"]) if given else _run_of(config)
+                self.chapter_files = {name: chapters.fixed_files(name) for name in chapters.chapter_names()}
+                self._read_store(has_hooks=not given)
             self._set_defaults()
+        #: The file that tells the plan rule of the run.
+        self.request = given.get("request") or runs_folder(self.run.store) / self.run.id / "request.json"
 
-    def _read(self, config: Mapping[str, Any]) -> None:
-        invocation = Invocation.parse(sys.argv[1:])
-        if "profile" in config:
-            raise BadInput("unknown config key 'profile'; give Snakemake's own --profile")
-        if "run_id" in config:  # `cryptosweep run` has read the sweep, and has shown its notes
-            logging.getLogger("cryptosweep").setLevel(logging.ERROR)
-        options, profile = RunOptions.from_config(config, invocation.site_config), invocation.profile(config)
-        _require_plain_path(options.out, profile)
-        self.run = Run.invoked(options, profile, invocation)
-        self.items = items_to_report(options.sweep or [DEFAULT_SWEEP], Path(options.start_folder))
+    def _read_store(self, has_hooks: bool) -> None:
         contents = self.run.store.read()
         self.pending = self.run.pending(contents)
-        self._stale = stale_records(self.run, self.pending, contents)
         self.needs_plan = bool(contents.damaged) or not self._would_skip_again(contents)
-        self.has_failed = any((record := contents.outcome(point.id)) and record.is_failure for point in self.run.points)
+        self.needs_collecting = not stamps.is_collected(self.run.store, contents)
+        if has_hooks:
+            self._stale = stale_records(self.run, self.pending, contents)
+            self.has_failed = any((found := contents.outcome(each.id)) and found.is_failure for each in self.run.points)
 
     def _would_skip_again(self, contents: Contents) -> bool:
         """Whether a plan would only repeat stored skips, for which nothing after it should be made again."""
@@ -97,26 +105,26 @@ class Session:
         if "mem_mb" not in workflow.global_resources:
             workflow.register_resource("mem_mb", int(Machines.local().max_memory / 2**20))
 
-    @property
-    def request(self) -> str:
-        """For the plan rule."""
-        return msgspec.json.encode(self.run).decode()
-
     def on_start(self) -> None:
         with _plain_errors():
             environments.ensure("main")  # this may be the user's own Snakemake
             self.run.open()
+        self.run.save(self.request, self.run.options.out)
         if self.workflow.executor_plugin.name == "slurm" and not slurm.has_accounting():
             self.workflow.executor_settings.status_command = "squeue"
         announce_stale(self._stale, "keep_stale=true")
         threading.Thread(target=self._show_progress, daemon=True).start()
 
     def _show_progress(self) -> None:
-        progress = Progress(self.run.store, self.run.options.run_id, in_place=False)
+        progress = Progress(self.run.store, self.run.id, in_place=False)
         while True:
             progress.update()
             time.sleep(1)
 
-    def on_end(self) -> None:
+    def on_success(self) -> None:
         if not summarize(self.run):
             raise SystemExit(1)
+
+    def on_error(self) -> None:
+        """Snakemake restores a failed job's tables with a new date, which would pass them off as current."""
+        stamps.outdate(self.run.store)

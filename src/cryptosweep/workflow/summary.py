@@ -36,7 +36,7 @@ def summarize(run: Run) -> bool:
     """Whether every point is ok or skipped. This run's attempt counts, even if an older record stays."""
     store, points = run.store, run.points
     contents = store.read()
-    fresh = {point.id: record for point in points if (record := contents.of_run(point.id, run.options.run_id))}
+    fresh = {point.id: record for point in points if (record := contents.of_run(point.id, run.id))}
     stored = [record for point in points if (record := fresh.get(point.id) or contents.outcome(point.id))]
     statuses = Counter[str](record.status for record in stored)
     statuses["unfinished"] = len(points) - len(stored)

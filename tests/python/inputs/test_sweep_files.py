@@ -194,15 +194,6 @@ def test_own_keys_outrank_merged_ones_and_the_first_merge_the_second():
     assert given(entry("ss", f"points: {rows}")) == expected
 
 
-def test_relative_paths_start_from_the_base():
-    Path("folder").mkdir()
-    Path("folder/circuit").touch()
-    Path("folder/a:b").write_text(entry("ss", "grid: {circuit: bristol}"))
-    [point] = targets.read_points(["a:b"], ["file=circuit"], {}, Path("folder"))
-    assert point.given["file"] == str(Path("folder/circuit").absolute())
-    assert targets.items_to_report(["a:b"], Path("folder")) == []
-
-
 def test_only_the_tabs_that_indent_are_expanded(caplog):
     assert given('experiments:\n\t- {experiment: faulty, grid: {label: "a\tb"}}') == [{"label": "a\tb"}]
     assert "s.yaml: tabs count as 2 columns" in caplog.text

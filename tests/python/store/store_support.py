@@ -69,7 +69,8 @@ def current(folder):
 
 
 def same(first, second):
-    return sorted(map(json.dumps, first)) == sorted(map(json.dumps, second))
+    first, second = (sorted(json.dumps(each, sort_keys=True) for each in side) for side in (first, second))
+    return first == second
 
 
 def everything_in(folder):

@@ -252,6 +252,16 @@ def test_any_text_survives_in_a_record(label):
     assert read_record(str(store.file_of("faulty", record.id))) == record
 
 
+def test_a_stored_record_is_checked_without_being_written_out_again(monkeypatch):
+    store, record = Store(Path()), typed(measured(estimate=2.0))
+    store.add(record)
+    monkeypatch.setattr("cryptosweep.store.integrity.checksum_of", lambda text: "the slow way")
+    assert store.read().records == {record.id: record}
+    store.pack(store.read())
+    assert store.read().records == {record.id: record}
+    assert type(store.read().records[record.id].params["estimate"]) is float
+
+
 def test_a_field_that_was_added_is_damage():
     with pytest.raises(Damaged, match="checksum"):
         parse_record(changed(measured(), "provenance", "extra", to=None))

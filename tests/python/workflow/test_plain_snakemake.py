@@ -22,6 +22,8 @@ from support import (
     wait_for,
 )
 
+from cryptosweep.toolchain import build
+
 pytestmark = pytest.mark.usefixtures("drivers")
 
 REPORT = Path("results/local/report")
@@ -78,10 +80,14 @@ def test_editing_one_papers_script_remakes_only_its_items():
     assert "1 ok, 1 skipped" in snakemake(*words, snakefile="checkout/Snakefile")
     before = {path: path.stat().st_mtime_ns for path in REPORT.glob("[tf]*/*")}
 
+    assert NOTHING_TO_DO in snakemake("-n", *words, snakefile="checkout/Snakefile")
     os.utime("checkout/scripts/plot/kpabe.py")
     assert rules_in(snakemake(*words, snakefile="checkout/Snakefile")) == {"report_kpabe", "page", "all"}
     remade = {path.name for path, date in before.items() if path.stat().st_mtime_ns != date}
     assert remade == {path.name for path in before if path.name.startswith("kpabe-")} != set()
+
+    (REPORT / "tables" / "experiment-ss.tex").unlink()
+    assert rules_in(snakemake("-n", *words, snakefile="checkout/Snakefile")) == {"report_points", "page", "all"}
 
 
 def test_it_fails_for_as_long_as_a_point_has_failed():
@@ -109,6 +115,15 @@ def test_a_sites_cores_and_conda_setting_hold():
     printed = snakemake("--profile", "site.yaml", "--config", f"sweep={sweep_of({})}", "--until", "collect")
     assert "Provided cores: 1" in printed
     assert "--profile" in snakemake("--config", "profile=slurm", status=1)
+
+
+def test_a_driver_that_snakemake_deleted_is_built_again():
+    driver = Path("drivers/faulty/cryptosweep-faulty")
+    for name in ("bin/cryptosweep-faulty", f"bin/{build.MPI_MODULE}", f"drivers/faulty/{build.MPI_MODULE}"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(name)
+    build._store_driver(Path(), driver)
+    assert driver.read_text() == "bin/cryptosweep-faulty"
 
 
 def test_looking_makes_no_store():

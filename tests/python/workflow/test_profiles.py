@@ -66,6 +66,9 @@ def test_a_profile_is_found_by_name_where_snakemake_looks(monkeypatch):
         ("config: {module: gcc}", "did you mean 'modules'"),
         ("config: {mpi: mine}", "conda or site"),
         ("config: {batch_time: soon}", "batch_time: 'soon' is not an amount"),
+        ("set-resources: {measure: 3}", "two-level mapping"),
+        ("default-resources: [{mem_mb: 100}]", "a list of name=value"),
+        ("default-resources: {slurm_extra: --comment='a}", "slurm_extra: No closing quotation"),
         ("jobs: [", "site/config.yaml"),
     ],
 )
@@ -82,7 +85,7 @@ def test_a_missing_profile_is_named():
 
 
 def test_the_config_keys_are_the_flags_of_run():
-    options = RunOptions.from_config({"sweep": "a", "out": 7, "keep_stale": "true", "set": ["n=1,2"], "x": 1}, {"x"})
+    options = RunOptions.from_config({"sweep": "a", "out": 7, "keep_stale": "true", "set": ["n=1,2"], "x": 1}, {"out"})
     assert (options.sweep, options.out, options.keep_stale, options.set) == (["a"], "7", True, ["n=1,2"])
     with pytest.raises(BadInput, match="did you mean 'sweep'"):
-        RunOptions.from_config({"swep": "a"}, ())
+        RunOptions.from_config({"swep": "a"}, {"swep"})

@@ -3,10 +3,12 @@ import json
 import os
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 from support import (
+    LAUNCHER,
     NO_REPORT,
     HeldSweep,
     by_n,
@@ -174,3 +176,38 @@ def test_odd_paths_and_text_stay_text():
     for table in ("measurements.csv", "report/tables/experiment-faulty.csv"):
         with open(Path(store, table)) as file:
             assert {row["label"] for row in csv.DictReader(file)} == {"'" + label, "plain"}
+
+
+def test_a_table_is_made_again_whenever_it_might_not_show_the_store():
+    def run():
+        cryptosweep("run", "fife:table-4.3")
+        return table.read_text(), Path("results/local/report/index.html").read_text()
+
+    table = Path("results/local/report/tables/fife-table-4.3.csv")
+    own, _ = run()
+    date = table.stat().st_mtime_ns
+    run()
+    assert table.stat().st_mtime_ns == date
+
+    cryptosweep("run", sweep_of({"n": 7}), "--out", "other", *NO_REPORT)
+    cryptosweep("report", "other", "--item", "fife:table-4.3", "--out", "results/local/report")
+    assert table.read_text() != own
+    assert run()[0] == own
+
+    cryptosweep("run", "fife:table-4.2")
+    assert "fife-table-4.3" in run()[1]
+
+    subprocess.run(["cp", "-a", "other/points/.", "results/local/points"], check=True)
+    run()
+    assert "faulty" in Path("results/local/measurements.csv").read_text()
+
+
+def test_a_sweep_is_read_once_and_the_users_folder_and_profile_cannot_redirect_the_run():
+    Path("profiles/default").mkdir(parents=True)
+    Path("profiles/default/config.yaml").write_text("dry-run: true")
+    Path("site.yaml").write_text("config: {out: elsewhere, container: 'docker://theirs'}")
+    for n, out in enumerate(("store/y", Path("store/y").absolute(), "store/../store/y")):
+        command = [LAUNCHER, "run", "/dev/stdin", "--out", out, "--profile", "site.yaml", *NO_REPORT]
+        subprocess.run(command, input=Path(sweep_of({"n": n})).read_bytes(), check=True)
+    assert sorted(by_n("store/y")) == [0, 1, 2]
+    assert sorted(os.listdir()) == ["profiles", "site.yaml", "store", "sweep.yaml"]

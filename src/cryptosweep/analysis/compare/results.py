@@ -65,7 +65,7 @@ def _work(record: Record, given: Params) -> str:
 def result_of(record: Record) -> Result:
     metrics, origin = metrics_of(record), record.provenance
     params = with_defaults(record.experiment, record.params)
-    given = without_defaults(record.experiment, params)
+    given = without_defaults(record.experiment, record.params)
     times = []
     seconds: list[float] = []
     for name, metric in metrics.items():
