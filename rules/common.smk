@@ -22,7 +22,6 @@ CACHE = cache_directory()
 RUNS = activity.runs_folder(store)
 LOGS = activity.job_logs(store)
 REPORT = store.directory / "report"
-MEASUREMENTS = store.directory / "measurements.csv"
 # `exec` makes Snakemake the step's parent, so that the step ends when Snakemake does, even by kill -9.
 STEP = f"exec {shlex.join(environments.python_command())} step --parent $PPID"
 

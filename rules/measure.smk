@@ -37,8 +37,8 @@ rule collect:
     input:
         measured_batches,
     output:
-        MEASUREMENTS,
-        stamp=stamps.collected_stamp(store),
+        store.directory / "measurements.csv",
+        stamps.collected_stamp(store),
     log:
         LOGS / "collect.log",
     params:
@@ -48,4 +48,4 @@ rule collect:
         "../envs/main.yaml"
     localrule: True
     shell:
-        "{params.step} collect -- {params.store:q} {output.stamp:q} &> {log:q}"
+        "{params.step} collect -- {params.store:q} &> {log:q}"

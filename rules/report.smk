@@ -4,7 +4,7 @@
 
 rule table:
     input:
-        MEASUREMENTS,
+        rules.collect.output,
         sources_of_section,
     output:
         update(REPORT / "tables" / "{name}.tex"),
@@ -23,7 +23,7 @@ rule table:
 
 rule figure:
     input:
-        MEASUREMENTS,
+        rules.collect.output,
         sources_of_section,
     output:
         update(REPORT / "figures" / "{name}.pdf"),
@@ -49,7 +49,7 @@ for chapter, files in session.chapter_files.items():
         name:
             f"report_{chapter}"
         input:
-            MEASUREMENTS,
+            rules.collect.output,
             chapters.sources_of(chapter),
         output:
             [update(REPORT / file) for file in files],
@@ -70,7 +70,7 @@ for chapter, files in session.chapter_files.items():
 
 rule page:
     input:
-        MEASUREMENTS,
+        rules.collect.output,
         chapters.page_sources(),
         parts_of_page,
     output:

@@ -36,9 +36,8 @@ def command(
     for place, damage in contents.damaged.items():
         print(f"{place} is damaged ({damage}), and left out", file=sys.stderr)
     tell_of_machines(contents)
-    stamps.outdate(
-        Store(out.resolve().parent)
-    )  # if this is a store's report, its next run must not take it for its own
+    # If the folder is a store's, that store's next run must not take this report for its own.
+    stamps.outdate(Store(out.resolve().parent))
     write_report(contents, out, item or [])
     print(f"Report: {out / 'index.html'}")
     return 0

@@ -78,13 +78,13 @@ def measure(store: Path, batch: Path, output: Path, attempt: int, megabytes_per_
 
 
 @app.command()
-def collect(store: Path, stamp: Path) -> None:
+def collect(store: Path) -> None:
     from ..store.table import write_measurements
-    from ..workflow.stamps import state_of
+    from ..workflow.stamps import mark_collected
 
     contents = Store(store).read_and_repair()  # the run holds the lock
     write_measurements(Store(store), contents)
-    files.write_text(stamp, state_of(Store(store), contents))
+    mark_collected(Store(store), contents)
 
 
 @app.command()

@@ -29,6 +29,7 @@ REFUSAL, ERROR = "Refused: ", "cryptosweep: "
 CONFIG_KEY = "cryptosweep_run"
 #: One that neither Snakemake's wildcards nor a shell can misread.
 _PLAIN_PATH = re.compile(r"/?\w[\w.-]*(/\w[\w.-]*)*")
+_LOG_TAIL_BYTES = 2**16
 _ALMOST_FULL = 2**20
 
 
@@ -100,11 +101,13 @@ def execute(run: Run, invocation: Invocation, extra: list[str], once_planned: Ca
         try:
             while True:
                 progress.update()
+                if run.profile.is_remote:  # or Snakemake would submit each refused job again and again
+                    _raise_any_refusal(run.store)
                 if once_planned and progress.plan:
                     once_planned()
                     once_planned = None
                 with contextlib.suppress(subprocess.TimeoutExpired):
-                    return process.wait(timeout=0.2) == 0
+                    return process.wait(timeout=2 if run.profile.is_remote else 0.2) == 0
         finally:
             progress.close()
             if process.poll() != 0:
@@ -115,15 +118,26 @@ def execute(run: Run, invocation: Invocation, extra: list[str], once_planned: Ca
                 run.cancel_jobs()
 
 
+def _last_words(store: Store, prefix: str) -> str:
+    """Of the first job whose log has any."""
+    for log in sorted(job_logs(store).rglob("*.log")):
+        with contextlib.suppress(FileNotFoundError), log.open("rb") as file:  # a retry removes it
+            file.seek(max(0, log.stat().st_size - _LOG_TAIL_BYTES))
+            if words := f"\n{file.read().decode(errors='replace')}".partition(f"\n{prefix}")[2].strip():
+                return words
+    return ""
+
+
+def _raise_any_refusal(store: Store) -> None:
+    if words := _last_words(store, REFUSAL):
+        raise BadInput(words)
+
+
 def why_it_stopped(store: Store) -> str:
     """From the failed jobs' logs. A step's refusal is raised again."""
-    logs = [log.read_text(errors="replace") for log in sorted(job_logs(store).rglob("*.log"))]
-    for prefix in (REFUSAL, ERROR):
-        for text in logs:
-            if last_words := f"\n{text}".partition(f"\n{prefix}")[2].strip():
-                if prefix == REFUSAL:
-                    raise BadInput(last_words)
-                return last_words
+    _raise_any_refusal(store)
+    if words := _last_words(store, ERROR):
+        return words
     if shutil.disk_usage(store.directory).free < _ALMOST_FULL:
         return f"No space left on the disk of {store.directory}"
     log = store.logs / "snakemake.log"

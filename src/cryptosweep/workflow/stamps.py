@@ -4,8 +4,10 @@ Snakemake goes by dates, which miss records that were copied in, a new build, an
 """
 
 import hashlib
+import time
 from pathlib import Path
 
+from .. import files
 from ..families import family_folders
 from ..store.contents import Contents
 from ..store.store import Store
@@ -26,12 +28,17 @@ def page_stamp(store: Store) -> Path:
     return store.work / "page.txt"
 
 
-def state_of(store: Store, contents: Contents) -> str:
+def _state_of(store: Store, contents: Contents) -> str:
     """A hash of the records, and of the builds that make them stale."""
     records = sorted((each.id, each.started, each.fingerprint, each.facts.status) for each in contents.everything())
     builds = [programs.compiler_id(), *map(sources.build_id, family_folders())]
     folder = store.work.stat().st_ino  # tells a copy of the store, whose dates mean nothing
     return hashlib.sha256(repr((folder, builds, records, sorted(contents.current))).encode()).hexdigest()
+
+
+def mark_collected(store: Store, contents: Contents) -> None:
+    """With the time, because Snakemake passes over a small input that was written again with the same bytes."""
+    files.write_text(collected_stamp(store), f"{_state_of(store, contents)}\n{time.time_ns()}\n")
 
 
 def _lines(path: Path) -> list[str] | None:
@@ -40,7 +47,7 @@ def _lines(path: Path) -> list[str] | None:
 
 def is_collected(store: Store, contents: Contents) -> bool:
     stamp = _lines(collected_stamp(store))
-    return stamp is not None and stamp == [state_of(store, contents)]
+    return stamp is not None and stamp[:1] == [_state_of(store, contents)]
 
 
 def is_chapter_whole(store: Store, chapter: str) -> bool:

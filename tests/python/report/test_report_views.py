@@ -123,7 +123,7 @@ def test_lattice_decryption_includes_the_evaluation():
 
 
 def test_beyond_has_the_points_of_every_view():
-    records = [made_up(each, encrypt=1) for each in read_points(["beyond"], [], {}, Path())]
+    records = [made_up(each, encrypt=1) for each in read_points(["beyond"], [], {})]
     for record in records:
         if record.params.get("policy"):
             record.derived["attributes"] = record.params["policy"].count("x")

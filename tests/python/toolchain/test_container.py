@@ -81,4 +81,4 @@ def test_an_image_offers_the_drivers_of_its_manifest(monkeypatch, tmp_path):
 
 
 def test_a_missing_image_is_refused():
-    assert "there is no image absent.sif" in refusal("run", "--container", "absent.sif")
+    assert f"there is no image {Path.cwd()}/absent.sif" in refusal("run", "--container", "absent.sif")

@@ -1,6 +1,5 @@
 """Snakemake by itself: its targets, and the options that its users know."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -81,7 +80,8 @@ def test_editing_one_papers_script_remakes_only_its_items():
     before = {path: path.stat().st_mtime_ns for path in REPORT.glob("[tf]*/*")}
 
     assert NOTHING_TO_DO in snakemake("-n", *words, snakefile="checkout/Snakefile")
-    os.utime("checkout/scripts/plot/kpabe.py")
+    with open("checkout/scripts/plot/kpabe.py", "a") as script:
+        script.write("# edited\n")
     assert rules_in(snakemake(*words, snakefile="checkout/Snakefile")) == {"report_kpabe", "page", "all"}
     remade = {path.name for path, date in before.items() if path.stat().st_mtime_ns != date}
     assert remade == {path.name for path in before if path.name.startswith("kpabe-")} != set()

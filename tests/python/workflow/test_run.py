@@ -192,6 +192,7 @@ def test_a_table_is_made_again_whenever_it_might_not_show_the_store():
     cryptosweep("run", sweep_of({"n": 7}), "--out", "other", *NO_REPORT)
     cryptosweep("report", "other", "--item", "fife:table-4.3", "--out", "results/local/report")
     assert table.read_text() != own
+    cryptosweep("run", "fife:table-4.3", *NO_REPORT)  # which leaves measurements.csv as it was
     assert run()[0] == own
 
     cryptosweep("run", "fife:table-4.2")
