@@ -39,7 +39,8 @@ def time_and_memory(*words):
     while process.poll() is None:
         with contextlib.suppress(psutil.NoSuchProcess):
             peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-        time.sleep(0.05)
+        with contextlib.suppress(psutil.TimeoutExpired):  # looking more often would take a good part of a core
+            process.wait(0.25)
     assert process.returncode == 0, f"{words} failed"
     return time.monotonic() - start, peak / 1e6
 

@@ -1,6 +1,7 @@
 """A family's driver: how it is started, on the host or in a container, and what it is told of a point."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from ..model.experiment import Params
 from ..model.point import Estimate, Point
 from . import build, downloads, programs, sources
 from .environments import SetupError
+
+_POINTS_PER_PROCESS = 1000
+_MAX_PROCESSES = 4  # planning may run on a shared login node
 
 
 class Driver(Struct, frozen=True):
@@ -47,7 +51,16 @@ class Driver(Struct, frozen=True):
             )
 
     def estimate(self, points: list[Point]) -> list[Estimate]:
-        """The driver vets the points too, so this may raise BadInput."""
+        """The driver vets the points too, so this may raise BadInput. A large sweep is shared between cores."""
+        if len(points) <= _POINTS_PER_PROCESS:
+            return self._estimate(points)
+        from concurrent.futures import ThreadPoolExecutor  # here, because `one` must start quickly
+
+        parts = [points[start : start + _POINTS_PER_PROCESS] for start in range(0, len(points), _POINTS_PER_PROCESS)]
+        with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MAX_PROCESSES)) as pool:
+            return [estimate for part in pool.map(self._estimate, parts) for estimate in part]
+
+    def _estimate(self, points: list[Point]) -> list[Estimate]:
         lines = (json.dumps({"experiment": each.experiment.name, "params": driver_params(each)}) for each in points)
         command = [*self.command(input_folders(points)), "plan"]
         done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True)

@@ -4,7 +4,7 @@ import functools
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .. import files
@@ -36,16 +36,26 @@ def _sources_in(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _named_in(path: Path) -> Iterator[Path]:
+def _included(folder: Path, name: str) -> list[Path]:
+    """The file that an #include in this folder names, and the folder of its library."""
+    found = [file for file in (folder / name, ROOT / name) if file.is_file()]
+    library = re.match(r"(kernels|drivers)/\w+/", name)
+    return [path.resolve() for path in ([*found, ROOT / library[0]] if library else found)]
+
+
+def _named_in(path: Path, included: Callable[[Path, str], list[Path]]) -> Iterator[Path]:
     """The files that a source includes, and the folders of the libraries that it includes or links."""
     text = path.read_text(encoding="latin-1")
     if path.name == "CMakeLists.txt" or path.suffix == ".cmake":
         for name in _LIBRARY.findall(text):
-            yield family_folders().get(name, ROOT / "kernels" / name)
+            yield family_folders().get(name, ROOT / "kernels" / name).resolve()
     for name in _INCLUDE.findall(text):
-        if library := re.match(r"(kernels|drivers)/\w+/", name):
-            yield ROOT / library[0]
-        yield from (file for file in (path.parent / name, ROOT / name) if file.is_file())
+        yield from included(path.parent, name)
+
+
+def _portable_name(path: Path, home: Path) -> str:
+    text = str(path)
+    return next((text.removeprefix(f"{top}/") for top in (home, ROOT) if text.startswith(f"{top}/")), path.name)
 
 
 def _scanned(family: str) -> dict[Path, str]:
@@ -53,13 +63,14 @@ def _scanned(family: str) -> dict[Path, str]:
     home = family_folders()[family]
     found = [home, ROOT / "drivers" / "harness"]
     seen = set(found)
+    included = functools.cache(_included)  # most headers are named many times
     for path in found:
-        named = _sources_in(path) if path.is_dir() else _named_in(path) if path.is_file() else ()
-        fresh = set(named if path.is_dir() else (each.resolve() for each in named)) - seen
+        named = _sources_in(path) if path.is_dir() else _named_in(path, included) if path.is_file() else ()
+        fresh = set(named) - seen
         found += fresh
         seen |= fresh
     return {_SETTINGS: _SETTINGS.name} | {
-        path: str(path.relative_to(next((top for top in (home, ROOT) if path.is_relative_to(top)), path.parent)))
+        path: _portable_name(path, home)
         for path in [*(ROOT / name for name in _SHARED), *found]
         if path.is_file()
     }

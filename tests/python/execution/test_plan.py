@@ -26,6 +26,7 @@ def test_batches_hold_each_point_once_and_keep_to_the_profiles_time(drivers):
     batches = plan(points, batch_time=400).batches
     assert sorted(task.point.id for _, tasks in batches for task in tasks) == sorted(each.id for each in points)
     assert len(batches) < 100
+    assert all(task.estimate.seconds == task.point.params["estimate"] for _, tasks in batches for task in tasks)
     for shape, tasks in batches:
         assert len(tasks) == 1 or sum(task.seconds for task in tasks) <= 400
         assert {task.point.threads for task in tasks} == {shape.cores_per_rank}
