@@ -1,5 +1,6 @@
 """Enters the pinned environment. Runs on the machine's own Python, 3.6 or later."""
 
+import gc
 import os
 import sys
 
@@ -16,7 +17,9 @@ def main() -> int:
     if sys.executable == command[0] and sys.flags.isolated:
         from .cli import app
 
-        return app.main(arguments)
+        status = app.main(arguments)
+        gc.freeze()  # a last collection would only slow the exit
+        return status
     try:
         environments.ensure("main")
         os.execv(command[0], command + arguments)

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -38,9 +39,9 @@ def _sources_in(folder: Path) -> Iterator[Path]:
 
 def _included(folder: Path, name: str) -> list[Path]:
     """The file that an #include in this folder names, and the folder of its library."""
-    found = [file for file in (folder / name, ROOT / name) if file.is_file()]
+    found = [file for top in (folder, ROOT) if os.path.isfile(file := os.path.join(top, name))]
     library = re.match(r"(kernels|drivers)/\w+/", name)
-    return [path.resolve() for path in ([*found, ROOT / library[0]] if library else found)]
+    return [Path(os.path.realpath(path)) for path in ([*found, f"{ROOT}/{library[0]}"] if library else found)]
 
 
 def _named_in(path: Path, included: Callable[[Path, str], list[Path]]) -> Iterator[Path]:
@@ -70,9 +71,7 @@ def _scanned(family: str) -> dict[Path, str]:
         found += fresh
         seen |= fresh
     return {_SETTINGS: _SETTINGS.name} | {
-        path: _portable_name(path, home)
-        for path in [*(ROOT / name for name in _SHARED), *found]
-        if path.is_file()
+        path: _portable_name(path, home) for path in [*(ROOT / name for name in _SHARED), *found] if path.is_file()
     }
 
 
