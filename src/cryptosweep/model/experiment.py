@@ -73,6 +73,10 @@ class Experiment(Struct, frozen=True, eq=False, dict=True):
         return [name for name, parameter in self.parameters.items() if parameter.compiled]
 
     @functools.cached_property
+    def real_parameters(self) -> frozenset[str]:
+        return frozenset(name for name, parameter in self.parameters.items() if parameter.type == "real")
+
+    @functools.cached_property
     def length_rules(self) -> dict[str, tuple[LengthRule, ...]]:
         return {name: parameter.length_of for name, parameter in self.parameters.items() if parameter.length_of}
 

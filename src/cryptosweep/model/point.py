@@ -10,7 +10,7 @@ from msgspec import Struct
 from .budget import Budget
 from .experiment import Experiment, Params, Value, assignments
 
-_CANONICAL = json.JSONEncoder(sort_keys=True)
+_CANONICAL = json.JSONEncoder(sort_keys=True, check_circular=False)
 
 
 def point_id(experiment: str, given: Mapping[str, Value], inputs: Mapping[str, str]) -> str:

@@ -82,4 +82,4 @@ class Record(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def is_timed(self) -> bool:
-        return any(metric.is_time for metric in self.metrics.values())
+        return "s" in [metric.unit for metric in self.metrics.values()]

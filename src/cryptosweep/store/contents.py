@@ -11,7 +11,7 @@ from .integrity import Place, from_json
 from .staleness import is_other_build, names_program
 
 
-class Facts(Struct, frozen=True, gc=False):
+class Facts(Struct, frozen=True, gc=False, cache_hash=True):
     """What many records of a sweep have in common. They share one such object, which keeps a large store small."""
 
     experiment: str

@@ -126,8 +126,8 @@ def _check_id(record: Record) -> None:
     if (experiment := experiments().get(record.experiment)) is None:
         return
     given = experiment.non_default(record.params)
-    for name, value in given.items():
-        if type(value) is int and name in experiment.parameters and experiment.parameters[name].type == "real":
+    for name in given.keys() & experiment.real_parameters:
+        if type(value := given[name]) is int:
             given[name] = float(value)
     if point_id(record.experiment, given, record.provenance.inputs) != record.id:
         raise Damaged("its parameters do not give its id")
