@@ -94,7 +94,8 @@ def report_folder(out: Path, supersedes: Iterable[str] = ()) -> Iterator[Path]:
     """
     _require_folder(out)
     out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", suffix=files.PARTIAL, dir=out) as staged:
-        yield Path(staged)
+    with tempfile.TemporaryDirectory(prefix=".", suffix=files.PARTIAL, dir=out) as name:
+        staged = out / Path(name).name
+        yield staged
         with _lock():
-            _publish(Path(staged), out, set(supersedes))
+            _publish(staged, out, set(supersedes))

@@ -130,7 +130,9 @@ def test_plain_snakemake_takes_the_same_profile_and_keeps_its_config(cluster):
     """Snakemake itself drops a profile's config when --config is given. With pmi2, the two ranks do not meet."""
     profile = slurm_profile({"srun_mpi": "pmi2", "genome": "for another workflow"})
     config = ("--config", f"sweep={sweep_of({'n': 1}, {'n': 2, 'ranks': 2})}", "out=a store")
-    assert "1 ok, 1 failed" in snakemake(*profile, *config, "--until", "collect", prefix=cluster.prefix, status=1)
+    table = Path("a store/report/tables/experiment-faulty.csv")
+    assert "1 ok, 1 failed" in snakemake(table, *profile, *config, prefix=cluster.prefix, status=1)
+    assert "world size" in table.read_text()
     assert "the MPI world size is 1" in by_n("a store")[2]["reason"]
     assert all(record["provenance"]["slurm_job"] for record in records("a store"))
 
