@@ -13,7 +13,7 @@ rule all:
     input:
         REPORT / "index.html",
         # With a job left to do, the hooks run, and exit with 1 for as long as a point has failed.
-        [RUNS / session.run.id / "plan"] if session.has_failed else [],
+        [RUNS / state.run.id / "plan"] if state.has_failed else [],
     default_target: True
     localrule: True
 
@@ -24,12 +24,12 @@ include: "rules/report.smk"
 
 
 onstart:
-    session.on_start()
+    state.on_start()
 
 
 onsuccess:
-    session.on_success()
+    state.on_success()
 
 
 onerror:
-    session.on_error()
+    state.on_error()

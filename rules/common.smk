@@ -12,10 +12,10 @@ from cryptosweep.report import chapters
 from cryptosweep.toolchain import downloads, environments, programs, sources
 from cryptosweep.workflow import stamps
 from cryptosweep.workflow.resources import BatchResources
-from cryptosweep.workflow.snakefile import Session
+from cryptosweep.workflow.snakefile import WorkflowState
 
-session = Session(workflow, config)
-store, profile = session.run.store, session.run.profile
+state = WorkflowState(workflow, config)
+store, profile = state.run.store, state.run.profile
 batch_resources = BatchResources(store)
 
 CACHE = cache_directory()
@@ -26,12 +26,12 @@ REPORT = store.directory / "report"
 STEP = f"exec {shlex.join(environments.python_command())} step --parent $PPID"
 
 # What the points that are to be measured need from the cache.
-FAMILIES = sorted({point.experiment.family for point in session.pending})
-DRIVERS = {} if session.run.options.container else {session.run.drivers[family].path: family for family in FAMILIES}
-DATASETS = sorted({dataset for point in session.pending for dataset in point.datasets})
+FAMILIES = sorted({point.experiment.family for point in state.pending})
+DRIVERS = {} if state.run.options.container else {state.run.drivers[family].path: family for family in FAMILIES}
+DATASETS = sorted({dataset for point in state.pending for dataset in point.datasets})
 PROGRAMS = {
     str(programs.compiled_path(digest)): (source, digest)
-    for point in session.pending
+    for point in state.pending
     for digest, source in point.programs.items()
 }
 
@@ -75,12 +75,12 @@ def force(rule):
 
 def measured_batches(wildcards):
     """The Slurm executor refuses an MPI job of one task, so the two kinds have a rule each."""
-    if session.needs_collecting:
+    if state.needs_collecting:
         force("collect")
-    if not session.needs_plan:
+    if not state.needs_plan:
         return []
     force("plan")
-    run = session.run.id
+    run = state.run.id
     checkpoints.plan.get(run=run)
     ranks = enumerate(activity.plan_of(store, run).ranks, start=1)
     return [RUNS / run / ("batches" if count == 1 else "mpi-batches") / f"{batch}.jsonl" for batch, count in ranks]
@@ -91,12 +91,12 @@ def sources_of_section(wildcards):
 
 
 def parts_of_page(wildcards):
-    if not stamps.page_shows(store, session.run.items):
+    if not stamps.page_shows(store, state.run.items):
         force("page")
-    if session.run.items:
-        items = [item for name in session.run.items for item in published.items_named(name)]
+    if state.run.items:
+        items = [item for name in state.run.items for item in published.items_named(name)]
         return [REPORT / file for item in items for file in chapters.files_of(item)]
-    for chapter in session.chapter_files:
+    for chapter in state.chapter_files:
         if not stamps.is_chapter_whole(store, chapter):
             force(f"report_{chapter}")
-    return [stamps.listing(store, chapter) for chapter in session.chapter_files]
+    return [stamps.listing(store, chapter) for chapter in state.chapter_files]

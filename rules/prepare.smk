@@ -14,7 +14,7 @@ rule build:
         step=STEP,
         family=family_to_build,
         mpi=profile.mpi,
-        cuda=lambda wildcards: session.run.drivers[family_to_build(wildcards)].cuda,
+        cuda=lambda wildcards: state.run.drivers[family_to_build(wildcards)].cuda,
     conda:
         "../envs/main.yaml"
     localrule: True
@@ -62,7 +62,7 @@ checkpoint plan:
         LOGS / "plan" / "{run}.log",
     params:
         step=STEP,
-        request=lambda wildcards: str(session.request),
+        request=lambda wildcards: str(state.request),
     conda:
         "../envs/main.yaml"
     localrule: True

@@ -43,7 +43,7 @@ rule figure:
 
 # The whole report has hundreds of files, so one job makes all those of a paper. A file that is asked for by itself
 # comes from the two rules above.
-for chapter, files in session.chapter_files.items():
+for chapter, files in state.chapter_files.items():
 
     rule:
         name:
@@ -75,14 +75,14 @@ rule page:
         parts_of_page,
     output:
         update(REPORT / "index.html"),
-        [] if session.run.items else update(REPORT / "records" / "index.html"),
+        [] if state.run.items else update(REPORT / "records" / "index.html"),
         stamp=stamps.page_stamp(store),
     log:
         LOGS / "page.log",
     params:
         step=STEP,
         store=lambda wildcards: store.directory,
-        shown=session.run.items,
+        shown=state.run.items,
     conda:
         "../envs/main.yaml"
     localrule: True

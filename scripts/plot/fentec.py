@@ -1,7 +1,5 @@
 """The FENTEC report: how it lays out its tables and figures, and our times cold and with tables."""
 
-from cryptosweep.store.commands import words_of
-
 from cryptosweep.analysis.cells import Records, cell_of
 from cryptosweep.families import experiments
 from cryptosweep.inputs.published import Item, Row
@@ -9,6 +7,7 @@ from cryptosweep.model.record import Record
 from cryptosweep.report.grouping import alike_but_for
 from cryptosweep.report.sections import Layout, Section, keys
 from cryptosweep.report.tables import Table
+from cryptosweep.store.commands import words_of
 
 _LIBRARIES = {"gofe": "GoFE", "cifer": "CiFEr"}
 _SCHEMES = {"ipfe-paillier": "Paillier", "ipfe-lwe": "LWE", "ipfe-ddh": "DDH", "fame": "FAME", "gpsw": "GPSW"}

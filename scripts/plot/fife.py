@@ -3,8 +3,6 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from cryptosweep.store.commands import words_of
-
 from cryptosweep.analysis.cells import Records, cell_of, numeric, subject_of
 from cryptosweep.inputs.published import Item, Row
 from cryptosweep.model.experiment import Value, assignments
@@ -13,6 +11,7 @@ from cryptosweep.report.figures import Panel
 from cryptosweep.report.grouping import alike_but_for
 from cryptosweep.report.sections import Layout, Section, keys, metric_title
 from cryptosweep.report.tables import Table
+from cryptosweep.store.commands import words_of
 
 _THESIS_CIRCUITS = (
     "Ours is encoding=garbled-thesis: the thesis's circuits, with no circuit description in the ciphertext."

@@ -19,7 +19,9 @@ COMMANDS: tuple[str, ...] = (
 
 def _app(names: tuple[str, ...]) -> typer.Typer:
     """Only these commands' modules are imported, so that `one` and the rules' steps start quickly."""
-    app = typer.Typer(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120}, rich_markup_mode=None)
+    app = typer.Typer(
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120}, rich_markup_mode=None
+    )
 
     @app.callback()
     def cryptosweep() -> None:

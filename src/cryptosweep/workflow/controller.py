@@ -114,7 +114,7 @@ def execute(run: Run, invocation: Invocation, extra: list[str], once_planned: Ca
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
-                stamps.outdate(run.store)  # see Session.on_error
+                stamps.outdate(run.store)  # see WorkflowState.on_error
                 run.cancel_jobs()
 
 

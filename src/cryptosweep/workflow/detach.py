@@ -1,4 +1,4 @@
-"""`run --detach`: the run goes on in its own session, and the terminal is let go once it is planned."""
+"""`run --detach`: the run goes on in its own state, and the terminal is let go once it is planned."""
 
 import os
 import signal

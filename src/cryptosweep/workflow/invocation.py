@@ -69,6 +69,7 @@ class Invocation:
     forces_all: bool = False
     is_read_only: bool = False
     makes_page: bool = True
+    has_hooks: bool = True
     config: dict[str, Any] = field(default_factory=dict)  #: of --config
 
     @classmethod
@@ -104,6 +105,7 @@ class Invocation:
             forces_all=given.forceall,
             is_read_only=any(getattr(given, name) for name in _READ_ONLY),
             makes_page=not (given.until or given.omit_from) and set(given.targets) <= {"all"},
+            has_hooks=not given.no_hooks,
             config=config,
         )
 

@@ -50,12 +50,14 @@ def _run_of(config: Mapping[str, Any]) -> Run:
     invocation = Invocation.parse(sys.argv[1:])
     if "profile" in invocation.config:
         raise BadInput("unknown config key 'profile'; give Snakemake's own --profile")
+    if not invocation.has_hooks:
+        raise BadInput("--no-hooks would leave the store without its lock")
     options, profile = RunOptions.from_config(config, invocation.config), invocation.profile(config)
     _require_plain_path(options.out, profile)
     return Run.invoked(options, profile, invocation)
 
 
-class Session:
+class WorkflowState:
     """A cluster's job reads the Snakefile again. There this knows only the store, and the batch's file has the rest."""
 
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:

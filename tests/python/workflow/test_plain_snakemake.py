@@ -115,6 +115,7 @@ def test_a_sites_cores_and_conda_setting_hold():
     printed = snakemake("--profile", "site.yaml", "--config", f"sweep={sweep_of({})}", "--until", "collect")
     assert "Provided cores: 1" in printed
     assert "--profile" in snakemake("--config", "profile=slurm", status=1)
+    assert "without its lock" in snakemake("--no-hooks", status=1)
 
 
 def test_a_driver_that_snakemake_deleted_is_built_again():
