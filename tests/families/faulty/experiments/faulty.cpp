@@ -13,8 +13,9 @@ namespace {
 
 using namespace harness;
 
-enum class Fault : u8 { none, wrong, segfault, hang, kill_rank, fill_disk };
-constexpr std::array<std::string_view, 6> fault_names{"none", "wrong", "segfault", "hang", "kill-rank", "fill-disk"};
+enum class Fault : u8 { none, wrong, segfault, hang, kill_rank, fill_disk, hang_planning };
+constexpr std::array<std::string_view, 7> fault_names{"none",      "wrong",     "segfault",     "hang",
+                                                      "kill-rank", "fill-disk", "hang-planning"};
 
 void sleep_a_little() { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }
 
@@ -35,9 +36,18 @@ void misbehave(Run& run) {
     const auto object = run.storage();
     for (int i = 0; i < 8; ++i) std::fill_n(object->append(window_bytes), window_bytes, 1);
   }
+  const auto streamed = run.storage();
+  for (u64 i = 0; i < params.integer("streamed"); ++i) std::fill_n(streamed->append(1 << 20), 1 << 20, 1);
+  std::this_thread::sleep_for(std::chrono::seconds(params.integer("sleep")));
   u64 total = 0;
   run.time("encrypt", [&] { total = run.world().sum(hog.empty() ? 1 : hog.back()); });
   run.check(std::to_string(total + (fault == Fault::wrong ? 1 : 0)), std::to_string(run.world().size()));
+}
+
+Estimate declared(const Params& params) {
+  while (params.choice<Fault>("fault", fault_names) == Fault::hang_planning) sleep_a_little();
+  return {.seconds = static_cast<double>(params.integer("estimate")),
+          .disk = static_cast<double>(params.integer("disk") << 20)};
 }
 
 const Registration faulty({
@@ -47,6 +57,9 @@ const Registration faulty({
                    integer("n", 0, 0, 100000000, "tells points apart"),
                    integer("megabytes", 0, 0, 4096, "memory that it uses and does not declare"),
                    integer("estimate", 0, 0, 1000000, "the seconds that it declares"),
+                   integer("sleep", 0, 0, 1000000, "the seconds that it takes"),
+                   integer("disk", 0, 0, 1000000, "the megabytes of scratch that it declares"),
+                   integer("streamed", 0, 0, 4096, "the megabytes of scratch that each rank fills"),
                    {"diary", "text", "a file that gets a line with n and the process id at each start"},
                    integer("held_from", 100000000, 0, 100000000, "from this n on, wait for the file <diary>.go"),
                    {"rate", "real", "unused", 0.5, 0.0, 1.0},
@@ -56,8 +69,7 @@ const Registration faulty({
     .uses_ranks = true,
     .backends = {Backend::portable, Backend::avx2},
     .backend_runs_here = [](Backend backend) { return backend == Backend::portable; },
-    .estimate =
-        [](const Params& params) { return Estimate{.seconds = static_cast<double>(params.integer("estimate"))}; },
+    .estimate = declared,
     .run = misbehave,
 });
 
