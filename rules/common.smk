@@ -74,7 +74,6 @@ def force(rule):
 
 
 def measured_batches(wildcards):
-    """The Slurm executor refuses an MPI job of one task, so the two kinds have a rule each."""
     if state.needs_collecting:
         force("collect")
     if not state.needs_plan:
@@ -82,8 +81,7 @@ def measured_batches(wildcards):
     force("plan")
     run = state.run.id
     checkpoints.plan.get(run=run)
-    ranks = enumerate(activity.plan_of(store, run).ranks, start=1)
-    return [RUNS / run / ("batches" if count == 1 else "mpi-batches") / f"{batch}.jsonl" for batch, count in ranks]
+    return [RUNS / run / "batches" / f"{batch + 1}.jsonl" for batch in range(activity.plan_of(store, run).batches)]
 
 
 def sources_of_section(wildcards):

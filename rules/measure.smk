@@ -15,22 +15,16 @@ rule measure:
         store=lambda wildcards: store.directory,
     threads: batch_resources.threads
     resources:
-        **batch_resources.of_job(),
+        attempt=lambda wildcards, attempt: attempt,
+        runtime=batch_resources.minutes,
+        mem_mb=batch_resources.megabytes,
+        gpu=batch_resources.gpus,
     retries: allocation.ATTEMPTS - 1 if profile.is_remote else 0
     conda:
         "../envs/main.yaml"
     shell:
         "{params.step} measure -- {params.store:q} {input.batch:q} {output:q}"
-        " {resources.attempt} {resources.mem_mb_per_cpu} &> {log:q}"
-
-
-use rule measure as measure_mpi with:
-    output:
-        temp(RUNS / "{run}" / "mpi-batches" / "{batch}.jsonl"),
-    resources:
-        **batch_resources.of_job(),
-        mpi="srun",
-        tasks=batch_resources.ranks,
+        " {resources.attempt} {resources.mem_mb} &> {log:q}"
 
 
 rule collect:

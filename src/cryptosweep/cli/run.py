@@ -55,6 +55,7 @@ def _dry_run(run: Run) -> int:
         print(f"  {point}: {reason}")
     if len(plan.skipped) > _MAX_SKIPS_LISTED:
         print(f"  and {len(plan.skipped) - _MAX_SKIPS_LISTED:,} more")
+    run.check_plan(plan)
     return 0
 
 

@@ -46,7 +46,9 @@ def command(directory: Annotated[Path, typer.Argument(metavar="DIR")] = DEFAULT_
 
     print(f"{store.directory}: " + (f"a run is in progress ({holder})" if holder else "no run is in progress"))
     if activity.jobs:
-        print(f"{plural(len(activity.jobs), 'Slurm job')} in the queue" + ("" if holder else ", without a controller"))
+        states = ", ".join(f"{count:,} {state}" for state, count in Counter(map(str, activity.jobs)).most_common())
+        orphaned = "" if holder else ", without a controller"
+        print(f"{plural(len(activity.jobs), 'Slurm job')} in the queue{orphaned}: {states}")
     for name in ("done", "running", "waiting", "failed", "skipped"):
         print(f"  {name:<8}{counts[name]:>9,}")
     if stale := counts["stale"]:

@@ -68,12 +68,12 @@ def plan(request: Path, folder: Path) -> None:
 
 
 @app.command()
-def measure(store: Path, batch: Path, output: Path, attempt: int, megabytes_per_core: int) -> None:
+def measure(store: Path, batch: Path, output: Path, attempt: int, megabytes: int) -> None:
     from ..execution.batch import Batch
     from ..execution.job import measure_batch
     from ..store.integrity import to_json
 
-    records = list(measure_batch(files.read_struct(batch, Batch), Store(store), attempt, megabytes_per_core))
+    records = list(measure_batch(files.read_struct(batch, Batch), Store(store), attempt, megabytes))
     files.write_text(output, "".join(f"{to_json(record)}\n" for record in records))
 
 

@@ -13,17 +13,20 @@ import msgspec
 from ..files import read_struct
 from ..model.errors import BadInput
 from ..store.store import Store
-from . import slurm
 from .plan import Task
+from .slurm import queue
 
+#: Starts a notice of a job that will not be submitted again.
+GIVEN_UP = "Given up: "
 _EVENT = re.compile(r"^(\d+\.\d+) ([\w-]+) (\w+) job=(\S*) estimate=(\S+) took=(\S+) .*\n", re.MULTILINE)
 
 
 class PlanSummary(msgspec.Struct, frozen=True):
     uses_slurm: bool
-    ranks: list[int]  #: of each batch
     points: list[str]  #: their ids
     seconds: float  #: estimated
+    batches: int = 0
+    cluster: str = ""  #: Slurm's name for it, unless it is the default one
 
 
 class Event(NamedTuple):
@@ -37,7 +40,7 @@ class Event(NamedTuple):
 
 class Activity(NamedTuple):
     holder: str | None  #: of the store's lock
-    jobs: list[str]  #: in Slurm's queue
+    jobs: list[queue.QueuedJob]
     run: str | None
     planned: list[str]
     running: set[str]
@@ -49,6 +52,15 @@ def runs_folder(store: Store) -> Path:
 
 def job_logs(store: Store) -> Path:
     return store.logs / "jobs"
+
+
+def slurm_logs(store: Store) -> Path:
+    return store.logs / "slurm"
+
+
+def notices_of(store: Store) -> Path:
+    """A line for each thing that Slurm did to the run's jobs."""
+    return slurm_logs(store) / "notices.log"
 
 
 def log_event(state: str, task: Task, seconds: float = 0) -> None:
@@ -82,19 +94,19 @@ def _plans(store: Store) -> dict[str, PlanSummary]:
     return {folder.name: plan for folder in runs_folder(store).glob("*") if (plan := plan_of(store, folder.name))}
 
 
-def slurm_runs(store: Store) -> list[str]:
-    """Those that may have jobs in a queue that this machine can see."""
-    return [run for run, plan in _plans(store).items() if plan.uses_slurm and shutil.which("squeue")]
+def slurm_runs(store: Store) -> list[tuple[str, str]]:
+    """Those that may have jobs in a queue that this machine can see, with their clusters."""
+    return [(run, plan.cluster) for run, plan in _plans(store).items() if plan.uses_slurm and shutil.which("squeue")]
 
 
 def activity_of(store: Store) -> Activity:
     holder = store.holder()
-    jobs: list[str] = []
-    if runs := slurm_runs(store):
-        with contextlib.suppress(BadInput):
-            jobs = slurm.jobs_of(runs)
+    jobs: list[queue.QueuedJob] = []
+    with contextlib.suppress(BadInput):
+        jobs = [job for run, cluster in slurm_runs(store) for job in queue.jobs_of(run, cluster)]
+    numbers = {job.id for job in jobs}
     for run, plan in _plans(store).items():
         started = [events[-1] for events in events_of(store, run) if events and events[-1].state == "started"]
-        running = {event.point for event in started if (event.job in jobs if plan.uses_slurm else holder)}
+        running = {event.point for event in started if (event.job in numbers if plan.uses_slurm else holder)}
         return Activity(holder, jobs, run, plan.points, running)
     return Activity(holder, jobs, None, [], set())

@@ -1,5 +1,7 @@
 """A batch: the points of one job, in a file that holds all that the job needs to know."""
 
+from pathlib import Path
+
 import msgspec
 
 from ..families import experiments
@@ -8,7 +10,8 @@ from ..model.experiment import Params
 from ..model.point import Estimate, Point
 from ..store.store import Store
 from ..toolchain.driver import Driver
-from .plan import Shape, Task
+from .machines import Machines, Shape
+from .plan import Task
 from .profile import Profile
 
 
@@ -38,14 +41,22 @@ class Batch(msgspec.Struct, frozen=True):
     driver: Driver
     scratch: str | None
     cpu_models: list[str]  #: the only ones to measure on; any, if empty
-    time_limit: float | None  #: of a job on these machines
-    node_memory: float
+    machines: Machines
     shape: Shape
     entries: list[tuple[SavedPoint, Estimate]]
 
     @property
     def tasks(self) -> list[Task]:
         return [Task(saved.point, estimate) for saved, estimate in self.entries]
+
+    def scratch_marker(self, store: Store, attempt: int) -> Path:
+        """Left by an attempt that found its node's scratch folder in memory."""
+        return store.attempts / f"{self.entries[0][0].id}.{attempt}.scratch-is-memory"
+
+    def machines_at(self, store: Store, attempt: int) -> Machines:
+        """With what the earlier attempts learned."""
+        is_known = any(self.scratch_marker(store, earlier).exists() for earlier in range(1, attempt))
+        return msgspec.structs.replace(self.machines, scratch_is_memory=True) if is_known else self.machines
 
     def unfinished(self, store: Store) -> list[Task]:
         """What an earlier attempt at the job left to do."""

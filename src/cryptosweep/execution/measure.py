@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import math
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -16,27 +18,36 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ..files import file_hash
+from ..model.budget import Budget
 from ..model.point import Point
 from ..model.quantities import format_duration, format_size, plural
 from ..model.record import Record
 from ..processes import tied_to_this_process
 from ..toolchain.driver import Driver, driver_params, input_folders
-from . import cores, records
+from . import cgroups, cores, records
+from .machines import MIN_POINT_BYTES, Machines
 from .mpi import launcher
 from .profile import Profile
 
 _GRACE_SECONDS = 5
+#: For a rank that the kernel killed, srun exits with a plain 1.
+_SLURM_OUT_OF_MEMORY = re.compile(r"^.*(?:srun: error: .*Out Of Memory|Detected \d+ oom.kill).*", re.MULTILINE)
+_SRUN_ERROR = re.compile(r"^srun: (?:error|fatal): .*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Conditions:
     profile: Profile
-    cores_per_rank: int
-    memory: float  #: the budget's, or less if that is all the job was granted
+    machines: Machines
     disk: float  #: the estimate
     scratch: str | None = None
     keep: str | None = None
     on_waiting: Callable[[], None] | None = None
+    granted_memory: float = math.inf  #: to a cluster's job, for its points
+
+    def budget_of(self, point: Point) -> Budget:
+        budget = self.machines.budget_of(point)
+        return replace(budget, memory=int(min(budget.memory, self.granted_memory)))
 
 
 class Measurement(NamedTuple):
@@ -55,8 +66,10 @@ def _stop(process: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
     return b"", b""
 
 
-def _outcome(record: Record, status: int, output: bytes, errors: str, ranks: int) -> Measurement:
+def _outcome(record: Record, status: int, output: bytes, errors: str, ranks: int, oom_kills: int) -> Measurement:
     """Each rank that fails prints a result; rank 0 alone prints a good one."""
+    if status != 0 and (found := _SLURM_OUT_OF_MEMORY.search(errors)):
+        return Measurement(replace(record, status="out-of-memory", reason=found[0][:300]))
     for line in output.splitlines():
         with contextlib.suppress(ValueError):
             result = json.loads(line)
@@ -65,14 +78,30 @@ def _outcome(record: Record, status: int, output: bytes, errors: str, ranks: int
                     return Measurement(records.with_result(record, result | {"status": "failed"}), is_bad_input=True)
                 return Measurement(records.with_result(record, result))
     killer = -status if status < 0 else status - 128
+    if killer == signal.SIGKILL and oom_kills:
+        return Measurement(replace(record, status="out-of-memory", reason="the kernel killed it for lack of memory"))
     if killer in signal.valid_signals():
         ending = f"was killed by signal {killer} ({signal.strsignal(killer)})"
         record = records.with_provenance(record, signal=killer)
     else:
         ending = f"exited with status {status} and no result"
-    last_line = errors.strip().splitlines()[-1:] if ranks == 1 else []
+    last_line = errors.strip().splitlines()[-1:] if ranks == 1 else _SRUN_ERROR.findall(errors)[:1]
     reason = ": ".join([f"{'the driver' if ranks == 1 else 'an MPI rank'} {ending}", *last_line])
     return Measurement(replace(record, reason=reason[:300]))
+
+
+def _with_budget_passed(record: Record, point: Point, conditions: Conditions) -> Record:
+    """If that was less than the point's own, the record says so, and a run that can give more measures it again."""
+    budget, machines = conditions.budget_of(point), conditions.machines
+    if record.status == "timeout" and budget.seconds < point.budget.seconds:
+        limit = f"{machines.limits.seconds.source} allows a job {format_duration(machines.time_limit)}"
+    elif record.status == "out-of-memory" and budget.memory < point.budget.memory:
+        source = machines.max_job_memory(machines.shape_of(point)).source
+        source = source if budget == machines.budget_of(point) else "its job"
+        limit = f"{source} allows {format_size(budget.memory)}"
+    else:
+        return record
+    return records.with_provenance(replace(record, reason=f"{record.reason}; {limit}"), budget=budget)
 
 
 def _lack_of_disk(needed: float, folder: str, option: str) -> str | None:
@@ -101,8 +130,11 @@ def _run(
     record: Record, point: Point, driver: Driver, conditions: Conditions, scratch: str, cpus: list[int]
 ) -> Measurement:
     request = {"experiment": point.experiment.name, "params": driver_params(point), "scratch": scratch}
-    line = json.dumps(request | {"memory": int(conditions.memory), "keep": conditions.keep or "", "cores": cpus})
-    prefix, environment = launcher(point, conditions.profile, conditions.cores_per_rank)
+    budget, machines = conditions.budget_of(point), conditions.machines
+    files_in_memory = conditions.disk if machines.scratch_is_memory else 0
+    memory = max(budget.memory - files_in_memory, min(budget.memory, MIN_POINT_BYTES))
+    line = json.dumps(request | {"memory": int(memory), "keep": conditions.keep or "", "cores": cpus})
+    prefix, environment = launcher(point, driver, conditions.profile, machines.cores_per_rank(point))
     command = [*prefix, *driver.command(input_folders([point]) | {scratch}, point.needs_gpu), "run", str(point.ranks)]
     tie = tied_to_this_process(signal.SIGTERM)
 
@@ -112,21 +144,23 @@ def _run(
         if cpus:
             os.sched_setaffinity(0, cpus)
 
-    start = time.monotonic()
+    earlier_kills, start = cgroups.oom_kills(), time.monotonic()
     pipe = subprocess.PIPE
     process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, preexec_fn=in_child)
     try:
         # Beyond 2^31 ms a timeout overflows.
-        output, errors = process.communicate(f"{line}\n".encode(), min(point.budget.seconds, 2e6))
-        outcome = _outcome(record, process.returncode, output, errors.decode(errors="replace"), point.ranks)
+        output, errors = process.communicate(f"{line}\n".encode(), min(budget.seconds, 2e6))
+        kills = cgroups.oom_kills() - earlier_kills if process.returncode else 0
+        outcome = _outcome(record, process.returncode, output, errors.decode(errors="replace"), point.ranks, kills)
     except subprocess.TimeoutExpired:
         _, errors = _stop(process)
-        reason = f"passed its budget of {format_duration(point.budget.seconds)}"
+        reason = f"passed its budget of {format_duration(budget.seconds)}"
         outcome = Measurement(replace(record, status="timeout", reason=reason))
     except BaseException:
         _stop(process)
         raise
     record = records.with_provenance(outcome.record, wall_seconds=round(time.monotonic() - start, 3))
+    record = _with_budget_passed(record, point, conditions)
     log = f"{shlex.join(command)}\n{line}\n\n{errors.decode(errors='replace')}\n{record.status}: {record.reason}\n"
     return Measurement(record, log, outcome.is_bad_input)
 

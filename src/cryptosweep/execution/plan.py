@@ -9,8 +9,7 @@ from ..model.point import Estimate, Point
 from ..model.record import Record
 from ..store.staleness import is_stale
 from ..toolchain.driver import Driver
-from . import slurm
-from .machines import Machines
+from .machines import Machines, Shape
 from .profile import Profile
 
 #: Starting a driver and storing its record.
@@ -30,24 +29,9 @@ class Task(Struct, frozen=True):
         return self.estimate.seconds + (_SECONDS_PER_POINT if self.point.ranks == 1 else _SECONDS_PER_MPI_POINT)
 
 
-class Shape(Struct, frozen=True):
-    """What the points of one batch have in common, and so what its job asks for."""
-
-    family: str
-    cores_per_rank: int
-    ranks: int
-    gpu: bool
-
-
 class Plan(NamedTuple):
     batches: list[tuple[Shape, list[Task]]]
     skipped: list[tuple[Point, str]]
-
-
-def machines_of(profile: Profile) -> Machines:
-    if profile.uses_slurm:
-        return slurm.machines_of(profile)
-    return Machines.unknown() if profile.is_remote else Machines.local()
 
 
 def needs_measuring(point: Point, record: Record | None, build: str, rerun: Collection[str], keep_stale: bool) -> bool:
@@ -88,8 +72,7 @@ def make_plan(points: list[Point], drivers: Mapping[str, Driver], profile: Profi
             if reason := machines.reason_to_skip(point, estimate):
                 skipped.append((point, reason))
             else:
-                shape = Shape(family, machines.cores_per_rank(point), point.ranks, point.needs_gpu)
-                groups.setdefault(shape, []).append(Task(point, estimate))
+                groups.setdefault(machines.shape_of(point), []).append(Task(point, estimate))
     # Enough batches to keep every core or job slot busy to the end, but none longer than the profile says.
     slots = profile.max_jobs if profile.is_remote else min(4 * machines.max_cores, 100)
     shortest = _MIN_REMOTE_BATCH_SECONDS if profile.is_remote else _MIN_LOCAL_BATCH_SECONDS

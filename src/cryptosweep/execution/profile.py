@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import math
 import os
 import re
 import shlex
@@ -13,19 +14,20 @@ import msgspec
 
 from ..model import quantities
 from ..model.errors import BadInput, error_context
+from .slurm.options import SbatchOptions, options_of
 
-SETTINGS = ("batch_time", "mpi", "cuda", "modules", "srun_mpi")
+_DURATIONS = ("batch_time", "max_time", "max_wait")
+SETTINGS = (*_DURATIONS, "mpi", "cuda", "modules", "srun_mpi")
 
 
 class Profile(msgspec.Struct, frozen=True):
     executor: str = "local"
     max_jobs: int = 50
-    #: Empty for the default partition, and None where the profile chooses one job by job.
-    partition: str | None = ""
-    account: str = ""
-    sbatch_options: tuple[str, ...] = ()
+    sbatch: SbatchOptions = SbatchOptions()
 
     batch_time: float = 300
+    max_time: float | None = None
+    max_wait: float = 3600
     mpi: Literal["conda", "site"] = "conda"
     cuda: Literal["conda", "site"] = "conda"
     modules: tuple[str, ...] = ()
@@ -57,11 +59,23 @@ def assignments_in(options: Mapping[str, Any], key: str) -> dict[str, str]:
     return {name.strip(): value.strip() for name, _, value in pairs}
 
 
-def _resources(options: Mapping[str, Any]) -> dict[str, str | None]:
-    """Those of the measure rule."""
+def _sbatch_options(options: Mapping[str, Any]) -> SbatchOptions:
+    """From the resources of the measure rule, as far as they are the same for all its jobs."""
     defaults, overrides = (assignments_in(options, key) for key in ("default-resources", "set-resources"))
     own = {key.removeprefix("measure:"): value for key, value in overrides.items() if key.startswith("measure:")}
-    return {name: _literal(value) for name, value in (defaults | own).items()}
+    resources = {name: _literal(value) for name, value in (defaults | own).items()}
+    flags = {f"--{name}": options.get(f"slurm-{name}") for name in ("qos", "reservation")}
+    flags["--exclude"] = options.get("slurm-exclude-failed-nodes")
+    # A job's own requests outrank the defaults, so only those of set-resources are fixed.
+    if "runtime" in own and (runtime := resources["runtime"]):
+        with error_context("runtime"):
+            flags["--time"] = runtime if runtime.isdigit() else math.ceil(quantities.seconds(runtime) / 60)
+    if "mem_mb_per_cpu" in own:
+        flags["--mem-per-cpu"] = resources["mem_mb_per_cpu"]
+    chooses = options.get("slurm-partition-config") or os.environ.get("SNAKEMAKE_SLURM_PARTITIONS")
+    sbatch = options_of(resources, flags)
+    is_open = resources.get("slurm_partition", None if chooses and not sbatch.partition else "") is None
+    return msgspec.structs.replace(sbatch, partition=None) if is_open else sbatch
 
 
 def _settings(config: Mapping[str, Any]) -> dict[str, Any]:
@@ -70,9 +84,11 @@ def _settings(config: Mapping[str, Any]) -> dict[str, Any]:
         if nearest := difflib.get_close_matches(key.lower(), SETTINGS, cutoff=0.85):
             raise BadInput(f"unknown key {key!r}; did you mean '{nearest[0]}'?")
     settings = {key: config[key] for key in SETTINGS if config.get(key) not in (None, "", "None")}
-    if "batch_time" in settings:
-        with error_context("batch_time"):
-            settings["batch_time"] = quantities.seconds(str(settings["batch_time"]))
+    for key in settings.keys() & _DURATIONS:
+        with error_context(key):
+            settings[key] = quantities.seconds(str(settings[key]))
+    if settings.get("max_time", math.inf) < 60:
+        raise BadInput("max_time must be a minute or more; a bare number is seconds")
     if isinstance(settings.get("modules"), str):
         settings["modules"] = settings["modules"].split()
     return settings
@@ -80,19 +96,11 @@ def _settings(config: Mapping[str, Any]) -> dict[str, Any]:
 
 def profile_of(options: Mapping[str, Any], config: Mapping[str, Any]) -> Profile:
     """`options` are Snakemake's, by their names in a profile."""
-    resources = _resources(options)
-    partition = resources.get("slurm_partition", None if options.get("slurm-partition-config") else "")
-    try:
-        sbatch_options = shlex.split(resources.get("slurm_extra") or "")
-    except ValueError as error:
-        raise BadInput(f"slurm_extra: {error}") from None
     jobs = str(options.get("jobs"))
     fields = {
         "executor": options.get("executor", "local"),
         "max_jobs": int(jobs) if jobs.isdigit() else Profile().max_jobs,
-        "partition": partition,
-        "account": resources.get("slurm_account") or "",
-        "sbatch_options": sbatch_options,
+        "sbatch": _sbatch_options(options),
     }
     with error_context("config"):
         try:

@@ -10,14 +10,15 @@ from ..store.integrity import sealed
 from ..toolchain import build
 from ..toolchain.driver import Driver, prepare_inputs
 from . import records
-from .machines import Machines
 from .measure import Conditions, measure
 from .profile import Profile
+from .survey import machines_of
 
 
 def measure_one(point: Point, keep: Path | None = None, scratch: str | None = None) -> Record:
     """Builds and fetches what the point needs. With `keep`, its keys and ciphertext are written there."""
-    profile, machines = Profile(), Machines.local()
+    profile = Profile()
+    machines = machines_of(profile, scratch)
     cuda = profile.cuda if point.needs_gpu and machines.has_gpu else ""
     prepare_inputs([point])
     build.ensure_driver(point.experiment.family, profile.mpi, cuda)
@@ -33,8 +34,7 @@ def measure_one(point: Point, keep: Path | None = None, scratch: str | None = No
             raise BadInput(f"--keep: cannot make the folder {keep}: {error.strerror}") from None
     conditions = Conditions(
         profile,
-        machines.cores_per_rank(point),
-        point.budget.memory,
+        machines,
         estimate.disk,
         scratch,
         str(keep.absolute()) if keep else None,

@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .. import files
-from ..execution import slurm
-from ..execution.activity import job_logs
+from ..execution.activity import GIVEN_UP, job_logs, notices_of
+from ..execution.slurm.commands import SlurmError
 from ..locations import ROOT, cache_directory
-from ..model.errors import BadInput
+from ..model.errors import BadInput, warn
 from ..processes import tied_to_this_process
 from ..store.store import Store
 from . import stamps
@@ -67,9 +67,6 @@ def _command(run: Run, invocation: Invocation, extra: list[str]) -> Iterator[lis
     command = [sys.executable, "-I", "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile"), "--no-hooks"]
     command += ["--workflow-profile", str(ROOT / "profiles" / "default"), "--profile", str(invocation.profiles[0])]
     command += ["--directory", str(folder) if works_there else "."]
-    if run.profile.uses_slurm:
-        command += [] if slurm.has_accounting() else ["--slurm-status-command", "squeue"]
-        command += [] if "slurm-logdir" in invocation.options else ["--slurm-logdir", f"{out}/logs/slurm"]
     try:
         yield [*command, "--nocolor", *extra, "--configfile", str(config)]
     finally:
@@ -115,7 +112,10 @@ def execute(run: Run, invocation: Invocation, extra: list[str], once_planned: Ca
                     os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
                 stamps.outdate(run.store)  # see WorkflowState.on_error
-                run.cancel_jobs()
+                try:
+                    run.cancel_jobs(patience=0)
+                except SlurmError as error:
+                    warn(f"the next run cancels any jobs that are left ({error})")
 
 
 def _last_words(store: Store, prefix: str) -> str:
@@ -136,11 +136,14 @@ def _raise_any_refusal(store: Store) -> None:
 def why_it_stopped(store: Store) -> str:
     """From the failed jobs' logs. A step's refusal is raised again."""
     _raise_any_refusal(store)
+    notices = notices_of(store).read_text(errors="replace").splitlines() if notices_of(store).exists() else []
+    if given_up := [line.removeprefix(GIVEN_UP) for line in notices if line.startswith(GIVEN_UP)]:
+        return given_up[0]
     if words := _last_words(store, ERROR):
         return words
     if shutil.disk_usage(store.directory).free < _ALMOST_FULL:
         return f"No space left on the disk of {store.directory}"
     log = store.logs / "snakemake.log"
-    pattern = r"^.*sbatch failed.*|^(?:cryptosweep|Error|\S+: error): .*"
+    pattern = r"^(?:cryptosweep|Error|\S+: error): .*"
     errors = re.findall(pattern, log.read_text(errors="replace"), re.MULTILINE)
     return f"{errors[-1].strip().removeprefix(ERROR) if errors else 'a job did not finish'}; see {log}"

@@ -25,7 +25,10 @@ _READ_ONLY = (
     *("dryrun", "lint", "print_compilation", "dag", "rulegraph", "filegraph", "d3dag", "summary", "detailed_summary"),
     *("list_rules", "list_target_rules", "list_changes", "list_input_changes", "list_params_changes", "list_untracked"),
 )
-_OVERRIDES = ("executor", "jobs", "default-resources", "set-resources", "slurm-partition-config")
+_OVERRIDES = (
+    *("executor", "jobs", "default-resources", "set-resources"),
+    *("slurm-partition-config", "slurm-qos", "slurm-reservation", "slurm-exclude-failed-nodes"),
+)
 
 
 def _find_profile(name: str) -> Path:
@@ -92,7 +95,7 @@ class Invocation:
         named = [_find_profile(name) for name in given.profile or () if name != "none"]
         profiles = [profile, *named] if profile else named
         options = {key: value for path in profiles for key, value in _read_profile(path).items()}
-        options |= {key: value for key in _OVERRIDES if (value := getattr(given, key.replace("-", "_")))}
+        options |= {key: value for key in _OVERRIDES if (value := getattr(given, key.replace("-", "_"), None))}
         try:
             config = parse_config(given.config)
         except ValueError as error:

@@ -1,6 +1,5 @@
 """The plan rule: a file for each batch of the points that the store lacks."""
 
-import math
 from pathlib import Path
 
 from .. import files
@@ -34,12 +33,11 @@ def write_plan(run: Run, folder: Path) -> None:
             record = records.new_record(point, run.drivers[point.experiment.family], commit, run.id)
             run.store.add(records.skipped(record, reason))
 
-    limits = (None if math.isinf(machines.time_limit) else machines.time_limit, machines.max_memory)
     for number, (shape, tasks) in enumerate(plan.batches, start=1):
         driver, entries = run.drivers[shape.family], [(SavedPoint.of(task.point), task.estimate) for task in tasks]
-        batch = Batch(run.id, commit, profile, driver, options.scratch, models, *limits, shape, entries)
+        batch = Batch(run.id, commit, profile, driver, options.scratch, models, machines, shape, entries)
         files.write_struct(folder / f"{number}.json", batch)
     tasks = [task for _, own in plan.batches for task in own]
-    ranks, ids = [shape.ranks for shape, _ in plan.batches], [task.point.id for task in tasks]
-    summary = PlanSummary(profile.uses_slurm, ranks, ids, sum(task.seconds for task in tasks))
+    ids, seconds = [task.point.id for task in tasks], sum(task.seconds for task in tasks)
+    summary = PlanSummary(profile.uses_slurm, ids, seconds, len(plan.batches), profile.sbatch.cluster)
     files.write_struct(folder / "summary.json", summary)

@@ -1,10 +1,12 @@
 """Shows how far a run is, from its jobs' logs: one line that changes on a terminal, and plain lines elsewhere."""
 
+import contextlib
+import re
 import sys
 import time
 from collections import Counter
 
-from ..execution.activity import PlanSummary, events_of, plan_of
+from ..execution.activity import GIVEN_UP, PlanSummary, events_of, notices_of, plan_of
 from ..model.quantities import format_duration, plural
 from ..store.store import Store
 
@@ -16,6 +18,16 @@ class Progress:
         self.store, self.run, self.in_place = store, run, in_place
         self.plan: PlanSummary | None = None
         self._last_shown = time.monotonic()
+        self._kinds_of_notice: set[str] = set()
+
+    def _show_notices(self) -> None:
+        """One of each kind, since fifty jobs may meet the same fate."""
+        with contextlib.suppress(FileNotFoundError):
+            for line in notices_of(self.store).read_text(errors="replace").split("\n")[:-1]:
+                if (kind := re.sub(r"\d+", "", line)) not in self._kinds_of_notice:
+                    self._kinds_of_notice.add(kind)
+                    self.close()
+                    print(line.removeprefix(GIVEN_UP), file=sys.stderr)
 
     def line(self, plan: PlanSummary) -> str:
         batches = events_of(self.store, self.run)
@@ -39,9 +51,10 @@ class Progress:
         if self.plan is None:
             self.plan = plan_of(self.store, self.run)
             if self.plan and self.plan.points:
-                points, jobs = plural(len(self.plan.points), "point"), plural(len(self.plan.ranks), "job")
+                points, jobs = plural(len(self.plan.points), "point"), plural(self.plan.batches, "job")
                 print(f"Measuring {points} in {jobs}", file=sys.stderr)
         elif self.plan.points:
+            self._show_notices()
             interval = (2 if self.plan.uses_slurm else 0.5) if self.in_place else _SECONDS_BETWEEN_LINES
             if time.monotonic() - self._last_shown >= interval:
                 line = self.line(self.plan)

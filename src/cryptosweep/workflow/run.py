@@ -6,22 +6,27 @@ import re
 import secrets
 import shutil
 import sys
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
 
 from .. import files
-from ..execution import slurm
-from ..execution.activity import job_logs, runs_folder, slurm_runs
+from ..execution import allocation
+from ..execution.activity import job_logs, runs_folder, slurm_logs, slurm_runs
 from ..execution.batch import SavedPoint
-from ..execution.machines import Machines
-from ..execution.plan import Plan, machines_of, make_plan, needs_measuring
+from ..execution.machines import Machines, Shape
+from ..execution.plan import Plan, make_plan, needs_measuring
 from ..execution.profile import Profile, load_modules
+from ..execution.slurm import queue, site, submission
+from ..execution.slurm.commands import SECONDS_FOR_RESTART
+from ..execution.survey import machines_of
 from ..inputs import targets
 from ..inputs.budgets import parse_budget_flags
 from ..model.errors import BadInput, resolve_name
 from ..model.point import Point
 from ..model.quantities import plural
+from ..model.record import Record
 from ..report import chapters
 from ..report.outputs import require_own_report
 from ..store.contents import Contents
@@ -33,7 +38,7 @@ from .invocation import Invocation
 from .options import DEFAULT_SWEEP, RERUN_CHOICES, RunOptions
 
 #: Forcing one of these forces all that follows it, as with any rule.
-_MEASURING_RULES = {"build", "fetch", "compile", "plan", "measure", "measure_mpi"}
+_MEASURING_RULES = {"build", "fetch", "compile", "plan", "measure"}
 _TABLE_OR_FIGURE = re.compile(r"(?:^|/)report/(?P<kind>tables|figures)/(?P<name>[^/]+)\.\w+$")
 
 
@@ -100,7 +105,7 @@ class Run(msgspec.Struct, dict=True):
 
     @functools.cached_property
     def machines(self) -> Machines:
-        return machines_of(self.profile)
+        return machines_of(self.profile, self.options.scratch)
 
     @functools.cached_property
     def drivers(self) -> dict[str, Driver]:
@@ -117,12 +122,12 @@ class Run(msgspec.Struct, dict=True):
 
     def pending(self, contents: Contents) -> list[Point]:
         """The points to measure."""
-        rerun, keep_stale = self.options.rerun, self.options.keep_stale
-        return [
-            point
-            for point in self.points
-            if needs_measuring(point, contents.outcome(point.id), self.build_of(point), rerun, keep_stale)
-        ]
+        return [point for point in self.points if self._needs_measuring(point, contents.outcome(point.id))]
+
+    def _needs_measuring(self, point: Point, record: Record | None) -> bool:
+        if record and record.is_failure:  # a larger budget is of use only as far as these machines can give it
+            point = msgspec.structs.replace(point, budget=self.machines.budget_of(point))
+        return needs_measuring(point, record, self.build_of(point), self.options.rerun, self.options.keep_stale)
 
     def can_estimate(self, point: Point) -> bool:
         """Whether all that its driver needs for that is in the cache already."""
@@ -133,24 +138,43 @@ class Run(msgspec.Struct, dict=True):
     def plan(self, points: list[Point]) -> Plan:
         return make_plan(points, self.drivers, self.profile, self.machines)
 
-    def cancel_jobs(self) -> int:
-        runs = slurm_runs(self.store)
-        return slurm.cancel_jobs(runs) if runs else 0
+    def cancel_jobs(self, patience: float = SECONDS_FOR_RESTART) -> int:
+        return sum(queue.cancel_run(run, cluster, patience) for run, cluster in slurm_runs(self.store))
 
     def check_site(self) -> None:
-        if self.profile.uses_slurm:
-            slurm.machines_of(self.profile)  # names the partitions, if the profile's is not among them
-            slurm.check_profile(self.profile)
+        """Has Slurm judge the profile by the least of jobs, before anything is built."""
+        if not self.profile.uses_slurm:
+            return
+        if any(point.ranks > 1 for point in self.points):
+            site.require_mpi_type(self.profile.srun_mpi)
+        # A partition of GPUs may refuse a job that asks for none.
+        shape = Shape("", 1, 1, gpu=self.machines.has_gpu and any(point.needs_gpu for point in self.points))
+        self._require_accepted(allocation.request([], shape, 1, self.machines, self.profile.sbatch))
+
+    def check_plan(self, plan: Plan) -> None:
+        """Has Slurm judge the longest and the largest job of each shape."""
+        if not self.profile.uses_slurm:
+            return
+        requests = [
+            allocation.request(own, shape, 1, self.machines, self.profile.sbatch) for shape, own in plan.batches
+        ]
+        extremes = [
+            {msgspec.structs.replace(each.shape, family=""): each for each in sorted(requests, key=attrgetter(size))}
+            for size in ("minutes", "megabytes")
+        ]
+        for request in dict.fromkeys(each for by_shape in extremes for each in by_shape.values()):
+            self._require_accepted(request)
+
+    def _require_accepted(self, request: allocation.Request) -> None:
+        submission.require_accepted(request, self.profile.sbatch, self.machines)
 
     def open(self) -> None:
         """Locks the store until this process ends, and clears away what an earlier run left."""
         self.check_site()
-        if self.profile.uses_slurm:
-            os.environ["SBATCH_THREADS_PER_CORE"] = "1"  # or two timed threads could be the halves of one core
         self.store.lock()
         if count := self.cancel_jobs():  # they would measure what this run is about to plan
             print(f"Cancelled {plural(count, 'Slurm job')} left by an earlier run", file=sys.stderr)
-        for folder in (runs_folder(self.store), job_logs(self.store), self.store.attempts):
+        for folder in (runs_folder(self.store), job_logs(self.store), slurm_logs(self.store), self.store.attempts):
             shutil.rmtree(folder, ignore_errors=True)
         for folder in (self.store.points, self.store.logs):
             folder.mkdir(exist_ok=True)

@@ -9,10 +9,9 @@ from typing import Any
 
 from snakemake.settings.types import DeploymentMethod
 
-from ..execution import slurm
 from ..execution.activity import runs_folder
 from ..execution.cores import physical_cores
-from ..execution.machines import Machines
+from ..execution.machines import OVERHEAD_BYTES, Machines
 from ..execution.profile import Profile
 from ..model.errors import BadInput, quoted
 from ..model.point import Point
@@ -99,21 +98,23 @@ class WorkflowState:
         workflow = self.workflow
         # Each step enters the environment of envs/main.yaml by itself, so Snakemake need not make it again.
         workflow.deployment_settings.deployment_method -= {DeploymentMethod.CONDA}
+        if self.run.profile.uses_slurm:
+            from .slurm_executor import SlurmExecutor  # a local run needs no Slurm plugin
+
+            SlurmExecutor.install(self.run)
         if self.run.profile.is_remote:
             return
         if workflow.resource_settings.cores is None:
             workflow.resource_settings.cores = len(physical_cores())
             workflow.register_resource("_cores", len(physical_cores()))
         if "mem_mb" not in workflow.global_resources:
-            workflow.register_resource("mem_mb", int(Machines.local().max_memory / 2**20))
+            workflow.register_resource("mem_mb", int(max(Machines.local().max_memory - OVERHEAD_BYTES, 2**20) / 2**20))
 
     def on_start(self) -> None:
         with _plain_errors():
             environments.ensure("main")  # this may be the user's own Snakemake
             self.run.open()
         self.run.save(self.request, self.run.options.out)
-        if self.workflow.executor_plugin.name == "slurm" and not slurm.has_accounting():
-            self.workflow.executor_settings.status_command = "squeue"
         announce_stale(self._stale, "keep_stale=true")
         threading.Thread(target=self._show_progress, daemon=True).start()
 
