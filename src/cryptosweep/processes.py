@@ -1,5 +1,6 @@
-"""Keeps child processes from outliving their parents, even after kill -9."""
+"""Keeps child processes from outliving their parents, even after kill -9, and their parents from dying for them."""
 
+import contextlib
 import ctypes
 import os
 import signal
@@ -19,3 +20,9 @@ def tied_to_this_process(how: signal.Signals = signal.SIGKILL) -> Callable[[], N
     """For Popen's preexec_fn."""
     parent = os.getpid()
     return lambda: die_with(parent, how)
+
+
+def offer_to_oom_killer() -> None:
+    """Short of memory, the kernel then kills this process, even if what it holds is files in tmpfs."""
+    with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
+        file.write("1000")

@@ -13,6 +13,10 @@ PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
 BudgetOption = Annotated[
     list[str] | None, typer.Option(metavar="seconds=..,memory=..,disk=..", help="The most that one point may take.")
 ]
+ProfileOption = Annotated[
+    str | None, typer.Option(metavar="NAME|DIR", help="A Snakemake profile: local, slurm, or your site's.")
+]
+ContainerOption = Annotated[str | None, typer.Option(metavar="IMAGE", help="Measure inside this Apptainer image.")]
 ScratchOption = Annotated[
     str | None, typer.Option(metavar="DIR", help="Where large objects are streamed; TMPDIR by default.")
 ]

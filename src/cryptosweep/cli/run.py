@@ -19,7 +19,7 @@ from ..workflow.invocation import Invocation
 from ..workflow.options import RunOptions
 from ..workflow.run import Run
 from ..workflow.summary import announce_stale, stale_records, summarize, time_taken
-from .options import BudgetOption, ScratchOption, require_scratch
+from .options import BudgetOption, ContainerOption, ProfileOption, ScratchOption, require_scratch
 
 _MAX_SKIPS_LISTED = 20
 
@@ -93,9 +93,7 @@ def command(
         typer.Argument(metavar="[TARGET]...", help="A sweep's name, a sweep file, or paper:item; quick by default."),
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The store.")] = DEFAULT_STORE,
-    profile: Annotated[
-        str | None, typer.Option(metavar="NAME|DIR", help="A Snakemake profile: local, slurm, or your site's.")
-    ] = None,
+    profile: ProfileOption = None,
     overrides: Annotated[
         list[str] | None, typer.Option("--set", metavar="key=v1,v2", help="Replace a parameter's values.")
     ] = None,
@@ -106,7 +104,7 @@ def command(
         list[str] | None, typer.Option(metavar="failed|stale|all", help="Measure stored points again.")
     ] = None,
     keep_stale: Annotated[bool, typer.Option("--keep-stale", help="Leave the points of another build.")] = False,
-    container: Annotated[str | None, typer.Option(metavar="IMAGE", help="Measure inside this Apptainer image.")] = None,
+    container: ContainerOption = None,
     detach: Annotated[bool, typer.Option("--detach", help="Go on in the background, so that you can log out.")] = False,
     mix_cpus: Annotated[bool, typer.Option("--mix-cpus", help="Add to a store of another CPU model.")] = False,
 ) -> int:

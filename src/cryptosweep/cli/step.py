@@ -78,6 +78,14 @@ def measure(store: Path, batch: Path, output: Path, attempt: int, megabytes: int
 
 
 @app.command()
+def examine(store: Path, scratch: str) -> None:
+    """For `doctor`, which holds the store's lock."""
+    from ..doctor.machine import print_findings
+
+    print_findings(Store(store), scratch or None)
+
+
+@app.command()
 def collect(store: Path) -> None:
     from ..store.table import write_measurements
     from ..workflow.stamps import mark_collected

@@ -22,7 +22,7 @@ from ..model.budget import Budget
 from ..model.point import Point
 from ..model.quantities import format_duration, format_size, plural
 from ..model.record import Record
-from ..processes import tied_to_this_process
+from ..processes import offer_to_oom_killer, tied_to_this_process
 from ..toolchain.driver import Driver, driver_params, input_folders
 from . import cgroups, cores, records
 from .machines import MIN_POINT_BYTES, Machines
@@ -134,13 +134,16 @@ def _run(
     files_in_memory = conditions.disk if machines.scratch_is_memory else 0
     memory = max(budget.memory - files_in_memory, min(budget.memory, MIN_POINT_BYTES))
     line = json.dumps(request | {"memory": int(memory), "keep": conditions.keep or "", "cores": cpus})
-    prefix, environment = launcher(point, driver, conditions.profile, machines.cores_per_rank(point))
+    prefix, environment = launcher(point, conditions.profile, machines.cores_per_rank(point))
     command = [*prefix, *driver.command(input_folders([point]) | {scratch}, point.needs_gpu), "run", str(point.ranks)]
+    uses_srun = conditions.profile.uses_slurm and point.ranks > 1
     tie = tied_to_this_process(signal.SIGTERM)
 
     def in_child() -> None:
         os.setpgid(0, 0)
         tie()
+        if not uses_srun:
+            offer_to_oom_killer()
         if cpus:
             os.sched_setaffinity(0, cpus)
 

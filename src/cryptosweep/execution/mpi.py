@@ -4,7 +4,6 @@ import os
 
 from ..model.point import Point
 from ..toolchain import build
-from ..toolchain.driver import Driver
 from .profile import Profile
 
 # Open MPI would otherwise count, bind and probe for networks by itself. Other MPIs ignore these.
@@ -21,14 +20,16 @@ _MPI_ON_ONE_MACHINE = {
 }
 # A site's MPICH has its ranks listen on each interface by its own address, which the loopback library lets pass.
 _MPI_ON_ONE_MACHINE |= dict.fromkeys(("HYDRA_IFACE", "FI_TCP_IFACE", "FI_SOCKETS_IFACE", "UCX_NET_DEVICES"), "lo")
-#: A rank reaches Slurm's PMIx through a folder in slurmd's spool, whose name is known only inside the task.
-_MOUNT_PMIX = (
+# What starts each rank under srun. Short of memory, the kernel is to kill the rank and not the job's Snakemake. In a
+# container the rank needs PMIx's folder in slurmd's spool, whose name is known only inside the task.
+_START_RANK = (
+    "echo 1000 >/proc/self/oom_score_adj; "
     '[ -z "$PMIX_SERVER_TMPDIR" ] || export APPTAINER_BIND="${APPTAINER_BIND:+$APPTAINER_BIND,}$PMIX_SERVER_TMPDIR"; '
     'exec "$@"'
 )
 
 
-def launcher(point: Point, driver: Driver, profile: Profile, cores_per_rank: int) -> tuple[list[str], dict[str, str]]:
+def launcher(point: Point, profile: Profile, cores_per_rank: int) -> tuple[list[str], dict[str, str]]:
     """What goes before the driver's command, and the environment of both."""
     # Waiting threads spin unless they share cores. The driver pins them itself.
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("OMP_", "GOMP_"))}
@@ -42,8 +43,9 @@ def launcher(point: Point, driver: Driver, profile: Profile, cores_per_rank: int
     if profile.uses_slurm:
         # --mem=0 is all of the job's memory. By the CPU it would be less wherever Slurm added CPUs to hold it.
         srun = ["srun", f"--mpi={profile.srun_mpi}", "--kill-on-bad-exit=1", "--export=ALL", "--mem=0"]
+        srun += [f"--job-name={point.experiment.name}"]
         srun += [f"--ntasks={point.ranks}", f"--cpus-per-task={cores_per_rank}", "--threads-per-core=1"]
-        return [*srun, *(["/bin/sh", "-c", _MOUNT_PMIX, "sh"] if driver.container else [])], environment
+        return [*srun, "/bin/sh", "-c", _START_RANK, "sh"], environment
     preloaded = [str(build.ensure_loopback_library()), environment.get("LD_PRELOAD", "")]
     environment["LD_PRELOAD"] = " ".join(filter(None, preloaded))
     return [build.mpi_program(profile.mpi, "mpiexec"), "-n", str(point.ranks)], _MPI_ON_ONE_MACHINE | environment

@@ -54,11 +54,15 @@ def _store_as_seen(out: str, folder: Path, works_there: bool) -> str:
     return out if is_plain else str(link)
 
 
+def working_folder(out: str) -> Path:
+    """Snakemake works in the cache, so that it leaves no files beside the user's."""
+    key = repr((Path(out).resolve(), out))
+    return cache_directory() / "runs" / hashlib.sha256(key.encode()).hexdigest()[:16]
+
+
 @contextlib.contextmanager
 def _command(run: Run, invocation: Invocation, extra: list[str]) -> Iterator[list[str]]:
-    """Snakemake works in a folder of the cache, so that it leaves no files beside the user's."""
-    key = repr((run.store.directory.resolve(), run.options.out))
-    folder = cache_directory() / "runs" / hashlib.sha256(key.encode()).hexdigest()[:16]
+    folder = working_folder(run.options.out)
     works_there = run.profile.executor in ("local", "slurm")  # another's commands may have relative paths
     out = _store_as_seen(run.options.out, folder, works_there)
     request, config = folder / f"request-{run.id}.json", folder / f"config-{run.id}.json"

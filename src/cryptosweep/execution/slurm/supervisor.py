@@ -30,7 +30,7 @@ class Job:
     arguments: list[str]  #: of sbatch
     script: str
     logs: Path  #: the folder of Slurm's output
-    is_done: Callable[[], bool]
+    is_done: Callable[[], bool] = lambda: False
     count_unfinished: Callable[[], int] = lambda: 1
     is_last_attempt: bool = True
 
@@ -57,7 +57,7 @@ def _last_words(job: Job) -> str:
     except FileNotFoundError:
         return f"it wrote no {job.output}; the store and the cache must be on a file system that the nodes share"
     lines = _COMPLAINT.findall(text) or text.strip().splitlines()[-1:]
-    return str(lines[0]).strip(" *") if lines else ""
+    return str(lines[0]).strip(" *.") if lines else ""
 
 
 class Supervisor:

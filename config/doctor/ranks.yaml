@@ -1,0 +1,4 @@
+# The tiny job of `./cryptosweep doctor`.
+experiments:
+  - experiment: kpabe
+    grid: {attributes: 2, gadget_base: auto, repeats: 1, ranks: 2}
