@@ -16,19 +16,20 @@ SCRIPT = ROOT / "scripts" / "cluster" / "slurm-local.sh"
 
 class Cluster:
     def __init__(self, folder):
+        self.folder = folder
         self.prefix = [SCRIPT, "exec", folder]
 
     @classmethod
     @contextlib.contextmanager
-    def started(cls, accounting=False):
+    def started(cls, as_a_site=False):
         if os.geteuid() != 0:
             pytest.skip("the test cluster needs root")
-        for program in ["slurmctld", "munged", "ip"] + ["slurmdbd", "mariadbd"] * accounting:
+        for program in ["slurmctld", "munged", "ip"] + ["slurmdbd", "mariadbd"] * as_a_site:
             if not shutil.which(program):
                 pytest.skip(f"the test cluster needs {program}")
         with tempfile.TemporaryDirectory(prefix="slurm", dir="/tmp") as folder:  # its sockets need a short path
             try:
-                subprocess.run([SCRIPT, "start", folder], env=os.environ | {"ACCT": str(int(accounting))}, check=True)
+                subprocess.run([SCRIPT, "start", folder], env=os.environ | {"SITE": str(int(as_a_site))}, check=True)
                 yield cls(folder)
             finally:
                 subprocess.run([SCRIPT, "stop", folder], check=True)
@@ -43,11 +44,35 @@ class Cluster:
     def queue(self):
         return self.ask("squeue", "--noheader", "--format=%i").split()
 
+    def last_job(self):
+        return max(map(int, self.ask("squeue", "--noheader", "--states=all", "--format=%i").split()), default=0)
+
+    def jobs_after(self, number):
+        """Those of cryptosweep."""
+        jobs = self.ask("squeue", "--noheader", "--states=all", "--sort=i", "--format=%i %j").splitlines()
+        return [self.job(each) for each, name in map(str.split, jobs) if int(each) > number and "cryptosweep" in name]
+
+    @contextlib.contextmanager
+    def without_controller(self):
+        subprocess.run([SCRIPT, "pause", self.folder], check=True)
+        try:
+            yield
+        finally:
+            subprocess.run([SCRIPT, "resume", self.folder], check=True)
+
+    @contextlib.contextmanager
+    def drained(self, nodes):
+        self.ask("scontrol", "update", f"nodename={nodes}", "state=drain", "reason=test")
+        try:
+            yield
+        finally:
+            self.ask("scontrol", "update", f"nodename={nodes}", "state=resume")
+
 
 def slurm_profile(config=None, **resources):
     """As a site would write it: it knows nothing of cryptosweep, unless `config` is given."""
-    profile = {"executor": "slurm", "jobs": 10, "latency-wait": 10, "slurm-no-requeue": True}
-    profile |= {"slurm-init-seconds-before-status-checks": 1, "seconds-between-status-checks": 1}
+    profile = {"executor": "slurm", "jobs": 10, "latency-wait": 10}
+    profile["slurm-init-seconds-before-status-checks"] = 1
     profile["default-resources"] = {"slurm_partition": "main", "mem_mb": 1000, "runtime": 30} | resources
     Path("site").mkdir(exist_ok=True)
     Path("site/config.yaml").write_text(json.dumps(profile | ({"config": config} if config else {})))

@@ -16,6 +16,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if {"cluster", "image"} & set(item.fixturenames):  # so that each is made once
             item.add_marker(pytest.mark.xdist_group("cluster"))
+        elif "site" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("site"))
         elif "programs" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("programs"))
         if item.get_closest_marker("full") and not config.getoption("--full"):
@@ -59,6 +61,15 @@ def cluster(drivers):
     from cluster import Cluster
 
     with Cluster.started() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def site(drivers):
+    """With the rules and hardware of scripts/cluster/site.conf."""
+    from cluster import Cluster
+
+    with Cluster.started(as_a_site=True) as running:
         yield running
 
 

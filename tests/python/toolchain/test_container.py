@@ -44,7 +44,7 @@ def test_points_are_measured_inside_the_image(image, where, request):
         sweep_of(GVW, GVW | {"ranks": 2}, experiment="gvw"),
         sweep_of({"circuit": "bristol", "file": str(folder / "and.txt")}, experiment="ss", name="file.yaml"),
     ]
-    profile = slurm_profile(sbatch=["--ntasks-per-node=1"]) if where == "slurm" else ()
+    profile = slurm_profile(slurm_extra="'--ntasks-per-node=1'") if where == "slurm" else ()
     prefix = request.getfixturevalue("cluster").prefix if where == "slurm" else ()
     cryptosweep("run", *sweeps, "--container", image, "--scratch", folder, *profile, *NO_REPORT, prefix=prefix)
     digest = hashlib.sha256(image.read_bytes()).hexdigest()

@@ -6,6 +6,7 @@ import pytest
 from platformdirs import PlatformDirs
 
 from cryptosweep.execution.profile import Profile
+from cryptosweep.execution.slurm.options import SbatchOptions
 from cryptosweep.model.errors import BadInput
 from cryptosweep.workflow.invocation import Invocation
 from cryptosweep.workflow.options import RunOptions
@@ -37,14 +38,39 @@ def test_the_shipped_profiles_load():
     ],
 )
 def test_each_of_snakemakes_spellings_is_read(text):
+    sbatch = SbatchOptions("long-input", "1234", exclusive=True, others=("--exclusive", "--nice=5"))
     assert profile_from(f"executor: slurm\njobs: 7\n{text}") == Profile(
-        "slurm", 7, "long-input", "1234", ("--exclusive", "--nice=5"), 3600, "site", modules=("gcc/14", "openmpi/5.0")
+        "slurm", 7, sbatch, 3600, mpi="site", modules=("gcc/14", "openmpi/5.0")
     )
 
 
 def test_a_partition_that_depends_on_the_job_is_left_open():
     text = "executor: slurm\ndefault-resources: {slurm_partition: \"'short' if attempt == 1 else 'long'\"}"
-    assert profile_from(text).partition is None
+    assert profile_from(text).sbatch.partition is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "default-resources: {qos: long, constraint: \"'a&b'\", gres: \"'gpu:h100:1'\", nodes: 2, clusters: far}\n"
+        "set-resources: {measure: {runtime: 26h, mem_mb_per_cpu: 2048}}",
+        "default-resources: {slurm_extra: \"'--qos=long --constraint=a&b --gres=gpu:h100:1 --nodes=2 --clusters=far"
+        " --time=1-02 --mem-per-cpu=2G'\"}",
+        "slurm-qos: long\n"
+        "default-resources: {slurm_extra: \"'-C a&b --gpus h100:1 -N2 -M far -t 26:00:00 --mem-per-cpu 2048'\"}",
+    ],
+)
+def test_an_option_of_sbatch_means_the_same_wherever_it_is_given(text):
+    assert profile_from(f"executor: slurm\n{text}").sbatch == SbatchOptions(
+        "", "", "long", "a&b", "far", ("gpu:h100:1",), nodes="2", seconds=26 * 3600, memory_per_core=2**31
+    )
+
+
+def test_a_sites_variables_are_defaults(monkeypatch):
+    monkeypatch.setenv("SBATCH_PARTITION", "short")
+    monkeypatch.setenv("SBATCH_ACCOUNT", "lab")
+    sbatch = profile_from("executor: slurm\ndefault-resources: {slurm_account: mine}").sbatch
+    assert (sbatch.partition, sbatch.account) == ("short", "mine")
 
 
 def test_the_command_line_outranks_the_profile_key_by_key():
@@ -69,6 +95,11 @@ def test_a_profile_is_found_by_name_where_snakemake_looks(monkeypatch):
         ("set-resources: {measure: 3}", "two-level mapping"),
         ("default-resources: [{mem_mb: 100}]", "a list of name=value"),
         ("default-resources: {slurm_extra: --comment='a}", "slurm_extra: No closing quotation"),
+        ("default-resources: {slurm_extra: -n 4}", "slurm_extra: leave out -n"),
+        ("default-resources: {slurm_extra: --mem=lots}", "--mem='lots' is not an amount"),
+        ("default-resources: {slurm_extra: --qos}", "--qos/-q: expected one argument"),
+        ("default-resources: {clusters: \"'a,b'\"}", "name one cluster"),
+        ("config: {max_time: 30}", "a minute or more"),
         ("jobs: [", "site/config.yaml"),
     ],
 )

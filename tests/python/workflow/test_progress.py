@@ -24,6 +24,6 @@ def test_the_time_left_follows_the_pace_of_the_finished_points(capsys, monkeypat
     log.parent.mkdir(parents=True)
     log.write_text(capsys.readouterr().out + "1000.000 ok half a li")
 
-    plan = PlanSummary(False, [1], [point.id for point in points], 100)
+    plan = PlanSummary(False, [point.id for point in points], 100)
     # 60 s are left by the estimates, and the pace is (90 + 10) / (40 + 10).
     assert Progress(store, "run", in_place=False).line(plan) == "4 of 10 points, 1 wrong, about 2.00 min left"
