@@ -11,6 +11,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "drivers/harness/placement.hpp"
 #include "drivers/harness/process.hpp"
 #include "drivers/harness/run.hpp"
 
@@ -41,7 +42,9 @@ std::map<std::string, Value> values_of(const Json& object) {
   return values;
 }
 
-void print(const Json& json) { std::cout << json.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n"; }
+std::string line_of(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
+void print(const Json& json) { std::cout << line_of(json) + "\n"; }
 
 Json describe(const Parameter& parameter) {
   Json json{{"type", parameter.type}, {"default", json_of(parameter.default_value)}, {"help", parameter.help}};
@@ -144,21 +147,34 @@ Json read_request(const World& world) {
   return Json::parse(bytes);
 }
 
-/// The request's "cores" are those of all ranks; without them the launcher has chosen.
-u64 start_threads(const Json& request, const World& world) {
-  const u64 threads = request.at("params").value("threads", u64{1});
-  auto cores = request.value("cores", std::vector<int>{});
-  if (request.at("params").value("oversubscribe", false)) {
-    cores.clear();
-  } else if (cores.empty()) {
-    const u64 usable = usable_cores().size();
-    require<Unavailable>(threads <= usable, "needs ", threads, " cores for each rank, and was given ", usable);
-  } else {
-    cores.erase(cores.begin(), cores.begin() + static_cast<std::ptrdiff_t>(world.rank() * threads));
-  }
-  const u64 seen = harness::start_threads(threads, cores);
+/// A CPU for each of this rank's threads, or none if they may share. The request's "cores" are those of all ranks;
+/// without them the launcher has placed the ranks.
+std::vector<int> own_cpus(const Json& request, const World& world, u64 threads, const Topology& topology,
+                          Leases& leases) {
+  if (request.at("params").value("oversubscribe", false)) return {};
+  const auto all = request.value("cores", std::vector<int>{});
+  if (all.empty()) return agree_on_cpus(world, threads, topology, leases);
+  require<std::runtime_error>(all.size() >= world.size() * threads, "the request has fewer cores than threads");
+  const auto own = std::span(all).subspan(world.rank() * threads, threads);
+  return {own.begin(), own.end()};
+}
+
+/// Starts each rank's threads, and returns the record's account of where they all run.
+Json start_threads(const Json& request, const World& world, u64 threads, Leases& leases) {
+  const Topology topology;
+  const std::vector<int> pinned = own_cpus(request, world, threads, topology, leases);
+  const u64 seen = harness::start_threads(threads, pinned);
   require<std::runtime_error>(seen == threads, "threads=", threads, " was asked for, but OpenMP started ", seen);
-  return seen;
+
+  Json own{{"node", node_name()}, {"pinned", !pinned.empty()}};
+  for (const int cpu : pinned.empty() ? allowed_cpus() : pinned) {
+    own["cpus"].push_back(cpu);
+    own["sockets"].push_back(topology.socket(cpu));
+    if (const std::string kind = topology.kind(cpu); !kind.empty()) own["kinds"].push_back(kind);
+  }
+  Json all = Json::array();
+  for (const std::string& line : world.gather_lines(line_of(own))) all.push_back(Json::parse(line));
+  return all;
 }
 
 [[noreturn]] void stop(const Json& result) {
@@ -176,7 +192,9 @@ void run(u64 ranks) {
     stop({{"status", "out-of-memory"}, {"reason", concat("a rank passed its memory limit of ", limit, " bytes")}});
   };
   watch_memory(limit, exceeded);
-  const u64 threads = start_threads(json, world);
+  const u64 threads = json.at("params").value("threads", u64{1});
+  Leases leases(json.value("leases", ""));
+  const Json cores = start_threads(json, world, threads, leases);
 
   Request request{.experiment = json.at("experiment"),
                   .params = values_of(json.at("params")),
@@ -186,14 +204,14 @@ void run(u64 ranks) {
   if (result.status != "ok") stop(json_of(result, world, threads));
   if (peak_memory() > limit) exceeded();
 
-  const std::string cpu = cpu_model() + "\n";
-  const std::vector<char> cpus = world.gather(std::vector<char>(cpu.begin(), cpu.end()));
+  const std::vector<std::string> models = world.gather_lines(cpu_model());
   if (world.rank() == 0) {
     Json whole = json_of(result, world, threads);
+    // Only here: every rank that fails prints its result, and a launcher would mix long lines.
+    whole["provenance"]["cores"] = cores;
     // Ranks on different models must not pass for one of them.
-    std::istringstream models(std::string(cpus.begin(), cpus.end()));
     auto& named = whole["provenance"]["cpu"].get_ref<std::string&>();
-    for (std::string model; std::getline(models, model);)
+    for (const std::string& model : models)
       if (named.find(model) == std::string::npos) named += " + " + model;
     print(whole);
     std::cout.flush();

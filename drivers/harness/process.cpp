@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
-#include <set>
 #include <thread>
 
 #include "kernels/core/errors.hpp"
@@ -45,6 +45,11 @@ std::string host_name() {
   return name;
 }
 
+std::string node_name() {
+  const char* name = std::getenv("SLURMD_NODENAME");
+  return name != nullptr ? name : host_name();
+}
+
 void prepare_process() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   mallopt(M_MMAP_MAX, 0);
@@ -58,18 +63,13 @@ void watch_memory(u64 limit, std::function<void()> exceeded) {
   }).detach();
 }
 
-std::vector<int> usable_cores() {
+std::vector<int> allowed_cpus() {
   cpu_set_t allowed;
   require<std::runtime_error>(sched_getaffinity(0, sizeof allowed, &allowed) == 0, "cannot read this process's CPUs");
-  std::vector<int> cores;
-  std::set<std::string> seen;
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (!CPU_ISSET(cpu, &allowed)) continue;
-    std::string siblings = std::to_string(cpu);
-    std::ifstream(concat("/sys/devices/system/cpu/cpu", cpu, "/topology/thread_siblings_list")) >> siblings;
-    if (seen.insert(siblings).second) cores.push_back(cpu);
-  }
-  return cores;
+  std::vector<int> cpus;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu)
+    if (CPU_ISSET(cpu, &allowed)) cpus.push_back(cpu);
+  return cpus;
 }
 
 u64 start_threads(u64 threads, const std::vector<int>& cores) {

@@ -14,14 +14,16 @@ namespace cryptosweep::harness {
 u64 peak_memory();
 std::string cpu_model();
 std::string host_name();
+/// Slurm's name for this node, of which one host may have several, or else the host's.
+std::string node_name();
 
 /// Makes the driver die with its parent, and makes freed memory be reused, not faulted in again.
 void prepare_process();
 /// Calls `exceeded`, which must end the process, from another thread if peak_memory() passes `limit`.
 void watch_memory(u64 limit, std::function<void()> exceeded);
 
-/// One CPU of each physical core that this process may use.
-std::vector<int> usable_cores();
+/// The CPUs that the calling thread may run on.
+std::vector<int> allowed_cpus();
 /// Starts OpenMP's threads, thread i on cores[i] if any are given. Returns how many it saw.
 u64 start_threads(u64 threads, const std::vector<int>& cores);
 

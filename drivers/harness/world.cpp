@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 
 #include "drivers/harness/mpi/transport.hpp"
 #include "kernels/core/errors.hpp"
@@ -58,6 +59,16 @@ void World::gather_items(const void* local, u64 count, u64 item_bytes, void* all
     started->gather(local, count, item_bytes, all);
   else if (count > 0)
     std::memcpy(all, local, count * item_bytes);
+}
+
+std::vector<std::string> World::gather_lines(const std::string& line) const {
+  std::vector<char> own(line.begin(), line.end());
+  own.push_back('\n');
+  const std::vector<char> all = gather(own);
+  std::istringstream text(std::string(all.begin(), all.end()));
+  std::vector<std::string> lines;
+  for (std::string each; std::getline(text, each);) lines.push_back(each);
+  return lines;
 }
 
 Communicator World::comm() const {

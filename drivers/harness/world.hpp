@@ -32,6 +32,8 @@ class World {
     gather_items(local.data(), local.size(), sizeof(T), all.data());
     return all;
   }
+  /// Each rank's line, which has no line break, on every rank.
+  std::vector<std::string> gather_lines(const std::string& line) const;
 
   /// The same ranks for the schemes, which know no MPI. The world must outlive it.
   Communicator comm() const;

@@ -1,4 +1,4 @@
-# This machine. Without `cores`, as many points run at once as it has physical cores.
+# This machine. Without `cores`, as many points run at once as it has physical cores of its fastest kind.
 executor: local
 config:
   batch_time: 5m  # the longest batch of small points

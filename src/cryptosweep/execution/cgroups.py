@@ -33,6 +33,16 @@ def memory_limit() -> float:
     return min((int(text) for text in texts if text.strip().isdigit()), default=math.inf)
 
 
+def cpu_limit() -> float:
+    """The quota, in CPUs' worth of time."""
+    limits = [math.inf]
+    for folder in folders("cpu"):
+        texts = (_text(folder / name) for name in ("cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"))
+        if found := re.fullmatch(r"(\d+)\s+(\d+)\s*", "".join(texts)):  # without a quota it says max, or -1
+            limits.append(int(found[1]) / int(found[2]))
+    return min(limits)
+
+
 def oom_kills() -> int:
     """How many processes of this group the kernel has killed for memory."""
     for folder in folders("memory"):

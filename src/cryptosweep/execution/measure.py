@@ -20,7 +20,7 @@ from msgspec.structs import replace
 from ..files import file_hash
 from ..model.budget import Budget
 from ..model.point import Point
-from ..model.quantities import format_duration, format_size, plural
+from ..model.quantities import format_duration, format_size
 from ..model.record import Record
 from ..processes import offer_to_oom_killer, tied_to_this_process
 from ..toolchain.driver import Driver, driver_params, input_folders
@@ -130,6 +130,7 @@ def _run(
     record: Record, point: Point, driver: Driver, conditions: Conditions, scratch: str, cpus: list[int]
 ) -> Measurement:
     request = {"experiment": point.experiment.name, "params": driver_params(point), "scratch": scratch}
+    request["leases"] = str(cores.lease_folder())  # for ranks that choose their own cores
     budget, machines = conditions.budget_of(point), conditions.machines
     files_in_memory = conditions.disk if machines.scratch_is_memory else 0
     memory = max(budget.memory - files_in_memory, min(budget.memory, MIN_POINT_BYTES))
@@ -175,8 +176,10 @@ def measure(record: Record, point: Point, driver: Driver, conditions: Conditions
         return Measurement(records.skipped(record, reason))
     if conditions.profile.uses_slurm and point.ranks > 1:
         return _run(record, point, driver, conditions, scratch, cpus=[])  # srun places the ranks
-    wanted, available = point.threads * point.ranks, len(cores.physical_cores())
-    if wanted > available and not point.oversubscribes:
-        return Measurement(records.skipped(record, f"needs {plural(wanted, 'core')}, and was given {available}"))
-    with cores.leased(min(wanted, available), conditions.on_waiting) as cpus:
+    count, ranks = point.threads * point.ranks, point.ranks
+    if point.oversubscribes:  # all ranks share what there is
+        count, ranks = min(count, len(cores.physical_cores())), 1
+    elif reason := cores.lack_of_cores(count):
+        return Measurement(records.skipped(record, reason))
+    with cores.leased(count, conditions.on_waiting, ranks) as cpus:
         return _run(record, point, driver, conditions, scratch, cpus)

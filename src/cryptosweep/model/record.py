@@ -24,6 +24,14 @@ class Metric(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.unit == "s"
 
 
+class RankCores(Struct, frozen=True, omit_defaults=True, gc=False):
+    node: str
+    pinned: bool  #: thread i ran on cpus[i]; otherwise the threads moved among them
+    cpus: tuple[int, ...]
+    sockets: tuple[int, ...]  #: of each CPU
+    kinds: tuple[str, ...] = ()  #: of each CPU's core, where the machine has fast and slow ones
+
+
 class Provenance(Struct, frozen=True, gc=False):
     commit: str | None = None
     build: str | None = None
@@ -37,6 +45,7 @@ class Provenance(Struct, frozen=True, gc=False):
     backend: str | None = None
     threads: int | None = None
     ranks: int | None = None
+    cores: tuple[RankCores, ...] = ()  #: of each rank
     host: str | None = None
     slurm_job: str | None = None
     run: str | None = None

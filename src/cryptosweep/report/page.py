@@ -15,7 +15,7 @@ from ..store.reading import machine_notice
 from ..store.staleness import is_stale
 from . import front_page
 from .chapters import FIGURE_FORMATS, RECORD_INDEX, TEMPLATES, page_of
-from .record_pages import command_of, text_of_record
+from .record_pages import command_of, lines_of_cores, text_of_record
 from .sections import Chapter, Section
 from .tables import TEXT, Footnotes
 
@@ -58,6 +58,7 @@ def _template(name: str, link_to: Callable[[Record], str]) -> jinja2.Template:
         tooltip=_tooltip,
         link_to=link_to,
         command_of=command_of,
+        lines_of_cores=lines_of_cores,
         text_of_record=text_of_record,
         formats=FIGURE_FORMATS,
         program=PROGRAM,

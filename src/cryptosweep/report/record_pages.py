@@ -1,11 +1,12 @@
 """Where a number leads: its record, and the command that repeats it."""
 
+import itertools
 import json
 import shlex
 
 from ..locations import PROGRAM
 from ..model.budget import Budget
-from ..model.record import Record
+from ..model.record import RankCores, Record
 from ..store.commands import words_of
 from ..store.integrity import to_json
 
@@ -15,6 +16,30 @@ def command_of(record: Record) -> str:
     stored = record.provenance.budget.as_limits()
     larger = [f"{name}={stored[name]}" for name, usual in Budget().as_limits().items() if stored[name] > usual]
     return f"{PROGRAM} one {shlex.join(words_of(record) + (['--budget', ','.join(larger)] if larger else []))}"
+
+
+def _ranges(numbers: list[int]) -> str:
+    """Such as 0-3, 8."""
+    runs = itertools.groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
+    ends = [[number for _, number in run] for _, run in runs]
+    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in ends)
+
+
+def _text_of_rank(own: RankCores) -> str:
+    groups: dict[tuple[int, str], list[int]] = {}
+    for cpu, socket, kind in zip(own.cpus, own.sockets, own.kinds or itertools.repeat(""), strict=False):
+        groups.setdefault((socket, kind), []).append(cpu)
+    places = [
+        f"{kind} {'CPU' if len(cpus) == 1 else 'CPUs'} {_ranges(cpus)} of socket {socket}".strip()
+        for (socket, kind), cpus in groups.items()
+    ]
+    return f"on {own.node}, {'pinned to' if own.pinned else 'not pinned, sharing'} {' and '.join(places)}"
+
+
+def lines_of_cores(record: Record) -> list[str]:
+    """A sentence for each rank."""
+    ranks = record.provenance.cores
+    return [f"{f'Rank {i} ran' if len(ranks) > 1 else 'Ran'} {_text_of_rank(own)}." for i, own in enumerate(ranks)]
 
 
 def text_of_record(record: Record) -> str:

@@ -45,7 +45,8 @@ class Place(NamedTuple):
 def to_json(record: Record) -> str:
     """On one line. It has only the fields that this release knows, so a stored record is moved by its text instead."""
     fields = msgspec.to_builtins(record)
-    for owner, name in ((fields, "checksum"), (fields["provenance"], "signal"), (fields["provenance"], "disk_full")):
+    origin = fields["provenance"]
+    for owner, name in ((fields, "checksum"), (origin, "cores"), (origin, "signal"), (origin, "disk_full")):
         if not owner[name]:
             del owner[name]
     return json.dumps(fields)

@@ -10,7 +10,7 @@ from typing import Any
 from snakemake.settings.types import DeploymentMethod
 
 from ..execution.activity import runs_folder
-from ..execution.cores import physical_cores
+from ..execution.cores import parallel_points
 from ..execution.machines import OVERHEAD_BYTES, Machines
 from ..execution.profile import Profile
 from ..model.errors import BadInput, quoted
@@ -105,8 +105,8 @@ class WorkflowState:
         if self.run.profile.is_remote:
             return
         if workflow.resource_settings.cores is None:
-            workflow.resource_settings.cores = len(physical_cores())
-            workflow.register_resource("_cores", len(physical_cores()))
+            workflow.resource_settings.cores = parallel_points()
+            workflow.register_resource("_cores", parallel_points())
         if "mem_mb" not in workflow.global_resources:
             workflow.register_resource("mem_mb", int(max(Machines.local().max_memory - OVERHEAD_BYTES, 2**20) / 2**20))
 
