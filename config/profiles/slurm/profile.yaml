@@ -4,12 +4,12 @@ jobs: 50        # the most in the queue at once
 local-cores: 2  # for planning and the report, on the login node
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 15
-seconds-between-status-checks: 15
-slurm-no-requeue: true  # a retry of ours asks only for what is unfinished
 
 # default-resources:
 #   slurm_partition: compute
 #   slurm_account: lab
+#   qos: normal
+#   constraint: icelake           # one CPU model
 #   slurm_extra: "'--exclusive'"  # whole nodes, so that no neighbour disturbs a timing
 
 config:
@@ -18,3 +18,4 @@ config:
   cuda: conda      # or site: its nvcc; for backend=cuda only
   srun_mpi: pmix   # one of `srun --mpi=list`
   batch_time: 20m  # the longest batch of small points
+  max_wait: 1h     # for a controller that is away, or a job that is held

@@ -5,7 +5,7 @@ A Snakefile is not told its executor or its targets, and Snakemake drops a profi
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import MISSING, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -95,7 +95,8 @@ class Invocation:
         named = [_find_profile(name) for name in given.profile or () if name != "none"]
         profiles = [profile, *named] if profile else named
         options = {key: value for path in profiles for key, value in _read_profile(path).items()}
-        options |= {key: value for key in _OVERRIDES if (value := getattr(given, key.replace("-", "_"), None))}
+        typed = {key: getattr(given, key.replace("-", "_"), None) for key in _OVERRIDES}
+        options |= {key: value for key, value in typed.items() if value and value is not MISSING}  # a plugin's default
         try:
             config = parse_config(given.config)
         except ValueError as error:

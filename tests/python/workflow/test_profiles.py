@@ -77,6 +77,8 @@ def test_the_command_line_outranks_the_profile_key_by_key():
     text = "executor: slurm\njobs: 7\nconfig: {mpi: site, srun_mpi: pmi2}"
     profile = profile_from(text, "--jobs", "3", "--config", "srun_mpi=pmix_v4")
     assert (profile.max_jobs, profile.mpi, profile.srun_mpi) == (3, "site", "pmix_v4")
+    assert profile.sbatch == SbatchOptions()
+    assert profile_from(text, "--slurm-qos", "long").sbatch.qos == "long"
 
 
 def test_a_profile_is_found_by_name_where_snakemake_looks(monkeypatch):
