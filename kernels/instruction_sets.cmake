@@ -17,13 +17,22 @@ function(cryptosweep_sources folder result)
   set(${result} "${sources}" PARENT_SCOPE)
 endfunction()
 
-# Each architecture also runs on the later GPUs of its generation, and the last is kept as PTX for newer ones.
-function(cryptosweep_gpu_code target)
-  set(oldest 70)
-  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    set(oldest 75)
+# Those that this version of nvcc knows. Each also runs on the later GPUs of its generation. The PTX is 90's, because
+# that of 120 would not serve a GPU numbered between them.
+function(cryptosweep_gpu_architectures nvcc_version result)
+  set(architectures 70-real 80-real 90)
+  if(nvcc_version VERSION_GREATER_EQUAL 13)
+    list(TRANSFORM architectures REPLACE 70 75)
   endif()
-  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${oldest}-real;80-real;90")
+  if(nvcc_version VERSION_GREATER_EQUAL 12.8)
+    list(APPEND architectures 100-real 120-real)
+  endif()
+  set(${result} "${architectures}" PARENT_SCOPE)
+endfunction()
+
+function(cryptosweep_gpu_code target)
+  cryptosweep_gpu_architectures(${CMAKE_CUDA_COMPILER_VERSION} architectures)
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${architectures}")
   target_compile_features(${target} PRIVATE cuda_std_20)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fopenmp;-Wno-deprecated-gpu-targets>")
 endfunction()

@@ -168,4 +168,19 @@ class DeviceEngine final : public Engine {
   mutable std::shared_ptr<u64> columns_;
 };
 
+/// Runs every kernel once on the smallest ring. CUDA loads a kernel at its first launch, and may have to compile it
+/// from PTX, which must not happen on the clock.
+template <class Device>
+void load_kernels(const std::shared_ptr<Device>& gpu) {
+  constexpr u32 bits = 31;
+  const DeviceEngine<Device> engine(Ring(32, std::vector<u32>{(1U << bits) - 1}), gpu);
+  const Prg coins(fastest_aes_backend(), {0, 0});
+  const Row row = engine.uniform(bits, coins, 0);
+  const Row product = engine.row(1);
+  engine.multiplier({row}, {Digits::Kind::naf, 1, bits})
+      ->multiply(engine.gaussian(1, GaussianTable(4), coins, 1), {{product}});
+  engine.unpack(engine.packed(product).data(), 1, bits);
+  engine.finish();
+}
+
 }  // namespace cryptosweep::ring

@@ -7,6 +7,7 @@
 namespace cryptosweep::ring {
 
 /// Chooses this process's GPU, which is `rank` modulo the number that it sees, and returns its name.
+/// It also starts the device and loads the kernels, so call it before anything is timed.
 /// Throws Unavailable if there is none, or if the program was built without CUDA.
 std::string choose_gpu(u64 rank);
 

@@ -1,5 +1,6 @@
 // The GPU's kernels, run block by block on the CPU.
 
+#include <set>
 #include <sstream>
 
 #include "kernels/ring/device_engine.hpp"
@@ -18,6 +19,7 @@ class SimulatedGpu {
  public:
   /// Leaves out the last block of each launch.
   bool is_faulty = false;
+  std::set<std::string> launched;
 
   static std::shared_ptr<void> allocate(u64 bytes) {
     constexpr u64 guard = 256;
@@ -39,7 +41,8 @@ class SimulatedGpu {
   }
 
   template <class Kernel>
-  void launch(const Kernel& kernel, u64 blocks, u64 shared_bytes) const {
+  void launch(const Kernel& kernel, u64 blocks, u64 shared_bytes) {
+    if (blocks > 0) launched.insert(typeid(Kernel).name());
     EXPECT_LE(shared_bytes, 64 * 1024U);
     for (u64 index = blocks - (is_faulty ? 1 : 0); index-- > 0;) {
       const auto shared = allocate(shared_bytes);
@@ -104,6 +107,17 @@ TEST(Device, EncryptsAndEvaluatesAsTheCpuDoes) {
     const kpabe::Parameters parameters{{64, 60, base_bits}, ring_below(64, 60, 77), 7};
     EXPECT_EQ(scheme_differences(simulated(), parameters, Backend::portable), Differences());
   }
+}
+
+TEST(Device, LoadsEveryKernelThatAnEngineLaunchesLater) {
+  const auto gpu = std::make_shared<SimulatedGpu>();
+  load_kernels(gpu);
+  const std::set<std::string> loaded = std::exchange(gpu->launched, {});
+  const MakeEngine on_that_gpu = [&](const Ring& ring) {
+    return std::make_unique<DeviceEngine<SimulatedGpu>>(ring, gpu);
+  };
+  EXPECT_EQ(engine_differences(on_that_gpu, ring_below(64, 51)), Differences());
+  EXPECT_EQ(gpu->launched, loaded);
 }
 
 TEST(Device, TheComparisonNoticesAFaultyOne) {

@@ -172,6 +172,11 @@ class Cuda : public std::enable_shared_from_this<Cuda> {
     check(cudaStreamSynchronize(kernels_));
   }
 
+  /// An engine that failed may have left downloads whose destinations are gone.
+  void drop_downloads() {
+    for (Stage& stage : stages_) stage.destination = nullptr;
+  }
+
  private:
   Stage& next_stage(u64 bytes) {
     Stage& stage = stages_[turn_++ % stages_.size()];
@@ -186,6 +191,14 @@ class Cuda : public std::enable_shared_from_this<Cuda> {
   u64 turn_ = 0;
 };
 
+/// Outlives the engines, so that making one does not pin memory and make streams again.
+thread_local std::shared_ptr<Cuda> started;
+
+void start_device() {
+  started = std::make_shared<Cuda>();
+  load_kernels(started);
+}
+
 }  // namespace
 
 std::string choose_gpu(u64 rank) {
@@ -194,12 +207,15 @@ std::string choose_gpu(u64 rank) {
   check(cudaGetDeviceProperties(&properties, gpu));
   require<Unavailable>(properties.major >= 7, "needs a GPU of compute capability 7.0, and has a ", properties.name);
   check(cudaSetDevice(gpu));
+  start_device();
   return properties.name;
 }
 
 std::unique_ptr<Engine> gpu_engine(const Ring& ring) {
   gpu_count();
-  return std::make_unique<DeviceEngine<Cuda>>(ring, std::make_shared<Cuda>());
+  if (started.use_count() != 1) start_device();  // there is none yet, or another engine has it
+  started->drop_downloads();
+  return std::make_unique<DeviceEngine<Cuda>>(ring, started);
 }
 
 }  // namespace cryptosweep::ring

@@ -131,14 +131,14 @@ def test_the_papers_counts_of_crt_primes_follow_from_its_limits():
 
 
 def gpu_architectures(program):
-    """From the headers of its fat binaries."""
+    """From the headers of its fat binaries: sm_N for native code, and compute_N for PTX."""
     found = set()
     for start in re.finditer(rb"\x50\xed\x55\xba\x01\x00\x10\x00", program):
         place = start.end() + 8
         end = place + struct.unpack_from("<Q", program, start.end())[0]
         while place < end:
-            header_bytes, code_bytes, architecture = struct.unpack_from("<4xIQ12xI", program, place)
-            found.add(architecture)
+            kind, header_bytes, code_bytes, architecture = struct.unpack_from("<H2xIQ12xI", program, place)
+            found.add(f"{'compute' if kind == 1 else 'sm'}_{architecture}")
             place += header_bytes + code_bytes
     return found
 
@@ -146,6 +146,17 @@ def gpu_architectures(program):
 def with_cuda_tools():
     tools = [str(environments.ensure(name) / "bin") for name in ("cuda", "toolchain")]
     return os.environ | {"PATH": os.pathsep.join([*tools, os.environ["PATH"]]), "CMAKE_GENERATOR": "Ninja"}
+
+
+@pytest.mark.parametrize(
+    ("version", "architectures"),
+    [("12.6.85", "70-real;80-real;90"), ("13.0.48", "75-real;80-real;90;100-real;120-real")],
+)
+def test_a_sites_nvcc_is_asked_only_for_architectures_that_it_knows(version, architectures):
+    script = f'include("{ROOT}/kernels/instruction_sets.cmake")\ncryptosweep_gpu_architectures({version} found)\n'
+    Path("ask.cmake").write_text(script + 'message("${found}")')
+    cmake = environments.ensure("toolchain") / "bin" / "cmake"
+    assert subprocess.run([cmake, "-P", "ask.cmake"], capture_output=True, text=True).stderr.strip() == architectures
 
 
 def test_the_gpu_check_includes_none_of_the_projects_libraries():
@@ -191,7 +202,10 @@ class TestWithoutAGpu:
             "librt",
             "libpthread",
         }
-        assert gpu_architectures(Path(driver).read_bytes()) == {70, 80, 90}
+        assert gpu_architectures(Path(driver).read_bytes()) == {
+            "compute_90",
+            *(f"sm_{n}" for n in (70, 80, 90, 100, 120)),
+        }
 
         def result(**params):
             request = json.dumps({"experiment": "kpabe", "params": params})
