@@ -19,7 +19,9 @@ from ..toolchain.driver import Driver
 def current_commit() -> str | None:
     if not IS_CHECKOUT:
         return None
-    command = ["git", "-C", str(ROOT), "describe", "--always", "--abbrev=12", "--dirty", "--exclude=*"]
+    # git distrusts a checkout that belongs to someone else, but this one's code is running already.
+    command = ["git", "-c", f"safe.directory={ROOT}", "-C", str(ROOT)]
+    command += ["describe", "--always", "--abbrev=12", "--dirty", "--exclude=*"]
     try:
         return subprocess.run(command, capture_output=True, text=True).stdout.strip() or None
     except FileNotFoundError:

@@ -6,6 +6,7 @@ This runs before any environment exists, so it keeps to the standard library of 
 import contextlib
 import fcntl
 import hashlib
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -20,6 +21,7 @@ _RATTLER = "py-rattler>=0.25.0,<=0.30.0"  # the older one is the last for Python
 _INSTALL_MICROMAMBA = """
 import asyncio, os, sys
 from pathlib import Path
+sys.path.insert(0, sys.argv[1])
 import rattler
 async def main(work):
     gateway = rattler.Gateway(cache_dir=work / "index")
@@ -126,20 +128,25 @@ def _conda_client(log: Path) -> str:
     return str(own)
 
 
+def _python_with_pip(work: str, log: Path) -> str:
+    """Debian's python3 has neither pip nor the ensurepip that a venv needs, until one of them is installed."""
+    if not importlib.util.find_spec("ensurepip"):
+        return sys.executable
+    run_logged([sys.executable, "-m", "venv", os.path.join(work, "venv")], log)
+    return os.path.join(work, "venv", "bin", "python")
+
+
 def fetch_micromamba(target: Path, log: Path) -> None:
     """From conda-forge, with a conda client that pip can install."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as work:
-        python = os.path.join(work, "venv", "bin", "python")
+        install = ["install", "--no-cache-dir", "--no-user", "--only-binary=:all:", "--target", work, _RATTLER]
         try:
-            run_logged([sys.executable, "-m", "venv", os.path.join(work, "venv")], log)
-            run_logged(
-                [python, "-I", "-m", "pip", "install", "--no-cache-dir", "--only-binary=:all:", _RATTLER],
-                log,
-            )
-            run_logged([python, "-I", "-c", _INSTALL_MICROMAMBA, work], log)
+            run_logged([_python_with_pip(work, log), "-I", "-m", "pip", *install], log)
+            run_logged([sys.executable, "-I", "-c", _INSTALL_MICROMAMBA, work], log)
         except SetupError as error:
             raise SetupError(
-                f"cannot fetch micromamba through pip (see {log}); put micromamba, mamba or conda on PATH"
+                f"cannot fetch micromamba through pip (see {log}); that takes Python 3.8 or later with venv or pip, "
+                "or else put micromamba, mamba or conda on PATH"
             ) from error
         Path(work, "prefix", "bin", "micromamba").replace(target)

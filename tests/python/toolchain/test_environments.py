@@ -41,6 +41,12 @@ def test_micromamba_is_fetched_through_pip(tmp_path):
     assert subprocess.run([tmp_path / "micromamba", "--version"], capture_output=True).stdout.startswith(b"2.")
 
 
+def test_a_python_whose_venv_would_have_no_pip_uses_its_own(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "ensurepip", None)
+    environments.fetch_micromamba(tmp_path / "micromamba", tmp_path / "log")
+    assert subprocess.run([tmp_path / "micromamba", "--version"], capture_output=True).stdout.startswith(b"2.")
+
+
 def test_a_python_without_pip_is_told_what_to_do(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", "false")
     with pytest.raises(environments.SetupError, match="put micromamba, mamba or conda on PATH"):
