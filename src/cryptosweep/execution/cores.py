@@ -99,3 +99,14 @@ def leased(count: int, on_waiting: Callable[[], None] | None = None, ranks: int 
             time.sleep(0.01)
         fcntl.flock(queue, fcntl.LOCK_UN)
         yield [core.cpu for core in taken]
+
+
+@contextlib.contextmanager
+def gpus_leased(on_waiting: Callable[[], None] | None = None) -> Iterator[None]:
+    """Every point starts at the first GPU that it sees, so without a scheduler they take turns."""
+    with contextlib.ExitStack() as stack:
+        lock = _lock_file(stack, "gpus")
+        if on_waiting and not _try_lock(lock):
+            on_waiting()
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

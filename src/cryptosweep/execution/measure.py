@@ -181,5 +181,7 @@ def measure(record: Record, point: Point, driver: Driver, conditions: Conditions
         count, ranks = min(count, len(cores.physical_cores())), 1
     elif reason := cores.lack_of_cores(count):
         return Measurement(records.skipped(record, reason))
-    with cores.leased(count, conditions.on_waiting, ranks) as cpus:
+    shares_gpus = point.needs_gpu and not conditions.profile.is_remote
+    gpus = cores.gpus_leased(conditions.on_waiting) if shares_gpus else contextlib.nullcontext()
+    with gpus, cores.leased(count, conditions.on_waiting, ranks) as cpus:
         return _run(record, point, driver, conditions, scratch, cpus)

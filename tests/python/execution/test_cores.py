@@ -165,6 +165,11 @@ def test_nothing_is_timed_on_part_of_a_core(machine):
     assert cores.parallel_points() == 1
 
 
+def test_points_take_turns_on_the_gpus():
+    with cores.gpus_leased(refuse_to_wait), pytest.raises(WouldWait), cores.gpus_leased(refuse_to_wait):
+        pass
+
+
 def test_a_lease_folder_that_cannot_be_used_is_named(monkeypatch, hold):
     monkeypatch.setenv("CRYPTOSWEEP_LEASES", os.devnull)
     with pytest.raises(BadInput, match=r"cannot lease cores in /dev/null: .*set CRYPTOSWEEP_LEASES"):
