@@ -23,7 +23,7 @@ def _marking_refusals() -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        from ..workflow.controller import REFUSAL
+        from ..execution.activity import REFUSAL
 
         print(f"{REFUSAL}{error}", file=sys.stderr)
         raise SystemExit(2) from None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..execution.activity import notices_of
+from ..execution.activity import ERROR, notices_of
 from ..execution.machines import Machines
 from ..execution.profile import assignments_in
 from ..execution.slurm.advice import with_advice
@@ -21,7 +21,7 @@ from ..model.record import Record
 from ..processes import tied_to_this_process
 from ..store.store import Store
 from ..toolchain import environments
-from ..workflow.controller import ERROR, working_folder
+from ..workflow.controller import working_folder
 from ..workflow.invocation import Invocation
 from ..workflow.run import Run
 from .finding import Finding, unfinished

@@ -16,6 +16,8 @@ from ..store.store import Store
 from .plan import Task
 from .slurm import queue
 
+#: What a step writes to its log before its last words: for bad input, and for any other error.
+REFUSAL, ERROR = "Refused: ", "cryptosweep: "
 #: Starts a notice of a job that will not be submitted again.
 GIVEN_UP = "Given up: "
 _EVENT = re.compile(r"^(\d+\.\d+) ([\w-]+) (\w+) job=(\S*) estimate=(\S+) took=(\S+) .*\n", re.MULTILINE)
@@ -80,6 +82,15 @@ def events_of(store: Store, run: str) -> list[list[Event]]:
             lines = _EVENT.findall(log.read_text(errors="replace"))
             batches.append(msgspec.convert(lines, list[Event], strict=False))
     return batches
+
+
+def complaint_in(log: Path) -> str:
+    """The last line of a measuring job's log, unless that tells of a point."""
+    with contextlib.suppress(FileNotFoundError):
+        for line in log.read_text(errors="replace").splitlines()[-1:]:
+            if not _EVENT.match(f"{line}\n"):
+                return line.removeprefix(ERROR).removeprefix(REFUSAL)
+    return ""
 
 
 def plan_of(store: Store, run: str) -> PlanSummary | None:

@@ -1,6 +1,6 @@
 """Measures a batch. Each record goes into the store at once, so that a job that is killed loses none."""
 
-import math
+import dataclasses
 import signal
 import time
 from collections.abc import Iterator
@@ -21,6 +21,8 @@ from .plan import Task
 from .slurm.commands import NO_ANSWER, SECONDS_FOR_RESTART
 from .survey import is_scratch_memory
 
+_MAX_SUSPENSIONS = 3
+
 
 def _lacked_memory(record: Record) -> bool:
     return record.status == "out-of-memory" or record.provenance.signal == signal.SIGKILL
@@ -33,29 +35,55 @@ def _machines_here(batch: Batch, store: Store, attempt: int) -> Machines:
     return machines
 
 
-def _measure(batch: Batch, task: Task, conditions: Conditions) -> Measurement:
-    """srun needs Slurm's controller, and a point is not to blame while that is away."""
+def _new_record(batch: Batch, task: Task) -> Record:
+    return records.new_record(task.point, batch.driver, batch.commit, batch.run)
+
+
+def _measure_in_job(batch: Batch, task: Task, conditions: Conditions) -> Measurement:
+    """Again if the scheduler spoiled it: by suspending the job on the clock, or by a controller that srun missed."""
+    resumptions: list[int] = []
+    signal.signal(signal.SIGCONT, lambda number, _: resumptions.append(number))
     deadline = time.monotonic() + SECONDS_FOR_RESTART
+    spoiled = 0
     while True:
-        new = records.new_record(task.point, batch.driver, batch.commit, batch.run)
-        measurement = measure(new, task.point, batch.driver, conditions)
-        if not batch.profile.is_remote or measurement.record.status != "failed":
+        resumptions.clear()
+        measurement = measure(_new_record(batch, task), task.point, batch.driver, conditions)
+        if measurement.record.status != "failed" and not resumptions:
             return measurement
         time.sleep(3)  # if the scheduler is ending the whole job, its signal reaches this process too
-        launcher_said = (measurement.record.reason or "").partition("srun: ")[2]
-        if not NO_ANSWER.search(launcher_said):
+        srun_said = (measurement.record.reason or "").partition("srun: ")[2]
+        if resumptions:
+            if (spoiled := spoiled + 1) == _MAX_SUSPENSIONS:
+                reason = f"its job was suspended in each of {spoiled} tries; choose a partition that does not suspend"
+                return Measurement(replace(_new_record(batch, task), reason=reason))
+        elif not NO_ANSWER.search(srun_said):
             return measurement
-        if time.monotonic() > deadline:
-            raise SystemExit(f"cryptosweep: srun: {launcher_said}")
+        elif time.monotonic() > deadline:
+            raise SystemExit(f"cryptosweep: srun: {srun_said}")
+
+
+def _measure_or_defer(batch: Batch, task: Task, machines: Machines, attempt: int, megabytes: int) -> Measurement | None:
+    """None leaves the point to a retry with more memory."""
+    conditions = Conditions(batch.profile, machines, task.estimate.disk, batch.scratch)
+    if not batch.profile.is_remote:
+        return measure(_new_record(batch, task), task.point, batch.driver, conditions)
+    granted = machines.memory_for_points(megabytes * 2**20, batch.shape.ranks)
+    most = allocation.request([task], batch.shape, allocation.ATTEMPTS, machines, batch.profile.sbatch).megabytes
+    could_get_more = attempt < allocation.ATTEMPTS and megabytes < most
+    if machines.scratch_is_memory and task.estimate.disk and not batch.machines.scratch_is_memory:  # news to the plan
+        if reason := machines.reason_to_skip(task.point, task.estimate):
+            return Measurement(records.skipped(_new_record(batch, task), reason))
+        if could_get_more and machines.memory_of(task.estimate) > granted:
+            return None
+    measurement = _measure_in_job(batch, task, dataclasses.replace(conditions, granted_memory=granted))
+    return None if could_get_more and _lacked_memory(measurement.record) else measurement
 
 
 def measure_batch(batch: Batch, store: Store, attempt: int, megabytes: int) -> Iterator[Record]:
     """Also gives the records of the job's earlier attempts. It fails if a retry with more memory could help."""
-    is_remote, shape, machines = batch.profile.is_remote, batch.shape, _machines_here(batch, store, attempt)
-    if batch.cpu_models and is_remote:  # a local run has asked before its first job
+    if batch.cpu_models and batch.profile.is_remote:  # a local run has asked before its first job
         batch.driver.require_cpu_among(batch.cpu_models)
-    granted = machines.memory_for_points(megabytes * 2**20, shape.ranks) if is_remote else math.inf
-    deferred = 0
+    machines, deferred = _machines_here(batch, store, attempt), 0
     for task in batch.tasks:
         point = task.point
         if earlier := store.record_of_run(point.experiment.name, point.id, batch.run):
@@ -63,19 +91,7 @@ def measure_batch(batch: Batch, store: Store, attempt: int, megabytes: int) -> I
             yield earlier
             continue
         log_event("started", task)
-        last = allocation.request([task], shape, allocation.ATTEMPTS, machines, batch.profile.sbatch)
-        could_get_more = is_remote and attempt < allocation.ATTEMPTS and megabytes < last.megabytes
-        # The plan could not know that this node's scratch folder is in memory.
-        is_new = machines.scratch_is_memory and not batch.machines.scratch_is_memory and task.estimate.disk > 0
-        if is_new and (reason := machines.reason_to_skip(point, task.estimate)):
-            new = records.new_record(point, batch.driver, batch.commit, batch.run)
-            measurement = Measurement(records.skipped(new, reason))
-        elif is_new and could_get_more and machines.memory_of(task.estimate) > granted:
-            measurement = None
-        else:
-            conditions = Conditions(batch.profile, machines, task.estimate.disk, batch.scratch, granted_memory=granted)
-            measurement = _measure(batch, task, conditions)
-        if measurement is None or (could_get_more and _lacked_memory(measurement.record)):
+        if (measurement := _measure_or_defer(batch, task, machines, attempt, megabytes)) is None:
             log_event("deferred", task)
             deferred += 1
             continue

@@ -148,7 +148,8 @@ class Machines(Struct, frozen=True):
         if not self.are_remote:
             if point.oversubscribes or threads * ranks <= self.max_cores:
                 return None
-            return f"needs {threads * ranks} cores, and this machine has {self.max_cores}; or say oversubscribe=true"
+            has = "the CPU quota allows" if cgroups.cpu_limit() < threads * ranks else "this machine has"
+            return f"needs {threads * ranks} cores, and {has} {self.max_cores}; or say oversubscribe=true"
         needs = f"needs {plural(threads, 'core')}{' and a GPU' * point.needs_gpu} for each of {plural(ranks, 'rank')}"
         shape = Shape("", threads, ranks, point.needs_gpu)
         for noun, wanted, limit in (

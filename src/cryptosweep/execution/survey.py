@@ -4,6 +4,7 @@ import tempfile
 
 from msgspec.structs import replace
 
+from ..model.errors import BadInput
 from .machines import Limit, Machines
 from .mounts import mount_of
 from .profile import Profile
@@ -14,11 +15,18 @@ def is_scratch_memory(scratch: str | None) -> bool:
     return mount_of(scratch or tempfile.gettempdir()).is_memory
 
 
+def _machines_of_slurm(profile: Profile) -> Machines:
+    from .slurm import advice, commands, site  # here, because `one` must start quickly
+
+    try:
+        return site.machines_of(profile.sbatch)
+    except commands.SlurmError as error:
+        raise BadInput(advice.with_advice(str(error))) from None
+
+
 def machines_of(profile: Profile, scratch: str | None) -> Machines:
     if profile.uses_slurm:
-        from .slurm import site  # here, because `one` must start quickly
-
-        machines = site.machines_of(profile.sbatch)
+        machines = _machines_of_slurm(profile)
     else:
         machines = Machines.unknown() if profile.is_remote else Machines.local()
     if profile.is_remote:

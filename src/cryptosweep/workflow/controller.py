@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .. import files
-from ..execution.activity import GIVEN_UP, job_logs, notices_of
+from ..execution.activity import ERROR, GIVEN_UP, REFUSAL, job_logs, notices_of
 from ..execution.slurm.commands import SlurmError
 from ..locations import ROOT, cache_directory
 from ..model.errors import BadInput, warn
@@ -23,8 +23,6 @@ from .invocation import Invocation
 from .progress import Progress
 from .run import Run
 
-#: What a step writes to its log before its last words: for bad input, and for any other error.
-REFUSAL, ERROR = "Refused: ", "cryptosweep: "
 #: The one config key that the Snakefile reads under `cryptosweep run`.
 CONFIG_KEY = "cryptosweep_run"
 #: One that neither Snakemake's wildcards nor a shell can misread.

@@ -17,7 +17,7 @@ from snakemake_interface_executor_plugins.executors.base import SubmittedJobInfo
 from snakemake_interface_executor_plugins.executors.remote import RemoteExecutor
 from snakemake_interface_executor_plugins.registry import ExecutorPluginRegistry
 
-from ..execution.activity import GIVEN_UP, notices_of, slurm_logs
+from ..execution.activity import GIVEN_UP, complaint_in, notices_of, slurm_logs
 from ..execution.allocation import Request
 from ..execution.slurm.options import SbatchOptions, options_of
 from ..execution.slurm.submission import sbatch_arguments
@@ -79,6 +79,7 @@ class SlurmExecutor(RemoteExecutor):  # type: ignore[misc]
             logs=Path(self._settings.logdir or slurm_logs(store)).absolute(),
             is_done=Path(job.output[0]).exists,
             count_unfinished=lambda: len(batch.unfinished(store)),
+            complaint=lambda: complaint_in(Path(job.log[0])),
             is_last_attempt=job.attempt > job.restart_times,
         )
         self.report_job_submission(SubmittedJobInfo(job, aux={"job": supervised}))

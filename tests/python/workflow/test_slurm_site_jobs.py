@@ -122,6 +122,21 @@ def test_a_job_that_only_a_person_can_move_ends_the_run_in_time(site, state):
 
 
 @full
+def test_a_point_that_was_suspended_on_the_clock_is_measured_again(site):
+    sweep = HeldSweep()
+    controller = start("run", sweep.file, *slurm_profile(), *NO_REPORT, prefix=site.prefix)
+    sweep.wait_until_held()
+    (number,) = site.queue()
+    site.ask("scontrol", "suspend", number)
+    wait_for(lambda: "SUSPENDED" in notices())
+    site.ask("scontrol", "resume", number)
+    sweep.let_go()
+    finished(controller)
+    sweep.assert_only_the_held_point_started_twice()
+    assert by_n()[3]["provenance"]["slurm_job"] == number
+
+
+@full
 def test_a_job_that_queues_behind_others_is_waited_for(site):
     with site.drained("n2"):
         blocker = site.ask("sbatch", "--parsable", "--exclusive", "--output=/dev/null", "--wrap=sleep 300").strip()

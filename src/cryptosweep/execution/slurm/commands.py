@@ -36,7 +36,7 @@ def _run(command: list[str], script: str) -> str:
     if done.returncode == 0:
         return done.stdout or done.stderr  # older releases of srun print their lists there
     lines = [re.sub(rf"^{command[0]}: (error: )?", "", line) for line in (done.stderr or done.stdout).splitlines()]
-    words = f"{command[0]}: {'; '.join(dict.fromkeys(filter(None, map(str.strip, lines))))}"
+    words = f"{command[0]}: {'; '.join(dict.fromkeys(filter(None, (line.strip(' .') for line in lines))))}"
     raise (Unreachable if NO_ANSWER.search(words) else SlurmError)(words)
 
 

@@ -19,7 +19,7 @@ from .submission import QueueFull, submit
 #: How often in a row a job may be taken away before it has finished a single point.
 MAX_LOSSES = 10
 _OUTPUT_TAIL_BYTES = 2**14
-_COMPLAINT = re.compile(r"^(?:(?:cryptosweep|Refused): |(?:\[\S+\] )?(?:(?:slurmstepd|srun)\S*: )?error: )(.+)", re.M)
+_SLURM_ERROR = re.compile(r"^(?:\[\S+\] |(?:slurmstepd|srun)\S*: )?error: (.+)", re.MULTILINE)
 
 
 @dataclass
@@ -32,6 +32,7 @@ class Job:
     logs: Path  #: the folder of Slurm's output
     is_done: Callable[[], bool] = lambda: False
     count_unfinished: Callable[[], int] = lambda: 1
+    complaint: Callable[[], str] = lambda: ""  #: the last words of what it ran
     is_last_attempt: bool = True
 
     id: str | None = None  #: None until Slurm has taken it
@@ -51,13 +52,13 @@ class Outcome(NamedTuple):
 
 
 def _last_words(job: Job) -> str:
-    """Our own complaint or Slurm's, or else the end of what the job printed."""
+    """Slurm's error and our own, or else the end of what the job printed."""
     try:
         text = job.output.read_bytes()[-_OUTPUT_TAIL_BYTES:].decode(errors="replace")
     except FileNotFoundError:
         return f"it wrote no {job.output}; the store and the cache must be on a file system that the nodes share"
-    lines = _COMPLAINT.findall(text) or text.strip().splitlines()[-1:]
-    return str(lines[0]).strip(" *.") if lines else ""
+    lines = [*_SLURM_ERROR.findall(text)[:1], *filter(None, [job.complaint()])] or text.strip().splitlines()[-1:]
+    return "; ".join(line.strip(" *.") for line in lines)
 
 
 class Supervisor:
