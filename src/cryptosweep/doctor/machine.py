@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -98,7 +97,6 @@ def print_findings(store: Store, scratch: str | None) -> None:
     """Runs in a process of its own, while the doctor holds the store's lock."""
     present = (os.confstr("CS_GNU_LIBC_VERSION") or "").split()[-1]
     for finding in (
-        Finding("ok", "host", socket.gethostname()),
         check_glibc(present, _needed_glibc()),
         check_locks(mount_of(store.directory), store.holder() is not None),
         check_scratch(scratch),
@@ -119,4 +117,4 @@ def findings_in(output: str) -> list[Finding]:
 
 def examine_here(store: Path, scratch: str | None) -> list[Finding]:
     done = subprocess.run(script_to_examine(store, scratch), shell=True, capture_output=True, text=True)
-    return findings_in(done.stdout) or [Finding("FAILED", "host", done.stderr[-300:])]
+    return findings_in(done.stdout) or [Finding("FAILED", "machine", done.stderr[-300:])]

@@ -3,6 +3,7 @@
 A Snakefile is not told its executor or its targets, and Snakemake drops a profile's config when --config is given.
 """
 
+import argparse
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, dataclass, field
@@ -26,7 +27,7 @@ _READ_ONLY = (
     *("list_rules", "list_target_rules", "list_changes", "list_input_changes", "list_params_changes", "list_untracked"),
 )
 _OVERRIDES = (
-    *("executor", "jobs", "default-resources", "set-resources"),
+    *("executor", "jobs"),
     *("slurm-partition-config", "slurm-qos", "slurm-reservation", "slurm-exclude-failed-nodes"),
 )
 
@@ -63,6 +64,15 @@ def _require_known_keys(path: Path) -> None:
             raise BadInput(f"{path}: {key!r} is no option of Snakemake; docs/cluster.md shows the form of a profile")
 
 
+def _resources_in(arguments: Sequence[str]) -> dict[str, list[str]]:
+    """As they were typed, which is how a profile has them. Snakemake's parser makes functions of them."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--default-resources", "--default-res", nargs="*")
+    parser.add_argument("--set-resources", nargs="*")
+    given, _ = parser.parse_known_args(list(arguments))
+    return {name.replace("_", "-"): words for name, words in vars(given).items() if words is not None}
+
+
 @dataclass(frozen=True)
 class Invocation:
     profiles: Sequence[Path] = ()
@@ -97,6 +107,7 @@ class Invocation:
         options = {key: value for path in profiles for key, value in _read_profile(path).items()}
         typed = {key: getattr(given, key.replace("-", "_"), None) for key in _OVERRIDES}
         options |= {key: value for key, value in typed.items() if value and value is not MISSING}  # a plugin's default
+        options |= _resources_in(arguments)
         try:
             config = parse_config(given.config)
         except ValueError as error:

@@ -79,6 +79,8 @@ def test_the_command_line_outranks_the_profile_key_by_key():
     assert (profile.max_jobs, profile.mpi, profile.srun_mpi) == (3, "site", "pmix_v4")
     assert profile.sbatch == SbatchOptions()
     assert profile_from(text, "--slurm-qos", "long").sbatch.qos == "long"
+    resources = ("--default-resources", "slurm_partition=big", "--set-resources", "measure:runtime=5")
+    assert profile_from(text, *resources).sbatch == SbatchOptions("big", seconds=300)
 
 
 def test_a_profile_is_found_by_name_where_snakemake_looks(monkeypatch):

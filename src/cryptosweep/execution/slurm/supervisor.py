@@ -66,6 +66,7 @@ class Supervisor:
         self._cluster, self._max_wait, self._tell = cluster, max_wait, tell
         self._told: set[str] = set()
         self._queue: dict[str, QueuedJob] = {}
+        self._is_any_running = False
         #: Why Slurm takes no job just now.
         self._obstacle: SlurmError | None = None
         self._nodes_in_service: dict[tuple[str, SbatchOptions], int] = {}
@@ -77,6 +78,7 @@ class Supervisor:
         except SlurmError as error:
             return [self._stall(job, f"Slurm does not answer: {error}") for job in jobs]
         self._obstacle, self._nodes_in_service = None, {}
+        self._is_any_running = any(self._queue[job.id].state == "RUNNING" for job in jobs if job.id in self._queue)
         return [self._follow(job, job.id) if job.id else self._submit(job) for job in jobs]
 
     def _tell_once(self, words: str) -> None:
@@ -133,8 +135,7 @@ class Supervisor:
             is_passing = seen.state in ("COMPLETING", "CONFIGURING")
             return self._stall(job, f"Slurm has a job {with_advice(str(seen))}", is_worth_telling=not is_passing)
         job.stalled_since = None
-        is_any_running = any(each.state == "RUNNING" for each in self._queue.values())
-        if seen.reason != "None" and not is_any_running:
+        if seen.reason != "None" and not self._is_any_running:
             self._tell_once(f"Jobs are waiting in Slurm's queue ({seen.reason})")
         return None
 
