@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from ..families import extra_family_folders
-from ..model.quantities import format_size, three_digits
 from ..store.store import DEFAULT_STORE
 from ..toolchain import build
 from ..toolchain.driver import prepare_inputs
@@ -18,10 +17,9 @@ from ..workflow.detach import fork_into_background
 from ..workflow.invocation import Invocation
 from ..workflow.options import RunOptions
 from ..workflow.run import Run
-from ..workflow.summary import announce_stale, stale_records, summarize, time_taken
+from ..workflow.summary import announce_stale, stale_records, summarize
+from .dry_run import print_plan
 from .options import BudgetOption, ContainerOption, ProfileOption, ScratchOption, require_scratch
-
-_MAX_SKIPS_LISTED = 20
 
 
 def _build_now(run: Run, families: Iterable[str]) -> None:
@@ -39,22 +37,8 @@ def _dry_run(run: Run) -> int:
     contents = run.store.read()
     pending = run.pending(contents)
     prepare_inputs(pending)
-    plan = run.plan(pending)
-    tasks = [(shape, task) for shape, batch in plan.batches for task in batch]
-    hours = sum(task.seconds * shape.cores_per_rank * shape.ranks for shape, task in tasks) / 3600
-    memory = max((task.estimate.memory for _, task in tasks), default=0)
-    stored = len(run.points) - len(pending)
-    print(f"points          {len(run.points):,} ({stored:,} already stored, {len(tasks):,} to measure)")
-    if stale := stale_records(run, pending, contents):
-        print(f"stale           {len(stale):,} (measured again; {time_taken(stale)} last time)")
-    print(f"jobs            {len(plan.batches):,}")
-    print(f"core-hours      {three_digits(hours)} (estimated)")
-    print(f"largest memory  {format_size(memory)} (estimated)")
-    print(f"skipped         {len(plan.skipped):,}")
-    for point, reason in plan.skipped[:_MAX_SKIPS_LISTED]:
-        print(f"  {point}: {reason}")
-    if len(plan.skipped) > _MAX_SKIPS_LISTED:
-        print(f"  and {len(plan.skipped) - _MAX_SKIPS_LISTED:,} more")
+    plan = run.plan(pending, contents)
+    print_plan(run, pending, contents, plan)
     run.check_plan(plan)
     return 0
 

@@ -7,8 +7,11 @@ from msgspec import Struct
 
 from ..model.point import Estimate, Point
 from ..model.record import Record
+from ..store.contents import Contents
 from ..store.staleness import is_stale
 from ..toolchain.driver import Driver
+from ..toolchain.estimating import NoEstimate
+from . import estimates
 from .machines import Machines, Shape
 from .profile import Profile
 
@@ -63,16 +66,46 @@ def _pack(tasks: list[Task], seconds: float) -> Iterator[list[Task]]:
         yield batch
 
 
-def make_plan(points: list[Point], drivers: Mapping[str, Driver], profile: Profile, machines: Machines) -> Plan:
+def _task_or_skip(point: Point, declared: Estimate, corrected: Estimate, machines: Machines) -> Task | str:
+    """The store may let a point run, but never skips one: it would get no record to put a wrong correction right."""
+    least = Estimate(min(declared.seconds, corrected.seconds), min(declared.memory, corrected.memory), declared.disk)
+    if reason := machines.reason_to_skip(point, least):
+        return machines.reason_to_skip(point, declared) or reason  # in the driver's figures, which do not drift
+    if corrected == least:
+        return Task(point, corrected)
+    budget, scratch = machines.budget_of(point), machines.memory_of(corrected) - corrected.memory
+    seconds, memory = min(corrected.seconds, budget.seconds), min(corrected.memory, budget.memory - scratch)
+    return Task(point, Estimate(seconds, memory, declared.disk))
+
+
+def _tasks_or_skips(
+    points: list[Point], driver: Driver, machines: Machines, contents: Contents
+) -> Iterator[tuple[Point, Task | str]]:
+    estimated, declared = [], []
+    for point, answer in zip(points, driver.estimate(points), strict=True):
+        if isinstance(answer, NoEstimate):
+            yield point, answer.reason
+        else:
+            estimated.append(point)
+            declared.append(answer)
+    corrections = estimates.corrected(estimated, declared, driver, contents)
+    for point, own, corrected in zip(estimated, declared, corrections, strict=True):
+        yield point, _task_or_skip(point, own, corrected, machines)
+
+
+def make_plan(
+    points: list[Point], drivers: Mapping[str, Driver], profile: Profile, machines: Machines, contents: Contents
+) -> Plan:
+    """The records in `contents` correct the drivers' estimates."""
     groups: dict[Shape, list[Task]] = {}
     skipped = []
     for family in sorted({point.experiment.family for point in points}):
         own = [point for point in points if point.experiment.family == family]
-        for point, estimate in zip(own, drivers[family].estimate(own), strict=True):
-            if reason := machines.reason_to_skip(point, estimate):
-                skipped.append((point, reason))
+        for point, outcome in _tasks_or_skips(own, drivers[family], machines, contents):
+            if isinstance(outcome, Task):
+                groups.setdefault(machines.shape_of(point), []).append(outcome)
             else:
-                groups.setdefault(machines.shape_of(point), []).append(Task(point, estimate))
+                skipped.append((point, outcome))
     # Enough batches to keep every core or job slot busy to the end, but none longer than the profile says.
     slots = profile.max_jobs if profile.is_remote else min(4 * machines.max_cores, 100)
     shortest = _MIN_REMOTE_BATCH_SECONDS if profile.is_remote else _MIN_LOCAL_BATCH_SECONDS

@@ -9,6 +9,7 @@ from ..model.record import Record
 from ..store.integrity import sealed
 from ..toolchain import build
 from ..toolchain.driver import Driver, prepare_inputs
+from ..toolchain.estimating import NoEstimate
 from . import records
 from .measure import Conditions, measure
 from .profile import Profile
@@ -25,6 +26,8 @@ def measure_one(point: Point, keep: Path | None = None, scratch: str | None = No
     driver = Driver.on_host(point.experiment.family, profile.mpi, cuda)
     (estimate,) = driver.estimate([point])
     record = records.new_record(point, driver, records.current_commit(), run=None)
+    if isinstance(estimate, NoEstimate):
+        return sealed(records.skipped(record, estimate.reason))
     if reason := machines.reason_to_skip(point, estimate):
         return sealed(records.skipped(record, reason))
     if keep:

@@ -3,9 +3,12 @@
 import json
 import os
 import subprocess
+from collections.abc import Callable, Generator
+from contextlib import closing
+from itertools import takewhile
 from pathlib import Path
+from typing import TypeVar
 
-import msgspec
 from msgspec import Struct, field
 
 from ..model.errors import BadInput
@@ -13,9 +16,13 @@ from ..model.experiment import Params
 from ..model.point import Estimate, Point
 from . import build, downloads, programs, sources
 from .environments import SetupError
+from .estimating import Answer, NoEstimate, answers_of, planning_seconds
 
 _POINTS_PER_PROCESS = 1000
 _MAX_PROCESSES = 4  # planning may run on a shared login node
+_CONTAINER_START_SECONDS = 300  # Apptainer may have to unpack the whole image first
+
+_T = TypeVar("_T")
 
 
 class Driver(Struct, frozen=True):
@@ -50,28 +57,47 @@ class Driver(Struct, frozen=True):
                 "pass --mix-cpus if CPU models may mix, or choose another --out"
             )
 
-    def estimate(self, points: list[Point]) -> list[Estimate]:
-        """The driver vets the points too, so this may raise BadInput. A large sweep is shared between cores."""
-        if len(points) <= _POINTS_PER_PROCESS:
-            return self._estimate(points)
-        from concurrent.futures import ThreadPoolExecutor  # here, because `one` must start quickly
+    def estimate(self, points: list[Point]) -> list[Answer]:
+        """NoEstimate for a point that passes its time limit. The driver vets the points, so this may raise BadInput."""
+        return _in_parts(self._estimate, points)
 
-        parts = [points[start : start + _POINTS_PER_PROCESS] for start in range(0, len(points), _POINTS_PER_PROCESS)]
-        with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MAX_PROCESSES)) as pool:
-            return [estimate for part in pool.map(self._estimate, parts) for estimate in part]
+    def estimate_stored(self, points: list[Point]) -> list[Estimate | None]:
+        """For points that nobody asked for, which may neither stop nor stall a plan. None where it gives none."""
+        return _in_parts(self._estimate_stored, points)
 
-    def _estimate(self, points: list[Point]) -> list[Estimate]:
-        lines = (json.dumps({"experiment": each.experiment.name, "params": driver_params(each)}) for each in points)
+    def _answers(self, points: list[Point]) -> "closing[Generator[Answer, None, None]]":
+        lines = [json.dumps({"experiment": each.experiment.name, "params": driver_params(each)}) for each in points]
         command = [*self.command(input_folders(points)), "plan"]
-        done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True)
-        answers = [json.loads(line) for line in done.stdout.splitlines()]
-        if done.returncode != 0 or len(answers) != len(points):
-            reason = answers[-1].get("reason", "") if answers else ""
-            raise SetupError(f"{self.path} could not plan the points: {reason} {done.stderr.strip()}")
-        for point, answer in zip(points, answers, strict=True):
-            if "error" in answer:
-                raise BadInput(f"{point.origin}: {point}: {answer['error']}" if point.origin else answer["error"])
-        return msgspec.convert(answers, list[Estimate])
+        start_seconds = _CONTAINER_START_SECONDS if self.container else 0
+        return closing(answers_of(command, lines, list(map(planning_seconds, points)), start_seconds))
+
+    def _estimate(self, points: list[Point]) -> list[Answer]:
+        found = []
+        with self._answers(points) as answers:
+            for point, answer in zip(points, answers, strict=True):
+                if isinstance(answer, NoEstimate) and answer.cause == "refused":
+                    raise BadInput(f"{point.origin}: {point}: {answer.reason}" if point.origin else answer.reason)
+                if isinstance(answer, NoEstimate) and answer.cause == "failed":
+                    raise SetupError(f"{self.path} could not plan {point}: {answer.reason}")
+                found.append(answer)
+        return found
+
+    def _estimate_stored(self, points: list[Point]) -> list[Estimate | None]:
+        with self._answers(points) as answers:
+            in_time = takewhile(lambda each: isinstance(each, Estimate) or each.cause != "overdue", answers)
+            found = [each if isinstance(each, Estimate) else None for each in in_time]
+        return found + [None] * (len(points) - len(found))
+
+
+def _in_parts(ask: Callable[[list[Point]], list[_T]], points: list[Point]) -> list[_T]:
+    """A large sweep is shared between cores."""
+    if len(points) <= _POINTS_PER_PROCESS:
+        return ask(points)
+    from concurrent.futures import ThreadPoolExecutor  # here, because `one` must start quickly
+
+    parts = [points[start : start + _POINTS_PER_PROCESS] for start in range(0, len(points), _POINTS_PER_PROCESS)]
+    with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MAX_PROCESSES)) as pool:
+        return [answer for part in pool.map(ask, parts) for answer in part]
 
 
 def description_of(family: str) -> str:

@@ -16,7 +16,7 @@ def write_plan(run: Run, folder: Path) -> None:
     options, profile, machines = run.options, run.profile, run.machines
     contents = run.store.read_and_repair()
     pending = run.pending(contents)
-    plan = run.plan(pending)
+    plan = run.plan(pending, contents)
     replaced = {point.id for point in pending}
     one_of_each_kind = {entry.facts: entry for entry in contents.current.values() if entry.id not in replaced}
     models = [] if options.mix_cpus else sorted(cpu_models(entry.record for entry in one_of_each_kind.values()))

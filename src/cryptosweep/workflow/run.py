@@ -135,8 +135,8 @@ class Run(msgspec.Struct, dict=True):
         driver = self.drivers[point.experiment.family]
         return all(path.exists() for path in (needed if driver.container else [Path(driver.path), *needed]))
 
-    def plan(self, points: list[Point]) -> Plan:
-        return make_plan(points, self.drivers, self.profile, self.machines)
+    def plan(self, points: list[Point], contents: Contents) -> Plan:
+        return make_plan(points, self.drivers, self.profile, self.machines, contents)
 
     def cancel_jobs(self, patience: float = SECONDS_FOR_RESTART) -> int:
         return sum(queue.cancel_run(run, cluster, patience) for run, cluster in slurm_runs(self.store))

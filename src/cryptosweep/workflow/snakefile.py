@@ -91,7 +91,7 @@ class WorkflowState:
         reasons = {record.id: record.reason for record in stored if record and record.status == "skipped"}
         if len(reasons) < len(stored) or not all(map(run.can_estimate, self.pending)):
             return False
-        return not stored or reasons == {point.id: reason for point, reason in run.plan(self.pending).skipped}
+        return not stored or reasons == {point.id: why for point, why in run.plan(self.pending, contents).skipped}
 
     def _set_defaults(self) -> None:
         """They are not in profiles/default, which would outrank a site's profile."""

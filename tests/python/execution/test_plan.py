@@ -8,6 +8,7 @@ from cryptosweep.families import experiment_named
 from cryptosweep.inputs.points import make_point
 from cryptosweep.model.budget import Budget
 from cryptosweep.model.point import Estimate
+from cryptosweep.store.contents import Contents
 from cryptosweep.toolchain.driver import Driver
 
 CLUSTER = Machines({Node(4, 2**34, has_gpu=False): 3}, time_limit=7200, are_remote=True)
@@ -18,7 +19,8 @@ def point(budget=None, **values):
 
 
 def plan(points, machines=CLUSTER, **profile):
-    return make_plan(points, {"faulty": Driver.on_host("faulty", "conda")}, Profile("slurm", **profile), machines)
+    drivers = {"faulty": Driver.on_host("faulty", "conda")}
+    return make_plan(points, drivers, Profile("slurm", **profile), machines, Contents())
 
 
 def test_batches_hold_each_point_once_and_keep_to_the_profiles_time(drivers):
