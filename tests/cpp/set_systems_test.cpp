@@ -108,14 +108,18 @@ TEST(SetSystems, TheMostMasksReachAnyTarget) {
 TEST(SetSystems, TheGuessIsNearWhatTheSearchFinds) {
   for (const auto& [q, D] : {std::pair(4, 5), std::pair(6, 2)}) {
     const auto found = static_cast<double>(find_min_instances(exact, q, D, 50).universe);
-    EXPECT_NEAR(static_cast<double>(guess_min_instances(q, D, 50).choice.universe) / found, 1, 0.5) << q << " " << D;
+    EXPECT_NEAR(static_cast<double>(guess_min_instances(q, D, 50).universe) / found, 1, 0.5) << q << " " << D;
+  }
+  for (const u64 q : {3, 16}) {
+    const auto found = static_cast<double>(find_min_masks(exact, q, 100).universe);
+    EXPECT_NEAR(static_cast<double>(guess_min_masks(q, 100).universe) / found, 1, 0.2) << q;
   }
 }
 
 TEST(SetSystems, RefusePastTheirLimits) {
   EXPECT_REFUSAL(BadInput, validate_min_instances(exact, 32, 64, 256), "need more than N=100000000");
-  EXPECT_REFUSAL(BadInput, validate_best_threshold(2, 2, 1000000), "limit of 512");
-  EXPECT_REFUSAL(BadInput, validate_best_subset_size(2, 2048), "limit of 512");
+  EXPECT_REFUSAL(BadInput, guess_threshold(2, 2, 1000000), "limit of 512");
+  EXPECT_REFUSAL(BadInput, guess_subset_size(2, 2048), "limit of 512");
   EXPECT_REFUSAL(BadInput, find_min_instances(exact, 32, 64, 256), "need more than N=100000000");
   EXPECT_REFUSAL(BadInput, best_threshold(exact, 2, 2, 1000000), "limit of 512");
 }

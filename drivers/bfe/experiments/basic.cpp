@@ -109,9 +109,10 @@ Estimate estimate(const Params& params) {
   if (construction == Construction::broadcast) params.require_default("backend", "on the broadcast construction");
   const double operations = static_cast<double>(operations_of(params) + 1) * 2.2 * costs.encrypt_seconds(construction);
   const double key_bytes = costs.slots * costs.g1_bytes * (construction == Construction::thesis ? 2 : 1);
-  Estimate whole =
-      key_estimate(params, costs.slots * costs.slot_seconds(construction) / costs.cores + operations, key_bytes);
-  const double tag_seconds = 4e-7 + 5e-8 * costs.hashes;  // one SHA-256 and one AES key, and then each slot
+  const double table_bytes = construction == Construction::broadcast ? std::min(8 * key_bytes, 100e6) : 0;
+  Estimate whole = key_estimate(params, costs.slots * costs.slot_seconds(construction) / costs.cores + operations,
+                                key_bytes, table_bytes);
+  const double tag_seconds = 3e-7 + 3e-8 * costs.hashes;  // one SHA-256 and one AES key, and then each slot
   if (const u64 trials = params.integer("trials"); trials > 0 && key_bytes > 0)
     whole.seconds += tag_seconds * static_cast<double>(filling_steps * trials + 2 * punctures_of(params));
   return whole;

@@ -75,9 +75,12 @@ Costs::Costs(const Params& params) {
   const auto index = static_cast<u64>(curve);
   // A curve that is skipped costs nothing, so that its skip gives the true reason.
   pairing_seconds = std::array{0.85e-3, 0.45e-3, 0.9e-3, 1.65e-3, 1.5e-3, 0.0}.at(index);
-  g1_seconds = std::array{40e-6, 50e-6, 120e-6, 220e-6, 160e-6, 0.0}.at(index);
+  g1_seconds = std::array{75e-6, 45e-6, 120e-6, 220e-6, 160e-6, 0.0}.at(index);
+  // For this curve alone mcl has vector lanes of its own, which it takes whatever the point's back end.
+  if (curve == Curve::bls_381 && bigint::runs_on(Backend::avx512)) g1_seconds = 18e-6;
   g1_bytes = curve == Curve::bn_638 ? 0 : static_cast<double>(ceil_div(field_bits(curve), 8));
-  has_lanes = params.text("backend") != "portable" && bigint::runs_on(Backend::avx512);
+  const std::string& backend = params.text("backend");
+  has_lanes = backend == "auto" ? bigint::runs_on(Backend::avx512) : backend == "avx512";
   const Filter filter = filter_of(params);
   hashes = static_cast<double>(filter.hashes);
   slots = static_cast<double>(filter.bits);
@@ -87,7 +90,7 @@ Costs::Costs(const Params& params) {
 }
 
 double Costs::slot_seconds(Construction construction) const {
-  const auto in_pairings = has_lanes ? std::array{0.13, 0.06, 0.011} : std::array{0.45, 0.2, 0.011};
+  const auto in_pairings = has_lanes ? std::array{0.105, 0.045, 0.009} : std::array{0.42, 0.18, 0.009};
   return pairing_seconds * in_pairings.at(static_cast<u64>(construction));
 }
 

@@ -39,7 +39,7 @@ u64 punctures_of(const harness::Params& params);
 /// Records the filter's size, and the label.
 void describe(harness::Run& run, harness::Security label);
 
-/// Rough costs on one core, for estimates.
+/// Costs on one core, for estimates. For backend=auto the planning machine stands for the one that will measure.
 struct Costs {
   explicit Costs(const harness::Params& params);
 

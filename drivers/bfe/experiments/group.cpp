@@ -70,7 +70,7 @@ const Registration group({
         [](const Params& params) {
           timed_counts(filter_of(params), params.integer("intervals"));
           const Costs costs(params);
-          return Estimate{0.05 + costs.repeats * (0.03 + 8 * costs.pairing_seconds), 64e6};
+          return Estimate{0.05 + costs.repeats * (0.02 + 6 * costs.pairing_seconds), 64e6};
         },
     .run = measure,
 });

@@ -36,12 +36,12 @@ u64 operations_of(const Params& params) {
   return params.integer_or("operations", std::min<u64>(20, punctures_of(params)));
 }
 
-Estimate key_estimate(const Params& params, double seconds_per_repeat, double key_bytes) {
+Estimate key_estimate(const Params& params, double seconds_per_repeat, double key_bytes, double table_bytes) {
   const auto ranks = static_cast<double>(params.integer("ranks"));
   const double syncs = params.text("key_store") == "file" ? 0.01 * static_cast<double>(operations_of(params)) : 0;
   const double storing = key_bytes / 50e6;
   return {0.1 + static_cast<double>(params.integer("repeats")) * (seconds_per_repeat + syncs + storing),
-          key_bytes * (ranks > 1 ? 2.1 : 1.1) + ranks * (64e6 + std::min(3 * key_bytes, 200e6)), key_bytes};
+          key_bytes * (ranks > 1 ? 2.1 : 1.1) + ranks * (48e6 + table_bytes), key_bytes};
 }
 
 KeyStore::KeyStore(Run& run, bool in_file) : run_(run) {

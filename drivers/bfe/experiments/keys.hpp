@@ -11,7 +11,9 @@ std::vector<harness::Parameter> key_parameters();
 /// The metrics that KeyStore::measure_and_reopen and Operations record.
 std::vector<harness::Metric> key_metrics();
 u64 operations_of(const harness::Params& params);
-harness::Estimate key_estimate(const harness::Params& params, double seconds_per_repeat, double key_bytes);
+/// `table_bytes` are what each rank holds to make the key.
+harness::Estimate key_estimate(const harness::Params& params, double seconds_per_repeat, double key_bytes,
+                               double table_bytes);
 
 /// Where a point's secret key lives: in memory, or in a scratch file that has no name once it is made.
 class KeyStore {

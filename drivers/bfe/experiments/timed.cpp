@@ -74,11 +74,13 @@ Estimate estimate(const Params& params) {
   const TreeShape shape = shape_of(params);
   const double leaf =
       shape.leaves == Leaves::flat ? 0.03 * costs.pairing_seconds : costs.g1_seconds + 0.015 * costs.pairing_seconds;
-  const double operations = static_cast<double>(operations_of(params) + 3) * 1.2 * costs.hashes * costs.pairing_seconds;
+  const double operations = static_cast<double>(operations_of(params) + 3) * costs.hashes * costs.pairing_seconds;
   const double walk =
       static_cast<double>((std::min(shape.intervals, max_walk_steps) + shape.time_levels()) * shape.levels()) * 4 *
       costs.g1_seconds;
-  return key_estimate(params, costs.slots * leaf / costs.cores + operations + walk, costs.slots * 2 * costs.g1_bytes);
+  const double key_bytes = costs.slots * 2 * costs.g1_bytes;
+  return key_estimate(params, costs.slots * leaf / costs.cores + operations + walk, key_bytes,
+                      std::min(5 * key_bytes, 120e6));
 }
 
 const Registration timed({

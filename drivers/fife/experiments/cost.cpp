@@ -1,5 +1,7 @@
 #include "drivers/fife/experiments/cost.hpp"
 
+#include <cmath>
+
 #include "drivers/fife/schemes/scheme.hpp"
 
 namespace cryptosweep::fife {
@@ -52,6 +54,23 @@ harness::Estimate cost_of(const Parameters& parameters, const harness::Params& p
       .seconds = (real(params.integer("repeats")) + 1) * (repeat + description * 2e-9) - computing / threads / ranks,
       .memory = ranks * (process_bytes + in_flight + description + 8 * coefficients) + 32 * instances,
       .disk = bytes > window_bytes ? bytes : 0};
+}
+
+SetCosts intersection_costs(Estimator estimator, u64 q, u64 D, u64 t) {
+  const auto keys = static_cast<double>(q);
+  if (estimator == Estimator::thesis) {
+    const double figure = 1e-9 * keys * (keys - 1) / 2 * std::pow(t, 2);
+    return {figure, 100 * figure};
+  }
+  // Up to about 8 keys each adds states, and from there on most are dropped as negligible.
+  const double figure = 1e-6 * std::clamp(keys - 3.4, 0.03, 1.6 * std::sqrt(keys)) * std::pow(t, 2.2);
+  return {figure, (8 + 60 / std::pow(D, 2)) * figure};  // the search starts further off at a small D
+}
+
+SetCosts cover_costs(Estimator estimator, u64 q, u64 v) {
+  const double figure = estimator == Estimator::thesis ? 1.6e-12 * std::pow(q, 2) * std::pow(v, 4)
+                                                       : 2.4e-10 * std::pow(q, 1.5) * std::pow(v, 2.6);
+  return {figure, (estimator == Estimator::thesis ? 100 : 20) * figure};
 }
 
 }  // namespace cryptosweep::fife

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "drivers/fife/experiments/coalitions.hpp"
+#include "drivers/fife/experiments/cost.hpp"
 #include "drivers/fife/experiments/measure.hpp"
 
 namespace cryptosweep::fife {
@@ -53,24 +54,15 @@ SetChoice instances_of(const Params& params) {
       });
 }
 
-/// A long search is left to the run, unless something that was given must be checked against its N.
-SetChoice instances_for_estimate(const Params& params) {
-  const u64 q = params.integer("q");
-  const u64 D = params.integer("D");
-  const double bits = static_cast<double>(params.integer_or("security", default_security)) + coalition_bits(params);
-  const auto [guess, search_seconds] = guess_min_instances(q, D, bits);
-  bool needs_search = search_seconds < 1 || 2 * params.integer("ranks") > guess.universe;
-  for (const char* name : {"N", "t", "modulus", "x", "y"}) needs_search |= params.has(name);
-  if (needs_search) return instances_of(params);
-  validate_min_instances(Estimator::exact, q, D, bits);
-  return guess;
+/// With N and t given and no target, the masks are as secure as those are.
+u64 masks_target(const Params& params, const SetChoice& instances) {
+  const auto matching = static_cast<u64>(std::clamp(std::ceil(instances.bits), 1.0, seed_bits));
+  return params.integer_or("security", params.has("N") ? matching : default_security);
 }
 
-/// With N and t given and no target, the masks are as secure as those are.
 SetChoice masks_of(const Params& params, const SetChoice& instances) {
   const u64 q = params.integer("q");
-  const auto matching = static_cast<u64>(std::clamp(std::ceil(instances.bits), 1.0, seed_bits));
-  const u64 target = params.integer_or("security", params.has("N") ? matching : default_security);
+  const u64 target = masks_target(params, instances);
   return given_or_minimal(
       params, "S", "v", target, [&](u64 S, u64 v) { return cover_bits(Estimator::exact, q, S, v); },
       [&](double bits) {
@@ -79,7 +71,14 @@ SetChoice masks_of(const Params& params, const SetChoice& instances) {
       });
 }
 
-Parameters choose(const Params& params, const SetChoice& instances) {
+/// Throws BadInput if masks are given that the point would not use.
+bool has_masks(const Params& params) {
+  if (params.text("circuit") == "polynomial" || params.flag("simulation")) return true;
+  for (const char* name : {"S", "v"}) params.require_default(name, "without simulation=true");
+  return false;
+}
+
+Parameters parameters_of(const Params& params, const SetChoice& instances, const SetChoice& masks) {
   Parameters parameters{.scheme = Parameters::Kind::gvw,
                         .function = {.kind = params.choice<Function::Kind>("circuit", Function::kind_names),
                                      .length = params.integer("length"),
@@ -89,16 +88,68 @@ Parameters choose(const Params& params, const SetChoice& instances) {
                         .instances = instances.universe,
                         .t = instances.size,
                         .D = params.integer("D")};
-  const bool is_polynomial = parameters.function.kind == Function::Kind::polynomial;
-  if (is_polynomial) parameters.function.degree = parameters.D;
-  if (is_polynomial || params.flag("simulation")) {
-    const SetChoice masks = masks_of(params, instances);
-    parameters.function.masks = masks.universe;
-    parameters.v = masks.size;
-  } else {
-    for (const char* name : {"S", "v"}) params.require_default(name, "without simulation=true");
-  }
+  if (parameters.function.kind == Function::Kind::polynomial) parameters.function.degree = parameters.D;
+  parameters.function.masks = masks.universe;
+  parameters.v = masks.size;
   return parameters;
+}
+
+Parameters choose(const Params& params) {
+  const SetChoice instances = instances_of(params);
+  return parameters_of(params, instances, has_masks(params) ? masks_of(params, instances) : SetChoice{});
+}
+
+/// A search that would take longer than this is left to the run.
+constexpr double max_planning_seconds = 0.3;
+
+/// Whether the ranks, the modulus and the inputs suit any N that the search may find, so that its answer is not needed.
+bool suits_any_near(const Params& params, const SetChoice& guess) {
+  const u64 least = guess.universe / 4;
+  if (params.integer("ranks") > least) return false;
+  if (params.has("modulus")) return params.integer("modulus") > 2 * guess.universe;
+  try {
+    validate_inputs(params, parameters_of(params, {least, guess.size, guess.bits}, {}).function);
+  } catch (const BadInput&) {
+    return false;
+  }
+  return true;
+}
+
+/// The sets, exactly where that is quick or something that was given must be checked, and the seconds to find them.
+std::pair<SetChoice, double> instances_for_estimate(const Params& params) {
+  const u64 q = params.integer("q");
+  const u64 D = params.integer("D");
+  if (params.has("N") && params.has("t")) {
+    const u64 t = params.integer("t");
+    const double seconds = intersection_costs(Estimator::exact, q, D, t).figure;
+    if (seconds < max_planning_seconds || params.has("security")) return {instances_of(params), seconds};
+    require_issued(q, issued_keys(params));
+    return {{params.integer("N"), t, static_cast<double>(t)}, seconds};  // at best, about a bit for each of t
+  }
+  const double bits = static_cast<double>(params.integer_or("security", default_security)) + coalition_bits(params);
+  const SetChoice guess = guess_min_instances(q, D, bits);
+  const double seconds = intersection_costs(Estimator::exact, q, D, guess.size).search;
+  if (seconds < max_planning_seconds || params.has("N") || params.has("t") || !suits_any_near(params, guess))
+    return {instances_of(params), seconds};
+  validate_min_instances(Estimator::exact, q, D, bits);
+  return {guess, seconds};
+}
+
+std::pair<SetChoice, double> masks_for_estimate(const Params& params, const SetChoice& instances) {
+  if (params.has("S") || params.has("v")) return {masks_of(params, instances), 0};
+  const u64 q = params.integer("q");
+  const SetChoice guess =
+      guess_min_masks(q, static_cast<double>(masks_target(params, instances)) + coalition_bits(params));
+  const double seconds = cover_costs(Estimator::exact, q, guess.size).search;
+  return {seconds < max_planning_seconds ? masks_of(params, instances) : guess, seconds};
+}
+
+QuickChoice choose_for_estimate(const Params& params) {
+  const bool is_masked = has_masks(params);
+  const auto [instances, instances_seconds] = instances_for_estimate(params);
+  const auto [masks, masks_seconds] =
+      is_masked ? masks_for_estimate(params, instances) : std::pair<SetChoice, double>{};
+  return {parameters_of(params, instances, masks), instances_seconds + masks_seconds};
 }
 
 SetSecurity assess(Run& run, const Parameters& parameters) {
@@ -141,8 +192,8 @@ const Registration gvw(experiment_of({
     .metrics = {{"intersection_bits", "bits", "-log2 of the chance that N and t fail; one limit among several"},
                 {"cover_bits", "bits", "the same for S and v"}},
     .uses_ranks = true,
-    .choose = [](const Params& params) { return choose(params, instances_of(params)); },
-    .choose_for_estimate = [](const Params& params) { return choose(params, instances_for_estimate(params)); },
+    .choose = choose,
+    .choose_for_estimate = choose_for_estimate,
     .assess = assess,
 }));
 

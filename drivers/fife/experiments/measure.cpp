@@ -157,10 +157,13 @@ harness::Experiment experiment_of(SchemeExperiment scheme) {
           .backend_runs_here = aes_runs_on,
           .estimate =
               [scheme](const Params& params) {
-                const auto& choose = scheme.choose_for_estimate ? scheme.choose_for_estimate : scheme.choose;
-                const Parameters parameters = completed(choose(params), params);
+                const QuickChoice choice = scheme.choose_for_estimate ? scheme.choose_for_estimate(params)
+                                                                      : QuickChoice{scheme.choose(params)};
+                const Parameters parameters = completed(choice.parameters, params);
                 validate_inputs(params, parameters.function);
-                return cost_of(parameters, params);
+                harness::Estimate cost = cost_of(parameters, params);
+                cost.seconds += choice.search_seconds;
+                return cost;
               },
           .run = [scheme](Run& run) { measure(scheme, run); }};
 }

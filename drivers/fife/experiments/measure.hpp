@@ -7,6 +7,11 @@
 
 namespace cryptosweep::fife {
 
+struct QuickChoice {
+  Parameters parameters;
+  double search_seconds = 0;  ///< that the run will take to choose them
+};
+
 struct SchemeExperiment {
   std::string name;
   std::string summary;
@@ -17,7 +22,7 @@ struct SchemeExperiment {
   /// Chooses all parameters but the cipher, the encoding and rekey.
   std::function<Parameters(const harness::Params&)> choose;
   /// A quick approximation of `choose` where that may be slow, with the same refusals.
-  std::function<Parameters(const harness::Params&)> choose_for_estimate = nullptr;
+  std::function<QuickChoice(const harness::Params&)> choose_for_estimate = nullptr;
   /// Records what is special to the scheme, and returns the security that its sets leave.
   std::function<SetSecurity(harness::Run&, const Parameters&)> assess = nullptr;
 };

@@ -1,4 +1,5 @@
 #include "drivers/fife/experiments/coalitions.hpp"
+#include "drivers/fife/experiments/cost.hpp"
 #include "drivers/fife/schemes/parameters.hpp"
 #include "drivers/harness/run.hpp"
 
@@ -18,9 +19,10 @@ struct Problem {
   std::function<double(const Params&, Estimator, u64 universe, u64 size)> bits;
   std::function<SetChoice(const Params&, Estimator, u64 universe)> best;
   std::function<SetChoice(const Params&, Estimator, double bits)> find_min;
-  std::function<void(const Params&, u64 universe)> validate_best;
-  /// Throws what `find_min` would, and gives the seconds that a large target adds to it.
-  std::function<double(const Params&, Estimator, double bits)> validate_find_min = nullptr;
+  /// About the sizes that `best` and `find_min` find. Each is quick, and throws what its search would.
+  std::function<u64(const Params&, u64 universe)> guess_best;
+  std::function<u64(const Params&, Estimator, double bits)> guess_min;
+  std::function<SetCosts(const Params&, Estimator, u64 size)> costs;
 };
 
 Estimator estimator_of(const Params& params) { return params.choice<Estimator>("search_by", estimator_names); }
@@ -42,13 +44,25 @@ Experiment experiment_of(const Problem& problem) {
     if (params.has(size))
       params.require_default("search_by", "when " + universe + " and " + size + " are given");
     else
-      problem.validate_best(params, params.integer(universe));
+      problem.guess_best(params, params.integer(universe));
   };
   const auto solve = [=](const Params& params) {
     validate(params);
     if (params.has(size)) return SetChoice{params.integer(universe), params.integer(size), 0};
     if (params.has(universe)) return problem.best(params, estimator_of(params), params.integer(universe));
     return problem.find_min(params, estimator_of(params), target_of(params));
+  };
+  const auto estimate = [=](const Params& params) {
+    validate(params);
+    const Estimator by = estimator_of(params);
+    const u64 found = params.has(size)       ? params.integer(size)
+                      : params.has(universe) ? problem.guess_best(params, params.integer(universe))
+                                             : problem.guess_min(params, by, target_of(params));
+    const double searches = params.has(size) ? 0 : params.has(universe) ? 0.5 : 1;
+    double seconds = 0.02 + searches * problem.costs(params, by, found).search;
+    for (const Estimator each : {Estimator::exact, Estimator::thesis})
+      seconds += problem.costs(params, each, found).figure;
+    return Estimate{.seconds = seconds, .memory = 64e6};
   };
   return {.name = problem.name,
           .summary = problem.summary,
@@ -61,33 +75,24 @@ Experiment experiment_of(const Problem& problem) {
                       {"security_bits", "bits",
                        "-log2 of the chance that the sets of some coalition fail; not a scheme's security"},
                       {"thesis_bits", "bits", "the same by the method behind the thesis's appendices"}},
-          .estimate =
-              [=](const Params& params) {
-                validate(params);
-                const auto q = static_cast<double>(params.integer("q"));
-                double seconds = (params.has(universe) ? 0.001 : 0.01) * q * q;
-                if (!params.has(universe) && problem.validate_find_min)
-                  seconds += problem.validate_find_min(params, estimator_of(params), target_of(params));
-                return Estimate{.seconds = seconds, .memory = 64e6};
-              },
-          .run =
-              [=](Run& run) {
-                const SetChoice found = solve(run.params());
-                for (const auto& [name, value] : {std::pair(universe, found.universe), std::pair(size, found.size)}) {
-                  run.derived(name, value);
-                  run.computed(name, value);
-                }
-                const Params& params = run.params();
-                const auto bits = [&](Estimator by) {
-                  return problem.bits(params, by, found.universe, found.size) - coalition_bits(params);
-                };
-                const double exact = bits(Estimator::exact);
-                run.computed("security_bits", exact);
-                run.computed("thesis_bits", bits(Estimator::thesis));
-                run.security({.bits = exact,
-                              .collusion = params.integer("q"),
-                              .note = concat("of these sets alone, among ", issued_keys(params), " issued keys")});
-              }};
+          .estimate = estimate,
+          .run = [=](Run& run) {
+            const SetChoice found = solve(run.params());
+            for (const auto& [name, value] : {std::pair(universe, found.universe), std::pair(size, found.size)}) {
+              run.derived(name, value);
+              run.computed(name, value);
+            }
+            const Params& params = run.params();
+            const auto bits = [&](Estimator by) {
+              return problem.bits(params, by, found.universe, found.size) - coalition_bits(params);
+            };
+            const double exact = bits(Estimator::exact);
+            run.computed("security_bits", exact);
+            run.computed("thesis_bits", bits(Estimator::thesis));
+            run.security({.bits = exact,
+                          .collusion = params.integer("q"),
+                          .note = concat("of these sets alone, among ", issued_keys(params), " issued keys")});
+          }};
 }
 
 const Registration intersection(experiment_of({
@@ -103,15 +108,15 @@ const Registration intersection(experiment_of({
                u64 N) { return best_threshold(by, params.integer("q"), params.integer("D"), N); },
     .find_min = [](const Params& params, Estimator by,
                    double bits) { return find_min_instances(by, params.integer("q"), params.integer("D"), bits); },
-    .validate_best = [](const Params& params,
-                        u64 N) { validate_best_threshold(params.integer("q"), params.integer("D"), N); },
-    .validate_find_min =
+    .guess_best = [](const Params& params,
+                     u64 N) { return guess_threshold(params.integer("q"), params.integer("D"), N); },
+    .guess_min =
         [](const Params& params, Estimator by, double bits) {
-          const u64 q = params.integer("q");
-          const u64 D = params.integer("D");
-          validate_min_instances(by, q, D, bits);
-          return by == Estimator::exact ? guess_min_instances(q, D, bits).search_seconds : 0;
+          validate_min_instances(by, params.integer("q"), params.integer("D"), bits);
+          return guess_min_instances(params.integer("q"), params.integer("D"), bits).size;
         },
+    .costs = [](const Params& params, Estimator by,
+                u64 t) { return intersection_costs(by, params.integer("q"), params.integer("D"), t); },
 }));
 
 const Registration cover(experiment_of({
@@ -124,7 +129,10 @@ const Registration cover(experiment_of({
     .best = [](const Params& params, Estimator by, u64 S) { return best_subset_size(by, params.integer("q"), S); },
     .find_min = [](const Params& params, Estimator by,
                    double bits) { return find_min_masks(by, params.integer("q"), bits); },
-    .validate_best = [](const Params& params, u64 S) { validate_best_subset_size(params.integer("q"), S); },
+    .guess_best = [](const Params& params, u64 S) { return guess_subset_size(params.integer("q"), S); },
+    .guess_min = [](const Params& params, Estimator,
+                    double bits) { return guess_min_masks(params.integer("q"), bits).size; },
+    .costs = [](const Params& params, Estimator by, u64 v) { return cover_costs(by, params.integer("q"), v); },
 }));
 
 }  // namespace

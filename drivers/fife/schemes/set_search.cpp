@@ -123,22 +123,34 @@ SetChoice find_min_instances(Estimator estimator, u64 q, u64 D, double bits) {
 }
 SetChoice find_min_masks(Estimator estimator, u64 q, double bits) { return min_universe(covers(estimator, q), bits); }
 
-void validate_best_threshold(u64 q, u64 D, u64 N) { start_for(intersections(Estimator::exact, q, D), N); }
-void validate_best_subset_size(u64 q, u64 S) { start_for(covers(Estimator::exact, q), S); }
-
 void validate_min_instances(Estimator estimator, u64 q, u64 D, double bits) {
   // Any t that reaches the target in the largest universe will do, and that is usually the first one tried.
   const SearchSpace space = intersections(estimator, q, D);
   const double start =
       std::min(space.size_per_bit * bits, space.size_per_element * static_cast<double>(space.max_universe));
+  // The thesis's bound gives fewer bits than the exact chance, and at a large q and t it is far quicker.
+  const u64 t = std::clamp<u64>(std::llround(start), 1, space.max_size);
+  if (q > 2 && intersection_bits(Estimator::thesis, q, D, space.max_universe, t) >= bits) return;
   require_reached(space, bits, climb(space, space.max_universe, start, bits).bits >= bits);
 }
 
-InstanceGuess guess_min_instances(u64 q, u64 D, double bits) {
+SetChoice guess_min_instances(u64 q, u64 D, double bits) {
   const SearchSpace space = intersections(Estimator::exact, q, D);
   const double t = std::clamp(space.size_per_bit * bits, 1.0, static_cast<double>(space.max_size));
   const double N = std::min(t / space.size_per_element, static_cast<double>(space.max_universe));
-  return {{static_cast<u64>(N), static_cast<u64>(t), bits}, 1e-7 * std::pow(q - 2, 1.5) * t * t * t};
+  return {static_cast<u64>(N), static_cast<u64>(t), bits};
 }
+
+SetChoice guess_min_masks(u64 q, double bits) {
+  const double v = std::clamp(std::ceil(bits), 1.0, static_cast<double>(max_mask_subset));
+  // Each of a set's v elements is covered with the chance 1 - e^(-(q - 1) v / S).
+  const double S = static_cast<double>(q - 1) * v / -std::log1p(-std::exp2(-bits / v));
+  return {static_cast<u64>(std::clamp(S, v, static_cast<double>(Function::max_masks))), static_cast<u64>(v), bits};
+}
+
+u64 guess_threshold(u64 q, u64 D, u64 N) {
+  return static_cast<u64>(start_for(intersections(Estimator::exact, q, D), N));
+}
+u64 guess_subset_size(u64 q, u64 S) { return static_cast<u64>(start_for(covers(Estimator::exact, q), S)); }
 
 }  // namespace cryptosweep::fife

@@ -51,19 +51,16 @@ SetChoice best_subset_size(Estimator estimator, u64 q, u64 S);
 SetChoice find_min_instances(Estimator estimator, u64 q, u64 D, double bits);
 SetChoice find_min_masks(Estimator estimator, u64 q, double bits);
 
-/// Each validator throws just what the search of its name would, without the search.
-/// find_min_masks needs none: the maximum S reaches max_security_bits among max_issued_keys.
-void validate_best_threshold(u64 q, u64 D, u64 N);
-void validate_best_subset_size(u64 q, u64 S);
+/// Throws just what find_min_instances would, without the search.
+/// find_min_masks needs no such check: the maximum S reaches max_security_bits among max_issued_keys.
 void validate_min_instances(Estimator estimator, u64 q, u64 D, double bits);
 
-struct InstanceGuess {
-  SetChoice choice;
-  double search_seconds;
-};
-
-/// About what find_min_instances finds by the exact chance, and how long it takes. For estimates only:
-/// N is up to a few times too large for small q and D, where the search is quick anyway.
-InstanceGuess guess_min_instances(u64 q, u64 D, double bits);
+/// About what find_min_instances and find_min_masks find by the exact chance, at once. For estimates only:
+/// N is up to a few times too large for small q and D.
+SetChoice guess_min_instances(u64 q, u64 D, double bits);
+SetChoice guess_min_masks(u64 q, double bits);
+/// About what best_threshold and best_subset_size find. They throw just what those would.
+u64 guess_threshold(u64 q, u64 D, u64 N);
+u64 guess_subset_size(u64 q, u64 S);
 
 }  // namespace cryptosweep::fife

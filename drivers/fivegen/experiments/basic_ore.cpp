@@ -59,8 +59,8 @@ const Registration basic_ore({
         [](const Params& params) {
           values_of(params);
           const auto domain = static_cast<double>(params.integer("domain"));
-          return Estimate{static_cast<double>(params.integer("repeats") + 1) * (0.01 + 4e-8 * domain),
-                          48e6 + 8 * domain, domain / 4};
+          return Estimate{static_cast<double>(params.integer("repeats") + 1) * (0.01 + 2.8e-8 * domain),
+                          48e6 + 5 * domain, domain / 4};
         },
     .run = measure,
 });

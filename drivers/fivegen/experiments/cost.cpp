@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "drivers/fivegen/schemes/encodings.hpp"
+#include "kernels/bigint/ifma.hpp"
 #include "kernels/product/tree.hpp"
+#include "kernels/ring/cpu_kernels.hpp"
 
 namespace cryptosweep::fivegen {
 namespace {
@@ -22,29 +24,43 @@ struct UnitCosts {
   double plaintext_product = 5e-8;
 };
 
-UnitCosts clt_unit_costs(const CltParameters& sizes, bool is_portable, bool is_flat) {
+/// What a back end does to the costs.
+struct Rates {
+  double long_transform;  ///< seconds for each bit and level of a transform of a long number
+  double residue;         ///< seconds for a simple step on one word modulo a prime
+  bool has_lanes;         ///< IFMA, for the search for primes and for short products
+};
+
+Rates rates_of(const Params& params) {
+  const bool is_auto = params.text("backend") == "auto";
+  const Backend backend = is_auto ? ring::fastest_cpu_backend() : params.choice<Backend>("backend", backend_names);
+  if (backend == Backend::avx512) return {2.1e-11, 0.9e-9, !is_auto || bigint::runs_on(backend)};
+  return backend == Backend::avx2 ? Rates{4e-11, 1.2e-9, false} : Rates{1e-10, 6e-9, false};
+}
+
+UnitCosts clt_unit_costs(const CltParameters& sizes, const Rates& rates, bool is_flat) {
   const auto bits = static_cast<double>(sizes.encoding_bits());
-  const double transform = bits * std::log2(bits) * (is_portable ? 1.6e-10 : 3.5e-11);
+  const double transform = bits * std::log2(bits) * rates.long_transform;
   const double depth = std::log2(static_cast<double>(sizes.n)) + 1;
   const double cofactors = static_cast<double>(sizes.n) * bits / 8;
   const bool stores = is_flat && cofactors <= product::FlatCrt::max_stored_bytes;
-  return {.setup = bits * (is_portable ? 4e-6 : 1.2e-6) + 8 * depth * transform,
-          .index = bits * (is_portable ? 1e-9 : 1.5e-10),
+  return {.setup = bits * (rates.has_lanes ? 3.5e-7 : 2.8e-6) + 16 * depth * transform,
+          .index = bits * (rates.has_lanes ? 1.2e-10 : 5e-10),
           .encoding = depth * transform,
-          .product = 2.5 * transform,
-          .flat_encoding = cofactors * static_cast<double>(sizes.eta) * (stores ? 2e-12 : 5e-12),
+          .product = 3 * transform,
+          .flat_encoding = cofactors * static_cast<double>(sizes.eta) * 2.8e-12,
           .tables = bits * (depth + 6) + (stores ? cofactors : 0),
           .for_each_thread = 4 * bits,
-          .for_each_in_row = 1.6 * bits};
+          .for_each_in_row = 2.5 * bits};
 }
 
-UnitCosts gghlite_unit_costs(const GghParameters& sizes, bool is_portable) {
+UnitCosts gghlite_unit_costs(const GghParameters& sizes, const Rates& rates) {
   const auto n = static_cast<double>(sizes.n);
   const double residues = sizes.encoding_bits() / GghParameters::prime_bits;
-  const double second = is_portable ? 8e-9 : 1e-9;
+  const double second = rates.residue;
   return {.setup = residues * second * (60 + sizes.log_q / 200) + n * 2e-6,
           .index = residues * second * 1.5,
-          .encoding = residues * second * 8 + n * 5e-7,
+          .encoding = residues * second * 4 + n * 2.5e-7,
           .product = residues * second * 3,
           .tables = 120 * residues,
           .for_each_thread = 2000 * n,
@@ -58,11 +74,11 @@ UnitCosts gghlite_unit_costs(const GghParameters& sizes, bool is_portable) {
 Estimate estimate_of(const Params& params, const MapChoice& map, const Requirements& requirements,
                      const Workload& work) {
   require_feasible(map, requirements);
-  const bool is_portable = params.text("backend") == "portable";
+  const Rates rates = rates_of(params);
   const double bytes = encoding_bytes_of(map, requirements) * 1.01;
   const UnitCosts price =
-      map.kind == MapKind::clt ? clt_unit_costs(CltParameters(map, requirements), is_portable, work.flat_encodings > 0)
-      : map.kind == MapKind::gghlite ? gghlite_unit_costs(GghParameters(map, requirements.kappa), is_portable)
+      map.kind == MapKind::clt       ? clt_unit_costs(CltParameters(map, requirements), rates, work.flat_encodings > 0)
+      : map.kind == MapKind::gghlite ? gghlite_unit_costs(GghParameters(map, requirements.kappa), rates)
                                      : UnitCosts{.encoding = 2e-9 * bytes, .product = 2e-9 * bytes};
   const auto threads = static_cast<double>(params.integer("threads"));
   const auto ranks = static_cast<double>(params.integer("ranks"));
@@ -85,10 +101,10 @@ Estimate estimate_of(const Params& params, const MapChoice& map, const Requireme
   const double shared = work.indices * price.index +
                         work.encodings * (price.encoding + widest * price.plaintext_product) +
                         work.flat_encodings * price.flat_encoding;
-  constexpr double disk_seconds = 2e-9;
+  const double streaming = work.is_streamed ? (1.5e-9 * work.encodings + 4e-10 * work.products) * bytes : 0;
   const double batch =
       std::min(std::max(static_cast<double>(batch_bytes), threads * widest * bytes), work.stored_at_once * bytes);
-  return {0.05 + (repeated + shared / ranks) / threads + (work.encodings + work.products) * bytes * disk_seconds,
+  return {0.05 + (repeated + shared / ranks) / threads + streaming,
           ranks * (48e6 + price.tables + threads * price.for_each_thread + widest * price.for_each_in_row +
                    plaintexts * price.plaintext + 3 * batch),
           (work.stored_at_once + 2 * ranks) * bytes};

@@ -13,10 +13,12 @@ struct Workload {
   double widest = 1;          ///< the most encodings in one row, where no program says so
   double stored_at_once = 0;  ///< encodings
   double flat_encodings = 0;
+  bool is_streamed = true;           ///< whether each encoding is written to storage, and each product reads one
   const Program* program = nullptr;  ///< that is randomized
 };
 
-/// Estimates a point's cost, and validates the map. The constants are those of a 2.6 GHz core, with room to spare.
+/// Estimates a point's cost, and validates the map. It aims at the real time, and adds no margin.
+/// For backend=auto the planning machine stands for the one that will measure.
 Estimate estimate_of(const Params& params, const MapChoice& map, const Requirements& requirements,
                      const Workload& work);
 

@@ -125,7 +125,8 @@ Estimate estimate(const Params& params) {
                       .products = repeats * (4 * kappa + 12),
                       .widest = dot_terms + kappa / 4,
                       .stored_at_once = 2,
-                      .flat_encodings = params.text("crt") == "flat" ? repeats * 1.5 : 0});
+                      .flat_encodings = params.text("crt") == "flat" ? repeats : 0,
+                      .is_streamed = false});
 }
 
 const Registration map_operations(on_maps({

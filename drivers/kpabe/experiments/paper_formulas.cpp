@@ -131,7 +131,7 @@ Estimate estimate(const Params& params) {
                   params.choice<ring::ModulusKind>("modulus_kind", ring::modulus_kind_names));
   const auto leaves = static_cast<double>(f.count(Wire::Kind::input));
   const auto coefficients = static_cast<double>(sizes.m() * sizes.n);
-  return {leaves * sizes.product_cost(2) / 5e9, 64e6 + coefficients * sizes.modulus_bits * 8,
+  return {leaves * sizes.product_cost(2) / operations_per_second(params), 64e6 + coefficients * sizes.modulus_bits * 8,
           leaves * coefficients * sizes.modulus_bits / 8};
 }
 

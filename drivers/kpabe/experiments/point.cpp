@@ -73,6 +73,12 @@ Metric lattice_bits_metric() {
 
 bool backend_may_run(Backend backend) { return backend == Backend::cuda || ring::cpu_supports(backend); }
 
+double operations_per_second(const Params& params) {
+  const bool is_chosen = params.text("backend") != "auto" && params.text("backend") != "cuda";
+  const Backend backend = is_chosen ? params.choice<Backend>("backend", backend_names) : ring::fastest_cpu_backend();
+  return backend == Backend::avx512 ? 16e9 : backend == Backend::avx2 ? 9.5e9 : 3.3e9;
+}
+
 Point::Point(const Params& params)
     : is_costliest(params.text("assignment") == assignment_names[1]),
       modulus_kind(params.choice<ring::ModulusKind>("modulus_kind", ring::modulus_kind_names)) {
@@ -135,9 +141,10 @@ bool Point::is_satisfied(const std::vector<bool>& x) const {
 }
 
 Estimate Point::cost(const Params& params) const {
-  const std::string& backend = params.text("backend");
-  const bool on_gpu = backend == "cuda";
-  const double rate = (backend == "portable" ? 1.5e9 : 5e9) * static_cast<double>(params.integer("threads"));
+  constexpr double gpu_rate = 5e11;  // a guess, since no GPU has been measured
+  const bool on_gpu = params.text("backend") == "cuda";
+  const auto threads = static_cast<double>(params.integer("threads"));
+  const double rate = operations_per_second(params) * threads;
   const auto ranks = static_cast<double>(params.integer("ranks"));
   const auto products = static_cast<double>(circuit.count(Wire::Kind::product));
   const auto leaves = static_cast<double>(circuit.count(Wire::Kind::input));
@@ -150,15 +157,16 @@ Estimate Point::cost(const Params& params) const {
   const double sampling = 1000 * coefficients;
   const double row_bytes = coefficients * sizes.modulus_bits / 8;
   const double stored = (rows + static_cast<double>(circuit.decomposed_gates()) + folds * leaves) * row_bytes;
-  const double once = ((evaluating / (on_gpu ? 100 : 1) + folding) / ranks + sampling) / rate + stored / ranks / 1e9;
+  const double once =
+      (evaluating / (on_gpu ? gpu_rate : rate) + folding / rate + stored / 1e9) / ranks + sampling / rate;
   double transfers = 0;
   for (const auto& round : Schedule(circuit, {0, params.integer("ranks")}, attributes).rounds)
     transfers += static_cast<double>(round.size());
   // Rows on the way down the circuit and between ranks, the spectra of two of them, and the sampler's doubles.
   const double working = (3 * std::log2(leaves) + 20 + 4 * transfers / ranks) * (row_bytes + 4 * coefficients) +
                          coefficients * (16 * (sizes.modulus_bits / 16.0) + 80);
-  return {.seconds = static_cast<double>(params.integer("repeats")) * once + stored / 1e9,
-          .memory = ranks * (working + 64e6) + (on_gpu ? stored + 1e9 : 0),
+  return {.seconds = 0.05 + static_cast<double>(params.integer("repeats")) * once + stored / 1e9,
+          .memory = ranks * (1.3 * working + 48e6 + 40e6 * threads) + (on_gpu ? stored + 1e9 : 0),
           .disk = stored};
 }
 

@@ -17,6 +17,10 @@ harness::Metric lattice_bits_metric();
 /// For Experiment::backend_runs_here. A GPU is looked for when the point starts.
 bool backend_may_run(Backend backend);
 
+/// One thread's rate, in the units of Sizes::product_cost. With cuda it is the host's.
+/// For backend=auto the planning machine stands for the one that will measure.
+double operations_per_second(const harness::Params& params);
+
 struct Point {
   /// Throws BadInput.
   explicit Point(const harness::Params& params);

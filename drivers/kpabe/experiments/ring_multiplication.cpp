@@ -1,4 +1,5 @@
 #include "drivers/harness/run.hpp"
+#include "drivers/kpabe/experiments/point.hpp"
 #include "kernels/ring/buffer.hpp"
 #include "kernels/ring/cpu_engine.hpp"
 
@@ -106,8 +107,9 @@ const Registration ring_multiplication({
         [](const Params& params) {
           const Ring ring = ring_of(params);
           const double spectra = static_cast<double>(ring.n) * ring.bits * (ring.bits / 4.0 + 30);
-          return Estimate{static_cast<double>(params.integer("repeats")) * (0.02 + spectra * ring.bits * 5e-10),
-                          64e6 + 12 * spectra};
+          return Estimate{static_cast<double>(params.integer("repeats")) *
+                              (0.02 + spectra * ring.bits * 1.7 / operations_per_second(params)),
+                          64e6 + 6 * spectra};
         },
     .run = measure,
 });

@@ -34,13 +34,13 @@ def _coordinates(values: list[Value]) -> tuple[NDArray[np.float32], NDArray[np.i
 def nearest(
     experiment: Experiment, points: list[Params], stored: list[Params], count: int
 ) -> list[list[tuple[int, float]]]:
-    """For each point, the index and the distance of up to `count` of `stored`. Of equally near ones, the first count."""
+    """For each point, the index and the distance of up to `count` of `stored`. Ties go to the first."""
     names, defaults = cost_parameters(experiment), experiment.defaults
     rows = [tuple(params.get(name, defaults[name]) for name in names) for params in (*stored, *points)]
     distinct = list(dict.fromkeys(rows[len(stored) :]))
     columns = [list(column) for column in zip(*rows[: len(stored)], *distinct, strict=True)]
     axes = [_coordinates(column) for column in columns if len(set(column)) > 1]
-    found = {}
+    found: dict[tuple[Value, ...], list[tuple[int, float]]] = {}
     for start in range(0, len(distinct), _CHUNK):
         chunk = distinct[start : start + _CHUNK]
         own, others = slice(len(stored) + start, len(stored) + start + len(chunk)), slice(len(stored))
