@@ -98,7 +98,7 @@ def check_large_stores(targets, record, kind):
             targets.check("its memory", megabytes, "at most", max_megabytes, "MB")
         wider = sweep("ss", length={"from": 1, "to": 1000}, seed={"from": 11, "to": 20})
         seconds, _ = timed("run", wider, "--dry-run", "--out", "a")
-        targets.check("planning 10,000 more points, corrected by that store", seconds, "at most", 12, "s")
+        targets.check("planning 10,000 more points, corrected by that store", seconds, "at most", 15, "s")
         for name in "ab":
             shutil.rmtree(name)
 

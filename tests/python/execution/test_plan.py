@@ -1,9 +1,10 @@
 import pytest
 
 from cryptosweep.execution import allocation, records
-from cryptosweep.execution.machines import Machines, Node
-from cryptosweep.execution.plan import Shape, Task, make_plan, needs_measuring
+from cryptosweep.execution.machines import JobLimits, Limit, Machines, Node, Shape
+from cryptosweep.execution.plan import Task, make_plan, needs_measuring
 from cryptosweep.execution.profile import Profile
+from cryptosweep.execution.slurm.options import SbatchOptions
 from cryptosweep.families import experiment_named
 from cryptosweep.inputs.points import make_point
 from cryptosweep.model.budget import Budget
@@ -11,7 +12,7 @@ from cryptosweep.model.point import Estimate
 from cryptosweep.store.contents import Contents
 from cryptosweep.toolchain.driver import Driver
 
-CLUSTER = Machines({Node(4, 2**34, has_gpu=False): 3}, time_limit=7200, are_remote=True)
+CLUSTER = Machines([(Node(4, 2**34), 3)], JobLimits(seconds=Limit(7200, "the partition")), are_remote=True)
 
 
 def point(budget=None, **values):
@@ -56,18 +57,20 @@ def test_what_fits_is_not_skipped(drivers):
 def test_each_retry_asks_for_more_and_the_last_for_the_whole_budget():
     tasks = [Task(point(Budget(seconds=7200, memory=2**35)), Estimate(30, 2**28, 0))]
     batch = Shape("faulty", cores_per_rank=2, ranks=1, gpu=False)
-    attempts = range(1, allocation.ATTEMPTS + 1)
-    minutes = [allocation.minutes(tasks, attempt, None) for attempt in attempts]
-    memory = [
-        allocation.memory_for_points(allocation.megabytes_per_core(tasks, batch, attempt, 2**40), batch)
-        for attempt in attempts
-    ]
+
+    def request(attempt, machines):
+        return allocation.request(tasks, batch, attempt, machines, SbatchOptions())
+
+    large = Machines([(Node(4, 2**40), 1)], are_remote=True)
+    requests = [request(attempt, large) for attempt in range(1, allocation.ATTEMPTS + 1)]
+    minutes = [each.minutes for each in requests]
+    memory = [large.memory_for_points(each.megabytes * 2**20, ranks=1) for each in requests]
     assert minutes == sorted(set(minutes))
     assert memory == sorted(set(memory))
     assert (minutes[0], minutes[-1]) == (2, 121)
     assert (memory[0], memory[-1]) == (1.5 * 2**28, 2**35)
-    assert allocation.minutes(tasks, allocation.ATTEMPTS, 3600) == 60
-    assert allocation.megabytes_per_core(tasks, batch, allocation.ATTEMPTS, 2**31) == 1024
+    small = Machines([(Node(4, 2**31), 1)], JobLimits(seconds=Limit(3600, "the partition")), are_remote=True)
+    assert request(allocation.ATTEMPTS, small) == (batch, 60, 2048)
 
 
 @pytest.mark.parametrize(
