@@ -67,10 +67,10 @@ def test_a_wider_grid_and_a_packed_store_repeat_nothing():
 
 
 def test_skips_are_decided_afresh_and_never_replace_a_result():
-    sweep = sweep_of({"estimate": 700})
+    sweep = sweep_of({"disk": 2}, budget={"disk": "1M"})  # of time and memory, the point's own record would know better
     assert "1 skipped" in cryptosweep("run", sweep, *NO_REPORT).stdout
     assert "over the budget" in records()[0]["reason"]
-    cryptosweep("run", sweep, "--budget", "seconds=1h", *NO_REPORT)
+    cryptosweep("run", sweep, "--budget", "disk=1G", *NO_REPORT)
     (measured,) = records()
     assert measured["status"] == "ok"
     cryptosweep("run", sweep, "--rerun", "all", *NO_REPORT)
