@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from ..execution.activity import ERROR, notices_of
 from ..execution.machines import Machines
 from ..execution.profile import assignments_in
+from ..execution.skips import reason_to_skip
 from ..execution.slurm.advice import with_advice
 from ..inputs.targets import read_points
 from ..locations import ROOT
@@ -54,13 +55,13 @@ class TinyJob(NamedTuple):
     def reason_to_leave_out(self, run: Run) -> str | None:
         if self.point.needs_gpu and run.profile.is_remote and not run.profile.uses_slurm:
             return "this executor cannot be asked whether it has a GPU"
-        return run.machines.reason_to_skip(self.point, _NO_COST)
+        return reason_to_skip(run.machines, self.point, _NO_COST)
 
 
 def _arguments_for_slurm(job: TinyJob, machines: Machines, invocation: Invocation) -> list[str]:
     arguments = ["--slurm-init-seconds-before-status-checks", "2"]
     # It is between nodes that an MPI fails.
-    if job.point.ranks > 1 and not replace(machines, ranks_per_node=1).reason_to_skip(job.point, _NO_COST):
+    if job.point.ranks > 1 and not reason_to_skip(replace(machines, ranks_per_node=1), job.point, _NO_COST):
         resources = assignments_in(invocation.options, "set-resources") | {"measure:tasks_per_node": "1"}
         arguments += ["--set-resources", *(f"{name}={value}" for name, value in resources.items())]
     return arguments

@@ -18,6 +18,7 @@ from .batch import Batch
 from .machines import Machines
 from .measure import Conditions, Measurement, measure
 from .plan import Task
+from .skips import reason_to_skip
 from .slurm.commands import NO_ANSWER, SECONDS_FOR_RESTART
 from .survey import is_scratch_memory
 
@@ -71,7 +72,7 @@ def _measure_or_defer(batch: Batch, task: Task, machines: Machines, attempt: int
     most = allocation.request([task], batch.shape, allocation.ATTEMPTS, machines, batch.profile.sbatch).megabytes
     could_get_more = attempt < allocation.ATTEMPTS and megabytes < most
     if machines.scratch_is_memory and task.estimate.disk and not batch.machines.scratch_is_memory:  # news to the plan
-        if reason := machines.reason_to_skip(task.point, task.estimate):
+        if reason := reason_to_skip(machines, task.point, task.estimate):
             return Measurement(records.skipped(_new_record(batch, task), reason))
         if could_get_more and machines.memory_of(task.estimate) > granted:
             return None

@@ -14,6 +14,7 @@ from ..toolchain.estimating import NoEstimate
 from . import estimates
 from .machines import Machines, Shape
 from .profile import Profile
+from .skips import reason_to_skip
 
 #: Starting a driver and storing its record.
 _SECONDS_PER_POINT = 0.02
@@ -69,8 +70,8 @@ def _pack(tasks: list[Task], seconds: float) -> Iterator[list[Task]]:
 def _task_or_skip(point: Point, declared: Estimate, corrected: Estimate, machines: Machines) -> Task | str:
     """The store may let a point run, but never skips one: it would get no record to put a wrong correction right."""
     least = Estimate(min(declared.seconds, corrected.seconds), min(declared.memory, corrected.memory), declared.disk)
-    if reason := machines.reason_to_skip(point, least):
-        return machines.reason_to_skip(point, declared) or reason  # in the driver's figures, which do not drift
+    if reason := reason_to_skip(machines, point, least):
+        return reason_to_skip(machines, point, declared) or reason  # in the driver's figures, which do not drift
     if corrected == least:
         return Task(point, corrected)
     budget, scratch = machines.budget_of(point), machines.memory_of(corrected) - corrected.memory

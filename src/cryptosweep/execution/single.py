@@ -13,6 +13,7 @@ from ..toolchain.estimating import NoEstimate
 from . import records
 from .measure import Conditions, measure
 from .profile import Profile
+from .skips import reason_to_skip
 from .survey import machines_of
 
 
@@ -28,7 +29,7 @@ def measure_one(point: Point, keep: Path | None = None, scratch: str | None = No
     record = records.new_record(point, driver, records.current_commit(), run=None)
     if isinstance(estimate, NoEstimate):
         return sealed(records.skipped(record, estimate.reason))
-    if reason := machines.reason_to_skip(point, estimate):
+    if reason := reason_to_skip(machines, point, estimate):
         return sealed(records.skipped(record, reason))
     if keep:
         try:
