@@ -12,11 +12,13 @@ from msgspec.structs import replace
 from ..execution.activity import ERROR, notices_of
 from ..execution.machines import Machines
 from ..execution.profile import assignments_in
-from ..execution.skips import reason_to_skip
+from ..execution.skips import lack_of_hardware
+from ..execution.slurm import submission
 from ..execution.slurm.advice import with_advice
 from ..inputs.targets import read_points
 from ..locations import ROOT
-from ..model.point import Estimate, Point
+from ..model.errors import BadInput
+from ..model.point import Point
 from ..model.quantities import plural
 from ..model.record import Record
 from ..processes import tied_to_this_process
@@ -34,7 +36,6 @@ _MENDS = {
     "ranks": "try the site's own MPI, with mpi: site, its modules and srun_mpi under config in the profile",
     "gpu": "check `nvidia-smi` where the job ran, or try cuda: site and its modules under config in the profile",
 }
-_NO_COST = Estimate(0, 0, 0)
 
 
 class TinyJob(NamedTuple):
@@ -55,13 +56,19 @@ class TinyJob(NamedTuple):
     def reason_to_leave_out(self, run: Run) -> str | None:
         if self.point.needs_gpu and run.profile.is_remote and not run.profile.uses_slurm:
             return "this executor cannot be asked whether it has a GPU"
-        return reason_to_skip(run.machines, self.point, _NO_COST)
+        if (lack := lack_of_hardware(run.machines, self.point)) or not run.profile.uses_slurm:
+            return lack
+        try:
+            submission.first_accepted([run.machines.shape_of(self.point)], run.profile.sbatch, run.machines)
+        except BadInput as refusal:  # any other refusal is a fault, which its run will show
+            return str(refusal) if "QOSMin" in str(refusal) else None
+        return None
 
 
 def _arguments_for_slurm(job: TinyJob, machines: Machines, invocation: Invocation) -> list[str]:
     arguments = ["--slurm-init-seconds-before-status-checks", "2"]
     # It is between nodes that an MPI fails.
-    if job.point.ranks > 1 and not reason_to_skip(replace(machines, ranks_per_node=1), job.point, _NO_COST):
+    if job.point.ranks > 1 and not lack_of_hardware(replace(machines, ranks_per_node=1), job.point):
         resources = assignments_in(invocation.options, "set-resources") | {"measure:tasks_per_node": "1"}
         arguments += ["--set-resources", *(f"{name}={value}" for name, value in resources.items())]
     return arguments

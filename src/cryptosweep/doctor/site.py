@@ -6,8 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ..execution import allocation
-from ..execution.machines import Machines, Shape
+from ..execution.machines import PLENTY, Machines, Shape
 from ..execution.profile import Profile
 from ..execution.slurm import queue, site, submission
 from ..execution.slurm.commands import ask
@@ -16,6 +15,8 @@ from ..model.errors import BadInput
 from ..model.quantities import format_duration, format_size, plural
 from .finding import Finding, unfinished
 from .machine import findings_in, script_to_examine
+
+_SHAPES = (Shape("", 1, 1, gpu=False), Shape("", 2, 1, gpu=False), Shape("", 1, 1, gpu=True))
 
 
 def _limits(machines: Machines) -> str:
@@ -39,7 +40,8 @@ def check_controller(profile: Profile) -> Finding:
 
 def describe_site(profile: Profile, machines: Machines) -> Iterator[Finding]:
     kinds = [
-        f"{plural(count, 'node')} of {plural(node.cores, 'core')} and {format_size(node.memory)}"
+        f"{plural(count, 'node')} of {plural(node.cores, 'core')}"
+        + (f" and {format_size(node.memory)}" if node.memory < PLENTY else "")
         + (f" with {plural(node.gpus, 'GPU')}" if node.gpus else "")
         for node, count in machines.nodes
     ]
@@ -52,22 +54,14 @@ def describe_site(profile: Profile, machines: Machines) -> Iterator[Finding]:
         yield Finding("FAILED", "srun", str(error))
 
 
-def _smallest_request(profile: Profile, machines: Machines) -> allocation.Request:
-    """With a GPU only where the partition takes nothing else."""
-    plain, with_gpu = (
-        allocation.request([], Shape("", 1, 1, gpu), 1, machines, profile.sbatch) for gpu in (False, True)
-    )
-    try:
-        submission.require_accepted(plain, profile.sbatch, machines)
-    except BadInput:
-        return with_gpu if machines.has_gpu else plain
-    return plain
-
-
 def examine_node(
     profile: Profile, machines: Machines, store: Path, scratch: str | None, deadline: float
 ) -> list[Finding]:
-    options, request, notices = profile.sbatch, _smallest_request(profile, machines), list[str]()
+    options, notices = profile.sbatch, list[str]()
+    try:
+        request = submission.first_accepted(_SHAPES, options, machines)
+    except BadInput as refusal:
+        return [Finding("FAILED", "node", str(refusal))]
     arguments = [*submission.sbatch_arguments(request, options, machines), f"--chdir={store}"]
     job = Job(f"cryptosweep{store.name}", request, options, arguments, script_to_examine(store, scratch), store)
     supervisor = Supervisor(options.cluster, profile.max_wait, notices.append)

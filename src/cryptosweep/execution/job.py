@@ -52,6 +52,8 @@ def _measure_in_job(batch: Batch, task: Task, conditions: Conditions) -> Measure
         if measurement.record.status != "failed" and not resumptions:
             return measurement
         time.sleep(3)  # if the scheduler is ending the whole job, its signal reaches this process too
+        if measurement.record.provenance.signal == signal.SIGTERM:  # as at the start of a preemption's grace time
+            raise SystemExit("cryptosweep: its point was ended from outside, by SIGTERM")
         srun_said = (measurement.record.reason or "").partition("srun: ")[2]
         if resumptions:
             if (spoiled := spoiled + 1) == _MAX_SUSPENSIONS:

@@ -17,7 +17,7 @@ MIN_POINT_BYTES = 2**26
 #: NVIDIA's driver, natively or under WSL. Whether a GPU is usable, our driver finds out.
 _GPU_DEVICES = ("/dev/nvidiactl", "/proc/driver/nvidia", "/dev/dxg")
 #: More of anything than any machine has. JSON has no infinity.
-_PLENTY = 2**50
+PLENTY = 2**50
 
 
 class Shape(Struct, frozen=True):
@@ -40,7 +40,7 @@ class Node(Struct, frozen=True):
 
 
 class Limit(Struct, frozen=True, order=True):
-    amount: float = _PLENTY
+    amount: float = PLENTY
     source: str = ""  #: as in "the partition"; empty for no limit
 
 
@@ -65,13 +65,13 @@ class Machines(Struct, frozen=True):
     def local(cls) -> "Machines":
         """Its ranks may share a GPU."""
         memory, limit = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), cgroups.memory_limit()
-        node = Node(len(physical_cores()), min(memory, limit), _PLENTY * any(map(os.path.exists, _GPU_DEVICES)))
+        node = Node(len(physical_cores()), min(memory, limit), PLENTY * any(map(os.path.exists, _GPU_DEVICES)))
         return cls([(node, 1)], JobLimits(memory=Limit(limit, "this run's cgroup") if limit < memory else Limit()))
 
     @classmethod
     def unknown(cls) -> "Machines":
         """For an executor that cannot be asked. Its jobs skip the points for which they were given too little."""
-        return cls([(Node(2**16, _PLENTY, _PLENTY), 1)], are_remote=True)
+        return cls([(Node(2**16, PLENTY, PLENTY), 1)], are_remote=True)
 
     @property
     def max_cores(self) -> int:
@@ -100,7 +100,7 @@ class Machines(Struct, frozen=True):
     def slots(self, shape: Shape) -> Iterator[tuple[Node, int, int]]:
         """Each kind of node, how many ranks fit on one, and how many of them a job may have."""
         for node, count in self.nodes:
-            ranks = min(node.cores // shape.cores_per_rank, node.gpus if shape.gpu else _PLENTY)
+            ranks = min(node.cores // shape.cores_per_rank, node.gpus if shape.gpu else PLENTY)
             yield node, min(ranks, shape.ranks, self.ranks_per_node or ranks), int(min(count, self.limits.nodes.amount))
 
     def max_ranks_per_node(self, shape: Shape) -> int:

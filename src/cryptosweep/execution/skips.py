@@ -55,7 +55,11 @@ def _over_budget(point: Point, estimate: Estimate) -> str | None:
     return None
 
 
-def reason_to_skip(machines: Machines, point: Point, estimate: Estimate) -> str | None:
+def lack_of_hardware(machines: Machines, point: Point) -> str | None:
     if point.needs_gpu and not machines.has_gpu:
         return f"needs a GPU, and {'the partition' if machines.are_remote else 'this machine'} has none"
-    return _lack_of_cores(machines, point) or _over_budget(point, estimate) or _too_large(machines, point, estimate)
+    return _lack_of_cores(machines, point)
+
+
+def reason_to_skip(machines: Machines, point: Point, estimate: Estimate) -> str | None:
+    return lack_of_hardware(machines, point) or _over_budget(point, estimate) or _too_large(machines, point, estimate)

@@ -5,6 +5,7 @@ import tempfile
 from msgspec.structs import replace
 
 from ..model.errors import BadInput
+from ..model.quantities import format_duration
 from .machines import Limit, Machines
 from .mounts import mount_of
 from .profile import Profile
@@ -19,9 +20,13 @@ def _machines_of_slurm(profile: Profile) -> Machines:
     from .slurm import advice, commands, site  # here, because `one` must start quickly
 
     try:
-        return site.machines_of(profile.sbatch)
+        machines = site.machines_of(profile.sbatch)
     except commands.SlurmError as error:
         raise BadInput(advice.with_advice(str(error))) from None
+    if (seconds := profile.sbatch.seconds or 0) > machines.time_limit:
+        allowed = f"{machines.limits.seconds.source} allows a job {format_duration(machines.time_limit)}"
+        raise BadInput(f"the profile asks for {format_duration(seconds)}, and {allowed}; lower its --time or runtime")
+    return machines
 
 
 def machines_of(profile: Profile, scratch: str | None) -> Machines:

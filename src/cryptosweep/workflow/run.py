@@ -15,9 +15,10 @@ from .. import files
 from ..execution import allocation
 from ..execution.activity import job_logs, runs_folder, slurm_logs, slurm_runs
 from ..execution.batch import SavedPoint
-from ..execution.machines import Machines, Shape
+from ..execution.machines import Machines
 from ..execution.plan import Plan, make_plan, needs_measuring
 from ..execution.profile import Profile, load_modules
+from ..execution.skips import lack_of_hardware
 from ..execution.slurm import queue, site, submission
 from ..execution.slurm.commands import SECONDS_FOR_RESTART
 from ..execution.survey import machines_of
@@ -142,14 +143,15 @@ class Run(msgspec.Struct, dict=True):
         return sum(queue.cancel_run(run, cluster, patience) for run, cluster in slurm_runs(self.store))
 
     def check_site(self) -> None:
-        """Has Slurm judge the profile by the least of jobs, before anything is built."""
+        """Refuses a profile with which Slurm would take none of the sweep's jobs, before anything is built."""
         if not self.profile.uses_slurm:
             return
         if any(point.ranks > 1 for point in self.points):
             site.require_mpi_type(self.profile.srun_mpi)
-        # A partition of GPUs may refuse a job that asks for none.
-        shape = Shape("", 1, 1, gpu=self.machines.has_gpu and any(point.needs_gpu for point in self.points))
-        self._require_accepted(allocation.request([], shape, 1, self.machines, self.profile.sbatch))
+        machines = self.machines
+        one_of_each = {(each.threads, each.ranks, each.needs_gpu, each.oversubscribes): each for each in self.points}
+        if shapes := [machines.shape_of(each) for each in one_of_each.values() if not lack_of_hardware(machines, each)]:
+            submission.first_accepted(shapes, self.profile.sbatch, machines)
 
     def check_plan(self, plan: Plan) -> None:
         """Has Slurm judge the longest and the largest job of each shape."""
@@ -163,10 +165,7 @@ class Run(msgspec.Struct, dict=True):
             for size in ("minutes", "megabytes")
         ]
         for request in dict.fromkeys(each for by_shape in extremes for each in by_shape.values()):
-            self._require_accepted(request)
-
-    def _require_accepted(self, request: allocation.Request) -> None:
-        submission.require_accepted(request, self.profile.sbatch, self.machines)
+            submission.require_accepted(request, self.profile.sbatch, self.machines)
 
     def open(self) -> None:
         """Locks the store until this process ends, and clears away what an earlier run left."""

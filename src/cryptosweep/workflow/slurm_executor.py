@@ -41,11 +41,11 @@ class SlurmExecutor(RemoteExecutor):  # type: ignore[misc]
 
     def __init__(self, workflow: Any, logger: Any) -> None:
         # The base class starts the thread that polls, so all that it uses is set first.
+        self._settings = workflow.executor_settings
+        self._supervisor = Supervisor(self.run.profile.sbatch.cluster, self.run.profile.max_wait, self._tell)
         if "SLURM_JOB_ID" in os.environ:
             for name in [name for name in os.environ if name.startswith("SLURM_") and name not in _SITE_VARIABLES]:
                 del os.environ[name]
-        self._settings = workflow.executor_settings
-        self._supervisor = Supervisor(self.run.profile.sbatch.cluster, self.run.profile.max_wait, self._tell)
         self._has_news = threading.Event()
         self._last_change = time.monotonic()
         super().__init__(workflow, logger)

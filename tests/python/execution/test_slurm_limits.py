@@ -4,7 +4,7 @@ import pytest
 
 from cryptosweep.execution import allocation
 from cryptosweep.execution.machines import Limit, Machines, Node, Shape
-from cryptosweep.execution.slurm import site, submission
+from cryptosweep.execution.slurm import limits, site, submission
 from cryptosweep.execution.slurm.options import SbatchOptions
 
 GIB = 2**30
@@ -12,28 +12,30 @@ PARTITION = (
     "PartitionName=main Default=YES QoS={} MaxNodes=4 MaxTime=1-00:00:00 OverSubscribe=NO MaxMemPerNode=UNLIMITED"
 )
 NODE = (
-    "NodeName=a CPUEfctv=124 CPUTot=128 AvailableFeatures=(null) Gres=gpu:a100:2(S:0),gpu:1g.10gb:7(S:0,1),nvme:3 "
+    "NodeName=a Sockets=2 CoresPerSocket=32 CPUEfctv=124 CPUTot=128 AvailableFeatures=(null) Gres=gpu:a100:2(S:0),gpu:1g.10gb:7(S:0,1),nvme:3 "
     "OS=Linux 5.14 #1 SMP RealMemory=263168 MemSpecLimit=1024 State=MIXED ThreadsPerCore=2 Partitions=main,debug "
     "Comment=was State=DOWN"
 )
 QOS = [
-    "normal||04:00:00|cpu=256,mem=1T|cpu=64",
-    "long|PartitionTimeLimit|7-00:00:00||",
-    "over|OverPartQOS|12:00:00||",
-    "bare||||",
-    "part||02:00:00||",
+    "normal||04:00:00|cpu=256,mem=1T|cpu=64||",
+    "long|PartitionTimeLimit|7-00:00:00||||",
+    "over|OverPartQOS|12:00:00||||",
+    "bare||||||",
+    "part||02:00:00||||",
 ]
 
 
-def machines(monkeypatch, partitions_qos="N/A", enforced="associations,limits,qos", **options):
+def machines(monkeypatch, partitions_qos="N/A", enforced="associations,limits,qos", edit=("", ""), **options):
     answers = {
-        "partition": [PARTITION.format(partitions_qos)],
-        "node": [NODE],
+        "partition": [PARTITION.format(partitions_qos).replace(*edit)],
+        "node": [NODE.replace(*edit)],
         "config": [f"AccountingStorageEnforce = {enforced}", "ClusterName = big"],
-        "user": ["lab|lab||normal|normal,long,over,bare|08:00:00|", "lab|guest|||bare|00:30:00|"],
+        "user": ["lab|lab||normal|normal,long,over,bare|08:00:00||", "lab|guest|||bare|00:30:00||"],
+        "association": ["root|||", "faculty||root|gres/gpu=3", "lab||faculty|gres/gpu=5", "lab|other||gres/gpu=0"],
         "qos": QOS,
     }
-    monkeypatch.setattr(site, "ask", lambda *words, **_: answers[words[words.index("show") + 1]])
+    for module in (site, limits):
+        monkeypatch.setattr(module, "ask", lambda *words, **_: answers[words[words.index("show") + 1]])
     return site.machines_of(SbatchOptions(**options))
 
 
@@ -41,6 +43,27 @@ def test_a_node_offers_what_the_system_does_not_keep(monkeypatch):
     found = machines(monkeypatch)
     assert (found.nodes, found.are_in_service) == ([(Node(62, 256 * GIB, 9), 1)], True)
     assert (found.limits.cores.amount, found.limits.memory.amount, found.limits.nodes.amount) == (32, 2**40, 4)
+    assert found.limits.gpus == Limit(3, "the account faculty")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "node"),
+    [
+        ("CPUEfctv=124 CPUTot=128", "CPUTot=64", Node(64, 256 * GIB, 9)),
+        ("MaxMemPerNode=UNLIMITED", "MaxMemPerCPU=1024", Node(62, 124 * GIB, 9)),
+        ("State=MIXED", "State=IDLE+POWERED_DOWN", Node(62, 256 * GIB, 9)),
+    ],
+)
+def test_other_ways_to_configure_a_node(monkeypatch, old, new, node):
+    found = machines(monkeypatch, edit=(old, new))
+    assert (found.nodes, found.are_in_service) == ([(node, 1)], True)
+
+
+def test_no_memory_is_asked_of_a_site_that_states_none(monkeypatch):
+    found = machines(monkeypatch, edit=("RealMemory=263168 MemSpecLimit=1024", "RealMemory=1"), exclusive=True)
+    request = allocation.request([], Shape("", 1, 2, False), 1, found, SbatchOptions())
+    assert request.megabytes == 600
+    assert not any("--mem" in each for each in submission.sbatch_arguments(request, SbatchOptions(), found))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from cryptosweep.execution.allocation import Request
 from cryptosweep.execution.machines import Shape
-from cryptosweep.execution.slurm import commands, queue, submission
+from cryptosweep.execution.slurm import commands, queue, submission, supervisor
 from cryptosweep.execution.slurm.commands import Unreachable
 from cryptosweep.execution.slurm.options import SbatchOptions
 from cryptosweep.execution.slurm.supervisor import MAX_LOSSES, Job, Supervisor
@@ -17,6 +17,7 @@ class Slurm:
 
     def __init__(self):
         self.state, self.reason, self.accounted = "PENDING", "None", []
+        self.partition = "main"
         self.submitted, self.cancelled, self.times_out = 0, [], False
 
     def ask(self, program, *arguments, **_):
@@ -28,7 +29,7 @@ class Slurm:
         if program == "scancel":
             self.cancelled += arguments
         if program == "squeue" and self.submitted and self.state:
-            return [f"{self.submitted}|{self.state}|1|main|{self.reason}|ours"]
+            return [f"{self.submitted}|{self.state}|1|{self.partition}|{self.reason}|ours"]
         return self.accounted if program == "sacct" else []
 
 
@@ -57,7 +58,8 @@ def watch(max_wait=0, **fields):
         ([], False, "retry", "on a file system that the nodes share"),
     ],
 )
-def test_a_job_that_the_controller_has_forgotten_ends(slurm, accounted, is_done, verdict, words):
+def test_a_job_that_the_controller_has_forgotten_ends(slurm, monkeypatch, accounted, is_done, verdict, words):
+    monkeypatch.setattr(supervisor, "_SECONDS_TO_APPEAR", 0)
     poll = watch(is_done=lambda: is_done, is_last_attempt=False)
     slurm.state, slurm.accounted = None, accounted
     outcome = poll()
@@ -88,6 +90,7 @@ def test_no_state_is_waited_for_without_end(slurm, state, reason):
     "reason",
     [
         *("Priority", "Resources", "QOSMaxJobsPerUserLimit", "QOSMaxCpuPerUserLimit", "AssocGrpCPURunMinutesLimit"),
+        "InvalidAccount",
         "ReqNodeNotAvail, Reserved for maintenance",
     ],
 )
@@ -95,6 +98,25 @@ def test_a_job_that_waits_its_turn_is_left_to_wait(slurm, reason):
     poll = watch()
     slurm.reason = reason
     assert poll() is None
+
+
+@pytest.mark.parametrize("reason", ["PartitionTimeLimit", "PartitionDown", "QOSMaxWallDurationPerJobLimit"])
+def test_one_partitions_reason_does_not_end_the_wait_for_another(slurm, reason):
+    poll = watch()
+    slurm.reason, slurm.partition = reason, "main,brief"
+    assert poll() is None
+    slurm.partition = "brief"
+    assert poll().verdict == "give up"
+
+
+def test_a_new_job_may_take_a_while_to_show_and_a_done_one_to_go(slurm):
+    done = []
+    poll = watch(is_done=lambda: bool(done))
+    slurm.state = None
+    assert poll() is None
+    slurm.state = "COMPLETING"
+    done.append(True)
+    assert poll().verdict == "done"
 
 
 def test_a_submission_that_timed_out_but_was_taken_is_not_repeated(slurm):

@@ -35,8 +35,9 @@ def finished(controller, status=0):
 
 
 def test_a_cancelled_job_is_submitted_again(site):
-    sweep = HeldSweep()
-    controller = start("run", sweep.file, *slurm_profile(slurm_account="lab"), *NO_REPORT, prefix=site.prefix)
+    """The user's own default for squeue must not hide it."""
+    sweep, prefix = HeldSweep(), [*site.prefix, "env", "SQUEUE_PARTITION=gpu"]
+    controller = start("run", sweep.file, *slurm_profile(slurm_account="lab"), *NO_REPORT, prefix=prefix)
     (driver,) = sweep.wait_until_held()
     (number,) = site.queue()
     site.ask("scancel", number)
@@ -61,6 +62,28 @@ def test_preemption_uses_up_no_attempt_and_asks_for_no_more(site):
     assert [job["JobState"] for job in jobs] == ["PREEMPTED"] * allocation.ATTEMPTS + ["COMPLETED"]
     assert {(job["TimeLimit"], job["MinMemoryNode"]) for job in jobs} == {("00:01:00", "428M")}
     assert [record["status"] for record in records()] == ["ok"] * 6
+
+
+@full
+def test_ranks_that_are_ended_at_the_start_of_a_grace_time_leave_no_failure(site):
+    sweep, first = HeldSweep(ranks=2), site.last_job()
+    controller = start("run", sweep.file, *slurm_profile(qos="graceful"), *NO_REPORT, prefix=site.prefix)
+    sweep.wait_until_held(ranks=2)
+    site.ask("srun", "--qos=urgent", "--exclusive", "--nodes=2", "--time=1", "true")
+    sweep.let_go()
+    assert "ended as PREEMPTED" in finished(controller)
+    sweep.assert_only_the_held_point_started_twice(ranks=2)
+    assert [job["TimeLimit"] for job in site.jobs_after(first)] == ["00:02:00"] * 2
+
+
+@full
+def test_a_run_inside_a_job_does_not_wait_for_that_job_to_make_room(site):
+    inside = [*site.prefix, "salloc", "--quiet", "--qos=single", "--time=5"]
+    profile = slurm_profile({"max_wait": 2}, qos="single")
+    assert (
+        "Slurm takes no job" in cryptosweep("run", sweep_of({}), *profile, *NO_REPORT, prefix=inside, status=1).stderr
+    )
+    cryptosweep("run", sweep_of({"ranks": 2}), *slurm_profile(), *NO_REPORT, prefix=inside)
 
 
 @full
@@ -151,12 +174,12 @@ def test_a_job_that_queues_behind_others_is_waited_for(site):
 @pytest.mark.parametrize("caller", ["run", pytest.param("snakemake", marks=full)])
 def test_a_job_that_can_never_start_is_named_with_its_setting(site, caller):
     """The trial takes it, and Slurm would leave it pending for ever."""
-    profile, first = slurm_profile(qos="short", slurm_extra="'--time=5'"), site.last_job()
+    profile, first = slurm_profile(qos="small", slurm_extra="'--mem=2000'"), site.last_job()
     if caller == "run":
         output = cryptosweep("run", sweep_of({}), *profile, *NO_REPORT, prefix=site.prefix, status=1).stderr
     else:
         output = snakemake("--config", f"sweep={sweep_of({})}", *profile, prefix=site.prefix, status=1)
-    assert re.search("Slurm will never start a job of .* 5 min: QOSMaxWallDurationPerJobLimit; set max_time", output)
+    assert re.search("Slurm will never start a job of .* 2000 MiB .*: QOSMaxMemoryPerJob; lower --budget", output)
     assert [job["JobState"] for job in site.jobs_after(first)] == ["CANCELLED"]
 
 

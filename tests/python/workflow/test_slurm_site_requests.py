@@ -49,6 +49,9 @@ def test_each_rank_has_whole_cores_for_its_threads(site):
         ({}, {"srun_mpi": "pmix_v9"}, "set srun_mpi under config in the profile to one of .*pmi2"),
         pytest.param({"gres": "'gpu:1'"}, {}, "node configuration is not available; check .*gres", marks=full),
         pytest.param({"slurm_extra": "'--reservation=no'"}, {}, "reservation is invalid; correct --res", marks=full),
+        pytest.param(
+            {"qos": "short", "slurm_extra": "'-t 5'"}, {}, "QOS short allows .*; lower its --time", marks=full
+        ),
         pytest.param({"clusters": "far"}, {}, "No cluster 'far'.*; correct clusters", marks=full),
     ],
 )
@@ -63,12 +66,19 @@ def test_a_dry_run_shows_slurms_refusal_and_the_setting_to_change(site, resource
         ({"qos": "short"}, {}, {"estimate": 100}, "with its start, and the QOS short allows a job 2.00 min"),
         ({}, {"max_time": "3m"}, {"estimate": 200}, "the profile allows a job 3.00 min"),
         ({"qos": "small"}, {}, {"threads": 2}, "the QOS small allows a job 1 core"),
+        ({"qos": "shared"}, {}, {"threads": 2}, "the QOS shared allows a job 1 core"),
         ({"constraint": "old"}, {}, {"ranks": 3}, "the partition has 1 node of 2"),
     ],
 )
 def test_a_point_beyond_the_sites_limits_is_skipped(site, resources, config, point, reason):
     profile = slurm_profile(config, **resources)
     assert reason in cryptosweep("run", sweep_of(point), *profile, "--dry-run", prefix=site.prefix).stdout
+
+
+def test_the_trial_has_the_shape_of_the_sweeps_jobs(site):
+    words = (*slurm_profile(qos="wide"), "--dry-run")
+    assert "1 to measure" in cryptosweep("run", sweep_of({"threads": 2}), *words, prefix=site.prefix).stdout
+    assert "QOSMinCpuNotSatisfied" in refusal("run", sweep_of({}), *words, prefix=site.prefix)
 
 
 @full

@@ -1,5 +1,6 @@
 """Runs Slurm's commands, and tells a controller that is away from one that says no."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -14,6 +15,10 @@ NO_ANSWER = re.compile(
     "Unable to contact slurm controller|Socket timed out|Zero Bytes were transmitted|standby mode"
     "|temporarily (unavailable|unable)|Connection refused|Problem talking to the database|Protocol authentication error"
 )
+#: A user's defaults for these commands, such as SQUEUE_PARTITION, would hide jobs.
+_FILTERS = ("SQUEUE_", "SCANCEL_", "SACCT_", "SINFO_", "SCONTROL_")
+#: An object of Slurm's, by the names that it prints.
+Fields = dict[str, str]
 
 
 class SlurmError(BadInput):
@@ -27,9 +32,16 @@ class Unreachable(SlurmError):
 def _run(command: list[str], script: str) -> str:
     if shutil.which(command[0]) is None:
         raise BadInput(f"{command[0]} is not on PATH; a Slurm profile is for a cluster's login node")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(_FILTERS)}
     try:
         done = subprocess.run(
-            command, input=script, capture_output=True, text=True, errors="surrogateescape", timeout=_SECONDS_TO_ANSWER
+            command,
+            input=script,
+            env=environment,
+            capture_output=True,
+            text=True,
+            errors="surrogateescape",
+            timeout=_SECONDS_TO_ANSWER,
         )
     except subprocess.TimeoutExpired:
         raise Unreachable(f"{command[0]} gave no answer in {_SECONDS_TO_ANSWER} s") from None

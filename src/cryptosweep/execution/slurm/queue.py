@@ -14,10 +14,11 @@ _SECONDS_TO_CANCEL = 180
 #: The job did nothing wrong.
 LOST = {"PREEMPTED", "NODE_FAIL", "BOOT_FAIL", "LAUNCH_FAILED", "REVOKED"}
 _ENDED = LOST | {"COMPLETED", "CANCELLED", "DEADLINE", "FAILED", "OUT_OF_MEMORY", "TIMEOUT"}
-#: A site that does not refuse such a job leaves it pending for ever.
+#: A site that does not refuse such a job leaves it pending for ever. InvalidAccount is no such reason: without
+#: accounting, Slurm 23.11 gives it to jobs that only wait.
 _NEVER_STARTS = re.compile(
     r"(QOS|Assoc)Max\w*Per(Job|Node)|QOSMin|MaxMemPerLimit|Partition(TimeLimit|NodeLimit|Config|M(in|ax)Nodes)"
-    r"|BadConstraints|DependencyNeverSatisfied|Invalid(Account|QOS)|(Account|QOS)NotAllowed|ReservationDeleted"
+    r"|BadConstraints|DependencyNeverSatisfied|InvalidQOS|(Account|QOS)NotAllowed|ReservationDeleted"
 )
 #: Only a person can end these waits.
 _NEEDS_SOMEONE = re.compile(r"[Hh]eld|Partition(Down|Inactive)|Grp\w*(?<!Run)Minutes|GrpWall|UsageThreshold")
@@ -44,7 +45,9 @@ class QueuedJob(NamedTuple):
 
     @property
     def never_starts(self) -> bool:
-        return self.state == "PENDING" and bool(_NEVER_STARTS.match(self.reason))
+        """Of several partitions, the reason is only one's."""
+        is_shared = "," in self.partition and not self.reason.startswith("Dependency")
+        return self.state == "PENDING" and bool(_NEVER_STARTS.match(self.reason)) and not is_shared
 
     @property
     def lacks_nodes(self) -> bool:
@@ -53,8 +56,9 @@ class QueuedJob(NamedTuple):
     @property
     def is_moving(self) -> bool:
         """It runs, or waits its turn. A state that is not known here does not count."""
-        is_queued = self.state == "PENDING" and not self.never_starts and not _NEEDS_SOMEONE.search(self.reason)
-        return is_queued or self.state == "RUNNING"
+        is_shared = "," in self.partition and self.reason.startswith("Partition")
+        is_blocked = self.never_starts or (bool(_NEEDS_SOMEONE.search(self.reason)) and not is_shared)
+        return self.state == "RUNNING" or (self.state == "PENDING" and not is_blocked)
 
 
 def own_jobs(cluster: str, patience: float = 0) -> list[QueuedJob]:
@@ -72,6 +76,15 @@ def final_state(job: str, cluster: str) -> str:
             if (state := line.partition(" ")[0]) in _ENDED:  # as in "CANCELLED by 0"
                 return state
     return ""
+
+
+def was_preempted(job: str, cluster: str) -> bool:
+    """A job that ends within its grace time does not get that state."""
+    with contextlib.suppress(SlurmError):
+        return any(
+            re.search(r"\bPreemptTime=\d", line) for line in ask("scontrol", "show", "job", job, cluster=cluster)
+        )
+    return False
 
 
 def jobs_of(run: str, cluster: str, patience: float = 0) -> list[QueuedJob]:

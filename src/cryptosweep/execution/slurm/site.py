@@ -1,19 +1,15 @@
 """What a site offers a profile's jobs: its partition's nodes, and the limits of the partition, QOS and account."""
 
-import getpass
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from ...model.errors import BadInput
-from ..machines import JobLimits, Limit, Machines, Node
-from .commands import SECONDS_FOR_RESTART, SlurmError, ask, bytes_of, seconds_of
+from ..machines import PLENTY, Machines, Node
+from .commands import SECONDS_FOR_RESTART, Fields, SlurmError, ask, bytes_of
+from .limits import job_limits
 from .options import SbatchOptions
 
-Fields = dict[str, str]
-#: A job's longest time in seconds, and its most cpu, mem, node and gres/gpu.
-_Limits = dict[str, Limit]
-_OUT_OF_SERVICE = re.compile("DOWN|DRAIN|FAIL|NOT_RESPONDING")
+_OUT_OF_SERVICE = re.compile(r"\b(DOWN|DRAIN|FAIL|NOT_RESPONDING)")
 
 
 def _show(entity: str, cluster: str, patience: float = SECONDS_FOR_RESTART) -> list[Fields]:
@@ -59,82 +55,23 @@ def nodes_in_service(partition: str, options: SbatchOptions) -> int:
     return sum(_meets(each, options.constraint) and not _OUT_OF_SERVICE.search(each["State"]) for each in nodes)
 
 
-def _node(fields: Fields, max_memory: float) -> Node:
+def _cpus_per_core(node: Fields) -> int:
+    """Slurm's CPUs are hardware threads, unless the site has told it to count cores."""
+    return max(1, int(node["CPUTot"]) // (int(node["Sockets"]) * int(node["CoresPerSocket"])))
+
+
+def _max_memory(cpus: int, partition: Fields) -> float:
+    per_node, per_cpu = (bytes_of(partition.get(name, "")) for name in ("MaxMemPerNode", "MaxMemPerCPU"))
+    return per_node or (per_cpu and per_cpu * cpus) or PLENTY
+
+
+def _node(fields: Fields, partitions: list[Fields]) -> Node:
     cpus = int(fields.get("CPUEfctv") or fields["CPUTot"])
-    memory = (int(fields["RealMemory"]) - int(fields.get("MemSpecLimit", 0))) * 2**20
+    megabytes = int(fields["RealMemory"]) - int(fields.get("MemSpecLimit", 0))
+    allowed = max(_max_memory(cpus, partition) for partition in partitions)
+    memory = min(megabytes * 2**20, allowed) if megabytes > 1 else PLENTY  # 1 is Slurm's default, for "not stated"
     gpus = re.findall(r"(?:^|,)gpu(?::[^:,(]+)*?:(\d+)(?=$|[,(])", fields.get("Gres", ""))
-    return Node(cpus // int(fields["ThreadsPerCore"]), min(memory, max_memory), sum(map(int, gpus)))
-
-
-def _accounting(*query: str, fields: tuple[str, ...]) -> list[Fields]:
-    """Nothing where users may not ask. A job that passes a limit then shows it, by Slurm's reason."""
-    try:
-        lines = ask("sacctmgr", "--noheader", "--parsable2", "show", *query, f"format={','.join(fields)}")
-    except BadInput:
-        return []
-    return [dict(zip(fields, line.split("|"), strict=True)) for line in lines if line.count("|") == len(fields) - 1]
-
-
-def _stated_limits(fields: Fields, source: str) -> _Limits:
-    """A limit on all of a user's jobs together also holds for one."""
-    amounts = [("seconds", seconds_of(fields["MaxWall"]))]
-    for name, text in re.findall(r"([\w/]+)=([^,]+)", f"{fields['MaxTRES']},{fields.get('MaxTRESPU', '')}"):
-        amounts.append((name, bytes_of(text) if name == "mem" else int(text) if text.isdigit() else None))
-    stated = [(name, amount) for name, amount in amounts if amount is not None]
-    return {name: Limit(amount, source) for name, amount in sorted(stated, key=lambda pair: -pair[1])}
-
-
-class _Accounting:
-    """The user's associations and the site's QOS, where Slurm enforces their limits."""
-
-    def __init__(self, config: Fields) -> None:
-        self._associations: list[Fields] = []
-        self._qos: dict[str, Fields] = {}
-        if "limits" in config.get("AccountingStorageEnforce", ""):
-            query = ("user", getpass.getuser(), "withassoc", f"cluster={config['ClusterName']}")
-            fields = ("DefaultAccount", "Account", "Partition", "DefaultQOS", "QOS", "MaxWall", "MaxTRES")
-            self._associations = _accounting(*query, fields=fields)
-            every = _accounting("qos", fields=("Name", "Flags", "MaxWall", "MaxTRES", "MaxTRESPU"))
-            self._qos = {each["Name"]: each for each in every}
-
-    def _association(self, account: str, partition: str) -> Fields:
-        own = [each for each in self._associations if each["Account"] == (account.lower() or each["DefaultAccount"])]
-        by_partition = {each["Partition"]: each for each in own}
-        return by_partition.get(partition) or by_partition.get("", {})
-
-    def limits(self, options: SbatchOptions, partition: Fields) -> _Limits:
-        """In Slurm's order: the partition's QOS outranks the job's, which outranks the account."""
-        association = self._association(options.account, partition["PartitionName"])
-        allowed = association.get("QOS", "")
-        default = association.get("DefaultQOS") or (allowed if allowed and "," not in allowed else "normal")
-        own, partitions = self._qos.get(options.qos.lower() or default), self._qos.get(partition.get("QoS", ""))
-        flags = own["Flags"] if own else ""
-        limits = _stated_limits(association, f"the account {association['Account']}") if association else {}
-        for qos in filter(None, (partitions, own) if "OverPartQOS" in flags else (own, partitions)):
-            limits |= _stated_limits(qos, f"the QOS {qos['Name']}")
-        for name, amount, waiver in _partition_limits(partition):
-            if amount is not None and waiver not in flags:
-                limits[name] = min(limits.get(name, Limit()), Limit(amount, "the partition"))
-        return limits
-
-
-def _partition_limits(partition: Fields) -> Iterator[tuple[str, int | None, str]]:
-    """Each with the flag by which a QOS lifts it."""
-    yield "seconds", seconds_of(partition["MaxTime"]), "PartitionTimeLimit"
-    yield "node", int(partition["MaxNodes"]) if partition["MaxNodes"].isdigit() else None, "PartitionMaxNodes"
-
-
-def _job_limits(options: SbatchOptions, partitions: list[Fields], config: Fields, threads_per_core: int) -> JobLimits:
-    accounting = _Accounting(config)
-    of_each = [accounting.limits(options, partition) for partition in partitions]
-
-    def widest(name: str) -> Limit:
-        return max(limits.get(name, Limit()) for limits in of_each)
-
-    cores = Limit(widest("cpu").amount // threads_per_core, widest("cpu").source)  # a whole core counts as its threads
-    most_nodes = options.nodes.rpartition("-")[2]
-    nodes = min(widest("node"), Limit(int(most_nodes), "the profile") if most_nodes.isdigit() else Limit())
-    return JobLimits(widest("seconds"), cores, widest("mem"), widest("gres/gpu"), nodes)
+    return Node(cpus // _cpus_per_core(fields), memory, sum(map(int, gpus)))
 
 
 def machines_of(options: SbatchOptions) -> Machines:
@@ -144,13 +81,12 @@ def machines_of(options: SbatchOptions) -> Machines:
     if not nodes:
         features = ", ".join(sorted(set().union(*map(_features, every)))) or "none"
         raise BadInput(f"no node of the partition meets constraint={options.constraint!r}; its features are {features}")
-    max_memory = max(bytes_of(each.get("MaxMemPerNode", "")) or Limit().amount for each in partitions)
     whole = config.get("SelectType") == "select/linear" or any(
         each["OverSubscribe"] == "EXCLUSIVE" for each in partitions
     )
     return Machines(
-        list(Counter(_node(each, max_memory) for each in nodes).items()),
-        _job_limits(options, partitions, config, min(int(each["ThreadsPerCore"]) for each in nodes)),
+        list(Counter(_node(each, partitions) for each in nodes).items()),
+        job_limits(options, partitions, config, min(map(_cpus_per_core, nodes))),
         are_remote=True,
         are_exclusive=options.exclusive or whole,
         are_in_service=not any(_OUT_OF_SERVICE.search(each["State"]) for each in nodes),

@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 from ...model.errors import BadInput
+from .. import allocation
 from ..allocation import Request
-from ..machines import Machines, Shape
+from ..machines import PLENTY, Machines, Shape
 from .advice import with_advice
 from .commands import SECONDS_FOR_RESTART, SlurmError, Unreachable, ask
 from .options import SbatchOptions
@@ -34,7 +36,9 @@ def _memory_options(request: Request, options: SbatchOptions, machines: Machines
     """Memory goes by node wherever the ranks of a node are known, since Slurm may grant more CPUs than were asked."""
     shape, per_rank = request.shape, math.ceil(request.megabytes / request.shape.ranks)
     ranks_per_node = options.ranks_per_node and min(options.ranks_per_node, shape.ranks)
-    if options.memory_per_node is not None:
+    if machines.max_memory >= PLENTY:  # Slurm does not know the nodes' memory, and refuses any request for it
+        memory = ""
+    elif options.memory_per_node is not None:
         memory = f"--mem={options.memory_per_node // 2**20}"
     elif shape.ranks == 1:
         memory = f"--mem={per_rank}"
@@ -43,7 +47,7 @@ def _memory_options(request: Request, options: SbatchOptions, machines: Machines
         memory = f"--mem={per_rank * ranks_per_node}"
     else:
         memory = f"--mem-per-cpu={math.ceil(per_rank / shape.cores_per_rank)}"
-    return [memory, *([f"--ntasks-per-node={ranks_per_node}"] if ranks_per_node else [])]
+    return list(filter(None, (memory, f"--ntasks-per-node={ranks_per_node}" if ranks_per_node else "")))
 
 
 def sbatch_arguments(request: Request, options: SbatchOptions, machines: Machines) -> list[str]:
@@ -90,3 +94,16 @@ def require_accepted(request: Request, options: SbatchOptions, machines: Machine
         # A trial, unlike a real job, is also refused when its nodes are only out of service.
         if machines.are_in_service or "node configuration" not in str(error):
             raise BadInput(f"Slurm refuses a job of {request}: {with_advice(str(error))}") from None
+
+
+def first_accepted(shapes: Sequence[Shape], options: SbatchOptions, machines: Machines) -> Request:
+    """The least job of the first shape that Slurm takes, since a partition may be for GPUs or wide jobs alone."""
+    refusals = []
+    for shape in shapes:
+        least = allocation.request([], shape, 1, machines, options)
+        try:
+            require_accepted(least, options, machines)
+            return least
+        except BadInput as refusal:
+            refusals.append(refusal)
+    raise refusals[0]

@@ -1,5 +1,6 @@
 """Follows jobs from their submission to their end, so that no state of Slurm's can hang a run."""
 
+import os
 import re
 import time
 from collections.abc import Callable
@@ -18,6 +19,8 @@ from .submission import QueueFull, submit
 
 #: How often in a row a job may be taken away before it has finished a single point.
 MAX_LOSSES = 10
+#: Some sites answer squeue from a cache.
+_SECONDS_TO_APPEAR = 120
 _OUTPUT_TAIL_BYTES = 2**14
 _SLURM_ERROR = re.compile(r"^(?:\[\S+\] |(?:slurmstepd|srun)\S*: )?error: (.+)", re.MULTILINE)
 
@@ -36,6 +39,7 @@ class Job:
     is_last_attempt: bool = True
 
     id: str | None = None  #: None until Slurm has taken it
+    submitted: float = 0
     unfinished_at_start: int = 0
     losses: int = 0
     stalled_since: float | None = None
@@ -67,6 +71,8 @@ class Supervisor:
         self._told: set[str] = set()
         self._queue: dict[str, QueuedJob] = {}
         self._is_any_running = False
+        self._enclosing_job = os.environ.get("SLURM_JOB_ID")
+        self._silent_since: float | None = None
         #: Why Slurm takes no job just now.
         self._obstacle: SlurmError | None = None
         self._nodes_in_service: dict[tuple[str, SbatchOptions], int] = {}
@@ -76,8 +82,11 @@ class Supervisor:
         try:
             self._queue = {job.id: job for job in queue.own_jobs(self._cluster)}
         except SlurmError as error:
+            self._silent_since = self._silent_since or time.monotonic()
+            for job in jobs:  # or each new one would wait afresh
+                job.stalled_since = self._silent_since
             return [self._stall(job, f"Slurm does not answer: {error}") for job in jobs]
-        self._obstacle, self._nodes_in_service = None, {}
+        self._silent_since, self._obstacle, self._nodes_in_service = None, None, {}
         self._is_any_running = any(self._queue[job.id].state == "RUNNING" for job in jobs if job.id in self._queue)
         return [self._follow(job, job.id) if job.id else self._submit(job) for job in jobs]
 
@@ -95,7 +104,7 @@ class Supervisor:
             self._tell_once(f"{words}. The run waits up to {limit} for that to change")
         if now - job.stalled_since < self._max_wait:
             return None
-        if job.id:
+        if job.id and not self._silent_since:
             queue.cancel([job.id], self._cluster)
         return Outcome("give up", f"{words}. It was so for {limit}, the profile's max_wait")
 
@@ -104,7 +113,7 @@ class Supervisor:
         job.id = next((each.id for each in self._queue.values() if each.name == job.name and not each.has_ended), None)
         if not job.id and not self._obstacle:
             job.logs.mkdir(parents=True, exist_ok=True)
-            job.unfinished_at_start = job.count_unfinished()
+            job.unfinished_at_start, job.submitted = job.count_unfinished(), time.monotonic()
             output = f"--output={str(job.logs).replace('%', '%%')}/%j.log"
             try:
                 job.id = submit([*job.arguments, output, f"--job-name={job.name}"], job.script)
@@ -115,18 +124,22 @@ class Supervisor:
                 return Outcome("give up", f"Slurm refuses a job of {job.request}: {with_advice(str(error))}")
         if job.id:
             job.stalled_since = None
-        elif isinstance(self._obstacle, QueueFull) and any(each.is_moving for each in self._queue.values()):
+        elif isinstance(self._obstacle, QueueFull) and any(map(self._will_make_room, self._queue.values())):
             job.stalled_since = None
             self._tell_once(f"Further jobs are submitted as others end, since Slurm says: {self._obstacle}")
         else:
             return self._stall(job, f"Slurm takes no job: {with_advice(str(self._obstacle))}")
         return None
 
+    def _will_make_room(self, other: QueuedJob) -> bool:
+        """The job that this run is in will not, and nor will an entry of scrontab."""
+        return other.is_moving and other.id != self._enclosing_job and other.reason != "BeginTime"
+
     def _follow(self, job: Job, number: str) -> Outcome | None:
         seen = self._queue.get(number)
         if seen is None:
-            return self._ended(job, queue.final_state(number, self._cluster) or "unknown to Slurm")
-        if seen.has_ended:
+            return self._missing(job, number)
+        if seen.has_ended or (seen.state == "COMPLETING" and job.is_done()):
             return self._ended(job, seen.state)
         if seen.never_starts:
             queue.cancel([number], self._cluster)
@@ -138,6 +151,14 @@ class Supervisor:
         if seen.reason != "None" and not self._is_any_running:
             self._tell_once(f"Jobs are waiting in Slurm's queue ({seen.reason})")
         return None
+
+    def _missing(self, job: Job, number: str) -> Outcome | None:
+        if (state := queue.final_state(number, self._cluster)) or job.is_done():
+            return self._ended(job, state)
+        if time.monotonic() - job.submitted < _SECONDS_TO_APPEAR:
+            return None
+        queue.cancel([number], self._cluster)  # in case it is only hidden
+        return self._ended(job, "unknown to Slurm")
 
     def _has_no_nodes(self, job: Job, seen: QueuedJob) -> bool:
         if not seen.lacks_nodes:
@@ -154,6 +175,8 @@ class Supervisor:
         # Slurm calls a job out of memory if any process was killed for that, even one whose point has been recorded.
         if state == "COMPLETED" or job.is_done():
             return Outcome("done")
+        if state == "FAILED" and queue.was_preempted(str(job.id), self._cluster):
+            state = "PREEMPTED"
         said = _last_words(job) if state not in {*queue.LOST, "CANCELLED", "TIMEOUT", "DEADLINE"} else ""
         words = f"Slurm job {job.id} ended as {state}" + (f": {said}" if said else "")
         has_progressed = job.count_unfinished() < job.unfinished_at_start
