@@ -11,6 +11,7 @@ from support import NO_REPORT, ROOT, cryptosweep, one, records, refusal, sample,
 
 from cryptosweep import families
 from cryptosweep.execution import measure, profile
+from cryptosweep.execution.machines import Machines
 from cryptosweep.execution.records import new_record
 from cryptosweep.inputs import published, targets
 from cryptosweep.inputs.words import point_from_words
@@ -163,7 +164,7 @@ def test_a_disk_without_room_is_found_out_before_the_work(monkeypatch, folder):
     Path("scratch").mkdir()
     Path("keep").mkdir()
     point = point_from_words(["ore", "mmap=gghlite"], {})
-    conditions = measure.Conditions(profile.Profile(), 1, 2**33, 9 * 2**30, "scratch", "keep")
+    conditions = measure.Conditions(profile.Profile(), Machines.local(), 9 * 2**30, "scratch", "keep")
     driver = Driver.on_host("fivegen", "conda")
     record = measure.measure(new_record(point, driver, None, None), point, driver, conditions).record
     assert record.status == "skipped"
