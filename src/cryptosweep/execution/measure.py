@@ -94,14 +94,16 @@ def _with_budget_passed(record: Record, point: Point, conditions: Conditions) ->
     """If that was less than the point's own, the record says so, and a run that can give more measures it again."""
     budget, machines = conditions.budget_of(point), conditions.machines
     if record.status == "timeout" and budget.seconds < point.budget.seconds:
+        passed = replace(point.budget, seconds=budget.seconds)
         limit = f"{machines.limits.seconds.source} allows a job {format_duration(machines.time_limit)}"
     elif record.status == "out-of-memory" and budget.memory < point.budget.memory:
+        passed = replace(point.budget, memory=budget.memory)
         source = machines.max_job_memory(machines.shape_of(point)).source
         source = source if budget == machines.budget_of(point) else "its job"
         limit = f"{source} allows {format_size(budget.memory)}"
     else:
         return record
-    return records.with_provenance(replace(record, reason=f"{record.reason}; {limit}"), budget=budget)
+    return records.with_provenance(replace(record, reason=f"{record.reason}; {limit}"), budget=passed)
 
 
 def _lack_of_disk(needed: float, folder: str, option: str) -> str | None:

@@ -20,6 +20,8 @@ _MPI_ON_ONE_MACHINE = {
 }
 # A site's MPICH has its ranks listen on each interface by its own address, which the loopback library lets pass.
 _MPI_ON_ONE_MACHINE |= dict.fromkeys(("HYDRA_IFACE", "FI_TCP_IFACE", "FI_SOCKETS_IFACE", "UCX_NET_DEVICES"), "lo")
+#: Inside a job, these would have mpiexec start its ranks through the scheduler.
+_SCHEDULERS_VARIABLES = ("SLURM_", "PBS_", "LSB_", "PE_HOSTFILE", "SGE_ROOT")
 # What starts each rank under srun. Short of memory, the kernel is to kill the rank and not the job's Snakemake. In a
 # container the rank needs PMIx's folder in slurmd's spool, whose name is known only inside the task.
 _START_RANK = (
@@ -46,6 +48,7 @@ def launcher(point: Point, profile: Profile, cores_per_rank: int) -> tuple[list[
         srun += [f"--job-name={point.experiment.name}"]
         srun += [f"--ntasks={point.ranks}", f"--cpus-per-task={cores_per_rank}", "--threads-per-core=1"]
         return [*srun, "/bin/sh", "-c", _START_RANK, "sh"], environment
+    environment = {name: value for name, value in environment.items() if not name.startswith(_SCHEDULERS_VARIABLES)}
     preloaded = [str(build.ensure_loopback_library()), environment.get("LD_PRELOAD", "")]
     environment["LD_PRELOAD"] = " ".join(filter(None, preloaded))
     return [build.mpi_program(profile.mpi, "mpiexec"), "-n", str(point.ranks)], _MPI_ON_ONE_MACHINE | environment

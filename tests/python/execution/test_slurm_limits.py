@@ -12,7 +12,8 @@ PARTITION = (
     "PartitionName=main Default=YES QoS={} MaxNodes=4 MaxTime=1-00:00:00 OverSubscribe=NO MaxMemPerNode=UNLIMITED"
 )
 NODE = (
-    "NodeName=a Sockets=2 CoresPerSocket=32 CPUEfctv=124 CPUTot=128 AvailableFeatures=(null) Gres=gpu:a100:2(S:0),gpu:1g.10gb:7(S:0,1),nvme:3 "
+    "NodeName=a Sockets=2 CoresPerSocket=32 CPUEfctv=124 CPUTot=128 AvailableFeatures=(null) "
+    "Gres=gpu:a100:2(S:0),gpu:1g.10gb:7(S:0,1),nvme:3 "
     "OS=Linux 5.14 #1 SMP RealMemory=263168 MemSpecLimit=1024 State=MIXED ThreadsPerCore=2 Partitions=main,debug "
     "Comment=was State=DOWN"
 )

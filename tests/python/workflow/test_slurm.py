@@ -142,13 +142,14 @@ def test_plain_snakemake_takes_the_same_profile_and_keeps_its_config(cluster):
 
 
 def test_a_profile_that_submits_with_a_command_of_its_own(cluster):
+    """Its ranks come from a local mpiexec, which must not try to use the job around it."""
     submit = "sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}"
     profile = {"executor": "cluster-generic", "cluster-generic-submit-cmd": submit, "jobs": 2}
     Path("generic.yaml").write_text(json.dumps(profile | {"seconds-between-status-checks": 1}))
-    cryptosweep("run", sweep_of({"threads": 2}), "--profile", "generic.yaml", *NO_REPORT, prefix=cluster.prefix)
+    cryptosweep("run", sweep_of({"ranks": 2}), "--profile", "generic.yaml", *NO_REPORT, prefix=cluster.prefix)
     (record,) = records()
     job = cluster.job(record["provenance"]["slurm_job"])
-    assert (record["status"], job["CPUs/Task"], job["MinMemoryNode"]) == ("ok", "2", "428M")
+    assert (record["status"], job["CPUs/Task"], job["MinMemoryNode"]) == ("ok", "2", "856M")
 
 
 def test_a_node_with_another_cpu_model_is_refused(cluster):

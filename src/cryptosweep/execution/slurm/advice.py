@@ -11,7 +11,9 @@ _ADVICE = {
         "set max_time under config in the profile to what the site allows, or choose a qos with longer jobs"
     ),
     r"Grp\w*(Minutes|Wall)|UsageThreshold": "the allocation is used up; choose another slurm_account in the profile",
-    r"Mem[a-z]*(Per|Limit)|Memory specification": "lower --budget memory=... or any --mem, or choose another qos in the profile",
+    r"Mem[a-z]*(Per|Limit)|Memory specification": (
+        "lower --budget memory=... or any --mem, or choose another qos in the profile"
+    ),
     r"OUT_OF_MEMORY": "raise --budget memory=..., or choose a slurm_partition with more memory in the profile",
     r"Invalid qos|InvalidQOS|QOSNotAllowed|QOS not permitted": (
         "set qos in the profile to one that `sacctmgr show user $USER withassoc format=account,qos` lists"
