@@ -1,5 +1,4 @@
 import re
-import shlex
 import sys
 from pathlib import Path
 
@@ -22,8 +21,7 @@ CACHE = cache_directory()
 RUNS = activity.runs_folder(store)
 LOGS = activity.job_logs(store)
 REPORT = store.directory / "report"
-# `exec` makes Snakemake the step's parent, so that the step ends when Snakemake does, even by kill -9.
-STEP = f"exec {shlex.join(environments.python_command())} step --parent $PPID"
+STEP = environments.step_command()
 
 # What the points that are to be measured need from the cache.
 FAMILIES = sorted({point.experiment.family for point in state.pending})

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from support import ROOT, HeldSweep
@@ -71,6 +72,12 @@ def site(drivers):
 
     with Cluster.started(as_a_site=True) as running:
         yield running
+
+
+@pytest.fixture
+def with_cgroups(site):
+    if not Path(site.folder, "cgroup.conf").exists():
+        pytest.skip("needs memory cgroups of version 1")
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ..execution.mpi import prepare_launcher
 from ..execution.profile import load_modules
 from ..model.errors import BadInput
 from ..model.quantities import plural
@@ -26,9 +27,8 @@ def _build(job: jobs.TinyJob, run: Run) -> None:
     (family, driver), *_ = replace(run, points=[job.point]).drivers.items()
     if not driver.container:
         build.ensure_driver(family, run.profile.mpi, driver.cuda)
-    if job.point.ranks > 1 and not run.profile.uses_slurm:
-        build.mpi_program(run.profile.mpi, "mpiexec")
-        build.ensure_loopback_library()
+    if job.point.ranks > 1:
+        prepare_launcher(run.profile)
 
 
 def _try_jobs(run: Run, invocation: Invocation, folder: Path, seconds: float) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ..execution.activity import ERROR, notices_of
+from ..execution.activity import ERROR, read_notices
 from ..execution.machines import Machines
 from ..execution.profile import assignments_in
 from ..execution.skips import lack_of_hardware
@@ -110,7 +110,6 @@ def finish(job: TinyJob, process: subprocess.Popen[bytes], folder: Path, deadlin
         advised = with_advice(words) if "GLIBC_" in words else "; ".join(filter(None, (words, _MENDS[job.kind])))
         return Finding("FAILED", job.subject, advised)
     if not has_ended:
-        notices = notices_of(store)
-        return unfinished(job.subject, notices.read_text().splitlines() if notices.exists() else [])
+        return unfinished(job.subject, read_notices(store))
     said = [line for line in log.read_text(errors="replace").splitlines() if line.startswith(ERROR)]
     return Finding("FAILED", job.subject, said[-1].removeprefix(ERROR) if said else f"see {log}")

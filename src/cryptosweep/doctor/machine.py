@@ -106,8 +106,7 @@ def print_findings(store: Store, scratch: str | None) -> None:
 
 def script_to_examine(store: Path, scratch: str | None) -> str:
     """For a shell. Its output is for `findings_in`."""
-    step = f"exec {shlex.join(environments.python_command())} step --parent $PPID"
-    return f"{step} examine -- {shlex.join([str(store), scratch or ''])}"
+    return f"{environments.step_command()} examine -- {shlex.join([str(store), scratch or ''])}"
 
 
 def findings_in(output: str) -> list[Finding]:

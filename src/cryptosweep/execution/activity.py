@@ -65,6 +65,14 @@ def notices_of(store: Store) -> Path:
     return slurm_logs(store) / "notices.log"
 
 
+def read_notices(store: Store) -> list[str]:
+    """Without a last line that is still being written."""
+    try:
+        return notices_of(store).read_text(errors="replace").split("\n")[:-1]
+    except FileNotFoundError:
+        return []
+
+
 def log_event(state: str, task: Task, seconds: float = 0) -> None:
     """A line of the job's log."""
     job, text = os.environ.get("SLURM_JOB_ID", ""), ascii(str(task.point))

@@ -31,6 +31,13 @@ _START_RANK = (
 )
 
 
+def prepare_launcher(profile: Profile) -> None:
+    """Makes what `launcher` needs for several ranks ahead of time, since a job may have no network."""
+    if not profile.uses_slurm:
+        build.mpi_program(profile.mpi, "mpiexec")
+        build.ensure_loopback_library()
+
+
 def launcher(point: Point, profile: Profile, cores_per_rank: int) -> tuple[list[str], dict[str, str]]:
     """What goes before the driver's command, and the environment of both."""
     # Waiting threads spin unless they share cores. The driver pins them itself.

@@ -8,6 +8,7 @@ import fcntl
 import hashlib
 import importlib.util
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -50,6 +51,11 @@ def prefix_of(name: str) -> Path:
 def python_command() -> List[str]:
     """The `cryptosweep` command on the pinned Python, isolated from the user's PYTHONPATH and site-packages."""
     return [str(prefix_of("main") / "bin" / "python"), "-I", str(ROOT / "cryptosweep")]
+
+
+def step_command() -> str:
+    """For a shell. `exec` makes the shell's caller the step's parent, so the step ends with it, even by kill -9."""
+    return "exec " + " ".join(map(shlex.quote, python_command())) + " step --parent $PPID"
 
 
 @contextlib.contextmanager

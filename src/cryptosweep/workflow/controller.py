@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from .. import files
-from ..execution.activity import ERROR, GIVEN_UP, REFUSAL, job_logs, notices_of
+from ..execution.activity import ERROR, GIVEN_UP, REFUSAL, job_logs, read_notices
 from ..execution.slurm.commands import SlurmError
 from ..locations import ROOT, cache_directory
 from ..model.errors import BadInput, warn
@@ -138,8 +138,7 @@ def _raise_any_refusal(store: Store) -> None:
 def why_it_stopped(store: Store) -> str:
     """From the failed jobs' logs. A step's refusal is raised again."""
     _raise_any_refusal(store)
-    notices = notices_of(store).read_text(errors="replace").splitlines() if notices_of(store).exists() else []
-    if given_up := [line.removeprefix(GIVEN_UP) for line in notices if line.startswith(GIVEN_UP)]:
+    if given_up := [line.removeprefix(GIVEN_UP) for line in read_notices(store) if line.startswith(GIVEN_UP)]:
         return given_up[0]
     if words := _last_words(store, ERROR):
         return words

@@ -6,8 +6,8 @@ from .. import files
 from ..execution import records
 from ..execution.activity import PlanSummary
 from ..execution.batch import Batch, SavedPoint
+from ..execution.mpi import prepare_launcher
 from ..store.contents import cpu_models
-from ..toolchain import build
 from .run import Run
 
 
@@ -22,9 +22,8 @@ def write_plan(run: Run, folder: Path) -> None:
     models = [] if options.mix_cpus else sorted(cpu_models(entry.record for entry in one_of_each_kind.values()))
     if models and plan.batches and not profile.is_remote:  # a remote job asks on its node
         run.drivers[plan.batches[0][0].family].require_cpu_among(models)
-    if not profile.uses_slurm and any(shape.ranks > 1 for shape, _ in plan.batches):
-        build.mpi_program(profile.mpi, "mpiexec")  # made now, since a job may have no network
-        build.ensure_loopback_library()
+    if any(shape.ranks > 1 for shape, _ in plan.batches):
+        prepare_launcher(profile)
 
     commit = records.current_commit()
     for point, reason in plan.skipped:

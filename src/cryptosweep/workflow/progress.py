@@ -1,12 +1,11 @@
 """Shows how far a run is, from its jobs' logs: one line that changes on a terminal, and plain lines elsewhere."""
 
-import contextlib
 import re
 import sys
 import time
 from collections import Counter
 
-from ..execution.activity import GIVEN_UP, PlanSummary, events_of, notices_of, plan_of
+from ..execution.activity import GIVEN_UP, PlanSummary, events_of, plan_of, read_notices
 from ..model.quantities import format_duration, plural
 from ..store.store import Store
 
@@ -22,12 +21,11 @@ class Progress:
 
     def _show_notices(self) -> None:
         """One of each kind, since fifty jobs may meet the same fate."""
-        with contextlib.suppress(FileNotFoundError):
-            for line in notices_of(self.store).read_text(errors="replace").split("\n")[:-1]:
-                if (kind := re.sub(r"\d+", "", line)) not in self._kinds_of_notice:
-                    self._kinds_of_notice.add(kind)
-                    self.close()
-                    print(line.removeprefix(GIVEN_UP), file=sys.stderr)
+        for line in read_notices(self.store):
+            if (kind := re.sub(r"\d+", "", line)) not in self._kinds_of_notice:
+                self._kinds_of_notice.add(kind)
+                self.close()
+                print(line.removeprefix(GIVEN_UP), file=sys.stderr)
 
     def line(self, plan: PlanSummary) -> str:
         batches = events_of(self.store, self.run)

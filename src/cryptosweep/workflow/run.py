@@ -6,6 +6,7 @@ import re
 import secrets
 import shutil
 import sys
+from collections import defaultdict
 from operator import attrgetter
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from .. import files
 from ..execution import allocation
 from ..execution.activity import job_logs, runs_folder, slurm_logs, slurm_runs
 from ..execution.batch import SavedPoint
-from ..execution.machines import Machines
+from ..execution.machines import Machines, Shape
 from ..execution.plan import Plan, make_plan, needs_measuring
 from ..execution.profile import Profile, load_modules
 from ..execution.skips import lack_of_hardware
@@ -157,15 +158,14 @@ class Run(msgspec.Struct, dict=True):
         """Has Slurm judge the longest and the largest job of each shape."""
         if not self.profile.uses_slurm:
             return
-        requests = [
-            allocation.request(own, shape, 1, self.machines, self.profile.sbatch) for shape, own in plan.batches
-        ]
-        extremes = [
-            {msgspec.structs.replace(each.shape, family=""): each for each in sorted(requests, key=attrgetter(size))}
-            for size in ("minutes", "megabytes")
-        ]
-        for request in dict.fromkeys(each for by_shape in extremes for each in by_shape.values()):
-            submission.require_accepted(request, self.profile.sbatch, self.machines)
+        by_shape: dict[Shape, list[allocation.Request]] = defaultdict(list)
+        for shape, tasks in plan.batches:
+            request = allocation.request(tasks, shape, 1, self.machines, self.profile.sbatch)
+            by_shape[msgspec.structs.replace(shape, family="")].append(request)
+        for requests in by_shape.values():
+            longest, largest = max(requests, key=attrgetter("minutes")), max(requests, key=attrgetter("megabytes"))
+            for request in dict.fromkeys((longest, largest)):
+                submission.require_accepted(request, self.profile.sbatch, self.machines)
 
     def open(self) -> None:
         """Locks the store until this process ends, and clears away what an earlier run left."""

@@ -184,10 +184,8 @@ def test_a_job_that_can_never_start_is_named_with_its_setting(site, caller):
 
 
 @full
-def test_a_job_that_fails_before_its_points_shows_what_it_said(site):
+def test_a_job_that_fails_before_its_points_shows_what_it_said(site, with_cgroups):
     sweep, profile = sweep_of({}), slurm_profile(slurm_extra="'--mem=20'")
-    if not Path(site.folder, "cgroup.conf").exists():
-        pytest.skip("needs memory cgroups of version 1")
     output = cryptosweep("run", sweep, *profile, *NO_REPORT, prefix=site.prefix, status=1).stderr
     assert re.search(r"cryptosweep: Slurm job \d+ ended as OUT_OF_MEMORY: Detected \d oom-kill.*; see \S+log", output)
 

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from pathlib import Path
 
 import pytest
 from cluster import slurm_profile
@@ -133,12 +132,6 @@ def test_a_gpu_point_reaches_its_driver_on_the_gpu_partition(site):
     for record in records():
         assert record["status"] == "ok" or "GPU" in record["reason"]
         assert f"gres/gpu={record['params']['ranks']}" in job_of(site, record)["TRES"]
-
-
-@pytest.fixture
-def with_cgroups(site):
-    if not Path(site.folder, "cgroup.conf").exists():
-        pytest.skip("needs memory cgroups of version 1")
 
 
 @full

@@ -181,7 +181,11 @@ class Supervisor:
         words = f"Slurm job {job.id} ended as {state}" + (f": {said}" if said else "")
         has_progressed = job.count_unfinished() < job.unfinished_at_start
         job.losses = 0 if has_progressed else job.losses + 1
-        if job.losses < MAX_LOSSES if state in queue.LOST else has_progressed and job.is_last_attempt:
+        if state in queue.LOST:
+            repeats_as_it_is = job.losses < MAX_LOSSES
+        else:
+            repeats_as_it_is = has_progressed and job.is_last_attempt
+        if repeats_as_it_is:
             self._tell(f"{words}; its unfinished points are submitted again")
             job.id = job.stalled_since = None
             return self._submit(job)
