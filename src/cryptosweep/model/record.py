@@ -18,10 +18,22 @@ class Metric(Struct, frozen=True, omit_defaults=True, gc=False):
     unit: str
     basis: Literal["measured", "computed", "extrapolated"]
     samples: tuple[int | float, ...] = ()  #: of a time, whose value is their median
+    interval: tuple[float, float] | None = None  #: of that median; one sample gives none
+    retaken: int | None = None  #: samples that were set aside as disturbed
+    quality: Literal["steady", "disturbed"] | None = None  #: the times of ef8f73c have none
+    first: float | None = None  #: seconds of the first call, which pays for fresh memory
+    cpu: float | None = None  #: CPU seconds of a call, over all threads and ranks
+    cycles: float | None = None
+    instructions: float | None = None
+    includes: tuple[str, ...] = ()  #: storing or loading, where the scheme cannot keep that off the clock
 
     @property
     def is_time(self) -> bool:
         return self.unit == "s"
+
+    @property
+    def is_disturbed(self) -> bool:
+        return self.quality == "disturbed"
 
 
 class RankCores(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -46,11 +58,14 @@ class Provenance(Struct, frozen=True, gc=False):
     threads: int | None = None
     ranks: int | None = None
     cores: tuple[RankCores, ...] = ()  #: of each rank
+    governor: str | None = None  #: of those cores' frequency
+    probe_seconds: float | None = None  #: the host's best, by which the samples were judged
     host: str | None = None
     slurm_job: str | None = None
     run: str | None = None
     started: str = ""  #: in UTC and of fixed width, so the order of the texts is that of the times
-    wall_seconds: float | None = None
+    wall_seconds: float | None = None  #: without the turns of other points
+    cpu_seconds: float | None = None
     signal: int | None = None  #: that killed the driver
     disk_full: bool = False
 
@@ -88,6 +103,10 @@ class Record(Struct, frozen=True, kw_only=True, gc=False):
     def is_complete(self) -> bool:
         """The scheme ran to its end and was checked. Only a later complete record replaces such a one."""
         return self.status in ("ok", "wrong")
+
+    @property
+    def is_disturbed(self) -> bool:
+        return any(metric.is_disturbed for metric in self.metrics.values())
 
     @property
     def is_timed(self) -> bool:

@@ -18,6 +18,7 @@ from ..model.record import FORMAT, Record
 _RECORD = msgspec.json.Decoder(Record)
 _WHOLE_FLOAT = re.compile(rb"\.0(?=[,}\]])")
 _FILE_NAMES = re.compile(r"[^./\0][^/\0]*/[^./\0][^/\0]*")
+_LEFT_OUT_IF_EMPTY = ("cores", "governor", "probe_seconds", "cpu_seconds", "signal", "disk_full")
 
 
 class Damaged(Exception):
@@ -46,7 +47,7 @@ def to_json(record: Record) -> str:
     """On one line. It has only the fields that this release knows, so a stored record is moved by its text instead."""
     fields = msgspec.to_builtins(record)
     origin = fields["provenance"]
-    for owner, name in ((fields, "checksum"), (origin, "cores"), (origin, "signal"), (origin, "disk_full")):
+    for owner, name in ((fields, "checksum"), *((origin, name) for name in _LEFT_OUT_IF_EMPTY)):
         if not owner[name]:
             del owner[name]
     return json.dumps(fields)
