@@ -8,7 +8,8 @@ if(CRYPTOSWEEP_DRIVERS)
   file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(cryptosweep_harness STATIC ${sources})
-  target_link_libraries(cryptosweep_harness PUBLIC cryptosweep_io cryptosweep_random Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(cryptosweep_harness
+    PUBLIC cryptosweep_io cryptosweep_random cryptosweep_vectors Threads::Threads ${CMAKE_DL_LIBS})
 
   add_library(cryptosweep-mpi MODULE harness/mpi/transport.cpp)
   target_compile_features(cryptosweep-mpi PRIVATE cxx_std_20)

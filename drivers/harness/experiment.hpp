@@ -18,6 +18,8 @@ namespace cryptosweep::harness {
 
 class Run;
 
+inline constexpr std::int64_t max_repeats = 10000;
+
 /// A parameter's or a metric's value. It is empty for an optional parameter that was not given.
 using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
 

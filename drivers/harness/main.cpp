@@ -2,12 +2,14 @@
 //   describe     prints the family's experiments
 //   cpu          prints this machine's CPU model, as records give it
 //   plan         reads a point a line, and prints for each its estimate or its error
-//   run RANKS    reads one request, and prints its result
+//   run RANKS    reads one request, and prints its result; with REQUEST_FILE RESULT_FILE it uses those instead
+// If the request says "turns", the driver prints {"turn": "over"} between repeats, and goes on when it has read a line.
 
 #include <flint/flint.h>
 #include <gmp.h>
 #include <openssl/crypto.h>
 
+#include <fstream>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -44,7 +46,10 @@ std::map<std::string, Value> values_of(const Json& object) {
 
 std::string line_of(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
 
-void print(const Json& json) { std::cout << line_of(json) + "\n"; }
+/// A debugger or a profiler needs the terminal for itself, so then the result goes to a file.
+std::ofstream result_file;
+
+void print(const Json& json) { (result_file.is_open() ? result_file : std::cout) << line_of(json) + "\n" << std::flush; }
 
 Json describe(const Parameter& parameter) {
   Json json{{"type", parameter.type}, {"default", json_of(parameter.default_value)}, {"help", parameter.help}};
@@ -104,6 +109,22 @@ Json json_of(const Security& security) {
           {"standing", word_or_null(security.standing, {"sound", "toy", "experimental", "broken"})}};
 }
 
+Json json_of(const Measurement& metric) {
+  Json json{{"value", json_of(metric.value)}, {"unit", metric.unit}, {"basis", metric.basis}};
+  if (!metric.time) return json;
+  const TimeSummary& time = *metric.time;
+  json["samples"] = metric.samples;
+  if (time.interval) json["interval"] = *time.interval;
+  json["retaken"] = time.retaken;
+  json["quality"] = time.is_steady ? "steady" : "disturbed";
+  for (const auto& [name, amount] : {std::pair("first", time.first), std::pair("cpu", time.typical.cpu_seconds),
+                                     std::pair("cycles", time.typical.cycles),
+                                     std::pair("instructions", time.typical.instructions)})
+    if (amount > 0) json[name] = amount;
+  if (!metric.includes.empty()) json["includes"] = metric.includes;
+  return json;
+}
+
 Json json_of(const Result& result, const World& world, u64 threads) {
   Json json{{"derived", Json::object()},
             {"status", result.status},
@@ -114,10 +135,7 @@ Json json_of(const Result& result, const World& world, u64 threads) {
             {"metrics", Json::object()},
             {"series", Json::object()}};
   for (const auto& [name, value] : result.derived) json["derived"][name] = json_of(value);
-  for (const auto& [name, metric] : result.metrics) {
-    json["metrics"][name] = {{"value", json_of(metric.value)}, {"unit", metric.unit}, {"basis", metric.basis}};
-    if (!metric.samples.empty()) json["metrics"][name]["samples"] = metric.samples;
-  }
+  for (const auto& [name, metric] : result.metrics) json["metrics"][name] = json_of(metric);
   for (const auto& [name, columns] : result.series)
     for (const auto& [column, values] : columns)
       for (const Value& value : values) json["series"][name][column].push_back(json_of(value));
@@ -136,12 +154,13 @@ Json json_of(const Result& result, const World& world, u64 threads) {
       {"ranks", world.size()}};
   for (const auto& [name, version] : Library::all()) json["provenance"]["libraries"][name] = version;
   if (result.disk_full) json["provenance"]["disk_full"] = true;
+  if (result.probe_seconds > 0) json["provenance"]["probe_seconds"] = result.probe_seconds;
   return json;
 }
 
-Json read_request(const World& world) {
+Json read_request(const World& world, std::istream& in) {
   std::string line;
-  if (world.rank() == 0) std::getline(std::cin, line);
+  if (world.rank() == 0) std::getline(in, line);
   std::vector<u8> bytes(line.begin(), line.end());
   world.broadcast(bytes);
   return Json::parse(bytes);
@@ -179,14 +198,55 @@ Json start_threads(const Json& request, const World& world, u64 threads, Leases&
 
 [[noreturn]] void stop(const Json& result) {
   print(result);
-  std::cout.flush();
   World::abort(1);
 }
 
-void run(u64 ranks) {
+/// Where the host keeps its best probe. That depends on the cores, and on how many are busy at once.
+std::filesystem::path probe_file(const std::filesystem::path& folder, const Json& own_cores, u64 threads, u64 ranks) {
+  if (folder.empty()) return {};
+  const std::string cores = concat(cpu_model(), line_of(own_cores.value("kinds", Json())));
+  return folder / concat("probe-", ranks, "x", threads, "-", std::hash<std::string>{}(cores));
+}
+
+/// The frequency governors of all ranks' CPUs, each once.
+std::string governors_of(const Json& own_cores, const World& world) {
+  const Topology topology;
+  std::string own;
+  for (const int cpu : own_cores.at("cpus")) own += topology.governor(cpu) + " ";
+  std::set<std::string> names;
+  for (const std::string& line : world.gather_lines(own)) {
+    std::istringstream words(line);
+    for (std::string name; words >> name;) names.insert(name);
+  }
+  std::string all;
+  for (const std::string& name : names) all += (all.empty() ? "" : " + ") + name;
+  return all;
+}
+
+void end_turn() {
+  unwatched([] {
+    print({{"turn", "over"}});
+    std::string go_on;
+    std::getline(std::cin, go_on);
+  });
+}
+
+Request request_of(const Json& json) {
+  Request request{.experiment = json.at("experiment"),
+                  .params = values_of(json.at("params")),
+                  .scratch = json.value("scratch", "/tmp"),
+                  .keep = json.value("keep", "")};
+  request.seconds = json.value("seconds", request.seconds);
+  request.spare_seconds = json.value("spare_seconds", 0.0);
+  if (json.value("turns", false)) request.end_turn = end_turn;
+  return request;
+}
+
+void run(u64 ranks, std::istream& in) {
   prepare_process();
+  start_counters();
   const World world(ranks);
-  const Json json = read_request(world);
+  const Json json = read_request(world, in);
   const u64 limit = json.value("memory", ~u64{0}) / ranks;
   const auto exceeded = [limit] {
     stop({{"status", "out-of-memory"}, {"reason", concat("a rank passed its memory limit of ", limit, " bytes")}});
@@ -196,25 +256,26 @@ void run(u64 ranks) {
   Leases leases(json.value("leases", ""));
   const Json cores = start_threads(json, world, threads, leases);
 
-  Request request{.experiment = json.at("experiment"),
-                  .params = values_of(json.at("params")),
-                  .scratch = json.value("scratch", "/tmp")};
-  request.keep = json.value("keep", "");
+  Request request = request_of(json);
+  request.probe_file = probe_file(json.value("leases", ""), cores[world.rank()], threads, ranks);
   const Result result = Run::execute(request, world);
   if (result.status != "ok") stop(json_of(result, world, threads));
   if (peak_memory() > limit) exceeded();
 
   const std::vector<std::string> models = world.gather_lines(cpu_model());
+  const std::string governor = governors_of(cores[world.rank()], world);
+  const u64 cpu_milliseconds = world.sum(std::llround(1e3 * process_cpu_seconds()));
   if (world.rank() == 0) {
     Json whole = json_of(result, world, threads);
     // Only here: every rank that fails prints its result, and a launcher would mix long lines.
     whole["provenance"]["cores"] = cores;
+    whole["provenance"]["cpu_seconds"] = static_cast<double>(cpu_milliseconds) / 1e3;
+    if (!governor.empty()) whole["provenance"]["governor"] = governor;
     // Ranks on different models must not pass for one of them.
     auto& named = whole["provenance"]["cpu"].get_ref<std::string&>();
     for (const std::string& model : models)
       if (named.find(model) == std::string::npos) named += " + " + model;
     print(whole);
-    std::cout.flush();
   }
   world.finish();
 }
@@ -233,9 +294,13 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only re
     } else if (words == std::vector<std::string>{"plan"}) {
       harness::plan();
     } else if (words.size() == 2 && words[0] == "run") {
-      harness::run(std::stoull(words[1]));
+      harness::run(std::stoull(words[1]), std::cin);
+    } else if (words.size() == 4 && words[0] == "run") {
+      std::ifstream request(words[2]);
+      harness::result_file.open(words[3], std::ios::app);  // every rank that fails adds a line
+      harness::run(std::stoull(words[1]), request);
     } else {
-      std::cerr << "This driver is started by ./cryptosweep. Usage: describe | cpu | plan | run RANKS\n";
+      std::cerr << "This driver is started by ./cryptosweep. Usage: describe | cpu | plan | run RANKS [REQUEST RESULT]\n";
       return 2;
     }
   } catch (const Unavailable& error) {

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <mutex>
 #include <thread>
 
 #include "kernels/core/errors.hpp"
@@ -25,6 +26,8 @@ std::string field_of(const char* file, std::string_view name) {
       return line.substr(start);
   return "";
 }
+
+std::mutex memory_watch;
 
 }  // namespace
 
@@ -54,13 +57,23 @@ void prepare_process() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  // OpenSSL's tables are countless small blocks, which glibc would merge only later, on another step's clock.
+  mallopt(M_MXFAST, 0);
 }
 
 void watch_memory(u64 limit, std::function<void()> exceeded) {
   std::thread([limit, exceeded = std::move(exceeded)] {
-    while (peak_memory() <= limit) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    while (peak_memory() <= limit) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      const std::lock_guard awake(memory_watch);
+    }
     exceeded();
   }).detach();
+}
+
+void unwatched(const std::function<void()>& wait) {
+  const std::lock_guard asleep(memory_watch);
+  wait();
 }
 
 std::vector<int> allowed_cpus() {

@@ -2,6 +2,7 @@
 
 #include <ranges>
 #include <system_error>
+#include <utility>
 
 #include "drivers/harness/objects.hpp"
 #include "drivers/harness/process.hpp"
@@ -9,9 +10,8 @@
 namespace cryptosweep::harness {
 namespace {
 
-constexpr double min_sample_seconds = 0.002;
-/// An operation that is mostly disk would otherwise loop for long to gather its clocked time.
-constexpr double max_loop_seconds = 0.05;
+/// `precision` leaves the rest of the budget for starting the driver and for what follows the last repeat.
+constexpr double budget_share = 0.9;
 
 Backend choose_backend(const Experiment& experiment, const Params& params) {
   const auto runs = [&](Backend backend) {
@@ -25,17 +25,12 @@ Backend choose_backend(const Experiment& experiment, const Params& params) {
   return backend;
 }
 
-double median(std::vector<double> samples) {
-  std::ranges::sort(samples);
-  return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
-}
-
 }  // namespace
 
-double seconds_of_one(const std::function<void()>& operation) {
-  const auto start = std::chrono::steady_clock::now();
+double seconds_of_one(const Work& operation) {
+  const double start = now();
   operation();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return now() - start;
 }
 
 class Run::ClockedStorage final : public Storage {
@@ -43,20 +38,23 @@ class Run::ClockedStorage final : public Storage {
   explicit ClockedStorage(Run& run) : Storage(run.request_.scratch), run_(run) {}
 
  private:
-  void entering_disk() override { entered_ = Clock::now(); }
-  void leaving_disk() override { run_.paused_ += Clock::now() - entered_; }
+  void entering_disk() override { was_running_ = run_.sampler_.pause(); }
+  void leaving_disk() override {
+    if (was_running_) run_.sampler_.resume();
+  }
 
   Run& run_;
-  Clock::time_point entered_;
+  bool was_running_ = false;
 };
 
 Run::Run(const Experiment& experiment, const Request& request, const World& world, Result& result)
     : experiment_(experiment),
       request_(request),
-      world_(world),
+      world_(&world),
       result_(result),
       params_(experiment.parameters, request.params),
-      backend_(choose_backend(experiment, params_)) {
+      backend_(choose_backend(experiment, params_)),
+      sampler_(Probe(request.probe_file), request.spare_seconds) {
   result.security.note = experiment.security_note;
   if (experiment.backends.size() > 1) result.backend = backend_;
 }
@@ -78,12 +76,12 @@ Result Run::execute(const Request& request, const World& world) {
     require<Unavailable>(world.max(static_cast<double>(backend)) * static_cast<double>(world.size()) ==
                              static_cast<double>(world.sum(backend)),
                          "needs one back end on all ranks, and their CPUs differ; set backend");
-    experiment.run(run);
-    for (auto& [name, metric] : result.metrics) {
-      require<std::logic_error>(metric.samples.size() <= run.checks_, name,
-                                " was timed more often than results were checked");
-      if (!metric.samples.empty()) metric.value = median(metric.samples);
-    }
+    // An experiment with a loop of its own can give more samples only by running again.
+    run.in_rounds(1, [&](u64) {
+      result.series.clear();
+      experiment.run(run);
+    });
+    run.summarize_times();
     run.record_measurement("peak_memory", static_cast<u64>(world.max(static_cast<double>(peak_memory()))));
   } catch (const BadInput& error) {
     stop("bad-input", error);
@@ -111,36 +109,75 @@ Prg Run::coins(std::string_view purpose, u64 index) const {
   return Prg(aes, {params_.integer("seed"), 0}).derive(purpose, index);
 }
 
-double Run::seconds_of(const std::function<void()>& operation) {
-  using Seconds = std::chrono::duration<double>;
-  double clocked = 0;
-  double wall = 0;
-  u64 calls = 0;
-  while (clocked < min_sample_seconds && wall < max_loop_seconds) {
-    const u64 more = std::max(calls, u64{1});
-    world_.barrier();
-    paused_ = {};
-    const auto start = Clock::now();
-    for (u64 call = 0; call < more; ++call) operation();
-    const auto elapsed = Clock::now() - start;
-    clocked += world_.max(Seconds(elapsed - paused_).count());
-    wall += world_.max(Seconds(elapsed).count());
-    calls += more;
+void Run::repeat(const std::function<void(u64)>& body) {
+  has_repeated_ = false;
+  in_rounds(repeats(), [&](u64 number) { body(repeat_number_ = number); });
+  has_repeated_ = true;
+}
+
+void Run::in_rounds(u64 at_least, const std::function<void(u64)>& round) {
+  double longest = 0;
+  for (u64 number = 0;; ++number) {
+    std::map<std::string, u64> counts;
+    for (const auto& [metric, samples] : times_) counts[metric] = samples.size();
+    longest = std::max(longest, seconds_of_one([&] { round(number); }));
+    if (number + 1 >= at_least) {
+      const bool lacks = !has_repeated_ && std::ranges::any_of(times_, [&](const auto& time) {
+        return time.second.size() > counts[time.first] && time.second.size() < max_repeats && lacks_precision(time.first);
+      });
+      const bool is_late = now() - started_ + 2 * longest > budget_share * request_.seconds;
+      if (world().max(lacks ? 1 : 0) == 0 || world().max(is_late ? 1 : 0) > 0) return;
+    }
+    if (request_.end_turn) started_ += seconds_of_one(request_.end_turn);
   }
-  return clocked / static_cast<double>(calls);
+}
+
+bool Run::lacks_precision(const std::string& metric) const {
+  if (!params_.has("precision") || !times_.contains(metric)) return false;
+  const std::vector<double> seconds = seconds_in(times_.at(metric));
+  const auto interval = median_interval(seconds);
+  return !interval || (*interval)[1] - (*interval)[0] > params_.real("precision") * median(seconds);
+}
+
+void Run::on_first_rank(const Work& work) {
+  if (world().rank() != 0) return;
+  const World* all = std::exchange(world_, &World::alone());
+  work();
+  world_ = all;
+}
+
+Sample Run::take(const Operation& operation) {
+  const auto [whole, parts] = sampler_.take(operation, world());
+  for (const auto& [metric, part] : parts) record(metric, part);
+  last_taken_ = whole;
+  return whole;
+}
+
+void Run::record(const std::string& metric, const Sample& sample, std::vector<std::string> includes) {
+  measurement(metric, "measured").includes = std::move(includes);
+  times_[metric].push_back(sample);
 }
 
 void Run::sample(const std::string& metric, double seconds) {
-  measurement(metric, "measured").samples.push_back(seconds);
+  Sample sample = last_taken_ ? *last_taken_ : Sample{.cost = {}, .evidence = {sampler_.probe().measure()}};
+  sample.cost = {.seconds = seconds};
+  sample.first = 0;
+  record(metric, sample);
 }
 
-double Run::median_of(const std::string& metric) const { return median(result_.metrics.at(metric).samples); }
+double Run::median_of(const std::string& metric) const { return median(seconds_in(times_.at(metric))); }
 
-void Run::off_clock(const std::function<void()>& work) {
-  const auto before = paused_;
-  const auto start = Clock::now();
-  work();
-  paused_ = before + (Clock::now() - start);
+void Run::summarize_times() {
+  sampler_.probe().share();
+  if (!times_.empty()) result_.probe_seconds = sampler_.probe().best();
+  for (const auto& [name, samples] : times_) {
+    require<std::logic_error>(world().rank() != 0 || samples.size() <= checks_, name,
+                              " was timed more often than results were checked");
+    Measurement& metric = result_.metrics.at(name);
+    metric.samples = seconds_in(samples);
+    metric.value = median(metric.samples);
+    metric.time.emplace(samples, sampler_.probe());
+  }
 }
 
 void Run::check(const std::string& got, const std::string& expected) {
@@ -152,13 +189,13 @@ void Run::check(const std::string& got, const std::string& expected) {
 std::unique_ptr<Storage> Run::storage() { return std::make_unique<ClockedStorage>(*this); }
 
 void Run::measure(const std::string& metric, Storage& object, bool reproducible) {
-  const u64 size = whole_size(object, world_);
+  const u64 size = whole_size(object, world());
   if (result_.metrics.contains(metric)) {
     require<std::logic_error>(size == size_of(metric), "the size of ", metric, " changed between repeats");
   } else {
     record_measurement(metric, size);
-    if (reproducible) result_.digests[metric] = digest_of(object, world_);
-    if (!request_.keep.empty()) write_whole(object, world_, request_.keep / metric);
+    if (reproducible) result_.digests[metric] = digest_of(object, world());
+    if (!request_.keep.empty()) write_whole(object, world(), request_.keep / metric);
   }
   if (request_.after_storing) request_.after_storing(metric, object);
 }

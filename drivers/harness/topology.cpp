@@ -78,4 +78,8 @@ std::string Topology::kind(int cpu) const {
   return tier(cpu) == last_tier_ ? "slow" : "medium";
 }
 
+std::string Topology::governor(int cpu) const {
+  return fact_of(devices_, cpu, "cpufreq/scaling_governor", std::string());
+}
+
 }  // namespace cryptosweep::harness

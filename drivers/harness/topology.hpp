@@ -19,6 +19,8 @@ class Topology {
   int tier(int cpu) const;
   /// "fast", "medium" or "slow" on a hybrid CPU, and else empty.
   std::string kind(int cpu) const;
+  /// What sets its frequency; empty where the kernel does not, as in a virtual machine.
+  std::string governor(int cpu) const;
 
  private:
   std::filesystem::path devices_;

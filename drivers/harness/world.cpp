@@ -39,6 +39,11 @@ World::World(u64 ranks) {
                               "; the launcher does not match the driver's MPI (under Slurm, see srun --mpi=list)");
 }
 
+const World& World::alone() {
+  static const World one(nullptr);
+  return one;
+}
+
 std::string World::library() const { return size_ > 1 ? started->library() : "not used"; }
 
 void World::barrier() const {

@@ -13,6 +13,8 @@ class World {
  public:
   /// Throws if the launcher started another number of ranks than `ranks`.
   explicit World(u64 ranks = 1);
+  /// This rank by itself, whatever the launcher started.
+  static const World& alone();
   World(const World&) = delete;
   World& operator=(const World&) = delete;
 
@@ -44,6 +46,7 @@ class World {
   [[noreturn]] static void abort(int status);
 
  private:
+  explicit World(std::nullptr_t) {}
   void gather_items(const void* local, u64 count, u64 item_bytes, void* all) const;
 
   u64 rank_ = 0;

@@ -8,49 +8,8 @@ using namespace harness;
 
 constexpr u64 filling_steps = 8;
 
-/// Every rank makes the master secret and its own run of the slots, and wipes both once rank 0 has the run.
-KeyPair generate(Run& run, const pairing::Generators& curve, KeyStore& key_store, const Prg& coins) {
-  const World& world = run.world();
-  const Filter filter = filter_of(run.params());
-  const u64 first = filter.bits * world.rank() / world.size();
-  const u64 count = filter.bits * (world.rank() + 1) / world.size() - first;
-  std::unique_ptr<Issuer> issuer;
-  world.barrier();
-  double seconds = seconds_of_one([&] { issuer = Issuer::make(curve, construction_of(run.params()), filter, coins); });
-  KeyPair keys{issuer->pk,
-               world.rank() == 0 ? SecretKey::create(KeyLayout::of(*issuer->pk), key_store.path()) : nullptr};
-  key_store.unlink_file();
-  const u64 width = keys.pk->slot_bytes();
-  const Mapping share(keys.sk ? 0 : count * width);
-  const std::span<u8> own = keys.sk ? keys.sk->slots().first(count * width) : share.bytes();
-  world.barrier();
-  seconds += seconds_of_one([&] {
-    issuer->issue(first, own, run.backend());
-    issuer.reset();
-  });
-  seconds = world.max(seconds);
-
-  if (count > 0)
-    for (const u64 i : {u64{0}, count / 2, count - 1})
-      require<WrongResult>(keys.pk->is_key_of(first + i, &own[i * width]), "the key of slot ", first + i, " is wrong");
-  const double storing = seconds_of_one([&] {
-    u64 filled = own.size();
-    stream_to_root(
-        world, share.bytes().size(), [&](u64 offset, u64) { return &own[offset]; },
-        [&](std::span<const u8> bytes) {
-          std::ranges::copy(bytes, &keys.sk->slots()[std::exchange(filled, filled + bytes.size())]);
-        });
-    if (keys.sk) keys.sk->finish();
-  });
-  if (keys.sk) {
-    run.sample("setup", seconds);
-    if (world.size() > 1 || key_store.is_on_disk()) run.sample("store_key", storing);
-  }
-  return keys;
-}
-
 /// Punctures the real key at random tags up to twice its capacity, and tries fresh tags on it at each step.
-void measure_filling(Run& run, Operations& operations, const PublicKey& pk, const SecretKey& sk, u64 punctured) {
+void measure_filling(Run& run, const PublicKey& pk, SecretKey& sk, Punctures& punctures) {
   const u64 capacity = punctures_of(run.params());
   const u64 trials = run.params().integer("trials");
   const Prg tags = run.coins("tags");
@@ -58,15 +17,21 @@ void measure_filling(Run& run, Operations& operations, const PublicKey& pk, cons
     const Block tag = tags.block(stream, index);
     return pk.filter().slots_of({bytes_of(&tag), sizeof tag});
   };
+  u64 punctured = operations_of(run.params());
   std::optional<u64> last;
   for (u64 step = 1; step <= filling_steps; ++step) {
     const u64 goal = 2 * capacity * step / filling_steps;
     if (goal < punctured || last == goal) continue;
     last = goal;
-    for (; punctured < goal; ++punctured) operations.puncture(slots_of(0, punctured));
+    for (; punctured < goal; ++punctured) {
+      const std::vector<u64> slots = slots_of(0, punctured);
+      sk.puncture(slots);
+      punctures.add(slots);
+    }
     u64 failures = 0;
     for (u64 trial = 0; trial < trials; ++trial) failures += sk.has_any(slots_of(step, trial)) ? 0 : 1;
-    operations.check_one(run.coins("filling", step));
+    const Encapsulation sent = pk.encrypt(run.coins("filling", step));
+    punctures.check(run, sk.decrypt(pk, sent.ciphertext), pk.slots_of(sent.ciphertext), sent.key);
     const double rate = static_cast<double>(failures) / static_cast<double>(trials);
     run.add_row("filling", {{"punctures", static_cast<i64>(goal)},
                             {"failures", static_cast<i64>(failures)},
@@ -78,29 +43,102 @@ void measure_filling(Run& run, Operations& operations, const PublicKey& pk, cons
   }
 }
 
+class BasicKem : public BloomKem {
+ public:
+  struct PublicKey {
+    const bfe::PublicKey& encrypting() const { return *key; }
+
+    std::shared_ptr<BasicPublicKey> key;
+  };
+  /// Rank 0 has the key. Until open(), each other rank has its own run of the slots.
+  struct SecretKey : Streamed {
+    bfe::SecretKey& slots() const { return *key; }
+
+    std::unique_ptr<KeyStore> store;
+    std::unique_ptr<bfe::SecretKey> key;
+    std::unique_ptr<Mapping> share;
+    std::span<u8> own;  ///< this rank's slots, in either
+  };
+
+  BasicKem(Run& run, const pairing::Generators& curve)
+      : BloomKem(run),
+        curve_(curve),
+        construction_(construction_of(run.params())),
+        filter_(filter_of(run.params())),
+        first_(filter_.bits * run.world().rank() / run.world().size()),
+        count_(filter_.bits * (run.world().rank() + 1) / run.world().size() - first_) {}
+
+  /// Every rank makes the master secret and its own run of the slots, and then wipes the secret.
+  std::pair<PublicKey, SecretKey> setup(const Prg& coins) const {
+    const auto issuer = Issuer::make(curve_, construction_, filter_, coins);
+    SecretKey msk;
+    run_.off_clock([&] { msk = empty_key(*issuer->pk); });
+    issuer->issue(first_, msk.own, run_.backend());
+    return {PublicKey{issuer->pk}, std::move(msk)};
+  }
+
+  void prepare(PublicKey& mpk) const { mpk.key->prepare(run_.backend()); }
+
+  void open(auto& keys) const {
+    const bfe::PublicKey& pk = keys.mpk.encrypting();
+    SecretKey& msk = keys.msk;
+    if (count_ > 0)
+      for (const u64 i : {u64{0}, count_ / 2, count_ - 1})
+        require<WrongResult>(pk.is_key_of(first_ + i, &msk.own[i * pk.slot_bytes()]), "the key of slot ", first_ + i,
+                             " is wrong");
+    if (run_.world().size() > 1 || msk.store->is_on_disk())
+      run_.time_once("store_key", [&] { gather(msk); });
+    else
+      gather(msk);
+    msk.share.reset();
+    msk.key = msk.store->measure_and_reopen(KeyLayout::of(pk), msk.key ? msk.key->mapping().bytes() : std::span<u8>(),
+                                            [&] { msk.key.reset(); });
+  }
+
+  void after_use(auto& keys, Punctures& punctures) const {
+    if (run_.repeat_number() + 1 == run_.repeats() && run_.params().integer("trials") > 0)
+      measure_filling(run_, keys.mpk.encrypting(), keys.msk.slots(), punctures);
+  }
+
+  void store(const PublicKey& mpk, Storage& out) const { mpk.key->store(out); }
+  PublicKey load(As<PublicKey>, Storage& in) const { return {BasicPublicKey::load(curve_, construction_, filter_, in)}; }
+
+ private:
+  SecretKey empty_key(const bfe::PublicKey& pk) const {
+    SecretKey msk;
+    msk.store = new_key_store();
+    if (run_.world().rank() == 0) msk.key = bfe::SecretKey::create(KeyLayout::of(pk), msk.store->path());
+    msk.store->unlink_file();
+    const u64 bytes = count_ * pk.slot_bytes();
+    msk.share = std::make_unique<Mapping>(msk.key ? 0 : bytes);
+    msk.own = msk.key ? msk.key->slots().first(bytes) : msk.share->bytes();
+    std::ranges::fill(msk.own, 0);  // touches the fresh pages
+    return msk;
+  }
+
+  void gather(SecretKey& msk) const {
+    u64 filled = msk.own.size();
+    stream_to_root(
+        run_.world(), msk.share->bytes().size(), [&](u64 offset, u64) { return &msk.own[offset]; },
+        [&](std::span<const u8> bytes) {
+          std::ranges::copy(bytes, &msk.key->slots()[std::exchange(filled, filled + bytes.size())]);
+        });
+    if (msk.key) msk.key->finish();
+  }
+
+  const pairing::Generators& curve_;
+  Construction construction_;
+  Filter filter_;
+  u64 first_;
+  u64 count_;
+};
+
 void measure(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   describe(run, basic_label(curve, construction_of(params), filter_of(params)));
   if (construction_of(params) == Construction::broadcast) run.has_no_backend();
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-    KeyStore key_store(run, params.text("key_store") == "file");
-    KeyPair keys = generate(run, curve, key_store, run.coins("setup", repeat));
-    const auto stored = run.storage();
-    keys.pk->store(*stored);
-    run.measure("public_key", *stored);
-    const auto pk = BasicPublicKey::load(curve, construction_of(params), filter_of(params), *stored);
-    const auto sk = key_store.measure_and_reopen(
-        KeyLayout::of(*pk), keys.sk ? keys.sk->mapping().bytes() : std::span<u8>(), [&] { keys.sk.reset(); });
-    const Prg coins = run.coins("encrypt", repeat);
-    measure_ciphertext(run, *pk, coins.derive("message", 0));
-    if (!sk) continue;
-    if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(run.backend()); }));
-    Operations operations(run, *pk, *sk, key_store.is_on_disk());
-    for (u64 i = 0; i < operations_of(params); ++i) operations.time_one(coins.derive("message", i));
-    if (repeat + 1 == run.repeats() && params.integer("trials") > 0)
-      measure_filling(run, operations, *pk, *sk, operations_of(params));
-  }
+  measure_kem(run, operations_of(params), [&](const Prg&) { return BasicKem(run, curve); }, tables_of(params));
 }
 
 Estimate estimate(const Params& params) {
@@ -126,10 +164,9 @@ const Registration basic({
                   std::vector{tables_parameter(),
                               integer("trials", 50000, 0, 1000000000,
                                       "fresh tags tried at each step of filling the last key; 0 for none")},
-    .metrics = std::vector<Metric>{{"setup", "s", "key generation, with its tables and their wiping"},
-                                   {"store_key", "s", "gathering the slots on one rank, and syncing a file"}} +
-               key_metrics() +
-               std::vector<Metric>{{"failure_rate", "ratio", "of fresh tags, once the key is punctured to capacity"},
+    .metrics = kem_metrics_of<BasicKem>() + key_metrics() +
+               std::vector<Metric>{{"store_key", "s", "gathering the slots on one rank, and syncing a file"},
+{"failure_rate", "ratio", "of fresh tags, once the key is punctured to capacity"},
                                    {"predicted_failure_rate", "ratio", "by the Bloom filter's formula"}},
     .uses_threads = true,
     .uses_ranks = true,

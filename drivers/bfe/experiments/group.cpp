@@ -28,7 +28,7 @@ auto time_group(Run& run, const Group& group, const typename Group::Element& bas
 void measure(Run& run) {
   const Generators curve(curve_of(run.params()));
   describe(run, curve_label(curve));
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+  run.repeat([&](u64 repeat) {
     const Prg coins = run.coins("scalars", repeat);
     WordStream random(coins, 0);
     const Scalars ks = random_scalars(random, 2);
@@ -38,7 +38,7 @@ void measure(Run& run) {
     GT value;
     run.time("pairing", [&] { value = pair({&p, 1}, {&q, 1}); });
     run.check(value == power && !value.isOne() ? "bilinear" : "not bilinear", "bilinear");
-  }
+  });
   std::map<std::string, double> seconds;
   for (const char* name : {"g1_multiply", "g2_multiply", "g1_add", "g2_add", "pairing", "gt_multiply"})
     seconds[name] = run.median_of(name);

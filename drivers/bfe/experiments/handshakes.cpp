@@ -54,18 +54,25 @@ class Link {
   u64 requests_ = 0;
 };
 
+/// It has OpenSSL load its algorithms.
+tls::Exchange time_first_connection(Run& run, Link& link) {
+  tls::Exchange first;
+  run.take({.name = "first", .call = [&] { first = link.exchange({}); }, .is_repeatable = false});
+  run.sample("first_connection", first.first_byte);
+  return first;
+}
+
 void measure_plain(Run& run) {
   const bool resumes = run.params().text("handshake") == "resumed";
   run.security(tls_label());
   Link link(run, {.gives_tickets = resumes});
-  tls::Exchange last = link.exchange({});  // gives the ticket, and has OpenSSL load its algorithms
-  run.sample("first_connection", last.first_byte);
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-    last = link.exchange({.ticket = resumes ? last.ticket.get() : nullptr});
+  tls::Exchange last = time_first_connection(run, link);  // gives the ticket
+  run.repeat([&](u64) {
+    run.take({"exchange", [&] { last = link.exchange({.ticket = resumes ? last.ticket.get() : nullptr}); }});
     require<WrongResult>(last.used_pre_shared_key == resumes, "the handshake was not of the kind asked for");
     run.sample("first_byte", last.first_byte);
     link.record_packets();
-  }
+  });
 }
 
 /// The server's side of decapsulation, with its times.
@@ -102,31 +109,38 @@ void measure_early(Run& run) {
   wipe(master_coins);
   const auto& pk = keys.pk;
   auto& sk = keys.sk;
-  sk.reset();
-  run.sample("key_file_read", seconds_of_one([&] { sk = SecretKey::open(KeyLayout::of(*pk), key_store.path()); }));
-  if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk->prepare(bigint::fastest_backend()); }));
+  run.time("key_file_read", [&] {
+    run.off_clock([&] { sk.reset(); });
+    sk = SecretKey::open(KeyLayout::of(*pk), key_store.path());
+  });
+  if (params.flag("tables")) run.time("key_tables", [&] { pk->prepare(bigint::fastest_backend()); });
 
   Opener opener(*pk, *sk);
   Link link(run, {.open_once = [&](std::span<const u8> ciphertext) { return opener.open_once(ciphertext); }});
-  run.sample("first_connection", link.exchange({}).first_byte);
+  time_first_connection(run, link);
   u64 fallbacks = 0;
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-    run.sample("full_first_byte", link.exchange({}).first_byte);
+  run.repeat([&](u64 repeat) {
+    tls::Exchange full;
+    run.take({"exchange", [&] { full = link.exchange({}); }});
+    run.sample("full_first_byte", full.first_byte);
     double encrypting = 0;
     bool has_slots = false;
-    const tls::Exchange early = link.exchange({.offer = [&] {
+    const auto offer = [&] {
       Encapsulation made;
       encrypting = seconds_of_one([&] { made = pk->encrypt(Prg::from_system()); });
       has_slots = sk->has_any(pk->slots_of(made.ciphertext));
       return tls::KeyOffer{std::move(made.ciphertext), made.key};
-    }});
+    };
+    tls::Exchange early;
+    // Never retaken, since each try would fill the filter further.
+    run.take({.name = "early", .call = [&] { early = link.exchange({.offer = offer}); }, .is_repeatable = false});
     require<WrongResult>(early.was_early == has_slots, "early data was ", has_slots ? "declined" : "accepted",
                          " wrongly");
     run.sample(early.was_early ? "first_byte" : "fallback_first_byte", early.first_byte);
     run.sample("encrypt", encrypting);
     if (!early.was_early) {
       ++fallbacks;
-      continue;
+      return;
     }
     run.sample("decrypt", opener.decrypt);
     if (key_store.is_on_disk()) run.sample("sync", opener.sync);
@@ -134,7 +148,7 @@ void measure_early(Run& run) {
     link.replay(early.first_flight);
     require<WrongResult>(!link.has_deliveries() && opener.opened == repeat + 1 - fallbacks,
                          "a replayed flight was opened");
-  }
+  });
   run.record_measurement("fallbacks", fallbacks);
   // Early data saves one round trip, and costs what is left of the difference.
   run.computed("break_even_ping",
@@ -176,7 +190,7 @@ const Registration early({
                std::vector<Metric>{
                    {"full_first_byte", "s", "the same for full handshakes, taken in turn with these"},
                    {"break_even_ping", "s", "the ping above which early data is sooner, from those two"},
-                   {"encrypt", "s", "the client's encapsulation, within first_byte"},
+                   {"encrypt", "s", "making a ciphertext, as the client does within first_byte"},
                    {"decrypt", "s", "the server's decapsulation and puncture, within first_byte"},
                    {"sync", "s", "making the puncture durable, within first_byte"},
                    {"fallbacks", "count", "false positives, which took a full handshake and are not in first_byte"},

@@ -21,14 +21,7 @@ std::vector<Parameter> key_parameters() {
 }
 
 std::vector<Metric> key_metrics() {
-  return {{"key_tables", "s", "the tables of one public key"},
-          {"encrypt", "s", "making a ciphertext and its shared key"},
-          {"decrypt", "s", "reading it, recovering the key, and encrypting again to check"},
-          {"puncture", "s", "finding and erasing its slots"},
-          {"sync", "s", "making that durable, in a file on a disk"},
-          {"public_key", "B", "its stored size"},
-          {"secret_key", "B", "its stored size"},
-          {"ciphertext", "B", "its stored size, with a header of 25 B"},
+  return {{"sync", "s", "making a puncture durable, in a file on a disk"},
           {"secret_key_heap", "B", "the resident pages of a secret key in memory, which has no others"}};
 }
 
@@ -79,47 +72,6 @@ std::unique_ptr<SecretKey> KeyStore::measure_and_reopen(const KeyLayout& layout,
   return key;
 }
 
-std::string format_value(const std::optional<SharedKey>& key) { return key ? hex_of(*key) : "refused"; }
-
-void measure_ciphertext(Run& run, const PublicKey& pk, const Prg& coins) {
-  const auto stored = run.storage();
-  pk.store_ciphertext(pk.encrypt(coins).ciphertext, *stored);
-  run.measure("ciphertext", *stored);
-}
-
-bool Operations::is_blocked(const Encapsulation& sent) const {
-  return std::ranges::all_of(pk_.slots_of(sent.ciphertext), [&](u64 slot) -> bool { return filter_[slot]; });
-}
-
-void Operations::check(const std::optional<SharedKey>& got, const Encapsulation& sent) {
-  run_.check(format_value(got), format_value(is_blocked(sent) ? std::nullopt : std::optional(sent.key)));
-}
-
-void Operations::puncture(std::span<const u64> slots) {
-  sk_.puncture(slots);
-  for (const u64 slot : slots) filter_[slot] = true;
-}
-
-void Operations::check_one(const Prg& coins) {
-  const Encapsulation sent = pk_.encrypt(coins);
-  check(sk_.decrypt(pk_, sent.ciphertext), sent);
-}
-
-void Operations::time_one(const Prg& coins) {
-  Encapsulation sent;
-  run_.sample("encrypt", seconds_of_one([&] { sent = pk_.encrypt(coins); }));
-  const auto stored = run_.storage();
-  pk_.store_ciphertext(sent.ciphertext, *stored);
-  const Bytes received = pk_.load_ciphertext(*stored);
-  std::optional<SharedKey> key;
-  const double decrypting = seconds_of_one([&] { key = sk_.decrypt(pk_, received); });
-  check(key, sent);
-  if (!key) return;  // a false positive, which is quick and no sample
-  run_.sample("decrypt", decrypting);
-  run_.sample("puncture", seconds_of_one([&] { sk_.puncture(pk_.slots_of(received)); }));
-  if (times_sync_) run_.sample("sync", seconds_of_one([&] { sk_.sync(); }));
-  for (const u64 slot : pk_.slots_of(received)) filter_[slot] = true;
-  run_.check(format_value(sk_.decrypt(pk_, received)), format_value(std::nullopt));
-}
+Tables tables_of(const Params& params) { return params.flag("tables") ? Tables::shared : Tables::none; }
 
 }  // namespace cryptosweep::bfe

@@ -3,12 +3,13 @@
 // Keeps, measures and uses a secret key, for the basic and the time-based scheme alike.
 
 #include "drivers/bfe/experiments/description.hpp"
+#include "drivers/classes/puncturable_kem.hpp"
 
 namespace cryptosweep::bfe {
 
 /// The parameters key_store and operations.
 std::vector<harness::Parameter> key_parameters();
-/// The metrics that KeyStore::measure_and_reopen and Operations record.
+/// The metrics of a key in a file, and of one in memory.
 std::vector<harness::Metric> key_metrics();
 u64 operations_of(const harness::Params& params);
 /// `table_bytes` are what each rank holds to make the key.
@@ -39,31 +40,49 @@ class KeyStore {
   bool is_on_disk_ = false;
 };
 
-/// Encrypts, decrypts and punctures, and checks each result against a filter that is kept in the clear.
-class Operations {
+/// What the basic and the time-based scheme share as a PuncturableKem. Their public keys have encrypting(), and their
+/// secret keys slots() and store.
+class BloomKem {
  public:
-  Operations(harness::Run& run, const PublicKey& pk, SecretKey& sk, bool times_sync)
-      : run_(run), pk_(pk), sk_(sk), times_sync_(times_sync) {}
+  /// Encryption makes bytes and decryption compares them, so a ciphertext has no other form.
+  struct Ciphertext : harness::Streamed {};
+  static constexpr harness::MetricNames names{.paramgen = "", .public_key = "public_key", .secret_key = "secret_key"};
 
-  void time_one(const Prg& coins);
-  /// Checks one decryption off the clock. It must fail just when all its slots are erased.
-  void check_one(const Prg& coins);
-  /// Punctures as if a ciphertext with these slots had come.
-  void puncture(std::span<const u64> slots);
+  explicit BloomKem(harness::Run& run) : run_(run), ciphertexts_(run) {}
 
- private:
-  bool is_blocked(const Encapsulation& sent) const;
-  void check(const std::optional<SharedKey>& got, const Encapsulation& sent);
+  harness::Encapsulated<Ciphertext> encapsulate(const auto& mpk, const Prg& coins) const {
+    const Encapsulation made = mpk.encrypting().encrypt(coins);
+    const Ciphertext ct{{ciphertexts_.take()}};
+    mpk.encrypting().store_ciphertext(made.ciphertext, *ct.bytes);
+    return {ct, made.key};
+  }
+
+  std::optional<SharedKey> decapsulate(const auto& keys, const Ciphertext& ct) const {
+    const PublicKey& pk = keys.mpk.encrypting();
+    return keys.msk.slots().decrypt(pk, pk.load_ciphertext(*ct.bytes));
+  }
+
+  std::vector<u64> slots_of(const auto& mpk, const Ciphertext& ct) const {
+    return mpk.encrypting().slots_of(mpk.encrypting().load_ciphertext(*ct.bytes));
+  }
+
+  void puncture(auto& keys, const Ciphertext& ct) const { keys.msk.slots().puncture(slots_of(keys.mpk, ct)); }
+
+  void after_puncture(auto& keys) const {
+    if (keys.msk.store->is_on_disk()) run_.time_once("sync", [&] { keys.msk.slots().sync(); });
+  }
+
+ protected:
+  std::unique_ptr<KeyStore> new_key_store() const {
+    return std::make_unique<KeyStore>(run_, run_.params().text("key_store") == "file");
+  }
 
   harness::Run& run_;
-  const PublicKey& pk_;
-  SecretKey& sk_;
-  bool times_sync_;
-  std::vector<bool> filter_ = std::vector<bool>(pk_.filter().bits);
+
+ private:
+  mutable harness::StoragePool ciphertexts_;
 };
 
-/// Measures the first ciphertext that Operations would make from these coins. All ranks call this.
-void measure_ciphertext(harness::Run& run, const PublicKey& pk, const Prg& coins);
-std::string format_value(const std::optional<SharedKey>& key);
+harness::Tables tables_of(const harness::Params& params);
 
 }  // namespace cryptosweep::bfe

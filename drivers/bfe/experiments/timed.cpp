@@ -14,59 +14,107 @@ TreeShape shape_of(const Params& params) {
   return shape;
 }
 
-/// The mean of stepping through the first intervals in turn, without their leaves.
-void time_walk(Run& run, const Hierarchy& pk, TimeKeys keys, const Prg& coins) {
-  const u64 steps = std::min(pk.shape().intervals, max_walk_steps);
-  Step step{{}, std::move(keys)};
-  const double seconds = seconds_of_one([&] {
-    for (u64 interval = 0; interval < steps; ++interval) step = pk.step(step.later, interval, coins);
-  });
-  require<WrongResult>(pk.is_key_of(steps - 1, step.interval), "the key of interval ", steps - 1, " is wrong");
-  run.sample("puncture_interval_time", seconds / static_cast<double>(steps));
-}
+class TimedKem : public BloomKem {
+ public:
+  struct PublicKey {
+    const bfe::PublicKey& encrypting() const { return *current; }
+
+    std::unique_ptr<Hierarchy> hierarchy;
+    std::unique_ptr<bfe::PublicKey> current;  ///< of the point's interval, from open() on
+  };
+  /// Setup makes the root's key, and open() the key of the point's interval.
+  struct SecretKey : Streamed {
+    bfe::SecretKey& slots() const { return key->slots(); }
+
+    TimeKeys root;
+    std::unique_ptr<KeyStore> store;
+    std::unique_ptr<TimedKey> key;
+  };
+
+  TimedKem(Run& run, const pairing::Generators& curve)
+      : BloomKem(run), curve_(curve), shape_(shape_of(run.params())), interval_(run.params().integer("interval")) {}
+
+  std::pair<PublicKey, SecretKey> setup(const Prg& coins) const {
+    std::pair<PublicKey, SecretKey> keys;
+    keys.first.hierarchy = std::make_unique<Hierarchy>(curve_, shape_, coins, keys.second.root);
+    return keys;
+  }
+
+  void prepare(PublicKey& mpk) const { mpk.hierarchy->prepare(); }
+
+  void open(auto& keys) const {
+    const Hierarchy& pk = *keys.mpk.hierarchy;
+    SecretKey& msk = keys.msk;
+    time_walk(pk, msk.root);
+    time_entering(pk, msk);
+    msk.root = {};
+    auto opened =
+        msk.store->measure_and_reopen(TimedKey::layout_of(pk), msk.slots().mapping().bytes(), [&] { msk.key.reset(); });
+    msk.key = std::make_unique<TimedKey>(pk, std::move(opened));
+    keys.mpk.current = pk.at(interval_);
+  }
+
+  /// The neighbouring intervals' ciphertexts must not open.
+  void after_use(auto& keys, const Punctures&) const {
+    const Prg coins = run_.coins("encrypt", run_.repeat_number());
+    for (const u64 other : {interval_ - 1, interval_ + 1}) {
+      if (other >= shape_.intervals) continue;
+      const auto found = keys.msk.key->decrypt_once(keys.mpk.hierarchy->at(other)->encrypt(coins).ciphertext);
+      run_.check(Punctures::text_of(found), Punctures::text_of(std::nullopt));
+    }
+  }
+
+  void store(const PublicKey& mpk, Storage& out) const { mpk.hierarchy->store(out); }
+  PublicKey load(As<PublicKey>, Storage& in) const { return {std::make_unique<Hierarchy>(curve_, shape_, in), nullptr}; }
+
+ private:
+  /// The mean of stepping through the first intervals in turn, without their leaves.
+  void time_walk(const Hierarchy& pk, const TimeKeys& root) const {
+    const u64 steps = std::min(shape_.intervals, max_walk_steps);
+    const Prg coins = run_.coins("walk", run_.repeat_number());
+    Step step;
+    const auto walk = [&] {
+      for (u64 interval = 0; interval < steps; ++interval)
+        step = pk.step(interval == 0 ? root : step.later, interval, coins);
+    };
+    run_.take({"walk", [&] { run_.part("puncture_interval_time", walk, 1 / static_cast<double>(steps)); }});
+    require<WrongResult>(pk.is_key_of(steps - 1, step.interval), "the key of interval ", steps - 1, " is wrong");
+  }
+
+  void time_entering(const Hierarchy& pk, SecretKey& msk) const {
+    const Prg coins = run_.coins("enter", run_.repeat_number());
+    Step step;
+    run_.time("skip", [&] { step = pk.step(msk.root, interval_, coins); });
+    double syncing = 0;
+    const auto begin_again = [&] {
+      msk.key.reset();
+      msk.store = new_key_store();
+      msk.key = std::make_unique<TimedKey>(pk, msk.root, msk.store->path());
+      msk.store->unlink_file();
+      std::ranges::fill(msk.slots().slots(), 0);  // touches the fresh pages
+      syncing = 0;
+      msk.slots().around_sync = [&](const auto& sync) { run_.off_clock([&] { syncing += seconds_of_one(sync); }); };
+    };
+    run_.time("puncture_interval_bloom", [&] {
+      run_.off_clock(begin_again);
+      msk.key->enter(step, coins);
+    });
+    msk.slots().around_sync = nullptr;
+    if (msk.store->is_on_disk()) run_.sample("store_key", syncing);
+  }
+
+  const pairing::Generators& curve_;
+  TreeShape shape_;
+  u64 interval_;
+};
 
 void measure(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   const TreeShape shape = shape_of(params);
-  const u64 interval = params.integer("interval");
   describe(run, timed_label(curve, shape));
   run.derived("levels", shape.levels());
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-    TimeKeys root;
-    std::optional<Hierarchy> made;
-    run.sample("setup", seconds_of_one([&] { made.emplace(curve, shape, run.coins("setup", repeat), root); }));
-    const auto stored = run.storage();
-    made->store(*stored);
-    run.measure("public_key", *stored);
-    Hierarchy pk(curve, shape, *stored);
-    time_walk(run, pk, root, run.coins("walk", repeat));
-
-    KeyStore key_store(run, params.text("key_store") == "file");
-    std::optional<TimedKey> sk(std::in_place, pk, std::move(root), key_store.path());
-    key_store.unlink_file();
-    const Prg entering = run.coins("enter", repeat);
-    Step step;
-    run.sample("skip", seconds_of_one([&] { step = pk.step(sk->time_keys(), interval, entering); }));
-    double syncing = 0;
-    sk->slots().around_sync = [&](const auto& sync) { syncing += seconds_of_one(sync); };
-    const double entering_seconds = seconds_of_one([&] { sk->enter(std::move(step), entering); });
-    run.sample("puncture_interval_bloom", entering_seconds - syncing);
-    if (key_store.is_on_disk()) run.sample("store_key", syncing);
-    auto opened =
-        key_store.measure_and_reopen(TimedKey::layout_of(pk), sk->slots().mapping().bytes(), [&] { sk.reset(); });
-    sk.emplace(pk, std::move(opened));
-
-    if (params.flag("tables")) run.sample("key_tables", seconds_of_one([&] { pk.prepare(); }));
-    const auto current = pk.at(interval);
-    const Prg coins = run.coins("encrypt", repeat);
-    measure_ciphertext(run, *current, coins.derive("message", 0));
-    Operations operations(run, *current, sk->slots(), key_store.is_on_disk());
-    for (u64 i = 0; i < operations_of(params); ++i) operations.time_one(coins.derive("message", i));
-    for (const u64 other : {interval - 1, interval + 1})
-      if (other < shape.intervals)
-        run.check(format_value(sk->decrypt_once(pk.at(other)->encrypt(coins).ciphertext)), format_value(std::nullopt));
-  }
+  measure_kem(run, operations_of(params), [&](const Prg&) { return TimedKem(run, curve); }, tables_of(params));
 }
 
 Estimate estimate(const Params& params) {
@@ -85,14 +133,13 @@ Estimate estimate(const Params& params) {
 
 const Registration timed({
     .name = "tbbfe",
-    .summary = "Time-based Bloom filter encryption: one public key, and a fresh filter in each interval",
+    .summary = "Time-based Bloom filter encryption: one public key, and a fresh filter in each interval. Setup makes the root's key, and no interval's",
     .security_note = "chosen ciphertexts at an interval that is chosen beforehand, with random oracles",
     .parameters = std::vector{choice("leaves", leaves_names, "the thesis's binary tree, or one flat level"),
                               curve_parameter(), intervals_parameter(),
                               integer("interval", 0, 0, (i64{1} << 32) - 1, "the one to skip to and use, from 0")} +
                   filter_parameters() + key_parameters() + std::vector{tables_parameter()},
-    .metrics = std::vector<Metric>{{"setup", "s", "the public key and the root's key, without any interval"},
-                                   {"skip", "s", "the time keys, from the root to the chosen interval"},
+    .metrics = kem_metrics_of<TimedKem>() + std::vector<Metric>{                                   {"skip", "s", "the time keys, from the root to the chosen interval"},
                                    {"puncture_interval_time", "s",
                                     "the time keys, from one interval to the next: the mean over the first 64"},
                                    {"puncture_interval_bloom", "s", "all the leaves of an interval, with their tables"},

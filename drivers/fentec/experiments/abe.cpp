@@ -1,73 +1,22 @@
-#include <set>
-
-#include "drivers/fentec/experiments/steps.hpp"
+#include "drivers/classes/policies.hpp"
+#include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/fame.hpp"
 #include "drivers/fentec/schemes/gpsw.hpp"
-#include "kernels/policy/access.hpp"
 
 namespace cryptosweep::fentec {
 namespace {
 
 using namespace harness;
 
-constexpr u64 default_attributes = 10;
+/// The point's policy as a span program too. Constructing it validates the point.
+struct Access : Policies {
+  explicit Access(const Params& params) : Policies(params), program(text) {}
 
-std::string policy_of(const Params& params) {
-  if (params.has("policy")) {
-    params.require_default("attributes", "when policy is given");
-    return params.text("policy");
-  }
-  std::string text = "x1";
-  for (u64 i = 2; i <= params.integer("attributes"); ++i) text += concat(" and x", i);
-  return text;
-}
-
-/// Constructing it validates the point.
-struct Access {
-  explicit Access(const Params& params)
-      : Access(policy::read_access(policy_of(params),
-                                   params.has("have") ? std::optional(params.text("have")) : std::nullopt)) {}
-  explicit Access(const policy::Access& read)
-      : text(read.text), program(text), have(read.have.value_or(program.names())) {}
-
-  /// Evaluates in the clear, from the formula and not from its span program.
-  bool admits(const Attributes& attributes) const {
-    const std::set<std::string> given(attributes.begin(), attributes.end());
-    std::vector<bool> present;
-    for (const std::string& name : program.names()) present.push_back(given.contains(name));
-    return policy::parse(text).formula.holds(present);
-  }
-
-  /// Attributes for which the answer is the other one. The policy is monotone.
-  Attributes opposite() const { return admits(have) ? Attributes() : program.names(); }
-
-  std::string text;
   SpanProgram program;
-  Attributes have;
 };
 
-Bytes payload_of(const Run& run, u64 repeat) {
-  const u64 size = run.params().integer("payload");
-  Bytes payload(ceil_div(size, sizeof(Block)) * sizeof(Block));
-  run.coins("payload", repeat).fill(0, 0, payload.size() / sizeof(Block), payload.data());
-  payload.resize(size);
-  return payload;
-}
-
-void check_opened(Run& run, const std::optional<Bytes>& opened, const Bytes& payload, bool is_admitted) {
-  run.check(!opened              ? "denied"
-            : *opened == payload ? "granted"
-                                 : "another payload",
-            is_admitted ? "granted" : "denied");
-}
-
 std::vector<Parameter> access_parameters() {
-  return {integer("attributes", default_attributes, 1, policy::max_leaves, "in the default policy, x1 and x2 and ..."),
-          text("policy", "a formula without not, such as (a and b) or 2 of (c, d, e)"),
-          text("have", "attributes between commas; else all that the policy names"),
-          integer("payload", 1024, 0, max_payload_bytes, "bytes to encrypt, drawn from the seed"),
-          curve_parameter(),
-          tables_parameter()};
+  return Policies::parameters(max_payload_bytes) + std::vector{curve_parameter(), tables_parameter()};
 }
 
 Estimate estimate_for(const Params& params, double seconds) {
@@ -84,6 +33,22 @@ u64 max_uses_of(const Params& params, const Access& access) {
   return uses;
 }
 
+/// FAME for one policy, which is hashed once if there are tables, and else in each encryption.
+class FameForPolicy : public Fame {
+ public:
+  FameForPolicy(Curve curve, u64 max_uses, std::string policy) : Fame(curve, max_uses), policy_(std::move(policy)) {}
+
+  void prepare_policy() { hashed_ = hashed(policy_); }
+  Ciphertext encrypt(const PublicKey& mpk, const CiphertextPolicies::Message& message, const Prg& coins) const {
+    return hashed_ && message.policy == policy_ ? Fame::encrypt(mpk, *hashed_, message.payload, coins)
+                                                : Fame::encrypt(mpk, hashed(message.policy), message.payload, coins);
+  }
+
+ private:
+  std::string policy_;
+  std::optional<HashedPolicy> hashed_;
+};
+
 void measure_fame(Run& run) {
   const Access access(run.params());
   const Curve curve = curve_of(run.params());
@@ -91,25 +56,8 @@ void measure_fame(Run& run) {
   run.derived("rows", access.program.rows().size());
   run.derived("max_uses", uses);
   run.security(pairing_label(run.params(), {KeyModel::public_key, Notion::adaptive, "DLIN", "with random oracles"}));
-  Steps<Fame> steps(run, [&](auto& scheme, const Prg&) { scheme.emplace(curve, uses); });
-  const Fame& fame = steps.scheme();
-  std::optional<Fame::HashedPolicy> hashed;
-  if (steps.has_tables()) run.time("policy_tables", [&] { hashed = fame.hashed(access.text); });
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-    const Bytes payload = payload_of(run, repeat);
-    const auto keys = steps.master_keys(repeat);
-    const auto key = steps.time_and_store("keygen", "function_key", repeat,
-                                          [&](const Prg& coins) { return fame.keygen(keys.msk, access.have, coins); });
-    const auto ct = steps.time_and_store("encrypt", "ciphertext", repeat, [&](const Prg& coins) {
-      return hashed ? fame.encrypt(keys.mpk, *hashed, payload, coins)
-                    : fame.encrypt(keys.mpk, fame.hashed(access.text), payload, coins);
-    });
-    std::optional<Bytes> opened;
-    run.time("decrypt", [&] { opened = fame.decrypt(key, ct); });
-    check_opened(run, opened, payload, access.admits(access.have));
-    check_opened(run, fame.decrypt(fame.keygen(keys.msk, access.opposite(), run.coins("other", repeat)), ct), payload,
-                 !access.admits(access.have));
-  }
+  measure_with_tables(run, CiphertextPolicies{access},
+                      [&](const Prg&) { return FameForPolicy(curve, uses, access.text); });
 }
 
 const Registration fame({
@@ -120,8 +68,7 @@ const Registration fame({
     .parameters = access_parameters() +
                   std::vector{integer("max_uses", {}, 1, policy::max_leaves,
                                       "copies of each attribute in a key; else as many as the policy needs")},
-    .metrics = step_metrics() + table_metrics({"precompute", "key_tables"}) +
-               std::vector<Metric>{{"policy_tables", "s", "hashing a policy, once for all who encrypt under it"}},
+    .metrics = metrics_of<FameForPolicy>(),
     .uses_threads = true,
     .estimate =
         [](const Params& params) {
@@ -137,6 +84,14 @@ const Registration fame({
     .run = measure_fame,
 });
 
+struct GpswForMessages : Gpsw {
+  using Gpsw::Gpsw;
+
+  Ciphertext encrypt(const PublicKey& mpk, const KeyPolicies::Message& message, const Prg& coins) const {
+    return Gpsw::encrypt(mpk, message.attributes, message.payload, coins);
+  }
+};
+
 void measure_gpsw(Run& run) {
   const Access access(run.params());
   const Curve curve = curve_of(run.params());
@@ -147,22 +102,7 @@ void measure_gpsw(Run& run) {
   run.derived("rows", access.program.rows().size());
   run.derived("universe", universe.size());
   run.security(pairing_label(run.params(), {KeyModel::public_key, Notion::selective, "bilinear DDH"}));
-  Steps<Gpsw> steps(run, [&](auto& scheme, const Prg&) { scheme.emplace(curve, universe); });
-  const Gpsw& gpsw = steps.scheme();
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-    const Bytes payload = payload_of(run, repeat);
-    const auto keys = steps.master_keys(repeat);
-    const auto key = steps.time_and_store("keygen", "function_key", repeat,
-                                          [&](const Prg& coins) { return gpsw.keygen(keys.msk, access.text, coins); });
-    const auto ct = steps.time_and_store("encrypt", "ciphertext", repeat, [&](const Prg& coins) {
-      return gpsw.encrypt(keys.mpk, access.have, payload, coins);
-    });
-    std::optional<Bytes> opened;
-    run.time("decrypt", [&] { opened = gpsw.decrypt(key, ct); });
-    check_opened(run, opened, payload, access.admits(access.have));
-    check_opened(run, gpsw.decrypt(key, gpsw.encrypt(keys.mpk, access.opposite(), payload, run.coins("other", repeat))),
-                 payload, !access.admits(access.have));
-  }
+  measure_with_tables(run, KeyPolicies{access}, [&](const Prg&) { return GpswForMessages(curve, universe); });
 }
 
 const Registration gpsw({
@@ -171,7 +111,7 @@ const Registration gpsw({
         "Key-policy attribute-based encryption, by Goyal, Pandey, Sahai and Waters; its universe is what is named",
     .security_note = "Selectively secure under bilinear DDH.",
     .parameters = access_parameters(),
-    .metrics = step_metrics() + table_metrics({"precompute", "key_tables"}),
+    .metrics = metrics_of<GpswForMessages>(),
     .uses_threads = true,
     .estimate =
         [](const Params& params) {

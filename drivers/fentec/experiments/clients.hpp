@@ -1,27 +1,18 @@
 #pragma once
 
-// Runs a decentralized scheme. Each rank plays a run of the clients, one after another, and what they publish
-// goes through its stored form to all ranks. Times are for one client, but for decryption's.
+// Makes one scheme of a decentralized scheme's clients. Each rank plays a run of them, one after another, and what
+// they publish goes through its stored form to all ranks.
 
-#include "drivers/fentec/experiments/steps.hpp"
+#include "drivers/fentec/experiments/measure.hpp"
 
 namespace cryptosweep::fentec {
 
 inline std::vector<harness::Metric> client_metrics() {
-  return std::vector<harness::Metric>{
-             {"paramgen", "s", "making the group"},
-             {"setup", "s", "both rounds, for one client"},
-             {"setup_round1", "s", "one client's announcement"},
-             {"setup_round2", "s", "one client's key, from all announcements"},
-             {"keygen", "s", "one client's share of a function key"},
-             {"encrypt", "s", "one client's ciphertext"},
-             {"decrypt", "s", "combining all shares, and opening all ciphertexts"},
-             {"load", "s", "exchanging and reading all ciphertexts, with every check of their elements"},
-             {"master_public_key", "B", "the stored size of all clients' announcements"},
-             {"master_secret_key", "B", "the stored size of all clients' keys"},
-             {"function_key", "B", "the stored size of all clients' shares"},
-             {"ciphertext", "B", "the stored size of all clients' ciphertexts"}} +
-         table_metrics({"precompute", "logarithm_table"});
+  return {{"setup_client", "s", "one client's part of setup"},
+          {"setup_round1", "s", "of that, its announcement"},
+          {"setup_round2", "s", "and its key, from all announcements"},
+          {"keygen_client", "s", "one client's share of a function key"},
+          {"encrypt_client", "s", "one client's ciphertext"}};
 }
 
 inline void validate_ranks(const harness::Params& params, u64 clients) {
@@ -32,109 +23,123 @@ inline void validate_ranks(const harness::Params& params, u64 clients) {
 template <class Scheme>
 class Clients {
  public:
-  template <class Make>
-  Clients(harness::Run& run, u64 clients, const Make& make)
+  /// One object of each client. It is made and stored for this rank's clients, and unless it is secret read for all.
+  template <class Kind, class Object>
+  struct OfEach : Kind {
+    std::vector<Object> each;
+  };
+  using PublicKey = OfEach<PublicKeyKind, typename Scheme::Announcement>;
+  using SecretKey = OfEach<SecretKeyKind, typename Scheme::ClientKey>;
+  using FunctionKey = OfEach<FunctionKeyKind, typename Scheme::KeyShare>;
+  using Ciphertext = OfEach<CiphertextKind, typename Scheme::Ciphertext>;
+
+  template <class... Arguments>
+  Clients(harness::Run& run, u64 clients, const Arguments&... arguments)
       : run_(run),
-        steps_(run, make),
+        scheme_(arguments...),
         clients_(clients),
         first_(clients * run.world().rank() / run.world().size()),
-        own_(clients * (run.world().rank() + 1) / run.world().size() - first_) {
-    run.derived("clients", clients);
+        own_(clients * (run.world().rank() + 1) / run.world().size() - first_),
+        one_client_(1 / static_cast<double>(ceil_div(clients, run.world().size()))) {}
+
+  void prepare() { scheme_.prepare(); }
+  void prepare_logarithm() { scheme_.prepare_logarithm(); }
+
+  /// Each round has coins of its own.
+  MasterKeys<PublicKey, SecretKey> setup(const Prg&) const {
+    MasterKeys<PublicKey, SecretKey> keys;
+    const auto both_rounds = [&] {
+      const auto firsts = each_client("setup_round1", run_.coins("round1", run_.repeat_number()),
+                                      [&](u64, const Prg& coins) { return scheme_.first_round(coins); });
+      for (const auto& first : firsts) keys.mpk.each.push_back(first.announcement);
+      PublicKey all;
+      run_.off_clock([&] { all = read<PublicKey>(run_.world().gather(records_of(keys.mpk).written()), clients_); });
+      keys.msk.each = each_client(
+          "setup_round2", run_.coins("round2", run_.repeat_number()),
+          [&](u64 i, const Prg& coins) { return scheme_.second_round(first_ + i, firsts[i], all.each, coins); });
+    };
+    run_.part("setup_client", both_rounds, one_client_);
+    return keys;
   }
 
-  void repeat(u64 number, const Inputs<Vector>& inputs) {
-    const Scheme& s = steps_.scheme();
-    const View y = inputs.function;
-    const u64 part = y.size() / clients_;
-    const std::string label = concat("round ", number);
-    constexpr bool has_labels = requires(const typename Scheme::ClientKey& key) { s.encrypt(key, y, label); };
+  FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const {
+    y_.assign(y.begin(), y.end());
+    return {{}, each_client("keygen_client", coins, [&](u64 i, const Prg&) { return scheme_.keygen(msk.each[i], y); })};
+  }
 
-    const auto firsts =
-        time_each_client("setup_round1", "round1", number, [&](u64, const Prg& coins) { return s.first_round(coins); });
-    const double first_seconds = last_seconds_;
-    std::vector<typename Scheme::Announcement> announcements;
-    for (const auto& each : firsts) announcements.push_back(each.announcement);
-    announcements = published("master_public_key", PublicKeyKind::kind, announcements);
+  Ciphertext encrypt(const SecretKey& msk, View x, const Prg& coins) const {
+    const u64 length = x.size() / clients_;
+    const std::string label = round_label();
+    return {{}, each_client("encrypt_client", coins, [&](u64 i, const Prg& own_coins) {
+              const View own = x.subspan((first_ + i) * length, length);
+              if constexpr (has_labels)
+                return scheme_.encrypt(msk.each[i], own, label);
+              else
+                return scheme_.encrypt(msk.each[i], own, own_coins);
+            })};
+  }
 
-    auto keys = time_each_client("setup_round2", "round2", number, [&](u64 i, const Prg& coins) {
-      return s.second_round(first_ + i, firsts[i], announcements, coins);
-    });
-    run_.sample("setup", first_seconds + last_seconds_);
-    keys = read<typename Scheme::ClientKey>(stored("master_secret_key", SecretKeyKind::kind, keys), own_);
+  i64 decrypt(const FunctionKey& shares, const Ciphertext& cts) const {
+    if constexpr (has_labels)
+      return scheme_.decrypt(y_, shares.each, cts.each, round_label());
+    else
+      return scheme_.decrypt(y_, shares.each, cts.each);
+  }
 
-    const auto shares = published(
-        "function_key", FunctionKeyKind::kind,
-        time_each_client("keygen", "keygen", number, [&](u64 i, const Prg&) { return s.keygen(keys[i], y); }));
-    const auto cts = published("ciphertext", CiphertextKind::kind,
-                               time_each_client("encrypt", "encrypt", number, [&](u64 i, const Prg& coins) {
-                                 const View x = View(inputs.message).subspan((first_ + i) * part, part);
-                                 if constexpr (has_labels)
-                                   return s.encrypt(keys[i], x, label);
-                                 else
-                                   return s.encrypt(keys[i], x, coins);
-                               }));
-    i64 result = 0;
-    run_.time("decrypt", [&] {
-      if constexpr (has_labels)
-        result = s.decrypt(y, shares, cts, label);
-      else
-        result = s.decrypt(y, shares, cts);
-    });
-    run_.check(format_value(result), format_value(inputs.results[0]));
+  template <class All>
+  void store(const All& objects, Storage& out) const {
+    records_of(objects).store(All::kind, scheme_.label(), out);
+  }
+
+  template <class All>
+  All load(harness::As<All>, Storage& in) const {
+    const std::vector<u8> own = Archive::load(All::kind, scheme_.label(), in);
+    return std::is_same_v<All, SecretKey> ? read<All>(own, own_) : read<All>(run_.world().gather(own), clients_);
   }
 
  private:
-  /// make(i, coins) for this rank's clients.
+  static constexpr bool has_labels =
+      requires(const Scheme& s, const typename Scheme::ClientKey& key) { s.encrypt(key, View(), std::string_view()); };
+
+  std::string round_label() const { return concat("round ", run_.repeat_number()); }
+
+  /// make(i, coins) for this rank's clients. `metric` gets the time of one.
   template <class Make>
-  auto time_each_client(const std::string& step, std::string_view purpose, u64 repeat, const Make& make) {
-    std::vector<Prg> coins;
-    for (u64 i = 0; i < own_; ++i) coins.push_back(run_.coins(purpose, repeat).derive("client", first_ + i));
-    std::vector<decltype(make(0, coins[0]))> objects(own_);
-    const double seconds = run_.seconds_of([&] {
-      for (u64 i = 0; i < own_; ++i) objects[i] = make(i, coins[i]);
-    });
-    last_seconds_ = seconds / static_cast<double>(ceil_div(clients_, run_.world().size()));
-    run_.sample(step, last_seconds_);
+  auto each_client(const std::string& metric, const Prg& coins, const Make& make) const {
+    std::vector<decltype(make(0, coins))> objects(own_);
+    const auto make_all = [&] {
+      for (u64 i = 0; i < own_; ++i) objects[i] = make(i, coins.derive("client", first_ + i));
+    };
+    run_.part(metric, make_all, one_client_);
     return objects;
   }
 
-  /// Measures all clients' objects as one, with a record for each, and returns this rank's records as read back.
-  template <class Object>
-  std::vector<u8> stored(const std::string& size, std::string_view kind, std::vector<Object> objects) {
-    const Scheme& s = steps_.scheme();
+  template <class All>
+  Archive records_of(const All& objects) const {
     Archive archive;
-    archive.begin_records(clients_, archived(s, objects[0]).written().size());
-    for (Object& object : objects) s.visit(archive, object);
-    archive.store(kind, s.label(), *storage_);
-    run_.measure(size, *storage_);
-    return Archive::load(kind, s.label(), *storage_);
+    archive.begin_records(clients_, archived(scheme_, objects.each[0]).written().size());
+    for (const auto& object : objects.each) archive.constant(archived(scheme_, object).written());
+    return archive;
   }
 
-  template <class Object>
-  std::vector<Object> read(std::span<const u8> bytes, u64 count) const {
-    std::vector<Object> objects(count);
-    const u64 each = bytes.size() / count;
-    parallel_for(count,
-                 [&](u64 i) { objects[i] = unarchived<Object>(steps_.scheme(), bytes.subspan(i * each, each)); });
-    return objects;
-  }
-
-  /// Gives every rank the objects of all clients.
-  template <class Object>
-  std::vector<Object> published(const std::string& size, std::string_view kind, std::vector<Object> objects) {
-    const std::vector<u8> own = stored(size, kind, objects);
-    const auto exchange = [&] { objects = read<Object>(run_.world().gather(own), clients_); };
-    kind == CiphertextKind::kind ? run_.time("load", exchange) : exchange();
+  template <class All>
+  All read(std::span<const u8> bytes, u64 count) const {
+    All objects;
+    objects.each.resize(count);
+    const u64 size = bytes.size() / count;
+    parallel_for(count, [&](u64 i) {
+      objects.each[i] = unarchived<typename decltype(All::each)::value_type>(scheme_, bytes.subspan(i * size, size));
+    });
     return objects;
   }
 
   harness::Run& run_;
-  Steps<Scheme> steps_;
+  Scheme scheme_;
   u64 clients_;
   u64 first_;
   u64 own_;
-  double last_seconds_ = 0;
-  std::unique_ptr<Storage> storage_ = run_.storage();
+  double one_client_;  ///< as a share of the busiest rank's work
+  mutable Vector y_;   ///< the function is public, and no part of a key's shares
 };
 
 }  // namespace cryptosweep::fentec

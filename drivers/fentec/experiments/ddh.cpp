@@ -33,7 +33,7 @@ Estimate modular_estimate(const Params& params, double powers, double other_seco
   const double product = seconds::product(params, bits);
   const double search = is_fresh(params) ? 5000 * std::pow(static_cast<double>(bits) / 2048, 2) : 0;
   const double once = (powers + search) * static_cast<double>(bits) * product + other_seconds;
-  return with_logarithm(estimate_of(params, once, memory), params, InnerProductPoint(params).search(), product);
+  return with_logarithm(estimate_of(params, once, memory), params, search_of(InnerProducts(params)), product);
 }
 
 Estimate estimate_modular(const Params& params) {
@@ -50,7 +50,7 @@ Estimate estimate_elliptic(const Params& params) {
   const double entries = groups::entries_for_each(length) >= 256 ? key_table_entries(params, length) : 0;
   const double once = 1.2e-4 * static_cast<double>(length) + seconds::table_entry * entries;
   return with_logarithm(estimate_of(params, once, 300 * entries + 2000 * static_cast<double>(length)), params,
-                        InnerProductPoint(params).search(), 1.6e-6);
+                        search_of(InnerProducts(params)), 1.6e-6);
 }
 
 /// Each pair of clients takes a power, and expands a mask of the whole length.
@@ -64,25 +64,23 @@ Estimate estimate_decentralized(const Params& params) {
 
 Proof proof_of(const Params& params) { return {KeyModel::public_key, notion_of(params), "DDH"}; }
 
-const auto all_tables = table_metrics({"precompute", "logarithm_table", "key_tables"});
-
 const Registration modular({
     .name = "ipfe-ddh",
     .summary = "Inner products from DDH modulo a safe prime",
     .security_note = "Secure against chosen plaintexts. A result is found by a logarithm, so it must be small.",
-    .parameters = vector_parameters(100'000) + std::vector{variant_parameter("adaptive", "selective")} +
+    .parameters = InnerProducts::parameters(100'000) + std::vector{variant_parameter("adaptive", "selective")} +
                   group_parameters(),
-    .metrics = step_metrics() + all_tables,
+    .metrics = metrics_of<Ddh<QuadraticResidues>>(),
     .uses_threads = true,
     .backends = integer_backends(),
     .backend_runs_here = integers_run_on,
     .estimate = estimate_modular,
     .run =
         [](Run& run) {
-          const InnerProductPoint point(run.params());
+          const InnerProducts point(run.params());
           run.security(modular_label(run.params(), proof_of(run.params())));
-          run_steps<Ddh<QuadraticResidues>>(run, point, [&](auto& scheme, const Prg& coins) {
-            scheme.emplace(group_of(run, coins), point.shape, is_adaptive(run.params()));
+          measure_with_tables(run, point, [&](const Prg& coins) {
+            return Ddh<QuadraticResidues>(group_of(run, coins), point.shape, is_adaptive(run.params()));
           });
         },
 });
@@ -91,17 +89,17 @@ const Registration elliptic({
     .name = "ipfe-ddh-ec",
     .summary = "Inner products from DDH on the curve P-256",
     .security_note = "Secure against chosen plaintexts. A result is found by a logarithm, so it must be small.",
-    .parameters = vector_parameters(100'000) +
+    .parameters = InnerProducts::parameters(100'000) +
                   std::vector{variant_parameter("adaptive", "selective"), tables_parameter()},
-    .metrics = step_metrics() + all_tables,
+    .metrics = metrics_of<Ddh<P256>>(),
     .uses_threads = true,
     .estimate = estimate_elliptic,
     .run =
         [](Run& run) {
-          const InnerProductPoint point(run.params());
+          const InnerProducts point(run.params());
           run.security(p256_label(proof_of(run.params())));
-          run_steps<Ddh<P256>>(run, point, [&](auto& scheme, const Prg&) {
-            scheme.emplace(P256(), point.shape, is_adaptive(run.params()));
+          measure_with_tables(run, point, [&](const Prg&) {
+            return Ddh<P256>(P256(), point.shape, is_adaptive(run.params()));
           });
         },
 });
@@ -111,8 +109,8 @@ const Registration decentralized({
     .summary = "Inner products over many clients, from DDH modulo a safe prime and with no authority",
     .security_note =
         "Secure against chosen plaintexts. There are no labels, so any ciphertexts of different clients combine.",
-    .parameters = vector_parameters(10'000) + std::vector{clients_parameter()} + group_parameters(),
-    .metrics = client_metrics(),
+    .parameters = InnerProducts::parameters(10'000) + std::vector{clients_parameter()} + group_parameters(),
+    .metrics = metrics_of<Clients<DecentralizedDdh>>() + client_metrics(),
     .uses_threads = true,
     .uses_ranks = true,
     .backends = integer_backends(),
@@ -120,14 +118,14 @@ const Registration decentralized({
     .estimate = estimate_decentralized,
     .run =
         [](Run& run) {
-          const InnerProductPoint point(run.params());
+          const InnerProducts point(run.params());
           const u64 count = clients_of(run.params());
           run.security(modular_label(run.params(), {KeyModel::secret_key, Notion::adaptive, "DDH",
                                                     "no labels, so ciphertexts of different rounds combine"}));
-          Clients<DecentralizedDdh> clients(run, count, [&](auto& scheme, const Prg& coins) {
-            scheme.emplace(group_of(run, coins), point.shape, count);
+          run.derived("clients", count);
+          measure_with_tables(run, point, [&](const Prg& coins) {
+            return Clients<DecentralizedDdh>(run, count, group_of(run, coins), point.shape, count);
           });
-          for (u64 repeat = 0; repeat < run.repeats(); ++repeat) clients.repeat(repeat, point.inputs(run, repeat));
         },
 });
 

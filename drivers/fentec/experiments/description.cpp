@@ -39,25 +39,14 @@ const std::vector<Backend>& integer_backends() {
 
 bool integers_run_on(Backend backend) { return bigint::runs_on(backend); }
 
-std::vector<Metric> step_metrics() {
-  return {{"paramgen", "s", "making the group or modulus"},
-          {"setup", "s", "making the master keys"},
-          {"keygen", "s", "making a function key"},
-          {"encrypt", "s", "making a ciphertext"},
-          {"decrypt", "s", "opening it"},
-          {"load", "s", "reading it from its stored form, with every check of its elements"},
-          {"master_public_key", "B", "its stored size"},
-          {"master_secret_key", "B", "its stored size"},
-          {"function_key", "B", "its stored size, with the function where decryption needs that"},
-          {"ciphertext", "B", "its stored size"}};
+Parameter clients_parameter() {
+  return integer("clients", {}, 1, Domain::max_length, "who hold equal parts of x; else one for each coordinate");
 }
 
-std::vector<Metric> table_metrics(const std::vector<std::string>& names) {
-  std::vector<Metric> all{{"precompute", "s", "the generators' tables, once for a group"},
-                          {"logarithm_table", "s", "the logarithm's table, once for a group"},
-                          {"key_tables", "s", "the tables of one public key"}};
-  std::erase_if(all, [&](const Metric& metric) { return std::ranges::find(names, metric.name) == names.end(); });
-  return all;
+u64 clients_of(const Params& params) {
+  const u64 clients = params.integer_or("clients", params.integer("length"));
+  Domain(params.integer("length"), 1).share_of(clients);
+  return clients;
 }
 
 }  // namespace cryptosweep::fentec

@@ -1,8 +1,9 @@
 #pragma once
 
-// The parameters and metrics that this family's experiments have in common.
+// The parameters that this family's experiments have in common.
 
-#include "drivers/fentec/experiments/inputs.hpp"
+#include "drivers/fentec/schemes/vectors.hpp"
+#include "drivers/harness/run.hpp"
 #include "kernels/pairing/curve.hpp"
 
 namespace cryptosweep::fentec {
@@ -20,9 +21,8 @@ u64 modulus_bits_of(const harness::Params& params);
 const std::vector<Backend>& integer_backends();
 bool integers_run_on(Backend backend);
 
-/// The metrics of the five steps, loading, and the four sizes.
-std::vector<harness::Metric> step_metrics();
-/// The named metrics among precompute, logarithm_table and key_tables.
-std::vector<harness::Metric> table_metrics(const std::vector<std::string>& names);
+/// The parameter `clients` of multi-input schemes: by default one client for each coordinate.
+harness::Parameter clients_parameter();
+u64 clients_of(const harness::Params& params);
 
 }  // namespace cryptosweep::fentec

@@ -5,9 +5,24 @@
 
 #include <cmath>
 
-#include "drivers/fentec/experiments/inputs.hpp"
+#include "drivers/harness/experiment.hpp"
 
 namespace cryptosweep::fentec {
+
+/// What a logarithm has to find.
+struct DiscreteLogSearch {
+  i128 bound;
+  double likely_size;
+};
+
+/// For inner products or quadratic forms. Unless all is given, it goes by the mean size of a sum of uniform products.
+template <class Functions>
+DiscreteLogSearch search_of(const Functions& functions) {
+  const i128 bound = functions.shape.result_bound();
+  const std::optional<i128> result = functions.given_result();
+  return {bound, result ? std::abs(static_cast<double>(*result))
+                        : static_cast<double>(bound) / 4 / std::sqrt(functions.terms())};
+}
 
 /// The seconds of group operations on one core, for bls-381.
 namespace seconds {

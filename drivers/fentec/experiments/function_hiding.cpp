@@ -1,4 +1,4 @@
-#include "drivers/fentec/experiments/steps.hpp"
+#include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/fh_multi_ipe.hpp"
 #include "drivers/fentec/schemes/fhipe.hpp"
 #include "drivers/fentec/schemes/pk_fhipe.hpp"
@@ -9,7 +9,7 @@ namespace {
 using namespace harness;
 
 std::vector<Parameter> parameters_up_to(i64 length) {
-  return vector_parameters(length) + std::vector{curve_parameter(), tables_parameter()};
+  return InnerProducts::parameters(length) + std::vector{curve_parameter(), tables_parameter()};
 }
 
 /// A point of the ciphertext and one of the key, each made and read back, and their pairing.
@@ -24,7 +24,7 @@ Estimate estimate_for(const Params& params, u64 coordinates, double scalars, dou
                   128 * scalars + 1500 * points);
   cost.disk = 32 * scalars;
   require_storable(cost.disk, "the master key");
-  return with_logarithm(cost, params, InnerProductPoint(params).search(), curve_factor(params) * seconds::target_step,
+  return with_logarithm(cost, params, search_of(InnerProducts(params)), curve_factor(params) * seconds::target_step,
                         built);
 }
 
@@ -35,7 +35,7 @@ const Registration fhipe({
     .summary = "Secret-key inner products that hide the function too",
     .security_note = "Secure in the generic group model. Whoever can encrypt can learn a key's function.",
     .parameters = parameters_up_to(10'000),
-    .metrics = step_metrics() + table_metrics({"precompute"}),
+    .metrics = metrics_of<Fhipe>(),
     .uses_threads = true,
     .estimate =
         [](const Params& params) {
@@ -44,14 +44,14 @@ const Registration fhipe({
         },
     .run =
         [](Run& run) {
-          const InnerProductPoint point(run.params());
+          const InnerProducts point(run.params());
           const Curve curve = curve_of(run.params());
           run.security(pairing_label(run.params(), {.keys = KeyModel::secret_key,
                                                     .notion = Notion::adaptive,
                                                     .assumption = "generic group",
                                                     .caveat = "whoever can encrypt can learn a key's function",
                                                     .hides_function = true}));
-          run_steps<Fhipe>(run, point, [&](auto& scheme, const Prg&) { scheme.emplace(curve, point.shape); });
+          measure_with_tables(run, point, [&](const Prg&) { return Fhipe(curve, point.shape); });
         },
 });
 
@@ -61,7 +61,7 @@ const Registration multi_input({
     .security_note = "Secure under k-Lin. There are no labels, so any ciphertexts of different clients combine.",
     .parameters = parameters_up_to(100'000) +
                   std::vector{clients_parameter(), integer("k", 2, 1, 8, "of the k-Lin assumption; 1 is SXDH")},
-    .metrics = step_metrics() + table_metrics({"precompute", "key_tables"}),
+    .metrics = metrics_of<FhMultiIpe>(),
     .uses_threads = true,
     .estimate =
         [](const Params& params) {
@@ -74,15 +74,15 @@ const Registration multi_input({
     .run =
         [](Run& run) {
           const Params& params = run.params();
-          const InnerProductPoint point(params);
+          const InnerProducts point(params);
           run.derived("clients", clients_of(params));
           run.security(pairing_label(params, {.keys = KeyModel::secret_key,
                                               .notion = Notion::adaptive,
                                               .assumption = k_lin_name(params.integer("k")),
                                               .caveat = "no labels, so ciphertexts of different rounds combine",
                                               .hides_function = true}));
-          run_steps<FhMultiIpe>(run, point, [&](auto& scheme, const Prg&) {
-            scheme.emplace(curve_of(params), point.shape, clients_of(params), params.integer("k"));
+          measure_with_tables(run, point, [&](const Prg&) {
+            return FhMultiIpe(curve_of(params), point.shape, clients_of(params), params.integer("k"));
           });
         },
 });
@@ -107,8 +107,20 @@ Estimate estimate_public_key(const Params& params) {
   return cost;
 }
 
+/// Inner products with the messages M t, each of which is given as its t.
+struct InSpan : InnerProducts {
+  Message message(const Run& run, u64 number) const {
+    Vector t = InnerProducts::message(run, number);
+    t.resize(m.columns);
+    return t;
+  }
+  void check(Run& run, i128 result, View y, View t) const { InnerProducts::check(run, result, y, m.times(t)); }
+
+  const SparseMatrix& m;
+};
+
 void measure_public_key(Run& run) {
-  const InnerProductPoint point(run.params());
+  const InnerProducts point(run.params());
   const u64 length = point.shape.length();
   // The identity, and below it rows that each repeat one coordinate or its negative.
   SparseMatrix m{length, rank_of(run.params()), {}};
@@ -121,13 +133,7 @@ void measure_public_key(Run& run) {
                                             : "a key hides its function but for M^T y";
   run.security(pairing_label(run.params(), {KeyModel::public_key, Notion::selective, "SXDH",
                                             concat("the proof is semi-adaptive; ", leakage)}));
-  Steps<PkFhipe> steps(run, [&](auto& scheme, const Prg&) { scheme.emplace(curve, point.shape, m); });
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-    Inputs<Vector> inputs = point.inputs(run, repeat);
-    inputs.message.resize(m.columns);
-    inputs.results = {clear_inner_product(m.times(inputs.message), inputs.function)};
-    steps.repeat(repeat, inputs);
-  }
+  measure_with_tables(run, InSpan{point, m}, [&](const Prg&) { return PkFhipe(curve, point.shape, m); });
 }
 
 const Registration public_key({
@@ -137,7 +143,7 @@ const Registration public_key({
     .parameters = parameters_up_to(100'000) +
                   std::vector{integer("rank", {}, 1, 100'000,
                                       "M's columns; else half the length, or all of it when x is given")},
-    .metrics = step_metrics() + table_metrics({"precompute", "logarithm_table", "key_tables"}),
+    .metrics = metrics_of<PkFhipe>(),
     .uses_threads = true,
     .estimate = estimate_public_key,
     .run = measure_public_key,

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "drivers/fentec/experiments/estimates.hpp"
+#include "drivers/harness/run.hpp"
 #include "kernels/bigint/facct.hpp"
 
 namespace cryptosweep::fentec {
@@ -14,7 +15,7 @@ void measure(Run& run) {
   const u64 length = run.params().integer("length");
   const Facct facct(Integer(1) << log2_k);
   double squares = 0;
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+  run.repeat([&](u64 repeat) {
     const Prg coins = run.coins("sample", repeat);
     Integers draws;
     run.time("sample", [&] { draws = facct.draw(length, coins, 0); });
@@ -31,8 +32,8 @@ void measure(Run& run) {
     const auto count = static_cast<double>(length);
     const bool fits = std::abs(sum) < 7 * std::sqrt(count) && std::abs(own_squares - count) < 7 * std::sqrt(2 * count);
     run.check(fits ? "fits" : "has another mean or variance", "fits");
-  }
-  run.record_measurement("deviation_ratio", std::sqrt(squares / static_cast<double>(length * run.repeats())));
+  });
+  run.record_measurement("deviation_ratio", std::sqrt(squares / static_cast<double>(length * (run.repeat_number() + 1))));
 }
 
 const Registration gaussian({

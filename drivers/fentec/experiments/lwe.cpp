@@ -1,4 +1,4 @@
-#include "drivers/fentec/experiments/steps.hpp"
+#include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/lwe_adaptive.hpp"
 #include "drivers/fentec/schemes/lwe_selective.hpp"
 #include "drivers/fentec/schemes/ring_lwe.hpp"
@@ -10,7 +10,7 @@ using namespace harness;
 
 template <class Scheme>
 void measure(Run& run) {
-  const InnerProductPoint point(run.params());
+  const InnerProducts point(run.params());
   const typename Scheme::Sizes sizes(point.shape, run.params().integer("n"));
   run.derived("m", sizes.m);
   run.derived("modulus_bits", bigint::bit_length(sizes.q));
@@ -18,8 +18,8 @@ void measure(Run& run) {
                              {KeyModel::public_key, notion_of(run.params()), "LWE"}));
   const World& world = run.world();
   const Communicator comm = world.comm();
-  run_steps<Scheme>(run, point, [&](auto& scheme, const Prg& coins) {
-    scheme.emplace(point.shape, sizes.n, coins.block(0), run.backend(), comm);
+  measure_scheme(run, point, [&](const Prg& coins) {
+    return Scheme(point.shape, sizes.n, coins.block(0), run.backend(), comm);
   });
 }
 
@@ -43,7 +43,7 @@ Estimate estimate_matrix(const Params& params, const Sizes& sizes, double second
 }
 
 Estimate estimate(const Params& params) {
-  const InnerProduct shape = InnerProductPoint(params).shape;
+  const InnerProduct shape = InnerProducts(params).shape;
   const u64 n = params.integer("n");
   return is_adaptive(params) ? estimate_matrix(params, AdaptiveLwe::Sizes(shape, n), 7e-9)
                              : estimate_matrix(params, SelectiveLwe::Sizes(shape, n), 1.7e-9);
@@ -54,10 +54,10 @@ const Registration lwe({
     .summary = "Inner products from LWE, with the public matrix streamed from a seed",
     .security_note = "The default n is a toy. It is a guess at FENTEC's, which the report does not give. At the "
                      "default length and bound, n=1280 reaches 128 bits, or n=4096 for the adaptive variant.",
-    .parameters = vector_parameters(100'000) +
+    .parameters = InnerProducts::parameters(100'000) +
                   std::vector{variant_parameter("selective", "adaptive"),
                               integer("n", toy_dimension, 16, 16384, "the secret's dimension")},
-    .metrics = step_metrics(),
+    .metrics = metrics_of<SelectiveLwe>(),
     .uses_threads = true,
     .uses_ranks = true,
     .backends = integer_backends(),
@@ -67,21 +67,19 @@ const Registration lwe({
 });
 
 void measure_ring(Run& run) {
-  const InnerProductPoint point(run.params());
-  const RingLwe::Sizes sizes(point.shape);
   const u64 vectors = run.params().integer("vectors");
+  const InnerProducts point(run.params(), vectors);
+  const RingLwe::Sizes sizes(point.shape);
   run.derived("n", sizes.n);
   run.derived("modulus_bits", sizes.modulus_bits);
   run.security(lattice_label({sizes.n, static_cast<double>(sizes.modulus_bits), sizes.deviations[0]},
                              {KeyModel::public_key, Notion::selective, "ring-LWE"}));
-  Steps<RingLwe> steps(run, [&](auto& scheme, const Prg& coins) {
-    scheme.emplace(point.shape, vectors, coins.block(0), run.backend());
-  });
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) steps.repeat(repeat, point.inputs(run, repeat, vectors));
+  measure_scheme(run, point,
+                 [&](const Prg& coins) { return RingLwe(point.shape, vectors, coins.block(0), run.backend()); });
 }
 
 Estimate estimate_ring(const Params& params) {
-  const InnerProductPoint point(params);
+  const InnerProducts point(params);
   const RingLwe::Sizes sizes(point.shape);
   const u64 vectors = params.integer("vectors");
   if (point.x) params.require_default("vectors", "when x is given");
@@ -101,10 +99,10 @@ const Registration ring_lwe({
     .name = "ipfe-ring-lwe",
     .summary = "Inner products from ring-LWE, with up to n vectors in one ciphertext",
     .security_note = "Selectively secure against chosen plaintexts. The ring is chosen to reach 128 bits.",
-    .parameters = vector_parameters(100'000) +
+    .parameters = InnerProducts::parameters(100'000) +
                   std::vector{integer("vectors", 1, 1, ring::Ring::max_n,
                                       "in one ciphertext; the output is the first one's result")},
-    .metrics = step_metrics(),
+    .metrics = metrics_of<RingLwe>(),
     .uses_threads = true,
     .backends = {Backend::portable, Backend::avx2, Backend::avx512},
     .backend_runs_here = ring::cpu_supports,

@@ -1,5 +1,5 @@
 #include "drivers/fentec/experiments/digits.hpp"
-#include "drivers/fentec/experiments/steps.hpp"
+#include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/encrypted_network.hpp"
 
 namespace cryptosweep::fentec {
@@ -14,6 +14,48 @@ std::string listed(const Vector& scores) {
   for (const i64 score : scores) text += concat(score, " ");
   return text;
 }
+
+/// The network's scores of the first test images, which the repeats share out.
+struct Classification {
+  using Function = std::monostate;  // the network is part of the scheme
+  struct Message {
+    u64 number;
+    Vector pixels;
+  };
+
+  Function function(const Run&, u64) const { return {}; }
+  u64 messages_in(const Run& run, u64 repeat) const {
+    return images * (repeat + 1) / run.repeats() - images * repeat / run.repeats();
+  }
+  Message message(const Run&, u64 number) const { return {number, test.input(number % images)}; }
+  void check(Run& run, const Vector& scores, Function, const Message& image) const {
+    const Vector clear = network.scores(image.pixels);
+    run.check(concat(best_of(scores)), concat(best_of(clear)));
+    run.check(listed(scores), listed(clear));
+    if (image.number < images && best_of(scores) == test.label(image.number)) ++right;
+  }
+
+  const QuadraticNetwork& network;
+  const Digits& test;
+  u64 images;
+  u64& right;  ///< counts the decrypted classes that are the images' labels
+};
+
+struct Classifier : EncryptedNetwork {
+  Classifier(Run& on, Curve curve, const QuadraticNetwork& network) : EncryptedNetwork(curve, network), run(on) {}
+
+  FunctionKey keygen(const SecretKey& msk, Classification::Function) const { return EncryptedNetwork::keygen(msk); }
+  Ciphertext encrypt(const SecretKey& msk, const Classification::Message& image, const Prg& coins) const {
+    return EncryptedNetwork::encrypt(msk, image.pixels, coins);
+  }
+  Vector decrypt(const FunctionKey& key, const Ciphertext& ct) const {
+    Ciphertext projected;
+    run.part("project", [&] { projected = project(ct); });
+    return EncryptedNetwork::decrypt(key, projected);
+  }
+
+  Run& run;
+};
 
 void classify(Run& run) {
   const Params& params = run.params();
@@ -32,29 +74,9 @@ void classify(Run& run) {
   for (u64 i = 0; i < test.size(); ++i) right += best_of(network.scores(test.input(i))) == test.label(i) ? 1 : 0;
   run.record_measurement("clear_accuracy", static_cast<double>(right) / static_cast<double>(test.size()));
 
-  Steps<EncryptedNetwork> steps(run, [&](auto& scheme, const Prg&) { scheme.emplace(curve, network); });
-  const EncryptedNetwork& scheme = steps.scheme();
   right = 0;
-  for (u64 repeat = 0, image = 0; repeat < run.repeats(); ++repeat) {
-    const auto msk = steps.time_and_store("setup", "master_secret_key", repeat,
-                                          [&](const Prg& coins) { return scheme.setup(coins); });
-    const auto key =
-        steps.time_and_store("keygen", "function_key", repeat, [&](const Prg&) { return scheme.keygen(msk); });
-    for (; image < images * (repeat + 1) / run.repeats(); ++image) {
-      const Vector x = test.input(image);
-      const auto ct = steps.time_and_store("encrypt", "ciphertext", image,
-                                           [&](const Prg& coins) { return scheme.encrypt(msk, x, coins); });
-      EncryptedNetwork::Ciphertext projected;
-      Vector scores;
-      const double to_project = run.seconds_of([&] { projected = scheme.project(ct); });
-      run.sample("project", to_project);
-      run.sample("decrypt", to_project + run.seconds_of([&] { scores = scheme.decrypt(key, projected); }));
-      const Vector clear = network.scores(x);
-      run.check(concat(best_of(scores)), concat(best_of(clear)));
-      run.check(listed(scores), listed(clear));
-      right += best_of(scores) == test.label(image) ? 1 : 0;
-    }
-  }
+  measure_with_tables(run, Classification{network, test, images, right},
+                      [&](const Prg&) { return Classifier(run, curve, network); });
   run.record_measurement("accuracy", static_cast<double>(right) / static_cast<double>(images));
 }
 
@@ -76,7 +98,7 @@ Parameter idx_file(const std::string& name, const std::string& help) {
 
 const Registration mnist({
     .name = "mnist",
-    .summary = "A quadratic network that classifies encrypted digits; the output is the first image's class",
+    .summary = "A quadratic network that classifies encrypted digits; the output is the first image's class. A ciphertext is one image, and a function key gives all ten scores",
     .security_note = "Secure in the generic group model. The key holder learns the model and all ten scores.",
     .parameters = {integer("images", 20, 1, 10'000, "test images to encrypt and classify, shared among the repeats"),
                    integer("epochs", 10, 1, 1000, "of training"),
@@ -88,17 +110,8 @@ const Registration mnist({
                                    {"clear_accuracy", "ratio",
                                     "of the same integer network in the clear, over all test images"},
                                    {"train", "s", "training and rounding the network"},
-                                   {"paramgen", "s", "making the group"},
-                                   {"setup", "s", "making the master key"},
-                                   {"keygen", "s", "the ten classes' keys"},
-                                   {"encrypt", "s", "one image"},
-                                   {"decrypt", "s", "its ten scores, the projection included"},
-                                   {"project", "s", "the projection alone"},
-                                   {"load", "s", "reading its 3,141 points, with their subgroup checks"},
-                                   {"master_secret_key", "B", "its stored size"},
-                                   {"function_key", "B", "the stored size of the ten keys"},
-                                   {"ciphertext", "B", "the stored size of one image"}} +
-               table_metrics({"precompute", "logarithm_table"}),
+                                   {"project", "s", "the part of decrypt that projects an image"}} +
+               metrics_of<Classifier>(),
     .uses_threads = true,
     .estimate = estimate,
     .run = classify,

@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "drivers/fentec/experiments/steps.hpp"
+#include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/framingham.hpp"
 
 namespace cryptosweep::fentec {
@@ -27,61 +27,77 @@ Security label_of(const Params& params, const std::string& caveat) {
   return modular_label(params, {KeyModel::public_key, Notion::adaptive, "DCR", caveat});
 }
 
-auto maker(const Run& run, const InnerProduct& shape) {
-  return [&run, shape](std::optional<Paillier>& scheme, const Prg& coins) {
-    scheme.emplace(Paillier::Modulus::generate(modulus_bits_of(run.params()), run.backend(), coins), shape,
-                   run.backend());
-  };
+Paillier::Modulus modulus_of(const Run& run, const Prg& coins) {
+  return Paillier::Modulus::generate(modulus_bits_of(run.params()), run.backend(), coins);
 }
 
 const Registration paillier({
     .name = "ipfe-paillier",
     .summary = "Inner products of any size from composite residuosity",
     .security_note = "Adaptively secure against chosen plaintexts.",
-    .parameters = vector_parameters(100'000) + modulus_parameters(),
-    .metrics = step_metrics() + table_metrics({"precompute", "key_tables"}),
+    .parameters = InnerProducts::parameters(100'000) + modulus_parameters(),
+    .metrics = metrics_of<Paillier>(),
     .uses_threads = true,
     .backends = integer_backends(),
     .backend_runs_here = integers_run_on,
-    .estimate = [](const Params& params) { return estimate_for(params, InnerProductPoint(params).shape.length()); },
+    .estimate = [](const Params& params) { return estimate_for(params, InnerProducts(params).shape.length()); },
     .run =
         [](Run& run) {
-          const InnerProductPoint point(run.params());
+          const InnerProducts point(run.params());
           run.security(label_of(run.params(), ""));
-          run_steps<Paillier>(run, point, maker(run, point.shape));
+          measure_with_tables(run, point, [&](const Prg& coins) {
+            return Paillier(modulus_of(run, coins), point.shape, run.backend());
+          });
         },
 });
 
-void assess_patient(Run& run) {
-  const Params& params = run.params();
-  const Vector x = framingham::features(
-      {params.text("sex") == "male", params.integer("age"), params.integer("pressure"), params.integer("cholesterol"),
-       params.integer("hdl"), params.flag("smoker"), params.flag("treated"), params.flag("diabetic")});
-  const auto& ys = framingham::coefficients();
-  const std::array clear{clear_inner_product(x, ys[0]), clear_inner_product(x, ys[1])};
-  run.security(
-      label_of(params, "the key holder learns both sums exactly, and can find the patient's values from them"));
-  Steps<Paillier> steps(run, maker(run, framingham::shape()));
-  const Paillier& scheme = steps.scheme();
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-    const auto master = steps.master_keys(repeat);
-    const auto keys = steps.time_and_store("keygen", "function_key", repeat, [&](const Prg&) {
-      return Paillier::FunctionKeys{{}, {scheme.keygen(master.msk, ys[0]), scheme.keygen(master.msk, ys[1])}};
-    });
-    const auto ct = steps.time_and_store("encrypt", "ciphertext", repeat,
-                                         [&](const Prg& coins) { return scheme.encrypt(master.mpk, x, coins); });
-    std::vector<i128> sums;
-    double risk = 0;
-    run.time("decrypt", [&] {
-      sums = scheme.decrypt_each(keys.each, ct);
-      risk = framingham::risk(sums[0], sums[1]);
-    });
-    run.check(std::format("{:.4f}", risk), std::format("{:.4f}", framingham::risk(clear[0], clear[1])));
-    for (u64 i = 0; i < 2; ++i) run.check(format_value(sums[i]), format_value(clear[i]));
-    run.derived("disease_sum", static_cast<u64>(sums[0]));
-    run.derived("death_sum", static_cast<u64>(sums[1]));
-    run.computed("risk", risk);
+struct Assessment {
+  std::vector<i128> sums;
+  double risk;
+};
+
+/// The model's two inner products with one patient's features.
+struct RiskModel {
+  using Function = std::array<Vector, 2>;
+  using Message = Vector;
+
+  Function function(const Run&, u64) const { return framingham::coefficients(); }
+  Message message(const Run& run, u64) const {
+    const Params& params = run.params();
+    return framingham::features({params.text("sex") == "male", params.integer("age"), params.integer("pressure"),
+                                 params.integer("cholesterol"), params.integer("hdl"), params.flag("smoker"),
+                                 params.flag("treated"), params.flag("diabetic")});
   }
+  void check(Run& run, const Assessment& found, const Function& ys, View x) const {
+    const std::array clear{inner_product(x, ys[0]), inner_product(x, ys[1])};
+    run.check(std::format("{:.4f}", found.risk), std::format("{:.4f}", framingham::risk(clear[0], clear[1])));
+    for (u64 i = 0; i < 2; ++i) run.check(format_value(found.sums[i]), format_value(clear[i]));
+    run.derived("disease_sum", static_cast<u64>(found.sums[0]));
+    run.derived("death_sum", static_cast<u64>(found.sums[1]));
+    run.computed("risk", found.risk);
+  }
+};
+
+/// Paillier with a key for each of the two, which open one ciphertext together.
+struct TwoSums : Paillier {
+  using Paillier::Paillier;
+  using FunctionKey = FunctionKeys;
+
+  FunctionKey keygen(const SecretKey& msk, const RiskModel::Function& ys) const {
+    return {{}, {Paillier::keygen(msk, ys[0]), Paillier::keygen(msk, ys[1])}};
+  }
+  Assessment decrypt(const FunctionKey& keys, const Ciphertext& ct) const {
+    const std::vector<i128> sums = decrypt_each(keys.each, ct);
+    return {sums, framingham::risk(sums[0], sums[1])};
+  }
+};
+
+void assess_patient(Run& run) {
+  run.security(
+      label_of(run.params(), "the key holder learns both sums exactly, and can find the patient's values from them"));
+  measure_with_tables(run, RiskModel{}, [&](const Prg& coins) {
+    return TwoSums(modulus_of(run, coins), framingham::shape(), run.backend());
+  });
 }
 
 const Registration framingham_risk({
@@ -98,7 +114,7 @@ const Registration framingham_risk({
                               boolean("treated", false, "for high blood pressure"),
                               boolean("diabetic", false, "of either type")} +
                   modulus_parameters(),
-    .metrics = step_metrics() + table_metrics({"precompute", "key_tables"}) +
+    .metrics = metrics_of<TwoSums>() +
                std::vector<Metric>{{"risk", "ratio", "from the decrypted sums; the other metrics are for both keys"}},
     .uses_threads = true,
     .backends = integer_backends(),

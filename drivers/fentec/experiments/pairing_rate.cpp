@@ -11,7 +11,7 @@ const Library mcl_library("mcl", library_version());
 
 void measure(Run& run) {
   const Generators curve(curve_of(run.params()));
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+  run.repeat([&](u64 repeat) {
     const Prg coins = run.coins("scalars", repeat);
     WordStream random(coins, 0);
     const Scalars ks = random_scalars(random, 2);
@@ -20,7 +20,7 @@ void measure(Run& run) {
     GT value;
     run.time("pairing", [&] { value = pair(p, q); });
     run.check(value == curve.gt.times(ks[0] * ks[1]) ? "bilinear" : "not bilinear", "bilinear");
-  }
+  });
 }
 
 const Registration pairing_rate({

@@ -1,4 +1,5 @@
-#include "drivers/fentec/experiments/steps.hpp"
+#include "drivers/classes/quadratic_forms.hpp"
+#include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/quad.hpp"
 #include "drivers/fentec/schemes/sgp.hpp"
 
@@ -15,18 +16,19 @@ struct Work {
   double table_entries;
 };
 
-Estimate estimate_for(const Params& params, const QuadraticPoint& point, const Work& work, double seconds_per_entry) {
+Estimate estimate_for(const Params& params, const QuadraticForms& point, const Work& work, double seconds_per_entry) {
+  checked_discrete_log_bound(point.shape.result_bound());
   const auto entries = static_cast<double>(point.shape.matrix.length);
   const double once = 2 * seconds::in_g1 * static_cast<double>(work.in_g1) +
                       2 * seconds::in_g2 * static_cast<double>(work.in_g2) +
                       seconds::pairing * static_cast<double>(work.pairings) +
                       seconds::table_entry * work.table_entries + seconds_per_entry * entries;
   return with_logarithm(estimate_of(params, curve_factor(params) * once, 160 * work.table_entries + 50 * entries),
-                        params, point.search(), curve_factor(params) * seconds::target_step);
+                        params, search_of(point), curve_factor(params) * seconds::target_step);
 }
 
 Estimate estimate_sgp(const Params& params) {
-  const QuadraticPoint point(params);
+  const QuadraticForms point(params);
   const u64 n = point.shape.x.length;
   const u64 m = point.shape.y.length;
   const Work work = params.flag("public_key")
@@ -36,7 +38,7 @@ Estimate estimate_sgp(const Params& params) {
 }
 
 Estimate estimate_quad(const Params& params) {
-  const QuadraticPoint point(params);
+  const QuadraticForms point(params);
   const u64 n = point.shape.x.length;
   const u64 m = point.shape.y.length;
   const u64 inner = 2 * m + 3 * n;
@@ -45,27 +47,25 @@ Estimate estimate_quad(const Params& params) {
   return estimate_for(params, point, {2 * inner + 6 * (n + m), inner + 3 * m, inner + m, tables}, 1e-6);
 }
 
-const auto metrics = step_metrics() + table_metrics({"precompute", "logarithm_table", "key_tables"});
-
 const Registration sgp({
     .name = "sgp",
     .summary = "Quadratic forms x^T F y, by Dufour Sans, Gay and Pointcheval",
     .security_note = "Secure against chosen plaintexts in the generic group model.",
-    .parameters = quadratic_parameters() +
+    .parameters = QuadraticForms::parameters() +
                   std::vector{
                       curve_parameter(), tables_parameter(),
                       boolean("public_key", false, "make one and encrypt with it; FENTEC timed the master key")},
-    .metrics = metrics,
+    .metrics = metrics_of<Sgp>(),
     .uses_threads = true,
     .estimate = estimate_sgp,
     .run =
         [](Run& run) {
-          const QuadraticPoint point(run.params());
+          const QuadraticForms point(run.params());
           const Curve curve = curve_of(run.params());
           const bool is_public = run.params().flag("public_key");
           run.security(pairing_label(run.params(), {is_public ? KeyModel::public_key : KeyModel::secret_key,
                                                     Notion::adaptive, "generic group"}));
-          run_steps<Sgp>(run, point, [&](auto& scheme, const Prg&) { scheme.emplace(curve, point.shape, is_public); });
+          measure_with_tables(run, point, [&](const Prg&) { return Sgp(curve, point.shape, is_public); });
         },
 });
 
@@ -74,17 +74,17 @@ const Registration quad({
     .summary = "Public-key quadratic forms x^T F y, by Gay",
     .security_note = "Semi-adaptively secure against chosen plaintexts under SXDH and bilateral DLIN. Its matrix M is "
                      "public only in the group.",
-    .parameters = quadratic_parameters() + std::vector{curve_parameter(), tables_parameter()},
-    .metrics = metrics,
+    .parameters = QuadraticForms::parameters() + std::vector{curve_parameter(), tables_parameter()},
+    .metrics = metrics_of<Quad>(),
     .uses_threads = true,
     .estimate = estimate_quad,
     .run =
         [](Run& run) {
-          const QuadraticPoint point(run.params());
+          const QuadraticForms point(run.params());
           const Curve curve = curve_of(run.params());
           run.security(pairing_label(run.params(), {KeyModel::public_key, Notion::selective, "SXDH and bilateral DLIN",
                                                     "the proof is semi-adaptive"}));
-          run_steps<Quad>(run, point, [&](auto& scheme, const Prg&) { scheme.emplace(curve, point.shape); });
+          measure_with_tables(run, point, [&](const Prg&) { return Quad(curve, point.shape); });
         },
 });
 

@@ -10,13 +10,13 @@ constexpr u64 blocks = 1024;  // within the first-level cache
 void measure(Run& run) {
   std::vector<Block> stream(blocks);
   std::vector<Block> expected(blocks);
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+  run.repeat([&](u64 repeat) {
     const Aes128 aes(run.backend(), run.coins("key", repeat).block(0));
     run.time("encrypt", [&] { aes.counter_mode(0, 0, blocks, bytes_of(stream.data())); });
     for (u64 i = 0; i < blocks; ++i) expected[i] = {i, 0};
     aes.encrypt_portably(expected);
     run.check(stream == expected ? "equal to OpenSSL" : "different", "equal to OpenSSL");
-  }
+  });
   run.derived("blocks", blocks);
 }
 

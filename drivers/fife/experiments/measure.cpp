@@ -2,6 +2,7 @@
 
 #include "drivers/fife/experiments/cost.hpp"
 #include "drivers/fife/schemes/scheme.hpp"
+#include "drivers/harness/life_cycle.hpp"
 
 namespace cryptosweep::fife {
 namespace {
@@ -9,17 +10,8 @@ namespace {
 using harness::Params;
 using harness::Run;
 
-std::vector<harness::Metric> shared_metrics() {
-  return {{"setup", "s", "making the master keys"},
-          {"keygen", "s", "making one function key"},
-          {"encrypt", "s", "encrypting x"},
-          {"decrypt", "s", "decrypting to f(x, y)"},
-          {"precompute", "s", "building the circuit, which serves every encryption and decryption"},
-          {"master_secret_key", "B", "its stored size"},
-          {"master_public_key", "B", "its stored size; with AES it is as secret as the other"},
-          {"function_key", "B", "its stored size"},
-          {"ciphertext", "B", "its stored size"},
-          {"instance_ciphertext", "B", "one instance's part of the ciphertext"},
+std::vector<harness::Metric> structure_metrics() {
+  return {{"instance_ciphertext", "B", "one instance's part of the ciphertext"},
           {"master_secret_key_count", "count", "base keys in it"},
           {"master_public_key_count", "count", "base keys in it"},
           {"gates", "count", "in one instance's circuit"},
@@ -49,93 +41,126 @@ Inputs with_masks(Inputs inputs, const Parameters& parameters, const Prg& coins)
   return inputs;
 }
 
-class LifeCycle {
+/// The function class of circuits: the key for y opens a ciphertext of x to f(x, y).
+class Circuits {
  public:
-  LifeCycle(Run& run, const Parameters& parameters) : run_(run), parameters_(parameters) {}
+  using Function = Vector;
+  using Message = Vector;
 
-  void repeat(u64 number, const Inputs& inputs) {
-    const Shard shard{run_.world().rank(), run_.world().size(), [this](const Vector& own) {
-                        run_.off_clock([&] { run_.world().barrier(); });  // the others may be at their disks
-                        return run_.world().gather(own);
-                      }};
-    run_.time("precompute", [&] { scheme_ = Scheme::make(parameters_, run_.backend(), shard); });
-    const bool reproducible = scheme_->one_key().cipher().traits().reproducible;
-    const Prg setup_coins = run_.coins("setup", number);
-    const Prg key_coins = run_.coins("keygen", number);
-    const Prg encrypt_coins = run_.coins("encrypt", number);
+  Circuits(const Run& run, const Parameters& parameters)
+      : parameters_(parameters), plain_(inputs_of(run, parameters.function)), inputs_(masked(run, plain_)) {}
 
-    run_.time("setup", [&] { scheme_->setup(setup_coins, *secret_key_, *public_key_); });
-    run_.measure("master_public_key", *public_key_, reproducible);
-    run_.time("keygen", [&] { keygen(inputs.y, key_coins, number); });
-    run_.measure("master_secret_key", *secret_key_, reproducible);  // now that it has counted the key
-    run_.measure("function_key", *function_key_, reproducible);
-    run_.time("encrypt", [&] { scheme_->encrypt(*public_key_, inputs.x, encrypt_coins, *ciphertext_); });
-    run_.measure("ciphertext", *ciphertext_, reproducible);
-    Vector result;
-    run_.time("decrypt", [&] { result = scheme_->decrypt(*function_key_, *ciphertext_); });
-    check(result, inputs);
+  Function function(const Run&, u64) const { return inputs_.y; }
+  Message message(const Run&, u64) const { return inputs_.x; }
+
+  std::vector<harness::Trial<Function, Message>> trials(const Run& run, u64 repeat) const {
+    std::vector<harness::Trial<Function, Message>> all;
+    if (repeat > 0) return all;
+    for (const Inputs& plain : inputs_for_other_answers(run, parameters_.function, plain_)) {
+      const Inputs other = masked(run, plain);
+      all.push_back({other.y, other.x});
+    }
+    return all;
   }
 
-  /// Untimed, under the last master key.
-  void try_inputs(u64 number, const Inputs& inputs) {
-    keygen(inputs.y, run_.coins("try-key", number), 0);
-    scheme_->encrypt(*public_key_, inputs.x, run_.coins("try-ct", number), *ciphertext_);
-    check(scheme_->decrypt(*function_key_, *ciphertext_), inputs);
+  void check(Run& run, View result, View y, View x) const {
+    const fife::Function& f = parameters_.function;
+    run.check(format_value(run.params(), f, result), format_value(run.params(), f, f.evaluate(x, y)));
   }
-
-  void record_structure() {
-    const OneKey& one_key = scheme_->one_key();
-    run_.record_measurement("instance_ciphertext", Envelope::read(*ciphertext_).record_bytes);
-    for (const char* metric : {"master_secret_key_count", "master_public_key_count"})
-      run_.computed(metric, one_key.base_keys() * parameters_.instances);
-    const garble::Circuit* circuit = one_key.encoding().circuit();
-    if (circuit == nullptr) return;
-    run_.computed("gates", circuit->counts().gates());
-    run_.computed("non_xor_gates", circuit->counts().non_xor_gates());
-    run_.computed("half_gates", circuit->counts().half_ands);
-    run_.computed("garbled_circuit_fraction",
-                  static_cast<double>(one_key.encoding().table_bytes() * parameters_.instances) /
-                      static_cast<double>(run_.size_of("ciphertext")));
-  }
-
-  const Scheme& scheme() const { return *scheme_; }
 
  private:
-  /// The stateful counter is wound back, so that looping over keygen does not use up the keys.
-  void keygen(View y, const Prg& coins, u64 state) {
-    if (parameters_.scheme == Parameters::Kind::stateful)
-      run_.off_clock([&] { Scheme::set_keys_issued(*secret_key_, state % parameters_.instances); });
-    scheme_->keygen(*secret_key_, y, coins, *function_key_);
-  }
+  Inputs masked(const Run& run, const Inputs& plain) const { return with_masks(plain, parameters_, run.coins("masks")); }
 
-  void check(View result, const Inputs& inputs) {
-    const Function& function = parameters_.function;
-    run_.check(format_value(run_.params(), function, result),
-               format_value(run_.params(), function, function.evaluate(inputs.x, inputs.y)));
-  }
-
-  Run& run_;
   const Parameters& parameters_;
+  Inputs plain_;
+  Inputs inputs_;
+};
+
+/// What outlasts a repeat's scheme.
+struct Point {
+  Run& run;
+  Parameters parameters;
+  std::optional<SetSecurity> sets;
+  harness::StoragePool public_keys{run};
+  harness::StoragePool secret_keys{run};
+  harness::StoragePool function_keys{run};
+  harness::StoragePool ciphertexts{run};
+};
+
+/// Any of the three schemes. All their objects are streamed, since one may be larger than the memory.
+class StreamedScheme {
+ public:
+  struct PublicKey : harness::Streamed {};
+  struct SecretKey : harness::Streamed {};
+  struct FunctionKey : harness::Streamed {};
+  struct Ciphertext : harness::Streamed {};
+  static constexpr harness::MetricNames names{.paramgen = "precompute"};
+
+  explicit StreamedScheme(Point& point)
+      : point_(point), scheme_(Scheme::make(point.parameters, point.run.backend(), shard_of(point.run))) {}
+
+  bool is_reproducible() const { return scheme_->one_key().cipher().traits().reproducible; }
+
+  std::pair<PublicKey, SecretKey> setup(const Prg& coins) const {
+    const PublicKey mpk{{point_.public_keys.take()}};
+    const SecretKey msk{{point_.secret_keys.take()}};
+    scheme_->setup(coins, *msk.bytes, *mpk.bytes);
+    return {mpk, msk};
+  }
+
+  FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const {
+    // The stateful counter is wound back, so that looping over keygen does not use up the keys.
+    if (point_.parameters.scheme == Parameters::Kind::stateful)
+      point_.run.off_clock(
+          [&] { Scheme::set_keys_issued(*msk.bytes, point_.run.repeat_number() % point_.parameters.instances); });
+    FunctionKey key{{point_.function_keys.take()}};
+    scheme_->keygen(*msk.bytes, y, coins, *key.bytes);
+    return key;
+  }
+
+  Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const {
+    Ciphertext ct{{point_.ciphertexts.take()}};
+    scheme_->encrypt(*mpk.bytes, x, coins, *ct.bytes);
+    return ct;
+  }
+
+  Vector decrypt(const FunctionKey& key, const Ciphertext& ct) const { return scheme_->decrypt(*key.bytes, *ct.bytes); }
+
+  /// Records the label and the structure, which are the same in every repeat.
+  void after_decrypt(const auto&, const FunctionKey&, const Ciphertext& ct) const {
+    Run& run = point_.run;
+    if (run.repeat_number() > 0) return;
+    run.security(label_of(*scheme_, point_.sets));
+    const OneKey& one_key = scheme_->one_key();
+    const u64 instances = point_.parameters.instances;
+    run.record_measurement("instance_ciphertext", Envelope::read(*ct.bytes).record_bytes);
+    for (const char* metric : {"master_secret_key_count", "master_public_key_count"})
+      run.computed(metric, one_key.base_keys() * instances);
+    const garble::Circuit* circuit = one_key.encoding().circuit();
+    if (circuit == nullptr) return;
+    run.computed("gates", circuit->counts().gates());
+    run.computed("non_xor_gates", circuit->counts().non_xor_gates());
+    run.computed("half_gates", circuit->counts().half_ands);
+    run.computed("garbled_circuit_fraction", static_cast<double>(one_key.encoding().table_bytes() * instances) /
+                                                 static_cast<double>(run.size_of("ciphertext")));
+  }
+
+ private:
+  static Shard shard_of(Run& run) {
+    return {run.world().rank(), run.world().size(), [&run](const Vector& own) {
+              if (run.world().size() > 1) run.off_clock([&] { run.world().barrier(); });  // others may be at their disks
+              return run.world().gather(own);
+            }};
+  }
+
+  Point& point_;
   std::unique_ptr<Scheme> scheme_;
-  std::unique_ptr<Storage> secret_key_ = run_.storage();
-  std::unique_ptr<Storage> public_key_ = run_.storage();
-  std::unique_ptr<Storage> function_key_ = run_.storage();
-  std::unique_ptr<Storage> ciphertext_ = run_.storage();
 };
 
 void measure(const SchemeExperiment& experiment, Run& run) {
   const Parameters parameters = completed(experiment.choose(run.params()), run.params());
-  const auto sets = experiment.assess ? std::optional(experiment.assess(run, parameters)) : std::nullopt;
-  const Inputs plain = inputs_of(run, parameters.function);
-  const Inputs inputs = with_masks(plain, parameters, run.coins("masks"));
-
-  LifeCycle life(run, parameters);
-  for (u64 number = 0; number < run.repeats(); ++number) life.repeat(number, inputs);
-  u64 number = 0;
-  for (const Inputs& other : inputs_for_other_answers(run, parameters.function, plain))
-    life.try_inputs(number++, with_masks(other, parameters, run.coins("masks")));
-  life.record_structure();
-  run.security(label_of(life.scheme(), sets));
+  Point point{run, parameters, experiment.assess ? std::optional(experiment.assess(run, parameters)) : std::nullopt};
+  harness::measure_scheme(run, Circuits(run, parameters), [&](const Prg&) { return StreamedScheme(point); });
 }
 
 }  // namespace
@@ -150,7 +175,7 @@ harness::Experiment experiment_of(SchemeExperiment scheme) {
           .summary = scheme.summary,
           .security_note = scheme.security_note,
           .parameters = scheme.parameters,
-          .metrics = shared_metrics() + scheme.metrics,
+          .metrics = harness::metrics_of<StreamedScheme>() + structure_metrics() + scheme.metrics,
           .uses_threads = true,
           .uses_ranks = scheme.uses_ranks,
           .backends = {Backend::portable, Backend::avx2, Backend::avx512},

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the experiments on the three schemes share: one life cycle, timed and checked.
+// What the experiments on the three schemes share.
 
 #include "drivers/fife/experiments/inputs.hpp"
 #include "drivers/fife/experiments/label.hpp"

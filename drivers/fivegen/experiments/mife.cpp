@@ -1,9 +1,11 @@
 #include "drivers/fivegen/schemes/mife.hpp"
 
+#include "drivers/classes/comparisons.hpp"
 #include "drivers/fivegen/experiments/cost.hpp"
 #include "drivers/fivegen/experiments/domains.hpp"
 #include "drivers/fivegen/experiments/program_file.hpp"
 #include "drivers/fivegen/schemes/reachable_outputs.hpp"
+#include "drivers/harness/life_cycle.hpp"
 
 namespace cryptosweep::fivegen {
 namespace {
@@ -13,13 +15,75 @@ using namespace harness;
 /// The function in the clear, on one number for each position, for those that have more than a program.
 using Oracle = std::function<std::string(const Integers&)>;
 
-struct Trial {
+struct Inputs {
   Program::Input input;
-  std::vector<bool> positions;  ///< that are encrypted anew
+  std::vector<bool> positions;  ///< that are encrypted anew; the others keep their components of the first ciphertext
 };
 
+/// The program is fixed at setup, so there is no function key, and the map's public key evaluates.
+class StreamedMife {
+ public:
+  struct SecretKey : NotStored {
+    Mife::Key key;
+  };
+  /// Setup gives only the secret key that it can be stored from, and it is of use once it is read back.
+  struct PublicKey {
+    const fivegen::SecretKey* source;
+    std::unique_ptr<fivegen::PublicKey> key;
+  };
+  struct Ciphertext : Streamed {
+    std::vector<bool> positions;
+  };
+  static constexpr MetricNames names{.paramgen = "", .decrypt = "eval", .public_key = "public_key"};
+
+  /// `components` names metrics for the size of that many encodings.
+  StreamedMife(Run& run, const Mife& mife, const MapChoice& map, StoragePool& ciphertexts, std::map<std::string, u64> components)
+      : run_(run), mife_(mife), map_(map), ciphertexts_(ciphertexts), components_(std::move(components)) {}
+
+  std::pair<PublicKey, SecretKey> setup(const Prg& coins) const {
+    SecretKey msk{{}, mife_.setup(map_, run_.backend(), coins)};
+    PublicKey mpk{msk.key.map.get(), nullptr};
+    return {std::move(mpk), std::move(msk)};
+  }
+
+  Ciphertext encrypt(const SecretKey& msk, const Inputs& inputs, const Prg& coins) const {
+    Ciphertext ct{{ciphertexts_.take()}, inputs.positions};
+    mife_.encrypt(msk.key, inputs.input, inputs.positions, coins, *ct.bytes, comm_);
+    return ct;
+  }
+
+  /// Gives the output's column.
+  u64 decrypt(const PublicKey& mpk, const Ciphertext& ct) const {
+    std::vector<Storage*> components;
+    for (const bool is_new : ct.positions) components.push_back(is_new ? ct.bytes.get() : first_.get());
+    return mife_.eval(*mpk.key, components, comm_);
+  }
+
+  /// Keeps the timed ciphertext for the trials, which encrypt only some positions.
+  void after_decrypt(const auto& keys, const NoKey&, const Ciphertext& ct) const {
+    first_ = ct.bytes;
+    for (const auto& [metric, encodings] : components_) run_.computed(metric, encodings * keys.mpk.key->encoding_bytes());
+  }
+
+  void store(const PublicKey& mpk, Storage& out) const { mpk.source->store_public_key(out); }
+  PublicKey load(As<PublicKey>, Storage& in) const { return {nullptr, time_loading(run_, in)}; }
+
+ private:
+  Run& run_;
+  const Mife& mife_;
+  const MapChoice& map_;
+  StoragePool& ciphertexts_;
+  std::map<std::string, u64> components_;
+  Communicator comm_ = run_.world().comm();
+  mutable std::shared_ptr<Storage> first_;
+};
+
+/// The function class of branching programs, at one point.
 class Point {
  public:
+  using Function = std::monostate;
+  using Message = Inputs;
+
   /// Draws the input unless one is given.
   Point(const Params& params, Program program, const std::optional<Integers>& given, Oracle oracle = nullptr)
       : params_(params),
@@ -42,7 +106,7 @@ class Point {
                   .products = (repeats + static_cast<double>(others_.size())) * whole,
                   .stored_at_once = whole,
                   .program = &f};
-    for (const Trial& other : others_) {
+    for (const Inputs& other : others_) {
       const auto part = static_cast<double>(mife_.encodings_of(other.positions));
       work.encodings += part;
       work.stored_at_once = std::max(work.stored_at_once, whole + part);
@@ -57,33 +121,30 @@ class Point {
     describe_map(run, map_, mife_.requirements(), is_sequential ? MapUse::sequential_encryption : MapUse::encryption);
     run.derived("answers_checked", 1 + others_.size());
     run.computed("encodings", mife_.program().encodings());
-    const Communicator comm = run.world().comm();
-    const auto ciphertext = run.storage();
-    for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
-      const Prg setup_coins = run.coins("setup", repeat);
-      const Prg coins = run.coins("encrypt", repeat);
-      std::optional<Mife::Key> made;
-      run.time("setup", [&] { made = mife_.setup(map_, run.backend(), setup_coins); });
-      const Mife::Key& key = made.value();
-      const auto public_key = publish_key(run, *key.map);
+    std::map<std::string, u64> encodings;
+    for (u64 p = 0; p < components.size(); ++p) encodings[std::string(components[p])] = mife_.encodings_of(only(p));
+    StoragePool ciphertexts(run);
+    measure_scheme(run, *this, [&](const Prg&) { return StreamedMife(run, mife_, map_, ciphertexts, encodings); });
+  }
 
-      run.time("encrypt", [&] { mife_.encrypt(key, first_.input, first_.positions, coins, *ciphertext, comm); });
-      run.measure("ciphertext", *ciphertext);
-      std::vector<Storage*> sources(first_.positions.size(), ciphertext.get());
-      u64 column = 0;
-      run.time("eval", [&] { column = mife_.eval(*public_key, sources, comm); });
-      check(run, column, first_.input);
-      if (repeat > 0) continue;
+  Function function(const Run&, u64) const { return {}; }
+  Message message(const Run&, u64) const { return first_; }
+  std::vector<Trial<Function, Message>> trials(const Run&, u64 repeat) const {
+    std::vector<Trial<Function, Message>> all;
+    if (repeat > 0) return all;
+    for (const Inputs& other : others_) all.push_back({std::nullopt, other});
+    return all;
+  }
 
-      for (u64 i = 0; i < others_.size(); ++i) {
-        const auto part = run.storage();
-        mife_.encrypt(key, others_[i].input, others_[i].positions, run.coins("other", i), *part, comm);
-        for (u64 p = 0; p < sources.size(); ++p) sources[p] = others_[i].positions[p] ? part.get() : ciphertext.get();
-        check(run, mife_.eval(*public_key, sources, comm), others_[i].input);
-      }
-      for (u64 p = 0; p < components.size(); ++p)
-        run.computed(std::string(components[p]), mife_.encodings_of(only(p)) * key.map->encoding_bytes());
+  void check(Run& run, u64 column, Function, const Inputs& inputs) const {
+    const Program::Input& input = inputs.input;
+    const Program& f = mife_.program();
+    Integers numbers(f.positions.size());
+    for (u64 j = 0; j < input.size(); ++j) {
+      Integer& number = numbers[f.steps[j].position];
+      number = number * f.steps[j].symbols.size() + input[j];
     }
+    run.check(f.outputs[column], oracle_ ? oracle_(numbers) : f.outputs[column_of(f.evaluate(input)).value()]);
   }
 
  private:
@@ -123,22 +184,12 @@ class Point {
     }
   }
 
-  void check(Run& run, u64 column, const Program::Input& input) const {
-    const Program& f = mife_.program();
-    Integers numbers(f.positions.size());
-    for (u64 j = 0; j < input.size(); ++j) {
-      Integer& number = numbers[f.steps[j].position];
-      number = number * f.steps[j].symbols.size() + input[j];
-    }
-    run.check(f.outputs[column], oracle_ ? oracle_(numbers) : f.outputs[column_of(f.evaluate(input)).value()]);
-  }
-
   const Params& params_;
   MapChoice map_;
   Mife mife_;
   Oracle oracle_;
-  Trial first_;
-  std::vector<Trial> others_;
+  Inputs first_;
+  std::vector<Inputs> others_;
 };
 
 Integers numbers_below(const Params& params, const Integer& bound, const std::vector<std::string>& names) {
@@ -157,9 +208,7 @@ Point ore(const Params& params) {
   const auto variant = params.choice<Variant>("variant", variant_names);
   const u64 base = params.integer("base");
   return {params, comparison(base, comparison_digits(params, base, variant), variant),
-          numbers_below(params, params.integer("domain"), {"x", "y"}), [](const Integers& v) {
-            return v[0] < v[1] ? "<" : v[0] == v[1] ? "=" : ">";
-          }};
+          numbers_below(params, params.integer("domain"), {"x", "y"}), [](const Integers& v) { return Comparisons::order_of(v[0].get_ui(), v[1].get_ui()); }};
 }
 
 Point dnf(const Params& params) {
@@ -173,11 +222,8 @@ Parameter value_parameter(const std::string& name) { return numbers_parameter(na
 
 Experiment encryption(std::string name, std::string summary, const std::vector<Parameter>& parameters,
                       Point (*point_of)(const Params&), const std::vector<std::string_view>& components = {}) {
-  std::vector<Metric> metrics{{"setup", "s", "making the map and Kilian's matrices: the paper's keygen"},
-                              {"encrypt", "s", "a full ciphertext, with a component for each position"},
-                              {"eval", "s", "multiplying the components out and testing every column"},
-                              {"ciphertext", "B", "its stored size"},
-                              {"encodings", "count", "in a ciphertext"}};
+  std::vector<Metric> metrics = metrics_of<StreamedMife>();
+  metrics.push_back({"encodings", "count", "in a ciphertext, which has a component for each position"});
   for (const std::string_view component : components)
     metrics.push_back({std::string(component), "B", "one component's share of the ciphertext"});
   return on_maps({

@@ -47,7 +47,7 @@ class Round {
     const Bytes by_tree = key_.encoding_of(item.value, {{0, 1}}, coins_, item.number);
     const Bytes right_answer = top_encoding(ring_.times(row[0], column[0]));
     if (run_.params().text("crt") == "flat")
-      run_.sample("precompute_flat", seconds_of_one([&] { dynamic_cast<CltKey&>(key_).use_flat_crt(); }));
+      run_.time_once("precompute_flat", [&] { dynamic_cast<CltKey&>(key_).use_flat_crt(); });
     Bytes encoding(bytes);
     run_.time("encode", [&] { key_.encode({&item, 1}, coins_, encoding.data()); });
     require<WrongResult>(encoding == by_tree, "the same coins gave two encodings");
@@ -108,12 +108,15 @@ void measure(Run& run) {
   const MapChoice map = chosen_map(run.params());
   const Requirements requirements = requirements_of(run.params());
   describe_map(run, map, requirements, MapUse::alone);
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+  run.repeat([&](u64 repeat) {
     const Prg coins = run.coins("setup", repeat);
     std::unique_ptr<SecretKey> key;
-    run.time("setup", [&] { key = setup(map, requirements, run.backend(), coins); });
+    run.time("setup", [&] {
+      key.reset();
+      key = setup(map, requirements, run.backend(), coins);
+    });
     Round(run, *key, repeat).measure();
-  }
+  });
 }
 
 Estimate estimate(const Params& params) {

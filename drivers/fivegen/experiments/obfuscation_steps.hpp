@@ -33,14 +33,15 @@ inline void measure_obfuscation(Run& run, const ObfuscationSteps& steps) {
   run.derived("answers_checked", std::set(steps.expected.begin(), steps.expected.end()).size());
   const Communicator comm = run.world().comm();
   const auto obfuscation = run.storage();
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+  run.repeat([&](u64 repeat) {
     const Prg setup_coins = run.coins("setup", repeat);
     const Prg coins = run.coins("obfuscat", repeat);
     std::unique_ptr<SecretKey> key;
-    const double setup_seconds =
-        run.seconds_of([&] { key = setup(steps.map, steps.requirements, run.backend(), setup_coins); });
-    run.sample("setup", setup_seconds);
-    run.sample("obfuscate", setup_seconds + run.seconds_of([&] { steps.obfuscate(*key, coins, *obfuscation, comm); }));
+    run.time("obfuscate", [&] {
+      if (key) run.off_clock([&] { key.reset(); });
+      run.part("setup", [&] { key = setup(steps.map, steps.requirements, run.backend(), setup_coins); });
+      steps.obfuscate(*key, coins, *obfuscation, comm);
+    });
     run.measure("obfuscation_size", *obfuscation);
     const auto public_key = publish_key(run, *key);
     key.reset();
@@ -50,7 +51,7 @@ inline void measure_obfuscation(Run& run, const ObfuscationSteps& steps) {
     run.check(output, steps.expected[0]);
     for (u64 i = 1; repeat == 0 && i < steps.expected.size(); ++i)
       run.check(steps.eval(*public_key, *obfuscation, i, comm), steps.expected[i]);
-  }
+  });
 }
 
 }  // namespace cryptosweep::fivegen

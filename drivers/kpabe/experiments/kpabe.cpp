@@ -1,4 +1,4 @@
-#include "drivers/harness/run.hpp"
+#include "drivers/harness/life_cycle.hpp"
 #include "drivers/kpabe/experiments/point.hpp"
 #include "drivers/kpabe/experiments/statistics.hpp"
 #include "drivers/kpabe/schemes/scheme.hpp"
@@ -18,134 +18,177 @@ std::vector<bool> attribute_values_of(const Point& point, const Params& params) 
   return point.attribute_values(Prg(fastest_aes_backend(), {params.integer("seed"), 0}).derive("have"));
 }
 
-class LifeCycle {
- public:
-  LifeCycle(Run& run, const Point& point)
-      : run_(run), point_(point), f_(point.circuit), x_(attribute_values_of(point, run.params())) {
-    std::ranges::copy(run.coins("message").uniform(0, point.sizes.n, 2), std::back_inserter(message_));
+/// The function class of policies over numbered attributes, which are 1 or 0. The payload is n bits.
+struct CircuitPolicies {
+  using Function = const Circuit*;
+  struct Message {
+    std::vector<bool> x;
+    kpabe::Message bits;
+  };
+
+  CircuitPolicies(const Run& run, const Point& of) : point(of), sent{attribute_values_of(of, run.params()), {}} {
+    std::ranges::copy(run.coins("message").uniform(0, point.sizes.n, 2), std::back_inserter(sent.bits));
   }
 
-  void repeat(u64 number) {
-    prepare();
-    const Scheme& scheme = *scheme_;
-    const Prg setup_coins = run_.coins("setup", number);
-    const Prg key_coins = run_.coins("keygen", number);
-    const Prg encrypt_coins = run_.coins("encrypt", number);
+  Function function(const Run&, u64) const { return &point.circuit; }
+  Message message(const Run&, u64) const { return sent; }
+  void check(Run& run, const kpabe::Message& opened, Function, const Message& message) const {
+    run.check(verdict(opened == message.bits), verdict(point.is_satisfied(message.x)));
+  }
 
-    run_.time("setup", [&] { std::tie(mpk_, msk_) = scheme.setup(setup_coins); });
-    mpk_ = scheme.read_public_key(stored("master_public_key", mpk_));
-    msk_ = scheme.codec().read_trapdoor(stored("master_secret_key", msk_));
+  const Point& point;
+  Message sent;
+};
 
-    run_.time("eval_pk", [&] { f_rows_.b = scheme.eval_pk(mpk_, f_, gate_rows_.get()); });
-    f_rows_.b = scheme.codec().read_evaluated(stored("evaluated_key", f_rows_.b));
-    run_.measure("gate_rows", *gate_rows_, false);  // their order follows the ranks
-    const WireRows gate_rows = scheme.codec().read_wire_rows(WireRows::gate_rows, *gate_rows_);
+/// What outlasts a repeat's scheme.
+struct Workspace {
+  Run& run;
+  const CircuitPolicies& policies;
+  StoragePool ciphertexts{run};
+  std::unique_ptr<Storage> evaluated = run.storage();
+  std::unique_ptr<Storage> gate_rows = run.storage();
+  std::unique_ptr<Storage> folded_key = run.storage();
+  std::vector<double> noise = {};
+};
 
-    run_.time("keygen", [&] { key_ = scheme.keygen(mpk_, msk_, f_rows_.b, key_coins); });
-    key_ = scheme.codec().read_function_key(stored("function_key", key_));
+/// The scheme with the paper's evaluations where they belong: EvalPK in keygen, and EvalCT in decrypt.
+class LatticeAbe {
+ public:
+  using PublicKey = kpabe::PublicKey;
+  using SecretKey = Trapdoor;
+  using FunctionKey = kpabe::FunctionKey;
+  struct Ciphertext : Streamed {};
 
-    run_.time("encrypt", [&] { scheme.encrypt(mpk_, x_, message_, encrypt_coins, *ciphertext_); });
-    run_.measure("ciphertext", *ciphertext_);
-    ct_ = scheme.codec().read_ciphertext(*ciphertext_);
+  explicit LatticeAbe(Workspace& space)
+      : space_(space),
+        run_(space.run),
+        point_(space.policies.point),
+        f_(point_.circuit),
+        ring_(ring::ring_with(point_.sizes.n, point_.sizes.modulus_bits, point_.modulus_kind)) {}
 
+  void prepare() { scheme_.emplace(Parameters{point_.sizes, ring_, point_.attributes}, run_.backend(), run_.world().comm()); }
+
+  std::pair<PublicKey, SecretKey> setup(const Prg& coins) const { return scheme_->setup(coins); }
+
+  FunctionKey keygen(const PublicKey& mpk, const SecretKey& msk, const Circuit* f, const Prg& coins) const {
+    keep_off_the_disk(*space_.gate_rows, f->decomposed_gates() + 1);
+    run_.part("eval_pk", [&] { f_rows_.b = scheme_->eval_pk(mpk, *f, space_.gate_rows.get()); });
+    FunctionKey key;
+    run_.part("keygen_evaluated", [&] { key = scheme_->keygen(mpk, msk, f_rows_.b, coins); });
+    return key;
+  }
+
+  void after_keygen(const FunctionKey&) const {
+    f_rows_.b = stored("evaluated_key", f_rows_.b);
+    run_.measure("gate_rows", *space_.gate_rows, false);  // their order follows the ranks
+    gate_rows_ = codec().read_wire_rows(WireRows::gate_rows, *space_.gate_rows);
+  }
+
+  Ciphertext encrypt(const PublicKey& mpk, const CircuitPolicies::Message& message, const Prg& coins) const {
+    Ciphertext ct{{space_.ciphertexts.take()}};
+    keep_off_the_disk(*ct.bytes, point_.attributes / run_.world().size() + 5);
+    scheme_->encrypt(mpk, message.x, message.bits, coins, *ct.bytes);
+    return ct;
+  }
+
+  Message decrypt(const PublicKey& mpk, const FunctionKey& key, const Ciphertext& stored) const {
+    const kpabe::Ciphertext ct = codec().read_ciphertext(*stored.bytes);
+    run_.part("eval_ct", [&] { f_rows_.c = scheme_->eval_ct(mpk, f_, gate_rows_, ct); });
+    Message opened;
+    run_.part("decrypt_evaluated", [&] { opened = scheme_->decrypt(key, ct, f_rows_.c); });
+    return opened;
+  }
+
+  /// Times the other ways to evaluate, which must agree with the first.
+  void after_decrypt(const auto& keys, const FunctionKey& key, const Ciphertext& streamed) const {
+    const kpabe::Ciphertext ct = codec().read_ciphertext(*streamed.bytes);
     Evaluated both;
-    run_.time("eval_ct", [&] { f_rows_.c = scheme.eval_ct(mpk_, f_, gate_rows, ct_); });
-    run_.time("eval_ct_pk", [&] { both = scheme.eval_ct_pk(mpk_, f_, ct_); });
-    f_rows_.c = scheme.codec().read_evaluated(stored("evaluated_ciphertext", f_rows_.c));
+    run_.time("eval_ct_pk", [&] { both = scheme_->eval_ct_pk(keys.mpk, f_, ct); });
+    f_rows_.c = stored("evaluated_ciphertext", f_rows_.c);
     require_equal(both.b, f_rows_.b, "eval_ct_pk and eval_pk");
     require_equal(both.c, f_rows_.c, "eval_ct_pk and eval_ct");
-
-    Message opened;
-    run_.time("decrypt", [&] { opened = scheme.decrypt(key_, ct_, f_rows_.c); });
-    run_.check(verdict(opened == message_), verdict(point_.is_satisfied(x_)));
-    if (run_.params().flag("fold")) fold(gate_rows);
-    try_other_answer(number);
+    if (run_.params().flag("fold")) fold(keys.mpk, key, ct);
+    try_other_answer(keys.mpk, keys.msk, key, ct);
   }
 
-  void record_noise() {
-    const double largest = std::max(-std::ranges::min(noise_), std::ranges::max(noise_));
-    run_.record_measurement("noise_margin", std::log2(scheme_->parameters().ring.size / 4 / largest));
-    run_.record_measurement("noise", log2_deviation(noise_));
-    run_.computed("noise_bound", std::log2(point_.sizes.decryption_noise(f_)));
-    const std::vector<bool> needed = f_.needed(x_);
-    u64 products = 0;
-    for (u64 i = 0; i < needed.size(); ++i) products += needed[i] && f_.wires[i].kind == Wire::Kind::product ? 1 : 0;
-    run_.computed("products", f_.count(Wire::Kind::product));
-    run_.computed("ciphertext_products", products);
-  }
+  void store(const auto& key, Storage& out) const { codec().write(key, out); }
+  PublicKey load(As<PublicKey>, Storage& in) const { return scheme_->read_public_key(in); }
+  SecretKey load(As<SecretKey>, Storage& in) const { return codec().read_trapdoor(in); }
+  FunctionKey load(As<FunctionKey>, Storage& in) const { return codec().read_function_key(in); }
 
  private:
-  void prepare() {
-    std::optional<ring::Ring> ring;
-    run_.time("paramgen",
-              [&] { ring = ring::ring_with(point_.sizes.n, point_.sizes.modulus_bits, point_.modulus_kind); });
-    const World& world = run_.world();
-    run_.time("precompute", [&] {
-      scheme_.emplace(Parameters{point_.sizes, *ring, point_.attributes}, run_.backend(), world.comm());
-    });
-    if (run_.backend() != Backend::cuda) return;
-    // The clock stops for the disk, and a GPU would work on meanwhile.
-    const u64 row_bytes = scheme_->codec().row_bytes() + 64;
-    ciphertext_->keep_in_memory((point_.attributes / world.size() + 5) * row_bytes);
-    gate_rows_->keep_in_memory((f_.decomposed_gates() + 1) * row_bytes);
+  const Codec& codec() const { return scheme_->codec(); }
+
+  /// The clock stops for the disk, and a GPU would work on meanwhile.
+  void keep_off_the_disk(Storage& object, u64 rows) const {
+    if (run_.backend() == Backend::cuda) object.keep_in_memory(rows * (codec().row_bytes() + 64));
   }
 
-  /// Written and measured, for the caller to read back.
-  template <class Object>
-  Storage& stored(const std::string& metric, const Object& object) {
-    scheme_->codec().write(object, *small_);
-    run_.measure(metric, *small_);
-    return *small_;
+  /// Measures B_f or C_f, and gives it as it is read back.
+  Row stored(const std::string& metric, const Row& evaluated) const {
+    codec().write(evaluated, *space_.evaluated);
+    run_.measure(metric, *space_.evaluated);
+    return codec().read_evaluated(*space_.evaluated);
   }
 
   void require_equal(const Row& a, const Row& b, const char* sources) const {
     require<WrongResult>(scheme_->cpu().packed(a) == scheme_->cpu().packed(b), sources, " disagree");
   }
 
-  void fold(const WireRows& gate_rows) {
-    run_.time("fold", [&] { scheme_->fold(mpk_, f_, gate_rows, key_, *folded_key_); });
-    run_.measure("folded_key", *folded_key_, false);
-    const WireRows folded = scheme_->codec().read_wire_rows(WireRows::folded_key, *folded_key_);
+  void fold(const PublicKey& mpk, const FunctionKey& key, const kpabe::Ciphertext& ct) const {
+    run_.time("fold", [&] { scheme_->fold(mpk, f_, gate_rows_, key, *space_.folded_key); });
+    run_.measure("folded_key", *space_.folded_key, false);
+    const WireRows folded = codec().read_wire_rows(WireRows::folded_key, *space_.folded_key);
     Row keyed;
-    run_.time("eval_ct_folded", [&] { keyed = scheme_->eval_ct_folded(f_, folded, ct_); });
-    require_equal(keyed, scheme_->cpu().dot(f_rows_.c, key_.alpha_b), "eval_ct_folded and eval_ct");
+    run_.time("eval_ct_folded", [&] { keyed = scheme_->eval_ct_folded(f_, folded, ct); });
+    require_equal(keyed, scheme_->cpu().dot(f_rows_.c, key.alpha_b), "eval_ct_folded and eval_ct");
   }
 
   /// Decrypts with a key for f - v, where v is 1 if f(x) is 0, and else f(x). So a broken evaluation
   /// cannot pass for a denial, and one of the two keys always shows the noise.
-  void try_other_answer(u64 number) {
+  void try_other_answer(const PublicKey& mpk, const SecretKey& msk, const FunctionKey& key,
+                        const kpabe::Ciphertext& ct) const {
+    const auto& [x, message] = space_.policies.sent;
     const ring::CpuEngine& cpu = scheme_->cpu();
-    const i32 value = f_.values(x_).back();
+    const i32 value = f_.values(x).back();
     const i32 shift = value == 0 ? 1 : value;
     const u64 m = point_.sizes.m();
-    const Row b = cpu.sum(m, {{f_rows_.b}, {scheme_->public_row_of(cpu, mpk_, 0), -shift}});
-    const Row c = cpu.sum(m, {{f_rows_.c}, {ct_.c_0, -shift}});
-    const FunctionKey other = scheme_->keygen(mpk_, msk_, b, run_.coins("other", number));
-    run_.check(verdict(scheme_->decrypt(other, ct_, c) == message_), verdict(value != 0));
+    const Row b = cpu.sum(m, {{f_rows_.b}, {scheme_->public_row_of(cpu, mpk, 0), -shift}});
+    const Row c = cpu.sum(m, {{f_rows_.c}, {ct.c_0, -shift}});
+    const FunctionKey other = scheme_->keygen(mpk, msk, b, run_.coins("other", run_.repeat_number()));
+    run_.check(verdict(scheme_->decrypt(other, ct, c) == message), verdict(value != 0));
 
-    const FunctionKey& opening = value == 0 ? key_ : other;
-    const Row unmasked = scheme_->unmask(opening, ct_, cpu.dot(value == 0 ? f_rows_.c : c, opening.alpha_b));
-    std::ranges::copy(cpu.to_reals(cpu.sum(1, {{unmasked}, {scheme_->encoded(message_), -1}})),
-                      std::back_inserter(noise_));
+    const FunctionKey& opening = value == 0 ? key : other;
+    const Row unmasked = scheme_->unmask(opening, ct, cpu.dot(value == 0 ? f_rows_.c : c, opening.alpha_b));
+    std::ranges::copy(cpu.to_reals(cpu.sum(1, {{unmasked}, {scheme_->encoded(message), -1}})),
+                      std::back_inserter(space_.noise));
   }
 
+  Workspace& space_;
   Run& run_;
   const Point& point_;
   const Circuit& f_;
-  std::vector<bool> x_;
-  Message message_;
+  ring::Ring ring_;
   std::optional<Scheme> scheme_;
-  PublicKey mpk_{};
-  Trapdoor msk_;
-  FunctionKey key_;
-  Ciphertext ct_{};
-  Evaluated f_rows_;
-  std::vector<double> noise_;
-  std::unique_ptr<Storage> small_ = run_.storage();
-  std::unique_ptr<Storage> ciphertext_ = run_.storage();
-  std::unique_ptr<Storage> gate_rows_ = run_.storage();
-  std::unique_ptr<Storage> folded_key_ = run_.storage();
+  /// The evaluations are public, and no part of a key or a ciphertext.
+  mutable Evaluated f_rows_;
+  mutable WireRows gate_rows_;
 };
+
+void record_noise(Run& run, const CircuitPolicies& policies, const std::vector<double>& noise) {
+  const Point& point = policies.point;
+  const Circuit& f = point.circuit;
+  const double largest = std::max(-std::ranges::min(noise), std::ranges::max(noise));
+  const double q = ring::ring_with(point.sizes.n, point.sizes.modulus_bits, point.modulus_kind).size;
+  run.record_measurement("noise_margin", std::log2(q / 4 / largest));
+  run.record_measurement("noise", log2_deviation(noise));
+  run.computed("noise_bound", std::log2(point.sizes.decryption_noise(f)));
+  const std::vector<bool> needed = f.needed(policies.sent.x);
+  u64 products = 0;
+  for (u64 i = 0; i < needed.size(); ++i) products += needed[i] && f.wires[i].kind == Wire::Kind::product ? 1 : 0;
+  run.computed("products", f.count(Wire::Kind::product));
+  run.computed("ciphertext_products", products);
+}
 
 void measure(Run& run) {
   const Point point(run.params());
@@ -165,9 +208,10 @@ void measure(Run& run) {
                 .hides_function = false,
                 .standing = Standing::sound,
                 .note = concat("chosen-plaintext only; the paper's encryption is repaired; ", lattice::cost_model)});
-  LifeCycle life(run, point);
-  for (u64 number = 0; number < run.repeats(); ++number) life.repeat(number);
-  life.record_noise();
+  const CircuitPolicies policies(run, point);
+  Workspace space{run, policies};
+  measure_scheme(run, policies, [&](const Prg&) { return LatticeAbe(space); }, Tables::each_repeat);
+  record_noise(run, policies, space.noise);
   run.computed("security_bits", static_cast<u64>(sizes.security_bits()));
   run.computed("lattice_bits", sizes.hardness().bits());
   run.computed("core_svp_bits", sizes.hardness().core_svp_bits());
@@ -189,21 +233,14 @@ const Registration kpabe({
         "away without a key at 2, 4, 8 and 32 attributes, as kpabe-attack shows; this one is repaired, with "
         "independent noise in every entry.",
     .parameters = point_parameters(),
-    .metrics = {{"setup", "s", "making the trapdoor and the public key"},
-                {"keygen", "s", "sampling a key, given the evaluated public key"},
-                {"encrypt", "s", "encrypting n bits"},
-                {"eval_pk", "s", "evaluating the policy on the public key"},
-                {"eval_ct", "s", "evaluating it on a ciphertext, given the gate rows: the paper's Fixed"},
-                {"eval_ct_pk", "s", "both at once: the paper's Changing"},
-                {"decrypt", "s", "decrypting the evaluated ciphertext"},
+    .metrics = metrics_of<LatticeAbe>() + std::vector<Metric>{
+                {"eval_pk", "s", "the part of keygen that evaluates the policy on the public key"},
+                {"keygen_evaluated", "s", "the rest, which samples the key: the paper's KeyGen"},
+                {"eval_ct", "s", "the part of decrypt that evaluates the policy on the ciphertext, given the gate rows: the paper's Fixed"},
+                {"decrypt_evaluated", "s", "the part that opens the evaluated ciphertext: the paper's Decrypt"},
+                {"eval_ct_pk", "s", "both evaluations at once: the paper's Changing"},
                 {"fold", "s", "making the folded key, once for a key"},
                 {"eval_ct_folded", "s", "what replaces eval_ct, given the folded key"},
-                {"paramgen", "s", "finding the modulus"},
-                {"precompute", "s", "the tables of the transform and the noise"},
-                {"master_public_key", "B", "its stored size; the uniform rows are a seed"},
-                {"master_secret_key", "B", "its stored size"},
-                {"function_key", "B", "its stored size, without the policy"},
-                {"ciphertext", "B", "its stored size"},
                 {"evaluated_key", "B", "the stored size of B_f"},
                 {"evaluated_ciphertext", "B", "the stored size of C_f"},
                 {"gate_rows", "B", "the stored size of what eval_pk leaves for eval_ct and fold"},

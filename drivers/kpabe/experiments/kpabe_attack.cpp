@@ -80,7 +80,7 @@ void measure(Run& run) {
   const Scheme scheme({sizes, ring::ring_with(sizes.n, sizes.modulus_bits, ring::ModulusKind::prime),
                        run.params().integer("attributes")},
                       ring::fastest_cpu_backend());
-  for (u64 number = 0; number < run.repeats(); ++number) attack_once(run, scheme, number);
+  run.repeat([&](u64 number) { attack_once(run, scheme, number); });
   run.computed("unknowns", attack_unknowns(sizes));
   run.computed("equations", sizes.n);
 }

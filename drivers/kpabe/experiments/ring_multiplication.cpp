@@ -75,7 +75,7 @@ void measure(Run& run) {
   const CpuKernels& cpu_kernels = cpu_kernels_for(run.backend(), ring.n);
   const CpuEngine by_fft(ring, cpu_kernels);
   const CpuEngine by_ntt(ring, cpu_kernels, Exactness::modular);
-  for (u64 repeat = 0; repeat < run.repeats(); ++repeat) {
+  run.repeat([&](u64 repeat) {
     const Prg coins = run.coins("factors", repeat);
     time_ntt(run, cpu_kernels, ring.n, coins);
     const Row a = by_fft.uniform(1, coins, 3);
@@ -86,7 +86,7 @@ void measure(Run& run) {
     check_equal(run, by_fft.packed(product) == by_ntt.packed(by_ntt.dot(a, b)));
     const std::vector<u8> gate = time_gate(run, "gate_by_fft", by_fft, coins);
     check_equal(run, gate == time_gate(run, "gate_by_ntt", by_ntt, coins));
-  }
+  });
 }
 
 const Registration ring_multiplication({

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "drivers/classes/vector_inputs.hpp"
+
+namespace cryptosweep::harness {
+
+/// The function class of inner products: the key for y opens a ciphertext of x to <x, y>.
+struct InnerProducts {
+  using Function = vectors::Vector;
+  using Message = vectors::Vector;
+
+  static std::vector<Parameter> parameters(i64 max_length = 100'000) {
+    return vector_input_parameters(max_length, 1000);
+  }
+
+  /// A message is `packed` vectors end to end, and then has a result for each. Throws BadInput.
+  explicit InnerProducts(const Params& params, u64 packed = 1)
+      : shape(params.integer("length"), bound_of(params)),
+        x(given_vector(params, "x")),
+        y(given_vector(params, "y")),
+        vectors_in_message(packed) {
+    if (x) shape.x.check(*x, "x");
+    if (y) shape.y.check(*y, "y");
+  }
+
+  Function function(const Run& run, u64 number) const { return given_or_drawn(y, shape.y, run.coins("y", number)); }
+  Message message(const Run& run, u64 number) const {
+    return given_or_drawn(x, shape.x, run.coins("x", number), vectors_in_message);
+  }
+
+  void check(Run& run, i128 result, vectors::View function, vectors::View message) const {
+    run.check(vectors::format_value(result), vectors::format_value(inner_product(message, function)));
+  }
+  void check(Run& run, const std::vector<i128>& results, vectors::View function, vectors::View message) const {
+    for (u64 i = 0; i < message.size() / terms(); ++i)
+      check(run, results.at(i), function, message.subspan(i * terms(), terms()));
+  }
+
+  u64 terms() const { return shape.length(); }
+  std::optional<i128> given_result() const { return x && y ? std::optional(inner_product(*x, *y)) : std::nullopt; }
+
+  vectors::InnerProduct shape;
+  std::optional<vectors::Vector> x;
+  std::optional<vectors::Vector> y;
+  u64 vectors_in_message;
+};
+
+}  // namespace cryptosweep::harness

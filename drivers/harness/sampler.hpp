@@ -1,0 +1,73 @@
+#pragma once
+
+// Takes samples on a machine that may be busy. docs/measuring.md has the method.
+
+#include <functional>
+#include <map>
+
+#include "drivers/harness/sample.hpp"
+#include "drivers/harness/world.hpp"
+
+namespace cryptosweep::harness {
+
+using Work = std::function<void()>;
+
+struct Operation {
+  std::string name;  ///< tells its later samples from its first
+  Work call;
+  /// Runs off the clock before each stretch of calls but the first, to free what the last one made.
+  Work tidy = nullptr;
+  bool is_repeatable = true;
+};
+
+/// A sample, and those of the parts that its operation marked.
+struct Samples {
+  Sample whole;
+  std::map<std::string, Sample> parts;
+};
+
+class Sampler {
+ public:
+  /// No more than `spare_seconds` go to waiting and retaking.
+  Sampler(Probe probe, double spare_seconds) : probe_(std::move(probe)), spare_seconds_(spare_seconds) {}
+
+  /// All ranks of `world` must call this together.
+  Samples take(const Operation& operation, const World& world);
+
+  /// These are for the operation to call. At any other time they only do the work.
+  void off_clock(const Work& work);
+  void part(const std::string& name, const Work& work, double share);
+  /// off_clock() in two halves: pause() says whether to resume().
+  bool pause();
+  void resume() { stopwatch_.start(); }
+
+  Probe& probe() { return probe_; }
+
+ private:
+  /// The calls that make up one try at a sample, with this rank's costs.
+  struct Take {
+    u64 calls = 0;
+    double seconds = 0;  ///< of the slowest rank
+    double wall = 0;     ///< the same, with what was off the clock
+    Cost cost;
+    std::map<std::string, Cost> parts;
+    Evidence evidence;
+  };
+
+  Take clocked(const Operation& operation, const World& world, u64 calls);
+  Take watched(const Operation& operation, const World& world, u64 calls);
+  double spare_for_faults() const;
+  double spare_for_noise() const;
+
+  Probe probe_;
+  double spare_seconds_;
+  Stopwatch stopwatch_;
+  std::map<std::string, Cost> parts_;
+  /// The page faults of one call that retaking did not remove, for each operation that has run.
+  std::map<std::string, double> own_faults_;
+  double worked_seconds_ = 0;
+  double fault_seconds_ = 0;
+  double noise_seconds_ = 0;
+};
+
+}  // namespace cryptosweep::harness
