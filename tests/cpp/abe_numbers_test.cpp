@@ -46,7 +46,7 @@ TEST_P(AbeNumbers, ARelabelledOrPooledNumberOpensNothing) {
   four.attributes = parse_names("x=6#3");
   EXPECT_THROW(fame.decrypt(four, ct), DecryptionFailed);
   const auto two = fame.keygen(msk, parse_names("x=2#3"), coins(4));
-  std::copy_n(two.points.begin() + 6, 3, four.points.begin() + 6);  // the middle bit
+  four.sk[1] = two.sk[1];  // the middle bit
   EXPECT_THROW(fame.decrypt(four, ct), DecryptionFailed);
 
   const Gpsw gpsw(GetParam(), universe());

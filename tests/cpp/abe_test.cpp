@@ -105,7 +105,7 @@ TEST_P(Abe, FameRefusesPooledRelabelledAndForeignKeys) {
   auto pooled = fame.keygen(msk, {"a"}, coins(3));
   const auto second = fame.keygen(msk, {"b"}, coins(4));
   pooled.attributes.emplace_back("b");
-  pooled.points.insert(pooled.points.end(), second.points.begin() + 3, second.points.end());
+  pooled.sk.push_back(second.sk[0]);
   EXPECT_THROW(fame.decrypt(pooled, ct), DecryptionFailed);
   auto relabelled = fame.keygen(msk, {"a", "c"}, coins(3));
   relabelled.attributes[1] = "b";
@@ -123,13 +123,13 @@ TEST_P(Abe, NoNameHashesAsAColumnOfFame) {
   for (const char* name : {"", "0", "1", "0 0", "00", "000"}) {
     const auto key = fame.keygen(msk, {name}, coins(3));
     std::vector<G1> difference;
-    for (u64 t = 0; t < 3; ++t) difference.push_back(key.points[t] - key.points[3 + t]);
+    for (u64 t = 0; t < 3; ++t) difference.push_back(key.sk_prime[t] - key.sk[0][t]);
     const Prg replayed = coins(2);
     WordStream replay(replayed, 0);
     const Scalars s = random_scalars(replay, 2);
-    const GT secret = mpk.t[0].times(s[0]) * mpk.t[1].times(s[1]);
-    ASSERT_EQ(pair(curve.g1.times_each(msk.d), ct.c_0), secret);
-    EXPECT_NE(pair(difference, ct.c_0), secret) << name;
+    const GT secret = mpk.T[0].times(s[0]) * mpk.T[1].times(s[1]);
+    ASSERT_EQ(pair(curve.g1.times_each(msk.d), ct.ct_0), secret);
+    EXPECT_NE(pair(difference, ct.ct_0), secret) << name;
   }
 }
 
@@ -138,8 +138,8 @@ TEST_P(Abe, FameGivesEachUseOfAnAttributeItsOwnCopy) {
   const Fame fame(GetParam(), 2);
   const auto [mpk, msk] = fame.setup(coins(1));
   const auto ct = fame.encrypt(mpk, fame.hashed("b or b"), payload, coins(2));
-  EXPECT_NE(ct.points[0], ct.points[3]);  // with plain reuse the two rows would be equal
-  EXPECT_EQ(fame.keygen(msk, {"b"}, coins(3)).points.size(), 9U);
+  EXPECT_NE(ct.ct[0][0], ct.ct[1][0]);  // with plain reuse the two rows would be equal
+  EXPECT_EQ(fame.keygen(msk, {"b"}, coins(3)).sk.size(), 2U);
 }
 
 TEST_P(Abe, GpswRefusesPooledRowsAndStrangers) {
@@ -148,8 +148,8 @@ TEST_P(Abe, GpswRefusesPooledRowsAndStrangers) {
   const auto ct = gpsw.encrypt(mpk, {"a", "d"}, payload, coins(2));
   const auto first = gpsw.keygen(msk, "a and b", coins(3));
   const auto second = gpsw.keygen(msk, "c and d", coins(4));
-  EXPECT_THROW(gpsw.decrypt({{}, "a and d", {first.points[0], second.points[1]}}, ct), DecryptionFailed);
-  EXPECT_THROW(gpsw.decrypt({{}, "a", {first.points[0]}}, ct), DecryptionFailed);
+  EXPECT_THROW(gpsw.decrypt({{}, "a and d", {first.D[0], second.D[1]}}, ct), DecryptionFailed);
+  EXPECT_THROW(gpsw.decrypt({{}, "a", {first.D[0]}}, ct), DecryptionFailed);
   EXPECT_THROW(gpsw.decrypt(gpsw.keygen(gpsw.setup(coins(5)).msk, "a", coins(3)), ct), DecryptionFailed);
   EXPECT_EQ(gpsw.decrypt(gpsw.keygen(msk, "b or c", coins(3)), ct), std::nullopt);
   EXPECT_REFUSAL(BadInput, gpsw.keygen(msk, "a or e", coins(3)), "outside the universe");
@@ -168,7 +168,7 @@ TEST_P(Abe, AnyChangeToACiphertextIsNoticed) {
   changed[0].sealed[0] ^= 1;
   changed[1].sealed.pop_back();
   changed[2].policy = "a or c";
-  changed[3].points[5] = curve.g1.value();  // of a row that this key does not use
+  changed[3].ct[1][2] = curve.g1.value();  // of a row that this key does not use
   for (const auto& each : changed) EXPECT_THROW(fame.decrypt(key, each), DecryptionFailed);
 
   const Gpsw gpsw(GetParam(), {"a", "b", "c"});

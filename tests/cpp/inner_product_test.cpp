@@ -37,9 +37,9 @@ TEST(Ddh, AResultOneBeyondTheBoundIsAnErrorAndNoNumber) {
   Authority own(scheme);
   auto ct = own.encrypt({10, 10});
   ASSERT_EQ(own.open(own.keygen({1, 10}), ct), "110");
-  group.add(ct.elements[2], ct.elements[2], groups::short_multiple(group, group.generator(), 90));
+  group.add(ct.E[0], ct.E[0], groups::short_multiple(group, group.generator(), 90));
   EXPECT_EQ(own.open(own.keygen({1, 10}), ct), "200");
-  group.add(ct.elements[2], ct.elements[2], group.generator());
+  group.add(ct.E[0], ct.E[0], group.generator());
   EXPECT_EQ(own.open(own.keygen({1, 10}), ct), "refused");
   EXPECT_REFUSAL(BadInput, Ddh(group, InnerProduct(2, 1 << 26), true), "at most 2^52");
 }
@@ -52,7 +52,7 @@ TEST(Paillier, ComputesInnerProductsOfAnySize) {
   Authority own(small);
   for (const auto& [more, result] : {std::pair{90, "200"}, {91, "refused"}}) {
     auto ct = own.encrypt({10, 10});
-    units.add(ct.c[0], ct.c[0], units.element_of(1 + more * modulus.n));
+    units.add(ct.C[0], ct.C[0], units.element_of(1 + more * modulus.n));
     EXPECT_EQ(own.open(own.keygen({1, 10}), ct), result);
   }
   const i64 maximum = Domain::max_bound;
@@ -67,7 +67,7 @@ TEST(Paillier, KeysAreWideAndUnreducedAndOthersNeedNoFactors) {
   const Integers& s = own.keys.msk.s;
   EXPECT_NEAR(log2_of(inner_product(s, s) / 200) / 2, 3.5 + 2.5 * log2_of(modulus.n), 0.3);
   const auto key = own.keygen(Vector(200, 1));
-  EXPECT_TRUE(key.product == inner_product(s, Vector(200, 1)));
+  EXPECT_TRUE(key.s_y == inner_product(s, Vector(200, 1)));
   modulus.factors.clear();
   const Paillier stranger(modulus, InnerProduct(200, 10), fastest_backend());
   EXPECT_EQ(format_value(stranger.decrypt(key, stranger.encrypt(own.keys.mpk, Vector(200, -2), coins(2)))), "-400");
@@ -164,7 +164,7 @@ void expect_the_bound_to_be_the_last_result(const Scheme& scheme, const auto& fi
 
 TEST(Lwe, AResultOneBeyondTheBoundIsAnErrorAndNoNumber) {
   expect_the_bound_to_be_the_last_result(SelectiveLwe(two_within_ten, 32, {1, 2}, fastest_backend()),
-                                         [](auto& ct) -> Integer& { return ct.c[32]; });
+                                         [](auto& ct) -> Integer& { return ct.c_1[0]; });
   expect_the_bound_to_be_the_last_result(AdaptiveLwe(two_within_ten, 16, {1, 2}, fastest_backend()),
                                          [](auto& ct) -> Integer& { return ct.c_1[0]; });
   expect_the_bound_to_be_the_last_result(RingLwe(two_within_ten, 1, {1, 2}, ring::fastest_cpu_backend()),
@@ -221,7 +221,7 @@ TEST(Lwe, AnAdaptiveCiphertextHasItsNoise) {
     errors[0].push_back(error_of(ct.c_0[i]));
   }
   for (u64 i = 0; i < 100; ++i) {
-    for (u64 j = 0; j < 16; ++j) rows.set(1, j, mpk.u[16 * i + j]);
+    for (u64 j = 0; j < 16; ++j) rows.set(1, j, mpk.U[16 * i + j]);
     errors[1].push_back(error_of(ct.c_1[i]));
   }
   for (const auto& each : errors) expect_deviation(each, sizes.deviation);
@@ -264,18 +264,19 @@ TEST(Lwe, ThePublicKeyHasItsNoiseAndTheCiphertextIsReduced) {
   std::vector<double> errors;
   for (u64 i = 0; i < sizes.m; ++i) {
     a.expand(i, row, 0);
-    Integer error = a.residues().decode(&own.keys.mpk.u[2 * i * a.residues().bytes()]);
-    for (u64 j = 0; j < 32; ++j) error -= row.at(0, j) * own.keys.msk.s[j][0];
+    Integer error = a.residues().decode(&own.keys.mpk.U[2 * i * a.residues().bytes()]);
+    for (u64 j = 0; j < 32; ++j) error -= row.at(0, j) * own.keys.msk.S[j][0];
     errors.push_back(centred(error, sizes.q).get_d());
   }
   expect_deviation(errors, sizes.deviation);
-  for (const Integer& entry : own.encrypt({1, 2}).c) EXPECT_TRUE(entry >= 0 && entry < sizes.q);
+  const auto ct = own.encrypt({1, 2});
+  for (const Integer& entry : joined<Integer>(ct.c_0, ct.c_1)) EXPECT_TRUE(entry >= 0 && entry < sizes.q);
 }
 
 TEST(Lwe, TheAdaptiveSecretChangesItsWidthHalfway) {
   const AdaptiveLwe::Sizes sizes(two_within_ten, 16);
   const AdaptiveLwe scheme(two_within_ten, 16, {1, 2}, fastest_backend());
-  const Integers z = Authority(scheme).keys.msk.z;
+  const Integers z = Authority(scheme).keys.msk.Z;
   for (u64 half = 0; half < 2; ++half) {
     const auto part = std::span(z).subspan(half * sizes.m, sizes.m);
     EXPECT_NEAR(log2_of(inner_product(part, part) / sizes.m) / 2, std::log2(sizes.secret_deviations[half]), 0.15);
@@ -303,10 +304,10 @@ TEST(DecentralizedDdh, NeedsEveryClientInItsPlace) {
   for (u64 i = 0; i < 3; ++i) cts.push_back(scheme.encrypt(keys[i], View(x).subspan(2 * i, 2), coins(i)));
   const auto shares = key_shares(scheme, keys, y);
   EXPECT_EQ(scheme.decrypt(y, shares, cts), 66);
-  for (const auto& key : keys) EXPECT_GT(bit_length(key.zero_share[0]), 200U);
+  for (const auto& key : keys) EXPECT_GT(bit_length(key.v[0]), 200U);
 
-  const DecentralizedDdh::KeyShare no_share{Integers(3)};
-  const DecentralizedDdh::Ciphertext no_ciphertext{std::vector(4, group.zero())};
+  const DecentralizedDdh::KeyShare no_share{0, 0, 0};
+  const DecentralizedDdh::Ciphertext no_ciphertext{group.zero(), group.zero(), std::vector(2, group.zero())};
   const Vector other_y{4, 5, -6, 10, 1, 8};
   EXPECT_THROW(scheme.decrypt(y, std::vector{shares[0], shares[1], no_share}, cts), DecryptionFailed);
   EXPECT_THROW(scheme.decrypt(y, shares, std::vector{cts[0], no_ciphertext, cts[2]}), DecryptionFailed);

@@ -89,6 +89,18 @@ TEST(Hashing, GivesTheAnswerOfRfc9380) {
             "3567bc5ef9c690c2ab2ecdf6a96ef1c139cc0b2f284dca0a9a7943388a49a3aee664ba5379a7655d3c68900be2f6903");
 }
 
+TEST(Parts, SplitUndoesJoinedAndRefusesAnotherLength) {
+  int one = 1;
+  std::optional<int> absent;
+  std::optional<int> present = 2;
+  Rows<int> rows{{3, 4}, {}, {5}};
+  EXPECT_EQ(joined<int>(one, absent, present, rows), (std::vector{1, 2, 3, 4, 5}));
+  split(std::vector{5, 4, 3, 2, 1}, one, absent, present, rows);
+  EXPECT_EQ(std::tuple(one, absent, present, rows), std::tuple(5, std::optional<int>(), 4, Rows<int>{{3, 2}, {}, {1}}));
+  for (const u64 length : {2, 4}) EXPECT_REFUSAL(BadInput, split(std::vector<int>(length), rows), "another length");
+  EXPECT_THROW(rows_of(std::vector<int>(5), 2), BadInput);
+}
+
 TEST_P(Paired, DmcfeNeedsEveryClientUnderOneLabel) {
   const Dmcfe scheme(GetParam(), InnerProduct(3, 10));
   const auto keys = client_keys(scheme, 3);
@@ -103,7 +115,7 @@ TEST_P(Paired, DmcfeNeedsEveryClientUnderOneLabel) {
   const auto cts = encrypted({-10, 10, -10}, label);
   const auto shares = key_shares(scheme, keys, y);
   EXPECT_EQ(scheme.decrypt(y, shares, cts, label), -300);
-  for (const auto& key : keys) EXPECT_EQ(std::ranges::count(key.zero_share, Fr(0)), 0);
+  for (const auto& key : keys) EXPECT_EQ(std::ranges::count(joined<Fr>(key.T), Fr(0)), 0);
 
   EXPECT_THROW(scheme.decrypt(y, shares, cts, other), DecryptionFailed);
   EXPECT_THROW(scheme.decrypt(y, shares, std::vector{cts[0], cts[1], encrypted({0, 0, 1}, other)[2]}, label),
@@ -126,15 +138,16 @@ TEST_P(Paired, FhipeHidesZeroAndNeedsBothHalves) {
   const Fhipe scheme(GetParam(), two_within_ten);
   expect_inner_products(scheme);
   Authority own(scheme);
-  for (const G1& point : own.encrypt({0, 0}).points) EXPECT_FALSE(point.isZero());
-  for (const G2& point : own.keygen({0, 0}).points) EXPECT_FALSE(point.isZero());
+  for (const G1& point : own.encrypt({0, 0}).C_2) EXPECT_FALSE(point.isZero());
+  for (const G2& point : own.keygen({0, 0}).K_2) EXPECT_FALSE(point.isZero());
   auto ct = own.encrypt({1, 2});
   auto key = own.keygen({3, 4});
-  key.points[0] = own.keygen({3, 4}).points[0];
+  key.K_1 = own.keygen({3, 4}).K_1;
   EXPECT_EQ(own.open(key, ct), "refused");
-  ct.points[0] = own.encrypt({1, 2}).points[0];
+  ct.C_1 = own.encrypt({1, 2}).C_1;
   EXPECT_EQ(own.open(own.keygen({3, 4}), ct), "refused");
-  std::ranges::fill(ct.points, group1.zero());
+  ct.C_1 = group1.zero();
+  std::ranges::fill(ct.C_2, group1.zero());
   EXPECT_EQ(own.open(own.keygen({3, 4}), ct), "refused");
 }
 
@@ -147,16 +160,16 @@ TEST_P(Paired, TheMultiInputSchemeNeedsEverySlotOfOneKey) {
   const auto ct = own.encrypt({1, 1, 1, -1, 0, 2});
   const auto key = own.keygen(y);
   ASSERT_EQ(own.open(key, ct), "14");
-  constexpr i64 slot = 2 * 3 + 2 * 2 + 1;
-  ASSERT_EQ(key.points.size(), 2U * slot);
+  ASSERT_EQ(key.k.size(), 2U);
+  ASSERT_EQ(key.k[1].size(), 2U * 3 + 2 * 2 + 1);
   auto changed = ct;
-  std::ranges::rotate(changed.points, changed.points.begin() + slot);
+  std::swap(changed.c[0], changed.c[1]);
   EXPECT_EQ(own.open(key, changed), "refused");
   changed = ct;
-  std::fill_n(changed.points.begin(), slot, group1.zero());
+  std::ranges::fill(changed.c[0], group1.zero());
   EXPECT_EQ(own.open(key, changed), "refused");
   auto mixed = own.keygen(y);
-  std::copy_n(key.points.begin(), slot, mixed.points.begin());
+  mixed.k[0] = key.k[0];
   EXPECT_EQ(own.open(mixed, ct), "refused");
 }
 
@@ -186,7 +199,7 @@ void expect_quadratic_forms(const Scheme& scheme) {
   auto key = own.keygen(matrix);
   expect_damage_to_be_refused(scheme, own.keys.mpk);
   expect_damage_to_be_refused(scheme, ct);
-  key.matrix[0] = 2;
+  key.F[0] = 2;
   EXPECT_EQ(own.open(key, ct), "refused");
 }
 
@@ -212,7 +225,7 @@ TEST_P(Paired, QuadComputesFormsAndItsPartsDoNotMix) {
   const auto a = own.encrypt(message);
   const auto b = own.encrypt(message);
   for (const Quad::Ciphertext& mixed :
-       {Quad::Ciphertext{{}, b.c_x, a.c_y, a.inner}, {{}, a.c_x, b.c_y, a.inner}, {{}, a.c_x, a.c_y, b.inner}})
+       {Quad::Ciphertext{{}, b.c_x, a.c_y, a.c}, {{}, a.c_x, b.c_y, a.c}, {{}, a.c_x, a.c_y, b.c}})
     EXPECT_EQ(own.open(own.keygen(Vector(6, 1)), mixed), "refused");
 }
 
@@ -226,7 +239,7 @@ TEST_P(Paired, QuadsPublicKeyHasOnlyPointsBecauseItsScalarsWouldOpenY) {
   const Scalars gamma = random_scalars(replay, 2);
   std::array<Scalars, 2> vg;
   for (u64 c = 0; c < 2; ++c)
-    for (u64 j = 0; j < 3; ++j) vg[c].push_back(own.keys.msk.v[c][j] * gamma[c] + own.keys.msk.v[2][j]);
+    for (u64 j = 0; j < 3; ++j) vg[c].push_back(own.keys.msk.V[c][j] * gamma[c] + own.keys.msk.V[2][j]);
   Scalars omega;
   for (u64 j = 0; j < 3; ++j)
     omega.push_back(vg[0][(j + 1) % 3] * vg[1][(j + 2) % 3] - vg[0][(j + 2) % 3] * vg[1][(j + 1) % 3]);

@@ -78,7 +78,7 @@ TEST(ReleasedFentec, AnEncryptedDigitGetsItsScores) {
   const auto key = kept<Scheme::FunctionKey>(scheme, "mnist", "function_key");
   EXPECT_EQ(scheme.decrypt(key, scheme.project(kept<Scheme::Ciphertext>(scheme, "mnist", "ciphertext"))),
             network.scores(digits.input(0)));
-  EXPECT_EQ(scheme.keygen(kept<Scheme::SecretKey>(scheme, "mnist", "master_secret_key")).points, key.points);
+  EXPECT_EQ(scheme.keygen(kept<Scheme::SecretKey>(scheme, "mnist", "master_secret_key")).K, key.K);
 }
 
 }  // namespace

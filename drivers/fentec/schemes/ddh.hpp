@@ -1,8 +1,9 @@
 #pragma once
 
 // Inner products from DDH: adaptive (Agrawal, Libert and Stehle, 2016), or selective (Abdalla, Bourse,
-// De Caro and Pointcheval, 2015), which is the same without h.
+// De Caro and Pointcheval, 2015), which is the same without h, t and D. The papers encrypt y and make keys for x.
 
+#include "drivers/fentec/schemes/parts.hpp"
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/groups/discrete_log.hpp"
 #include "kernels/groups/fixed_base.hpp"
@@ -19,41 +20,52 @@ class Ddh {
   using Integers = bigint::Integers;
 
   struct PublicKey : PublicKeyKind {
-    groups::FixedBases<Group> bases;  ///< h if adaptive, and then each h_i
+    std::optional<groups::FixedBase<Group>> h;
+    groups::FixedBases<Group> h_i;  ///< g^(s_i) h^(t_i)
   };
   struct SecretKey : SecretKeyKind {
-    std::vector<Integers> vectors;  ///< s, and t if adaptive
+    Integers s;
+    Integers t;  ///< empty if selective
   };
   struct FunctionKey : FunctionKeyKind {
     Vector y;
-    Integers products;  ///< of y with each secret vector
+    bigint::Integer s_y;                 ///< <s, y>
+    std::optional<bigint::Integer> t_y;  ///< <t, y>
   };
   struct Ciphertext : CiphertextKind {
-    std::vector<Element> elements;  ///< g^r, h^r if adaptive, and then each g^(x_i) h_i^r
+    Element C;                 ///< g^r
+    std::optional<Element> D;  ///< h^r
+    std::vector<Element> E;    ///< E_i = g^(x_i) h_i^r
   };
 
   Ddh(const Group& group, const InnerProduct& shape, bool is_adaptive);
 
   void prepare() { g_.prepare(bigint::bit_length(scalars_.modulus), groups::generator_entries); }
   void prepare_logarithm() { logarithm_.prepare(bound_); }
-  void prepare(PublicKey& mpk) const { groups::prepare_each(mpk.bases, bigint::bit_length(scalars_.modulus)); }
+  void prepare(PublicKey& mpk) const { prepare_together<Group>(bigint::bit_length(scalars_.modulus), mpk.h, mpk.h_i); }
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View y) const;
   Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
   i64 decrypt(const FunctionKey& key, const Ciphertext& ct) const;
 
-  std::string label() const { return concat("ddh ", secrets_, " in ", group_.name(), ", ", shape_.label()); }
+  std::string label() const {
+    return concat("ddh ", is_adaptive_ ? 2 : 1, " in ", group_.name(), ", ", shape_.label());
+  }
   void visit(Archive& archive, PublicKey& mpk) const;
   void visit(Archive& archive, SecretKey& msk) const;
   void visit(Archive& archive, FunctionKey& key) const;
   void visit(Archive& archive, Ciphertext& ct) const;
 
  private:
+  /// Whether to visit a part that only the adaptive scheme has. Makes room for it when reading.
+  template <class T>
+  bool has_part(const Archive& archive, std::optional<T>& part) const;
+
   Group group_;
   InnerProduct shape_;
   i64 bound_;
-  u64 secrets_;
+  bool is_adaptive_;
   bigint::ResidueCodec scalars_;
   groups::FixedBase<Group> g_;
   groups::DiscreteLog<Group> logarithm_;

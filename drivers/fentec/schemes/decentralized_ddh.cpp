@@ -38,7 +38,7 @@ auto DecentralizedDdh::second_round(u64 client, const FirstRound& own, std::span
                 Integers(shape_.length())};
   constexpr u64 run = 16;
   parallel_for(ceil_div(shape_.length(), run), [&](u64 stream) {
-    const auto entries = std::span(key.zero_share).subspan(stream * run, std::min(run, shape_.length() - stream * run));
+    const auto entries = std::span(key.v).subspan(stream * run, std::min(run, shape_.length() - stream * run));
     for (u64 other = 0; other < clients_; ++other) {
       if (other == client) continue;
       WordStream masks(generators[other], stream);
@@ -52,11 +52,11 @@ auto DecentralizedDdh::second_round(u64 client, const FirstRound& own, std::span
 auto DecentralizedDdh::keygen(const ClientKey& key, View y) const -> KeyShare {
   shape_.y.check(y, "y");
   require(key.client < clients_, "there is no client ", key.client);
-  const View own = y.subspan(key.client * own_.length, own_.length);
-  KeyShare share{{inner_product(key.s, own), inner_product(key.t, own),
-                  inner_product(key.pad, own) + inner_product(key.zero_share, y)}};
-  for (Integer& product : share.products) product = reduced(std::move(product), scalars_.modulus);
-  return share;
+  const Integer& q = scalars_.modulus;
+  const View y_i = y.subspan(key.client * own_.length, own_.length);
+  return {.s_y = reduced(inner_product(key.s, y_i), q),
+          .t_y = reduced(inner_product(key.t, y_i), q),
+          .zeta = reduced(inner_product(key.u, y_i) + inner_product(key.v, y), q)};
 }
 
 auto DecentralizedDdh::encrypt(const ClientKey& key, View x, const Prg& coins) const -> Ciphertext {
@@ -64,37 +64,48 @@ auto DecentralizedDdh::encrypt(const ClientKey& key, View x, const Prg& coins) c
   const Integer& q = scalars_.modulus;
   WordStream random(coins, 0);
   const Integer r = random_below(random, q);
-  Integers logarithms{r, r * key.w % q};
+  const Integer rw = r * key.w % q;
+  Integers of_E;
   for (u64 j = 0; j < x.size(); ++j)
-    logarithms.push_back(reduced(r * key.s.at(j) + logarithms[1] * key.t.at(j) + key.pad.at(j) + x[j], q));
-  return {g_.times_each(logarithms)};
+    of_E.push_back(reduced(x[j] + key.u.at(j) + r * key.s.at(j) + rw * key.t.at(j), q));
+  auto [C, D, E] = times_together(g_, r, rw, of_E);
+  return {std::move(C), std::move(D), std::move(E)};
 }
 
+// With zeta the sum over all shares, g^<x, y> = prod_j E_j^(y_j) / (g^zeta prod_i C_i^(s_y) D_i^(t_y)).
 i64 DecentralizedDdh::decrypt(View y, std::span<const KeyShare> shares, std::span<const Ciphertext> cts) const {
   shape_.y.check(y, "y");
   require(shares.size() == clients_ && cts.size() == clients_,
           "decryption needs a share and a ciphertext of each client");
-  std::vector<Element> padded;
-  std::vector<Element> bases{g_.value()};
-  Integers scalars(1);
+  std::vector<Element> E;
+  std::vector<Element> mask_bases;
+  Integers mask_exponents;
+  Integer zeta;
   for (u64 i = 0; i < clients_; ++i) {
-    const auto& elements = cts[i].elements;
-    require(elements.size() == 2 + own_.length, "a ciphertext has another length");
-    bases.insert(bases.end(), elements.begin(), elements.begin() + 2);
-    padded.insert(padded.end(), elements.begin() + 2, elements.end());
-    scalars[0] = (scalars[0] + shares[i].products.at(2)) % scalars_.modulus;
-    scalars.insert(scalars.end(), shares[i].products.begin(), shares[i].products.begin() + 2);
+    require(cts[i].E.size() == own_.length, "a ciphertext has another length");
+    E.insert(E.end(), cts[i].E.begin(), cts[i].E.end());
+    mask_bases.push_back(cts[i].C);
+    mask_exponents.push_back(shares[i].s_y);
+    mask_bases.push_back(cts[i].D);
+    mask_exponents.push_back(shares[i].t_y);
+    zeta += shares[i].zeta;
   }
-  Element sum = groups::multi_scalar_mul_small(group_, padded, y);
-  group_.add(sum, sum, group_.negated(group_.multi_scalar_mul(bases, scalars)));
-  return logarithm_.of(sum, bound_);
+  mask_bases.push_back(g_.value());
+  mask_exponents.emplace_back(zeta % scalars_.modulus);
+  Element E_y = groups::multi_scalar_mul_small(group_, E, y);
+  group_.add(E_y, E_y, group_.negated(group_.multi_scalar_mul(mask_bases, mask_exponents)));
+  return logarithm_.of(E_y, bound_);
+}
+
+void DecentralizedDdh::visit(Archive& archive, KeyShare& share) const {
+  for (Integer* part : {&share.s_y, &share.t_y, &share.zeta}) archive.item(scalars_, *part);
 }
 
 void DecentralizedDdh::visit(Archive& archive, ClientKey& key) const {
   archive.item(ClientCodec{clients_}, key.client);
   archive.item(scalars_, key.w);
-  for (Integers* secret : {&key.s, &key.t, &key.pad}) archive.items(scalars_, *secret, own_.length);
-  archive.items(scalars_, key.zero_share, shape_.length());
+  for (Integers* secret : {&key.s, &key.t, &key.u}) archive.items(scalars_, *secret, own_.length);
+  archive.items(scalars_, key.v, shape_.length());
 }
 
 }  // namespace cryptosweep::fentec

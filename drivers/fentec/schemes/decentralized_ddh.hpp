@@ -3,6 +3,7 @@
 // Multi-input inner products without an authority (Abdalla, Benhamouda, Kohlweiss and Waldner, 2019): each client
 // pads its vector and encrypts it by the adaptive DDH scheme. There are no labels, so any ciphertexts combine.
 
+#include "drivers/fentec/schemes/parts.hpp"
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/groups/discrete_log.hpp"
 #include "kernels/groups/fixed_base.hpp"
@@ -23,15 +24,21 @@ class DecentralizedDdh {
   };
   struct ClientKey {
     u64 client;
-    bigint::Integer w;  ///< its h is g^w
-    bigint::Integers s, t, pad;
-    bigint::Integers zero_share;  ///< an entry for every coordinate of all clients
+    bigint::Integer w;      ///< its h is g^w
+    bigint::Integers s, t;  ///< its master secret key of the DDH scheme
+    bigint::Integers u;     ///< its pad
+    bigint::Integers v;     ///< its share of zero, with an entry for every coordinate of all clients
   };
+  /// Client i's share, where y_i is its part of y.
   struct KeyShare {
-    bigint::Integers products;  ///< with s, with t, and with the pad and the zero share
+    bigint::Integer s_y;   ///< <s, y_i>
+    bigint::Integer t_y;   ///< <t, y_i>
+    bigint::Integer zeta;  ///< <u, y_i> + <v, y>
   };
   struct Ciphertext {
-    std::vector<Element> elements;  ///< g^r, h^r, and then one for each coordinate
+    Element C;               ///< g^r
+    Element D;               ///< h^r
+    std::vector<Element> E;  ///< E_j = g^(x_j + u_j) C^(s_j) D^(t_j)
   };
 
   /// `shape` is of all the clients' vectors, end to end.
@@ -53,8 +60,10 @@ class DecentralizedDdh {
   }
   void visit(Archive& archive, Announcement& announcement) const { archive.item(group_, announcement.value); }
   void visit(Archive& archive, ClientKey& key) const;
-  void visit(Archive& archive, KeyShare& share) const { archive.items(scalars_, share.products, 3); }
-  void visit(Archive& archive, Ciphertext& ct) const { archive.items(group_, ct.elements, 2 + own_.length); }
+  void visit(Archive& archive, KeyShare& share) const;
+  void visit(Archive& archive, Ciphertext& ct) const {
+    visit_together(archive, group_, {&ct.C, &ct.D}, ct.E, own_.length);
+  }
 
  private:
   groups::QuadraticResidues group_;

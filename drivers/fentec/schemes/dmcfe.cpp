@@ -31,11 +31,12 @@ auto Dmcfe::second_round(u64 client, const FirstRound& own, std::span<const Anno
   for (const Announcement& each : all) announced.push_back(each.value);
   const std::vector<Prg> generators = pair_generators(group1, label(), client, own.secret, announced, coins.backend());
   WordStream random(coins, 0);
-  ClientKey key{client, random_scalars(random, 2), Scalars(4, 0)};
+  ClientKey key{client, random_scalars(random, 2), Rows<Fr>(2, Scalars(2, 0))};
   for (u64 other = 0; other < all.size(); ++other) {
     if (other == client) continue;
     WordStream masks(generators[other], 0);
-    for (Fr& entry : key.zero_share) entry += other < client ? random_scalar(masks) : -random_scalar(masks);
+    for (Scalars& row : key.T)
+      for (Fr& entry : row) entry += other < client ? random_scalar(masks) : -random_scalar(masks);
   }
   return key;
 }
@@ -45,39 +46,39 @@ auto Dmcfe::keygen(const ClientKey& key, View y) const -> KeyShare {
   require(key.client < y.size(), "there is no client ", key.client);
   const std::vector<G2> v = hash_of_function(y);
   KeyShare share{curve_.g2.times_each(Scalars{key.s.at(0) * y[key.client], key.s.at(1) * y[key.client]})};
-  for (u64 row = 0; row < 2; ++row)
-    share.d[row] += group2.multi_scalar_mul(v, std::span(key.zero_share).subspan(2 * row, 2));
+  for (u64 row = 0; row < 2; ++row) share.d[row] += group2.multi_scalar_mul(v, key.T.at(row));
   group2.normalize(share.d);
   return share;
 }
 
 auto Dmcfe::encrypt(const ClientKey& key, View x, std::string_view label) const -> Ciphertext {
   shape_.x.share_of(shape_.length()).check(x, "x");
-  G1 c = group1.multi_scalar_mul(hash_of_label(label), key.s) + groups::short_multiple(group1, curve_.g1.value(), x[0]);
+  const std::vector<G1> u = hash_of_label(label);
+  G1 c = group1.multi_scalar_mul(u, key.s) + groups::short_multiple(group1, curve_.g1.value(), x[0]);
   c.normalize();
   return {c};
 }
 
+// With d the sum of the shares, [<x, y>]_T = e(sum_i y_i c_i, g2) - e([u]_1, d).
 i64 Dmcfe::decrypt(View y, std::span<const KeyShare> shares, std::span<const Ciphertext> cts,
                    std::string_view label) const {
   shape_.y.check(y, "y");
   require(shares.size() == y.size() && cts.size() == y.size(),
           "decryption needs a share and a ciphertext of each client");
-  std::vector<G2> keys{group2.zero(), group2.zero(), curve_.g2.value()};
+  std::array minus_d{group2.zero(), group2.zero()};
   for (const KeyShare& share : shares)
-    for (u64 row = 0; row < 2; ++row) keys[row] -= share.d.at(row);
-  std::vector<G1> points;
-  for (const Ciphertext& ct : cts) points.push_back(ct.c);
-  const G1 sum = groups::multi_scalar_mul_small(group1, points, y);
-  points = hash_of_label(label);
-  points.push_back(sum);
-  return logarithm_.of(pair(points, keys), bound_);
+    for (u64 row = 0; row < 2; ++row) minus_d[row] -= share.d.at(row);
+  std::vector<G1> c;
+  for (const Ciphertext& ct : cts) c.push_back(ct.c);
+  const G1 yc = groups::multi_scalar_mul_small(group1, c, y);
+  const std::vector<G1> u = hash_of_label(label);
+  return logarithm_.of(pair(joined<G1>(u, yc), joined<G2>(minus_d, curve_.g2.value())), bound_);
 }
 
 void Dmcfe::visit(Archive& archive, ClientKey& key) const {
   archive.item(ClientCodec{shape_.length()}, key.client);
   archive.items(scalar_codec, key.s, 2);
-  archive.items(scalar_codec, key.zero_share, 4);
+  visit_rows(archive, scalar_codec, key.T, 2, 2);
 }
 
 }  // namespace cryptosweep::fentec

@@ -2,6 +2,7 @@
 
 // Decentralized inner products with labels (Chotard, Dufour Sans, Gay, Phan and Pointcheval, 2018), one integer for
 // each client. Encryption is deterministic: two values under one label show their difference to anyone.
+// A label hashes to the two points [u]_1, and the whole of y to the two points [v]_2.
 
 #include "drivers/fentec/schemes/pairing_scheme.hpp"
 
@@ -18,14 +19,14 @@ class Dmcfe : public PairingScheme {
   };
   struct ClientKey {
     u64 client;
-    Scalars s;
-    Scalars zero_share;  ///< 2 by 2
+    Scalars s;   ///< two entries
+    Rows<Fr> T;  ///< 2 by 2; all the clients' add up to zero
   };
   struct KeyShare {
-    std::vector<G2> d;
+    std::vector<G2> d;  ///< d_i = [y_i s_i + T_i v]_2
   };
   struct Ciphertext {
-    G1 c;
+    G1 c;  ///< c_i = [<u, s_i> + x_i]_1
   };
 
   Dmcfe(Curve curve, const InnerProduct& shape) : PairingScheme(curve, shape.result_bound()), shape_(shape) {}

@@ -49,8 +49,7 @@ auto EncryptedNetwork::project(const Ciphertext& ct) const -> Ciphertext {
 Vector EncryptedNetwork::decrypt(const FunctionKey& key, const Ciphertext& projected) const {
   const u64 hidden = network_.hidden();
   const auto& [a, b] = std::tie(projected.a, projected.b);
-  require(a[0].size() == hidden && key.points.size() == network_.classes(),
-          "the key or ciphertext suits another network");
+  require(a[0].size() == hidden && key.K.size() == network_.classes(), "the key or ciphertext suits another network");
   // The Miller values are weighed first, so that there is one final exponentiation a class.
   std::vector<GT> squares(hidden);
   parallel_for(hidden, [&](u64 j) {
@@ -59,8 +58,8 @@ Vector EncryptedNetwork::decrypt(const FunctionKey& key, const Ciphertext& proje
   Vector scores(network_.classes());
   parallel_for(scores.size(), [&](u64 c) {
     const GT sum = groups::multi_scalar_mul_small(target, squares, View(network_.d).subspan(c * hidden, hidden));
-    scores[c] = logarithm_.of(final_exponentiation(sum * miller_sum({&projected.gamma, 1}, {&key.points[c], 1})),
-                              score_bounds_[c]);
+    scores[c] =
+        logarithm_.of(final_exponentiation(sum * miller_sum({&projected.gamma, 1}, {&key.K[c], 1})), score_bounds_[c]);
   });
   return scores;
 }

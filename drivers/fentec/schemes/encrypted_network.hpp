@@ -11,7 +11,7 @@ namespace cryptosweep::fentec {
 class EncryptedNetwork : private Sgp {
  public:
   struct FunctionKey : FunctionKeyKind {
-    std::vector<G2> points;  ///< one for each class
+    std::vector<G2> K;  ///< K_c = [sum_j D_cj (Ps)_j (Pt)_j]_2, for each class c
   };
   using Sgp::Ciphertext;
   using Sgp::SecretKey;
@@ -31,7 +31,7 @@ class EncryptedNetwork : private Sgp {
 
   using Sgp::label;
   using Sgp::visit;
-  void visit(Archive& archive, FunctionKey& key) const { archive.items(group2, key.points, network_.classes()); }
+  void visit(Archive& archive, FunctionKey& key) const { archive.items(group2, key.K, network_.classes()); }
 
  private:
   QuadraticNetwork network_;

@@ -5,18 +5,24 @@ namespace {
 
 using namespace pairing;
 
-// The two tags keep attributes and columns apart: a name that hashed as the first column would open everything.
-G1 hash_of_attribute(const std::string& name, u64 copy, u64 v, u64 t) {
-  return hash_to_g1("CRYPTOSWEEP-V01-FAME-ATTRIBUTE", concat(v, t, copy, ":", name));
-}
-G1 hash_of_column(u64 column, u64 v, u64 t) { return hash_to_g1("CRYPTOSWEEP-V01-FAME-COLUMN", concat(v, t, column)); }
+// The paper's hash H has two kinds of input, which two tags keep apart: a name that hashed as the first column would
+// open everything.
 
-Archive header_of(const Fame::Ciphertext& ct) {
+/// H(y l t), where the label y is that copy of the attribute.
+G1 hash_of_label(const std::string& attribute, u64 copy, u64 l, u64 t) {
+  return hash_to_g1("CRYPTOSWEEP-V01-FAME-ATTRIBUTE", concat(l, t, copy, ":", attribute));
+}
+/// H(0 j l t)
+G1 hash_of_column(u64 j, u64 l, u64 t) { return hash_to_g1("CRYPTOSWEEP-V01-FAME-COLUMN", concat(l, t, j)); }
+
+Archive header_of(const Fame::Ciphertext& ciphertext) {
+  std::string policy = ciphertext.policy;
+  std::vector<G2> ct_0 = ciphertext.ct_0;
+  std::vector<G1> ct = joined<G1>(ciphertext.ct);
   Archive header;
-  Fame::Ciphertext copy{{}, ct.policy, ct.c_0, ct.points, {}};
-  header.text(copy.policy);
-  header.items(group2, copy.c_0, 3);
-  header.items(group1, copy.points, copy.points.size());
+  header.text(policy);
+  header.items(group2, ct_0, 3);
+  header.items(group1, ct, ct.size());
   return header;
 }
 
@@ -32,106 +38,120 @@ void Fame::prepare() {
 }
 
 void Fame::prepare(PublicKey& mpk) const {
-  groups::prepare_each(mpk.h, Fr::getBitSize());
-  groups::prepare_each(mpk.t, Fr::getBitSize());
+  groups::prepare_each(mpk.H, Fr::getBitSize());
+  groups::prepare_each(mpk.T, Fr::getBitSize());
 }
 
 auto Fame::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
   WordStream random(coins, 0);
-  const SecretKey msk{{}, random_scalars(random, 2), random_scalars(random, 2), random_scalars(random, 3)};
-  const Scalars t{msk.d[0] * msk.a[0] + msk.d[2], msk.d[1] * msk.a[1] + msk.d[2]};
-  return {
-      {{}, groups::bases_of(group2, curve_.g2.times_each(msk.a)), groups::bases_of(target, curve_.gt.times_each(t))},
-      msk};
+  const Scalars a = random_scalars(random, 2);
+  const Scalars b = random_scalars(random, 2);
+  const Scalars d = random_scalars(random, 3);
+  const std::vector<G2> H = curve_.g2.times_each(a);
+  const std::vector<GT> T = curve_.gt.times_each(Scalars{d[0] * a[0] + d[2], d[1] * a[1] + d[2]});
+  return {{{}, groups::bases_of(group2, H), groups::bases_of(target, T)}, {{}, a, b, d}};
 }
 
+// With k = (b_1 r_1, b_2 r_2, r_1 + r_2) and t = 1, 2, the key is sk_0 = h^k and
+//   sk_(y,t) =         g^(sigma_y / a_t) prod_l H(y l t)^(k_l / a_t)      sk_(y,3) = g^(-sigma_y)
+//   sk'_t    = g^(d_t) g^(sigma' / a_t)  prod_l H(0 1 l t)^(k_l / a_t)    sk'_3    = g^(d_3 - sigma')
 auto Fame::keygen(const SecretKey& msk, const Attributes& attributes, const Prg& coins) const -> FunctionKey {
   index_map_of(attributes);
+  const u64 labels = attributes.size() * max_uses_;
   WordStream random(coins, 0);
   const Scalars r = random_scalars(random, 2);
+  const Fr sigma_prime = random_scalar(random);
+  const Scalars sigma = random_scalars(random, labels);
   const Scalars k{msk.b.at(0) * r[0], msk.b.at(1) * r[1], r[0] + r[1]};
-  const Scalars inverse_a = inverses(msk.a);
-  const u64 triples = 1 + attributes.size() * max_uses_;
-  Scalars logarithms;
-  for (const Fr& sigma : random_scalars(random, triples))
-    logarithms.insert(logarithms.end(), {sigma * inverse_a[0], sigma * inverse_a[1], -sigma});
-  for (u64 t = 0; t < 3; ++t) logarithms[t] += msk.d.at(t);
+  const Scalars over_a = inverses(msk.a);
 
-  FunctionKey key{{}, attributes, curve_.g2.times_each(k), curve_.g1.times_each(logarithms)};
-  parallel_for(2 * triples, [&](u64 task) {
-    const u64 triple = task / 2;
+  // First the powers of g.
+  const Scalars of_sk_prime{msk.d.at(0) + sigma_prime * over_a[0], msk.d.at(1) + sigma_prime * over_a[1],
+                            msk.d.at(2) - sigma_prime};
+  Scalars of_sk;
+  for (const Fr& sigma_y : sigma) of_sk.insert(of_sk.end(), {sigma_y * over_a[0], sigma_y * over_a[1], -sigma_y});
+  auto [sk_prime, sk] = times_together(curve_.g1, of_sk_prime, of_sk);
+  FunctionKey key{{}, attributes, curve_.g2.times_each(k), std::move(sk_prime), rows_of(std::move(sk), 3)};
+
+  // Then the products over l, with a task for each t of each sk_y and of sk'.
+  parallel_for(2 * (labels + 1), [&](u64 task) {
+    const u64 y = task / 2;
     const u64 t = task % 2;
-    std::vector<G1> hashes;
-    for (u64 v = 0; v < 3; ++v)
-      hashes.push_back(triple == 0
-                           ? hash_of_column(0, v, t)
-                           : hash_of_attribute(attributes[(triple - 1) / max_uses_], (triple - 1) % max_uses_, v, t));
-    key.points[3 * triple + t] +=
-        group1.multi_scalar_mul(hashes, Scalars{k[0] * inverse_a[t], k[1] * inverse_a[t], k[2] * inverse_a[t]});
+    const auto product_over_l = [&](const auto& H) {
+      return group1.multi_scalar_mul({H(0), H(1), H(2)}, Scalars{k[0] * over_a[t], k[1] * over_a[t], k[2] * over_a[t]});
+    };
+    if (y < labels)
+      key.sk[y][t] +=
+          product_over_l([&](u64 l) { return hash_of_label(attributes[y / max_uses_], y % max_uses_, l, t); });
+    else
+      key.sk_prime[t] += product_over_l([&](u64 l) { return hash_of_column(0, l, t); });
   });
-  group1.normalize(key.points);
+  normalize_together(group1, key.sk_prime, key.sk);
   return key;
 }
 
+// The base of s_t in ct_(i,l) is H(pi(i) l t) prod_j H(0 j l t)^(M_ij).
 auto Fame::hashed(std::string_view policy) const -> HashedPolicy {
-  const SpanProgram program(policy);
-  require(program.max_uses() <= max_uses_, "the policy names an attribute ", program.max_uses(),
+  const SpanProgram M(policy);
+  require(M.max_uses() <= max_uses_, "the policy names an attribute ", M.max_uses(),
           " times, which is more than max_uses=", max_uses_);
-  const auto& rows = program.rows();
-  std::array points{std::vector<G1>(3 * rows.size()), std::vector<G1>(3 * rows.size())};
+  const auto& pi = M.rows();
+  std::array bases{std::vector<G1>(3 * pi.size()), std::vector<G1>(3 * pi.size())};
   parallel_for(6, [&](u64 task) {
-    const u64 v = task / 2;
+    const u64 l = task / 2;
     const u64 t = task % 2;
     std::vector<G1> columns;
-    for (u64 j = 0; j < program.columns(); ++j) columns.push_back(hash_of_column(j, v, t));
-    const std::vector<G1> shares = program.times<G1>(columns);
-    for (u64 i = 0; i < rows.size(); ++i)
-      points[t][3 * i + v] = shares[i] + hash_of_attribute(program.names()[rows[i].attribute], rows[i].use, v, t);
+    for (u64 j = 0; j < M.columns(); ++j) columns.push_back(hash_of_column(j, l, t));
+    const std::vector<G1> product_over_j = M.times<G1>(columns);
+    for (u64 i = 0; i < pi.size(); ++i)
+      bases[t][3 * i + l] = hash_of_label(M.names()[pi[i].attribute], pi[i].use, l, t) + product_over_j[i];
   });
-  for (auto& each : points) group1.normalize(each);
-  return {std::string(policy), std::move(points)};
+  for (auto& each : bases) group1.normalize(each);
+  return {std::string(policy), std::move(bases)};
 }
 
 auto Fame::encrypt(const PublicKey& mpk, const HashedPolicy& policy, std::span<const u8> payload,
                    const Prg& coins) const -> Ciphertext {
   WordStream random(coins, 0);
   const Scalars s = random_scalars(random, 2);
-  Ciphertext ct{{},
-                policy.text,
-                {mpk.h.at(0).times(s[0]), mpk.h.at(1).times(s[1]), curve_.g2.times(s[0] + s[1])},
-                each_combination(s[0], policy.bases[0], s[1], policy.bases[1]),
-                {}};
-  group2.normalize(ct.c_0);
-  ct.sealed = seal(mpk.t.at(0).times(s[0]) * mpk.t.at(1).times(s[1]), header_of(ct), payload);
-  return ct;
+  std::vector<G2> ct_0{mpk.H.at(0).times(s[0]), mpk.H.at(1).times(s[1]), curve_.g2.times(s[0] + s[1])};
+  group2.normalize(ct_0);
+  Rows<G1> ct = rows_of(each_combination(s[0], policy.bases[0], s[1], policy.bases[1]), 3);
+  Ciphertext ciphertext{{}, policy.text, std::move(ct_0), std::move(ct), {}};
+  ciphertext.sealed = seal(mpk.T.at(0).times(s[0]) * mpk.T.at(1).times(s[1]), header_of(ciphertext), payload);
+  return ciphertext;
 }
 
-std::optional<Bytes> Fame::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
-  const SpanProgram program(ct.policy);
-  require<CorruptObject>(program.max_uses() <= max_uses_, "the ciphertext's policy passes max_uses");
-  const auto rows = program.reconstruction(key.attributes);
+// The rows i in I, times gamma_i, add up to (1, 0, ..., 0). Then the payload's key is den / num, where
+//   num = prod_l e(prod_i ct_(i,l)^(gamma_i), sk_(0,l))
+//   den = prod_t e(sk'_t prod_i sk_(pi(i),t)^(gamma_i), ct_(0,t))
+std::optional<Bytes> Fame::decrypt(const FunctionKey& key, const Ciphertext& ciphertext) const {
+  const SpanProgram M(ciphertext.policy);
+  require<CorruptObject>(M.max_uses() <= max_uses_, "the ciphertext's policy passes max_uses");
+  const auto rows = M.reconstruction(key.attributes);
   if (!rows) return std::nullopt;
   const auto indices = index_map_of(key.attributes);
-  std::array<WeightedSum<G1>, 6> sums;
-  for (const auto& [row, weight] : *rows) {
-    const auto [attribute, use] = program.rows()[row];
-    const u64 triple = 1 + indices.at(program.names()[attribute]) * max_uses_ + use;
-    for (u64 v = 0; v < 3; ++v) {
-      sums[v].add(key.points.at(3 * triple + v), weight);
-      sums[3 + v].add(ct.points.at(3 * row + v), weight);
-    }
+  std::array<WeightedSum<G1>, 3> ct_product;
+  std::array<WeightedSum<G1>, 3> sk_product;
+  for (const auto& [i, gamma_i] : *rows) {
+    const auto [attribute, copy] = M.rows()[i];
+    const std::vector<G1>& ct_i = ciphertext.ct.at(i);
+    const std::vector<G1>& sk_y = key.sk.at(indices.at(M.names()[attribute]) * max_uses_ + copy);
+    for (u64 l = 0; l < 3; ++l) ct_product[l].add(ct_i.at(l), gamma_i);
+    for (u64 t = 0; t < 3; ++t) sk_product[t].add(sk_y.at(t), gamma_i);
   }
-  std::vector<G1> ps;
-  for (u64 i = 0; i < 6; ++i) ps.push_back(i < 3 ? key.points[i] + sums[i].total() : -sums[i].total());
-  group1.normalize(ps);
-  std::vector<G2> qs = ct.c_0;
-  qs.insert(qs.end(), key.k_0.begin(), key.k_0.end());
-  return unseal(pair(ps, qs), header_of(ct), ct.sealed);
+  std::array<G1, 3> den;
+  std::array<G1, 3> over_num;
+  for (u64 t = 0; t < 3; ++t) den[t] = key.sk_prime.at(t) + sk_product[t].total();
+  for (u64 l = 0; l < 3; ++l) over_num[l] = -ct_product[l].total();
+  normalize_together(group1, den, over_num);
+  const GT secret = pair(joined<G1>(den, over_num), joined<G2>(ciphertext.ct_0, key.sk_0));
+  return unseal(secret, header_of(ciphertext), ciphertext.sealed);
 }
 
 void Fame::visit(Archive& archive, PublicKey& mpk) const {
-  archive.items(base2_codec, mpk.h, 2);
-  archive.items(target_base_codec, mpk.t, 2);
+  archive.items(base2_codec, mpk.H, 2);
+  archive.items(target_base_codec, mpk.T, 2);
 }
 
 void Fame::visit(Archive& archive, SecretKey& msk) const {
@@ -142,15 +162,16 @@ void Fame::visit(Archive& archive, SecretKey& msk) const {
 
 void Fame::visit(Archive& archive, FunctionKey& key) const {
   visit_attributes(archive, key.attributes);
-  archive.items(group2, key.k_0, 3);
-  archive.items(group1, key.points, 3 * (1 + key.attributes.size() * max_uses_));
+  archive.items(group2, key.sk_0, 3);
+  archive.items(group1, key.sk_prime, 3);
+  visit_rows(archive, group1, key.sk, key.attributes.size() * max_uses_, 3);
 }
 
-void Fame::visit(Archive& archive, Ciphertext& ct) const {
-  const SpanProgram program = visit_policy(archive, ct.policy);
-  archive.items(group2, ct.c_0, 3);
-  archive.items(group1, ct.points, 3 * program.rows().size());
-  visit_sealed(archive, ct.sealed);
+void Fame::visit(Archive& archive, Ciphertext& ciphertext) const {
+  const SpanProgram M = visit_policy(archive, ciphertext.policy);
+  archive.items(group2, ciphertext.ct_0, 3);
+  visit_rows(archive, group1, ciphertext.ct, M.rows().size(), 3);
+  visit_sealed(archive, ciphertext.sealed);
 }
 
 }  // namespace cryptosweep::fentec

@@ -1,8 +1,3 @@
-// In a client's basis, with m coordinates of its own, the vectors are:
-//   ciphertext   (x, 0^m, 1,   0^(k-1), phi, 0)
-//   key          (y, 0^m, rho, gamma,   0^k, 0)
-// The zeros carry the proof.
-
 #include "drivers/fentec/schemes/fh_multi_ipe.hpp"
 
 #include "drivers/fentec/schemes/basis.hpp"
@@ -27,18 +22,29 @@ auto FhMultiIpe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKe
   WordStream random(coins, 0);
   const Fr mu = random_scalar(random);
   SecretKey msk{{}, std::vector<Columns>(clients_), std::vector<Columns>(clients_)};
-  parallel_for(clients_, [&](u64 client) {
-    const RandomBasis basis(dimension_, coins.derive("basis", client));
-    for (u64 j = 0; j + 1 < dimension_; j = j + 1 == m ? 2 * m : j + 1) {
-      Scalars unit(dimension_, 0);
-      unit[j] = 1;
-      if (j <= 2 * m || j >= 2 * m + k_) std::ranges::copy(basis.times(unit), std::back_inserter(msk.clients[client]));
-      unit[j] = mu;
-      if (j < 2 * m + k_) std::ranges::copy(basis.dual_times(unit), std::back_inserter(msk.authority[client]));
-    }
+  const auto unit_times = [&](u64 j, const Fr& factor) {
+    Scalars vector(dimension_, 0);
+    vector[j] = factor;
+    return vector;
+  };
+  parallel_for(clients_, [&](u64 i) {
+    const RandomBasis B(dimension_, coins.derive("basis", i));
+    const auto keep_b = [&](u64 first, u64 count) {
+      for (u64 j = first; j < first + count; ++j)
+        std::ranges::copy(B.times(unit_times(j, 1)), std::back_inserter(msk.B_hat[i]));
+    };
+    const auto keep_b_star = [&](u64 first, u64 count) {
+      for (u64 j = first; j < first + count; ++j)
+        std::ranges::copy(B.dual_times(unit_times(j, mu)), std::back_inserter(msk.B_star_hat[i]));
+    };
+    keep_b(0, m);            // for x_i
+    keep_b(2 * m, 1);        // for the 1
+    keep_b(2 * m + k_, k_);  // for phi_i
+    keep_b_star(0, m);       // for y_i
+    keep_b_star(2 * m, k_);  // for r_i and gamma_i
   });
-  const GT base = curve_.gt.times(mu);
-  return {{{}, base, {target, base}}, std::move(msk)};
+  const GT g_T = curve_.gt.times(mu);
+  return {{{}, g_T, {target, g_T}}, std::move(msk)};
 }
 
 Scalars FhMultiIpe::combination(const Columns& columns, std::span<const Fr> weights) const {
@@ -51,52 +57,50 @@ Scalars FhMultiIpe::combination(const Columns& columns, std::span<const Fr> weig
 auto FhMultiIpe::keygen(const SecretKey& msk, View y, const Prg& coins) const -> FunctionKey {
   shape_.y.check(y, "y");
   WordStream random(coins, 0);
-  Scalars all;
-  Fr rho_sum = 0;
-  for (u64 client = 0; client < clients_; ++client) {
-    Scalars weights = scalars_of(y.subspan(client * own_.length, own_.length));
-    rho_sum += weights.emplace_back(client + 1 < clients_ ? random_scalar(random) : -rho_sum);
-    std::ranges::copy(random_scalars(random, k_ - 1), std::back_inserter(weights));
-    std::ranges::copy(combination(msk.authority.at(client), weights), std::back_inserter(all));
+  Rows<Fr> of_k;
+  Fr r_sum = 0;
+  for (u64 i = 0; i < clients_; ++i) {
+    const Scalars y_i = scalars_of(y.subspan(i * own_.length, own_.length));
+    const Fr r_i = i + 1 < clients_ ? random_scalar(random) : -r_sum;
+    const Scalars gamma_i = random_scalars(random, k_ - 1);
+    of_k.push_back(combination(msk.B_star_hat.at(i), joined<Fr>(y_i, r_i, gamma_i)));
+    r_sum += r_i;
   }
-  return {{}, curve_.g2.times_each(all)};
+  return {{}, rows_of(curve_.g2.times_each(joined<Fr>(of_k)), dimension_)};
 }
 
-std::vector<G1> FhMultiIpe::encrypt_own(const Columns& client, View x, const Prg& coins) const {
+std::vector<G1> FhMultiIpe::encrypt_own(const Columns& B_hat, View x, const Prg& coins) const {
   own_.check(x, "x");
   WordStream random(coins, 0);
-  Scalars weights = scalars_of(x);
-  weights.emplace_back(1);
-  std::ranges::copy(random_scalars(random, k_), std::back_inserter(weights));
-  return curve_.g1.times_each(combination(client, weights));
+  const Scalars phi = random_scalars(random, k_);
+  return curve_.g1.times_each(combination(B_hat, joined<Fr>(scalars_of(x), Fr(1), phi)));
 }
 
 auto FhMultiIpe::encrypt(const SecretKey& msk, View x, const Prg& coins) const -> Ciphertext {
   shape_.x.check(x, "x");
-  Ciphertext ct{{}, std::vector<G1>(clients_ * dimension_)};
+  Ciphertext ct{{}, Rows<G1>(clients_)};
   parallel_for(clients_, [&](u64 i) {
-    std::ranges::copy(
-        encrypt_own(msk.clients.at(i), x.subspan(i * own_.length, own_.length), coins.derive("client", i)),
-        &ct.points[i * dimension_]);
+    ct.c[i] = encrypt_own(msk.B_hat.at(i), x.subspan(i * own_.length, own_.length), coins.derive("client", i));
   });
   return ct;
 }
 
+// prod_i e(c_i, k_i) = g_T^(sum_i <x_i, y_i> + r_i)
 i64 FhMultiIpe::decrypt(const PublicKey& mpk, const FunctionKey& key, const Ciphertext& ct) const {
-  return mpk.logarithm.of(pair(ct.points, key.points), bound_);
+  return mpk.logarithm.of(pair(joined<G1>(ct.c), joined<G2>(key.k)), bound_);
 }
 
 void FhMultiIpe::visit(Archive& archive, PublicKey& mpk) const {
-  archive.item(target, mpk.mu);
-  require<CorruptObject>(!mpk.mu.isOne(), "the public key is the identity");
-  if (archive.is_reading()) mpk.logarithm = {target, mpk.mu};
+  archive.item(target, mpk.g_T);
+  require<CorruptObject>(!mpk.g_T.isOne(), "the public key is the identity");
+  if (archive.is_reading()) mpk.logarithm = {target, mpk.g_T};
 }
 
 void FhMultiIpe::visit(Archive& archive, SecretKey& msk) const {
-  msk.clients.resize(clients_);
-  msk.authority.resize(clients_);
-  for (Columns& columns : msk.clients) archive.items(scalar_codec, columns, (own_.length + k_ + 1) * dimension_);
-  for (Columns& columns : msk.authority) archive.items(scalar_codec, columns, (own_.length + k_) * dimension_);
+  msk.B_hat.resize(clients_);
+  msk.B_star_hat.resize(clients_);
+  for (Columns& columns : msk.B_hat) archive.items(scalar_codec, columns, (own_.length + k_ + 1) * dimension_);
+  for (Columns& columns : msk.B_star_hat) archive.items(scalar_codec, columns, (own_.length + k_) * dimension_);
 }
 
 }  // namespace cryptosweep::fentec

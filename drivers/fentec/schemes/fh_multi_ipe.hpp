@@ -1,7 +1,8 @@
 #pragma once
 
-// Multi-input inner products that hide y too (Datta, Okamoto and Tomida, 2018), from k-Lin. There are no labels,
-// so any ciphertexts of different clients combine.
+// Multi-input inner products that hide y too (Datta, Okamoto and Tomida, PKC 2018, Section 3.1), from k-Lin.
+// There are no labels, so any ciphertexts of different clients combine.
+// Client i has m coordinates, a random basis B_i and its dual B*_i = mu B_i^-T. The zeros below carry the proof.
 
 #include "drivers/fentec/schemes/pairing_scheme.hpp"
 
@@ -13,18 +14,19 @@ class FhMultiIpe {
   using Columns = Scalars;
 
   struct PublicKey : PublicKeyKind {
-    GT mu = {};
+    GT g_T = {};  ///< [mu]_T
     groups::DiscreteLog<pairing::TargetGroup> logarithm = {};
   };
+  /// A hat marks the columns of a basis that k_i or c_i uses.
   struct SecretKey : SecretKeyKind {
-    std::vector<Columns> clients;    ///< what each holds of its A_i
-    std::vector<Columns> authority;  ///< what keys need of each dual
+    std::vector<Columns> B_hat;       ///< client i holds the ith
+    std::vector<Columns> B_star_hat;  ///< the authority holds all
   };
   struct FunctionKey : FunctionKeyKind {
-    std::vector<G2> points;
+    Rows<G2> k;  ///< k_i = [B*_i (y_i, 0^m, r_i, gamma_i, 0^k, 0)]_2, where the r_i add up to zero
   };
   struct Ciphertext : CiphertextKind {
-    std::vector<G1> points;  ///< every client's, end to end
+    Rows<G1> c;  ///< c_i = [B_i (x_i, 0^m, 1, 0^(k-1), phi_i, 0)]_1
   };
 
   /// `shape` is of all the clients' vectors, end to end.
@@ -35,8 +37,8 @@ class FhMultiIpe {
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const;
-  /// One client's points, for its own part of x.
-  std::vector<G1> encrypt_own(const Columns& client, View x, const Prg& coins) const;
+  /// One client's c_i, for its own part of x.
+  std::vector<G1> encrypt_own(const Columns& B_hat, View x, const Prg& coins) const;
   /// Encrypts for every client in turn.
   Ciphertext encrypt(const SecretKey& msk, View x, const Prg& coins) const;
   i64 decrypt(const PublicKey& mpk, const FunctionKey& key, const Ciphertext& ct) const;
@@ -46,8 +48,8 @@ class FhMultiIpe {
   }
   void visit(Archive& archive, PublicKey& mpk) const;
   void visit(Archive& archive, SecretKey& msk) const;
-  void visit(Archive& archive, FunctionKey& key) const { archive.items(group2, key.points, clients_ * dimension_); }
-  void visit(Archive& archive, Ciphertext& ct) const { archive.items(group1, ct.points, clients_ * dimension_); }
+  void visit(Archive& archive, FunctionKey& key) const { visit_rows(archive, group2, key.k, clients_, dimension_); }
+  void visit(Archive& archive, Ciphertext& ct) const { visit_rows(archive, group1, ct.c, clients_, dimension_); }
 
  private:
   Scalars combination(const Columns& columns, std::span<const Fr> weights) const;

@@ -9,11 +9,9 @@ Scalars extended(View vector, i64 next, i64 last) {
   return entries;
 }
 
-/// (first, factor * rest)
-Scalars scaled(const Fr& first, const Fr& factor, Scalars rest) {
-  for (Fr& each : rest) each *= factor;
-  rest.insert(rest.begin(), first);
-  return rest;
+Scalars scaled(const Fr& factor, Scalars vector) {
+  for (Fr& entry : vector) entry *= factor;
+  return vector;
 }
 
 }  // namespace
@@ -22,25 +20,26 @@ auto Fhipe::keygen(const SecretKey& msk, View y, const Prg& coins) const -> Func
   shape_.y.check(y, "y");
   WordStream random(coins, 0);
   const Fr alpha = pairing::random_scalar(random);
-  return {{}, curve_.g2.times_each(scaled(alpha * msk.basis.determinant(), alpha, msk.basis.times(extended(y, 0, 1))))};
+  const Scalars alpha_By = scaled(alpha, msk.B.times(extended(y, 0, 1)));
+  auto [K_1, K_2] = times_together(curve_.g2, alpha * msk.B.determinant(), alpha_By);
+  return {{}, K_1, std::move(K_2)};
 }
 
 auto Fhipe::encrypt(const SecretKey& msk, View x, const Prg& coins) const -> Ciphertext {
   shape_.x.check(x, "x");
   WordStream random(coins, 0);
   const Fr beta = pairing::random_scalar(random);
-  return {{},
-          curve_.g1.times_each(scaled(beta, beta * msk.basis.determinant(), msk.basis.dual_times(extended(x, 1, 0))))};
+  const Scalars beta_B_star_x = scaled(beta * msk.B.determinant(), msk.B.dual_times(extended(x, 1, 0)));
+  auto [C_1, C_2] = times_together(curve_.g1, beta, beta_B_star_x);
+  return {{}, C_1, std::move(C_2)};
 }
 
 i64 Fhipe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
-  require(key.points.size() == 1 + dimension() && ct.points.size() == 1 + dimension(),
-          "the key or ciphertext has another length");
-  const std::span cs(ct.points);
-  const std::span ks(key.points);
-  const GT base = pairing::pair(cs.first(1), ks.first(1));
-  require<DecryptionFailed>(!base.isOne(), "the key or ciphertext starts with the identity");
-  return groups::DiscreteLog(target, base).of(pairing::pair(cs.subspan(1), ks.subspan(1)), bound_);
+  require(key.K_2.size() == dimension() && ct.C_2.size() == dimension(), "the key or ciphertext has another length");
+  const GT D_1 = pairing::pair({&ct.C_1, 1}, {&key.K_1, 1});
+  require<DecryptionFailed>(!D_1.isOne(), "the key or ciphertext starts with the identity");
+  const GT D_2 = pairing::pair(ct.C_2, key.K_2);
+  return groups::DiscreteLog(target, D_1).of(D_2, bound_);  // D_1 is new each time, so no table can be kept
 }
 
 }  // namespace cryptosweep::fentec

@@ -1,7 +1,7 @@
 #pragma once
 
-// Secret-key inner products that hide y too (Kim, Lewi, Mandal, Montgomery, Roy and Wu, 2018), with ciphertexts
-// in G1. Two more coordinates, (1, 0) on x and (0, 1) on y, keep a zero vector from showing.
+// Secret-key inner products that hide y too (Kim, Lewi, Mandal, Montgomery, Roy and Wu, SCN 2018, Section 3), with
+// ciphertexts in G1. Two more coordinates, (1, 0) on x and (0, 1) on y, keep a zero vector from showing.
 
 #include "drivers/fentec/schemes/basis.hpp"
 
@@ -11,14 +11,15 @@ class Fhipe {
  public:
   struct PublicKey : PublicKeyKind {};
   struct SecretKey : SecretKeyKind {
-    RandomBasis basis;
+    RandomBasis B;  ///< which also gives B* = det(B) B^-T
   };
-  /// The first point of each pairs to the base of the logarithm, which so is new each time and can have no table.
   struct FunctionKey : FunctionKeyKind {
-    std::vector<G2> points;
+    G2 K_1;               ///< [alpha det(B)]_2
+    std::vector<G2> K_2;  ///< [alpha B y]_2
   };
   struct Ciphertext : CiphertextKind {
-    std::vector<G1> points;
+    G1 C_1;               ///< [beta]_1
+    std::vector<G1> C_2;  ///< [beta B* x]_1
   };
 
   Fhipe(Curve curve, const InnerProduct& shape)
@@ -33,9 +34,13 @@ class Fhipe {
 
   std::string label() const { return concat("fhipe on ", name_of(curve_.curve()), ", ", shape_.label()); }
   void visit(Archive&, PublicKey&) const {}
-  void visit(Archive& archive, SecretKey& msk) const { msk.basis.visit(archive, dimension()); }
-  void visit(Archive& archive, FunctionKey& key) const { archive.items(group2, key.points, 1 + dimension()); }
-  void visit(Archive& archive, Ciphertext& ct) const { archive.items(group1, ct.points, 1 + dimension()); }
+  void visit(Archive& archive, SecretKey& msk) const { msk.B.visit(archive, dimension()); }
+  void visit(Archive& archive, FunctionKey& key) const {
+    visit_together(archive, group2, {&key.K_1}, key.K_2, dimension());
+  }
+  void visit(Archive& archive, Ciphertext& ct) const {
+    visit_together(archive, group1, {&ct.C_1}, ct.C_2, dimension());
+  }
 
  private:
   u64 dimension() const { return shape_.length() + 2; }

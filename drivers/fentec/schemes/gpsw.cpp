@@ -7,9 +7,9 @@ using namespace pairing;
 
 Archive header_of(const Gpsw::Ciphertext& ct) {
   Archive header;
-  Gpsw::Ciphertext copy{{}, ct.attributes, ct.points, {}};
+  Gpsw::Ciphertext copy{{}, ct.attributes, ct.E, {}};
   visit_attributes(header, copy.attributes);
-  header.items(group1, copy.points, copy.attributes.size());
+  header.items(group1, copy.E, copy.attributes.size());
   return header;
 }
 
@@ -30,62 +30,64 @@ void Gpsw::prepare() {
 }
 
 void Gpsw::prepare(PublicKey& mpk) const {
-  groups::prepare_each(mpk.t, Fr::getBitSize());
-  mpk.y.prepare(Fr::getBitSize(), groups::key_entries);
+  groups::prepare_each(mpk.T, Fr::getBitSize());
+  mpk.Y.prepare(Fr::getBitSize(), groups::key_entries);
 }
 
 auto Gpsw::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
   WordStream random(coins, 0);
-  const Fr alpha = random_scalar(random);
+  const Fr y = random_scalar(random);
   const Scalars t = random_scalars(random, universe_.size());
-  return {{{}, groups::bases_of(group1, curve_.g1.times_each(t)), {target, curve_.gt.times(alpha)}},
-          {{}, alpha, inverses(t)}};
+  const std::vector<G1> T = curve_.g1.times_each(t);
+  const GT Y = curve_.gt.times(y);
+  return {{{}, groups::bases_of(group1, T), {target, Y}}, {{}, y, inverses(t)}};
 }
 
 auto Gpsw::keygen(const SecretKey& msk, std::string_view policy, const Prg& coins) const -> FunctionKey {
-  const SpanProgram program(policy);
+  const SpanProgram M(policy);
+  const auto rho = [&](u64 i) { return index_of(M.names()[M.rows()[i].attribute]); };
   WordStream random(coins, 0);
-  Scalars u = random_scalars(random, program.columns());
-  u[0] = msk.alpha;
-  Scalars shares = program.times<Fr>(u);
-  for (u64 i = 0; i < shares.size(); ++i)
-    shares[i] *= msk.inverse_t.at(index_of(program.names()[program.rows()[i].attribute]));
-  return {{}, std::string(policy), curve_.g2.times_each(shares)};
+  Scalars u = random_scalars(random, M.columns());
+  u[0] = msk.y;
+  Scalars of_D = M.times<Fr>(u);
+  for (u64 i = 0; i < of_D.size(); ++i) of_D[i] *= msk.over_t.at(rho(i));
+  return {{}, std::string(policy), curve_.g2.times_each(of_D)};
 }
 
 auto Gpsw::encrypt(const PublicKey& mpk, const Attributes& attributes, std::span<const u8> payload,
                    const Prg& coins) const -> Ciphertext {
   index_map_of(attributes);
-  groups::FixedBases<Group1> bases;
-  for (const std::string& attribute : attributes) bases.push_back(mpk.t.at(index_of(attribute)));
+  groups::FixedBases<Group1> T;
+  for (const std::string& attribute : attributes) T.push_back(mpk.T.at(index_of(attribute)));
   WordStream random(coins, 0);
   const Fr s = random_scalar(random);
-  Ciphertext ct{{}, attributes, groups::each_times(group1, bases, s), {}};
-  group1.normalize(ct.points);
-  ct.sealed = seal(mpk.y.times(s), header_of(ct), payload);
+  Ciphertext ct{{}, attributes, groups::each_times(group1, T, s), {}};
+  group1.normalize(ct.E);
+  ct.sealed = seal(mpk.Y.times(s), header_of(ct), payload);
   return ct;
 }
 
+// Some rows i, times alpha_i, add up to (1, 0, ..., 0). Then Y^s = prod_i e(E_rho(i), D_i)^(alpha_i).
 std::optional<Bytes> Gpsw::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
-  const SpanProgram program(key.policy);
-  const auto rows = program.reconstruction(ct.attributes);
+  const SpanProgram M(key.policy);
+  const auto rows = M.reconstruction(ct.attributes);
   if (!rows) return std::nullopt;
   std::map<u64, std::vector<SpanProgram::Weighted>> by_attribute;
-  for (const auto& each : *rows) by_attribute[program.rows()[each.row].attribute].push_back(each);
+  for (const auto& each : *rows) by_attribute[M.rows()[each.row].attribute].push_back(each);
   const auto indices = index_map_of(ct.attributes);
-  std::vector<G1> ps;
-  std::vector<G2> qs;
-  // One pairing for each attribute. A lone row's weight goes to G1, where it is cheaper.
+  std::vector<G1> E;
+  std::vector<G2> D;
+  // The rows of one attribute share a pairing. A lone row's alpha_i goes to G1, where it is cheaper.
   for (const auto& [attribute, own] : by_attribute) {
     const bool is_lone = own.size() == 1;
-    WeightedSum<G1> p;
-    WeightedSum<G2> q;
-    p.add(ct.points.at(indices.at(program.names()[attribute])), is_lone ? own[0].weight : Fr(1));
-    for (const auto& [row, weight] : own) q.add(key.points.at(row), is_lone ? Fr(1) : weight);
-    ps.push_back(p.total());
-    qs.push_back(q.total());
+    WeightedSum<G1> E_j;
+    WeightedSum<G2> D_product;
+    E_j.add(ct.E.at(indices.at(M.names()[attribute])), is_lone ? own[0].weight : Fr(1));
+    for (const auto& [i, alpha_i] : own) D_product.add(key.D.at(i), is_lone ? Fr(1) : alpha_i);
+    E.push_back(E_j.total());
+    D.push_back(D_product.total());
   }
-  return unseal(pair(ps, qs), header_of(ct), ct.sealed);
+  return unseal(pair(E, D), header_of(ct), ct.sealed);
 }
 
 std::string Gpsw::label() const {
@@ -95,23 +97,23 @@ std::string Gpsw::label() const {
 }
 
 void Gpsw::visit(Archive& archive, PublicKey& mpk) const {
-  archive.items(base1_codec, mpk.t, universe_.size());
-  archive.item(target_base_codec, mpk.y);
+  archive.items(base1_codec, mpk.T, universe_.size());
+  archive.item(target_base_codec, mpk.Y);
 }
 
 void Gpsw::visit(Archive& archive, SecretKey& msk) const {
-  archive.item(scalar_codec, msk.alpha);
-  archive.items(scalar_codec, msk.inverse_t, universe_.size());
+  archive.item(scalar_codec, msk.y);
+  archive.items(scalar_codec, msk.over_t, universe_.size());
 }
 
 void Gpsw::visit(Archive& archive, FunctionKey& key) const {
-  const SpanProgram program = visit_policy(archive, key.policy);
-  archive.items(group2, key.points, program.rows().size());
+  const SpanProgram M = visit_policy(archive, key.policy);
+  archive.items(group2, key.D, M.rows().size());
 }
 
 void Gpsw::visit(Archive& archive, Ciphertext& ct) const {
   visit_attributes(archive, ct.attributes);
-  archive.items(group1, ct.points, ct.attributes.size());
+  archive.items(group1, ct.E, ct.attributes.size());
   visit_sealed(archive, ct.sealed);
 }
 

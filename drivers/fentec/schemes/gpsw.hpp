@@ -10,21 +10,21 @@ namespace cryptosweep::fentec {
 class Gpsw {
  public:
   struct PublicKey : PublicKeyKind {
-    groups::FixedBases<pairing::Group1> t;
-    groups::FixedBase<pairing::TargetGroup> y;
+    groups::FixedBases<pairing::Group1> T;      ///< T_j = g1^(t_j), for each attribute of the universe
+    groups::FixedBase<pairing::TargetGroup> Y;  ///< e(g1, g2)^y
   };
   struct SecretKey : SecretKeyKind {
-    Fr alpha;
-    Scalars inverse_t;
+    Fr y;
+    Scalars over_t;  ///< 1 / t_j
   };
   struct FunctionKey : FunctionKeyKind {
     std::string policy;
-    std::vector<G2> points;  ///< one for each row
+    std::vector<G2> D;  ///< D_i = g2^(M_i u / t_rho(i)), for each row of the policy's matrix M
   };
   struct Ciphertext : CiphertextKind {
     Attributes attributes;
-    std::vector<G1> points;  ///< one for each
-    Bytes sealed;
+    std::vector<G1> E;  ///< E_j = T_j^s, for each of the attributes
+    Bytes sealed;       ///< in place of E': the payload under the key Y^s
   };
 
   Gpsw(Curve curve, Attributes universe);

@@ -43,10 +43,10 @@ AdaptiveLwe::AdaptiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend b
       secrets_{Facct::at_least(sizes_.secret_deviations[0]), Facct::at_least(sizes_.secret_deviations[1])} {}
 
 Fingerprint AdaptiveLwe::fingerprint_of(const PublicKey& mpk, View y) const {
-  require(mpk.u.size() == shape_.length() * sizes_.n, "the public key has another size");
+  require(mpk.U.size() == shape_.length() * sizes_.n, "the public key has another size");
   Integers yu(Fingerprint::entries);
   for (u64 column = 0; column < yu.size(); ++column)
-    for (u64 j = 0; j < y.size(); ++j) add_multiple(yu[column], mpk.u[j * sizes_.n + column], y[j]);
+    for (u64 j = 0; j < y.size(); ++j) add_multiple(yu[column], mpk.U[j * sizes_.n + column], y[j]);
   return {yu, sizes_.q};
 }
 
@@ -64,7 +64,7 @@ Fingerprint AdaptiveLwe::fingerprint_of(const Integers& k) const {
 
 Fingerprint AdaptiveLwe::fingerprint_of(const SecretKey& msk) const {
   Integers first_row;
-  for (u64 i = 0; i < msk.z.size(); i += shape_.length()) first_row.push_back(msk.z[i]);
+  for (u64 i = 0; i < msk.Z.size(); i += shape_.length()) first_row.push_back(msk.Z[i]);
   return fingerprint_of(first_row);
 }
 
@@ -72,14 +72,14 @@ auto AdaptiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretK
   const u64 length = shape_.length();
   const u64 half = sizes_.m / 2;
   SecretKey msk{{}, Integers(a_.local_rows() * length)};
-  Integers u = a_.sum_over_tiles(length * sizes_.n, [&](const LweMatrix::Tile& tile, Integers& sums) {
+  Integers U = a_.sum_over_tiles(length * sizes_.n, [&](const LweMatrix::Tile& tile, Integers& sums) {
     LimbRows z = a_.zeros(length, tile.rows);
     std::array streams{Facct::Stream(secrets_[0], coins, 2 * tile.first),
                        Facct::Stream(secrets_[1], coins, 2 * tile.first + 1)};
     Integer residue;
     for (u64 i = 0; i < tile.rows; ++i)
       for (u64 j = 0; j < length; ++j) {
-        Integer& entry = msk.z[(tile.local_row + i) * length + j];
+        Integer& entry = msk.Z[(tile.local_row + i) * length + j];
         streams[(tile.first + i) / half].next(entry);
         if (tile.first + i == half + j) ++entry;
         z.set(j, i, entry < 0 ? residue = entry + sizes_.q : entry);
@@ -88,16 +88,16 @@ auto AdaptiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretK
     for (u64 column = 0; column < sizes_.n; ++column)
       for (u64 j = 0; j < length; ++j) z.add_dot(sums[j * sizes_.n + column], j, columns, column);
   });
-  PublicKey mpk{{}, std::move(u)};
+  PublicKey mpk{{}, std::move(U)};
   msk.setup = fingerprint_of(mpk, first_coordinate);  // U has no noise, so this saves a pass over A
   return {std::move(mpk), std::move(msk)};
 }
 
 auto AdaptiveLwe::keygen(const SecretKey& msk, View y) const -> FunctionKey {
   shape_.y.check(y, "y");
-  FunctionKey key{{}, {y.begin(), y.end()}, Integers(msk.z.size() / y.size()), msk.setup.masked_by(y)};
+  FunctionKey key{{}, {y.begin(), y.end()}, Integers(msk.Z.size() / y.size()), msk.setup.masked_by(y)};
   parallel_for(key.k.size(),
-               [&](u64 i) { key.k[i] = inner_product(std::span(msk.z).subspan(i * y.size(), y.size()), y); });
+               [&](u64 i) { key.k[i] = inner_product(std::span(msk.Z).subspan(i * y.size(), y.size()), y); });
   return key;
 }
 
@@ -107,14 +107,14 @@ auto AdaptiveLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const 
   const Facct noise = Facct::at_least(sizes_.deviation);
   LimbRows secret = a_.zeros(1, n);
   secret.draw(0, coins.derive("s"), 0);
-  Ciphertext ct{
-      {}, Integers(a_.local_rows()), noise.draw(x.size(), coins, sizes_.m), fingerprint_of(mpk, first_coordinate)};
+  const Integers e_1 = noise.draw(x.size(), coins, sizes_.m);
+  Ciphertext ct{{}, Integers(a_.local_rows()), Integers(x.size()), fingerprint_of(mpk, first_coordinate)};
   a_.for_tiles([&](const LweMatrix::Tile& tile) {
     LimbRows row = a_.zeros(1, n);
-    Facct::Stream errors(noise, coins, tile.first);
+    Facct::Stream e_0(noise, coins, tile.first);
     for (u64 i = 0; i < tile.rows; ++i) {
       Integer& entry = ct.c_0[tile.local_row + i];
-      errors.next(entry);
+      e_0.next(entry);
       a_.expand(tile.first + i, row, 0);
       row.add_dot(entry, 0, secret, 0);
       entry = reduced(std::move(entry), sizes_.q);
@@ -123,11 +123,11 @@ auto AdaptiveLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const 
   Integers s;
   for (u64 i = 0; i < n; ++i) s.push_back(secret.at(0, i));
   for (u64 j = 0; j < x.size(); ++j)
-    ct.c_1[j] =
-        reduced(ct.c_1[j] + inner_product(std::span(mpk.u).subspan(j * n, n), s) + x[j] * sizes_.delta, sizes_.q);
+    ct.c_1[j] = reduced(inner_product(std::span(mpk.U).subspan(j * n, n), s) + e_1[j] + x[j] * sizes_.delta, sizes_.q);
   return ct;
 }
 
+// <y, c_1> - <k, c_0> is delta <x, y> and a little noise.
 i128 AdaptiveLwe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   shape_.y.check(key.y, "y");
   require(key.k.size() == a_.local_rows() && ct.c_0.size() == a_.local_rows(),
@@ -157,11 +157,11 @@ void AdaptiveLwe::visit_rows(Archive& archive, const Codec& codec, Integers& ent
 
 void AdaptiveLwe::visit(Archive& archive, PublicKey& mpk) const {
   a_.visit(archive);
-  archive.items(a_.residues(), mpk.u, shape_.length() * sizes_.n);
+  archive.items(a_.residues(), mpk.U, shape_.length() * sizes_.n);
 }
 
 void AdaptiveLwe::visit(Archive& archive, SecretKey& msk) const {
-  visit_rows(archive, BoundedCodec(secrets_[1].largest()), msk.z, shape_.length());
+  visit_rows(archive, BoundedCodec(secrets_[1].largest()), msk.Z, shape_.length());
   if (archive.is_reading()) msk.setup = fingerprint_of(msk);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 // Inner products from LWE, adaptively secure (Agrawal, Libert and Stehle, 2016), with GoFE's constants.
+// The paper encrypts y and makes keys for x.
 
 #include "drivers/fentec/schemes/lwe_matrix.hpp"
 #include "kernels/bigint/facct.hpp"
@@ -23,20 +24,20 @@ class AdaptiveLwe {
   };
 
   struct PublicKey : PublicKeyKind {
-    bigint::Integers u;  ///< ZA, row by row
+    bigint::Integers U;  ///< ZA, row by row
   };
   struct SecretKey : SecretKeyKind {
-    bigint::Integers z;      ///< column by column
+    bigint::Integers Z;      ///< column by column
     Fingerprint setup = {};  ///< not stored
   };
   struct FunctionKey : FunctionKeyKind {
     Vector y;
-    bigint::Integers k;
+    bigint::Integers k;  ///< Z^T y
     Fingerprint setup = {};
   };
   struct Ciphertext : CiphertextKind {
-    bigint::Integers c_0;
-    bigint::Integers c_1;
+    bigint::Integers c_0;  ///< As + e_0
+    bigint::Integers c_1;  ///< Us + e_1 + delta x
     Fingerprint setup = {};
   };
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "drivers/fentec/schemes/parts.hpp"
 #include "kernels/bigint/facct.hpp"
 #include "kernels/bigint/primes.hpp"
 
@@ -27,13 +28,13 @@ SelectiveLwe::SelectiveLwe(const InnerProduct& shape, u64 n, Block seed, Backend
     : shape_(shape), sizes_(shape, n), a_(sizes_.m, n, sizes_.q, seed, backend, std::move(comm)) {}
 
 Fingerprint SelectiveLwe::fingerprint_of(const PublicKey& mpk, View y) const {
-  require(mpk.u.size() == a_.local_rows() * row_bytes(), "the public key has another size");
+  require(mpk.U.size() == a_.local_rows() * row_bytes(), "the public key has another size");
   const ResidueCodec& residues = a_.residues();
   const Integers uy = a_.sum_over_tiles(Fingerprint::entries, [&](const LweMatrix::Tile& tile, Integers& sums) {
     if (tile.first != 0) return;
     for (u64 i = 0; i < sums.size(); ++i)
       for (u64 j = 0; j < y.size(); ++j)
-        add_multiple(sums[i], residues.decode(&mpk.u[i * row_bytes() + j * residues.bytes()]), y[j]);
+        add_multiple(sums[i], residues.decode(&mpk.U[i * row_bytes() + j * residues.bytes()]), y[j]);
   });
   return {uy, sizes_.q};
 }
@@ -52,7 +53,7 @@ Fingerprint SelectiveLwe::fingerprint_of(const Integers& k) const {
 
 Fingerprint SelectiveLwe::fingerprint_of(const SecretKey& msk) const {
   Integers first_column;
-  for (const Integers& row : msk.s) first_column.push_back(row[0]);
+  for (const Integers& row : msk.S) first_column.push_back(row[0]);
   return fingerprint_of(first_column);
 }
 
@@ -64,7 +65,7 @@ auto SelectiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, Secret
   const Prg secret_coins = coins.derive("s");
   for (u64 j = 0; j < length; ++j) {
     columns.draw(j, secret_coins, j);
-    for (u64 i = 0; i < sizes_.n; ++i) msk.s[i].push_back(columns.at(j, i));
+    for (u64 i = 0; i < sizes_.n; ++i) msk.S[i].push_back(columns.at(j, i));
   }
   msk.setup = fingerprint_of(msk);
   const Facct noise = Facct::at_least(sizes_.deviation);
@@ -83,7 +84,7 @@ auto SelectiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, Secret
           errors.next(entry);
           rows.add_dot(entry, i, columns, j);
           mpz_mod(entry.get_mpz_t(), entry.get_mpz_t(), sizes_.q.get_mpz_t());
-          residues.encode(entry, &mpk.u[((tile.local_row + first + i) * length + j) * width]);
+          residues.encode(entry, &mpk.U[((tile.local_row + first + i) * length + j) * width]);
         }
     }
   });
@@ -92,8 +93,8 @@ auto SelectiveLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, Secret
 
 auto SelectiveLwe::keygen(const SecretKey& msk, View y) const -> FunctionKey {
   shape_.y.check(y, "y");
-  FunctionKey key{{}, {y.begin(), y.end()}, Integers(msk.s.size()), msk.setup.masked_by(y)};
-  parallel_for(msk.s.size(), [&](u64 i) { key.k[i] = reduced(inner_product(msk.s[i], y), sizes_.q); });
+  FunctionKey key{{}, {y.begin(), y.end()}, Integers(msk.S.size()), msk.setup.masked_by(y)};
+  parallel_for(msk.S.size(), [&](u64 i) { key.k[i] = reduced(inner_product(msk.S[i], y), sizes_.q); });
   return key;
 }
 
@@ -102,39 +103,41 @@ auto SelectiveLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const
   const Fingerprint fingerprint = fingerprint_of(mpk, first_coordinate);
   const u64 n = sizes_.n;
   const u64 width = a_.residues().bytes();
-  Integers c = a_.sum_over_tiles(n + x.size(), [&](const LweMatrix::Tile& tile, Integers& sums) {
+  // One pass adds up the rows of (A | U) that r selects.
+  Integers sums_of_rows = a_.sum_over_tiles(n + x.size(), [&](const LweMatrix::Tile& tile, Integers& sums) {
     std::array<Block, LweMatrix::tile_rows / 128> r;
     coins.fill(tile.first, 0, r);
     LimbRows row = a_.zeros(1, n);
-    LimbRows::RowSum of_a(row);
-    std::vector<std::uint16_t> of_u(row_bytes());  // byte by byte, which a tile's rows cannot overflow
+    LimbRows::RowSum Ar(row);
+    std::vector<std::uint16_t> Ur(row_bytes());  // byte by byte, which a tile's rows cannot overflow
     for (u64 i = 0; i < tile.rows; ++i) {
       if (!bit_at(cryptosweep::bytes_of(r.data()), i)) continue;
       a_.expand(tile.first + i, row, 0);
-      of_a.add(0);
-      const u8* bytes = &mpk.u[(tile.local_row + i) * of_u.size()];
-      std::transform(of_u.begin(), of_u.end(), bytes, of_u.begin(), std::plus());
+      Ar.add(0);
+      const u8* bytes = &mpk.U[(tile.local_row + i) * Ur.size()];
+      std::transform(Ur.begin(), Ur.end(), bytes, Ur.begin(), std::plus());
     }
-    for (u64 j = 0; j < n; ++j) of_a.add_to(sums[j], j);
+    for (u64 j = 0; j < n; ++j) Ar.add_to(sums[j], j);
     Integer entry;
     for (u64 j = 0; j < x.size(); ++j) {
       entry = 0;
-      for (u64 byte = width; byte-- > 0;) (entry <<= 8) += of_u[j * width + byte];
+      for (u64 byte = width; byte-- > 0;) (entry <<= 8) += Ur[j * width + byte];
       sums[n + j] += entry;
     }
   });
+  Ciphertext ct{{}, Integers(n), Integers(x.size()), fingerprint};
+  split(std::move(sums_of_rows), ct.c_0, ct.c_1);
   for (u64 j = 0; j < x.size(); ++j)
-    c[n + j] = reduced(c[n + j] + rounded_quotient(x[j] * sizes_.q, sizes_.p), sizes_.q);
-  return {{}, std::move(c), fingerprint};
+    ct.c_1[j] = reduced(ct.c_1[j] + rounded_quotient(x[j] * sizes_.q, sizes_.p), sizes_.q);
+  return ct;
 }
 
+// d = <y, c_1> - <k, c_0> is <x, y> q / p and a little noise.
 i128 SelectiveLwe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   shape_.y.check(key.y, "y");
-  require(ct.c.size() == sizes_.n + shape_.length(), "the ciphertext has another length");
+  require(ct.c_0.size() == sizes_.n && ct.c_1.size() == shape_.length(), "the ciphertext has another length");
   key.setup.masked_by(key.y).require_match(ct.setup, "the key and the ciphertext");
-  const std::span c(ct.c);
-  const Integer d =
-      centred(inner_product(c.subspan(sizes_.n), key.y) - inner_product(c.first(sizes_.n), key.k), sizes_.q);
+  const Integer d = centred(inner_product(ct.c_1, key.y) - inner_product(ct.c_0, key.k), sizes_.q);
   const Integer result = rounded_quotient(d * sizes_.p, sizes_.q);
   require<DecryptionFailed>(abs(result) <= integer_of(shape_.result_bound()), "the result is beyond its bound");
   return to_i128(result);
@@ -150,17 +153,17 @@ i128 SelectiveLwe::decrypt(const PublicKey& mpk, const FunctionKey& key, const C
 void SelectiveLwe::visit(Archive& archive, PublicKey& mpk) const {
   a_.visit(archive);
   archive.begin_records(sizes_.m, row_bytes());
-  archive.bytes(mpk.u, a_.local_rows() * row_bytes());
+  archive.bytes(mpk.U, a_.local_rows() * row_bytes());
   if (!archive.is_reading()) return;
   const std::vector<u8> q = bigint::bytes_of(sizes_.q);
-  for (auto end = mpk.u.rbegin(); end != mpk.u.rend(); end += std::ssize(q))
+  for (auto end = mpk.U.rbegin(); end != mpk.U.rend(); end += std::ssize(q))
     require<CorruptObject>(std::lexicographical_compare(end, end + std::ssize(q), q.rbegin(), q.rend()),
                            "a stored number is out of range");
 }
 
 void SelectiveLwe::visit(Archive& archive, SecretKey& msk) const {
-  msk.s.resize(sizes_.n);
-  for (Integers& row : msk.s) archive.items(a_.residues(), row, shape_.length());
+  msk.S.resize(sizes_.n);
+  for (Integers& row : msk.S) archive.items(a_.residues(), row, shape_.length());
   if (archive.is_reading()) msk.setup = fingerprint_of(msk);
 }
 
@@ -171,7 +174,8 @@ void SelectiveLwe::visit(Archive& archive, FunctionKey& key) const {
 }
 
 void SelectiveLwe::visit(Archive& archive, Ciphertext& ct) const {
-  archive.items(a_.residues(), ct.c, sizes_.n + shape_.length());
+  archive.items(a_.residues(), ct.c_0, sizes_.n);
+  archive.items(a_.residues(), ct.c_1, shape_.length());
   ct.setup.visit(archive);
 }
 

@@ -21,19 +21,20 @@ class SelectiveLwe {
   };
 
   struct PublicKey : PublicKeyKind {
-    std::vector<u8> u;  ///< this rank's rows of AS + E, as they are stored
+    std::vector<u8> U;  ///< this rank's rows of AS + E, as they are stored
   };
   struct SecretKey : SecretKeyKind {
-    std::vector<bigint::Integers> s;  ///< n rows
+    std::vector<bigint::Integers> S;  ///< n rows
     Fingerprint setup = {};           ///< not stored
   };
   struct FunctionKey : FunctionKeyKind {
     Vector y;
-    bigint::Integers k;
+    bigint::Integers k;  ///< Sy
     Fingerprint setup = {};
   };
   struct Ciphertext : CiphertextKind {
-    bigint::Integers c;  ///< c_0 and then c_1
+    bigint::Integers c_0;  ///< A^T r, for a vector r of random bits
+    bigint::Integers c_1;  ///< U^T r + x q / p, rounded
     Fingerprint setup = {};
   };
 

@@ -48,6 +48,7 @@ void Paillier::prepare() {
 auto Paillier::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
   require(halves_.size() == 2, "setup needs the factors of the modulus");
   SecretKey msk{{}, secrets_.draw(shape_.length(), coins, 0)};
+  // Each h_i is found modulo the square of each factor, and recombined by the Chinese remainder theorem.
   std::vector<std::vector<Units::Element>> powers;
   for (const Half& half : halves_) {
     Integers exponents;
@@ -79,21 +80,22 @@ auto Paillier::encrypt(const PublicKey& mpk, View x, const Prg& coins) const -> 
   const Integer r = random_below(random, modulus_.n / 4 + 1);
   Ciphertext ct{{}, g_.times(r), groups::each_times(group_, mpk.h, r)};
   parallel_for(x.size(), [&](u64 i) {
-    group_.add(ct.c[i], ct.c[i], group_.element_of(1 + reduced(x[i], modulus_.n) * modulus_.n));
+    group_.add(ct.C[i], ct.C[i], group_.element_of(1 + reduced(x[i], modulus_.n) * modulus_.n));
   });
   return ct;
 }
 
+// C_y = C_0^(-s_y) prod_i C_i^(y_i) = 1 + <x, y> N mod N^2
 std::vector<i128> Paillier::decrypt_each(std::span<const FunctionKey> keys, const Ciphertext& ct) const {
   Integers sizes;
-  for (const FunctionKey& key : keys) sizes.emplace_back(abs(key.product));
-  const auto masks = groups::FixedBase(group_, ct.c_0).times_each(sizes);
+  for (const FunctionKey& key : keys) sizes.emplace_back(abs(key.s_y));
+  const auto masks = groups::FixedBase(group_, ct.C_0).times_each(sizes);
   std::vector<i128> results;
   for (u64 i = 0; i < keys.size(); ++i) {
     shape_.y.check(keys[i].y, "y");
-    Units::Element sum = groups::multi_scalar_mul_small(group_, ct.c, keys[i].y);
-    group_.add(sum, sum, keys[i].product < 0 ? masks[i] : group_.negated(masks[i]));
-    const Integer u = group_.integer_of(sum) - 1;
+    Units::Element C_y = groups::multi_scalar_mul_small(group_, ct.C, keys[i].y);
+    group_.add(C_y, C_y, keys[i].s_y < 0 ? masks[i] : group_.negated(masks[i]));
+    const Integer u = group_.integer_of(C_y) - 1;
     require<DecryptionFailed>(u % modulus_.n == 0, "the key does not open this ciphertext");
     const Integer result = centred(u / modulus_.n, modulus_.n);
     require<DecryptionFailed>(abs(result) <= integer_of(shape_.result_bound()), "the result is beyond its bound");
@@ -116,7 +118,7 @@ void Paillier::visit(Archive& archive, SecretKey& msk) const {
 
 void Paillier::visit(Archive& archive, FunctionKey& key) const {
   shape_.y.visit(archive, key.y);
-  archive.item(BoundedCodec(secrets_.largest() * shape_.length() * shape_.y.bound), key.product);
+  archive.item(BoundedCodec(secrets_.largest() * shape_.length() * shape_.y.bound), key.s_y);
 }
 
 void Paillier::visit(Archive& archive, FunctionKeys& keys) const {
@@ -127,8 +129,8 @@ void Paillier::visit(Archive& archive, FunctionKeys& keys) const {
 }
 
 void Paillier::visit(Archive& archive, Ciphertext& ct) const {
-  archive.item(group_, ct.c_0);
-  archive.items(group_, ct.c, shape_.length());
+  archive.item(group_, ct.C_0);
+  archive.items(group_, ct.C, shape_.length());
 }
 
 }  // namespace cryptosweep::fentec

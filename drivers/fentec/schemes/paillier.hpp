@@ -1,6 +1,7 @@
 #pragma once
 
 // Inner products of any size from composite residuosity (Agrawal, Libert and Stehle, 2016). Adaptive.
+// The paper encrypts y and makes keys for x.
 
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/bigint/facct.hpp"
@@ -24,21 +25,21 @@ class Paillier {
   };
 
   struct PublicKey : PublicKeyKind {
-    groups::FixedBases<groups::Units> h;
+    groups::FixedBases<groups::Units> h;  ///< h_i = g^(s_i) mod N^2
   };
   struct SecretKey : SecretKeyKind {
     bigint::Integers s;
   };
   struct FunctionKey : FunctionKeyKind {
     Vector y;
-    Integer product;  ///< over the integers: reducing it would give the factors away
+    Integer s_y;  ///< <s, y> over the integers: reducing it would give the factors away
   };
   struct FunctionKeys : FunctionKeyKind {
     std::vector<FunctionKey> each;
   };
   struct Ciphertext : CiphertextKind {
-    groups::Units::Element c_0;
-    std::vector<groups::Units::Element> c;
+    groups::Units::Element C_0;             ///< g^r
+    std::vector<groups::Units::Element> C;  ///< C_i = (1 + x_i N) h_i^r
   };
 
   Paillier(Modulus modulus, const InnerProduct& shape, Backend backend);
@@ -50,7 +51,7 @@ class Paillier {
   FunctionKey keygen(const SecretKey& msk, View y) const;
   Ciphertext encrypt(const PublicKey& mpk, View x, const Prg& coins) const;
   i128 decrypt(const FunctionKey& key, const Ciphertext& ct) const { return decrypt_each({&key, 1}, ct)[0]; }
-  /// Decrypts with several keys, which share the squarings of c_0.
+  /// Decrypts with several keys, which share the squarings of C_0.
   std::vector<i128> decrypt_each(std::span<const FunctionKey> keys, const Ciphertext& ct) const;
 
   std::string label() const { return concat("paillier ", modulus_.n.get_str(16), ", ", shape_.label()); }

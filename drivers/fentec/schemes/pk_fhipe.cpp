@@ -13,24 +13,21 @@ Vector SparseMatrix::times(View t) const {
   return product;
 }
 
-PkFhipe::PkFhipe(Curve curve, const InnerProduct& shape, SparseMatrix m)
-    : PairingScheme(curve, shape.result_bound()), shape_(shape), m_(std::move(m)) {
-  require(m_.rows == shape.length() && m_.columns >= 1, "M needs a row for each coordinate, and a column");
-  for (const auto& entry : m_.entries)
-    require(entry.row < m_.rows && entry.column < m_.columns, "an entry lies outside M");
+PkFhipe::PkFhipe(Curve curve, const InnerProduct& shape, SparseMatrix M)
+    : PairingScheme(curve, shape.result_bound()), shape_(shape), M_(std::move(M)) {
+  require(M_.rows == shape.length() && M_.columns >= 1, "M needs a row for each coordinate, and a column");
+  for (const auto& entry : M_.entries)
+    require(entry.row < M_.rows && entry.column < M_.columns, "an entry lies outside M");
 }
 
 auto PkFhipe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
   WordStream random(coins, 0);
-  const PartialHiding secret(m_.rows, random);
-  Scalars logarithms = secret.mask_logarithms(random);
-  logarithms.resize(points() + 2 * m_.columns, 0);
-  for (u64 side = 0; side < 2; ++side)
-    for (const auto& [row, column, value] : m_.entries)
-      logarithms[points() + side * m_.columns + column] += secret.v(side)[row] * value;
-  const std::vector<G1> all = curve_.g1.times_each(logarithms);
-  const auto vm = std::span(all).subspan(points());
-  return {{{}, groups::bases_of(group1, std::span(all).first(points())), {vm.begin(), vm.end()}}, {{}, secret}};
+  const PartialHiding secret(M_.rows, random);
+  Rows<Fr> of_VM(2, Scalars(M_.columns, 0));
+  for (u64 i = 0; i < 2; ++i)
+    for (const auto& [row, column, value] : M_.entries) of_VM[i][column] += secret.V(i)[row] * value;
+  auto [masks, VM] = times_together(curve_.g1, secret.mask_logarithms(random), joined<Fr>(of_VM));
+  return {{{}, groups::bases_of(group1, masks), rows_of(std::move(VM), M_.columns)}, {{}, secret}};
 }
 
 auto PkFhipe::keygen(const SecretKey& msk, View y, const Prg& coins) const -> FunctionKey {
@@ -39,30 +36,30 @@ auto PkFhipe::keygen(const SecretKey& msk, View y, const Prg& coins) const -> Fu
 }
 
 auto PkFhipe::encrypt(const PublicKey& mpk, View t, const Prg& coins) const -> Ciphertext {
-  const Vector x = m_.times(t);
+  const Vector x = M_.times(t);
   shape_.x.check(x, "x");
-  require(mpk.vm.size() == 2 * t.size(), "the public key has another length");
-  std::vector<G1> lifted(x.size(), group1.zero());
-  groups::add_short_multiples(group1, lifted, curve_.g1.value(), x);
-  const std::array vx{groups::multi_scalar_mul_small(group1, std::span(mpk.vm).first(t.size()), t),
-                      groups::multi_scalar_mul_small(group1, std::span(mpk.vm).last(t.size()), t)};
+  require(mpk.VM.size() == 2 && mpk.VM[0].size() == t.size(), "the public key has another length");
+  std::vector<G1> x_in_g1(x.size(), group1.zero());
+  groups::add_short_multiples(group1, x_in_g1, curve_.g1.value(), x);
+  const std::array Vx{groups::multi_scalar_mul_small(group1, mpk.VM[0], t),
+                      groups::multi_scalar_mul_small(group1, mpk.VM[1], t)};
   WordStream random(coins, 0);
-  return {{}, PartialHiding::encrypt(mpk.masks, vx, lifted, random)};
+  return {{}, PartialHiding::encrypt(mpk.masks, Vx, x_in_g1, random)};
 }
 
 i64 PkFhipe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
-  return logarithm_.of(pairing::pair(ct.points, key.points), bound_);
+  return logarithm_.of(pairing::pair(ct.c, key.K), bound_);
 }
 
 std::string PkFhipe::label() const {
-  std::string matrix = concat(shape_.label(), ", ", m_.columns, " columns:");
-  matrix.append(reinterpret_cast<const char*>(m_.entries.data()), std::span(m_.entries).size_bytes());
+  std::string matrix = concat(shape_.label(), ", ", M_.columns, " columns:");
+  matrix.append(reinterpret_cast<const char*>(M_.entries.data()), std::span(M_.entries).size_bytes());
   return label_of("pk-fhipe", matrix);
 }
 
 void PkFhipe::visit(Archive& archive, PublicKey& mpk) const {
   archive.items(base1_codec, mpk.masks, points());
-  archive.items(group1, mpk.vm, 2 * m_.columns);
+  visit_rows(archive, group1, mpk.VM, 2, M_.columns);
 }
 
 }  // namespace cryptosweep::fentec

@@ -1,6 +1,7 @@
 #pragma once
 
-// Public-key inner products for the vectors x = Mt. A key shows no more of y than M^T y (Gay, 2020).
+// Public-key inner products for the vectors x = Mt. A key shows no more of y than M^T y (Gay, PKC 2020).
+// partial_hiding.hpp has the formulas.
 
 #include "drivers/fentec/schemes/partial_hiding.hpp"
 
@@ -26,19 +27,19 @@ class PkFhipe : public PairingScheme {
  public:
   struct PublicKey : PublicKeyKind {
     PartialHiding::Masks masks;
-    std::vector<G1> vm;  ///< the two rows of V^T M
+    Rows<G1> VM;  ///< [V^T M]_1, which has two rows
   };
   struct SecretKey : SecretKeyKind {
     PartialHiding secret;
   };
   struct FunctionKey : FunctionKeyKind {
-    std::vector<G2> points;
+    std::vector<G2> K;
   };
   struct Ciphertext : CiphertextKind {
-    std::vector<G1> points;
+    std::vector<G1> c;
   };
 
-  PkFhipe(Curve curve, const InnerProduct& shape, SparseMatrix m);
+  PkFhipe(Curve curve, const InnerProduct& shape, SparseMatrix M);
 
   using PairingScheme::prepare;
   void prepare(PublicKey& mpk) const { groups::prepare_each(mpk.masks, Fr::getBitSize()); }
@@ -51,15 +52,15 @@ class PkFhipe : public PairingScheme {
 
   std::string label() const;
   void visit(Archive& archive, PublicKey& mpk) const;
-  void visit(Archive& archive, SecretKey& msk) const { msk.secret.visit(archive, m_.rows); }
-  void visit(Archive& archive, FunctionKey& key) const { archive.items(group2, key.points, points()); }
-  void visit(Archive& archive, Ciphertext& ct) const { archive.items(group1, ct.points, points()); }
+  void visit(Archive& archive, SecretKey& msk) const { msk.secret.visit(archive, M_.rows); }
+  void visit(Archive& archive, FunctionKey& key) const { archive.items(group2, key.K, points()); }
+  void visit(Archive& archive, Ciphertext& ct) const { archive.items(group1, ct.c, points()); }
 
  private:
-  u64 points() const { return m_.rows + PartialHiding::extra_points; }
+  u64 points() const { return M_.rows + PartialHiding::extra_points; }
 
   InnerProduct shape_;
-  SparseMatrix m_;
+  SparseMatrix M_;
 };
 
 }  // namespace cryptosweep::fentec

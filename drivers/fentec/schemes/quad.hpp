@@ -1,36 +1,47 @@
 #pragma once
 
-// Public-key quadratic forms (Gay, 2020), from SXDH and bilateral DLIN. The partially hiding inner product
-// takes the masks off c_x^T F c_y. Its matrix M is public only in G1: as scalars it would give y away.
+// Public-key quadratic forms x^T F y (Gay, PKC 2020, Figure 4), from SXDH and bilateral DLIN. F has n rows and m
+// columns, a = (1, a_2), the rows of G are (gamma_1, 0), (0, gamma_2) and (1, 1), and (x) is the Kronecker product.
+// An inner, partially hiding scheme takes the masks off c_x^T F c_y. Its matrix M has the two diagonal blocks
+// a (x) (I_m | VG) and G (x) I_n, and is public only in G1: as scalars it would give y away.
 
 #include "drivers/fentec/schemes/partial_hiding.hpp"
 
 namespace cryptosweep::fentec {
 
-/// With n rows and m columns, G = ((gamma_1, 0), (0, gamma_2), (1, 1)), and a = (1, a_2).
 class Quad : public PairingScheme {
  public:
+  /// A row of the inner scheme's [V^T M]_1, by the part of t = (r y, r s, s (x) x) that it multiplies.
+  struct VMRow {
+    std::vector<G1> ry;
+    std::vector<G1> rs;
+    std::array<std::vector<G1>, 2> sx;
+  };
+  /// Matrices are listed by column.
   struct PublicKey : PublicKeyKind {
-    groups::FixedBases<pairing::Group1> ua;                 ///< Ua, and then a
-    std::array<groups::FixedBases<pairing::Group2>, 2> vg;  ///< the columns of VG
-    /// M's entries, by the entry of s that multiplies them: a (x) that column of VG, and then its gamma.
-    std::array<groups::FixedBases<pairing::Group1>, 2> m;
+    groups::FixedBases<pairing::Group1> Ua;
+    std::array<groups::FixedBases<pairing::Group2>, 2> VG;
+    // The entries of [M]_1:
+    groups::FixedBases<pairing::Group1> a;
+    std::array<groups::FixedBases<pairing::Group1>, 2> a_VG;  ///< a (x) VG
+    std::array<groups::FixedBase<pairing::Group1>, 2> gamma;
+    // The rest of the inner scheme's public key:
     PartialHiding::Masks masks;
-    std::array<std::vector<G1>, 2> vm;  ///< the inner scheme's V^T M, for t = (r y, r s, s_1 x, s_2 x)
+    std::array<VMRow, 2> VM;
   };
   struct SecretKey : SecretKeyKind {
-    std::array<Scalars, 2> u;  ///< by column
-    std::array<Scalars, 3> v;
+    std::array<Scalars, 2> U;
+    std::array<Scalars, 3> V;
     PartialHiding inner;
   };
   struct FunctionKey : FunctionKeyKind {
-    Vector matrix;
-    std::vector<G2> points;
+    Vector F;
+    std::vector<G2> K;  ///< the inner key for (U^T F, FV)
   };
   struct Ciphertext : CiphertextKind {
-    std::vector<G1> c_x;
-    std::vector<G2> c_y;
-    std::vector<G1> inner;
+    std::vector<G1> c_x;  ///< [x + r Ua]_1
+    std::vector<G2> c_y;  ///< [y + VGs]_2
+    std::vector<G1> c;    ///< the inner ciphertext of Mt = (r a (x) (y + VGs), Gs (x) x)
   };
 
   Quad(Curve curve, const QuadraticForm& shape)
@@ -40,7 +51,7 @@ class Quad : public PairingScheme {
   void prepare(PublicKey& mpk) const;
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
-  FunctionKey keygen(const SecretKey& msk, View matrix, const Prg& coins) const;
+  FunctionKey keygen(const SecretKey& msk, View F, const Prg& coins) const;
   Ciphertext encrypt(const PublicKey& mpk, const VectorPair& message, const Prg& coins) const;
   i64 decrypt(const FunctionKey& key, const Ciphertext& ct) const;
 
@@ -51,7 +62,10 @@ class Quad : public PairingScheme {
   void visit(Archive& archive, Ciphertext& ct) const;
 
  private:
-  /// Two runs of m coordinates, one for each entry of a, and three of n, one for each row of G.
+  /// A row of [V^T M]_1, from that column of the inner scheme's V and the entries of M.
+  VMRow row_of_VM(const Scalars& column, const Scalars& a, const std::array<Scalars, 2>& a_VG,
+                  const Scalars& gamma) const;
+  /// The rows of M: a run of m for each entry of a, and a run of n for each row of G.
   u64 inner_length() const { return 2 * m_ + 3 * n_; }
   u64 inner_points() const { return inner_length() + PartialHiding::extra_points; }
 

@@ -18,6 +18,8 @@ constexpr u64 batch_polys = 32;
 constexpr std::array<std::pair<u64, u32>, 6> secure_rings{
     {{1024, 19}, {2048, 40}, {4096, 81}, {8192, 163}, {16384, 328}, {32768, 657}}};
 
+Facct gaussian_of(double sigma) { return Facct(Integer(std::round(sigma / Facct::unit_deviation))); }
+
 }  // namespace
 
 RingLwe::Sizes::Sizes(const InnerProduct& shape) {
@@ -29,16 +31,16 @@ RingLwe::Sizes::Sizes(const InnerProduct& shape) {
   };
   for (const auto& [dimension, max_modulus_bits] : secure_rings) {
     n = dimension;
-    auto& [of_keys, of_r, of_f] = deviations;
-    of_keys = rounded_up(2 * std::sqrt(length) * static_cast<double>(shape.x.bound));
-    of_r = rounded_up(static_cast<double>(n) * of_keys * std::sqrt(2 * kappa * (length + 2)));
-    of_f = rounded_up(std::sqrt(2) * of_r);
+    auto& [sigma_1, sigma_2, sigma_3] = deviations;
+    sigma_1 = rounded_up(2 * std::sqrt(length) * static_cast<double>(shape.x.bound));
+    sigma_2 = rounded_up(static_cast<double>(n) * sigma_1 * std::sqrt(2 * kappa * (length + 2)));
+    sigma_3 = rounded_up(std::sqrt(2) * sigma_2);
     const double min_q =
-        2 * results * y_sum * (2 * static_cast<double>(n) * kappa * of_keys * of_r + std::sqrt(kappa) * of_f);
+        2 * results * y_sum * (2 * static_cast<double>(n) * kappa * sigma_1 * sigma_2 + std::sqrt(kappa) * sigma_3);
     modulus_bits = static_cast<u32>(std::ceil(std::log2(min_q) + 0.001));
     if (modulus_bits > max_modulus_bits) continue;
     // Noise and keys pass through doubles.
-    require(14 * std::max(of_f, y_sum * of_keys) < 0x1p50, "the noise would pass 50 bits; lower bound or length");
+    require(14 * std::max(sigma_3, y_sum * sigma_1) < 0x1p50, "the noise would pass 50 bits; lower bound or length");
     return;
   }
   throw BadInput("no ring up to n=32768 is secure at this bound and length");
@@ -50,12 +52,13 @@ RingLwe::RingLwe(const InnerProduct& shape, u64 vectors, Block seed, Backend bac
       seed_(seed),
       sizes_(shape),
       engine_(ring::ring_with(sizes_.n, sizes_.modulus_bits, ring::ModulusKind::prime), backend),
-      a_(engine_.uniform(1, Prg(aes_backend_for(backend), seed), 0)) {
+      a_(engine_.uniform(1, Prg(aes_backend_for(backend), seed), 0)),
+      chi_1_(gaussian_of(sizes_.deviations[0])),
+      chi_2_(gaussian_of(sizes_.deviations[1])),
+      chi_3_(gaussian_of(sizes_.deviations[2])) {
   require(vectors >= 1 && vectors <= sizes_.n, "a ciphertext holds 1 to ", sizes_.n, " vectors, not ", vectors);
   mpz_import(residues_.modulus.get_mpz_t(), engine_.ring().words, -1, sizeof(u32), 0, 0, engine_.ring().q);
   delta_ = residues_.modulus / integer_of(shape.result_modulus());
-  for (const double deviation : sizes_.deviations)
-    noise_.emplace_back(Integer(std::round(deviation / Facct::unit_deviation)));
 }
 
 std::unique_ptr<ring::Multiplier> RingLwe::times(const Row& poly, u32 bits) const {
@@ -67,10 +70,10 @@ Row RingLwe::row_of(View coefficients) const {
   return engine_.from_integers(std::vector<double>(coefficients.begin(), coefficients.end()));
 }
 
-Vector RingLwe::gaussians(u64 width, u64 polys, const Prg& coins, u64 first_stream) const {
+Vector RingLwe::gaussians(const Facct& distribution, u64 polys, const Prg& coins, u64 first_stream) const {
   Vector drawn(polys * sizes_.n);
   parallel_for(polys, [&](u64 i) {
-    noise_[width].draw(std::span(drawn).subspan(i * sizes_.n, sizes_.n), coins, first_stream + i);
+    distribution.draw(std::span(drawn).subspan(i * sizes_.n, sizes_.n), coins, first_stream + i);
   });
   return drawn;
 }
@@ -103,14 +106,14 @@ Fingerprint RingLwe::fingerprint_of(const SecretKey& msk) const {
 
 auto RingLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
   const u64 length = shape_.length();
-  SecretKey msk{{}, gaussians(0, length, coins, 0)};
+  SecretKey msk{{}, gaussians(chi_1_, length, coins, 0)};
   msk.setup = fingerprint_of(msk);
   PublicKey mpk{{}, engine_.row(length)};
-  const auto times_a = times(a_, static_cast<u32>(bit_length(noise_[0].largest()) + 1));
+  const auto times_a = times(a_, static_cast<u32>(bit_length(chi_1_.largest()) + 1));
   for (u64 first = 0; first < length; first += batch_polys) {
     const u64 count = std::min(batch_polys, length - first);
     times_a->multiply(row_of(View(msk.s).subspan(first * sizes_.n, count * sizes_.n)),
-                      {{mpk.u.slice(first, count), 1, {{row_of(gaussians(0, count, coins, length + first))}}}});
+                      {{mpk.u.slice(first, count), 1, {{row_of(gaussians(chi_1_, count, coins, length + first))}}}});
   }
   return {std::move(mpk), std::move(msk)};
 }
@@ -132,17 +135,17 @@ auto RingLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const -> C
   const u64 length = shape_.length();
   require(x.size() == vectors_ * length && mpk.u.count == length, "x or the public key has the wrong length");
   for (u64 v = 0; v < vectors_; ++v) shape_.x.check(x.subspan(v * length, length), "x");
-  const auto times_r = times(row_of(gaussians(1, 1, coins, 0)), sizes_.modulus_bits);
+  const auto times_r = times(row_of(gaussians(chi_2_, 1, coins, 0)), sizes_.modulus_bits);
   Ciphertext ct{{}, engine_.row(1), Integers(x.size()), fingerprint_of(mpk, first_coordinate)};
-  times_r->multiply(a_, {{ct.c_0, 1, {{row_of(gaussians(1, 1, coins, 1))}}}});
+  times_r->multiply(a_, {{ct.c_0, 1, {{row_of(gaussians(chi_2_, 1, coins, 1))}}}});
   const Row masks = engine_.row(batch_polys);
   for (u64 first = 0; first < length; first += batch_polys) {
     const u64 count = std::min(batch_polys, length - first);
     times_r->multiply(mpk.u.slice(first, count), {{masks.slice(0, count)}});
     parallel_for(count, [&](u64 i) {
-      Facct::Stream errors(noise_[2], coins, 2 + first + i);
+      Facct::Stream f_i(chi_3_, coins, 2 + first + i);
       for (u64 v = 0, at = first + i; v < vectors_; ++v, at += length) {
-        errors.next(ct.c[at]);
+        f_i.next(ct.c[at]);
         ct.c[at] = reduced(ct.c[at] + coefficient(masks.poly(i), v) + delta_ * x[at], residues_.modulus);
       }
     });
@@ -150,6 +153,7 @@ auto RingLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const -> C
   return ct;
 }
 
+// Coefficient v of sum_i y_i c_i - k c_0 is delta times the result for vector v, and a little noise.
 std::vector<i128> RingLwe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   shape_.y.check(key.y, "y");
   require(ct.c.size() == vectors_ * key.y.size(), "the ciphertext has another length");
@@ -188,13 +192,13 @@ void RingLwe::visit(Archive& archive, PublicKey& mpk) const {
 }
 
 void RingLwe::visit(Archive& archive, SecretKey& msk) const {
-  archive.items(EntryCodec{noise_[0].largest().get_si()}, msk.s, shape_.length() * sizes_.n);
+  archive.items(EntryCodec{chi_1_.largest().get_si()}, msk.s, shape_.length() * sizes_.n);
   if (archive.is_reading()) msk.setup = fingerprint_of(msk);
 }
 
 void RingLwe::visit(Archive& archive, FunctionKey& key) const {
   shape_.y.visit(archive, key.y);
-  const i64 largest = Integer(noise_[0].largest() * shape_.length() * shape_.y.bound).get_si();
+  const i64 largest = Integer(chi_1_.largest() * shape_.length() * shape_.y.bound).get_si();
   Vector k;
   if (!archive.is_reading()) std::ranges::copy(engine_.to_reals(key.k), std::back_inserter(k));
   archive.items(EntryCodec{largest}, k, sizes_.n);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Inner products from ring-LWE (Bermudo Mera, Karmakar, Marc and Soleimanian, 2021). Selective.
+// Inner products from ring-LWE (Bermudo Mera, Karmakar, Marc and Soleimanian, 2021, Section 4). Selective.
 // A ciphertext holds up to n vectors, and a key opens the products of all with its y.
 
 #include "drivers/fentec/schemes/fingerprint.hpp"
@@ -17,11 +17,11 @@ class RingLwe {
 
     u64 n = 0;
     u32 modulus_bits = 0;
-    std::array<double, 3> deviations{};  ///< of the keys, of r and f_0, and of the other f_i
+    std::array<double, 3> deviations{};  ///< sigma_1 of s_i and e_i, sigma_2 of r and f_0, and sigma_3 of the other f_i
   };
 
   struct PublicKey : PublicKeyKind {
-    ring::Row u;
+    ring::Row u;  ///< u_i = a s_i + e_i
   };
   struct SecretKey : SecretKeyKind {
     Vector s;                ///< n coefficients for each coordinate
@@ -29,12 +29,13 @@ class RingLwe {
   };
   struct FunctionKey : FunctionKeyKind {
     Vector y;
-    ring::Row k;
+    ring::Row k;  ///< sum_i y_i s_i
     Fingerprint setup = {};
   };
   struct Ciphertext : CiphertextKind {
-    ring::Row c_0;
-    bigint::Integers c;  ///< only the coefficients that hold a vector, one vector after another
+    ring::Row c_0;  ///< a r + f_0
+    /// c_i = u_i r + f_i + delta x_i, but only the coefficients that hold a vector, one vector after another.
+    bigint::Integers c;
     Fingerprint setup = {};
   };
 
@@ -61,7 +62,7 @@ class RingLwe {
   /// A multiplier for products of one polynomial with others of at most `bits` bits.
   std::unique_ptr<ring::Multiplier> times(const ring::Row& poly, u32 bits) const;
   ring::Row row_of(View coefficients) const;
-  Vector gaussians(u64 width, u64 polys, const Prg& coins, u64 first_stream) const;
+  Vector gaussians(const bigint::Facct& distribution, u64 polys, const Prg& coins, u64 first_stream) const;
   bigint::Integer coefficient(const u32* poly, u64 j) const;
   /// Fingerprints from the first coefficients of the sum of y_i u_i, of ak, and of a s_1. Entries of y that are left
   /// out are zero.
@@ -78,7 +79,7 @@ class RingLwe {
   ring::Row a_;
   bigint::ResidueCodec residues_;
   bigint::Integer delta_;
-  std::vector<bigint::Facct> noise_;
+  bigint::Facct chi_1_, chi_2_, chi_3_;  ///< the Gaussians of sigma_1, sigma_2 and sigma_3
 };
 
 }  // namespace cryptosweep::fentec

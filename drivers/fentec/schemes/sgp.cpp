@@ -4,23 +4,23 @@ namespace cryptosweep::fentec {
 
 using namespace pairing;
 
-/// gamma, an invertible W of 2 by 2, and W^-T. They are fresh for each ciphertext.
+/// gamma, an invertible W of 2 by 2, and its dual W^-T. They are fresh for each ciphertext.
 struct Sgp::Randomness {
   explicit Randomness(const Prg& coins) {
     WordStream random(coins, 0);
     gamma = random_scalar(random);
     Fr determinant = 0;
     while (determinant.isZero()) {
-      for (auto& row : w) row = {random_scalar(random), random_scalar(random)};
-      determinant = w[0][0] * w[1][1] - w[0][1] * w[1][0];
+      for (auto& row : W) row = {random_scalar(random), random_scalar(random)};
+      determinant = W[0][0] * W[1][1] - W[0][1] * W[1][0];
     }
     const Fr scale = inverse(determinant);
-    dual = {{{w[1][1] * scale, -w[1][0] * scale}, {-w[0][1] * scale, w[0][0] * scale}}};
+    W_dual = {{{W[1][1] * scale, -W[1][0] * scale}, {-W[0][1] * scale, W[0][0] * scale}}};
   }
 
   Fr gamma;
-  std::array<std::array<Fr, 2>, 2> w;
-  std::array<std::array<Fr, 2>, 2> dual;
+  std::array<std::array<Fr, 2>, 2> W;
+  std::array<std::array<Fr, 2>, 2> W_dual;
 };
 
 void Sgp::prepare(PublicKey& mpk) const {
@@ -38,26 +38,25 @@ auto Sgp::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
           msk};
 }
 
-auto Sgp::keygen(const SecretKey& msk, View matrix) const -> FunctionKey {
-  shape_.matrix.check(matrix, "matrix");
+auto Sgp::keygen(const SecretKey& msk, View F) const -> FunctionKey {
+  shape_.matrix.check(F, "matrix");
   const u64 columns = shape_.y.length;
-  Scalars ft(shape_.x.length);
-  parallel_for(ft.size(),
-               [&](u64 i) { ft[i] = inner_product(scalars_of(matrix.subspan(i * columns, columns)), msk.t); });
-  const Fr form = inner_product(msk.s, ft);
-  return {{}, {matrix.begin(), matrix.end()}, curve_.g2.times_each({&form, 1})[0]};
+  Scalars Ft(shape_.x.length);
+  parallel_for(Ft.size(), [&](u64 i) { Ft[i] = inner_product(scalars_of(F.subspan(i * columns, columns)), msk.t); });
+  const Fr sFt = inner_product(msk.s, Ft);
+  return {{}, {F.begin(), F.end()}, curve_.g2.times_each({&sFt, 1})[0]};
 }
 
 auto Sgp::encrypt(const PublicKey& mpk, const VectorPair& message, const Prg& coins) const -> Ciphertext {
   shape_.x.check(message.x, "x");
   shape_.y.check(message.y, "y");
-  const Randomness r(coins);
-  Ciphertext ct{{}, curve_.g1.times_each({&r.gamma, 1})[0], {}, {}};
+  const auto [gamma, W, W_dual] = Randomness(coins);
+  Ciphertext ct{{}, curve_.g1.times_each({&gamma, 1})[0], {}, {}};
   for (u64 c = 0; c < 2; ++c) {
-    ct.a[c] = groups::each_times(group1, mpk.s, r.dual[c][1] * r.gamma);
-    ct.b[c] = groups::each_times(group2, mpk.t, -r.w[c][1]);
-    groups::add_short_multiples(group1, ct.a[c], curve_.g1.times(r.dual[c][0]), message.x);
-    groups::add_short_multiples(group2, ct.b[c], curve_.g2.times(r.w[c][0]), message.y);
+    ct.a[c] = groups::each_times(group1, mpk.s, W_dual[c][1] * gamma);
+    ct.b[c] = groups::each_times(group2, mpk.t, -W[c][1]);
+    groups::add_short_multiples(group1, ct.a[c], curve_.g1.times(W_dual[c][0]), message.x);
+    groups::add_short_multiples(group2, ct.b[c], curve_.g2.times(W[c][0]), message.y);
     group1.normalize(ct.a[c]);
     group2.normalize(ct.b[c]);
   }
@@ -67,33 +66,27 @@ auto Sgp::encrypt(const PublicKey& mpk, const VectorPair& message, const Prg& co
 auto Sgp::encrypt(const SecretKey& msk, const VectorPair& message, const Prg& coins) const -> Ciphertext {
   shape_.x.check(message.x, "x");
   shape_.y.check(message.y, "y");
-  const Randomness r(coins);
-  Scalars in_g1{r.gamma};
-  Scalars in_g2;
+  const auto [gamma, W, W_dual] = Randomness(coins);
+  std::array<Scalars, 2> a;
+  std::array<Scalars, 2> b;
   for (u64 c = 0; c < 2; ++c) {
-    const Fr of_s = r.dual[c][1] * r.gamma;
-    for (u64 i = 0; i < message.x.size(); ++i) in_g1.push_back(r.dual[c][0] * message.x[i] + of_s * msk.s.at(i));
-    for (u64 j = 0; j < message.y.size(); ++j) in_g2.push_back(r.w[c][0] * message.y[j] - r.w[c][1] * msk.t.at(j));
+    const Fr of_s = W_dual[c][1] * gamma;
+    for (u64 i = 0; i < message.x.size(); ++i) a[c].push_back(W_dual[c][0] * message.x[i] + of_s * msk.s.at(i));
+    for (u64 j = 0; j < message.y.size(); ++j) b[c].push_back(W[c][0] * message.y[j] - W[c][1] * msk.t.at(j));
   }
-  const std::vector<G1> a = curve_.g1.times_each(in_g1);
-  const std::vector<G2> b = curve_.g2.times_each(in_g2);
-  const auto a_half = a.begin() + 1 + std::ssize(message.x);
-  const auto b_half = b.begin() + std::ssize(message.y);
-  return {{},
-          a[0],
-          {std::vector(a.begin() + 1, a_half), std::vector(a_half, a.end())},
-          {std::vector(b.begin(), b_half), std::vector(b_half, b.end())}};
+  Ciphertext ct;
+  std::tie(ct.gamma, ct.a[0], ct.a[1]) = times_together(curve_.g1, gamma, a[0], a[1]);
+  std::tie(ct.b[0], ct.b[1]) = times_together(curve_.g2, b[0], b[1]);
+  return ct;
 }
 
+// [x^T F y]_T = e([gamma]_1, K) + sum_j e(sum_i F_ij a_i, b_j), where F is applied in G1 because that is cheapest.
 i64 Sgp::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
-  const Vector transposed = shape_.transposed(key.matrix);
-  std::vector<G1> ps{ct.gamma};
-  std::vector<G2> qs{key.point};
-  for (u64 c = 0; c < 2; ++c) {  // F is applied in G1, where it is cheapest
-    std::ranges::copy(groups::matrix_times(group1, transposed, ct.a[c]), std::back_inserter(ps));
-    std::ranges::copy(ct.b[c], std::back_inserter(qs));
-  }
-  return logarithm_.of(pair(ps, qs), checked_discrete_log_bound(shape_.result_bound(key.matrix)));
+  const Vector F_transposed = shape_.transposed(key.F);
+  const std::array Fa{groups::matrix_times(group1, F_transposed, ct.a[0]),
+                      groups::matrix_times(group1, F_transposed, ct.a[1])};
+  return logarithm_.of(pair(joined<G1>(ct.gamma, Fa), joined<G2>(key.K, ct.b)),
+                       checked_discrete_log_bound(shape_.result_bound(key.F)));
 }
 
 void Sgp::visit(Archive& archive, PublicKey& mpk) const {
@@ -107,8 +100,8 @@ void Sgp::visit(Archive& archive, SecretKey& msk) const {
 }
 
 void Sgp::visit(Archive& archive, FunctionKey& key) const {
-  shape_.matrix.visit(archive, key.matrix);
-  archive.item(group2, key.point);
+  shape_.matrix.visit(archive, key.F);
+  archive.item(group2, key.K);
 }
 
 void Sgp::visit(Archive& archive, Ciphertext& ct) const {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Quadratic forms in the generic group model (Dufour Sans, Gay and Pointcheval, "Reading in the Dark", 2018).
+// Quadratic forms x^T F y in the generic group model (Dufour Sans, Gay and Pointcheval, "Reading in the Dark", 2018,
+// Figure 2).
 
 #include "drivers/fentec/schemes/pairing_scheme.hpp"
 
@@ -18,14 +19,14 @@ class Sgp : public PairingScheme {
     Scalars t;
   };
   struct FunctionKey : FunctionKeyKind {
-    Vector matrix;
-    G2 point;
+    Vector F;
+    G2 K;  ///< [s^T F t]_2
   };
-  /// e(a_i, b_j) = [x_i y_j - gamma s_i t_j]_T, where each is a pair of points.
+  /// e(a_i, b_j) = [x_i y_j - gamma s_i t_j]_T, where a_i is (a[0][i], a[1][i]), and b_j likewise.
   struct Ciphertext : CiphertextKind {
     G1 gamma;
-    std::array<std::vector<G1>, 2> a;
-    std::array<std::vector<G2>, 2> b;
+    std::array<std::vector<G1>, 2> a;  ///< a_i = [W^-T (x_i, gamma s_i)]_1
+    std::array<std::vector<G2>, 2> b;  ///< b_j = [W (y_j, -t_j)]_2
   };
 
   Sgp(Curve curve, const QuadraticForm& shape, bool has_public_key)
@@ -35,7 +36,7 @@ class Sgp : public PairingScheme {
   void prepare(PublicKey& mpk) const;
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
-  FunctionKey keygen(const SecretKey& msk, View matrix) const;
+  FunctionKey keygen(const SecretKey& msk, View F) const;
   Ciphertext encrypt(const PublicKey& mpk, const VectorPair& message, const Prg& coins) const;
   /// The same ciphertext, more cheaply.
   Ciphertext encrypt(const SecretKey& msk, const VectorPair& message, const Prg& coins) const;
