@@ -13,7 +13,11 @@ std::vector<Parameter> shared_parameters(const Experiment& experiment) {
   if (experiment.backends.size() > 1)
     for (const Backend backend : experiment.backends) backends.push_back(name_of(backend));
   return {integer("repeats", 5, 1, max_repeats, "accepted samples, each with fresh keys and its own check"),
-          {"precision", "real", "such as 2%: samples on until each interval is that narrow, or the budget ends", {}, 0.001,
+          {"precision",
+           "real",
+           "such as 2%: samples on until each interval is that narrow, or the budget ends",
+           {},
+           0.001,
            0.5},
           integer("seed", 1, 0, INT64_MAX, "draws the inputs and the scheme's randomness"),
           integer("threads", 1, 1, experiment.uses_threads ? 4096 : 1, "OpenMP threads in each rank"),

@@ -53,7 +53,8 @@ Sample StepTimer::take_making(const std::string& step, const Work& algorithm, co
     exist = true;
   };
   const Sample sample = run_.take({step, make, discard});
-  run_.record(step, sample, listed_if(std::ranges::any_of(objects, [](auto& o) { return bool(o.streamed); }), "storing"));
+  run_.record(step, sample,
+              listed_if(std::ranges::any_of(objects, [](auto& o) { return bool(o.streamed); }), "storing"));
   return sample;
 }
 

@@ -231,7 +231,8 @@ void measure_scheme(Run& run, const F& functions, const Make& make, Tables table
       decltype(decrypt_of(scheme, life.keys().mpk, key, ct)) result{};
       life.decrypt([&] { result = decrypt_of(scheme, life.keys().mpk, key, ct); });
       functions.check(run, result, y, x);
-      if constexpr (requires { scheme.after_decrypt(life.keys(), key, ct); }) scheme.after_decrypt(life.keys(), key, ct);
+      if constexpr (requires { scheme.after_decrypt(life.keys(), key, ct); })
+        scheme.after_decrypt(life.keys(), key, ct);
       if constexpr (requires { functions.trials(run, number); })
         if (count == 1) check_trials(run, functions, life, &y, &x, std::move(key), std::move(ct));
     }

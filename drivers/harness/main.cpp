@@ -49,7 +49,9 @@ std::string line_of(const Json& json) { return json.dump(-1, ' ', true, Json::er
 /// A debugger or a profiler needs the terminal for itself, so then the result goes to a file.
 std::ofstream result_file;
 
-void print(const Json& json) { (result_file.is_open() ? result_file : std::cout) << line_of(json) + "\n" << std::flush; }
+void print(const Json& json) {
+  (result_file.is_open() ? result_file : std::cout) << line_of(json) + "\n" << std::flush;
+}
 
 Json describe(const Parameter& parameter) {
   Json json{{"type", parameter.type}, {"default", json_of(parameter.default_value)}, {"help", parameter.help}};
@@ -117,9 +119,9 @@ Json json_of(const Measurement& metric) {
   if (time.interval) json["interval"] = *time.interval;
   json["retaken"] = time.retaken;
   json["quality"] = time.is_steady ? "steady" : "disturbed";
-  for (const auto& [name, amount] : {std::pair("first", time.first), std::pair("cpu", time.typical.cpu_seconds),
-                                     std::pair("cycles", time.typical.cycles),
-                                     std::pair("instructions", time.typical.instructions)})
+  for (const auto& [name, amount] :
+       {std::pair("first", time.first), std::pair("cpu", time.typical.cpu_seconds),
+        std::pair("cycles", time.typical.cycles), std::pair("instructions", time.typical.instructions)})
     if (amount > 0) json[name] = amount;
   if (!metric.includes.empty()) json["includes"] = metric.includes;
   return json;
@@ -224,7 +226,7 @@ std::string governors_of(const Json& own_cores, const World& world) {
 }
 
 void end_turn() {
-  unwatched([] {
+  with_threads_asleep([] {
     print({{"turn", "over"}});
     std::string go_on;
     std::getline(std::cin, go_on);
@@ -300,7 +302,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only re
       harness::result_file.open(words[3], std::ios::app);  // every rank that fails adds a line
       harness::run(std::stoull(words[1]), request);
     } else {
-      std::cerr << "This driver is started by ./cryptosweep. Usage: describe | cpu | plan | run RANKS [REQUEST RESULT]\n";
+      std::cerr
+          << "This driver is started by ./cryptosweep. Usage: describe | cpu | plan | run RANKS [REQUEST RESULT]\n";
       return 2;
     }
   } catch (const Unavailable& error) {

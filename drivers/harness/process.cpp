@@ -27,7 +27,8 @@ std::string field_of(const char* file, std::string_view name) {
   return "";
 }
 
-std::mutex memory_watch;
+/// Held while the process waits for its turn.
+std::mutex waiting;
 
 }  // namespace
 
@@ -65,15 +66,19 @@ void watch_memory(u64 limit, std::function<void()> exceeded) {
   std::thread([limit, exceeded = std::move(exceeded)] {
     while (peak_memory() <= limit) {
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
-      const std::lock_guard awake(memory_watch);
+      const std::lock_guard awake(waiting);
     }
     exceeded();
   }).detach();
 }
 
-void unwatched(const std::function<void()>& wait) {
-  const std::lock_guard asleep(memory_watch);
-  wait();
+void with_threads_asleep(const std::function<void()>& wait) {
+  waiting.lock();
+#pragma omp parallel
+  {
+    omp_get_thread_num() == 0 ? wait() : waiting.lock();
+    waiting.unlock();
+  }
 }
 
 std::vector<int> allowed_cpus() {

@@ -21,8 +21,8 @@ std::string node_name();
 void prepare_process();
 /// Calls `exceeded`, which must end the process, from another thread if peak_memory() passes `limit`.
 void watch_memory(u64 limit, std::function<void()> exceeded);
-/// Calls `wait` with that thread asleep, since it would interrupt whichever point has the core meanwhile.
-void unwatched(const std::function<void()>& wait);
+/// Calls `wait` with that thread and OpenMP's asleep, since they would disturb whichever point has the cores meanwhile.
+void with_threads_asleep(const std::function<void()>& wait);
 
 /// The CPUs that the calling thread may run on.
 std::vector<int> allowed_cpus();

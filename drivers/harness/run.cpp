@@ -123,7 +123,8 @@ void Run::in_rounds(u64 at_least, const std::function<void(u64)>& round) {
     longest = std::max(longest, seconds_of_one([&] { round(number); }));
     if (number + 1 >= at_least) {
       const bool lacks = !has_repeated_ && std::ranges::any_of(times_, [&](const auto& time) {
-        return time.second.size() > counts[time.first] && time.second.size() < max_repeats && lacks_precision(time.first);
+        return time.second.size() > counts[time.first] && time.second.size() < max_repeats &&
+               lacks_precision(time.first);
       });
       const bool is_late = now() - started_ + 2 * longest > budget_share * request_.seconds;
       if (world().max(lacks ? 1 : 0) == 0 || world().max(is_late ? 1 : 0) > 0) return;

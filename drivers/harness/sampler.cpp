@@ -100,9 +100,9 @@ Samples Sampler::take(const Operation& operation, const World& world) {
   double& own_faults = own_faults_[operation.name];
   const auto faults_of = [](const Take& take) { return take.cost.page_faults / static_cast<double>(take.calls); };
   const auto is_cold = [&](const Take& take) {
-    return operation.is_repeatable && on_any_rank(world, faults_of(take) > 2 * own_faults &&
-                                                             take.cost.page_faults * page_fault_seconds >
-                                                                 tolerance * take.seconds);
+    return operation.is_repeatable &&
+           on_any_rank(world, faults_of(take) > 2 * own_faults &&
+                                  take.cost.page_faults * page_fault_seconds > tolerance * take.seconds);
   };
   const auto is_short = [](const Take& take) {
     return take.seconds < min_sample_seconds / 2 && take.wall < max_loop_seconds / 2;

@@ -210,19 +210,19 @@ concept FunctionClass = requires(const F& functions, const Run& run, u64 number)
 
 /// A scheme's objects, and how the master keys are made.
 template <class S>
-concept KeyedScheme = ObjectOf<PublicKeyOf<S>, S> && ObjectOf<typename S::SecretKey, S> &&
-                      ObjectOf<FunctionKeyOf<S>, S> && ObjectOf<typename S::Ciphertext, S> &&
-                      requires(const S& scheme, const Prg& coins) { setup_of(scheme, coins); };
+concept KeyedScheme =
+    ObjectOf<PublicKeyOf<S>, S> && ObjectOf<typename S::SecretKey, S> && ObjectOf<FunctionKeyOf<S>, S> &&
+    ObjectOf<typename S::Ciphertext, S> && requires(const S& scheme, const Prg& coins) { setup_of(scheme, coins); };
 
 template <class S, class F>
-concept SchemeFor = FunctionClass<F> && KeyedScheme<S> &&
-                    requires(const S& scheme, const F& functions, Run& run, const Keys<S>& keys,
-                             const typename F::Function& y, const typename F::Message& x, const Prg& coins) {
-                      functions.check(run,
-                                      decrypt_of(scheme, keys.mpk, keygen_of(scheme, keys, y, coins),
-                                                 encrypt_of(scheme, keys, x, coins)),
-                                      y, x);
-                    };
+concept SchemeFor =
+    FunctionClass<F> && KeyedScheme<S> &&
+    requires(const S& scheme, const F& functions, Run& run, const Keys<S>& keys, const typename F::Function& y,
+             const typename F::Message& x, const Prg& coins) {
+      functions.check(
+          run, decrypt_of(scheme, keys.mpk, keygen_of(scheme, keys, y, coins), encrypt_of(scheme, keys, x, coins)), y,
+          x);
+    };
 
 /// The metrics that a family calls by its paper's words. An empty name leaves a step or a size out of the record.
 struct MetricNames {

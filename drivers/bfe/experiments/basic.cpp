@@ -101,7 +101,9 @@ class BasicKem : public BloomKem {
   }
 
   void store(const PublicKey& mpk, Storage& out) const { mpk.key->store(out); }
-  PublicKey load(As<PublicKey>, Storage& in) const { return {BasicPublicKey::load(curve_, construction_, filter_, in)}; }
+  PublicKey load(As<PublicKey>, Storage& in) const {
+    return {BasicPublicKey::load(curve_, construction_, filter_, in)};
+  }
 
  private:
   SecretKey empty_key(const bfe::PublicKey& pk) const {
@@ -166,7 +168,7 @@ const Registration basic({
                                       "fresh tags tried at each step of filling the last key; 0 for none")},
     .metrics = kem_metrics_of<BasicKem>() + key_metrics() +
                std::vector<Metric>{{"store_key", "s", "gathering the slots on one rank, and syncing a file"},
-{"failure_rate", "ratio", "of fresh tags, once the key is punctured to capacity"},
+                                   {"failure_rate", "ratio", "of fresh tags, once the key is punctured to capacity"},
                                    {"predicted_failure_rate", "ratio", "by the Bloom filter's formula"}},
     .uses_threads = true,
     .uses_ranks = true,

@@ -65,7 +65,9 @@ class TimedKem : public BloomKem {
   }
 
   void store(const PublicKey& mpk, Storage& out) const { mpk.hierarchy->store(out); }
-  PublicKey load(As<PublicKey>, Storage& in) const { return {std::make_unique<Hierarchy>(curve_, shape_, in), nullptr}; }
+  PublicKey load(As<PublicKey>, Storage& in) const {
+    return {std::make_unique<Hierarchy>(curve_, shape_, in), nullptr};
+  }
 
  private:
   /// The mean of stepping through the first intervals in turn, without their leaves.
@@ -133,13 +135,15 @@ Estimate estimate(const Params& params) {
 
 const Registration timed({
     .name = "tbbfe",
-    .summary = "Time-based Bloom filter encryption: one public key, and a fresh filter in each interval. Setup makes the root's key, and no interval's",
+    .summary = "Time-based Bloom filter encryption: one public key, and a fresh filter in each interval. Setup makes "
+               "the root's key, and no interval's",
     .security_note = "chosen ciphertexts at an interval that is chosen beforehand, with random oracles",
     .parameters = std::vector{choice("leaves", leaves_names, "the thesis's binary tree, or one flat level"),
                               curve_parameter(), intervals_parameter(),
                               integer("interval", 0, 0, (i64{1} << 32) - 1, "the one to skip to and use, from 0")} +
                   filter_parameters() + key_parameters() + std::vector{tables_parameter()},
-    .metrics = kem_metrics_of<TimedKem>() + std::vector<Metric>{                                   {"skip", "s", "the time keys, from the root to the chosen interval"},
+    .metrics = kem_metrics_of<TimedKem>() +
+               std::vector<Metric>{{"skip", "s", "the time keys, from the root to the chosen interval"},
                                    {"puncture_interval_time", "s",
                                     "the time keys, from one interval to the next: the mean over the first 64"},
                                    {"puncture_interval_bloom", "s", "all the leaves of an interval, with their tables"},

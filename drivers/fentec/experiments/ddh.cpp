@@ -98,9 +98,8 @@ const Registration elliptic({
         [](Run& run) {
           const InnerProducts point(run.params());
           run.security(p256_label(proof_of(run.params())));
-          measure_with_tables(run, point, [&](const Prg&) {
-            return Ddh<P256>(P256(), point.shape, is_adaptive(run.params()));
-          });
+          measure_with_tables(run, point,
+                              [&](const Prg&) { return Ddh<P256>(P256(), point.shape, is_adaptive(run.params())); });
         },
 });
 

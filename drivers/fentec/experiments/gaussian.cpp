@@ -33,7 +33,8 @@ void measure(Run& run) {
     const bool fits = std::abs(sum) < 7 * std::sqrt(count) && std::abs(own_squares - count) < 7 * std::sqrt(2 * count);
     run.check(fits ? "fits" : "has another mean or variance", "fits");
   });
-  run.record_measurement("deviation_ratio", std::sqrt(squares / static_cast<double>(length * (run.repeat_number() + 1))));
+  run.record_measurement("deviation_ratio",
+                         std::sqrt(squares / static_cast<double>(length * (run.repeat_number() + 1))));
 }
 
 const Registration gaussian({

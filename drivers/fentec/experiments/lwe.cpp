@@ -18,9 +18,8 @@ void measure(Run& run) {
                              {KeyModel::public_key, notion_of(run.params()), "LWE"}));
   const World& world = run.world();
   const Communicator comm = world.comm();
-  measure_scheme(run, point, [&](const Prg& coins) {
-    return Scheme(point.shape, sizes.n, coins.block(0), run.backend(), comm);
-  });
+  measure_scheme(run, point,
+                 [&](const Prg& coins) { return Scheme(point.shape, sizes.n, coins.block(0), run.backend(), comm); });
 }
 
 /// The matrix's product with the secrets, which is most of either variant's time, and its expansions.

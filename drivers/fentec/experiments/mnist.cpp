@@ -98,7 +98,8 @@ Parameter idx_file(const std::string& name, const std::string& help) {
 
 const Registration mnist({
     .name = "mnist",
-    .summary = "A quadratic network that classifies encrypted digits; the output is the first image's class. A ciphertext is one image, and a function key gives all ten scores",
+    .summary = "A quadratic network that classifies encrypted digits; the output is the first image's class. A "
+               "ciphertext is one image, and a function key gives all ten scores",
     .security_note = "Secure in the generic group model. The key holder learns the model and all ten scores.",
     .parameters = {integer("images", 20, 1, 10'000, "test images to encrypt and classify, shared among the repeats"),
                    integer("epochs", 10, 1, 1000, "of training"),

@@ -69,7 +69,9 @@ class Circuits {
   }
 
  private:
-  Inputs masked(const Run& run, const Inputs& plain) const { return with_masks(plain, parameters_, run.coins("masks")); }
+  Inputs masked(const Run& run, const Inputs& plain) const {
+    return with_masks(plain, parameters_, run.coins("masks"));
+  }
 
   const Parameters& parameters_;
   Inputs plain_;
@@ -148,7 +150,8 @@ class StreamedScheme {
  private:
   static Shard shard_of(Run& run) {
     return {run.world().rank(), run.world().size(), [&run](const Vector& own) {
-              if (run.world().size() > 1) run.off_clock([&] { run.world().barrier(); });  // others may be at their disks
+              if (run.world().size() > 1)
+                run.off_clock([&] { run.world().barrier(); });  // others may be at their disks
               return run.world().gather(own);
             }};
   }

@@ -56,8 +56,10 @@ const Registration basic_ore({
     .security_note = "Secret-key, in the random oracle model. It reveals only the order. It has at most lambda/2 bits, "
                      "and so is a toy at every lambda that it takes.",
     .parameters = std::vector{integer("domain", 1'000'000, 2, BasicOre::max_domain,
-                           "values are below this; program-sizes has larger ones"),
-                   integer("lambda", 80, MapChoice::min_lambda, 128, "bits of a slot's key and of a nonce")} + Comparisons::parameters(),
+                                      "values are below this; program-sizes has larger ones"),
+                              integer("lambda", 80, MapChoice::min_lambda, 128,
+                                      "bits of a slot's key and of a nonce")} +
+                  Comparisons::parameters(),
     .metrics = metrics_of<StreamedOre>(),
     .uses_threads = true,
     .backends = {Backend::portable, Backend::avx2, Backend::avx512},

@@ -37,7 +37,8 @@ class StreamedMife {
   static constexpr MetricNames names{.paramgen = "", .decrypt = "eval", .public_key = "public_key"};
 
   /// `components` names metrics for the size of that many encodings.
-  StreamedMife(Run& run, const Mife& mife, const MapChoice& map, StoragePool& ciphertexts, std::map<std::string, u64> components)
+  StreamedMife(Run& run, const Mife& mife, const MapChoice& map, StoragePool& ciphertexts,
+               std::map<std::string, u64> components)
       : run_(run), mife_(mife), map_(map), ciphertexts_(ciphertexts), components_(std::move(components)) {}
 
   std::pair<PublicKey, SecretKey> setup(const Prg& coins) const {
@@ -62,7 +63,8 @@ class StreamedMife {
   /// Keeps the timed ciphertext for the trials, which encrypt only some positions.
   void after_decrypt(const auto& keys, const NoKey&, const Ciphertext& ct) const {
     first_ = ct.bytes;
-    for (const auto& [metric, encodings] : components_) run_.computed(metric, encodings * keys.mpk.key->encoding_bytes());
+    for (const auto& [metric, encodings] : components_)
+      run_.computed(metric, encodings * keys.mpk.key->encoding_bytes());
   }
 
   void store(const PublicKey& mpk, Storage& out) const { mpk.source->store_public_key(out); }
@@ -208,7 +210,8 @@ Point ore(const Params& params) {
   const auto variant = params.choice<Variant>("variant", variant_names);
   const u64 base = params.integer("base");
   return {params, comparison(base, comparison_digits(params, base, variant), variant),
-          numbers_below(params, params.integer("domain"), {"x", "y"}), [](const Integers& v) { return Comparisons::order_of(v[0].get_ui(), v[1].get_ui()); }};
+          numbers_below(params, params.integer("domain"), {"x", "y"}),
+          [](const Integers& v) { return Comparisons::order_of(v[0].get_ui(), v[1].get_ui()); }};
 }
 
 Point dnf(const Params& params) {

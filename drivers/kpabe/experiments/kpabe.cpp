@@ -66,7 +66,9 @@ class LatticeAbe {
         f_(point_.circuit),
         ring_(ring::ring_with(point_.sizes.n, point_.sizes.modulus_bits, point_.modulus_kind)) {}
 
-  void prepare() { scheme_.emplace(Parameters{point_.sizes, ring_, point_.attributes}, run_.backend(), run_.world().comm()); }
+  void prepare() {
+    scheme_.emplace(Parameters{point_.sizes, ring_, point_.attributes}, run_.backend(), run_.world().comm());
+  }
 
   std::pair<PublicKey, SecretKey> setup(const Prg& coins) const { return scheme_->setup(coins); }
 
@@ -233,27 +235,30 @@ const Registration kpabe({
         "away without a key at 2, 4, 8 and 32 attributes, as kpabe-attack shows; this one is repaired, with "
         "independent noise in every entry.",
     .parameters = point_parameters(),
-    .metrics = metrics_of<LatticeAbe>() + std::vector<Metric>{
-                {"eval_pk", "s", "the part of keygen that evaluates the policy on the public key"},
-                {"keygen_evaluated", "s", "the rest, which samples the key: the paper's KeyGen"},
-                {"eval_ct", "s", "the part of decrypt that evaluates the policy on the ciphertext, given the gate rows: the paper's Fixed"},
-                {"decrypt_evaluated", "s", "the part that opens the evaluated ciphertext: the paper's Decrypt"},
-                {"eval_ct_pk", "s", "both evaluations at once: the paper's Changing"},
-                {"fold", "s", "making the folded key, once for a key"},
-                {"eval_ct_folded", "s", "what replaces eval_ct, given the folded key"},
-                {"evaluated_key", "B", "the stored size of B_f"},
-                {"evaluated_ciphertext", "B", "the stored size of C_f"},
-                {"gate_rows", "B", "the stored size of what eval_pk leaves for eval_ct and fold"},
-                {"folded_key", "B", "its stored size"},
-                {"noise_margin", "bits", "from the largest decryption error of all repeats up to q/4"},
-                {"noise", "bits", "log2 of the decryption error's deviation"},
-                {"noise_bound", "bits", "the same as predicted"},
-                {"products", "count", "in the policy's circuit"},
-                {"ciphertext_products", "count", "those that the ciphertext needs at these attributes"},
-                security_bits_metric(),
-                lattice_bits_metric(),
-                {"core_svp_bits", "bits",
-                 "the primal attack as one sieve alone, a measure of the lattice and not of the scheme"}},
+    .metrics =
+        metrics_of<LatticeAbe>() +
+        std::vector<Metric>{
+            {"eval_pk", "s", "the part of keygen that evaluates the policy on the public key"},
+            {"keygen_evaluated", "s", "the rest, which samples the key: the paper's KeyGen"},
+            {"eval_ct", "s",
+             "the part of decrypt that evaluates the policy on the ciphertext, given the gate rows: the paper's Fixed"},
+            {"decrypt_evaluated", "s", "the part that opens the evaluated ciphertext: the paper's Decrypt"},
+            {"eval_ct_pk", "s", "both evaluations at once: the paper's Changing"},
+            {"fold", "s", "making the folded key, once for a key"},
+            {"eval_ct_folded", "s", "what replaces eval_ct, given the folded key"},
+            {"evaluated_key", "B", "the stored size of B_f"},
+            {"evaluated_ciphertext", "B", "the stored size of C_f"},
+            {"gate_rows", "B", "the stored size of what eval_pk leaves for eval_ct and fold"},
+            {"folded_key", "B", "its stored size"},
+            {"noise_margin", "bits", "from the largest decryption error of all repeats up to q/4"},
+            {"noise", "bits", "log2 of the decryption error's deviation"},
+            {"noise_bound", "bits", "the same as predicted"},
+            {"products", "count", "in the policy's circuit"},
+            {"ciphertext_products", "count", "those that the ciphertext needs at these attributes"},
+            security_bits_metric(),
+            lattice_bits_metric(),
+            {"core_svp_bits", "bits",
+             "the primal attack as one sieve alone, a measure of the lattice and not of the scheme"}},
     .uses_threads = true,
     .uses_ranks = true,
     .backends = {Backend::portable, Backend::avx2, Backend::avx512, Backend::cuda},

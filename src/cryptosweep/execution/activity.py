@@ -92,6 +92,11 @@ def events_of(store: Store, run: str) -> list[list[Event]]:
     return batches
 
 
+def running_in(events: list[Event]) -> list[Event]:
+    """The starts of a batch's points that have not ended. Several may be taking turns."""
+    return [last for last in {event.point: event for event in events}.values() if last.state == "started"]
+
+
 def complaint_in(log: Path) -> str:
     """The last line of a measuring job's log, unless that tells of a point."""
     with contextlib.suppress(FileNotFoundError):
@@ -125,7 +130,7 @@ def activity_of(store: Store) -> Activity:
         jobs = [job for run, cluster in slurm_runs(store) for job in queue.jobs_of(run, cluster)]
     numbers = {job.id for job in jobs}
     for run, plan in _plans(store).items():
-        started = [events[-1] for events in events_of(store, run) if events and events[-1].state == "started"]
+        started = [event for events in events_of(store, run) for event in running_in(events)]
         running = {event.point for event in started if (event.job in numbers if plan.uses_slurm else holder)}
         return Activity(holder, jobs, run, plan.points, running)
     return Activity(holder, jobs, None, [], set())

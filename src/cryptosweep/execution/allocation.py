@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..model.quantities import plural
+from . import turns
 from .machines import OVERHEAD_BYTES, OVERHEAD_SECONDS, Machines, Shape
 from .plan import Task
 from .slurm.options import SbatchOptions
@@ -33,7 +34,7 @@ def _grown(estimate: float, budget: float, attempt: int) -> float:
 
 
 def _minutes(tasks: list[Task], attempt: int, machines: Machines) -> int:
-    estimate = _TIME_MARGIN * sum(task.seconds for task in tasks) + OVERHEAD_SECONDS
+    estimate = _TIME_MARGIN * sum(task.reserved_seconds for task in tasks) + OVERHEAD_SECONDS
     budget = sum(task.point.budget.seconds for task in tasks) + OVERHEAD_SECONDS
     # An estimate may be missing, so a retry also has room for a good share of one point's budget.
     longest = max((task.point.budget.seconds for task in tasks), default=0)
@@ -48,7 +49,7 @@ def _megabytes(tasks: list[Task], shape: Shape, attempt: int, machines: Machines
         own = _grown(max(MEMORY_MARGIN * estimate.memory, shape.ranks * _MIN_BYTES_PER_RANK), budget, attempt)
         return min(own + MEMORY_MARGIN * (machines.memory_of(estimate) - estimate.memory), budget)
 
-    total = max(map(wanted, tasks), default=0) + shape.ranks * OVERHEAD_BYTES
+    total = max([MEMORY_MARGIN * turns.most_memory(tasks), *map(wanted, tasks)]) + shape.ranks * OVERHEAD_BYTES
     return math.ceil(min(total, machines.max_job_memory(shape).amount) / 2**20 / shape.cores) * shape.cores
 
 

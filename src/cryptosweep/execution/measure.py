@@ -1,4 +1,4 @@
-"""Runs one point in a process of its own, within its budget."""
+"""Runs each point in a process of its own, within its budget."""
 
 import contextlib
 import json
@@ -10,8 +10,8 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,11 +25,13 @@ from ..model.record import Record
 from ..processes import offer_to_oom_killer, tied_to_this_process
 from ..toolchain.driver import Driver, driver_params, input_folders
 from . import cgroups, cores, records
+from .driver_process import DriverProcess
 from .machines import MIN_POINT_BYTES, Machines
 from .mpi import launcher
 from .profile import Profile
 
-_GRACE_SECONDS = 5
+#: The most of its budget that a point may spend on waiting for a quiet core and on retaking samples.
+_SPARE_SHARE = 0.1
 #: For a rank that the kernel killed, srun exits with a plain 1.
 _SLURM_OUT_OF_MEMORY = re.compile(r"^.*(?:srun: error: .*Out Of Memory|Detected \d+ oom.kill).*", re.MULTILINE)
 _SRUN_ERROR = re.compile(r"^srun: (?:error|fatal): .*", re.MULTILINE)
@@ -44,26 +46,28 @@ class Conditions:
     keep: str | None = None
     on_waiting: Callable[[], None] | None = None
     granted_memory: float = math.inf  #: to a cluster's job, for its points
+    seconds: float = 0  #: the estimate
+
+    @property
+    def scratch_folder(self) -> str:
+        return self.scratch or tempfile.gettempdir()
 
     def budget_of(self, point: Point) -> Budget:
         budget = self.machines.budget_of(point)
         return replace(budget, memory=int(min(budget.memory, self.granted_memory)))
 
 
+class Entry(NamedTuple):
+    point: Point
+    conditions: Conditions
+    begin: Callable[[], Record]  #: gives its new record when its first turn comes
+
+
 class Measurement(NamedTuple):
     record: Record
     log: str = ""  #: the command, the request and the driver's messages
     is_bad_input: bool = False  #: the driver refused the point, and its record says that it failed
-
-
-def _stop(process: subprocess.Popen[bytes]) -> tuple[bytes, bytes]:
-    """With SIGTERM first, so that a launcher can end its ranks on other nodes."""
-    for how in (signal.SIGTERM, signal.SIGKILL):
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, how)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            return process.communicate(timeout=_GRACE_SECONDS)
-    return b"", b""
+    had_company: bool = False  #: other points held memory while it ran
 
 
 def _outcome(record: Record, status: int, output: bytes, errors: str, ranks: int, oom_kills: int) -> Measurement:
@@ -113,8 +117,11 @@ def _lack_of_disk(needed: float, folder: str, option: str) -> str | None:
     return f"needs about {format_size(needed)} of disk, and {folder} has {format_size(free)} free; see {option}"
 
 
-def _reason_to_skip(point: Point, conditions: Conditions, scratch: str) -> str | None:
+def _reason_to_skip(point: Point, conditions: Conditions) -> str | None:
     """What only the machine itself can tell, just before the start."""
+    scratch = conditions.scratch_folder
+    if not point.oversubscribes and (reason := cores.lack_of_cores(_cores_wanted(point, conditions.profile))):
+        return reason
     for name, digest in point.inputs.items():
         path = str(driver_params(point)[name])  # a compiled program is named by its hash, and so cannot change
         if not os.path.isfile(path) or (digest not in point.programs and file_hash(path) != digest):
@@ -128,62 +135,110 @@ def _reason_to_skip(point: Point, conditions: Conditions, scratch: str) -> str |
     return _lack_of_disk(copies * conditions.disk, conditions.keep, "--keep")
 
 
-def _run(
-    record: Record, point: Point, driver: Driver, conditions: Conditions, scratch: str, cpus: list[int]
-) -> Measurement:
-    request = {"experiment": point.experiment.name, "params": driver_params(point), "scratch": scratch}
-    request["leases"] = str(cores.lease_folder())  # for ranks that choose their own cores
-    budget, machines = conditions.budget_of(point), conditions.machines
-    files_in_memory = conditions.disk if machines.scratch_is_memory else 0
-    memory = max(budget.memory - files_in_memory, min(budget.memory, MIN_POINT_BYTES))
-    line = json.dumps(request | {"memory": int(memory), "keep": conditions.keep or "", "cores": cpus})
-    prefix, environment = launcher(point, conditions.profile, machines.cores_per_rank(point))
-    command = [*prefix, *driver.command(input_folders([point]) | {scratch}, point.needs_gpu), "run", str(point.ranks)]
-    uses_srun = conditions.profile.uses_slurm and point.ranks > 1
-    tie = tied_to_this_process(signal.SIGTERM)
+def _spare_seconds(point: Point, budget: float, estimate: float) -> float:
+    """Retaking must not make a point pass its budget, and cannot help threads that share a core."""
+    return 0 if point.oversubscribes else max(0, min(_SPARE_SHARE * budget, (budget - estimate) / 4))
 
-    def in_child() -> None:
-        os.setpgid(0, 0)
-        tie()
-        if not uses_srun:
-            offer_to_oom_killer()
-        if cpus:
-            os.sched_setaffinity(0, cpus)
 
-    earlier_kills, start = cgroups.oom_kills(), time.monotonic()
-    pipe = subprocess.PIPE
-    process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, preexec_fn=in_child)
-    try:
-        # Beyond 2^31 ms a timeout overflows.
-        output, errors = process.communicate(f"{line}\n".encode(), min(budget.seconds, 2e6))
-        kills = cgroups.oom_kills() - earlier_kills if process.returncode else 0
-        outcome = _outcome(record, process.returncode, output, errors.decode(errors="replace"), point.ranks, kills)
-    except subprocess.TimeoutExpired:
-        _, errors = _stop(process)
-        reason = f"passed its budget of {format_duration(budget.seconds)}"
-        outcome = Measurement(replace(record, status="timeout", reason=reason))
-    except BaseException:
-        _stop(process)
-        raise
-    record = records.with_provenance(outcome.record, wall_seconds=round(time.monotonic() - start, 3))
-    record = _with_budget_passed(record, point, conditions)
-    log = f"{shlex.join(command)}\n{line}\n\n{errors.decode(errors='replace')}\n{record.status}: {record.reason}\n"
-    return Measurement(record, log, outcome.is_bad_input)
+def request_of(point: Point, conditions: Conditions, cpus: list[int]) -> dict[str, object]:
+    budget = conditions.budget_of(point)
+    files_in_memory = conditions.disk if conditions.machines.scratch_is_memory else 0
+    return {
+        "experiment": point.experiment.name,
+        "params": driver_params(point),
+        "scratch": conditions.scratch_folder,
+        "keep": conditions.keep or "",
+        "cores": cpus,
+        "leases": str(cores.lease_folder()),  # for ranks that choose their own cores, and for the host's best probe
+        "memory": int(max(budget.memory - files_in_memory, min(budget.memory, MIN_POINT_BYTES))),
+        "seconds": budget.seconds,
+        "spare_seconds": _spare_seconds(point, budget.seconds, conditions.seconds),
+    }
+
+
+class _RunningPoint:
+    def __init__(self, entry: Entry, record: Record, driver: Driver, cpus: list[int], takes_turns: bool) -> None:
+        self.record, self.point, self.conditions = record, entry.point, entry.conditions
+        point, profile, scratch = entry.point, entry.conditions.profile, entry.conditions.scratch_folder
+        request = json.dumps(request_of(point, entry.conditions, cpus) | {"turns": takes_turns})
+        prefix, environment = launcher(point, profile, entry.conditions.machines.cores_per_rank(point))
+        folders = input_folders([point]) | {scratch}
+        command = [*prefix, *driver.command(folders, point.needs_gpu), "run", str(point.ranks)]
+        uses_srun = profile.uses_slurm and point.ranks > 1
+        tie = tied_to_this_process(signal.SIGTERM)
+
+        def in_child() -> None:
+            os.setpgid(0, 0)
+            tie()
+            if not uses_srun:
+                offer_to_oom_killer()
+            if cpus:
+                os.sched_setaffinity(0, cpus)
+
+        self.log, self.earlier_kills = f"{shlex.join(command)}\n{request}\n", cgroups.oom_kills()
+        self.driver = DriverProcess(command, environment, in_child, request, takes_turns)
+
+    def take_turn(self) -> Measurement | None:
+        """None if it has more to do."""
+        driver, seconds = self.driver, self.conditions.budget_of(self.point).seconds
+        try:
+            if not driver.take_turn(seconds):
+                return None
+            status, errors = driver.process.returncode, driver.errors.decode(errors="replace")
+            kills = cgroups.oom_kills() - self.earlier_kills if status else 0
+            outcome = _outcome(self.record, status, bytes(driver.output), errors, self.point.ranks, kills)
+        except subprocess.TimeoutExpired:
+            driver.stop()
+            reason = f"passed its budget of {format_duration(seconds)}"
+            outcome = Measurement(replace(self.record, status="timeout", reason=reason))
+        record = records.with_provenance(outcome.record, wall_seconds=round(driver.seconds, 3))
+        record = _with_budget_passed(record, self.point, self.conditions)
+        log = f"{self.log}\n{driver.errors.decode(errors='replace')}\n{record.status}: {record.reason}\n"
+        return Measurement(record, log, outcome.is_bad_input)
+
+
+def _cores_wanted(point: Point, profile: Profile) -> int:
+    if profile.uses_slurm and point.ranks > 1:
+        return 0  # srun places the ranks
+    count = point.threads * point.ranks
+    return min(count, len(cores.physical_cores())) if point.oversubscribes else count
+
+
+@contextlib.contextmanager
+def leased_for(point: Point, conditions: Conditions) -> Iterator[list[int]]:
+    """Gives the point's CPUs, rank after rank."""
+    count = _cores_wanted(point, conditions.profile)
+    with contextlib.ExitStack() as stack:
+        if point.needs_gpu and not conditions.profile.is_remote:
+            stack.enter_context(cores.gpus_leased(conditions.on_waiting))
+        ranks = 1 if point.oversubscribes else point.ranks  # they share what there is
+        yield stack.enter_context(cores.leased(count, conditions.on_waiting, ranks)) if count else []
+
+
+def measure_in_turns(entries: Sequence[Entry], driver: Driver) -> Generator[tuple[int, Measurement], None, None]:
+    """Gives each entry's index and measurement as it ends. The points must need the same cores, which they share."""
+    waiting: deque[tuple[int, _RunningPoint | None]] = deque((index, None) for index in range(len(entries)))
+    with contextlib.ExitStack() as stack:
+        cpus = None
+        while waiting:
+            index, running = waiting.popleft()
+            if running is None:
+                entry = entries[index]
+                record = entry.begin()
+                if reason := _reason_to_skip(entry.point, entry.conditions):
+                    yield index, Measurement(records.skipped(record, reason))
+                    continue
+                if cpus is None:
+                    cpus = stack.enter_context(leased_for(entry.point, entry.conditions))
+                running = _RunningPoint(entry, record, driver, cpus, takes_turns=len(entries) > 1)
+                stack.callback(running.driver.stop)
+            if measurement := running.take_turn():
+                yield index, measurement._replace(had_company=any(other for _, other in waiting))
+            else:
+                waiting.append((index, running))
 
 
 def measure(record: Record, point: Point, driver: Driver, conditions: Conditions) -> Measurement:
     """Completes the point's new record."""
-    scratch = conditions.scratch or tempfile.gettempdir()
-    if reason := _reason_to_skip(point, conditions, scratch):
-        return Measurement(records.skipped(record, reason))
-    if conditions.profile.uses_slurm and point.ranks > 1:
-        return _run(record, point, driver, conditions, scratch, cpus=[])  # srun places the ranks
-    count, ranks = point.threads * point.ranks, point.ranks
-    if point.oversubscribes:  # all ranks share what there is
-        count, ranks = min(count, len(cores.physical_cores())), 1
-    elif reason := cores.lack_of_cores(count):
-        return Measurement(records.skipped(record, reason))
-    shares_gpus = point.needs_gpu and not conditions.profile.is_remote
-    gpus = cores.gpus_leased(conditions.on_waiting) if shares_gpus else contextlib.nullcontext()
-    with gpus, cores.leased(count, conditions.on_waiting, ranks) as cpus:
-        return _run(record, point, driver, conditions, scratch, cpus)
+    ((_, measurement),) = measure_in_turns([Entry(point, conditions, lambda: record)], driver)
+    return measurement

@@ -1,6 +1,9 @@
 """Decides which points to measure, and packs them into batches by their estimated cost."""
 
-from collections.abc import Collection, Iterator, Mapping
+import math
+import operator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -22,6 +25,9 @@ _SECONDS_PER_MPI_POINT = 1.5
 #: A shorter batch would be mostly the cost of starting its job.
 _MIN_LOCAL_BATCH_SECONDS = 2
 _MIN_REMOTE_BATCH_SECONDS = 120
+#: Points with less memory than this are all alike to a job's request.
+_SMALL_BYTES = 2**28
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class Task(Struct, frozen=True):
@@ -31,6 +37,11 @@ class Task(Struct, frozen=True):
     @property
     def seconds(self) -> float:
         return self.estimate.seconds + (_SECONDS_PER_POINT if self.point.ranks == 1 else _SECONDS_PER_MPI_POINT)
+
+    @property
+    def reserved_seconds(self) -> float:
+        """On a cluster, which grants twice this. Sampling to a precision may take the whole budget."""
+        return max(self.seconds, self.point.budget.seconds / 2 if "precision" in self.point.given else 0)
 
 
 class Plan(NamedTuple):
@@ -50,19 +61,34 @@ def needs_measuring(point: Point, record: Record | None, build: str, rerun: Coll
     return record.status == "out-of-memory" and point.budget.memory > record.provenance.budget.memory
 
 
-def _pack(tasks: list[Task], seconds: float) -> Iterator[list[Task]]:
-    """Points of like memory go together, so that small points do not hold a large request."""
+def _in_measuring_order(tasks: list[Task]) -> list[Task]:
+    """Points of like memory go together, so that small ones do not hold a large request, and then an experiment's.
+
+    Any stretch of those is spread over its whole grid, so that a drift of the machine cannot pass for a trend.
+    """
+    seen: Counter[str] = Counter()
+
+    def place(task: Task) -> tuple[int, str, float]:
+        name = task.point.experiment.name
+        seen[name] += 1
+        doublings = math.ceil(math.log2(max(task.estimate.memory, _SMALL_BYTES)))
+        return -doublings, name, (seen[name] - 1) * _GOLDEN_RATIO % 1
+
+    return sorted(tasks, key=place)
+
+
+def _pack(tasks: list[Task], seconds: float, length_of: Callable[[Task], float]) -> Iterator[list[Task]]:
     batch: list[Task] = []
     total = 0.0
-    for task in sorted(tasks, key=lambda task: -task.estimate.memory):
-        if task.seconds >= seconds:
+    for task in _in_measuring_order(tasks):
+        if (length := length_of(task)) >= seconds:
             yield [task]
             continue
-        if total + task.seconds > seconds:
+        if total + length > seconds:
             yield batch
             batch, total = [], 0.0
         batch.append(task)
-        total += task.seconds
+        total += length
     if batch:
         yield batch
 
@@ -110,8 +136,9 @@ def make_plan(
     # Enough batches to keep every core or job slot busy to the end, but none longer than the profile says.
     slots = profile.max_jobs if profile.is_remote else min(4 * machines.max_cores, 100)
     shortest = _MIN_REMOTE_BATCH_SECONDS if profile.is_remote else _MIN_LOCAL_BATCH_SECONDS
-    total = sum(task.seconds for tasks in groups.values() for task in tasks)
+    length_of = operator.attrgetter("reserved_seconds" if profile.is_remote else "seconds")
+    total = sum(length_of(task) for tasks in groups.values() for task in tasks)
     seconds = min(max(total / slots, shortest), profile.batch_time, machines.time_limit / 2)
-    batches = [(shape, batch) for shape, tasks in groups.items() for batch in _pack(tasks, seconds)]
+    batches = [(shape, batch) for shape, tasks in groups.items() for batch in _pack(tasks, seconds, length_of)]
     batches.sort(key=lambda batch: -sum(task.seconds for task in batch[1]))
     return Plan(batches, skipped)

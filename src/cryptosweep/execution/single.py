@@ -43,8 +43,9 @@ def measure_one(point: Point, keep: Path | None = None, scratch: str | None = No
         scratch,
         str(keep.absolute()) if keep else None,
         lambda: print("Waiting for cores that other points are timed on", file=sys.stderr),
+        seconds=estimate.seconds,
     )
-    record, log, is_bad_input = measure(record, point, driver, conditions)
+    record, log, is_bad_input, _ = measure(record, point, driver, conditions)
     if is_bad_input:
         raise BadInput(record.reason)
     if record.status == "failed":

@@ -5,7 +5,7 @@ import sys
 import time
 from collections import Counter
 
-from ..execution.activity import GIVEN_UP, PlanSummary, events_of, plan_of, read_notices
+from ..execution.activity import GIVEN_UP, PlanSummary, events_of, plan_of, read_notices, running_in
 from ..model.quantities import format_duration, plural
 from ..store.store import Store
 
@@ -30,7 +30,7 @@ class Progress:
     def line(self, plan: PlanSummary) -> str:
         batches = events_of(self.store, self.run)
         ended = [event for events in batches for event in events if event.state not in ("started", "deferred")]
-        running = [time.time() - events[-1].time for events in batches if events and events[-1].state == "started"]
+        running = [time.time() - events[-1].time for events in batches if running_in(events)]
         parts = [f"{len(ended):,} of {len(plan.points):,} points"]
         parts += [
             f"{count:,} {state}" for state, count in Counter(each.state for each in ended).items() if state != "ok"

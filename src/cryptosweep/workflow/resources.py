@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from ..execution import allocation
+from ..execution import allocation, turns
 from ..execution.batch import Batch
 from ..execution.cores import physical_cores
 from ..files import read_struct
@@ -48,4 +48,5 @@ class BatchResources:
         if batch.profile.is_remote:
             return self._request(input.batch, attempt).megabytes
         largest = max(batch.machines.memory_of(estimate) for _, estimate in batch.entries)
+        largest = max(largest, turns.most_memory(batch.tasks))
         return int(allocation.MEMORY_MARGIN * largest / 2**20)
