@@ -36,6 +36,11 @@ joins:
     metric: setup_round1
   - when: {metric: keygen_round2}
     metric: setup_round2
+  # The report gives these for one client.
+  - when: {scheme: &decentralized [dmcfe, decentralized-ddh], metric: derive}
+    metric: keygen_client
+  - when: {scheme: *decentralized, metric: encrypt}
+    metric: encrypt_client
 
   - when: {scheme: [dmcfe, fhipe, fh-multi-ipe, pk-fhipe, quad, sgp, fame, gpsw]}
     set: {curve: bn-254}

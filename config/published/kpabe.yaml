@@ -60,6 +60,11 @@ joins:
   - when: {<<: *timed, attributes: 2}
     set: {n: 1024, modulus_bits: 38}
     note: The paper's 36 bits are too few for the noise, so ours has 38, the least that decrypt.
+  # The paper times the policy's evaluation apart from these two.
+  - when: {item: table-II, metric: keygen}
+    metric: keygen_evaluated
+  - when: {item: table-II, metric: decrypt}
+    metric: decrypt_evaluated
   - when: {item: table-II, attributes: 4}
     set: {n: 2048, modulus_bits: 51}
   - when: {item: table-II, attributes: 8}

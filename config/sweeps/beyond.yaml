@@ -1,4 +1,5 @@
 # What the papers did not run.
+include: [inner-products]
 experiments:
   # The garbled and the affine encoding, side by side.
   - experiment: ss
@@ -72,20 +73,12 @@ experiments:
     grid: {modulus_bits: 3072, repeats: 3}
   - experiment: mnist
 
-  # Which scheme should I use? Inner products of entries up to 1000 in size, at about 128 bits.
-  # P-256 and the pairings have their points above. 2^31-1 holds every signed result up to length 1000.
+  # Which scheme should I use? The inner products that are in the table and not in the figure.
   - experiment: ss
-    grid: {length: &compared [10, 100, 1000], modulus: 2^31-1, encoding: [garbled, affine], rekey: [false, true]}
+    grid: {length: [10, 100, 1000], modulus: 2^31-1, encoding: [garbled, affine], rekey: true}
   - experiment: ss
-    points: &dear [{length: 10, repeats: 3}, {length: 100, repeats: 3}, {length: 1000, repeats: 1}]
+    points: [{length: 10, repeats: 3}, {length: 100, repeats: 3}, {length: 1000, repeats: 1}]
     grid: {modulus: 2^31-1, encoding: [garbled, affine], cipher: x25519}
-  - experiment: ipfe-ddh
-    grid: {length: *compared, modulus_bits: 3072, repeats: 3}
-  - {experiment: ipfe-paillier, points: *dear, grid: {modulus_bits: 3072}}
-  - {experiment: ipfe-ring-lwe, points: *dear}
-  - experiment: ipfe-lwe
-    points: [{length: 10, repeats: 3}, {length: 100, repeats: 1}]
-    grid: {n: 2048}
 
   # Attribute-based encryption under one policy, the AND of all attributes, and the lattice paper's tree.
   - experiment: fame

@@ -5,14 +5,23 @@ import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
-from cryptosweep.analysis.cells import Cell, Records, cell_of, numeric, subject_of
+from cryptosweep.analysis.cells import (
+    Cell,
+    Records,
+    cell_of,
+    comparable_metric,
+    computed_from,
+    numeric,
+    sampling_rank,
+    subject_of,
+)
 from cryptosweep.analysis.formulas import formula_of
 from cryptosweep.inputs import published
 from cryptosweep.inputs.published import Item, Row
 from cryptosweep.model.experiment import assignments, format_value
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import MAX_SERIES, Panel
-from cryptosweep.report.sections import Layout, Section, keys, metric_title
+from cryptosweep.report.sections import TOTALS_REMARK, Layout, Section, keys, metric_title
 from cryptosweep.report.tables import Table
 
 ByPing = dict[float, Record]
@@ -169,7 +178,8 @@ def layout_of(item: Item) -> Layout:
 def _constructions(records: list[Record]) -> Section:
     shown = {"encrypt": "ms", "decrypt": "ms", "sync": "ms", "secret_key": "MB", "ciphertext": "B"}
     table = Table(["scheme", "punctures", "curve", "threads", "ranks"])
-    for record in sorted(records, key=lambda record: (record.experiment, record.derived["punctures"])):
+    best_first = sorted(records, key=sampling_rank, reverse=True)
+    for record in sorted(best_first, key=lambda record: (record.experiment, record.derived["punctures"])):
         params = record.params
         scheme = str(params.get("construction") or f"time-based, {params['leaves']}")
         key = (scheme, str(record.derived["punctures"]), *(str(params[name]) for name in ("curve", "threads", "ranks")))
@@ -177,10 +187,11 @@ def _constructions(records: list[Record]) -> Section:
             continue
         generation = "setup" if record.experiment == "bfe" else "puncture_interval_bloom"
         table.put(key, "all slots", cell_of(record, generation, "s"))
-        for metric, unit in shown.items():
+        for quantity, unit in shown.items():
+            metric = comparable_metric(record, quantity)
             table.put(key, metric.replace("_", " "), cell_of(record, metric, unit))
     caption = "Each construction with its secret key in a file, where sync makes a puncture durable."
-    remark = "broadcast rests on a stronger assumption than the others."
+    remark = f"broadcast rests on a stronger assumption than the others. {TOTALS_REMARK}"
     return Section("bfe-constructions", "The constructions", caption, table, remark=remark, command=_COMMAND)
 
 
@@ -216,9 +227,9 @@ def _kind(record: Record) -> str:
 
 
 def _by_kind(records: list[Record]) -> dict[str, ByPing]:
-    """Of points that differ in nothing else that matters, the one with the most repeats."""
+    """Of points that differ in nothing else that matters, the one with the most samples."""
     kinds: dict[str, ByPing] = {}
-    for record in sorted(records, key=lambda each: (each.experiment, _kind(each), each.params["repeats"])):
+    for record in sorted(records, key=lambda each: (each.experiment, _kind(each), sampling_rank(each))):
         kinds.setdefault(_kind(record), {})[numeric(record.params["ping"])] = record
     return {kind: dict(sorted(by_ping.items())) for kind, by_ping in kinds.items()}
 
@@ -231,10 +242,10 @@ def crossing(by_ping: ByPing) -> Cell:
     ]
     for (low, behind, first), (high, ahead, second) in itertools.pairwise(lags):
         if behind > 0 >= ahead:
-            ping = low + (high - low) * behind / (behind - ahead)
-            return replace(
-                cell_of(first, "first_byte", "ms"), value=ping, basis="computed", spread=None, records=(first, second)
-            )
+            parts = [
+                cell_of(each, name, "ms") for each in (first, second) for name in ("first_byte", "full_first_byte")
+            ]
+            return computed_from(parts, low + (high - low) * behind / (behind - ahead))
     return Cell("ms", missing="the pings that were run do not enclose it")
 
 
@@ -251,8 +262,8 @@ def _first_byte(kinds: dict[str, ByPing]) -> Section:
             for panel in ([whole, near] if ping <= 20 else [whole]) if number < MAX_SERIES else []:
                 panel.add(kind, ping, cell)
     for kind, by_ping in kinds.items():
-        if kind in near.series and kind.startswith("BFE") and (even := crossing(by_ping).value) is not None:
-            (near if even <= 20 else whole).marks[kind] = even
+        if kind in near.series and kind.startswith("BFE") and (even := crossing(by_ping)).value is not None:
+            (near if even.value <= 20 else whole).marks[kind] = even
     caption = "From a connected socket to the first byte of the response, through a relay that adds the ping."
     remark = (
         "BFE times include the client's encapsulation and the durable puncture. Dotted lines mark break-even pings."
@@ -287,12 +298,14 @@ def _packets(kinds: dict[str, ByPing]) -> Section:
         if record is None or "trace" not in record.series:
             continue
         trace = record.series["trace"]
+        # The trace is of one connection, and so has no quality of its own.
+        quality = "disturbed" if record.metrics["first_byte"].is_disturbed else ""
         sent = [dict(zip(trace, values, strict=True)) for values in zip(*trace.values(), strict=True)]
         for packet, group in itertools.groupby(sent, key=lambda each: each["packet"]):
             parts = list(group)
             key = (kind, str(packet), str(parts[0]["sender"]), ", ".join(str(part["message"]) for part in parts))
             elapsed = Cell("ms", 1000 * numeric(parts[0]["elapsed"]), "measured", is_time=True, records=(record,))
-            table.put(key, "elapsed", elapsed)
+            table.put(key, "elapsed", replace(elapsed, quality=quality))
             payload = sum(numeric(part["bytes"]) for part in parts)
             table.put(key, "TCP payload", Cell("B", payload, "measured", records=(record,)))
     caption = "One connection of each kind as it was really written to the sockets, with no ping."

@@ -1,11 +1,12 @@
 """The FENTEC report: how it lays out its tables and figures, and our times cold and with tables."""
 
-from cryptosweep.analysis.cells import Records, cell_of
+from cryptosweep.analysis.cells import Records, cell_of, comparable_metric, sampling_rank
 from cryptosweep.families import experiments
 from cryptosweep.inputs.published import Item, Row
+from cryptosweep.model.experiment import SAMPLING_SETTINGS
 from cryptosweep.model.record import Record
 from cryptosweep.report.grouping import alike_but_for
-from cryptosweep.report.sections import Layout, Section, keys
+from cryptosweep.report.sections import TOTALS_REMARK, Layout, Section, keys
 from cryptosweep.report.tables import Table
 from cryptosweep.store.commands import words_of
 
@@ -39,7 +40,8 @@ def _by_library(row: Row) -> str:
 
 
 def _by_step(row: Row) -> str:
-    return f"{row.scheme} {row.sources[0].metric.replace('_round', ', round ')}"
+    step = row.sources[0].metric.replace("_round", ", round ").replace("_client", ", one client")
+    return f"{row.scheme} {step}"
 
 
 def _has_known_parameters(row: Row) -> bool:
@@ -68,20 +70,24 @@ def layout_of(item: Item) -> Layout:
 def _cold_and_warm(records: Records) -> list[tuple[Record, Record]]:
     own = records.good(*(each.name for each in experiments().values() if each.family == "fentec"))
     pairs = [(both[False], both[True]) for both in alike_but_for(own, "tables") if len(both) == 2]
+    pairs.sort(key=lambda pair: min(map(sampling_rank, pair)), reverse=True)
     return sorted(pairs, key=lambda pair: (pair[0].experiment, pair[0].metrics["ciphertext"].value))
 
 
 def own_sections(records: Records) -> list[Section]:
     table = Table(["point"])
     for cold, warm in _cold_and_warm(records):
-        point = [" ".join(word for word in words_of(warm) if not word.startswith("repeats="))]
+        point = [" ".join(word for word in words_of(warm) if word.partition("=")[0] not in SAMPLING_SETTINGS)]
         if tuple(point) in table.rows:
             continue
         for step in _STEPS:
-            table.put(point, f"{step}, cold", cell_of(cold, step, "ms"))
-            table.put(point, f"{step}, with tables", cell_of(warm, step, "ms"))
+            for state, record in (("cold", cold), ("with tables", warm)):
+                metric = comparable_metric(record, step)
+                table.put(point, f"{metric.replace('_', ' ')}, {state}", cell_of(record, metric, "ms"))
         for metric in _TABLES:
             if metric in warm.metrics:
                 table.put(point, metric.replace("_", " "), cell_of(warm, metric, "ms"))
     caption = "Each step with nothing prepared and with reusable tables, and what building those tables costs."
-    return [Section("fentec-tables", "Cold and with tables", caption, table, command="run beyond")]
+    return [
+        Section("fentec-tables", "Cold and with tables", caption, table, remark=TOTALS_REMARK, command="run beyond")
+    ]

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from cryptosweep.analysis.cells import Records, cell_of, numeric, subject_of
+from cryptosweep.analysis.cells import Records, cell_of, comparable_metric, numeric, subject_of
 from cryptosweep.inputs.published import Item, Row
 from cryptosweep.model.experiment import Value, assignments
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import Panel
 from cryptosweep.report.grouping import alike_but_for
-from cryptosweep.report.sections import Layout, Section, keys, metric_title
+from cryptosweep.report.sections import TOTALS_REMARK, Layout, Section, keys, metric_title
 from cryptosweep.report.tables import Table
 from cryptosweep.store.commands import words_of
 
@@ -114,7 +114,7 @@ def _pairs(records: Records) -> list[dict[Value, Record]]:
 
 def own_sections(records: Records) -> list[Section]:
     table = Table(["point"])
-    panels = {metric: Panel("vector length", f"{metric} ({unit})", log_x=True) for metric, unit in _COMPARED.items()}
+    panels: dict[str, Panel] = {}
     for both in _pairs(records):
         experiment, params = both["garbled"].experiment, both["garbled"].params
         subject = subject_of(experiment, params)
@@ -123,13 +123,15 @@ def own_sections(records: Records) -> list[Section]:
             and subject.keys() <= {"circuit", "length"}
             and words_of(both["garbled"])[1:] == assignments(subject)
         )
-        for metric, unit in _COMPARED.items():
+        for quantity, unit in _COMPARED.items():
             for encoding in _ENCODINGS:
-                cell = cell_of(both[encoding], metric, unit)
-                table.put([" ".join(words_of(both["garbled"]))], f"{metric}, {encoding}", cell)
+                metric = comparable_metric(both[encoding], quantity)
+                cell, title = cell_of(both[encoding], metric, unit), metric.replace("_", " ")
+                table.put([" ".join(words_of(both["garbled"]))], f"{title}, {encoding}", cell)
                 if is_plotted:
-                    panels[metric].add(f"{params['circuit']}, {encoding}", numeric(params["length"]), cell)
+                    panel = panels.setdefault(metric, Panel("vector length", f"{title} ({unit})", log_x=True))
+                    panel.add(f"{params['circuit']}, {encoding}", numeric(params["length"]), cell)
     caption = "The garbled encoding beside the affine one, which masks each term of the sum and garbles nothing."
     figure = [panel for panel in panels.values() if any(len(points) > 1 for points in panel.series.values())]
-    remark = "The plot shows the one-key scheme." if figure else ""
+    remark = TOTALS_REMARK + (" The plot shows the one-key scheme." if figure else "")
     return [Section("fife-encodings", "Garbled and affine", caption, table, figure, remark, command="run beyond")]

@@ -9,7 +9,7 @@ from cryptosweep.families import experiments
 from cryptosweep.inputs.published import Item, Row
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import most_repeated
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import Layout, Section, keys, metric_title
 from cryptosweep.report.tables import Table
 
@@ -89,7 +89,7 @@ def _plain(records: Records, experiment: str, *varied: str) -> list[Record]:
         if subject_of(experiment, record.params).keys() <= set(varied)
         and [record.params[name] for name in ("threads", "ranks", "backend")] == [1, 1, "auto"]
     ]
-    return most_repeated(chosen, lambda record: tuple(record.params[name] for name in varied))
+    return best_sampled(chosen, lambda record: tuple(record.params[name] for name in varied))
 
 
 def _operations(records: Records) -> Section:

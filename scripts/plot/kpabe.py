@@ -8,7 +8,7 @@ from cryptosweep.inputs import published
 from cryptosweep.inputs.published import Item, Row
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import most_repeated
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import Layout, Section, keys, metric_title
 from cryptosweep.report.tables import Table
 from cryptosweep.store.labels import security_of
@@ -43,7 +43,8 @@ def _estimate_title(row: Row) -> str:
 _LAYOUTS = {
     "table-II": Layout(
         keys("attributes"),
-        remark="Ours is one thread, at the n and k of table VII with a prime modulus. The paper omits PALISADE's.",
+        remark="Ours is one thread, at the n and k of table VII with a prime modulus. The paper omits PALISADE's. "
+        "As in the paper, keygen and decrypt leave out evaluation: ours are keygen_evaluated and decrypt_evaluated.",
     ),
     "table-IV": Layout(
         keys("operation", "modulus", "limit"),
@@ -108,7 +109,7 @@ def _headings_of(record: Record) -> list[str]:
 
 
 def _one_for_each_size(records: list[Record]) -> list[Record]:
-    return most_repeated(records, lambda record: tuple(map(int, _chosen_sizes(record))))
+    return best_sampled(records, lambda record: tuple(map(int, _chosen_sizes(record))))
 
 
 def _against_the_base(records: list[Record]) -> Section:

@@ -32,6 +32,7 @@ class Declaration(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
 
     cmake: Literal["."] = "."
     labels: Path | None = None
+    renamed_times: dict[str, dict[str, str]] = field(default_factory=dict)
     time_caveats: dict[str, str] = field(default_factory=dict)
     datasets: dict[Annotated[str, Meta(pattern=r"^\w[\w.-]*$")], Dataset] = field(default_factory=dict)
 
@@ -67,6 +68,24 @@ def read_family(folder: Path) -> Family:
 @functools.cache
 def families() -> dict[str, Family]:
     return {name: read_family(folder) for name, folder in family_folders().items()}
+
+
+def renamed_times(experiment: str) -> dict[str, str]:
+    """Today's name for each time that the experiment's older records have under another."""
+    known = experiments().get(experiment)
+    return families()[known.family].renamed_times.get(experiment, {}) if known else {}
+
+
+def check_renamed_times(family: Family) -> None:
+    """A misspelt name would show an older time under today's meaning, or under none."""
+    from .schemas import require_name, yaml_context
+
+    own = {name: each for name, each in experiments().items() if each.family == family.name}
+    for name, renames in family.renamed_times.items():
+        with yaml_context(family.folder / DECLARATION, "renamed_times", name):
+            require_name(name, own, f"{family.name} experiment")
+            for metric in renames.values():
+                require_name(metric, own[name].metrics, f"{name} metric")
 
 
 def datasets() -> dict[str, Dataset]:

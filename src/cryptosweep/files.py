@@ -91,7 +91,7 @@ def file_hash(path: str | Path) -> str:
     return _hash_of_version(str(path), state.st_mtime_ns, state.st_size)
 
 
-def escape_formula(cell: object) -> object:
+def escape_formula(cell: _T) -> _T | str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{cell}" if is_formula and not _NUMBERS.fullmatch(str(cell)) else cell

@@ -50,6 +50,11 @@ def cold(point):
     return point if point == RING else f"{point} tables=false"
 
 
+def metric_of(point, step):
+    """GoFE's times for dmcfe are those of one client, but for decryption's."""
+    return f"{step}_client" if point == DMCFE and step != "decrypt" else step
+
+
 def main(arguments):
     points = list(dict.fromkeys(each for _, point in PEERS for each in (point, cold(point))))
     ours = medians([YARDSTICK, *points, MNIST, CURVE, CURVE_ONCE], ROUNDS, 3, *arguments[:1])
@@ -61,12 +66,13 @@ def main(arguments):
     }
     print(f"{'ms':<50}{'peer':>10}{'cold':>10}{'tables':>10}")
     for (peer, point, step), (seconds, basis) in theirs.items():
-        times = "".join(f"{1000 * each:>10.4g}" for each in (seconds, ours[cold(point), step], ours[point, step]))
+        metric = metric_of(point, step)
+        times = "".join(f"{1000 * each:>10.4g}" for each in (seconds, ours[cold(point), metric], ours[point, metric]))
         print(f"{f'{peer} {point} {step}':<50}{times}  {basis}")
 
     targets = Targets()
     for state, ours_at in (("with tables", lambda point: point), ("cold", cold)):
-        ratios = {key: seconds / ours[ours_at(key[1]), key[2]] for key, (seconds, _) in theirs.items()}
+        ratios = {key: seconds / ours[ours_at(key[1]), metric_of(*key[1:])] for key, (seconds, _) in theirs.items()}
         closest = min(ratios, key=ratios.get)
         targets.check(
             f"{state}, the closest peer ({' '.join(closest)})", ratios[closest], "at least", 1, "times faster"

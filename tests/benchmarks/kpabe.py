@@ -10,6 +10,8 @@ YARDSTICK = "aes-rate backend=portable"
 #: Seconds on a 2.0 GHz Xeon, where OpenSSL did this many AES blocks a second: PALISADE 1.8.0, whose eval_ct
 #: is the like of our eval_ct_pk, with the speed-up that is wanted; and tfhe-ntt 0.7.1 at 30 bits.
 PALISADE = {"eval_ct_pk": (8.171, 30), "encrypt": (0.479, 10), "keygen": (0.449, 5)}
+#: PALISADE's keygen is given the evaluated public key.
+OUR_NAMES = {"keygen": "keygen_evaluated"}
 TFHE_NTT = {"ring-multiplication n=2048": 6.0e-6, "ring-multiplication n=4096": 13.6e-6}
 BASELINE_AES_RATE = 230e6
 SECURE = "kpabe attributes={} security=128 gadget_base=auto assignment=costliest threads=2"
@@ -38,8 +40,9 @@ def main(arguments):
     targets = Targets()
     for step, (quoted, wanted) in PALISADE.items():
         seconds, basis = baseline(ours, EIGHT, step, quoted, scale, "the AES rate")
-        name = f"8 attributes, {step}, {ours[EIGHT, step] * 1000:.1f} ms, against PALISADE ({basis})"
-        targets.check(name, seconds / ours[EIGHT, step], "at least", wanted, "times faster")
+        metric = OUR_NAMES.get(step, step)
+        name = f"8 attributes, {metric}, {ours[EIGHT, metric] * 1000:.1f} ms, against PALISADE ({basis})"
+        targets.check(name, seconds / ours[EIGHT, metric], "at least", wanted, "times faster")
     speed_up = ours[EIGHT, "eval_ct_pk"] / ours[f"{EIGHT} threads=2", "eval_ct_pk"]
     targets.check("the same eval_ct_pk on two threads", speed_up, "at least", 1.7, "times one")
     for step in ("eval_ct_pk", "fold"):

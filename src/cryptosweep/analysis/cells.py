@@ -1,13 +1,13 @@
 """A number of ours beside the published one, and where each came from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..families import experiments, families, without_defaults
 from ..inputs.published import Row, Source
 from ..model.experiment import SETTINGS, Params, Value, assignments
-from ..model.record import Record
-from ..store.labels import security_of
+from ..model.record import TOTALS, Record
+from ..store.labels import renames_of, security_of
 from ..store.staleness import driver_build_of
 from .formulas import formula_of, formula_value
 
@@ -22,11 +22,13 @@ class Cell:
     unit: str
     value: float | None = None
     basis: str = ""
-    spread: tuple[float, float] | None = None  #: the smallest and the largest sample
+    spread: tuple[float, float] | None = None  #: a time's interval, or an older one's smallest and largest sample
     missing: str = ""  #: why there is no value
     published: str = ""  #: as printed
     is_quoted: bool = False
     is_time: bool = False
+    quality: str = ""  #: of a time, or of the times that went into the value
+    includes: tuple[str, ...] = ()  #: such as "encrypt includes storing"
     notes: tuple[str, ...] = ()
     records: tuple[Record, ...] = field(default=(), compare=False)
 
@@ -34,6 +36,10 @@ class Cell:
     def ratio(self) -> float | None:
         """Published over ours, so that above 1 ours is faster or smaller."""
         return float(self.published) / self.value if self.published and self.value else None
+
+    @property
+    def is_disturbed(self) -> bool:
+        return self.quality == "disturbed"
 
     @property
     def is_toy(self) -> bool:
@@ -46,6 +52,31 @@ class Cell:
         """The build, and for a time the CPU too. One curve or column should have only one."""
         provenance = self.records[0].provenance
         return f"build {provenance.build}" + (f" on {provenance.cpu}" if self.is_time else "")
+
+
+def computed_from(parts: Sequence[Cell], value: float, spread: tuple[float, float] | None = None) -> Cell:
+    """In the first part's unit. What is said against any part is said against the value."""
+    qualities = {part.quality for part in parts}
+    return replace(
+        parts[0],
+        value=value,
+        basis="computed",
+        spread=spread,
+        quality="disturbed" if "disturbed" in qualities else "steady" if qualities == {"steady"} else "",
+        includes=tuple(dict.fromkeys(each for part in parts for each in part.includes)),
+        notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        records=tuple({record.id: record for part in parts for record in part.records}.values()),
+    )
+
+
+def sampling_rank(record: Record) -> tuple[bool, int]:
+    """Higher for the record to prefer, of several that are nearly the same point."""
+    return not record.has_older_times, record.samples_taken
+
+
+def comparable_metric(record: Record, metric: str) -> str:
+    """The metric to set beside another experiment's. An older record has no totals, so keep its times apart."""
+    return metric if record.has_older_times else TOTALS.get(metric, metric)
 
 
 def family_of(record: Record) -> str:
@@ -88,14 +119,20 @@ def cell_of(record: Record, metric: str, unit: str | None = None) -> Cell:
     if not record.is_ok:
         return Cell(unit or "", missing=f"{record.status}: {record.reason}")
     if found is None:
-        return Cell(unit or "", missing="does not apply")
+        renamed = renames_of(record).get(metric)
+        return Cell(unit or "", missing=f"an older record, which has only {renamed}" if renamed else "does not apply")
     scale = SCALES.get(unit or "", 1)
+    spread = found.interval
+    if found.samples and not found.quality:
+        spread = min(found.samples), max(found.samples)
     return Cell(
         unit or found.unit,
         found.value if scale == 1 else found.value / scale,
         found.basis,
-        (min(found.samples) / scale, max(found.samples) / scale) if found.samples else None,
+        spread and (spread[0] / scale, spread[1] / scale),
         is_time=found.is_time,
+        quality=record.quality_of(found) or "",
+        includes=(f"{metric} includes {' and '.join(found.includes)}",) if found.includes else (),
         notes=_time_caveats(record) if found.is_time else (),
         records=(record,),
     )
@@ -108,7 +145,9 @@ class Records:
         self.by_id = records
         self.used: set[str] = set()
         self._by_subject: dict[str, Record] = {}
-        for record in sorted(records.values(), key=lambda record: -len(self._settings(record))):
+        for record in sorted(
+            records.values(), key=lambda record: (-len(self._settings(record)), sampling_rank(record))
+        ):
             if record.is_ok:
                 self._by_subject[self._key(record.experiment, record.params)] = record
 
@@ -164,10 +203,5 @@ class Records:
         values = [part.value for part in parts if part.value is not None]
         if len(values) < len(parts) or (len(parts) == 1 and row.times == 1):
             return next((part for part in parts if part.value is None), parts[0])
-        return replace(
-            parts[0],
-            value=row.times * values[0] / (values[1] if len(values) > 1 else 1),
-            basis="extrapolated" if row.extrapolated else "computed",
-            spread=None,
-            records=tuple(record for part in parts for record in part.records),
-        )
+        cell = computed_from(parts, row.times * values[0] / (values[1] if len(values) > 1 else 1))
+        return replace(cell, basis="extrapolated") if row.extrapolated else cell

@@ -19,6 +19,7 @@ class Finding:
     verdict: str
     detail: str
     value: float | None = None
+    is_disturbed: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,10 @@ def _on_ours(claim: Claim, rows: list[Row], cells: list[Cell]) -> Finding:
         return Finding(NOT_MEASURED, "its records were run with different threads, ranks or back ends")
     finding = _finding(claim, rows, values)
     bases = " and ".join(sorted({cell.basis for cell in cells}))
-    return replace(finding, detail=f"{finding.detail}; {bases}")
+    details = [finding.detail, bases, *dict.fromkeys(each for cell in cells for each in cell.includes)]
+    if disturbed := sum(cell.is_disturbed for cell in cells):
+        details.append(f"{disturbed} of {plural(len(cells), 'value')} disturbed")
+    return replace(finding, detail="; ".join(details), is_disturbed=bool(disturbed))
 
 
 def _workers(cell: Cell) -> tuple[object, ...]:

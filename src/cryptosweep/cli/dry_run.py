@@ -24,6 +24,14 @@ def _print_experiments(tasks: dict[str, list[Task]], core_seconds: dict[str, flo
         print("", name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
 
 
+def _print_disturbed(run: Run, pending: list[Point], contents: Contents) -> None:
+    stored = (contents.current[point.id] for point in run.points if point.id in contents.current)
+    if disturbed := {entry.id for entry in stored if entry.facts.is_disturbed}:
+        kept = disturbed.difference(point.id for point in pending)
+        fate = f"{len(kept):,} kept; --rerun disturbed measures them again" if kept else "measured again"
+        print(f"disturbed       {len(disturbed):,} ({fate})")
+
+
 def print_plan(run: Run, pending: list[Point], contents: Contents, plan: Plan) -> None:
     tasks: dict[str, list[Task]] = defaultdict(list)
     core_seconds: dict[str, float] = defaultdict(float)
@@ -36,6 +44,7 @@ def print_plan(run: Run, pending: list[Point], contents: Contents, plan: Plan) -
     print(f"points          {len(run.points):,} ({stored:,} already stored, {planned:,} to measure)")
     if stale := stale_records(run, pending, contents):
         print(f"stale           {len(stale):,} (measured again; {time_taken(stale)} last time)")
+    _print_disturbed(run, pending, contents)
     print(f"jobs            {len(plan.batches):,}")
     print(f"core-hours      {three_digits(sum(core_seconds.values()) / 3600)} (estimated)")
     print(f"largest memory  {format_size(memory)} (estimated)")

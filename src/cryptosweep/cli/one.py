@@ -18,14 +18,26 @@ from ..store.labels import security_of
 from .options import BudgetOption, ScratchOption, require_scratch
 
 
-def _format_metric(metric: Metric) -> str:
+def _sampling_of(metric: Metric) -> str:
+    facts = [" to ".join(map(format_duration, metric.interval))] if metric.interval else []
+    if metric.retaken:
+        facts.append(f"{metric.retaken:,} retaken")
+    if metric.first is not None:
+        facts.append(f"first call {format_duration(metric.first)}")
+    if metric.includes:
+        facts.append(f"includes {' and '.join(metric.includes)}")
+    return f"  ({', '.join(facts)})" if facts else ""
+
+
+def _format_metric(record: Record, metric: Metric) -> str:
     value = metric.value
     text = f"{value:,}" if isinstance(value, int) else with_decimals(value, 6)
     if metric.is_time:
         text = format_duration(value)
     elif metric.unit == "B":
         text += " B" + (f" ({format_size(value)})" if value >= 2**20 else "")
-    return text + ("" if metric.basis == "measured" else f"  [{metric.basis}]")
+    marks = [mark for mark in (metric.basis, record.quality_of(metric)) if mark not in ("measured", "steady", None)]
+    return text + (f"  [{', '.join(marks)}]" if marks else "") + _sampling_of(metric)
 
 
 def _print_record(point: Point, record: Record) -> None:
@@ -33,7 +45,8 @@ def _print_record(point: Point, record: Record) -> None:
     facts["derived"] = " ".join(assignments(record.derived)) or None
     if record.is_ok:
         facts["security"] = str(security_of(record)) or None
-    facts |= {name: _format_metric(record.metrics[name]) for name in point.experiment.metrics if name in record.metrics}
+    metrics = record.metrics
+    facts |= {name: _format_metric(record, metrics[name]) for name in point.experiment.metrics if name in metrics}
     if point.experiment.can_vary("backend"):
         facts["backend"] = record.provenance.backend
     print(point)

@@ -85,7 +85,7 @@ def command(
     scratch: ScratchOption = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan and measure nothing.")] = False,
     rerun: Annotated[
-        list[str] | None, typer.Option(metavar="failed|stale|all", help="Measure stored points again.")
+        list[str] | None, typer.Option(metavar="failed|disturbed|stale|all", help="Measure stored points again.")
     ] = None,
     keep_stale: Annotated[bool, typer.Option("--keep-stale", help="Leave the points of another build.")] = False,
     container: ContainerOption = None,

@@ -9,7 +9,7 @@ import typer
 from ..execution.activity import Activity, activity_of
 from ..model.quantities import plural
 from ..model.record import Record
-from ..store.commands import failure_lines
+from ..store.commands import disturbed_notice, failure_lines
 from ..store.contents import Contents
 from ..store.reading import machine_notice
 from ..store.scan import collector_paused
@@ -43,6 +43,7 @@ def command(directory: Annotated[Path, typer.Argument(metavar="DIR")] = DEFAULT_
     for facts, count in Counter(entry.facts for entry in outcomes).items():
         counts[{"ok": "done", "skipped": "skipped"}.get(facts.status, "failed")] += count
         counts["stale"] += count * facts.is_stale
+        counts["disturbed"] += count * facts.is_disturbed
 
     print(f"{store.directory}: " + (f"a run is in progress ({holder})" if holder else "no run is in progress"))
     if activity.jobs:
@@ -53,6 +54,8 @@ def command(directory: Annotated[Path, typer.Argument(metavar="DIR")] = DEFAULT_
         print(f"  {name:<8}{counts[name]:>9,}")
     if stale := counts["stale"]:
         print(f"{plural(stale, 'record')} from another build of the drivers; the next run measures them again")
+    if disturbed := counts["disturbed"]:
+        print(disturbed_notice(disturbed))
     if earlier := sum(entry.in_history for entry in contents.everything()):
         print(f"{plural(earlier, 'record')} in {store.history}")
     if retried := sum(1 for entry in outcomes if entry.facts.status == "ok" and contents.later_attempt(entry.id)):

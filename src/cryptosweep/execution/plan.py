@@ -54,6 +54,8 @@ def needs_measuring(point: Point, record: Record | None, build: str, rerun: Coll
         return True
     if record.provenance.disk_full or ("failed" in rerun and record.is_failure):
         return True
+    if "disturbed" in rerun and record.is_disturbed:
+        return True
     if not keep_stale and is_stale(record, build):
         return True
     if record.status == "timeout":

@@ -14,7 +14,7 @@ from ..model.experiment import Experiment, Params, Value
 from .budgets import parse_limit
 from .grid import MAX_POINTS, Entry, experiments_using, shared_parameter
 from .point_lists import read_point_list
-from .values import check_list, parse_value
+from .values import check_list, exact_real, parse_value
 from .yaml_nodes import Node, read_yaml
 
 
@@ -38,7 +38,7 @@ def _range(experiment: Experiment, name: str, node: Node) -> Sequence[Value]:
         raise BadInput(f"{node.where}: a range has from and to, and either step or times")
     for end in ("from", "to"):
         _value(experiment, name, fields[end])
-    real = partial(quantities.number, maximum=experiment.parameters[name].max_magnitude)
+    real = partial(exact_real, experiment.parameters[name])
     parse: Callable[[str], int | Fraction] = quantities.whole_number if kind == "integer" else real
     numbers = {key: Fraction(field.parsed(parse)) for key, field in fields.items()}
     first, last = numbers["from"], numbers["to"]

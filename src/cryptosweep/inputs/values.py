@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from fractions import Fraction
 from pathlib import Path
 
 from ..model import quantities
@@ -37,11 +38,27 @@ def _file(text: str, base: Path) -> str:
     return path
 
 
-def _real(parameter: Parameter, text: str, decimal_comma: bool) -> float:
+def exact_real(parameter: Parameter, text: str, decimal_comma: bool = False) -> Fraction:
+    """A parameter that is never above 1 may be given as a percentage."""
     maximum = parameter.max_magnitude
     is_percentage = maximum <= 1 and text.strip().endswith("%")
     exact = quantities.number(text.strip().removesuffix("%") if is_percentage else text, decimal_comma, maximum)
-    return float(exact / 100 if is_percentage else exact) if abs(exact) < 10**300 else math.inf
+    return exact / 100 if is_percentage else exact
+
+
+def _real(parameter: Parameter, text: str, decimal_comma: bool) -> float:
+    exact = exact_real(parameter, text, decimal_comma)
+    return float(exact) if abs(exact) < 10**300 else math.inf
+
+
+def _check_range(name: str, parameter: Parameter, value: Value, text: str) -> None:
+    if not parameter.range or not isinstance(value, int | float):
+        return
+    low, high = parameter.range
+    if not low <= value <= high:
+        may_be_percentage = parameter.type == "real" and parameter.max_magnitude <= 1 and "%" not in text
+        hint = f"; did you mean {value:g}%?" if may_be_percentage and low <= value / 100 <= high else ""
+        raise BadInput(f"{name} must be from {low} to {high}, not {quoted(text)}{hint}")
 
 
 def check_list(experiment: Experiment, name: str, listed: str) -> None:
@@ -78,8 +95,7 @@ def parse_value(experiment: Experiment, name: str, text: str, base: Path, decima
             value = text.strip().lower() if kind == "choice" else text
     if not experiment.can_vary(name) and value != parameter.default:
         raise BadInput(f"{experiment.name} does not use {name}, so {quoted(text)} would be a false label")
-    if parameter.range and isinstance(value, int | float) and not parameter.range[0] <= value <= parameter.range[1]:
-        raise BadInput(f"{name} must be from {parameter.range[0]} to {parameter.range[1]}, not {quoted(text)}")
+    _check_range(name, parameter, value, text)
     return value
 
 

@@ -12,8 +12,10 @@ from .errors import resolve_name
 Value = bool | int | float | str | None
 Params = dict[str, Value]
 
+#: The settings that decide only how many samples are taken.
+SAMPLING_SETTINGS = ("repeats", "precision")
 #: Every experiment has these. They say how a point is run, and not what is run.
-SETTINGS = ("repeats", "seed", "threads", "ranks", "backend", "oversubscribe")
+SETTINGS = (*SAMPLING_SETTINGS, "seed", "threads", "ranks", "backend", "oversubscribe")
 
 
 class LengthRule(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """The record of one measurement. docs/results.md defines each field."""
 
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct, field
@@ -11,6 +12,11 @@ from .security import Security
 FORMAT = 1
 Status = Literal["ok", "wrong", "skipped", "timeout", "out-of-memory", "failed"]
 FAILURES = ("wrong", "timeout", "out-of-memory", "failed")
+#: For each step of a scheme, the time that also has its storing or loading, and so is alike in all schemes.
+TOTALS = {step: f"{step}_total" for step in ("setup", "keygen", "encrypt", "decrypt")}
+
+# Every record of a store is searched by these, and a generator would be slower.
+_UNIT, _QUALITY = attrgetter("unit"), attrgetter("quality")
 
 
 class Metric(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -106,8 +112,24 @@ class Record(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def is_disturbed(self) -> bool:
-        return any(metric.is_disturbed for metric in self.metrics.values())
+        return "disturbed" in map(_QUALITY, self.metrics.values())
 
     @property
     def is_timed(self) -> bool:
-        return "s" in [metric.unit for metric in self.metrics.values()]
+        return "s" in map(_UNIT, self.metrics.values())
+
+    @property
+    def has_older_times(self) -> bool:
+        """They have no quality and no totals, and each family decided what was on their clock."""
+        return self.is_timed and not any(map(_QUALITY, self.metrics.values()))
+
+    @property
+    def samples_taken(self) -> int:
+        """Of the time that has the most. With `precision` that may be more than `repeats`."""
+        return max((len(metric.samples) for metric in self.metrics.values()), default=0)
+
+    def quality_of(self, metric: Metric) -> str | None:
+        """A time that the driver worked out does not say from which others, so any disturbed one may be in it."""
+        if metric.quality is None and metric.basis != "measured" and metric.is_time and self.is_disturbed:
+            return "disturbed"
+        return metric.quality

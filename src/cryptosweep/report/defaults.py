@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ..analysis.cells import cell_of, numeric
-from ..families import experiments, without_defaults
-from ..model.experiment import Value, assignments, format_value
-from ..model.record import Record
+from ..families import experiments, renamed_times, without_defaults
+from ..model.experiment import SAMPLING_SETTINGS, Value, assignments, format_value
+from ..model.record import TOTALS, Record
 from ..store.labels import security_of
 from .chapters import experiment_stem
 from .figures import MAX_SERIES, Panel
@@ -15,6 +15,7 @@ from .tables import Table, with_unit
 _MAX_PANELS = 3
 _MAX_CATEGORIES = 12
 _LEADING_METRICS = ("encrypt", "decrypt", "ciphertext")
+_UNPLOTTED_METRICS = ("store", "load", "peak_memory")
 _OTHERS = "other points"
 _ROW = "row of the table"
 
@@ -36,7 +37,9 @@ def _unit(records: list[Record], metric: str) -> str:
 
 def _empty_panels(records: list[Record], metrics: list[str], x_label: str) -> Iterator[tuple[str, str, Panel]]:
     """For each metric that is plotted: its name, its unit and its panel."""
-    for metric in sorted(metrics, key=lambda name: name not in _LEADING_METRICS)[:_MAX_PANELS]:
+    renamed = renamed_times(records[0].experiment)
+    leading = [name if name in metrics else renamed.get(name) for name in _LEADING_METRICS]
+    for metric in sorted(metrics, key=lambda name: name not in leading)[:_MAX_PANELS]:
         unit = _unit(records, metric)
         yield metric, unit, Panel(x_label, with_unit(metric.replace("_", " "), unit))
 
@@ -137,7 +140,9 @@ def experiment_section(name: str, records: list[Record]) -> Section:
     varying = _varying(records, dict.fromkeys(column for record in records for column in record.params))
     fixed = {column: value for column, value in records[0].params.items() if column not in varying}
     present = {metric: None for record in records for metric in record.metrics}
-    metrics = [metric for metric in (experiment.metrics if experiment else {}) | present if metric in present]
+    # The totals serve to compare schemes, and here they would nearly double the columns.
+    shown = present.keys() - TOTALS.values() or present.keys()
+    metrics = [metric for metric in (experiment.metrics if experiment else {}) | present if metric in shown]
     derived = list({key: None for record in records for key in record.derived if key not in present})
 
     has_security = any(security_of(record).level for record in records)
@@ -155,11 +160,12 @@ def experiment_section(name: str, records: list[Record]) -> Section:
     table.titles = {metric.replace("_", " "): None for metric in metrics or table.titles}
 
     good = [record for record in records if record.is_ok]
-    # Large points often have fewer repeats, which must not cut them off their curve.
-    telling = _varying(good, (column for column in varying if column != "repeats"))
-    plotted = [metric for metric in metrics if metric != "peak_memory"]
+    # Large points often have fewer samples, which must not cut them off their curve.
+    telling = _varying(good, (column for column in varying if column not in SAMPLING_SETTINGS))
+    plotted = [metric for metric in metrics if metric not in _UNPLOTTED_METRICS]
     figure = _figure(records, telling, plotted)
     shared = " ".join(assignments(without_defaults(name, fixed)))
     summary = experiment.summary if experiment else "An experiment that this release does not know"
     caption = summary + (f" ({shared[:300]})." if shared else ".")
-    return Section(experiment_stem(name), name, caption, table, figure)
+    remark = "The totals, with storing or loading, are in the records." if len(shown) < len(present) else ""
+    return Section(experiment_stem(name), name, caption, table, figure, remark)

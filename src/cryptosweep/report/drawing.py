@@ -8,11 +8,12 @@ from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from ..analysis.cells import Cell, is_mixed
+from ..analysis.cells import Cell, is_mixed, numeric
 from .chapters import FIGURE_FORMATS
 from .figures import COLOURS, Panel
 
@@ -30,6 +31,10 @@ _STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
 }
 _GUIDE: dict[str, Any] = {"color": "#555555", "linestyle": ":", "linewidth": 1}
+#: A ring, since a marker's fill already tells its basis.
+_DISTURBED: dict[str, Any] = {"marker": "o", "markersize": 10, "fillstyle": "none", "color": "black", "linestyle": ""}
+#: Two samples can give an interval so wide that showing it whole would flatten every curve.
+_MAX_BAR_FACTOR = 2
 _NO_DATES = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": None}
 
 
@@ -38,6 +43,14 @@ def _tick(value: float, _position: object) -> str:
         if value >= scale:
             return f"{value / scale:g}{suffix}"
     return f"{value:g}" if 0 < abs(value) < 1e-6 else f"{value:.9f}".rstrip("0").rstrip(".")
+
+
+def _draw_bars(axes: Axes, points: list[tuple[float, float, Cell]], colour: str) -> None:
+    bars = [(x, y, *cell.spread) for x, y, cell in points if cell.spread]
+    segments = [[(x, low), (x, high)] for x, _, low, high in bars]
+    axes.add_collection(LineCollection(segments, color=colour, linewidth=0.8), autolim=False)
+    for x, y, low, high in bars:
+        axes.update_datalim([(x, max(low, y / _MAX_BAR_FACTOR)), (x, min(high, y * _MAX_BAR_FACTOR))])
 
 
 def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], lines: dict[str, Any], joined: bool) -> None:
@@ -49,11 +62,12 @@ def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], lines
         own = [(x, cell.value, cell) for x, cell in points if cell.value is not None and cell.origin == origin]
         if own and joined:
             axes.plot([x for x, _, _ in own], [y for _, y, _ in own], linestyle=line, **style | {"marker": ""})
+        _draw_bars(axes, own, COLOURS[index])
         for basis, fill in _FILLS.items():
-            if alike := [(x, y, *(cell.spread or (y, y))) for x, y, cell in own if cell.basis == basis]:
-                xs, ys, low, high = zip(*alike, strict=True)
-                axes.vlines(xs, low, high, color=COLOURS[index], linewidth=0.8)
-                axes.plot(xs, ys, linestyle="", fillstyle=fill, markerfacecoloralt="white", **style)
+            if alike := [(x, y) for x, y, cell in own if cell.basis == basis]:
+                axes.plot(*zip(*alike, strict=True), linestyle="", fillstyle=fill, markerfacecoloralt="white", **style)
+        if disturbed := [(x, y) for x, y, cell in own if cell.is_disturbed]:
+            axes.plot(*zip(*disturbed, strict=True), clip_on=False, **_DISTURBED)
 
 
 def _draw_panel(axes: Axes, panel: Panel, labels: list[str], lines: dict[str, Any]) -> None:
@@ -63,8 +77,10 @@ def _draw_panel(axes: Axes, panel: Panel, labels: list[str], lines: dict[str, An
     xs = sorted({x for points in panel.series.values() for x, _ in points})
     if panel.diagonal:
         axes.plot(xs, xs, **_GUIDE)
-    for label, x in panel.marks.items():
-        axes.axvline(x, color=COLOURS[labels.index(label)], linestyle=":", linewidth=1)
+    for label, mark in panel.marks.items():
+        axes.axvline(numeric(mark.value), color=COLOURS[labels.index(label)], linestyle=":", linewidth=1)
+        if mark.is_disturbed:
+            axes.plot([numeric(mark.value)], [0.95], transform=axes.get_xaxis_transform(), **_DISTURBED)
     values = [float(value) for cell in cells for value in (cell.value, cell.published) if value not in (None, "")]
     is_linear = not panel.may_log_y or any(cell.unit == "bits" for cell in cells)
     log_y = bool(values) and not is_linear and min(values) > 0 and max(values) > 20 * min(values)
@@ -129,10 +145,13 @@ def _legend(panels: list[Panel], labels: list[str], cells: list[Cell], lines: di
         ]
     if has_published:
         key.append(Line2D([], [], label="published", linestyle="--", markerfacecolor="white", **grey))
+    if any(cell.is_disturbed for cell in (*cells, *(mark for panel in panels for mark in panel.marks.values()))):
+        key.append(Line2D([], [], label="disturbed by other work", **_DISTURBED))
     key += [Line2D([], [], label=guide, **_GUIDE) for guide in {panel.diagonal for panel in panels} - {""}]
     if any(line != "-" for line in lines.values()):
         key += [Line2D([], [], label=origin, linestyle=line, color="#555555") for origin, line in lines.items()]
-    return key
+    includes = dict.fromkeys(each for cell in cells for each in cell.includes)
+    return key + [Line2D([], [], label=f"our {each}", linestyle="") for each in includes]
 
 
 def _write_figure(panels: list[Panel], folder: Path, name: str) -> None:

@@ -38,7 +38,7 @@ def reference_page() -> str:
     parts = [
         "# Experiments\n",
         "`./cryptosweep describe` writes this page from the drivers' own descriptions. Every experiment\n"
-        "also takes `repeats` (5), `seed` (1) and `oversubscribe` (false); see [sweeps](sweeps.md).\n",
+        "also takes `repeats` (5), `precision`, `seed` (1) and `oversubscribe` (false); see [sweeps](sweeps.md).\n",
     ]
     for experiment in own:
         names = [name for name in experiment.parameters if name not in SETTINGS]

@@ -17,8 +17,8 @@ class Panel:
     log_x: bool = False
     may_log_y: bool = True
     series: dict[str, list[tuple[float, Cell]]] = field(default_factory=dict)
-    #: For a series: where on the x axis it has a dotted line.
-    marks: dict[str, float] = field(default_factory=dict)
+    #: For a series: the value on the x axis at which it has a dotted line.
+    marks: dict[str, Cell] = field(default_factory=dict)
     #: Names for the x values 0, 1, 2 and so on, whose points no line then joins.
     categories: list[str] = field(default_factory=list)
     #: The x axis has its ticks at the points, as for counts of threads.

@@ -38,6 +38,7 @@ class Headline:
     paper: str
     implementation: str
     ratios: list[float]
+    disturbed: int  #: how many of them
     anchor: str
     #: For times. Sizes do not depend on either.
     their_machine: str
@@ -106,7 +107,7 @@ def _is_like_for_like(row: Row, cell: Cell) -> bool:
 
 def headlines(chapters: list[Chapter]) -> list[Headline]:
     """For each program that a paper measured, with times kept apart by both sides' machines."""
-    ratios: dict[tuple[str, str, str, str], dict[tuple[str, str], float]] = {}
+    cells: dict[tuple[str, str, str, str], dict[tuple[str, str], Cell]] = {}
     anchors: dict[tuple[str, str, str, str], str] = {}
     for chapter in chapters:
         for section in chapter.sections:
@@ -117,6 +118,11 @@ def headlines(chapters: list[Chapter]) -> list[Headline]:
                     both = (theirs, cell.records[0].provenance.machine) if cell.is_time else ("", "")
                     key = (chapter.name, row.implementation, *both)
                     # A number that a paper prints twice counts once.
-                    ratios.setdefault(key, {}).setdefault((cell.records[0].id, row.sources[0].metric), cell.ratio)
+                    cells.setdefault(key, {}).setdefault((cell.records[0].id, row.sources[0].metric), cell)
                     anchors.setdefault(key, section.name)
-    return [Headline(key[0], key[1], list(each.values()), anchors[key], *key[2:]) for key, each in ratios.items()]
+    found = []
+    for key, own in cells.items():
+        ratios = [cell.ratio for cell in own.values() if cell.ratio]
+        disturbed = sum(cell.is_disturbed for cell in own.values())
+        found.append(Headline(key[0], key[1], ratios, disturbed, anchors[key], *key[2:]))
+    return found

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ..analysis.cells import sampling_rank
 from ..model.experiment import Value
 from ..model.record import Record
 
@@ -17,7 +18,7 @@ def alike_but_for(records: Iterable[Record], name: str) -> list[dict[Value, Reco
     return list(groups.values())
 
 
-def most_repeated(records: Iterable[Record], key: Callable[[Record], Any]) -> list[Record]:
+def best_sampled(records: Iterable[Record], key: Callable[[Record], Any]) -> list[Record]:
     """One record for each key, in the keys' order."""
-    ordered = sorted(records, key=lambda record: (key(record), record.params["repeats"]))
+    ordered = sorted(records, key=lambda record: (key(record), sampling_rank(record)))
     return list({key(record): record for record in ordered}.values())

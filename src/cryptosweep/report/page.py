@@ -15,9 +15,9 @@ from ..store.reading import machine_notice
 from ..store.staleness import is_stale
 from . import front_page
 from .chapters import FIGURE_FORMATS, RECORD_INDEX, TEMPLATES, page_of
-from .record_pages import command_of, lines_of_cores, text_of_record
+from .record_pages import command_of, lines_of_cores, lines_of_times, text_of_record
 from .sections import Chapter, Section
-from .tables import TEXT, Footnotes
+from .tables import DISTURBED_MARK, DISTURBED_NOTE, TEXT, Footnotes
 
 _MAX_ROWS_ON_PAGE = 200
 
@@ -34,9 +34,9 @@ def _running_would_help(section: Section) -> bool:
 
 
 def _tooltip(cell: Cell) -> str:
-    lines = [cell.missing or cell.basis]
+    lines = [cell.missing or ", ".join(filter(None, [cell.basis, cell.quality]))]
     if cell.spread:
-        lines.append(f"samples from {cell.spread[0]:.4g} to {cell.spread[1]:.4g}")
+        lines.append(f"{'interval' if cell.quality else 'samples'} from {cell.spread[0]:.4g} to {cell.spread[1]:.4g}")
     return "\n".join(lines)
 
 
@@ -59,6 +59,10 @@ def _template(name: str, link_to: Callable[[Record], str]) -> jinja2.Template:
         link_to=link_to,
         command_of=command_of,
         lines_of_cores=lines_of_cores,
+        lines_of_times=lines_of_times,
+        disturbed_mark=DISTURBED_MARK,
+        disturbed_note=DISTURBED_NOTE,
+        plural=plural,
         text_of_record=text_of_record,
         formats=FIGURE_FORMATS,
         program=PROGRAM,
@@ -83,6 +87,7 @@ def _about(records: list[Record], contents: Contents) -> dict[str, object]:
         "failures": [entry.record for entry in outcomes if entry.facts.status in FAILURES],
         "skipped": sum(record.status == "skipped" for record in records),
         "stale": sum(map(is_stale, good)),
+        "disturbed": sum(record.is_disturbed for record in good),
         "cpus": cpu_models(good),
         "machines": front_page.machines(good),
         "machine_notice": machine_notice(contents),
@@ -115,4 +120,4 @@ def record_pages(by_experiment: dict[str, list[Record]]) -> dict[str, str]:
     template = _template("records.html", _on_this_page)
     pages = {page_of(name): template.render(name=name, records=records) for name, records in by_experiment.items()}
     index = _template("record_index.html", _on_this_page)
-    return pages | {RECORD_INDEX: index.render(by_experiment=by_experiment, page_of=page_of, plural=plural)}
+    return pages | {RECORD_INDEX: index.render(by_experiment=by_experiment, page_of=page_of)}

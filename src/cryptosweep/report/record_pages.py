@@ -9,6 +9,7 @@ from ..model.budget import Budget
 from ..model.record import RankCores, Record
 from ..store.commands import words_of
 from ..store.integrity import to_json
+from ..store.labels import renames_of
 
 
 def command_of(record: Record) -> str:
@@ -40,6 +41,14 @@ def lines_of_cores(record: Record) -> list[str]:
     """A sentence for each rank."""
     ranks = record.provenance.cores
     return [f"{f'Rank {i} ran' if len(ranks) > 1 else 'Ran'} {_text_of_rank(own)}." for i, own in enumerate(ranks)]
+
+
+def lines_of_times(record: Record) -> list[str]:
+    """What a reader should know before trusting its times."""
+    disturbed = [name for name, metric in record.metrics.items() if record.quality_of(metric) == "disturbed"]
+    lines = [f"Disturbed: {', '.join(disturbed)}."] if disturbed else []
+    renamed = [f"{new} as {old}" for old, new in renames_of(record).items() if new in record.metrics]
+    return lines + [f"Its times have today's names here. It stores {', '.join(renamed)}."] * bool(renamed)
 
 
 def text_of_record(record: Record) -> str:

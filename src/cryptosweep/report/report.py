@@ -100,7 +100,8 @@ def _paper_chapter(name: str, records: Records, only: list[Item]) -> Chapter:
 
 def _chapter(name: str, records: Records) -> Chapter:
     if name == CHOOSE:
-        sections = script_of(CHOOSE).own_sections(records)
+        # An empty view is shown for the sake of the command that fills it.
+        sections = [each for each in script_of(CHOOSE).own_sections(records) if each.table.rows or each.command]
         return Chapter(CHOOSE, "Which scheme should I use?", "Views across the papers. Every number is ours.", sections)
     if name == POINTS:
         sections = [experiment_section(*each) for each in sorted(_by_experiment(records).items())]

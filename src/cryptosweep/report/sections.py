@@ -9,6 +9,12 @@ from .errata import errata_of
 from .figures import Panel
 from .tables import Table
 
+#: For a section whose times are chosen by `comparable_metric`.
+TOTALS_REMARK = (
+    "A total includes storing the step's result, or for decrypt loading the ciphertext. "
+    "Older records have no totals, so their times stand apart, under the steps' own names."
+)
+
 
 @dataclass
 class Section:

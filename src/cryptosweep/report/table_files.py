@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .. import files
 from ..analysis.cells import Cell
-from .tables import TEXT, Column, Footnotes, Table
+from .tables import DISTURBED_MARK, DISTURBED_NOTE, TEXT, Column, Footnotes, Table
 
 _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -38,17 +38,20 @@ def _latex_key(text: str) -> str:
     return latex_text(text if len(text) <= _MAX_TEXT_LENGTH else text[: _MAX_TEXT_LENGTH - 3] + "...")
 
 
+def _csv_parts(table: Table, column: Column) -> list[str]:
+    has_quality = any(row[column.title].quality for row in table.rows.values() if column.title in row)
+    return [*column.parts, *["basis"] * ("ours" in column.parts), *["quality"] * has_quality]
+
+
 def _csv_rows(table: Table) -> Iterator[list[object]]:
     columns, footnotes = table.columns(), Footnotes(table)
-    fields = [(column, part) for column in columns for part in (*column.parts, *["basis"] * ("ours" in column.parts))]
+    fields = [(column, part) for column in columns for part in _csv_parts(table, column)]
     yield [*table.keys, *(f"{column.heading} {part}" for column, part in fields), "notes"]
     for key, cells in table.rows.items():
         line: list[object] = list(key)
         for column, part in fields:
             cell = cells.get(column.title, Cell(""))
-            line.append(
-                {"ours": cell.value, "published": cell.published, "ratio": cell.ratio, "basis": cell.basis}[part]
-            )
+            line.append(cell.value if part == "ours" else getattr(cell, part))
         remarks = (
             remark for cell in cells.values() for remark in footnotes.remarks(cell) or filter(None, [cell.missing])
         )
@@ -89,6 +92,8 @@ def _latex(table: Table) -> str:
     if len(table.rows) > _MAX_ROWS:
         legend.append(f"The first {_MAX_ROWS} of {len(table.rows)} rows; the CSV file has them all.")
     notes = [latex_text(" ".join(legend))]
+    if table.is_disturbed:
+        notes.append(rf"\textsuperscript{{{DISTURBED_MARK}}}{latex_text(DISTURBED_NOTE)}")
     notes += [rf"\textsuperscript{{{number}}}{latex_text(remark)}" for remark, number in footnotes.numbers.items()]
     lines.append(r"\bottomrule")
     lines += [rf"\multicolumn{{{start - 1}}}{{p{{9cm}}}}{{\footnotesize {note}}} \\" for note in notes]

@@ -9,6 +9,8 @@ from ..model.security import TOY_BELOW_BITS
 
 #: After a value, so that no kind can be taken for another even in plain print.
 BASIS_MARKS = {"measured": "", "computed": "c", "extrapolated": "x"}
+DISTURBED_MARK = "d"
+DISTURBED_NOTE = "Disturbed: other work slowed this time, or one that went into this value."
 _TOY = f"Ours has toy parameters, with under {TOY_BELOW_BITS} bits of security."
 
 
@@ -45,6 +47,10 @@ class Table:
     def cells(self) -> list[Cell]:
         return [cell for row in self.rows.values() for cell in row.values()]
 
+    @property
+    def is_disturbed(self) -> bool:
+        return any(cell.is_disturbed for cell in self.cells())
+
     def columns(self) -> list[Column]:
         columns = []
         for title in self.titles:
@@ -68,7 +74,7 @@ class Footnotes:
         }
 
     def remarks(self, cell: Cell) -> list[str]:
-        remarks = list(cell.notes)
+        remarks = [*cell.notes, *(f"Our {each}, which the scheme cannot keep off the clock." for each in cell.includes)]
         if cell.is_toy:
             remarks.append(_TOY)
         if cell.missing and cell.missing != NOT_RUN:
@@ -87,7 +93,8 @@ class Footnotes:
             str(self.numbers.setdefault(each, len(self.numbers) + 1)) for each in self.remarks(cell) if belongs(each)
         ]
         basis = BASIS_MARKS.get(cell.basis, "?") if part == "ours" and cell.value is not None else ""
-        return ",".join(filter(None, [basis, *numbers]))
+        is_marked = cell.is_disturbed and (part == "ours" or (part == "ratio" and cell.ratio is not None))
+        return ",".join(filter(None, [basis, DISTURBED_MARK * is_marked, *numbers]))
 
 
 def _ours(cell: Cell) -> str:

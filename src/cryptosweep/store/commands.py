@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ..families import without_defaults
 from ..locations import PROGRAM
 from ..model.experiment import assignments
+from ..model.quantities import plural
 from ..model.record import Record
 from .contents import Contents
 from .store import Store
@@ -16,6 +17,11 @@ _MAX_SKIPS = 20
 def words_of(record: Record) -> list[str]:
     """The arguments of `one` for this record."""
     return [record.experiment, *assignments(without_defaults(record.experiment, record.params))]
+
+
+def disturbed_notice(count: int) -> str:
+    points = plural(count, "point")
+    return f"Disturbed: other work slowed some times of {points}; run with --rerun disturbed to measure them again"
 
 
 def failure_lines(store: Store, contents: Contents, records: Iterable[Record], limit: int | None = None) -> list[str]:

@@ -18,6 +18,7 @@ class Facts(Struct, frozen=True, gc=False, cache_hash=True):
     status: Status
     is_complete: bool
     is_timed: bool
+    is_disturbed: bool
     has_program: bool
     build: str | None
     run: str | None
@@ -49,8 +50,8 @@ class Entry(Struct, gc=False):
     def of(cls, record: Record, text: bytes, file: str, line: int | None = None, in_history: bool = False) -> "Entry":
         origin = record.provenance
         facts = _shared_facts(
-            *(record.experiment, record.status, record.is_complete, record.is_timed, names_program(record)),
-            *(origin.build, origin.run, origin.host, origin.machine),
+            *(record.experiment, record.status, record.is_complete, record.is_timed, record.is_disturbed),
+            *(names_program(record), origin.build, origin.run, origin.host, origin.machine),
         )
         fingerprint = record.checksum or str(hash(frozenset([each.value for each in record.metrics.values()])))
         return cls(record.id, origin.started, fingerprint, facts, file, line, in_history, text)

@@ -78,7 +78,7 @@ def _from_unusual_json(text: bytes) -> Record:
         record = msgspec.convert(fields, Record)
     except ValueError as error:
         raise Damaged(f"it does not have a record's form: {error}") from None
-    numbers = (number for metric in record.metrics.values() for number in (metric.value, *metric.samples))
+    numbers = (n for each in record.metrics.values() for n in (each.value, *each.samples, *(each.interval or ())))
     if not all(abs(number) < math.inf for number in numbers):
         raise Damaged("a metric is not a finite number")
     return record

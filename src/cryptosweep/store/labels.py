@@ -2,6 +2,8 @@
 
 A family's labels script has LABELS, and may have METRICS. For an experiment's name, each gives a function from a record
 to its true Security, or to the metrics that replace or add to the stored ones.
+
+An older time whose name has since changed its meaning is shown under the name that its family.yaml gives.
 """
 
 import contextlib
@@ -10,7 +12,7 @@ from types import ModuleType
 
 from msgspec import structs
 
-from ..families import experiments, families, load_script, with_defaults
+from ..families import experiments, families, load_script, renamed_times, with_defaults
 from ..model.record import Metric, Record
 from ..model.security import Security
 
@@ -35,12 +37,24 @@ def security_of(record: Record) -> Security:
     return label.capped()
 
 
-def metrics_of(record: Record) -> dict[str, Metric]:
+def _true_metrics(record: Record) -> dict[str, Metric]:
     script = _script_of(record.experiment) if record.checksum is None else None
     if script and record.experiment in getattr(script, "METRICS", ()):
         with contextlib.suppress(KeyError):
             return {**record.metrics, **script.METRICS[record.experiment](record)}
     return record.metrics
+
+
+def renames_of(record: Record) -> dict[str, str]:
+    """From a stored name to today's. It is the same for a record and for its corrected form."""
+    renames = renamed_times(record.experiment)
+    return renames if renames and record.has_older_times else {}
+
+
+def metrics_of(record: Record) -> dict[str, Metric]:
+    """The one way to read the metrics of a stored record."""
+    metrics, renames = _true_metrics(record), renames_of(record)
+    return {renames.get(name, name): metric for name, metric in metrics.items()} if renames else metrics
 
 
 def corrected(record: Record) -> Record:

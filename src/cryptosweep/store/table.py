@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from .. import files
 from ..families import with_defaults
 from ..model.errors import BadInput, warn
 from ..model.experiment import Value, format_value
-from ..model.record import Metric
+from ..model.record import Record
 from ..model.security import Security
 from .contents import Contents
 from .labels import corrected
@@ -22,21 +22,33 @@ from .store import Store
 if TYPE_CHECKING:
     import pandas
 
-_METRIC_COLUMNS = ("metric", "value", "unit", "basis", "samples", "least", "most")
+#: `cpu` is the CPU's model, and `interval` may be a parameter, so those fields' columns have longer names.
+_SAMPLING_DTYPES = {"interval_low": "float64", "interval_high": "float64", "quality": "string", "retaken": "Int64"}
+_SAMPLING_DTYPES |= dict.fromkeys(("first", "cpu_time", "cycles", "instructions"), "float64") | {"includes": "string"}
+_METRIC_COLUMNS = ("metric", "value", "unit", "basis", "samples", "least", "most", *_SAMPLING_DTYPES)
 _ORIGIN_COLUMNS = ("backend_used", "cpu", "host", "build", "commit", "started", "current", "stale")
 _SECURITY_COLUMNS = tuple(f"security_{name}" for name in Security.__struct_fields__)
 #: Also as a spreadsheet saves it again.
 _OWN_HEADER = re.compile(rb"\W*experiment\W+id\W")
 #: Where a store has no value to tell by.
-_DTYPES = dict.fromkeys(("value", "least", "most", "security_bits"), "float64") | {"samples": "Int64"}
+_DTYPES = (
+    dict.fromkeys(("value", "least", "most", "security_bits"), "float64") | {"samples": "Int64"} | _SAMPLING_DTYPES
+)
 _DTYPES |= dict.fromkeys(("current", "stale", "security_post_quantum", "security_hides_function"), "boolean")
 
 Cells = Sequence[Value]
 
 
-def _metric_cells(name: str, metric: Metric) -> Cells:
-    spread = (len(metric.samples), min(metric.samples), max(metric.samples)) if metric.samples else (None, None, None)
-    return name, metric.value, metric.unit, metric.basis, *spread
+def _metric_cells(record: Record, escape: Callable[[str], Value]) -> Iterator[Cells]:
+    for name, metric in record.metrics.items():
+        samples = metric.samples
+        yield (
+            *(escape(name), metric.value, escape(metric.unit), metric.basis),
+            *((len(samples), min(samples), max(samples)) if samples else (None, None, None)),
+            *(metric.interval or (None, None)),
+            *(record.quality_of(metric), metric.retaken, metric.first, metric.cpu, metric.cycles, metric.instructions),
+            escape(" and ".join(metric.includes)) if metric.includes else None,
+        )
 
 
 class _Table:
@@ -65,13 +77,16 @@ class _Table:
             parameters.append(column)
         return ["experiment", "id", *parameters, *rest]
 
-    def blocks(self) -> Iterator[tuple[Cells, list[Cells], Cells]]:
-        """For each record: the cells that start its rows, those of each metric, and those that end its rows."""
+    def blocks(self, escape: Callable[[str], Value] = str) -> Iterator[tuple[Cells, list[Cells], Cells]]:
+        """For each record: the cells that start its rows, those of each metric, and those that end its rows.
+
+        `escape` is for the texts among the metrics' cells.
+        """
         for entry in self.entries:
             record = corrected(entry.record)
             point = record.experiment, record.id, *map(record.params.get, self.parameters)
             # A point without numbers keeps a row, so that nothing vanishes from the table.
-            metrics = [_metric_cells(*each) for each in record.metrics.items()] or [(None,) * len(_METRIC_COLUMNS)]
+            metrics = list(_metric_cells(record, escape)) or [(None,) * len(_METRIC_COLUMNS)]
             origin = record.provenance
             facts = origin.backend, origin.cpu, origin.host, origin.build, origin.commit, origin.started
             yield (
@@ -83,10 +98,10 @@ class _Table:
 
 def _csv_rows(table: _Table) -> Iterator[list[object]]:
     yield [files.escape_formula(name) for name in table.header()]
-    for start, metrics, end in table.blocks():
+    for start, metrics, end in table.blocks(files.escape_formula):
         before, after = ([files.escape_formula(format_value(cell)) for cell in cells] for cells in (start, end))
         for metric in metrics:
-            yield [*before, *map(files.escape_formula, metric), *after]
+            yield [*before, *metric, *after]
 
 
 def write_measurements(store: Store, contents: Contents) -> None:

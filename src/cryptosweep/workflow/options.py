@@ -10,7 +10,7 @@ from ..model.errors import error_context, resolve_name
 from ..store.store import DEFAULT_STORE
 
 DEFAULT_SWEEP = "quick"
-RERUN_CHOICES = ("failed", "stale", "all")
+RERUN_CHOICES = ("failed", "disturbed", "stale", "all")
 
 
 class RunOptions(msgspec.Struct, frozen=True):

@@ -6,7 +6,7 @@ from collections import Counter
 from ..model.point import Point
 from ..model.quantities import format_duration, plural
 from ..model.record import Record
-from ..store.commands import failure_lines
+from ..store.commands import disturbed_notice, failure_lines
 from ..store.contents import Contents
 from ..store.reading import machine_notice
 from ..store.staleness import is_stale
@@ -51,6 +51,8 @@ def summarize(run: Run) -> bool:
         print(f"The earlier good record stays for {plural(kept, 'point')}; this run's is in {store.history}")
     if stale := sum(is_stale(record, run.build_of(point)) for point, record in good):
         print(f"Stale: the numbers of {plural(stale, 'point')} are from another build than today's")
+    if disturbed := sum(record.is_disturbed for _, record in good):
+        print(disturbed_notice(disturbed))
     if notice := machine_notice(contents):
         print(notice, file=sys.stderr)
     for line in failure_lines(store, contents, stored, limit=5):

@@ -32,9 +32,22 @@ def made_up(point, label=None, **seconds):
         output=None,
         digests={},
         security=Security(bits=127.9, standing="sound", **label or {}),
-        metrics={name: Metric(value, "s", "measured") for name, value in seconds.items()},
+        metrics={name: Metric(value, "s", "measured", quality="steady") for name, value in seconds.items()},
         provenance=Provenance(cpu="a CPU", build=point.experiment.family, started="2020-01-01T00:00:00.000000Z"),
     )
+
+
+def with_time(record, metric, **fields):
+    return replace(record, metrics=record.metrics | {metric: replace(record.metrics[metric], **fields)})
+
+
+def disturbed(record, metric):
+    return with_time(record, metric, quality="disturbed")
+
+
+def older(record):
+    """As the first release measured it."""
+    return replace(record, metrics={name: replace(each, quality=None) for name, each in record.metrics.items()})
 
 
 def with_size(record, metric, size):

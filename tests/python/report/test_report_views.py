@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from report_support import contents_of, made_up, measured_on, point, section_of, stored, with_size
+from report_support import contents_of, made_up, measured_on, older, point, section_of, stored, with_size, with_time
 from support import ROOT, cryptosweep
 
 from cryptosweep.analysis.cells import SCALES, Cell
@@ -96,8 +96,8 @@ def test_every_erratum_names_places_that_exist_and_stands_beside_them():
 
 
 def test_only_comparable_points_share_the_axes():
-    steps = {"encrypt": 1, "decrypt": 2}
-    section = choose.inner_products(
+    steps = {"encrypt_total": 1, "decrypt_total": 2}
+    section, *_ = choose.inner_products(
         stored(
             made_up(point("ss", modulus=2**31 - 1), {"keys": "secret", "collusion": 1}, **steps),
             made_up(point("ipfe-ddh-ec"), {"note": "secret-key; no two keys may collude"}, **steps),
@@ -113,13 +113,68 @@ def test_only_comparable_points_share_the_axes():
     assert not any(Footnotes(section.table).remarks(cell) for cell in section.table.cells() if cell.records)
 
 
-def test_lattice_decryption_includes_the_evaluation():
-    lattice = made_up(
-        point("kpabe", attributes=4, security=128, gadget_base="auto", assignment="costliest"), eval_ct=3, decrypt=1
-    )
-    section = choose.attribute_based(stored(lattice, made_up(point("gpsw", attributes=4), decrypt=1)))
-    cell = section.table.rows["4", "lattice, NAND tree", "127"]["decrypt"]
+def test_an_older_lattice_decryption_includes_the_evaluation():
+    tree = point("kpabe", attributes=4, security=128, gadget_base="auto", assignment="costliest")
+    records = [made_up(tree, eval_ct=3, decrypt=1), made_up(point("gpsw", attributes=4), decrypt=1)]
+    _, lattice, _ = choose.attribute_based(stored(*(corrected(older(record)) for record in records)))
+    cell = lattice.table.rows["4", "lattice, NAND tree", "127"]["decrypt"]
     assert (cell.value, cell.basis) == (4000, "computed")
+
+
+def drawn(section):
+    return {
+        panel.y_label: [cell.value for points in panel.series.values() for _, cell in points]
+        for panel in section.figure
+    }
+
+
+def test_schemes_meet_on_their_totals_and_older_times_stand_apart_by_family():
+    def sized(each, size, **seconds):
+        return with_size(made_up(each, **seconds), "ciphertext", size)
+
+    together, fife, fentec = choose.inner_products(
+        stored(
+            sized(point("ss", modulus=2**31 - 1), 10, encrypt=1, encrypt_total=2),
+            older(sized(point("ss", modulus=2**31 - 1, encoding="affine"), 20, encrypt=3)),
+            sized(point("ipfe-ddh-ec"), 30, encrypt=4, encrypt_total=5),
+            older(with_time(sized(point("ipfe-ddh-ec", repeats=9), 30, encrypt=6), "encrypt", samples=(6,) * 9)),
+            older(sized(point("fhipe"), 40, encrypt=7)),
+        )
+    )
+    assert drawn(together) == {"encrypt total (ms)": [2000, 5000], "ciphertext (B)": [10, 20, 30, 40]}
+    assert {cell.value for cell in together.table.cells() if cell.is_time} == {2000, 5000}
+    assert (fife.name, drawn(fife)) == ("choose-inner-product-fife", {"encrypt (ms)": [3000]})
+    assert (fentec.name, drawn(fentec)) == ("choose-inner-product-fentec", {"encrypt (ms)": [7000]})
+
+
+def test_a_family_table_of_several_experiments_keeps_totals_and_older_times_in_other_columns():
+    def both(name, **seconds):
+        return [with_size(made_up(point(name, tables=each), **seconds), "ciphertext", 1) for each in (False, True)]
+
+    records = [*both("fame", encrypt=1, encrypt_total=2), *map(older, both("gpsw", encrypt=3))]
+    (section,) = script_of("fentec").own_sections(stored(*records))
+    cold = {
+        point: {title: cell.value for title, cell in row.items() if cell.value and "cold" in title}
+        for (point,), row in section.table.rows.items()
+    }
+    assert cold == {"fame": {"encrypt total, cold": 2000}, "gpsw": {"encrypt, cold": 3000}}
+
+
+def test_of_like_records_the_one_with_the_most_samples_is_shown():
+    repeated = with_time(made_up(point("fhipe", repeats=9), encrypt_total=1), "encrypt_total", samples=(1,) * 9)
+    precise = with_time(made_up(point("fhipe", precision=0.02), encrypt_total=2), "encrypt_total", samples=(2,) * 30)
+    other = made_up(point("ipfe-ddh-ec"), encrypt_total=3)
+    for records in ([repeated, precise], [precise, repeated]):
+        assert drawn(choose.inner_products(stored(*records, other))[0]) == {"encrypt total (ms)": [3000, 2000]}
+        assert stored(*records).cell(published.Source(point("fhipe"), "encrypt_total"), "s").value == 2
+
+
+def test_a_default_view_leaves_the_totals_out_and_draws_one_curve_whatever_the_sampling():
+    steps = {"store": 1, "load": 1, "setup": 1, "encrypt": 1, "encrypt_total": 2}
+    records = [made_up(point("ss", length=1), **steps), made_up(point("ss", length=2, precision=0.02), **steps)]
+    section = experiment_section("ss", records)
+    assert set(section.table.titles) == {"setup", "encrypt", "store", "load"}
+    assert {panel.y_label: len(panel.series) for panel in section.figure} == {"encrypt (ms)": 1, "setup (ms)": 1}
 
 
 def test_beyond_has_the_points_of_every_view():
@@ -128,7 +183,7 @@ def test_beyond_has_the_points_of_every_view():
         if record.params.get("policy"):
             record.derived["attributes"] = record.params["policy"].count("x")
     for view in (choose.inner_products, choose.attribute_based):
-        schemes = [scheme for size, scheme, _ in view(stored(*records)).table.rows]
+        schemes = [scheme for size, scheme, _ in view(stored(*records))[0].table.rows]
         assert all(schemes.count(scheme) > 1 for scheme in schemes)
     assert {key[2] for key in choose.strong_scaling(stored(*records)).table.rows} == {"threads", "ranks"}
 
@@ -181,7 +236,7 @@ def test_the_default_figures_of_the_reference_run_have_every_point():
 def test_the_papers_tree_is_not_shown_as_a_conjunction():
     tree = made_up(point("kpabe", attributes=50, security=128, gadget_base="auto"), encrypt=1)
     others = [made_up(point(name, attributes=50), encrypt=1) for name in ("gpsw", "fame")]
-    rows = choose.attribute_based(stored(tree, *others)).table.rows
+    rows = choose.attribute_based(stored(tree, *others))[0].table.rows
     assert [scheme for size, scheme, _ in rows if size] == ["GPSW, AND", "FAME, AND"]
 
 

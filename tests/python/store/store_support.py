@@ -44,6 +44,14 @@ def made(status, day, cpu="Alpha", build="b", **provenance):
     return with_provenance(measured() | result, started=started, cpu=cpu, build=build, host=f"{cpu}-host", **provenance)
 
 
+def sampled(quality, **given):
+    """With all that a time of today's drivers has."""
+    record = measured(**given)
+    record["metrics"]["encrypt"] |= {"interval": [1e-06, 3e-05], "retaken": 3, "quality": quality, "first": 4e-05}
+    record["metrics"]["encrypt"] |= {"cpu": 2e-05, "cycles": 7e4, "instructions": 9e4, "includes": ["storing"]}
+    return with_provenance(record)
+
+
 def typed(record):
     return msgspec.convert(record, Record)
 

@@ -12,6 +12,7 @@ from support import NO_REPORT, RELEASED, ROOT, cryptosweep, history
 from cryptosweep.inputs.targets import read_points
 from cryptosweep.model.record import Record
 from cryptosweep.store.store import Store
+from cryptosweep.store.table import frame
 
 STORES = {"loose": RELEASED / "loose", "packed": RELEASED / "packed", "reference": ROOT / "results" / "reference"}
 
@@ -31,6 +32,21 @@ def test_a_released_store_opens_whole_and_is_packed_and_merged_unchanged(name):
     cryptosweep("merge", STORES[name], "copy", "--into", "merged")
     assert lines_of("copy") == lines_of("merged") == stored != {}
     assert history("copy") == history("merged") == []
+
+
+@pytest.mark.parametrize("name", STORES)
+def test_a_released_time_is_shown_under_the_name_that_has_its_meaning_today(name):
+    of_one_client = {step: f"{step}_client" for step in ("setup", "keygen", "encrypt")}
+    renames = {"dmcfe": of_one_client, "decentralized-ddh": of_one_client}
+    renames["kpabe"] = {"keygen": "keygen_evaluated", "decrypt": "decrypt_evaluated"}
+    wanted = {
+        (record["id"], renames.get(record["experiment"], {}).get(metric, metric)): each["value"]
+        for record in lines_of(STORES[name]).values()
+        for metric, each in record["metrics"].items()
+        if each["unit"] == "s"
+    }
+    times = frame(STORES[name]).query("unit == 's'")
+    assert dict(zip(zip(times.id, times.metric, strict=True), times.value, strict=True)) == wanted
 
 
 def test_the_released_sweeps_name_the_same_points():

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 import pytest
-from store_support import command, everything_in, joined, made, measured
+from store_support import command, everything_in, joined, made, measured, sampled
 from support import RELEASED, with_provenance
 
 from cryptosweep.model.errors import BadInput
@@ -33,6 +33,19 @@ def test_the_frame_keeps_text_and_every_digit():
     row = table[table.metric == "peak_memory"].iloc[0]
     assert (row.n, row.value, row.derived_q, row.label) == (2**60 + 1, 2**53 + 1, 2**80 + 1, "=1+1")
     assert table.machine.tolist() == ["Alpha"] * 4
+
+
+def test_a_time_has_its_interval_quality_and_counters():
+    command("merge", joined("a", sampled("disturbed", interval=7), measured()), "--into", "all")
+    wanted = {"interval_low": 1e-06, "interval_high": 3e-05, "quality": "disturbed", "retaken": 3, "first": 4e-05}
+    wanted |= {"cpu_time": 2e-05, "cycles": 7e4, "instructions": 9e4, "includes": "storing"}
+    table = frame("all")
+    assert table[list(wanted)].dropna(how="all").to_dict("records") == [wanted]
+    assert table.dropna(subset="quality")[["interval", "cpu"]].to_numpy().tolist() == [[7, "Alpha"]]
+    assert frame(joined("older", measured()))[list(wanted)].dtypes.equals(table[list(wanted)].dtypes)
+    with open("all/measurements.csv") as file:
+        (row,) = (row for row in csv.DictReader(file) if row["quality"])
+    assert {name: row[name] for name in wanted} == {name: str(value) for name, value in wanted.items()}
 
 
 def test_a_parameter_never_takes_the_place_of_another_column():
