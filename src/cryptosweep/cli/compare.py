@@ -6,15 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..analysis.compare.comparison import DEFAULT_NOISE, Comparison, read_sides
-from ..analysis.compare.export import json_pieces, write_csv
-from ..analysis.compare.terminal import lines_of
+from ..analysis.compare import DEFAULT_NOISE
 from ..model.errors import BadInput, error_context, quoted
 from ..model.quantities import number
 from ..store.scan import collector_paused
 
 _GATE = "Exit with 1 if B is significantly slower by more than this, gives another output, or fails where A is ok."
-_NOISE = "The least standard deviation between two runs of a point on these machines."
+_NOISE = "A difference up to this is always put down to the machine; narrower scopes allow multiples of it."
 _MACHINE = "Only its records: part of a CPU's or GPU's name, or a host; give it twice for A's and then B's."
 
 
@@ -38,8 +36,12 @@ def command(
     csv: Annotated[Path | None, Option(metavar="FILE", help="Also write everything as CSV.")] = None,
 ) -> int:
     """Set two stores side by side, and say which differences are real."""
+    from ..analysis.compare.comparison import Comparison, read_sides
+    from ..analysis.compare.export import json_pieces, write_csv
+    from ..analysis.compare.terminal import lines_of
+
     limit = None if fail_slower is None else _percentage("--fail-slower", fail_slower, 0, 100_000)
-    min_noise = _percentage("--noise", noise, 0.25, 100)
+    allowed = _percentage("--noise", noise, 0.25, 100)
     if csv and csv.is_dir():
         raise BadInput(f"--csv: {csv} is a folder")
     machines = machine or [""]
@@ -47,7 +49,7 @@ def command(
         raise BadInput("--machine is given once for both stores, or twice: for A and then for B")
 
     side_a, side_b = read_sides((a, b), (machines[0], machines[-1]))
-    comparison = Comparison.of(side_a, side_b, min_noise)
+    comparison = Comparison.of(side_a, side_b, allowed)
     for side in (side_a, side_b):
         if side.machine_notice:
             print(f"{side.directory}: {side.machine_notice}", file=sys.stderr)

@@ -1,11 +1,8 @@
 """`compare`, on synthetic and stored records: nothing here is timed."""
 
-import copy
 import csv
 import json
-import math
 import random
-from pathlib import Path
 from statistics import median
 
 import msgspec
@@ -13,21 +10,23 @@ import numpy as np
 import pytest
 from support import ROOT, refusal
 
-from cryptosweep.analysis.compare.comparison import Comparison, Side
-from cryptosweep.analysis.compare.noise import _spread_around, _spread_around_each
+from cryptosweep.analysis.compare.comparison import compare_records
 from cryptosweep.analysis.compare.pairing import pair_results
 from cryptosweep.analysis.compare.results import result_of
-from cryptosweep.analysis.compare.statistics import combined, critical_t, two_sided_p, variance_of_median
 from cryptosweep.cli.app import main
 from cryptosweep.model.record import Record
 from cryptosweep.store.store import Store
 
 METRICS = ("setup", "keygen", "encrypt", "decrypt")
 SETTINGS = {"repeats": 5, "seed": 1, "threads": 1, "ranks": 1, "backend": "auto", "oversubscribe": False}
+#: Each experiment's points and repeats.
+SHAPE = {"alpha": (8, 5), "beta": (4, 5), "gamma": (2, 3), "lone": (1, 5), "once": (1, 1), "delta": (6, 5)}
 
 
 def timing(samples):
-    return {"value": median(samples), "unit": "s", "basis": "measured", "samples": samples}
+    interval = {"interval": [min(samples), max(samples)]} if len(samples) > 1 else {}
+    time = {"value": median(samples), "unit": "s", "basis": "measured", "samples": samples}
+    return time | interval | {"quality": "steady"}
 
 
 def record(experiment="alpha", status="ok", inputs=None, **params):
@@ -51,45 +50,67 @@ def record(experiment="alpha", status="ok", inputs=None, **params):
     }
 
 
-def run_of(seed, points=8, drift=0.01, speed=lambda chance: 1, **settings):
-    """A point's samples share its drift, and are far more alike than two runs of it."""
-    chance = random.Random(seed)
-    records = [record(name, n=n, **settings) for name in ("alpha", "beta", "gamma") for n in range(points)]
-    for each in records:
-        level = speed(chance) * chance.lognormvariate(0, drift)
-        for name in METRICS:
-            own = level * chance.lognormvariate(0, 0.01 + drift / 10)
-            samples = [0.1 * own * chance.lognormvariate(0, 0.005) for _ in range(each["params"]["repeats"])]
-            each["metrics"][name] = timing(samples)
+def run_of(seed, shape=SHAPE, drift=0.005, outliers=0.01):
+    """The machine, each process and each operation in it have an offset that the samples do not show."""
+    chance = np.random.default_rng(seed)
+    machine, records = chance.uniform(0.98, 1.02), []
+    for experiment, (points, repeats) in shape.items():
+        for n in range(points):
+            each = record(experiment, n=n, repeats=repeats)
+            process, samples = machine * np.exp(drift * chance.standard_t(5)), {}
+            for name in (*METRICS, "store", "load"):
+                own = np.exp(0.01 * chance.standard_t(4))
+                own *= chance.uniform(1.1, 1.5) if chance.random() < outliers else 1
+                samples[name] = 0.01 * process * own * chance.lognormal(0, 0.015, repeats)
+            samples["encrypt_total"] = samples["encrypt"] + samples["store"]
+            samples["decrypt_total"] = samples["decrypt"] + samples["load"]
+            each["metrics"] |= {name: timing(own.tolist()) for name, own in samples.items()}
+            records.append(each)
     return records
 
 
-def scaled(records, factor, where=lambda record, metric: True):
+def everywhere(record, metric):
+    return True
+
+
+def in_experiment(name):
+    return lambda record, metric: record["experiment"] == name
+
+
+def edited(records, change, where=everywhere):
     def times(record):
-        chosen = {name: each for name, each in record["metrics"].items() if each["unit"] == "s" and where(record, name)}
-        return {
-            name: each | {"value": each["value"] * factor, "samples": [x * factor for x in each.get("samples", [])]}
-            for name, each in chosen.items()
-        }
+        metrics = record["metrics"].items()
+        return {name: change(each) for name, each in metrics if each["unit"] == "s" and where(record, name)}
 
     return [each | {"metrics": each["metrics"] | times(each)} for each in records]
+
+
+def scaled(records, factor, where=everywhere):
+    def change(time):
+        lists = {key: [x * factor for x in time[key]] for key in ("samples", "interval") if key in time}
+        return time | lists | {"value": time["value"] * factor}
+
+    return edited(records, change, where)
+
+
+def disturbed(records, where=everywhere, cpu_share=1):
+    return edited(records, lambda time: time | {"quality": "disturbed", "cpu": time["value"] * cpu_share}, where)
+
+
+def older(records):
+    return edited(records, lambda time: {key: time[key] for key in time.keys() - {"interval", "quality"}})
 
 
 def results(*records):
     return [result_of(msgspec.convert(each, Record)) for each in records]
 
 
-def compared(a, b, **options):
-    sides = (Side(Path("store"), results(*records), {}) for records in (a, b))
-    return Comparison.of(*sides, **options)
+def compared(a, b):
+    return compare_records(*(msgspec.convert(records, list[Record]) for records in (a, b)))
 
 
-def changed_scopes(comparison):
-    return {scope for scope, findings in comparison.findings.items() if findings.has_change}
-
-
-def changes(comparison, scope):
-    return [finding for finding in comparison.findings[scope] if finding.verdict in ("slower", "faster")]
+def slower(a, b):
+    return {(each.scope, each.experiment) for each in compared(a, b).having("slower")}
 
 
 @pytest.fixture
@@ -107,96 +128,175 @@ def compare(capsys, tmp_path_factory):
     return run
 
 
-@pytest.mark.parametrize(
-    ("p", "freedom", "t"), [(0.05, 1, 12.7062), (0.05, 4, 2.7764), (0.01, 10, 3.1693), (0.001, 30, 3.646), (0.5, 1, 1)]
-)
-def test_students_t_has_its_tabulated_values(p, freedom, t):
-    assert critical_t(p, freedom) == pytest.approx(t, rel=1e-4)
-    assert two_sided_p(t, freedom) == pytest.approx(p, rel=1e-3)
+@pytest.mark.parametrize("drift", [0.005, 0.1], ids=["steady", "drifting"])
+def test_runs_of_one_build_raise_no_alarm(drift):
+    pairs = [(run_of(2 * k, drift=drift), run_of(2 * k + 1, drift=drift)) for k in range(20)]
+    alarms = sum(bool(slower(a, b)) for a, b in pairs)
+    assert alarms <= (0 if drift < 0.01 else 3)  # 22 points tell a wide spread only roughly
 
 
-def test_far_tails_and_sums_of_variances_match_their_closed_forms():
-    assert two_sided_p(1000, 2) == pytest.approx(1 - 1000 / math.sqrt(2 + 1000**2), rel=1e-6)
-    assert two_sided_p(0, 5) == 1
-    assert combined((1, 4), (1, 4)) == (math.sqrt(2), 8)
-    assert combined((1, 4), (3, math.inf)) == (2, 64)
-    assert variance_of_median(np.array([1, 2, 3, 4, 500])) == pytest.approx(math.pi / 2 * 1.4826**2 / 5)
-
-
-@pytest.mark.parametrize(
-    "machine",
-    [
-        {},
-        {"drift": 0.08},
-        {"drift": 0.18},
-        {"drift": 0.18, "points": 2},
-        {"speed": lambda chance: chance.uniform(1, 2)},
-        {"drift": 0.03, "speed": lambda chance: 2 if chance.random() < 0.25 else 1},
-    ],
-    ids=["steady", "drifting", "wild", "wild and small", "up to 2x", "two speeds"],
-)
-def test_false_alarms_are_rare(machine):
-    runs = [run_of(seed, **machine) for seed in range(41)]
-    assert sum(bool(changed_scopes(compared(runs[k], runs[k + 1]))) for k in range(40)) <= 2
+@pytest.mark.parametrize("experiment", ["alpha", "gamma", "lone", "once"])
+def test_a_tenth_more_in_one_experiment_is_found_nine_times_in_ten(experiment):
+    found = 0
+    for k in range(10):
+        comparison = compared(run_of(2 * k), scaled(run_of(2 * k + 1), 1.1, in_experiment(experiment)))
+        verdicts = {(each.scope, each.experiment) for each in comparison.having("slower")}
+        assert {name for _, name in verdicts} <= {experiment}
+        found += bool(("experiment", experiment) in verdicts and comparison.failures(0.05))
+    assert found >= 9
 
 
 PLANTS = {
     "time": lambda record, metric: (record["experiment"], record["params"]["n"], metric) == ("beta", 3, "encrypt"),
     "point": lambda record, metric: (record["experiment"], record["params"]["n"]) == ("beta", 3),
     "metric": lambda record, metric: metric == "encrypt",
-    "experiment": lambda record, metric: record["experiment"] == "beta",
-    "store": lambda record, metric: True,
+    "experiment": in_experiment("beta"),
+    "store": everywhere,
 }
 
 
-@pytest.mark.parametrize("scope", PLANTS)
-def test_a_planted_slowdown_is_caught_where_it_is(scope):
-    noisy = run_of(1, drift=0.2)
-    for a, b, factor in ((noisy, noisy, 1.3), (run_of(1), run_of(2), 1.5)):
-        comparison = compared(a, scaled(b, factor, PLANTS[scope]))
-        slower = changes(comparison, scope)
-        assert slower
-        by_id = {each["id"]: each for each in b}
-        assert all(finding.low < factor < finding.high for finding in slower)
-        assert all(PLANTS[scope](by_id[finding.pair.b.id], finding.metric) for finding in slower)
-        assert comparison.failures(0.1)
-        assert not comparison.failures(0.7)
-        assert not compared(scaled(b, factor, PLANTS[scope]), a).failures(0.1)
+@pytest.mark.parametrize(
+    ("scope", "factor"), [("time", 2), ("point", 1.3), ("metric", 1.3), ("experiment", 1.15), ("store", 1.15)]
+)
+def test_a_planted_slowdown_is_caught_where_it_is(scope, factor):
+    a, b = run_of(1), scaled(run_of(2), factor, PLANTS[scope])
+    comparison, by_id = compared(a, b), {each["id"]: each for each in b}
+    found = [finding for finding in comparison.having("slower") if finding.scope == scope]
+    assert found
+    assert all(1 < finding.low < factor < finding.high for finding in found)
+    assert all(PLANTS[scope](by_id[finding.pair.b.id], finding.metric) for finding in found)
+    assert comparison.failures(0.05)
+    assert not comparison.failures(1.5)
+    assert scope in {finding.scope for finding in compared(b, a).having("faster")}
+    assert not compared(b, a).failures(0.05)
 
 
-def test_drift_hides_neither_one_slower_metric_nor_a_large_shift():
-    a, b = run_of(1, drift=0.15), run_of(2, drift=0.15)
-    assert "metric" in changed_scopes(compared(a, scaled(b, 1.7, PLANTS["metric"])))
-    assert "store" in changed_scopes(compared(a, scaled(b, 3)))
+def test_a_verdict_is_given_just_where_the_interval_leaves_out_one():
+    for drift, factor in ((0.005, 1.07), (0.05, 1.3), (0.05, 0.5)):
+        comparison = compared(run_of(1, drift=drift), scaled(run_of(2, drift=drift), factor, in_experiment("alpha")))
+        for each in (each for scope in comparison.findings.values() for each in scope if each.p is not None):
+            assert each.verdict == ("slower" if each.low > 1 else "faster" if each.high < 1 else "unclear")
 
 
-def test_a_gain_in_one_experiment_does_not_hide_a_loss_in_another():
+def test_the_machines_speed_neither_makes_nor_hides_a_slowdown():
     a = run_of(1)
-    b = scaled(scaled(a, 1.3, PLANTS["experiment"]), 0.1, lambda record, metric: record["experiment"] == "alpha")
-    verdicts = [finding.verdict for finding in compared(a, b).findings["experiment"]]
-    assert verdicts == ["faster", "slower", "unclear"]
+    assert not slower(a, scaled(scaled(a, 1.04), 1.03, in_experiment("lone")))
+    assert slower(a, scaled(scaled(a, 0.96), 1.1, in_experiment("lone"))) == {("experiment", "lone")}
 
 
-def test_a_median_that_moves_without_the_fastest_sample_is_no_slowdown():
+def test_gains_elsewhere_neither_make_nor_hide_a_slowdown():
     a = run_of(1)
-    b = copy.deepcopy(a)
-    first, *rest = b[0]["metrics"]["setup"]["samples"]
-    b[0]["metrics"]["setup"] = timing([first, *(2 * each for each in rest)])
-    assert not changed_scopes(compared(a, b))
+    b = scaled(a, 0.5, lambda record, metric: record["experiment"] not in ("beta", "lone"))
+    found = compared(a, scaled(b, 1.1, in_experiment("beta"))).findings["experiment"]
+    assert {each.experiment: each.verdict for each in found if each.verdict != "faster"} == {
+        "beta": "slower",
+        "lone": "unclear",
+    }
+
+
+def test_one_slow_process_does_not_speak_for_its_experiment():
+    a = run_of(1)
+    assert not slower(
+        a, scaled(a, 1.2, lambda record, metric: record["experiment"] == "gamma" and record["params"]["n"])
+    )
+
+
+def test_a_large_change_stands_out_however_much_the_points_differ():
+    assert "store" in {scope for scope, _ in slower(run_of(1, drift=1), scaled(run_of(2, drift=1), 20))}
+
+
+def test_a_wide_interval_withholds_a_verdict():
+    a = run_of(1)
+    b = scaled(a, 2, PLANTS["time"])
+    assert slower(a, b) == {("time", "beta")}
+    wide = edited(b, lambda time: time | {"interval": [time["value"] / 2, time["value"] * 2]}, PLANTS["time"])
+    assert not slower(a, wide)
+
+
+def test_a_microsecond_may_be_lost_to_the_cache():
+    a = scaled(run_of(1), 5e-5)
+    assert not slower(a, scaled(a, 2, PLANTS["metric"]))
+    assert slower(a, scaled(a, 1.1, in_experiment("lone")))
+
+
+def test_a_disturbed_time_counts_only_beyond_what_disturbance_explains():
+    a, where = run_of(1), in_experiment("beta")
+    assert not slower(a, disturbed(scaled(a, 2, where), where))
+    assert ("experiment", "beta") in slower(a, disturbed(scaled(a, 5, where), where))
+    assert not slower(a, disturbed(scaled(a, 5, where), where, cpu_share=0.3))
+
+
+def test_disturbed_times_are_left_out_where_there_are_others():
+    def most(record, metric):
+        return record["experiment"] == "beta" and record["params"]["n"] > 0
+
+    a = run_of(1)
+    b = disturbed(scaled(scaled(a, 1.1, in_experiment("beta")), 1.7, most), most)
+    (found,) = compared(a, b).having("slower")
+    assert (found.scope, found.times, found.disturbed, found.ratio) == ("experiment", 8, 24, pytest.approx(1.1))
+
+
+def test_disturbed_times_are_marked_and_cannot_pass_the_gate_alone(compare):
+    a = [record(n=1), record(n=2)]
+    b = a[:1] + disturbed(a[1:])
+    printed = compare(a, b, "--all", "--fail-slower", "5%", "--csv", "out.csv")
+    assert printed.count("unclear (disturbed)") == 4
+    assert all(text in printed for text in ("(4 disturbed)", "4 times disturbed", "5%; disturbed: 4 times"))
+    with open("out.csv", newline="") as file:
+        assert [row["disturbed"] for row in csv.DictReader(file) if row["kind"] == "time"] == [*"00001111"]
+    for sides in ((a, disturbed(a)), (disturbed(a), a)):
+        assert "with --rerun disturbed" in compare(*sides, "--fail-slower", "5%", status=1)
+
+
+def test_older_records_compare_with_both_kinds_and_may_hide_disturbance(compare):
+    a, b = run_of(1), scaled(run_of(2), 1.4, in_experiment("lone"))
+    assert slower(a, b)
+    assert slower(a, edited(b, lambda time: time | {"quality": None}, PLANTS["metric"]))  # it is no older record
+    for sides in ((older(a), older(b)), (older(a), b), (a, older(b))):
+        assert not slower(*sides)
+        assert ("experiment", "alpha") in slower(sides[0], scaled(sides[1], 1.3, in_experiment("alpha")))
+    result = json.loads(compare(older(a), b, "--json", "--fail-slower", "5%"))
+    assert (result["a"]["without_quality"], result["b"]["without_quality"]) == (22, 0)
+    assert compare(older(a), b).count("unknown in 22 older records") == 1
+
+
+def test_an_older_times_interval_leaves_out_the_outliers_of_many_samples():
+    def verdict(samples):
+        a = record() | {"metrics": {"encrypt": timing(samples)}}
+        return next(iter(compared(older([a]), scaled(older([a]), 2)).findings["time"])).verdict
+
+    assert (verdict([1] * 7 + [9]), verdict([1] * 8 + [9])) == ("unclear", "slower")
+
+
+def test_only_like_times_are_held_against_each_other(compare):
+    a, b = record(), scaled([record(precision=0.02)], 9, lambda record, metric: metric == "encrypt")[0]
+    b["metrics"]["encrypt"] |= {"includes": ["storing"], "quality": "disturbed"}
+    b["metrics"]["encrypt_total"] = timing([1, 1, 1])
+    assert [each.metric for each in compared([a], [b]).findings["time"]] == ["setup", "keygen", "decrypt"]
+    printed = compare([a], [b], "--fail-slower", "5%")
+    assert all(text in printed for text in ("encrypt (disturbed)", "s with storing", "absent", "No size, output"))
+    assert "encrypt" in [each.metric for each in compared([b], [b]).findings["time"]]
+
+
+def test_a_slower_probe_is_reported_and_rescales_nothing(compare):
+    a, b = record(), scaled([record()], 1.25)[0]
+    a["provenance"]["probe_seconds"], b["provenance"]["probe_seconds"] = 2e-5, 2.5e-5
+    assert "The probe took 25% more time in B" in compare([a], [b], "--fail-slower", "10%", status=1)
+    assert "The probe took" not in compare([a], [a])
 
 
 def test_lower_noise_gives_a_sharper_answer(compare):
     a = run_of(1)
-    compare(a, scaled(a, 1.08), "--fail-slower", "5%")
-    compare(a, scaled(a, 1.08), "--fail-slower", "5%", "--noise", "1%", status=1)
+    compare(a, scaled(a, 1.06), "--fail-slower", "5%")
+    compare(a, scaled(a, 1.06), "--fail-slower", "5%", "--noise", "1%", status=1)
 
 
 def test_one_metric_of_one_stored_point_is_found_among_thousands():
     stored = [json.loads(entry.text) for entry in Store(ROOT / "results" / "reference").read().current.values()]
     chosen = next(each for each in stored if len(each["metrics"].get("encrypt", {}).get("samples", [])) == 5)
-    comparison = compared(stored, scaled(stored, 1.3, lambda record, metric: record is chosen and metric == "encrypt"))
-    (found,) = changes(comparison, "time")
-    assert (found.pair.a.id, found.metric) == (chosen["id"], "encrypt")
+    comparison = compared(stored, scaled(stored, 2, lambda record, metric: record is chosen and metric == "encrypt"))
+    (found,) = comparison.having("slower")
+    assert (found.scope, found.pair.a.id, found.metric) == ("time", chosen["id"], "encrypt")
     assert len(comparison.pairing.pairs) == len(stored)
     assert not comparison.differences
 
@@ -252,8 +352,13 @@ def test_one_sample_has_no_test(compare):
     lone, tested = [record(n=1, repeats=1)], [record(n=2)]
     assert "No test for 4 of 4 times" in compare(lone, lone)
     compare(lone, lone, "--fail-slower", "10%", status=1)
-    compare(lone + tested, scaled(lone, 2) + tested, "--fail-slower", "10%")
-    assert "with one sample" in compare(lone + tested, scaled(lone, 3) + tested, "--fail-slower", "10%", status=1)
+    for factor, status in ((2, 0), (2.4, 0), (3, 1)):  # too small a ratio, too little time lost, and neither
+        b = scaled(lone, factor, lambda record, metric: metric == "setup")
+        assert (
+            "with one sample," in compare(lone + tested, b + tested, "--fail-slower", "10%", status=status)
+        ) == status
+    compare(lone + tested, disturbed(b) + tested, "--fail-slower", "10%")
+    assert ("point", "alpha") in slower(lone + tested, scaled(lone, 1.5) + tested)
 
 
 def test_sizes_outputs_and_digests_are_compared_exactly():
@@ -268,7 +373,7 @@ def test_sizes_outputs_and_digests_are_compared_exactly():
 
 
 def test_the_table_stays_short_unless_all_is_asked_for(compare):
-    a = run_of(1, points=40)
+    a = run_of(1, {"alpha": (60, 5)})
     short, whole = (compare(a, scaled(a, 2), *words) for words in ((), ("--all",)))
     assert len(short.splitlines()) < 60 < 480 < len(whole.splitlines())
     assert all(fact in short for fact in ("node7", "Z80", "c0ffee", "b1d", "--all shows them"))
@@ -290,11 +395,3 @@ def test_bad_input_is_refused(compare):
     garbled["metrics"]["setup"]["samples"] = ["fast"]
     assert "does not have a record's form" in compare([record()], [garbled], status=2)
     assert "is not a store" in refusal("compare", "here", "there")
-
-
-@pytest.mark.parametrize("count", [1, 2, 3, 4, 5, 6, 31, 32])
-def test_the_drift_around_every_point_at_once_is_that_around_each_alone(count):
-    chance = np.random.default_rng(count)
-    for levels in (chance.normal(size=count), chance.integers(3, size=count) / 10):
-        alone = [_spread_around(levels, np.array([point])) for point in range(count)]
-        assert _spread_around_each(levels) == pytest.approx(np.array(alone), abs=1e-7)

@@ -1,6 +1,6 @@
 """Everything that is known of two stores, and whether B passes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
@@ -9,21 +9,20 @@ import numpy as np
 
 from ...model.errors import BadInput
 from ...model.quantities import plural
+from ...model.record import Record
 from ...store.integrity import Place
 from ...store.reading import machine_notice, on_machine
 from ...store.scan import scan
 from ...store.store import Store
+from . import DEFAULT_NOISE
 from .differences import Difference, differences_of
 from .pairing import Pairing, pair_results
 from .results import Result, result_of
-from .statistics import Integers, rows_of_groups
-from .times import times_of
-from .verdicts import Findings, judge
+from .times import Integers, times_of
+from .verdicts import MAX_SWING, Finding, Findings, judge
 
-DEFAULT_NOISE = 0.04
-_USUAL_SWING = 2.0
-#: Seconds that a lone sample can lose to the scheduler.
-_INTERRUPTION = 0.02
+#: Seconds that a lone sample can lose to the scheduler, or to touching fresh memory in a virtual machine.
+_INTERRUPTION = 0.15
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,22 @@ class Side:
     results: list[Result]
     damaged: dict[Place, str]
     machine_notice: str = ""
+
+    @property
+    def probe_seconds(self) -> float | None:
+        """The median over the records that have one."""
+        probes = [result.probe_seconds for result in self.results if result.probe_seconds]
+        return float(np.median(probes)) if probes else None
+
+    @property
+    def disturbed(self) -> int:
+        """A number of times."""
+        return sum(len(result.disturbed) for result in self.results)
+
+    @property
+    def without_quality(self) -> int:
+        """A number of points."""
+        return sum(result.lacks_quality for result in self.results)
 
 
 def read_sides(directories: Sequence[Path], machines: Sequence[str | None]) -> Iterator[Side]:
@@ -51,7 +66,7 @@ class Comparison:
     differences: list[Difference]
 
     @classmethod
-    def of(cls, a: Side, b: Side, min_noise: float = DEFAULT_NOISE) -> "Comparison":
+    def of(cls, a: Side, b: Side, noise: float = DEFAULT_NOISE) -> "Comparison":
         pairing = pair_results(a.results, b.results)
         if not pairing.pairs:
             why = "no experiment and parameters in common"
@@ -61,23 +76,20 @@ class Comparison:
                 place, damage = next(iter(damaged.items()))
                 why += f"; {plural(len(damaged), 'record')} could not be read, such as {place} ({damage})"
             raise BadInput(f"{a.directory} and {b.directory} have {why}")
-        findings = judge(times_of(pairing.pairs), min_noise)
+        findings = judge(times_of(pairing.pairs), noise)
         return cls(a, b, pairing, findings, [each for pair in pairing.pairs for each in differences_of(pair)])
 
-    def _untested_threshold(self, limit: float) -> float:
-        """Without a test, a ratio must be over the limit by all that the machine may have drifted."""
-        return (1 + limit) * float(np.fmax.reduce(self.findings["store"].high, initial=_USUAL_SWING))
+    def having(self, verdict: str) -> list[Finding]:
+        """The findings of all scopes that are 'slower', or that are 'faster'."""
+        return [each for scope in self.findings.values() for each in scope.at(np.flatnonzero(scope.have(verdict)))]
 
     def far_slower_untested(self, limit: float) -> Integers:
-        """Indices into the findings of the scope 'time'."""
-        findings, threshold = self.findings["time"], self._untested_threshold(limit)
+        """Indices into the findings of the scope 'time'. Without a test, a ratio must be beyond any swing in speed."""
+        findings = self.findings["time"]
         table = findings.times.table
-        measured = np.flatnonzero(table["is_measured"])
-        stands_out = table["b"] - table["a"] > _INTERRUPTION
-        for rows in rows_of_groups(table["pair"][measured]):
-            if rows.shape[1] > 1:
-                stands_out[measured[rows]] |= np.median(findings.ratio[measured[rows]], 1, keepdims=True) > threshold
-        return np.flatnonzero(table["is_measured"] & ~findings.is_tested & (findings.ratio > threshold) & stands_out)
+        is_far = findings.ratio > (1 + limit) * MAX_SWING * np.exp(table["disturbance"])
+        is_far &= table["b"] - table["a"] > _INTERRUPTION
+        return np.flatnonzero(table["is_measured"] & ~findings.is_tested & is_far)
 
     def failures(self, limit: float) -> list[str]:
         """Why B does not pass `--fail-slower`; nothing if it does."""
@@ -88,7 +100,7 @@ class Comparison:
         if places := ["the store" if scope == "store" else plural(n, scope) for scope, n in slower.items() if n]:
             reasons.append(f"significantly slower by more than {limit * 100:g}%: {', '.join(places)}")
         if untested := len(self.far_slower_untested(limit)):
-            threshold = self._untested_threshold(limit)
+            threshold = (1 + limit) * MAX_SWING
             reasons.append(f"{plural(untested, 'time')} with one sample, at over {threshold:.3g} times A's")
         if broken := self.pairing.broken:
             reasons.append(f"{plural(len(broken), 'point')} ok in A went wrong or did not finish in B")
@@ -96,6 +108,15 @@ class Comparison:
             reasons.append(f"the output of {plural(changed, 'point')} changed")
         if self.b.damaged:
             reasons.append(f"{plural(len(self.b.damaged), 'record')} of B could not be read")
-        if not self.findings["time"].is_tested.any():
+        times = self.findings["time"]
+        if not times.is_tested.any():
             reasons.append("no time could be tested: that needs a point that is ok on both sides, with repeats over 1")
+        elif times.disturbed[times.is_tested].all():
+            reasons.append("no time could be tested, since all are disturbed: run again with --rerun disturbed")
         return reasons
+
+
+def compare_records(a: Iterable[Record], b: Iterable[Record], noise: float = DEFAULT_NOISE) -> Comparison:
+    """For records that are in memory, one a point."""
+    side_a, side_b = (Side(Path(name), list(map(result_of, each)), {}) for name, each in (("A", a), ("B", b)))
+    return Comparison.of(side_a, side_b, noise)

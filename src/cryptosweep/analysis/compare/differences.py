@@ -25,13 +25,25 @@ class Difference(Struct, frozen=True, gc=False):
     b: Value
     unit: str = ""
 
+    @property
+    def is_time(self) -> bool:
+        return _is_time(self.unit)
+
+    @property
+    def is_disturbed(self) -> bool:
+        return self.is_time and self.name in (*self.pair.a.disturbed, *self.pair.b.disturbed)
+
+
+def _is_time(unit: str) -> bool:
+    return unit == "s" or unit.startswith("s with ")
+
 
 def _status(result: Result) -> str:
     return result.status + (f": {result.reason}" if result.reason else "")
 
 
 def _value_difference(pair: Pair, name: str, unit: str, a: int | float, b: int | float) -> Difference | None:
-    if unit == "s" and a > 0 < b:  # a time of zero has no ratio, so it is reported here
+    if _is_time(unit) and a > 0 < b:  # a time of zero has no ratio, so it is reported here
         return None
     kind: Kind = "memory" if name.endswith(_MEMORY_SUFFIXES) else "value"
     tolerance = _MEMORY_TOLERANCE if kind == "memory" else _FLOAT_TOLERANCE if isinstance(a, float) else 0
@@ -54,7 +66,8 @@ def _metric_differences(
         if a is None or b is None:
             found.append(Difference(pair, "value", name, a, b, unit))
         elif unit_a != unit_b:
-            found.append(Difference(pair, "value", name, f"{a} {unit_a}", f"{b} {unit_b}"))
+            are_times = _is_time(unit_a) and _is_time(unit_b)
+            found.append(Difference(pair, "value", name, f"{a} {unit_a}", f"{b} {unit_b}", "s" if are_times else ""))
         else:
             found.append(_value_difference(pair, name, unit, a, b))
     return found

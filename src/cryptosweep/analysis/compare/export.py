@@ -15,7 +15,7 @@ from .verdicts import LEVEL
 
 _COLUMNS = (
     *("kind", "experiment", "point", "settings", "metric", "unit", "a", "b"),
-    *("ratio", "low", "high", "p", "verdict", "times", "id_a", "id_b"),
+    *("ratio", "low", "high", "p", "verdict", "times", "id_a", "id_b", "disturbed"),
 )
 Row = dict[str, Value]
 
@@ -50,12 +50,13 @@ def _findings(comparison: Comparison) -> Iterator[Row]:
                 if scope == "time":
                     row |= {"unit": "s", "a": each.a, "b": each.b}
                 row |= {"ratio": each.ratio, "low": each.low, "high": each.high, "p": each.p}
-                yield row | {"verdict": each.verdict, "times": each.times}
+                yield row | {"verdict": each.verdict, "times": each.times, "disturbed": each.disturbed}
 
 
 def _differences(comparison: Comparison) -> Iterator[Row]:
     for each in comparison.differences:
-        yield {"kind": each.kind, **_names(each.pair), "metric": each.name, "unit": each.unit, "a": each.a, "b": each.b}
+        row: Row = {"kind": each.kind, **_names(each.pair), "metric": each.name}
+        yield row | {"unit": each.unit, "a": each.a, "b": each.b, "disturbed": int(each.is_disturbed)}
 
 
 def unpaired(comparison: Comparison) -> Iterator[tuple[str, str, Result]]:
@@ -75,7 +76,9 @@ def _unpaired(comparison: Comparison) -> Iterator[Row]:
 
 def _side(side: Side) -> dict[str, object]:
     damaged = [str(place) for place in side.damaged]
-    return {"store": str(side.directory), "points": len(side.results), "damaged": damaged, **provenance_of(side)}
+    counts = {"points": len(side.results), "disturbed": side.disturbed, "without_quality": side.without_quality}
+    origin = {**provenance_of(side), "probe_seconds": side.probe_seconds}
+    return {"store": str(side.directory), **counts, "damaged": damaged, **origin}
 
 
 def json_pieces(comparison: Comparison, limit: float | None) -> Iterator[str]:

@@ -1,20 +1,24 @@
 """What a comparison needs of a record, in a fifth of a Record's memory."""
 
 import functools
+import math
 import pickle
 import sys
 from array import array
 from typing import TypeVar
 
 from msgspec import Struct
+from scipy import stats
 
 from ...families import with_defaults, without_defaults
 from ...model.experiment import SETTINGS, Params, Value
-from ...model.record import Record, Status
+from ...model.record import Metric, Record, Status
 from ...store.labels import metrics_of
 
 #: The fields of the provenance that a comparison shows.
 ORIGIN = ("host", "cpu", "gpu", "backend", "commit", "build")
+#: A core that a neighbour shares runs at down to half its speed, and CPU time does not show it.
+_SHARED_CORE = 2
 
 _T = TypeVar("_T")
 
@@ -28,10 +32,13 @@ class Result(Struct, frozen=True, gc=False):
     settings: tuple[Value, ...]  #: in the order of SETTINGS
     work: str  #: names what is run, whatever the settings
     origin: tuple[str | None, ...]  #: in the order of ORIGIN
-    units: tuple[tuple[str, str], ...]  #: each metric's name and unit
+    probe_seconds: float | None
+    units: tuple[tuple[str, str], ...]  #: each metric's name and unit; a time's unit also says what it includes
     exact: bytes  #: see `exact_values`
-    times: tuple[tuple[str, bool, int], ...]  #: each time's name, whether it was measured, and its number of samples
-    seconds: bytes  #: doubles: each time's value, followed by its samples
+    times: tuple[tuple[str, str, bool], ...]  #: each time's name and unit, and whether it was measured
+    readings: bytes  #: three doubles a time: its value, `_half_width` and `_disturbance`
+    disturbed: tuple[str, ...]  #: the names of such times
+    lacks_quality: bool  #: its times are from before records judged them
 
     @property
     def params(self) -> Params:
@@ -62,17 +69,49 @@ def _work(record: Record, given: Params) -> str:
     return repr((record.experiment, sorted(values)))
 
 
+@functools.cache
+def _outside(count: int) -> int:
+    """How many samples lie below the 95% interval of their median, by order statistics."""
+    return max(0, int(stats.binom.ppf(0.025, count, 0.5)) - 1)
+
+
+def _half_width(time: Metric) -> float:
+    """Of the interval, in logarithms. An older record's comes from its samples, and one sample gives NaN."""
+    if time.interval:
+        low, high = time.interval
+    elif len(time.samples) > 1:
+        ordered, outside = sorted(time.samples), _outside(len(time.samples))
+        low, high = ordered[outside], ordered[-1 - outside]
+    else:
+        return math.nan
+    return (math.log(high) - math.log(low)) / 2 if 0 < low <= high else math.nan
+
+
+def _disturbance(time: Metric, cores: int) -> float:
+    """The logarithm of the most that a time may have been stretched, by a shared core and by waiting for one."""
+    if not time.is_disturbed:
+        return 0
+    return math.log(_SHARED_CORE * max(1, time.value * cores / time.cpu if time.cpu else 1))
+
+
+def _unit(metric: Metric) -> str:
+    return f"{metric.unit} with {' and '.join(sorted(metric.includes))}" if metric.includes else metric.unit
+
+
 def result_of(record: Record) -> Result:
     metrics, origin = metrics_of(record), record.provenance
     params = with_defaults(record.experiment, record.params)
     given = without_defaults(record.experiment, record.params)
-    times = []
-    seconds: list[float] = []
+    cores = (origin.threads or 1) * (origin.ranks or 1)
+    times, disturbed, has_quality = [], [], False
+    readings: list[float] = []
     for name, metric in metrics.items():
-        if metric.unit == "s" and metric.value > 0 and record.is_ok:
-            samples = [sample for sample in metric.samples if sample > 0]
-            times.append((name, metric.basis == "measured", len(samples)))
-            seconds += (metric.value, *samples)
+        if metric.is_time and metric.value > 0 and record.is_ok:
+            times.append((name, _unit(metric), metric.basis == "measured"))
+            readings += (metric.value, _half_width(metric), _disturbance(metric, cores))
+            if metric.is_disturbed:
+                disturbed.append(name)
+            has_quality |= metric.quality is not None
     return Result(
         record.id,
         sys.intern(record.experiment),
@@ -82,8 +121,11 @@ def result_of(record: Record) -> Result:
         _shared(tuple(map(params.get, SETTINGS))),
         _work(record, given),
         _shared((origin.host, origin.cpu, origin.gpu, origin.backend, origin.commit, origin.build)),
-        _shared(tuple([(name, metric.unit) for name, metric in metrics.items()])),
+        origin.probe_seconds,
+        _shared(tuple([(name, _unit(metric)) for name, metric in metrics.items()])),
         pickle.dumps((record.output, record.digests, [metric.value for metric in metrics.values()])),
         _shared(tuple(times)),
-        array("d", seconds).tobytes(),
+        array("d", readings).tobytes(),
+        tuple(disturbed),
+        bool(times) and not has_quality,
     )

@@ -55,6 +55,13 @@ def _side(name: str, side: Side) -> Iterator[str]:
         more = f" and {len(values) - _MAX_VALUES} more" if len(values) > _MAX_VALUES else ""
         if values or fact not in ("gpu", "backend"):
             yield f"  {fact:<9}{'; '.join(values[:_MAX_VALUES]) or 'unknown'}{more}"
+    if side.probe_seconds:
+        yield f"  probe    {format_duration(side.probe_seconds)}"
+    if side.disturbed:
+        yield f"  quality  {plural(side.disturbed, 'time')} disturbed; run --rerun disturbed measures them again"
+    if side.without_quality:
+        older = plural(side.without_quality, "older record")
+        yield f"  quality  unknown in {older} without intervals, so only larger changes show"
     for place, damage in side.damaged.items():
         yield f"  damaged  {place} ({damage})"
 
@@ -68,23 +75,30 @@ def _pairing(comparison: Comparison) -> Iterator[str]:
     if any("seed" in pair.settings for pair in across):
         yield "Outputs and digests are not compared where the seeds differ"
     if untested := (~times.is_tested).sum():
-        yield f"No test for {untested:,} of {plural(len(times), 'time')}: a side has one sample or none"
+        yield f"No test for {untested:,} of {plural(len(times), 'time')} taken singly: a side has one sample or none"
+    probe_a, probe_b = comparison.a.probe_seconds, comparison.b.probe_seconds
+    if probe_a and probe_b and (percent := round(100 * (probe_b / probe_a - 1))):
+        how = f"{abs(percent)}% {'more' if percent > 0 else 'less'} time"
+        yield f"The probe took {how} in B, so the cores' speed differs; no time is rescaled"
 
 
 def _verdict_cells(finding: Finding) -> Row:
+    ratio, verdict = three_digits(finding.ratio), finding.verdict
+    if finding.disturbed:
+        verdict += " (disturbed)" if finding.scope == "time" else f" ({finding.disturbed:,} disturbed)"
     if finding.p is None or finding.low is None or finding.high is None:
-        return three_digits(finding.ratio), "", "", finding.verdict
+        return ratio, "", "", verdict
     interval = f"{three_digits(finding.low)} to {three_digits(finding.high)}"
-    return three_digits(finding.ratio), interval, "<0.0001" if finding.p < 1e-4 else f"{finding.p:.2g}", finding.verdict
+    return ratio, interval, "<0.0001" if finding.p < 1e-4 else f"{finding.p:.2g}", verdict
 
 
 def _summary_row(finding: Finding) -> Row:
-    name = "(whole store)" if finding.scope == "store" else finding.pair.a.experiment
+    name = "(whole store)" if finding.scope == "store" else finding.experiment
     return name, f"{finding.times:,}", *_verdict_cells(finding)
 
 
 def _detail_row(finding: Finding) -> Row:
-    point = f"{finding.pair.a.experiment}, all points" if finding.scope == "metric" else label_of(finding.pair.a)
+    point = f"{finding.experiment}, all points" if finding.scope == "metric" else label_of(finding.pair.a)
     metric = "all times" if finding.scope == "point" else finding.metric
     values = (format_duration(finding.a), format_duration(finding.b)) if finding.scope == "time" else ("", "")
     return point, metric, *values, *_verdict_cells(finding)
@@ -109,7 +123,7 @@ def _details(comparison: Comparison, verdict: str | None) -> tuple[Iterator[Row]
 def _times(comparison: Comparison, limit: float | None, show_all: bool) -> Iterator[str]:
     findings = comparison.findings
     summary = [_summary_row(each) for scope in ("experiment", "store") for each in findings[scope]]
-    yield from _table("Geometric means", ("experiment", "times", *_VERDICT_HEADERS), summary, len(summary), True)
+    yield from _table("Median ratios", ("experiment", "times", *_VERDICT_HEADERS), summary, len(summary), True)
     headers = ("point", "metric", "A", "B", *_VERDICT_HEADERS)
     if show_all:
         yield from _table("Times", headers, *_details(comparison, None), show_all)
@@ -128,11 +142,12 @@ def _value_cell(value: Value, difference: Difference) -> str:
         return "absent"
     if isinstance(value, str):
         return value[:12] if difference.kind == "digest" else value
-    return f"{value:,}" + (f" {difference.unit}" if difference.unit in ("B", "s", "bits") else "")
+    return f"{value:,}" + (f" {difference.unit}" if difference.unit in ("B", "bits") or difference.is_time else "")
 
 
 def _difference_row(each: Difference) -> Row:
     what = [] if each.kind == "status" else [each.name + (" digest" if each.kind == "digest" else "")]
+    what = [f"{each.name} (disturbed)"] if each.is_disturbed else what
     return label_of(each.pair.a), *what, _value_cell(each.a, each), _value_cell(each.b, each)
 
 
@@ -140,11 +155,13 @@ def _differences(comparison: Comparison, show_all: bool) -> Iterator[str]:
     broken = {result.id for result in comparison.pairing.broken}
     statuses = [each for each in comparison.differences if each.kind == "status"]
     statuses.sort(key=lambda each: each.pair.b.id not in broken)
-    others = [each for each in comparison.differences if each.kind != "status"]
+    others = [each for each in comparison.differences if each.kind != "status" and not each.is_time]
+    times = [each for each in comparison.differences if each.is_time]
     others.sort(key=lambda each: _BY_SEVERITY.index(each.kind))
     for title, headers, own in (
         ("Not ok on both sides, so not compared", ("point", "A", "B"), statuses),
         ("Sizes, outputs and digests that differ", ("point", "what", "A", "B"), others),
+        ("Times that a side lacks, or that include other work", ("point", "metric", "A", "B"), times),
     ):
         yield from _table(title, headers, map(_difference_row, own), len(own), show_all)
     if not others and any(pair.is_ok for pair in comparison.pairing.pairs):
@@ -165,6 +182,8 @@ def _gate(comparison: Comparison, limit: float) -> list[str]:
     worked = sum(result.status == "ok" for result in comparison.a.results)
     lost = worked - sum(pair.is_ok for pair in comparison.pairing.pairs)
     caveat = f"; not compared: {plural(lost, 'point')} ok in A" if lost else ""
+    if disturbed := int(comparison.findings["time"].disturbed.sum()):
+        caveat += f"; disturbed: {plural(disturbed, 'time')}"
     return [f"PASS: nothing is significantly slower by more than {limit * 100:g}%{caveat}"]
 
 

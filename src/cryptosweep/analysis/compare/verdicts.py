@@ -1,21 +1,35 @@
-"""Which ratios are beyond chance: of each time, and of each point, metric, experiment and the whole store."""
+"""Which ratios are beyond chance: of each time, and of each point, metric, experiment and the whole store.
+
+docs/compare.md explains the test. All of it is in logarithms.
+"""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from msgspec import Struct
 from numpy.typing import NDArray
+from scipy import stats
 
-from .noise import Noise, NullDistribution
 from .pairing import Pair
-from .statistics import Floats, Integers, critical_t, rows_of_groups, two_sided_p
-from .times import Times
+from .times import Floats, Integers, Times
 
-#: The chance of any false verdict in one comparison. The scopes share it equally.
+#: Each scope's allowance, in multiples of the noise. An interval comes from one process, and where its memory happens
+#: to lie can slow one operation by half, so the narrower the scope, the more is allowed. The store's is for the
+#: machine's own speed, of which the other scopes are cleared.
+ALLOWANCES = {"store": 1.5, "experiment": 1.25, "metric": 4, "point": 4, "time": 10}
+#: The chance that the spread between points alone gives any verdict in a scope.
 LEVEL = 0.01
-SCOPES = ("store", "experiment", "metric", "point", "time")
+#: A median of fewer times does not outvote one outlier, so such a group is treated as one time.
+_MIN_TIMES = 3
+#: Among fewer points, real changes would be taken for spread.
+_MIN_POINTS = 8
+#: A core's speed swings by up to two times, so more spread than explains that is real, as between a CPU and a GPU.
+MAX_SWING = 2.0
+#: Seconds that a few cache misses add to an operation.
+_CACHE_MISSES = 1e-6
 _BLOCK = 10_000
 
 
@@ -25,11 +39,16 @@ class Finding(Struct, frozen=True, gc=False):
     metric: str
     a: float
     b: float
-    times: int
-    ratio: float  #: B/A, the geometric mean over the times
+    times: int  #: that the ratio is the median of
+    disturbed: int  #: how many of all its times are disturbed on a side
+    ratio: float  #: B/A
     low: float | None = None
     high: float | None = None
-    p: float | None = None  #: corrected for the number of tests
+    p: float | None = None  #: corrected for the number of tests in the scope
+
+    @property
+    def experiment(self) -> str:
+        return self.pair.a.experiment
 
     @property
     def verdict(self) -> str:
@@ -46,6 +65,7 @@ class Findings:
     times: Times
     first: Integers  #: a row of the times' table
     size: Integers
+    disturbed: Integers
     ratio: Floats
     low: Floats
     high: Floats
@@ -71,66 +91,117 @@ class Findings:
 
     def at(self, indices: Integers) -> Iterator[Finding]:
         pairs, metrics = self.times.pairs, self.times.metrics
+        own = (self.size, self.disturbed, self.ratio, self.low, self.high, self.p)
         for start in range(0, len(indices), _BLOCK):
             block = indices[start : start + _BLOCK]
             firsts = self.times.table[["pair", "metric", "a", "b"]][self.first[block]].tolist()
-            columns = (column[block].tolist() for column in (self.size, self.ratio, self.low, self.high, self.p))
-            for (pair, metric, a, b), size, ratio, *test in zip(firsts, *columns, strict=True):
+            columns = (column[block].tolist() for column in own)
+            for (pair, metric, a, b), size, disturbed, ratio, *test in zip(firsts, *columns, strict=True):
                 test = [] if math.isnan(test[-1]) else test
-                yield Finding(self.scope, pairs[pair], metrics[metric][1], a, b, size, ratio, *test)
+                yield Finding(self.scope, pairs[pair], metrics[metric][1], a, b, size, disturbed, ratio, *test)
 
 
-def _test(log_ratio: Floats, null: NullDistribution, tests: Integers) -> tuple[Floats, Floats, Floats]:
-    """The interval and p. The shift may be the machine's doing or the code's, so the interval covers both."""
-    lower, upper = np.minimum(log_ratio, log_ratio - null.shift), np.maximum(log_ratio, log_ratio - null.shift)
-    critical = np.zeros(len(tests))
-    for count in np.unique(tests):  # a table by freedom, since the inverse is slow
-        table = critical_t(LEVEL / count, np.arange(1, null.freedom.max() + 1))
-        critical[tests == count] = table[null.freedom[tests == count].astype(int) - 1]
-    p = tests * two_sided_p(np.maximum(np.maximum(lower, -upper), 0) / null.deviation, null.freedom)
-    return lower - critical * null.deviation, upper + critical * null.deviation, np.minimum(p, 1)
+def _single_times(table: np.ndarray) -> pd.DataFrame:
+    """Each time as a group of its own."""
+    log_ratio = np.log(table["b"]) - np.log(table["a"])
+    is_sampled = table["is_measured"] | np.isfinite(table["sampling"])
+    one = np.ones(len(table), np.int32)
+    columns = {
+        "first": np.arange(len(table), dtype=np.int32),
+        "times": one,
+        "points": one,
+        "disturbed": (table["disturbance"] > 0).astype(np.int32),
+        "median": log_ratio,
+        "lower_quartile": log_ratio,
+        "upper_quartile": log_ratio,
+        "seconds": np.minimum(table["a"], table["b"]),
+        "sampling": table["sampling"],
+        "disturbance": table["disturbance"],
+        "lacks_quality": table["lacks_quality"],
+        "is_sampled": is_sampled,
+    }
+    return pd.DataFrame(columns, copy=False)
 
 
-def _groups(times: Times, scope: str) -> Integers:
-    """Each time's group. They are numbered in the order of their first times."""
-    if scope in ("store", "time"):
-        return np.arange(len(times.table)) * (scope == "time")
-    keys = times.table["pair" if scope == "point" else scope]
-    _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[groups]
+def _grouped(singles: pd.DataFrame, table: np.ndarray, scope: str) -> pd.DataFrame:
+    """A row a group, from its best times: the undisturbed ones, else the disturbed ones, else those only computed."""
+    keys = np.zeros(len(table), np.int32) if scope == "store" else table["pair" if scope == "point" else scope]
+    numbers = pd.factorize(keys)[0]  # in the order of the groups' first times
+    rank = singles["disturbed"].where(singles["is_sampled"], 2)
+    is_best = rank == rank.groupby(numbers).transform("min")
+    columns = singles.assign(pair=table["pair"], weight=singles["sampling"] ** -2)
+    best = columns.groupby(np.where(is_best, numbers, np.nan))  # a key of NaN leaves a row out
+    summary = {
+        "first": best["first"].min(),
+        "times": best.size(),
+        "points": best["pair"].nunique(),
+        "disturbed": np.bincount(numbers, singles["disturbed"]).astype(int),
+        "median": best["median"].median(),
+        "lower_quartile": best["median"].quantile(0.25, interpolation="lower"),
+        "upper_quartile": best["median"].quantile(0.75, interpolation="higher"),
+        "seconds": best["seconds"].median(),
+        "sampling": best["weight"].sum(min_count=1) ** -0.5,  # pooled by inverse variance
+        "disturbance": best["disturbance"].median(),
+        "lacks_quality": best["lacks_quality"].max(),
+        "is_sampled": best["is_sampled"].max(),
+    }
+    return pd.DataFrame(summary)
 
 
-def _judged(scope: str, times: Times, noise: Noise | None, is_shift_real: bool) -> Findings:
-    groups, is_tested = _groups(times, scope), ~np.isnan(times.table["variance"])
-    has_test = np.bincount(groups, is_tested) > 0
-    counted = np.flatnonzero(is_tested | ~has_test[groups])  # untested times are left out of a mean that has others
-    size = np.bincount(groups[counted])
-    first, log_ratio = np.zeros(len(size), np.intp), np.zeros(len(size))
-    for rows in rows_of_groups(groups[counted]):
-        members = counted[rows]
-        own, logs = groups[members[:, 0]], times.table["log_ratio"][members]
-        # An exact sum, so that equal ratios stay equal in any order.
-        first[own], log_ratio[own] = members[:, 0], logs[:, 0] if rows.shape[1] == 1 else list(map(math.fsum, logs))
-    log_ratio /= size
-    low, high, p = np.full((3, len(size)), math.nan)
-    if noise:
-        nulls = noise.null_distributions((np.cumsum(has_test) - 1)[groups[is_tested]])
-        if is_shift_real:
-            nulls[0] = nulls[0]._replace(shift=0)
-        tests = len(SCOPES) * has_test.sum() * np.sum([np.isfinite(null.shift + null.freedom) for null in nulls], 0)
-        for null in nulls:
-            # By Bonferroni all intervals hold at once, so each end may come from the test that is sharpest there.
-            ends = _test(log_ratio[has_test], null, tests)
-            for column, sharper, end in zip((low, high, p), (np.fmax, np.fmin, np.fmin), ends, strict=True):
-                column[has_test] = sharper(column[has_test], end)
-    with np.errstate(over="ignore"):
-        return Findings(scope, times, first, size, np.exp(log_ratio), np.exp(low), np.exp(high), p.copy())
+def _spread(points: pd.DataFrame) -> float:
+    """The deviation of a point's median between runs.
+
+    It is taken from the steps between successive points, which a change to a whole experiment leaves alone.
+    """
+    medians = points["median"][points["is_sampled"] & (points["disturbance"] == 0)].to_numpy()
+    if len(medians) < _MIN_POINTS:
+        return 0
+    return float(stats.median_abs_deviation(np.diff(medians), scale="normal")) / math.sqrt(2)
 
 
-def judge(times: Times, min_noise: float) -> dict[str, Findings]:
-    tested = np.flatnonzero(~np.isnan(times.table["variance"]))
-    noise = Noise(times, tested, math.log1p(min_noise)) if len(tested) else None
-    findings: dict[str, Findings] = {}
-    for scope in SCOPES:
-        findings[scope] = _judged(scope, times, noise, is_shift_real=scope != "store" and findings["store"].has_change)
+def _allowed(scope: str, groups: pd.DataFrame, noise: float) -> Floats:
+    """What is put down to chance, whatever the other groups show."""
+    is_lone = groups["times"] < _MIN_TIMES
+    # Where nothing says that the points were undisturbed, each may be as far out as one time.
+    unknown = groups["lacks_quality"] * ALLOWANCES["time"] / np.sqrt(groups["points"])
+    allowance = noise * np.where(is_lone, ALLOWANCES["time"], np.maximum(ALLOWANCES[scope], unknown))
+    cache_misses = (is_lone | (scope == "metric")) * np.log1p(_CACHE_MISSES / groups["seconds"])
+    return np.asarray(np.sqrt(allowance**2 + groups["sampling"].fillna(0) ** 2 + cache_misses**2))
+
+
+def _test(scope: str, groups: pd.DataFrame, noise: float, spread: float, shift: float) -> tuple[Floats, Floats, Floats]:
+    """Each group's interval and p, or NaN. `shift` is what the machine's speed may have added to all of them."""
+    can_test = groups["sampling"].notna() | (groups["is_sampled"] & (groups["times"] >= _MIN_TIMES))
+    median, disturbance = np.where(can_test, groups["median"], math.nan), groups["disturbance"].to_numpy()
+    tests = max(1, can_test.sum())
+    critical = stats.norm.isf(LEVEL / tests / 2)
+    spread = min(spread, math.log(MAX_SWING) / critical)
+    allowed = _allowed(scope, groups, noise)
+    below = np.hypot(allowed, median - groups["lower_quartile"].to_numpy())
+    above = np.hypot(allowed, groups["upper_quartile"].to_numpy() - median)
+    low = np.minimum(median - noise, median - shift - np.maximum(below, critical * spread)) - disturbance
+    high = np.maximum(median + noise, median - shift + np.maximum(above, critical * spread)) + disturbance
+
+    # p is the level at which that interval would just reach a ratio of 1.
+    distance = np.sign(median) * (median - shift) - disturbance
+    is_beyond = (distance > np.where(median > 0, below, above)) & (abs(median) - disturbance > noise)
+    p = np.where(can_test, 1, math.nan)
+    p[is_beyond] = np.minimum(1, 2 * tests * stats.norm.sf(distance[is_beyond] / spread)) if spread else 0
+    return low, high, p
+
+
+def judge(times: Times, noise: float) -> dict[str, Findings]:
+    singles, noise = _single_times(times.table), math.log1p(noise)
+    by_scope = {scope: singles if scope == "time" else _grouped(singles, times.table, scope) for scope in ALLOWANCES}
+    spread = _spread(by_scope["point"])
+    # As much of the store's change as its allowance covers may be the machine's doing.
+    limit = noise * ALLOWANCES["store"]
+    shift = float(by_scope["store"]["median"].clip(-limit, limit).sum())
+    findings = {}
+    for scope, groups in by_scope.items():
+        low, high, p = _test(scope, groups, noise, spread, 0 if scope == "store" else shift)
+        first, size, disturbed, median = (groups[name].to_numpy() for name in ("first", "times", "disturbed", "median"))
+        with np.errstate(over="ignore"):
+            ratio, low, high = np.exp(median), np.exp(low), np.exp(high)
+        findings[scope] = Findings(scope, times, first, size, disturbed, ratio, low, high, p)
     return findings
