@@ -10,6 +10,18 @@ foreach(family fife kpabe fentec bfe fivegen)
 endforeach()
 target_link_libraries(cryptosweep-tests PRIVATE GTest::gtest_main)
 target_compile_options(cryptosweep-tests PRIVATE -Og)
+
+# The manual's examples are compiled as they stand there.
+set(manual "${PROJECT_SOURCE_DIR}/docs/adding-a-scheme.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${manual}")
+file(READ "${manual}" page)
+foreach(example IN ITEMS scheme pad)
+  string(REGEX MATCH "```cpp\n([^`]*)```(.*)" found "${page}")
+  set(code "${CMAKE_MATCH_1}")
+  set(page "${CMAKE_MATCH_2}")
+  file(CONFIGURE OUTPUT manual_${example}.cpp CONTENT "@code@" @ONLY)
+  target_sources(cryptosweep-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/manual_${example}.cpp")
+endforeach()
 find_program(OPENSSL_PROGRAM openssl REQUIRED)
 set_source_files_properties(tls_test.cpp PROPERTIES COMPILE_DEFINITIONS "OPENSSL_PROGRAM=\"${OPENSSL_PROGRAM}\"")
 

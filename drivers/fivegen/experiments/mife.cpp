@@ -24,7 +24,7 @@ struct Inputs {
 class StreamedMife {
  public:
   struct SecretKey : NotStored {
-    Mife::Key key;
+    std::unique_ptr<Mife::Key> key;
   };
   /// Setup gives only the secret key that it can be stored from, and it is of use once it is read back.
   struct PublicKey {
@@ -42,14 +42,14 @@ class StreamedMife {
       : run_(run), mife_(mife), map_(map), ciphertexts_(ciphertexts), components_(std::move(components)) {}
 
   std::pair<PublicKey, SecretKey> setup(const Prg& coins) const {
-    SecretKey msk{{}, mife_.setup(map_, run_.backend(), coins)};
-    PublicKey mpk{msk.key.map.get(), nullptr};
+    SecretKey msk{{}, std::make_unique<Mife::Key>(mife_.setup(map_, run_.backend(), coins))};
+    PublicKey mpk{msk.key->map.get(), nullptr};
     return {std::move(mpk), std::move(msk)};
   }
 
   Ciphertext encrypt(const SecretKey& msk, const Inputs& inputs, const Prg& coins) const {
     Ciphertext ct{{ciphertexts_.take()}, inputs.positions};
-    mife_.encrypt(msk.key, inputs.input, inputs.positions, coins, *ct.bytes, comm_);
+    mife_.encrypt(*msk.key, inputs.input, inputs.positions, coins, *ct.bytes, comm_);
     return ct;
   }
 

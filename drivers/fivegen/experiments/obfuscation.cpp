@@ -1,3 +1,4 @@
+#include <charconv>
 #include <ranges>
 
 #include "drivers/fivegen/experiments/domains.hpp"

@@ -132,10 +132,8 @@ class _Job:
         yield from self.measurements(list(left.values()))
 
     def measurements(self, tasks: list[Task]) -> Iterator[tuple[Task, Measurement | None]]:
-        machines = self.machines
-        share = (
-            self.granted if self.is_remote else machines.max_job_memory(self.batch.shape).amount / machines.max_cores
-        )
+        local_share = self.machines.max_job_memory(self.batch.shape).amount / self.machines.max_cores
+        share = self.granted if self.is_remote else local_share
         for group in turns.groups(tasks, share / allocation.MEMORY_MARGIN):
             if len(group) > 1 and not self.is_scratch_news:
                 yield from self.in_turns(group)
