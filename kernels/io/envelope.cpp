@@ -1,78 +1,68 @@
 #include "kernels/io/envelope.hpp"
 
-#include <algorithm>
+#include <array>
 
-#include "kernels/core/errors.hpp"
+#include "kernels/io/archive.hpp"
 
 namespace cryptosweep {
 namespace {
 
+constexpr u64 max_kind_bytes = 64;
+
 struct Opening {
-  char magic[3] = {'C', 'S', 'W'};
-  u8 version = 1;
+  static constexpr std::array<u8, 3> magic{'C', 'S', 'W'};
+  static constexpr u8 known_version = 1;
+
+  void visit(Archive& archive) {
+    archive.constant(magic, "this is not a cryptosweep object");
+    archive.raw(version);
+    require<CorruptObject>(version == known_version, "the object has format ", int{version},
+                           ", and this release reads format ", int{known_version});
+    archive.raw(header_bytes);
+  }
+
+  u8 version = known_version;
   u32 header_bytes = 0;
+};
+
+/// All of a header but its fields.
+struct Frame {
+  void visit(Archive& archive) {
+    opening.visit(archive);
+    archive.text(kind, max_kind_bytes);
+    archive.number(records);
+    archive.number(record_bytes);
+  }
+
+  Opening opening;
+  std::string kind;
+  u64 records = 0;
+  u64 record_bytes = 0;
 };
 
 }  // namespace
 
-FieldWriter& FieldWriter::number(u64 value) {
-  for (; value >= 0x80; value >>= 7) written_.push_back(static_cast<u8>(value | 0x80));
-  written_.push_back(static_cast<u8>(value));
-  return *this;
-}
-
-FieldWriter& FieldWriter::bytes(std::span<const u8> value) {
-  written_.insert(written_.end(), value.begin(), value.end());
-  return *this;
-}
-
-u64 FieldReader::number(u64 maximum) {
-  u128 value = 0;
-  for (unsigned shift = 0;; shift += 7) {
-    const u8 byte = bytes(1)[0];
-    value |= u128{byte & 0x7fU} << shift;
-    require<CorruptObject>(shift < 64 && value <= maximum, "a number in the object's header is out of range");
-    if (byte < 0x80) return static_cast<u64>(value);
-  }
-}
-
-std::span<const u8> FieldReader::bytes(u64 count) {
-  require<CorruptObject>(count <= rest_.size(), "the object's header is truncated");
-  const auto taken = rest_.first(count);
-  rest_ = rest_.subspan(count);
-  return taken;
-}
-
 u8* Envelope::write(Storage& storage, u64 more_fields) const {
-  FieldWriter members;
-  members.number(kind.size()).bytes({reinterpret_cast<const u8*>(kind.data()), kind.size()});
-  members.number(records).number(record_bytes);
-  const u64 length = sizeof(Opening) + members.written().size() + fields.size() + more_fields;
+  Frame frame{{}, kind, records, record_bytes};
+  const u64 frame_bytes = Archive::size_of(frame);
+  const u64 length = frame_bytes + fields.size() + more_fields;
   require(length <= ~u32{0}, "a header of ", length, " bytes is too long");
-  const Opening opening{.header_bytes = static_cast<u32>(length)};
+  frame.opening.header_bytes = static_cast<u32>(length);
   storage.clear();
-  std::memcpy(storage.append(sizeof opening), &opening, sizeof opening);
-  storage.append(members.written());
+  Archive::write_into({storage.append(frame_bytes), frame_bytes}, frame);
   storage.append(fields);
   return storage.append(more_fields);
 }
 
 Envelope Envelope::read(Storage& storage) {
-  const Opening known;
-  Opening opening;
-  std::memcpy(&opening, storage.read(0, sizeof opening), sizeof opening);
-  require<CorruptObject>(std::ranges::equal(opening.magic, known.magic), "this is not a cryptosweep object");
-  require<CorruptObject>(opening.version == known.version, "the object has format ", int{opening.version},
-                         ", and this release reads format ", int{known.version});
-  FieldReader reader({storage.read(0, opening.header_bytes), opening.header_bytes});
-  reader.bytes(sizeof opening);
-  Envelope envelope;
-  const auto kind = reader.bytes(reader.number(64));
-  envelope.kind.assign(kind.begin(), kind.end());
-  envelope.records = reader.number();
-  envelope.record_bytes = reader.number();
-  envelope.fields.assign(reader.rest().begin(), reader.rest().end());
-  envelope.header_bytes = opening.header_bytes;
+  Frame frame;
+  const u64 opening_bytes = Archive::size_of(frame.opening);
+  Archive::read_into(frame.opening, {storage.read(0, opening_bytes), opening_bytes});
+  const u64 length = frame.opening.header_bytes;
+  Archive archive({storage.read(0, length), length});
+  frame.visit(archive);
+  Envelope envelope{std::move(frame.kind), frame.records, frame.record_bytes, {}, length};
+  archive.bytes(envelope.fields, archive.unread_bytes());
   return envelope;
 }
 

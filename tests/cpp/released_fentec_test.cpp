@@ -30,10 +30,8 @@ groups::QuadraticResidues standard_group() { return {standard_safe_prime(2048), 
 /// A public key starts with the modulus and the generator, after the mark of its parameters.
 Paillier::Modulus modulus_in(const std::string& folder) {
   const Envelope envelope = Envelope::read(*kept_file(folder, "master_public_key"));
-  FieldReader fields(envelope.fields);
-  fields.bytes(8);
-  const Integer n = integer_of(fields.bytes(256));
-  return {n, integer_of(fields.bytes(512)), {}};
+  const auto numbers = std::span(envelope.fields).subspan(8);
+  return {integer_of(numbers.first(256)), integer_of(numbers.subspan(256, 512)), {}};
 }
 
 TEST(ReleasedFentec, DdhObjectsDecrypt) {

@@ -14,7 +14,7 @@ std::string LweMatrix::label() const {
                 expander_.seed().hi);
 }
 
-void LweMatrix::visit(Archive& archive) const { archive.constant(FieldWriter().block(expander_.seed()).written()); }
+void LweMatrix::visit(Archive& archive) const { archive.constant(expander_.seed()); }
 
 LweMatrix::Tile LweMatrix::tile_at(u64 index) const {
   const u64 first = row_of_tile(comm_.rank) + index * tile_rows;

@@ -187,7 +187,7 @@ void RingLwe::visit(Archive& archive, Row& row, u64 polys) const {
 }
 
 void RingLwe::visit(Archive& archive, PublicKey& mpk) const {
-  archive.constant(FieldWriter().block(seed_).written());
+  archive.constant(seed_);
   visit(archive, mpk.u, shape_.length());
 }
 

@@ -14,7 +14,8 @@ struct ClientCodec {
   u64 bytes() const { return sizeof(u32); }
   void encode(u64 client, u8* out) const { std::memcpy(out, &client, bytes()); }
   u64 decode(const u8* in) const {
-    const u32 client = FieldReader({in, bytes()}).word();
+    u32 client = 0;
+    std::memcpy(&client, in, bytes());
     require<CorruptObject>(client < clients, "a stored key belongs to no client");
     return client;
   }

@@ -2,8 +2,6 @@
 
 #include <flint/ulong_extras.h>
 
-#include <algorithm>
-
 #include "drivers/fife/schemes/set_systems.hpp"
 
 namespace cryptosweep::fife {
@@ -34,35 +32,31 @@ void Parameters::validate() const {
   require(function.masks > 0, "a polynomial needs the masks, or one key leaks more than its value");
 }
 
-void Parameters::write(FieldWriter& fields) const {
-  fields.number(static_cast<u64>(scheme)).number(static_cast<u64>(function.kind));
-  fields.number(static_cast<u64>(cipher))
-      .number((singleton ? singleton_flag : 0) | (rekey ? rekey_flag : 0))
-      .number(static_cast<u64>(encoding));
-  for (const u64 value : {function.length, function.modulus, function.degree, function.masks, instances, t, D, v})
-    fields.number(value);
-  if (function.kind == Function::Kind::bristol) fields.bytes(function.circuit->fingerprint());
+void Parameters::visit(Archive& archive) {
+  u64 flags = (singleton ? singleton_flag : 0) | (rekey ? rekey_flag : 0);
+  archive.number(scheme, static_cast<u64>(Kind::gvw));
+  archive.number(function.kind, Function::kind_names.size() - 1);
+  archive.number(cipher, Cipher::kind_names.size() - 1);
+  archive.number(flags, singleton_flag | rekey_flag);
+  archive.number(encoding, Encoding::kind_names.size() - 1);
+  for (u64* value : {&function.length, &function.modulus, &function.degree, &function.masks, &instances, &t, &D, &v})
+    archive.number(*value);
+  if (archive.is_reading()) {
+    singleton = (flags & singleton_flag) != 0;
+    rekey = (flags & rekey_flag) != 0;
+  }
+  if (function.kind != Function::Kind::bristol) return;
+  Sha256Digest fingerprint = function.circuit ? function.circuit->fingerprint() : Sha256Digest{};
+  archive.raw(fingerprint);
+  require(function.circuit != nullptr, "this key is for a Bristol circuit, whose file must be given too");
+  require(fingerprint == function.circuit->fingerprint(), "this key is for another Bristol circuit");
 }
 
-Parameters Parameters::read(FieldReader& fields, std::shared_ptr<const garble::BristolCircuit> circuit) {
+Parameters Parameters::read(Archive& archive, std::shared_ptr<const garble::BristolCircuit> circuit) {
   Parameters read;
-  Function& function = read.function;
-  read.scheme = static_cast<Kind>(fields.number(static_cast<u64>(Kind::gvw)));
-  function.kind = static_cast<Function::Kind>(fields.number(Function::kind_names.size() - 1));
-  read.cipher = static_cast<Cipher::Kind>(fields.number(Cipher::kind_names.size() - 1));
-  const u64 flags = fields.number(singleton_flag | rekey_flag);
-  read.singleton = (flags & singleton_flag) != 0;
-  read.rekey = (flags & rekey_flag) != 0;
-  read.encoding = static_cast<Encoding::Kind>(fields.number(Encoding::kind_names.size() - 1));
-  for (u64* value : {&function.length, &function.modulus, &function.degree, &function.masks, &read.instances, &read.t,
-                     &read.D, &read.v})
-    *value = fields.number();
-  if (function.kind == Function::Kind::bristol) {
-    const auto fingerprint = fields.bytes(sizeof(Sha256Digest));
-    require(circuit != nullptr, "this key is for a Bristol circuit, whose file must be given too");
-    require(std::ranges::equal(fingerprint, circuit->fingerprint()), "this key is for another Bristol circuit");
-    function.circuit = std::move(circuit);
-  }
+  read.function.circuit = std::move(circuit);
+  read.visit(archive);
+  if (read.function.kind != Function::Kind::bristol) read.function.circuit = nullptr;
   try {
     read.validate();
   } catch (const BadInput& error) {

@@ -2,7 +2,7 @@
 
 #include "drivers/fife/schemes/cipher.hpp"
 #include "drivers/fife/schemes/encoding.hpp"
-#include "kernels/io/envelope.hpp"
+#include "kernels/io/archive.hpp"
 
 namespace cryptosweep::fife {
 
@@ -30,9 +30,9 @@ struct Parameters {
   /// Throws BadInput.
   void validate() const;
   /// A Bristol circuit is stored as its fingerprint.
-  void write(FieldWriter& fields) const;
+  void visit(Archive& archive);
   /// Throws CorruptObject, or BadInput if the object was made for a Bristol circuit other than `circuit`.
-  static Parameters read(FieldReader& fields, std::shared_ptr<const garble::BristolCircuit> circuit);
+  static Parameters read(Archive& archive, std::shared_ptr<const garble::BristolCircuit> circuit);
 };
 
 }  // namespace cryptosweep::fife

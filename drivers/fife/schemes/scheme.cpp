@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "drivers/fife/schemes/headers.hpp"
+
 namespace cryptosweep::fife {
 namespace {
 
@@ -13,11 +15,6 @@ constexpr const char* ciphertext_kind = "fife.ct";
 const Parameters& validated(const Parameters& parameters) {
   parameters.validate();
   return parameters;
-}
-
-/// What ends a ciphertext's fields, after the master key's identifier and the nonce.
-std::vector<u8> variant_mark(const Parameters& parameters) {
-  return parameters.rekey ? std::vector<u8>{1} : std::vector<u8>{};
 }
 
 u64 counter_offset(Storage& secret_key) {
@@ -37,8 +34,8 @@ std::unique_ptr<Scheme> Scheme::of_key(Storage& key, std::shared_ptr<const garbl
   require<CorruptObject>(
       envelope.kind == secret_key_kind || envelope.kind == public_key_kind || envelope.kind == function_key_kind,
       "expected a FIFE key, not a ", envelope.kind);
-  FieldReader fields(envelope.fields);
-  return make(Parameters::read(fields, std::move(circuit)));
+  Archive archive(envelope.fields);
+  return make(Parameters::read(archive, std::move(circuit)));
 }
 
 Scheme::Scheme(const Parameters& parameters, Backend backend, Shard shard)
@@ -49,16 +46,14 @@ Scheme::Scheme(const Parameters& parameters, Backend backend, Shard shard)
       held_(parameters.instances * (shard_.index + 1) / shard_.count - first_) {
   const u64 largest = std::max({one_key_.secret_key_bytes(), one_key_.public_key_bytes(), one_key_.ciphertext_bytes()});
   require(largest <= (u64{1} << 60) / parameters.instances, "the keys or the ciphertext would pass 2^60 bytes");
-  FieldWriter fields;
-  parameters.write(fields);
-  parameter_bytes_ = fields.written();
+  parameter_bytes_ = Archive::of(parameters).written();
 }
 
 void Scheme::setup(const Prg& coins, Storage& secret_key, Storage& public_key) const {
-  FieldWriter fields = key_fields(coins.block(0));
-  Envelope{public_key_kind, parameters_.instances, one_key_.public_key_bytes(), fields.written()}.write(public_key);
-  fields.bytes(std::array<u8, sizeof(u64)>{});  // no key issued yet
-  Envelope{secret_key_kind, parameters_.instances, one_key_.secret_key_bytes(), fields.written()}.write(secret_key);
+  const KeyHeader header{parameter_bytes_, coins.block(0)};
+  Archive::store_header({public_key_kind, parameters_.instances, one_key_.public_key_bytes(), {}}, header, public_key);
+  Archive::store_header({secret_key_kind, parameters_.instances, one_key_.secret_key_bytes(), {}},
+                        SecretKeyHeader{header}, secret_key);
   const Prg key_coins = coins.derive("keys");
   for_each_batch(held_, {}, {{secret_key, one_key_.secret_key_bytes()}, {public_key, one_key_.public_key_bytes()}},
                  [&](RecordBatch& batch) { one_key_.setup(numbers_of(batch), key_coins, batch.out[0], batch.out[1]); });
@@ -66,16 +61,14 @@ void Scheme::setup(const Prg& coins, Storage& secret_key, Storage& public_key) c
 
 void Scheme::keygen(Storage& secret_key, View y, const Prg& coins, Storage& function_key) const {
   const Envelope master = Envelope::read(secret_key, secret_key_kind);
-  FieldReader master_fields(master.fields);
-  FieldWriter fields = key_fields(read_key_fields(master_fields));
+  SecretKeyHeader msk{{parameter_bytes_}};
+  Archive::read_into(msk, master.fields);
   RecordSource source = records_of(secret_key, master, held_, one_key_.secret_key_bytes());
 
   const KeyPlan plan = plan_key(secret_key, y, coins.derive("plan"));
   const std::vector<u8> y_bits = parameters_.function.describe(plan.y);
-  for (const u64 instance : plan.instances) fields.word(instance);
-  fields.bytes(y_bits);
-  Envelope{function_key_kind, plan.instances.size(), one_key_.function_key_bytes(), fields.written()}.write(
-      function_key);
+  Archive::store_header({function_key_kind, plan.instances.size(), one_key_.function_key_bytes(), {}},
+                        FunctionKeyHeader{msk.key, plan.instances, one_key_.key_bits(), y_bits}, function_key);
 
   const Vector picks = held_among(plan.instances);
   source.picks = picks;
@@ -86,16 +79,15 @@ void Scheme::keygen(Storage& secret_key, View y, const Prg& coins, Storage& func
 
 void Scheme::encrypt(Storage& public_key, View x, const Prg& coins, Storage& ciphertext) const {
   const Envelope master = Envelope::read(public_key, public_key_kind);
-  FieldReader master_fields(master.fields);
-  const Block identifier = read_key_fields(master_fields);
+  KeyHeader mpk{parameter_bytes_};
+  Archive::read_into(mpk, master.fields);
   const RecordSource source = records_of(public_key, master, held_, one_key_.public_key_bytes());
 
   const Dealer dealer = deal(x, coins.derive("shares"));
   const Block nonce = coins.block(0);
   const Prg label_coins = coins.derive("labels");
-  Envelope{ciphertext_kind, parameters_.instances, one_key_.ciphertext_bytes(),
-           FieldWriter().block(identifier).block(nonce).bytes(variant_mark(parameters_)).written()}
-      .write(ciphertext);
+  Archive::store_header({ciphertext_kind, parameters_.instances, one_key_.ciphertext_bytes(), {}},
+                        CiphertextHeader{mpk.identifier, nonce, parameters_.rekey}, ciphertext);
   for_each_batch(held_, {source}, {{ciphertext, one_key_.ciphertext_bytes()}}, [&](RecordBatch& batch) {
     const Vector numbers = numbers_of(batch);
     Vector scratch;
@@ -107,21 +99,19 @@ void Scheme::encrypt(Storage& public_key, View x, const Prg& coins, Storage& cip
 
 Vector Scheme::decrypt(Storage& function_key, Storage& ciphertext) const {
   const Envelope key = Envelope::read(function_key, function_key_kind);
-  FieldReader fields(key.fields);
-  const Block identifier = read_key_fields(fields);
-  Vector instances(parameters_.instances_per_key());
-  for (u64& instance : instances) instance = fields.word();
+  FunctionKeyHeader sk{{parameter_bytes_}, Vector(parameters_.instances_per_key()), one_key_.key_bits()};
+  Archive::read_into(sk, key.fields);
+  const View instances = sk.instances;
   require<CorruptObject>(std::ranges::adjacent_find(instances, std::greater_equal{}) == instances.end() &&
                              instances.back() < parameters_.instances,
                          "the function key's instances are out of order or out of range");
-  const u8* y_bits = fields.bytes(ceil_div(one_key_.key_bits(), 8)).data();
 
   const Envelope sealed = Envelope::read(ciphertext, ciphertext_kind);
-  FieldReader sealed_fields(sealed.fields);
-  require<DecryptionFailed>(sealed_fields.block() == identifier,
+  CiphertextHeader ct;
+  Archive::read_into(ct, sealed.fields);
+  require<DecryptionFailed>(ct.identifier == sk.key.identifier,
                             "the function key is from another master key than the ciphertext");
-  const Block nonce = sealed_fields.block();
-  require<CorruptObject>(std::ranges::equal(sealed_fields.rest(), variant_mark(parameters_)),
+  require<CorruptObject>(ct.rekey == parameters_.rekey,
                          "the function key was made with rekey=", parameters_.rekey ? "true" : "false",
                          ", and the ciphertext was not");
 
@@ -131,7 +121,7 @@ Vector Scheme::decrypt(Storage& function_key, Storage& ciphertext) const {
                  {records_of(function_key, key, picks.size(), one_key_.function_key_bytes()),
                   records_of(ciphertext, sealed, held_, one_key_.ciphertext_bytes(), picks)},
                  {}, [&](RecordBatch& batch) {
-                   one_key_.decrypt(numbers_of(batch, picks), y_bits, nonce, batch.in[0], batch.in[1],
+                   one_key_.decrypt(numbers_of(batch, picks), sk.y.data(), ct.nonce, batch.in[0], batch.in[1],
                                     std::span(results).subspan(batch.first, batch.count));
                  });
   Vector joined;
@@ -159,16 +149,6 @@ Scheme::Dealer Scheme::deal(View x, const Prg& /*coins*/) const {
 }
 
 Vector Scheme::combine(View /*instances*/, Vector results) const { return results; }
-
-FieldWriter Scheme::key_fields(Block identifier) const {
-  return FieldWriter().bytes(parameter_bytes_).block(identifier);
-}
-
-Block Scheme::read_key_fields(FieldReader& fields) const {
-  require<CorruptObject>(std::ranges::equal(fields.bytes(parameter_bytes_.size()), parameter_bytes_),
-                         "the key was made with other parameters");
-  return fields.block();
-}
 
 RecordSource Scheme::records_of(Storage& object, const Envelope& envelope, u64 held, u64 record_bytes,
                                 View picks) const {

@@ -63,9 +63,6 @@ class Scheme {
   virtual Vector combine(View instances, Vector results) const;
 
  private:
-  /// The parameters and the master key's identifier, with which every key's fields start.
-  FieldWriter key_fields(Block identifier) const;
-  Block read_key_fields(FieldReader& fields) const;
   RecordSource records_of(Storage& object, const Envelope& envelope, u64 held, u64 record_bytes, View picks = {}) const;
   /// The `instances` that this shard holds, counted from its first.
   Vector held_among(View instances) const;

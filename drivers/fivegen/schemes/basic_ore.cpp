@@ -6,7 +6,7 @@
 
 #include "kernels/core/errors.hpp"
 #include "kernels/core/parallel.hpp"
-#include "kernels/io/envelope.hpp"
+#include "kernels/io/archive.hpp"
 
 namespace cryptosweep::fivegen {
 namespace {
@@ -16,6 +16,21 @@ constexpr std::string_view kind = "ore.ct";
 constexpr u64 run = 2048;
 
 }  // namespace
+
+/// The left part (k', h), and the nonce r of the right one. The bits v_j follow as one record.
+struct BasicOre::Header {
+  void visit(Archive& archive) {
+    archive.bytes({bytes_of(&k_prime), ceil_div(lambda, 8)});
+    archive.raw(h);
+    archive.bytes({bytes_of(&r), ceil_div(lambda, 8)});
+  }
+
+  u64 lambda;
+  Block k_prime{};
+  u32 h = 0;
+  Block r{};
+  u64 v_offset = 0;  ///< set by header_of
+};
 
 BasicOre::BasicOre(u64 domain, u64 lambda, Backend backend) : domain_(domain), lambda_(lambda), backend_(backend) {
   require(domain >= 2 && domain <= max_domain && lambda >= 1 && lambda <= 128, "the domain is from 2 to 2^32, ",
@@ -33,29 +48,26 @@ BasicOre::Key BasicOre::setup(const Prg& coins) const {
   for (u64 i = 0; i < domain_; ++i) {  // Fisher and Yates, from the inside out
     if (i % run == 0) coins.fill(1, i, random);
     const u64 other = scale_below(random[i % run], i + 1);
-    key.values[i] = key.values[other];
-    key.values[other] = static_cast<u32>(i);
+    key.pi_inverse[i] = key.pi_inverse[other];
+    key.pi_inverse[other] = static_cast<u32>(i);
   }
   return key;
 }
 
-void BasicOre::encrypt(const Key& key, u64 value, const Prg& coins, Storage& out) const {
-  require(value < domain_, "a value must be below the domain's size, ", domain_);
-  const Prg prf(backend_, key.prf);
-  const auto slot = static_cast<u32>(std::ranges::find(key.values, value) - key.values.begin());
-  const Block slot_key = prf.block(0, slot) & mask_;
-  const Block nonce = coins.block(0) & mask_;
-  const u64 key_bytes = ceil_div(lambda_, 8);
+void BasicOre::encrypt(const Key& key, u64 x, const Prg& coins, Storage& out) const {
+  require(x < domain_, "a value must be below the domain's size, ", domain_);
+  const Prg prf(backend_, key.k);
+  const auto h = static_cast<u32>(std::ranges::find(key.pi_inverse, x) - key.pi_inverse.begin());  // pi(x)
+  const Block r = coins.block(0) & mask_;
   const u64 bytes = ceil_div(domain_, 8);
-  const FieldWriter fields =
-      FieldWriter().bytes({bytes_of(&slot_key), key_bytes}).word(slot).bytes({bytes_of(&nonce), key_bytes});
-  Envelope{std::string(kind), 1, bytes, fields.written()}.write(out);
+  Archive::store_header({std::string(kind), 1, bytes, {}}, Header{lambda_, prf.block(0, h) & mask_, h, r}, out);
 
-  const Aes128 hash(backend_, nonce);
+  // v_j = CMP(pi^-1(j), x) xor H(F(k, j), r)
+  const Aes128 hash(backend_, r);
   for (u64 done = 0; done < bytes; done += window_bytes) {
     const u64 some = std::min(window_bytes, bytes - done);
-    u8* bits = out.append(some);
-    std::memset(bits, 0, some);
+    u8* v = out.append(some);
+    std::memset(v, 0, some);
     parallel_for(ceil_div(8 * some, run), [&](u64 part) {
       const u64 first = 8 * done + part * run;
       const u64 count = std::min(run, domain_ - first);
@@ -67,8 +79,8 @@ void BasicOre::encrypt(const Key& key, u64 value, const Prg& coins, Storage& out
       for (u64 i = 0; i < count; i += 8) {
         u64 byte = 0;
         for (u64 k = 0; k < 8 && i + k < count; ++k)
-          byte |= ((hashes[i + k].lo ^ keys[i + k].lo ^ (key.values[first + i + k] < value ? 1 : 0)) & 1) << k;
-        bits[(part * run + i) / 8] = static_cast<u8>(byte);
+          byte |= ((hashes[i + k].lo ^ keys[i + k].lo ^ (key.pi_inverse[first + i + k] < x ? 1 : 0)) & 1) << k;
+        v[(part * run + i) / 8] = static_cast<u8>(byte);
       }
     });
   }
@@ -76,23 +88,20 @@ void BasicOre::encrypt(const Key& key, u64 value, const Prg& coins, Storage& out
 
 BasicOre::Header BasicOre::header_of(Storage& ciphertext) const {
   const Envelope envelope = Envelope::read(ciphertext, kind);
-  FieldReader fields(envelope.fields);
-  Header header{{}, 0, {}, envelope.header_bytes};
-  std::ranges::copy(fields.bytes(ceil_div(lambda_, 8)), bytes_of(&header.slot_key));
-  header.slot = fields.word();
-  std::ranges::copy(fields.bytes(ceil_div(lambda_, 8)), bytes_of(&header.nonce));
-  require<CorruptObject>(
-      fields.rest().empty() && header.slot < domain_ && ciphertext.size() - header.bytes == ceil_div(domain_, 8),
-      "the ciphertext is damaged, or was made for other parameters");
+  Header header{.lambda = lambda_, .v_offset = envelope.header_bytes};
+  Archive::read_into(header, envelope.fields);
+  require<CorruptObject>(header.h < domain_ && ciphertext.size() - header.v_offset == ceil_div(domain_, 8),
+                         "the ciphertext is damaged, or was made for other parameters");
   return header;
 }
 
 bool BasicOre::is_less(Storage& left, Storage& right) const {
-  const Header own = header_of(left);
-  const Header other = header_of(right);
-  Block hash = own.slot_key;
-  Aes128(backend_, other.nonce).encrypt_portably({&hash, 1});
-  return bit_at(right.read(other.bytes + own.slot / 8, 1), own.slot % 8) != (((hash ^ own.slot_key).lo & 1) != 0);
+  const Header ct_1 = header_of(left);
+  const Header ct_2 = header_of(right);
+  const bool v_h = bit_at(right.read(ct_2.v_offset + ct_1.h / 8, 1), ct_1.h % 8);
+  Block hash = ct_1.k_prime;
+  Aes128(backend_, ct_2.r).encrypt_portably({&hash, 1});
+  return v_h != (((hash ^ ct_1.k_prime).lo & 1) != 0);  // v_h xor H(k', r)
 }
 
 }  // namespace cryptosweep::fivegen

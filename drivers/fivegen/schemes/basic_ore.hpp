@@ -13,8 +13,8 @@ class BasicOre {
   static constexpr u64 max_domain = u64{1} << 32;
 
   struct Key {
-    Block prf;
-    std::vector<u32> values;  ///< the permutation's inverse
+    Block k;
+    std::vector<u32> pi_inverse;
   };
 
   /// Needs lambda <= 128.
@@ -24,18 +24,13 @@ class BasicOre {
   static double ciphertext_bits(double domain, u64 lambda);
 
   Key setup(const Prg& coins) const;
-  /// Writes both the left part and the right one.
-  void encrypt(const Key& key, u64 value, const Prg& coins, Storage& out) const;
+  /// Writes both the left part (F(k, pi(x)), pi(x)) and the right one (r, v_1, ..., v_N).
+  void encrypt(const Key& key, u64 x, const Prg& coins, Storage& out) const;
   /// Whether the first value is less than the second, from its left part and the other's right one.
   bool is_less(Storage& left, Storage& right) const;
 
  private:
-  struct Header {
-    Block slot_key;
-    u64 slot;
-    Block nonce;
-    u64 bytes;
-  };
+  struct Header;
 
   Header header_of(Storage& ciphertext) const;
 

@@ -1,6 +1,6 @@
 #include "drivers/fivegen/schemes/circuit.hpp"
 
-#include "kernels/io/envelope.hpp"
+#include "kernels/io/archive.hpp"
 
 namespace cryptosweep::fivegen {
 namespace {
@@ -84,9 +84,11 @@ Integer Circuit::evaluate(const Integers& x, const Integers& y, const Integer& m
 }
 
 Sha256Digest Circuit::fingerprint() const {
-  FieldWriter fields = FieldWriter().number(inputs).number(secrets);
-  for (const Gate& gate : gates) fields.number(static_cast<u64>(gate.kind)).number(gate.a).number(gate.b);
-  return Sha256().add(fields.written()).finish();
+  Archive shape;
+  for (u64 count : {inputs, secrets}) shape.number(count);
+  for (const Gate& gate : gates)
+    for (u64 value : {static_cast<u64>(gate.kind), gate.a, gate.b}) shape.number(value);
+  return Sha256().add(shape.written()).finish();
 }
 
 Circuit point_circuit(u64 bits) {

@@ -26,11 +26,35 @@ void write_number(const Integer& x, u64 bytes, u8* out) {
   std::memset(out + used, 0, bytes - used);
 }
 
+/// The Codec of the public key's long numbers.
+struct NumberCodec {
+  u64 bytes() const { return width; }
+  void encode(const Integer& x, u8* out) const { write_number(x, width, out); }
+  Integer decode(const u8* in) const { return bigint::integer_of({in, width}); }
+
+  u64 width;
+};
+
+/// The stored public key. It only refers to its numbers, which can take 64 MB each.
+struct CltFields {
+  void visit(Archive& archive) {
+    archive.number(nu, 2 * MapChoice::max_lambda);
+    archive.number(encoding_bytes, CltParameters::max_bits / 8);
+    archive.item(NumberCodec{encoding_bytes}, x0);
+    archive.item(NumberCodec{encoding_bytes}, p_zt);
+  }
+
+  u64 nu;
+  u64 encoding_bytes;
+  Integer& x0;
+  Integer& p_zt;
+};
+
 class CltPublicKey final : public PublicKey {
  public:
-  CltPublicKey(Block id, u64 bytes, u64 nu, Integer x0, const u8* zero_tester, Backend backend)
+  CltPublicKey(Block id, u64 bytes, u64 nu, Integer x0, const Integer& p_zt, Backend backend)
       : PublicKey(id, bytes), backend_(backend), nu_(nu), x0_(backend, std::move(x0)), for_test_(backend, 16 * bytes) {
-    zero_tester_ = for_test_.prepare(read(zero_tester));
+    p_zt_ = for_test_.prepare(p_zt);
   }
 
  private:
@@ -57,7 +81,7 @@ class CltPublicKey final : public PublicKey {
   }
 
   bool test(const u8* encoding) const override {
-    const Integer omega = bigint::centred(x0_.reduced(for_test_.times(read(encoding), zero_tester_)), x0_.modulus());
+    const Integer omega = bigint::centred(x0_.reduced(for_test_.times(read(encoding), p_zt_)), x0_.modulus());
     return bit_length(omega) + nu_ < bit_length(x0_.modulus());
   }
 
@@ -65,7 +89,7 @@ class CltPublicKey final : public PublicKey {
   u64 nu_;
   product::Reducer x0_;
   Multiplier for_test_;
-  Multiplier::Factor zero_tester_;
+  Multiplier::Factor p_zt_;
 };
 
 }  // namespace
@@ -104,7 +128,7 @@ CltKey::CltKey(const CltParameters& sizes, const Requirements& requirements, Bac
       return h * bigint::inverse(g_[i] * inverse_top[k] * cofactors_[k], prime);
     });
   });
-  zero_tester_ = tree_.combine(terms);
+  p_zt_ = tree_.combine(terms);
 }
 
 /// t primes of s bits each are at least 2^(s - 1/t), so that their product has exactly eta bits.
@@ -179,18 +203,19 @@ void CltKey::encode(std::span<const EncodeRequest> items, const Prg& coins, u8* 
 }
 
 void CltKey::store_public_key(Storage& out) const {
-  const u64 bytes = encoding_bytes();
-  u8* numbers = write_public_key(public_key_fields(MapKind::clt, id()).number(sizes_.nu).number(bytes), 2 * bytes, out);
-  write_number(tree_.product(), bytes, numbers);
-  write_number(zero_tester_, bytes, numbers + bytes);
+  CltFields fields{sizes_.nu, encoding_bytes(), const_cast<Integer&>(tree_.product()),
+                   const_cast<Integer&>(p_zt_)};  // writing changes nothing
+  Archive::store_header(public_key_envelope(MapKind::clt, id()), fields, out);
 }
 
-std::unique_ptr<PublicKey> load_clt(Block id, FieldReader& fields, Backend backend) {
-  const u64 nu = fields.number(2 * MapChoice::max_lambda);
-  const u64 bytes = fields.number(CltParameters::max_bits / 8);
-  Integer x0 = bigint::integer_of(fields.bytes(bytes));
-  require<CorruptObject>(bit_length(x0) > nu, "the public key's x0 is too small");
-  return std::make_unique<CltPublicKey>(id, bytes, nu, std::move(x0), fields.bytes(bytes).data(), backend);
+std::unique_ptr<PublicKey> load_clt(Block id, Archive& archive, Backend backend) {
+  Integer x0;
+  Integer p_zt;
+  CltFields fields{0, 0, x0, p_zt};
+  fields.visit(archive);
+  require<CorruptObject>(bit_length(x0) > fields.nu, "the public key's x0 is too small");
+  require<CorruptObject>(p_zt < x0, "the public key's zero tester is not below x0");
+  return std::make_unique<CltPublicKey>(id, fields.encoding_bytes, fields.nu, std::move(x0), p_zt, backend);
 }
 
 }  // namespace cryptosweep::fivegen

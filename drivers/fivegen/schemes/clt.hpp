@@ -1,6 +1,6 @@
 #pragma once
 
-// Coron, Lepoint and Tibouchi's map over the integers (CRYPTO 2013).
+// Coron, Lepoint and Tibouchi's map over the integers (CRYPTO 2013), as in the paper's section 5.2.
 
 #include <optional>
 
@@ -46,9 +46,9 @@ class CltKey final : public SecretKey {
   std::optional<product::FlatCrt> flat_;
   Integers cofactors_;  ///< p_i / prime, for each prime
   Integers weights_;    ///< the inverse of x0 / prime modulo that prime
-  Integer zero_tester_;
+  Integer p_zt_;        ///< the zero tester
 };
 
-std::unique_ptr<PublicKey> load_clt(Block id, FieldReader& fields, Backend backend);
+std::unique_ptr<PublicKey> load_clt(Block id, Archive& archive, Backend backend);
 
 }  // namespace cryptosweep::fivegen

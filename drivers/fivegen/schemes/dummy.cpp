@@ -51,6 +51,20 @@ Powers powers_of(const Level& level, u64 universe) {
   return powers;
 }
 
+/// The stored public key.
+struct DummyFields {
+  void visit(Archive& archive) {
+    u64 universe = top.size();
+    archive.number(kappa, MapChoice::max_kappa);
+    archive.number(universe, archive.unread_bytes());
+    if (archive.is_reading()) top.resize(universe);
+    for (Power& power : top) archive.number(power, MapChoice::max_kappa);
+  }
+
+  u64 kappa;
+  Powers top;
+};
+
 class DummyPublicKey final : public PublicKey {
  public:
   DummyPublicKey(Block id, u64 kappa, Powers top)
@@ -125,9 +139,7 @@ class DummyKey final : public SecretKey {
   }
 
   void store_public_key(Storage& out) const override {
-    FieldWriter fields = public_key_fields(MapKind::dummy, id_).number(kappa_).number(top_.size());
-    for (const Power power : top_) fields.number(power);
-    write_public_key(fields, 0, out);
+    Archive::store_header(public_key_envelope(MapKind::dummy, id_), DummyFields{kappa_, top_}, out);
   }
 
  private:
@@ -149,12 +161,11 @@ std::unique_ptr<SecretKey> dummy_setup(const Requirements& requirements, const P
   return std::make_unique<DummyKey>(requirements, coins.derive("id").seed());
 }
 
-std::unique_ptr<PublicKey> load_dummy(Block id, FieldReader& fields) {
-  const u64 kappa = fields.number(MapChoice::max_kappa);
-  Powers top(fields.number(fields.rest().size()));
-  require<CorruptObject>(!top.empty(), "the public key has no indices");
-  for (Power& power : top) power = static_cast<Power>(fields.number(MapChoice::max_kappa));
-  return std::make_unique<DummyPublicKey>(id, kappa, std::move(top));
+std::unique_ptr<PublicKey> load_dummy(Block id, Archive& archive) {
+  DummyFields fields{};
+  fields.visit(archive);
+  require<CorruptObject>(!fields.top.empty(), "the public key has no indices");
+  return std::make_unique<DummyPublicKey>(id, fields.kappa, std::move(fields.top));
 }
 
 }  // namespace cryptosweep::fivegen

@@ -9,6 +9,6 @@ namespace cryptosweep::fivegen {
 
 u64 dummy_encoding_bytes(const Requirements& requirements);
 std::unique_ptr<SecretKey> dummy_setup(const Requirements& requirements, const Prg& coins);
-std::unique_ptr<PublicKey> load_dummy(Block id, FieldReader& fields);
+std::unique_ptr<PublicKey> load_dummy(Block id, Archive& archive);
 
 }  // namespace cryptosweep::fivegen

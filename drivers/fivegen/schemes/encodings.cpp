@@ -7,7 +7,19 @@
 namespace cryptosweep::fivegen {
 namespace {
 
-constexpr u64 shared_field_bytes = sizeof(Block) + sizeof(Sha256Digest);
+constexpr std::string_view another_key = "the object was made under another key";
+
+struct Header {
+  void visit(Archive& archive) {
+    archive.constant(key_id, another_key);
+    archive.constant(fingerprint, "the object was made for another program");
+    archive.view(own_fields, archive.is_reading() ? archive.unread_bytes() : own_fields.size());
+  }
+
+  Block key_id;
+  Sha256Digest fingerprint;
+  std::span<const u8> own_fields;
+};
 
 /// A multiple of the threads.
 u64 batch_of(u64 item_bytes) {
@@ -25,9 +37,8 @@ EncodingWriter::EncodingWriter(const SecretKey& key, const ObjectLabel& label, s
       first_(comm.first_of(comm.rank, count)),
       end_(comm.first_of(comm.rank + 1, count)),
       batch_(batch_of(key.encoding_bytes())) {
-  Envelope{std::string(label.kind), count, key.encoding_bytes(),
-           FieldWriter().block(key.id()).bytes(label.fingerprint).bytes(own_fields).written()}
-      .write(out);
+  Archive::store_header({std::string(label.kind), count, key.encoding_bytes(), {}},
+                        Header{key.id(), label.fingerprint, own_fields}, out);
 }
 
 void EncodingWriter::add(Plaintext value, const Level& level) {
@@ -55,18 +66,13 @@ void EncodingWriter::finish() {
 
 EncodingReader::EncodingReader(const PublicKey& key, const ObjectLabel& label, Storage& in, const Communicator& comm)
     : key_(key), in_(in), comm_(comm), envelope_(Envelope::read(in, label.kind)) {
-  FieldReader fields(envelope_.fields);
-  require<CorruptObject>(fields.block() == key.id() && envelope_.record_bytes == key.encoding_bytes(),
-                         "the object was made under another key");
-  require<CorruptObject>(std::ranges::equal(fields.bytes(sizeof(Sha256Digest)), label.fingerprint),
-                         "the object was made for another program");
+  Header header{key.id(), label.fingerprint, {}};
+  Archive::read_into(header, envelope_.fields);
+  own_fields_.assign(header.own_fields.begin(), header.own_fields.end());
+  require<CorruptObject>(envelope_.record_bytes == key.encoding_bytes(), another_key);
   const u64 own = comm.first_of(comm.rank + 1, count()) - comm.first_of(comm.rank, count());
   require<CorruptObject>(u128{own} * key.encoding_bytes() == in.size() - envelope_.header_bytes,
                          "the object is truncated, or too long");
-}
-
-std::span<const u8> EncodingReader::own_fields() const {
-  return std::span(envelope_.fields).subspan(shared_field_bytes);
 }
 
 Encodings EncodingReader::read(u64 first, u64 count) {

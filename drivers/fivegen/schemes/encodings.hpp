@@ -49,7 +49,7 @@ class EncodingReader {
   EncodingReader(const PublicKey& key, const ObjectLabel& label, Storage& in, const Communicator& comm);
 
   u64 count() const { return envelope_.records; }
-  std::span<const u8> own_fields() const;
+  std::span<const u8> own_fields() const { return own_fields_; }
   /// The encodings [first, first + count), valid until the next call.
   Encodings read(u64 first, u64 count);
   /// `row` times the matrix of `step` that starts at encoding `first`. An empty row starts a product.
@@ -60,6 +60,7 @@ class EncodingReader {
   Storage& in_;
   Communicator comm_;
   Envelope envelope_;
+  std::vector<u8> own_fields_;
   std::vector<u8> received_;
 };
 

@@ -41,13 +41,28 @@ struct RingModuloQ {
   std::vector<WordPrime> primes;
 };
 
+/// The stored public key.
+struct GghFields {
+  void visit(Archive& archive) {
+    archive.number(n, GghParameters::max_n);
+    archive.number(primes, GghParameters::max_primes);
+    archive.number(gap_bits, MapChoice::max_lambda + 48);
+    archive.view(p_zt, primes * n * packed_bytes);
+  }
+
+  u64 n;
+  u64 primes;  ///< their number; they are the largest that suit n
+  u64 gap_bits;
+  std::span<const u8> p_zt;
+};
+
 class GghPublicKey final : public PublicKey {
  public:
-  GghPublicKey(Block id, RingModuloQ ring, u64 gap_bits, const u8* zero_tester)
-      : PublicKey(id, ring.bytes()), ring_(std::move(ring)), gap_bits_(gap_bits), zero_tester_(ring_.residues()) {
+  GghPublicKey(Block id, RingModuloQ ring, u64 gap_bits, const u8* p_zt)
+      : PublicKey(id, ring.bytes()), ring_(std::move(ring)), gap_bits_(gap_bits), p_zt_(ring_.residues()) {
     parallel_for(ring_.primes.size(), [&](u64 i) {
-      const std::span row(&zero_tester_[i * ring_.n], ring_.n);
-      ring_.read(zero_tester, i * ring_.n, row);
+      const std::span row(&p_zt_[i * ring_.n], ring_.n);
+      ring_.read(p_zt, i * ring_.n, row);
       const WordPrime& prime = ring_.primes[i];
       u64 divisor = ring_.n;
       for (const WordPrime& other : ring_.primes)
@@ -119,7 +134,7 @@ class GghPublicKey final : public PublicKey {
       const WordPrime& prime = ring_.primes[i];
       const std::span row(y.get() + i * ring_.n, ring_.n);
       ring_.read(encoding, i * ring_.n, row);
-      prime.multiply(row.data(), &zero_tester_[i * ring_.n], row);
+      prime.multiply(row.data(), &p_zt_[i * ring_.n], row);
       prime.inverse(negacyclic, row);
       prime.combine({{{row.data(), 1}}}, row);
       const Integer reciprocal = (Integer(1) << 256) / prime.p();
@@ -140,7 +155,7 @@ class GghPublicKey final : public PublicKey {
 
   RingModuloQ ring_;
   u64 gap_bits_;
-  std::vector<double> zero_tester_;  ///< over n q / p_i
+  std::vector<double> p_zt_;  ///< the zero tester, over n q / p_i
 };
 
 class GghKey final : public SecretKey {
@@ -151,7 +166,7 @@ class GghKey final : public SecretKey {
         gap_bits_(sizes.gap_bits),
         ring_(sizes.n, sizes.primes(), backend),
         ideal_(sizes, ring_.primes, backend, coins.derive("g")),
-        zero_tester_(ring_.bytes()) {
+        p_zt_(ring_.bytes()) {
     double log_q = 0;
     for (const WordPrime& prime : ring_.primes) log_q += std::log2(static_cast<double>(prime.p()));
     const WideGaussian h(sizes.n, log_q / 2, coins.derive("h"));
@@ -163,7 +178,7 @@ class GghKey final : public SecretKey {
       std::vector<double> divisor = transformed(prime, ideal_.generator());
       divide_by_z(i, top, divisor);
       divide(prime, row, divisor);
-      prime.pack(row, &zero_tester_[i * ring_.n * packed_bytes]);
+      prime.pack(row, &p_zt_[i * ring_.n * packed_bytes]);
     });
   }
 
@@ -201,9 +216,8 @@ class GghKey final : public SecretKey {
   }
 
   void store_public_key(Storage& out) const override {
-    const FieldWriter fields =
-        public_key_fields(MapKind::gghlite, id()).number(ring_.n).number(ring_.primes.size()).number(gap_bits_);
-    std::ranges::copy(zero_tester_, write_public_key(fields, zero_tester_.size(), out));
+    const GghFields fields{ring_.n, ring_.primes.size(), gap_bits_, p_zt_};
+    Archive::store_header(public_key_envelope(MapKind::gghlite, id()), fields, out);
   }
 
  private:
@@ -242,7 +256,7 @@ class GghKey final : public SecretKey {
   u64 gap_bits_;
   RingModuloQ ring_;
   Ideal ideal_;
-  std::vector<u8> zero_tester_;
+  std::vector<u8> p_zt_;
 };
 
 }  // namespace
@@ -252,16 +266,15 @@ std::unique_ptr<SecretKey> gghlite_setup(const GghParameters& sizes, const Level
   return std::make_unique<GghKey>(sizes, top, backend, coins);
 }
 
-std::unique_ptr<PublicKey> load_gghlite(Block id, FieldReader& fields, Backend backend) {
-  const u64 n = fields.number(GghParameters::max_n);
-  const u64 count = fields.number(GghParameters::max_primes);
-  const u64 gap_bits = fields.number(MapChoice::max_lambda + 48);
+std::unique_ptr<PublicKey> load_gghlite(Block id, Archive& archive, Backend backend) {
+  GghFields fields{};
+  fields.visit(archive);
+  const auto [n, count, gap_bits, p_zt] = fields;
   require<CorruptObject>(std::has_single_bit(n) && n >= GghParameters::min_n && count > 0,
                          "the public key's ring is not one of GGHLite's");
-  const u8* zero_tester = fields.bytes(count * n * packed_bytes).data();
   return std::make_unique<GghPublicKey>(
       id, RingModuloQ(n, ring::largest_transform_primes(GghParameters::prime_bits, 2 * n, count), backend), gap_bits,
-      zero_tester);
+      p_zt.data());
 }
 
 }  // namespace cryptosweep::fivegen

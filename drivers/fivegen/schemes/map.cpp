@@ -11,6 +11,16 @@ namespace {
 
 constexpr std::string_view public_key_kind = "5gen.pp";
 
+struct KeyHeader {
+  void visit(Archive& archive) {
+    archive.number(kind, map_names.size() - 1);
+    archive.raw(id);
+  }
+
+  MapKind kind;
+  Block id;
+};
+
 }  // namespace
 
 Level all_indices(u64 universe) {
@@ -62,20 +72,18 @@ std::unique_ptr<SecretKey> setup(const MapChoice& map, const Requirements& requi
 std::unique_ptr<PublicKey> load_public_key(Storage& in, Backend backend) {
   const Envelope envelope = Envelope::read(in, public_key_kind);
   require<CorruptObject>(envelope.records == 0 && in.size() == envelope.header_bytes, "the public key is too long");
-  FieldReader fields(envelope.fields);
-  const auto kind = static_cast<MapKind>(fields.number(map_names.size() - 1));
-  const Block id = fields.block();
-  auto key = kind == MapKind::clt       ? load_clt(id, fields, backend)
-             : kind == MapKind::gghlite ? load_gghlite(id, fields, backend)
-                                        : load_dummy(id, fields);
-  require<CorruptObject>(fields.rest().empty(), "the public key is too long");
+  Archive archive(envelope.fields);
+  KeyHeader header{};
+  header.visit(archive);
+  auto key = header.kind == MapKind::clt       ? load_clt(header.id, archive, backend)
+             : header.kind == MapKind::gghlite ? load_gghlite(header.id, archive, backend)
+                                               : load_dummy(header.id, archive);
+  archive.finish_reading();
   return key;
 }
 
-FieldWriter public_key_fields(MapKind kind, Block id) { return FieldWriter().number(static_cast<u64>(kind)).block(id); }
-
-u8* write_public_key(const FieldWriter& fields, u64 more_bytes, Storage& out) {
-  return Envelope{.kind = std::string(public_key_kind), .fields = fields.written()}.write(out, more_bytes);
+Envelope public_key_envelope(MapKind kind, Block id) {
+  return {.kind = std::string(public_key_kind), .fields = Archive::of(KeyHeader{kind, id}).written()};
 }
 
 }  // namespace cryptosweep::fivegen

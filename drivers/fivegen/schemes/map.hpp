@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "drivers/fivegen/schemes/plaintext.hpp"
-#include "kernels/io/envelope.hpp"
+#include "kernels/io/archive.hpp"
 
 namespace cryptosweep::fivegen {
 
@@ -102,8 +102,7 @@ std::unique_ptr<SecretKey> setup(const MapChoice& map, const Requirements& requi
 /// Reads a public key and makes its tables. Throws CorruptObject unless it is a whole, valid public key.
 std::unique_ptr<PublicKey> load_public_key(Storage& in, Backend backend);
 
-/// For the maps themselves: a stored public key is its kind and id, and then its map's own fields.
-FieldWriter public_key_fields(MapKind kind, Block id);
-u8* write_public_key(const FieldWriter& fields, u64 more_bytes, Storage& out);
+/// For the maps themselves: the start of a stored public key, which its map's own fields follow.
+Envelope public_key_envelope(MapKind kind, Block id);
 
 }  // namespace cryptosweep::fivegen

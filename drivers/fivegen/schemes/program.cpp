@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/io/envelope.hpp"
+#include "kernels/io/archive.hpp"
 
 namespace cryptosweep::fivegen {
 
@@ -49,9 +49,10 @@ Program::Pattern Program::evaluate(const Input& input) const {
 
 // An obfuscation hides the matrices, so this covers only what an evaluator knows.
 Sha256Digest Program::fingerprint() const {
-  FieldWriter fields;
-  for (const Step& step : steps) fields.number(step.position).number(step.columns).number(step.symbols.size());
-  return Sha256().add(fields.written()).finish();
+  Archive shape;
+  for (const Step& step : steps)
+    for (u64 value : {step.position, step.columns, step.symbols.size()}) shape.number(value);
+  return Sha256().add(shape.written()).finish();
 }
 
 double Program::log_monomials() const {

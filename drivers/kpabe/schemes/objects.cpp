@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/core/errors.hpp"
+#include "kernels/io/archive.hpp"
 
 namespace cryptosweep::kpabe {
 namespace {
@@ -11,33 +11,117 @@ namespace {
 using ring::Ring;
 using ring::Row;
 
+constexpr const char* public_key_kind = "kpabe.mpk";
+constexpr const char* trapdoor_kind = "kpabe.msk";
+constexpr const char* function_key_kind = "kpabe.key";
+constexpr const char* evaluated_kind = "kpabe.row";
+constexpr const char* ciphertext_kind = "kpabe.ct";
+
 /// The Gaussian table of the trapdoor's entries ends within these.
 constexpr u32 trapdoor_bits = 7;
 constexpr u64 label_bytes = sizeof(u64);
 
-FieldWriter fields_of(const Parameters& parameters) {
-  const auto& [sizes, ring, attributes] = parameters;
-  FieldWriter fields;
-  fields.number(sizes.n).number(sizes.modulus_bits).number(sizes.base_bits);
-  fields.number(static_cast<u64>(sizes.decomposition)).number(attributes);
-  for (u32 i = 0; i < ring.words; ++i) fields.word(ring.q[i]);
-  return fields;
+/// Ten deviations, and a sign.
+u32 key_bits(const Sizes& sizes) {
+  return std::min<u32>(sizes.modulus_bits, std::bit_width(static_cast<u64>(10 * sizes.key_deviation())) + 1);
 }
+
+/// The Codec of a row of `count` polynomials, which keeps the low `bits` of each coefficient.
+struct RowCodec {
+  u64 bytes() const { return count * engine.ring().packed_bytes(bits); }
+  void encode(const Row& row, u8* out) const {
+    require(row.count == count, "a row has ", row.count, " polynomials where its scheme has ", count);
+    engine.pack(row, bits, [out](u64) { return out; });
+  }
+  Row decode(const u8* in) const { return engine.unpack(in, count, bits); }
+
+  const ring::Engine& engine;
+  u64 count;
+  u32 bits;
+};
+
+/// The Codec of the attributes' values, eight to a byte.
+struct BitsCodec {
+  u64 bytes() const { return ceil_div(count, 8); }
+  void encode(const std::vector<bool>& x, u8* out) const {
+    require(x.size() == count, "there are ", count, " attributes, and ", x.size(), " were given");
+    std::fill_n(out, bytes(), 0);
+    for (u64 i = 0; i < count; ++i) out[i / 8] |= static_cast<u8>(u8{x[i]} << i % 8);
+  }
+  std::vector<bool> decode(const u8* in) const {
+    require<CorruptObject>(count % 8 == 0 || in[count / 8] >> count % 8 == 0, "the ciphertext has too many attributes");
+    std::vector<bool> x(count);
+    for (u64 i = 0; i < count; ++i) x[i] = bit_at(in, i);
+    return x;
+  }
+
+  u64 count;
+};
+
+/// The start of every object's fields.
+struct StoredParameters {
+  void visit(Archive& archive) {
+    archive.number(sizes.n);
+    archive.number(sizes.modulus_bits, Ring::max_bits);
+    archive.number(sizes.base_bits, Sizes::max_base_bits);
+    archive.number(sizes.decomposition, decomposition_names.size() - 1);
+    archive.number(attributes);
+    if (archive.is_reading()) q.resize(sizes.modulus_bits / 32 + 1);
+    for (u32& word : q) archive.raw(word);
+  }
+
+  Sizes sizes{};
+  u64 attributes = 0;
+  std::vector<u32> q;
+};
+
+/// What follows the parameters in each object's fields. The rows are in the memory of `on`.
+struct Layouts {
+  RowCodec whole(u64 count) const { return {on, count, sizes.modulus_bits}; }
+
+  void visit(Archive& archive, PublicKey& mpk) const {
+    Row after_a_and_1 = archive.is_reading() ? Row() : mpk.a_row.slice(2, sizes.k());
+    archive.raw(mpk.seed);
+    archive.item(whole(sizes.k()), after_a_and_1);
+    if (!archive.is_reading()) return;
+    mpk.a_row = on.row(sizes.m());
+    on.combine(mpk.a_row.slice(2, sizes.k()), {{after_a_and_1}});
+  }
+  void visit(Archive& archive, Trapdoor& msk) const {
+    const RowCodec codec{on, sizes.k(), trapdoor_bits};
+    archive.item(codec, msk.rho);
+    archive.item(codec, msk.upsilon);
+  }
+  void visit(Archive& archive, FunctionKey& key) const {
+    const RowCodec codec{on, sizes.m(), key_bits(sizes)};
+    archive.item(codec, key.alpha_a);
+    archive.item(codec, key.alpha_b);
+  }
+  void visit(Archive& archive, Row& evaluated) const { archive.item(whole(sizes.m()), evaluated); }
+  void visit(Archive& archive, Ciphertext& ct) const {
+    archive.item(BitsCodec{attributes}, ct.x);
+    archive.item(whole(sizes.m()), ct.c_a);
+    archive.item(whole(1), ct.c_1);
+    archive.item(whole(sizes.m()), ct.c_0);
+  }
+  /// Wire rows are all records.
+  void visit(Archive&, WireRows&) const {}
+
+  const Sizes& sizes;
+  u64 attributes;
+  const ring::Engine& on;
+};
 
 }  // namespace
 
 Parameters Parameters::of(Storage& object) {
   const Envelope envelope = Envelope::read(object);
   require<CorruptObject>(envelope.kind.starts_with("kpabe."), "expected a kpabe object, not a ", envelope.kind);
-  FieldReader fields(envelope.fields);
-  const Sizes sizes{fields.number(), static_cast<u32>(fields.number(Ring::max_bits)),
-                    static_cast<u32>(fields.number(Sizes::max_base_bits)),
-                    static_cast<Decomposition>(fields.number(1))};
-  const u64 attributes = fields.number();
-  std::vector<u32> q(sizes.modulus_bits / 32 + 1);
-  for (u32& word : q) word = fields.word();
+  Archive archive(envelope.fields);
+  StoredParameters stored;
+  stored.visit(archive);
   try {
-    const Parameters parameters{sizes, Ring(sizes.n, q), attributes};
+    const Parameters parameters{stored.sizes, Ring(stored.sizes.n, stored.q), stored.attributes};
     parameters.validate();
     return parameters;
   } catch (const BadInput& error) {
@@ -69,118 +153,101 @@ std::vector<const u8*> WireRows::read(std::vector<u64> wires) const {
   return rows_.read(std::move(wires));
 }
 
-struct Codec::Opened {
-  FieldReader fields() const { return FieldReader(std::span(envelope.fields).subspan(parameter_bytes)); }
-
-  Envelope envelope;
-  u64 parameter_bytes;
-};
-
-Envelope Codec::envelope_of(std::string_view kind, u64 records, u64 record_bytes, std::span<const u8> fields) const {
-  return {std::string(kind), records, record_bytes, fields_of(parameters_).bytes(fields).written()};
+Codec::Codec(const Parameters& parameters, const ring::CpuEngine& engine, const Communicator& comm)
+    : parameters_(parameters), engine_(engine), comm_(comm) {
+  const auto& [sizes, ring, attributes] = parameters;
+  parameter_bytes_ = Archive::of(StoredParameters{sizes, attributes, {ring.q, ring.q + ring.words}}).written();
 }
 
-/// `records` are those that this rank should have.
-Codec::Opened Codec::open(std::string_view kind, u64 records, u64 record_bytes, Storage& in) const {
-  const std::vector<u8> own = fields_of(parameters_).written();
-  Envelope envelope = Envelope::read(in, kind);
-  require<CorruptObject>(
-      envelope.fields.size() >= own.size() && std::equal(own.begin(), own.end(), envelope.fields.begin()), "the ", kind,
-      " object was made for other parameters");
+template <class Object>
+struct Codec::Header {
+  void visit(Archive& archive) {
+    archive.constant(codec.parameter_bytes_, "the object was made for other parameters");
+    Layouts{codec.parameters_.sizes, codec.parameters_.attributes, on}.visit(archive, object);
+  }
+
+  const Codec& codec;
+  const ring::Engine& on;
+  Object& object;
+};
+
+template <class Object>
+u64 Codec::open(std::string_view kind, u64 records, u64 record_bytes, Storage& in, Object& object) const {
+  const Envelope envelope = Envelope::read(in, kind);
+  Header<Object> header{*this, engine_, object};
+  Archive::read_into(header, envelope.fields);
   require<CorruptObject>(
       envelope.record_bytes == record_bytes && in.size() == envelope.header_bytes + records * record_bytes, "the ",
       kind, " object has the wrong length");
-  return {std::move(envelope), own.size()};
+  return envelope.header_bytes;
 }
 
-void Codec::write_rows(std::string_view kind, const FieldWriter& fields, const std::vector<Row>& rows, u32 bits,
-                       Storage& out) const {
-  u64 polys = 0;
-  for (const Row& row : rows) polys += row.count;
-  u8* destination = envelope_of(kind, 0, 0, fields.written()).write(out, polys * parameters_.ring.packed_bytes(bits));
-  for (const Row& row : rows) {
-    require<std::logic_error>(engine_.significant_bits(row) <= bits, "a coefficient does not fit a ", kind, " object");
-    engine_.pack(row, bits, [&](u64 bytes) { return std::exchange(destination, destination + bytes); });
-  }
+template <class Object>
+void Codec::write_whole(std::string_view kind, Object object, Storage& out) const {
+  Archive::store_header({std::string(kind), 0, 0, {}}, Header<Object>{*this, engine_, object}, out);
 }
 
-Row Codec::take_row(FieldReader& fields, u64 count, u32 bits) const {
-  return engine_.unpack(fields.bytes(count * parameters_.ring.packed_bytes(bits)).data(), count, bits);
+template <class Object>
+Object Codec::read_whole(std::string_view kind, Storage& in) const {
+  Object object{};
+  open(kind, 0, 0, in, object);
+  return object;
 }
 
-/// Ten deviations, and a sign.
-u32 Codec::key_bits() const {
-  return std::min<u32>(parameters_.ring.bits,
-                       std::bit_width(static_cast<u64>(10 * parameters_.sizes.key_deviation())) + 1);
+void Codec::require_fit(const std::vector<Row>& rows, u32 bits) const {
+  for (const Row& row : rows)
+    require<std::logic_error>(engine_.significant_bits(row) <= bits, "a coefficient does not fit its ", bits, " bits");
 }
 
-void Codec::write(const PublicKey& key, Storage& out) const {
-  write_rows("kpabe.mpk", FieldWriter().block(key.seed), {key.a_row.slice(2, parameters_.sizes.k())},
-             parameters_.ring.bits, out);
-}
+void Codec::write(const PublicKey& key, Storage& out) const { write_whole(public_key_kind, key, out); }
 
-PublicKey Codec::read_public_key(Storage& in) const {
-  const Opened opened = open("kpabe.mpk", 0, 0, in);
-  FieldReader fields = opened.fields();
-  const u64 k = parameters_.sizes.k();
-  PublicKey key{fields.block(), engine_.row(k + 2)};
-  engine_.combine(key.a_row.slice(2, k), {{take_row(fields, k, parameters_.ring.bits)}});
-  return key;
-}
+PublicKey Codec::read_public_key(Storage& in) const { return read_whole<PublicKey>(public_key_kind, in); }
 
 void Codec::write(const Trapdoor& trapdoor, Storage& out) const {
-  write_rows("kpabe.msk", {}, {trapdoor.rho, trapdoor.upsilon}, trapdoor_bits, out);
+  require_fit({trapdoor.rho, trapdoor.upsilon}, trapdoor_bits);
+  write_whole(trapdoor_kind, trapdoor, out);
 }
 
-Trapdoor Codec::read_trapdoor(Storage& in) const {
-  const Opened opened = open("kpabe.msk", 0, 0, in);
-  FieldReader fields = opened.fields();
-  return {take_row(fields, parameters_.sizes.k(), trapdoor_bits),
-          take_row(fields, parameters_.sizes.k(), trapdoor_bits)};
-}
+Trapdoor Codec::read_trapdoor(Storage& in) const { return read_whole<Trapdoor>(trapdoor_kind, in); }
 
 void Codec::write(const FunctionKey& key, Storage& out) const {
-  write_rows("kpabe.key", {}, {key.alpha_a, key.alpha_b}, key_bits(), out);
+  require_fit({key.alpha_a, key.alpha_b}, key_bits(parameters_.sizes));
+  write_whole(function_key_kind, key, out);
 }
 
-FunctionKey Codec::read_function_key(Storage& in) const {
-  const Opened opened = open("kpabe.key", 0, 0, in);
-  FieldReader fields = opened.fields();
-  return {take_row(fields, parameters_.sizes.m(), key_bits()), take_row(fields, parameters_.sizes.m(), key_bits())};
-}
+FunctionKey Codec::read_function_key(Storage& in) const { return read_whole<FunctionKey>(function_key_kind, in); }
 
-void Codec::write(const Row& evaluated, Storage& out) const {
-  write_rows("kpabe.row", {}, {evaluated}, parameters_.ring.bits, out);
-}
+void Codec::write(const Row& evaluated, Storage& out) const { write_whole(evaluated_kind, evaluated, out); }
 
-Row Codec::read_evaluated(Storage& in) const {
-  const Opened opened = open("kpabe.row", 0, 0, in);
-  FieldReader fields = opened.fields();
-  return take_row(fields, parameters_.sizes.m(), parameters_.ring.bits);
+Row Codec::read_evaluated(Storage& in) const { return read_whole<Row>(evaluated_kind, in); }
+
+void Codec::begin_ciphertext(Ciphertext ct, const ring::Engine& on, Storage& out) const {
+  Archive::store_header({ciphertext_kind, parameters_.attributes, row_bytes(), {}}, Header<Ciphertext>{*this, on, ct},
+                        out);
 }
 
 u8* Codec::begin_ciphertext(const std::vector<bool>& x, Storage& out) const {
-  std::vector<u8> bits(ceil_div(x.size(), 8));
-  for (u64 i = 0; i < x.size(); ++i) bits[i / 8] |= static_cast<u8>(u8{x[i]} << i % 8);
-  return envelope_of("kpabe.ct", parameters_.attributes, row_bytes(), bits)
-      .write(out, 2 * row_bytes() + parameters_.ring.packed_bytes(parameters_.ring.bits));
+  Archive fields;
+  fields.constant(parameter_bytes_);
+  std::vector<bool> values = x;
+  fields.item(BitsCodec{parameters_.attributes}, values);
+  return Envelope{ciphertext_kind, parameters_.attributes, row_bytes(), fields.written()}.write(
+      out, 2 * row_bytes() + parameters_.ring.packed_bytes(parameters_.ring.bits));
 }
 
 Ciphertext Codec::read_ciphertext(Storage& in) const {
-  const auto& [sizes, ring, attributes] = parameters_;
+  const u64 attributes = parameters_.attributes;
   const u64 own = comm_.first_of(comm_.rank + 1, attributes) - comm_.first_of(comm_.rank, attributes);
-  const Opened opened = open("kpabe.ct", own, row_bytes(), in);
-  FieldReader fields = opened.fields();
-  const auto bits = fields.bytes(ceil_div(attributes, 8));
-  std::vector<bool> x(attributes);
-  for (u64 i = 0; i < attributes; ++i) x[i] = bit_at(bits.data(), i);
-  return {x, take_row(fields, sizes.m(), ring.bits), take_row(fields, 1, ring.bits),
-          take_row(fields, sizes.m(), ring.bits),
-          StoredRows{&in, opened.envelope.header_bytes, row_bytes(), row_bytes()}};
+  Ciphertext ct{};
+  const u64 first_byte = open(ciphertext_kind, own, row_bytes(), in, ct);
+  ct.rows = {&in, first_byte, row_bytes(), row_bytes()};
+  return ct;
 }
 
 void Codec::begin_wire_rows(std::string_view kind, u64 count, Storage& out) const {
-  envelope_of(kind, count, label_bytes + row_bytes(), {}).write(out);
+  WireRows none;
+  Archive::store_header({std::string(kind), count, label_bytes + row_bytes(), {}},
+                        Header<WireRows>{*this, engine_, none}, out);
 }
 
 void Codec::append_wire_row(u64 wire, const ring::Engine& engine, const Row& row, Storage& out) const {
@@ -195,8 +262,8 @@ WireRows Codec::read_wire_rows(std::string_view kind, Storage& in) const {
   const u64 record_bytes = label_bytes + row_bytes();
   const u64 first_byte = Envelope::read(in).header_bytes;
   const u64 count = (in.size() - first_byte) / record_bytes;
-  open(kind, count, record_bytes, in);
   WireRows all;
+  open(kind, count, record_bytes, in, all);
   all.rows_ = {&in, first_byte + label_bytes, record_bytes, row_bytes()};
   for (u64 i = 0; i < count; ++i)
     all.indices_[ring::load<u64>(in.read(first_byte + i * record_bytes, label_bytes))] = i;

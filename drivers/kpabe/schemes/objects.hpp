@@ -74,10 +74,10 @@ class WireRows {
   std::map<u64, u64> indices_;
 };
 
+/// Stores and reads the objects of one set of parameters. Their layouts are in objects.cpp.
 class Codec {
  public:
-  Codec(const Parameters& parameters, const ring::CpuEngine& engine, const Communicator& comm)
-      : parameters_(parameters), engine_(engine), comm_(comm) {}
+  Codec(const Parameters& parameters, const ring::CpuEngine& engine, const Communicator& comm);
 
   u64 row_bytes() const { return parameters_.sizes.m() * parameters_.ring.packed_bytes(parameters_.ring.bits); }
 
@@ -92,7 +92,10 @@ class Codec {
   void write(const ring::Row& evaluated, Storage& out) const;
   ring::Row read_evaluated(Storage& in) const;
 
-  /// Returns room for C_A, c_1 and C_0, packed. The caller fills it, and then appends this rank's rows.
+  /// Stores all but `ct.rows`, which the caller appends. The rows are in the memory of `on`, and are stored once that
+  /// has finished.
+  void begin_ciphertext(Ciphertext ct, const ring::Engine& on, Storage& out) const;
+  /// The same, but returns room for C_A, c_1 and C_0, which the caller packs.
   u8* begin_ciphertext(const std::vector<bool>& x, Storage& out) const;
   Ciphertext read_ciphertext(Storage& in) const;
 
@@ -103,19 +106,23 @@ class Codec {
   WireRows read_wire_rows(std::string_view kind, Storage& in) const;
 
  private:
-  struct Opened;
+  template <class Object>
+  struct Header;
 
-  Envelope envelope_of(std::string_view kind, u64 records, u64 record_bytes, std::span<const u8> fields) const;
-  Opened open(std::string_view kind, u64 records, u64 record_bytes, Storage& in) const;
-  /// An object that every rank has whole: its rows stand in the header.
-  void write_rows(std::string_view kind, const FieldWriter& fields, const std::vector<ring::Row>& rows, u32 bits,
-                  Storage& out) const;
-  ring::Row take_row(FieldReader& fields, u64 count, u32 bits) const;
-  u32 key_bits() const;
+  /// Reads the header into `object`, and returns its length. `records` are those that this rank should have.
+  template <class Object>
+  u64 open(std::string_view kind, u64 records, u64 record_bytes, Storage& in, Object& object) const;
+  /// An object that every rank has whole stands in its header, and has no records.
+  template <class Object>
+  void write_whole(std::string_view kind, Object object, Storage& out) const;
+  template <class Object>
+  Object read_whole(std::string_view kind, Storage& in) const;
+  void require_fit(const std::vector<ring::Row>& rows, u32 bits) const;
 
   const Parameters& parameters_;
   const ring::CpuEngine& engine_;
   const Communicator& comm_;
+  std::vector<u8> parameter_bytes_;
 };
 
 }  // namespace cryptosweep::kpabe

@@ -63,6 +63,7 @@ Scheme::Scheme(const Parameters& parameters, Backend cpu, std::unique_ptr<ring::
           " attributes to spread");
 }
 
+// Algorithm 3, with the TrapGen of algorithm 1.
 std::pair<PublicKey, Trapdoor> Scheme::setup(const Prg& coins) const {
   const Sizes& sizes = parameters_.sizes;
   PublicKey mpk{coins.block(0), {}};
@@ -82,6 +83,7 @@ PublicKey Scheme::read_public_key(Storage& in) const {
   return mpk;
 }
 
+// Algorithm 5: alpha_B is Gaussian, and alpha_A a short preimage of t = beta - B_f alpha_B.
 FunctionKey Scheme::keygen(const PublicKey& mpk, const Trapdoor& msk, const Row& b_f, const Prg& coins) const {
   const Sizes& sizes = parameters_.sizes;
   const PreimageSampler sampler(cpu_, sizes, msk, sizes.key_deviation());
@@ -93,6 +95,7 @@ FunctionKey Scheme::keygen(const PublicKey& mpk, const Trapdoor& msk, const Row&
   return {cpu_.from_integers(alpha_a), alpha_b};
 }
 
+// Algorithm 4: C_A = A^T s + e_A, c_1 = beta s + e_1 + mu q/2, and C_i = (x_i G + B_i)^T s + e_i, with x_0 = 1.
 // The paper makes every row's noise a signed sum of the polynomials of e_A, from which linear algebra can
 // recover s with no key (experiments/attack.cpp). Here each entry has noise of its own, and of the same size.
 void Scheme::encrypt(const PublicKey& mpk, const std::vector<bool>& x, const Message& message, const Prg& coins,
@@ -109,14 +112,13 @@ void Scheme::encrypt(const PublicKey& mpk, const std::vector<bool>& x, const Mes
   const Row c_1 =
       times_s(beta(on, mpk), 0, {{on.gaussian(1, errors_, coins, e_1_stream)}, {to_engine(encoded(message))}});
 
-  u8* shared = codec_.begin_ciphertext(x, out);
-  for (const Row& row : {c_a, c_1, row_of(0, true)})
-    on.pack(row, ring.bits, [&shared](u64 bytes) { return std::exchange(shared, shared + bytes); });
+  codec_.begin_ciphertext({.x = x, .c_a = c_a, .c_1 = c_1, .c_0 = row_of(0, true), .rows = {}}, on, out);
   for (u64 i = comm_.first_of(comm_.rank, attributes); i < comm_.first_of(comm_.rank + 1, attributes); ++i)
     on.pack(row_of(i + 1, x[i]), ring.bits, [&out](u64 bytes) { return out.append(bytes); });
   on.finish();
 }
 
+// Equation (1) of section V-E.
 Row Scheme::unmask(const FunctionKey& key, const Ciphertext& ct, const Row& keyed) const {
   return cpu_.sum(1, {{ct.c_1}, {cpu_.dot(ct.c_a, key.alpha_a), -1}, {keyed, -1}});
 }
