@@ -13,6 +13,13 @@
 
 namespace cryptosweep::testing {
 
+/// The key of a slot that holds these points.
+inline std::vector<u8> slot_key_of(std::vector<pairing::G1> points) {
+  Archive archive;
+  archive.items(pairing::group1, points, points.size());
+  return archive.written();
+}
+
 /// An unused file name, whose file is removed at the end.
 struct ScratchFile {
   ~ScratchFile() { std::filesystem::remove(path); }

@@ -234,23 +234,22 @@ TEST_P(Bloom, APublicKeyIsReadBackForItsOwnParametersOnly) {
   }
 }
 
-// With the standard generator as g, e(g, C2) would give v^k away: C2 = u^(k Q(c)), and e(C1, u^((Q(c) - Q(0)) / c))
-// cancels all of it but k Q(0).
+// With the standard generator as g, e(g, C2) would give v^k away: C2 = h^(k Q(gamma)), and
+// e(C1, h^((Q(gamma) - Q(0)) / gamma)) cancels all of it but k Q(0).
 TEST_P(Bloom, OnlyTheSecretPointOpensEveryBroadcast) {
   const auto pk = Issuer::make(curve, Construction::broadcast, small, random_coins)->pk;
-  const Fr c = random_scalar(random);
+  const Fr gamma = random_scalar(random);
   const G1 g = curve.g1.times(random_scalar(random));
   const Encapsulation sent = pk->encrypt(coins(2));
   const u64 slot = pk->slots_of(sent.ciphertext)[0];
-  const Fr root = c + draw_scalar("CRYPTOSWEEP-V01-BFE-SLOT", name_of_slot(slot));
-  Bytes key;
-  append(key, group1, g * inverse(root));
+  const Fr root = gamma + draw_scalar("CRYPTOSWEEP-V01-BFE-SLOT", name_of_slot(slot));
+  const Bytes key = slot_key_of({g * inverse(root)});
   ASSERT_TRUE(pk->is_key_of(slot, key.data()));
 
   Storage stored;
   pk->store(stored);
   const Bytes elements = contents(stored);
-  const auto u_to_c_to = [&](u64 i) {
+  const auto h_to_gamma_to = [&](u64 i) {
     return group2.decode(&elements[elements.size() - (small.hashes + 1 - i) * group2.bytes()]);
   };
   Scalars q{1};
@@ -260,12 +259,12 @@ TEST_P(Bloom, OnlyTheSecretPointOpensEveryBroadcast) {
     for (u64 i = 0; i + 1 < q.size(); ++i) q[i] += h * q[i + 1];
   }
   G2 quotient = group2.zero();
-  for (u64 i = 1; i < q.size(); ++i) quotient += u_to_c_to(i - 1) * q[i];
+  for (u64 i = 1; i < q.size(); ++i) quotient += h_to_gamma_to(i - 1) * q[i];
   const u8* const c1 = &sent.ciphertext[pk->tag_bytes()];
   const u8* const c2 = c1 + group1.bytes();
   const auto attack_with = [&](const G1& guess) {
     const GT value = pair(std::array{guess, group1.decode(c1)}, std::array{group2.decode(c2), quotient});
-    return unmasked(c2 + group2.bytes(), target.multiple(value, inverse(q[0]))) == coins(2).block(0);
+    return (Block::load(c2 + group2.bytes()) ^ mask_of(target.multiple(value, inverse(q[0])))) == coins(2).block(0);
   };
   EXPECT_TRUE(attack_with(g));
   EXPECT_FALSE(attack_with(curve.g1.value()));

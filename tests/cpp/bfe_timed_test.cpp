@@ -101,12 +101,12 @@ TEST_P(Timed, LeavesDoNotGiveEachOtherAway) {
     std::set<Bytes> bs;
     for (u64 slot = 0; slot < 1100; ++slot) bs.emplace(part(slot, 1).begin(), part(slot, 1).end());
     EXPECT_EQ(bs.size(), 1100);
-    Bytes guess;
+    std::vector<G1> guess;
     for (const u64 which : {0, 1}) {
       const auto point = [&](u64 slot) { return group1.decode(part(slot, which).data()); };
-      append(guess, group1, point(2) + point(1) - point(0));
+      guess.push_back(point(2) + point(1) - point(0));
     }
-    EXPECT_FALSE(pk.at(0)->is_key_of(3, guess.data()));
+    EXPECT_FALSE(pk.at(0)->is_key_of(3, slot_key_of(guess).data()));
   }
 }
 

@@ -1,5 +1,5 @@
-// A slot is an identity of Boneh and Franklin's scheme. The master secret is r, the public key g^r, and the key of
-// slot i is G(i)^r. A ciphertext is the tag g^s, and the secret masked by e(g^(rs), G(i)) for each of the tag's slots.
+// A slot is an identity of Boneh and Franklin's scheme (thesis 3.2.1 and 3.4.1). The master secret is r, the public key
+// g^r, and the key of slot i is G(i)^r.
 
 #include "drivers/bfe/schemes/batches.hpp"
 #include "drivers/bfe/schemes/constructions.hpp"
@@ -48,6 +48,16 @@ class Key final : public BasicPublicKey {
   using TagGroup = std::remove_cvref_t<decltype(Sides::tags)>;
   using Point = decltype(Sides::point_of(0));
 
+  struct Ciphertext {
+    void visit(Archive& archive) {
+      archive.item(Sides::tags, g_to_s);
+      for (Block& each : masked) archive.raw(each);
+    }
+
+    typename TagGroup::Element g_to_s;  ///< the tag
+    std::vector<Block> masked;          ///< the secret, masked by e(g^(rs), G(i)), for each slot i of the tag
+  };
+
  public:
   Key(const Generators& curve, Filter filter)
       : BasicPublicKey(curve, Sides::construction, filter), g_(Sides::generator(curve)) {}
@@ -86,19 +96,22 @@ class Key final : public BasicPublicKey {
 
   Bytes seal(Block secret, WordStream& random) const override {
     const Fr s = random_scalar(random);
-    Bytes ciphertext;
-    append(ciphertext, Sides::tags, g_.times(s));
+    Ciphertext ct{g_.times(s), {}};
+    ct.g_to_s.normalize();  // it is encoded twice
+    const Bytes tag = Archive::of(ct).written();
     auto g_to_rs = g_to_r_.times(s);
     g_to_rs.normalize();
     const auto paired = Sides::pairing_with(g_to_rs);
-    for (const Point& point : points_of(filter().slots_of(ciphertext)))
-      append_masked(ciphertext, secret, paired(point));
-    return ciphertext;
+    for (const Point& point : points_of(filter().slots_of(tag))) ct.masked.push_back(secret ^ mask_of(paired(point)));
+    return Archive::of(ct).written();
   }
 
-  Block unseal(const u8* ciphertext, std::span<const u64>, u64 position, const u8* slot_key) const override {
-    return unmasked(ciphertext + tag_bytes() + position * sizeof(Block),
-                    Sides::paired(Sides::tags.decode(ciphertext), Sides::keys.decode(slot_key)));
+  // e(g^s, G(i)^r) = e(g^(rs), G(i))
+  Block unseal(std::span<const u8> ciphertext, std::span<const u64> slots, u64 position,
+               const u8* slot_key) const override {
+    Ciphertext ct{{}, std::vector<Block>(slots.size())};
+    Archive::read_into(ct, ciphertext);
+    return ct.masked[position] ^ mask_of(Sides::paired(ct.g_to_s, Sides::keys.decode(slot_key)));
   }
 
   groups::FixedBase<TagGroup> g_;

@@ -1,6 +1,6 @@
 // One broadcast encryption (Delerablee, Asiacrypt 2007) reaches all of a tag's slots, as in Derler, Gellert, Jager,
-// Slamanig and Striecks (Journal of Cryptology, 2021). The master secret is a scalar c and a point g.
-// A ciphertext is the tag, C1 = w^-k, C2 = u^(k prod (c + H(j))), and the secret masked by v^k.
+// Slamanig and Striecks (Journal of Cryptology, 2021). The master secret is a scalar gamma and a point g. The public
+// key is w = g^gamma, v = e(g, h), and h^(gamma^i) for i from 0 to the number of hashes.
 
 #include "drivers/bfe/schemes/batches.hpp"
 #include "drivers/bfe/schemes/constructions.hpp"
@@ -25,16 +25,30 @@ SecretVector<Fr> product_over(std::span<const u64> slots) {
   return coefficients;
 }
 
+struct Ciphertext {
+  void visit(Archive& archive) {
+    archive.raw(tag);
+    archive.item(group1, c1);
+    archive.item(group2, c2);
+    archive.raw(masked);
+  }
+
+  Block tag;
+  G1 c1;         ///< w^-k
+  G2 c2;         ///< h^(k prod (gamma + H(j))), over the tag's slots j
+  Block masked;  ///< the secret, masked by v^k
+};
+
 class Key final : public BasicPublicKey {
  public:
   Key(const Generators& curve, Filter filter) : BasicPublicKey(curve, Construction::broadcast, filter) {}
-  Key(const Generators& curve, Filter filter, const Fr& c, const G1& g) : Key(curve, filter) {
+  Key(const Generators& curve, Filter filter, const Fr& gamma, const G1& g) : Key(curve, filter) {
     G2 power = curve.g2.value();
-    w_ = {group1, g * c};
+    w_ = {group1, g * gamma};
     v_ = {target, pair({&g, 1}, {&power, 1})};
-    for (u64 i = 0; i <= filter.hashes; ++i, power *= c) {
+    for (u64 i = 0; i <= filter.hashes; ++i, power *= gamma) {
       power.normalize();
-      u_powers_.emplace_back(group2, power);
+      h_powers_.emplace_back(group2, power);
     }
     identify();
   }
@@ -46,31 +60,31 @@ class Key final : public BasicPublicKey {
   void prepare(Backend) override {
     w_.prepare(Fr::getBitSize(), groups::key_entries);
     v_.prepare(Fr::getBitSize(), groups::key_entries);
-    groups::prepare_each(u_powers_, Fr::getBitSize());
+    groups::prepare_each(h_powers_, Fr::getBitSize());
   }
 
   bool is_key_of(u64 slot, const u8* slot_key) const override {
-    return pair(std::array{group1.decode(slot_key)}, std::array{u_to(product_over({&slot, 1}), 1)}) == v_.value();
+    return pair(std::array{group1.decode(slot_key)}, std::array{h_to(product_over({&slot, 1}), 1)}) == v_.value();
   }
 
  private:
   void visit(Archive& archive) override {
     archive.item(groups::FixedBaseCodec<Group1>{}, w_);
     archive.item(groups::FixedBaseCodec<TargetGroup>{}, v_);
-    archive.items(groups::FixedBaseCodec<Group2>{}, u_powers_, filter().hashes + 1);
+    archive.items(groups::FixedBaseCodec<Group2>{}, h_powers_, filter().hashes + 1);
   }
 
-  /// u^(factor * polynomial(c)).
-  G2 u_to(std::span<const Fr> polynomial, const Fr& factor) const {
+  /// h^(factor * polynomial(gamma)).
+  G2 h_to(std::span<const Fr> polynomial, const Fr& factor) const {
     G2 sum = group2.zero();
-    if (u_powers_[0].is_prepared()) {
-      for (u64 i = 0; i < polynomial.size(); ++i) sum += u_powers_[i].times(polynomial[i] * factor);
+    if (h_powers_[0].is_prepared()) {
+      for (u64 i = 0; i < polynomial.size(); ++i) sum += h_powers_[i].times(polynomial[i] * factor);
       return sum;
     }
     std::vector<G2> bases;
     SecretVector<Fr> ks;
     for (u64 i = 0; i < polynomial.size(); ++i) {
-      bases.push_back(u_powers_[i].value());
+      bases.push_back(h_powers_[i].value());
       ks.push_back(polynomial[i] * factor);
     }
     return ks.empty() ? sum : group2.multi_scalar_mul(std::move(bases), ks);
@@ -79,53 +93,52 @@ class Key final : public BasicPublicKey {
   Bytes seal(Block secret, WordStream& random) const override {
     const Block tag{random.next(), random.next()};
     const Fr k = random_scalar(random);
-    Bytes ciphertext(bytes_of(&tag), bytes_of(&tag + 1));
-    const std::vector<u64> slots = filter().slots_of(ciphertext);
-    append(ciphertext, group1, -w_.times(k));
-    append(ciphertext, group2, u_to(product_over(slots), k));
-    append_masked(ciphertext, secret, v_.times(k));
-    return ciphertext;
+    const std::vector<u64> slots = filter().slots_of({bytes_of(&tag), sizeof tag});
+    const Ciphertext ct{
+        .tag = tag, .c1 = -w_.times(k), .c2 = h_to(product_over(slots), k), .masked = secret ^ mask_of(v_.times(k))};
+    return Archive::of(ct).written();
   }
 
-  // v^k = (e(C1, u^P(c)) e(key, C2))^(1 / prod H(j)) over the other slots, where c P(c) = prod (c + H(j)) - prod H(j).
-  // The outer power is cheaper inside the pairings.
-  Block unseal(const u8* ciphertext, std::span<const u64> slots, u64 position, const u8* slot_key) const override {
-    const u8* const c1 = ciphertext + tag_bytes();
-    const u8* const c2 = c1 + group1.bytes();
+  // v^k = (e(C1, h^p(gamma)) e(key, C2))^(1 / prod H(j)) over the other slots, where
+  // gamma p(gamma) = prod (gamma + H(j)) - prod H(j). The outer power is cheaper inside the pairings.
+  Block unseal(std::span<const u8> ciphertext, std::span<const u64> slots, u64 position,
+               const u8* slot_key) const override {
+    Ciphertext ct{};
+    Archive::read_into(ct, ciphertext);
     std::vector<u64> others(slots.begin(), slots.end());
     others.erase(others.begin() + static_cast<i64>(position));
     const SecretVector<Fr> product = product_over(others);
     const Fr root = inverse(product[0]);
-    const GT value = pair(std::array{group1.decode(c1), group1.decode(slot_key) * root},
-                          std::array{u_to(std::span(product).subspan(1), root), group2.decode(c2)});
-    return unmasked(c2 + group2.bytes(), value);
+    const GT v_to_k = pair(std::array{ct.c1, group1.decode(slot_key) * root},
+                           std::array{h_to(std::span(product).subspan(1), root), ct.c2});
+    return ct.masked ^ mask_of(v_to_k);
   }
 
   groups::FixedBase<Group1> w_;
   groups::FixedBase<TargetGroup> v_;
-  groups::FixedBases<Group2> u_powers_;  ///< u^(c^i) for i = 0..h
+  groups::FixedBases<Group2> h_powers_;  ///< h^(gamma^i)
 };
 
 class Master final : public Issuer {
  public:
   Master(const Generators& curve, Filter filter, const Prg& coins) {
     WordStream random(coins, 0);
-    c_ = random_scalar(random);
+    gamma_ = random_scalar(random);
     g_ = curve.g1.times(random_scalar(random));  // whoever knows g decrypts everything
-    pk = std::make_shared<Key>(curve, filter, c_, g_);
+    pk = std::make_shared<Key>(curve, filter, gamma_, g_);
   }
   ~Master() override {
-    wipe(c_);
+    wipe(gamma_);
     wipe(g_);
   }
 
-  /// The key of slot i is g^(1 / (c + H(i))).
+  /// The key of slot i is g^(1 / (gamma + H(i))).
   void issue(u64 first, std::span<u8> keys, Backend) const override {
     const u64 slots = keys.size() / group1.bytes();
     const WindowTable multiples_of_g(g_, slots);
     in_batches(slots, WindowTable::batch, [&](u64 done, u64 count) {
       SecretVector<Fr> ks(count);
-      for (u64 i = 0; i < count; ++i) ks[i] = c_ + scalar_of(first + done + i);
+      for (u64 i = 0; i < count; ++i) ks[i] = gamma_ + scalar_of(first + done + i);
       mcl::invVec(ks.data(), ks.data(), count);
       SecretVector<G1> points(count, group1.zero());
       multiples_of_g.add_multiples(points, ks);
@@ -134,7 +147,7 @@ class Master final : public Issuer {
   }
 
  private:
-  Fr c_;
+  Fr gamma_;
   G1 g_;
 };
 

@@ -14,10 +14,10 @@ namespace {
 /// Derives each batch's leaves. new_a(first, us, as) gives their a, and b becomes b g^u.
 template <class NewA>
 void derive_batches(const G1& g, G1 b, const Prg& coins, std::span<u8> slots, const NewA& new_a) {
-  const u64 width = group1.bytes();
-  const WindowTable multiples_of_g(g, slots.size() / (2 * width));
+  const u64 width = Archive::size_of(LeafKey{});
+  const WindowTable multiples_of_g(g, slots.size() / width);
   b.normalize();
-  in_batches(slots.size() / (2 * width), WindowTable::batch, [&](u64 first, u64 count) {
+  in_batches(slots.size() / width, WindowTable::batch, [&](u64 first, u64 count) {
     WordStream random(coins, first);
     SecretVector<Fr> us(count);
     for (Fr& u : us) u = random_scalar(random);
@@ -25,10 +25,8 @@ void derive_batches(const G1& g, G1 b, const Prg& coins, std::span<u8> slots, co
     multiples_of_g.add_multiples(bs, us);
     SecretVector<G1> as(count);
     new_a(first, us, as);
-    for (u64 i = 0; i < count; ++i) {
-      group1.encode(as[i], &slots[2 * (first + i) * width]);
-      group1.encode(bs[i], &slots[(2 * (first + i) + 1) * width]);
-    }
+    for (u64 i = 0; i < count; ++i)
+      Archive::write_into(slots.subspan((first + i) * width, width), LeafKey{as[i], bs[i]});
   });
 }
 
@@ -55,18 +53,22 @@ bool Hierarchy::covers_with(u64 next, u64 depth) const {
   return (((u64{1} << shape_.time_levels()) - next) >> (shape_.time_levels() - depth) & 1) != 0;
 }
 
+// The thesis's KeyGen over several levels at once: (a prod c_k^(I_k) F(id)^u, b g^u, c_j h_j^u), where k runs over the
+// levels that are descended, and j over those below.
 NodeKey Hierarchy::delegate(const NodeKey& ancestor, u64 interval, u64 depth, WordStream& random) const {
-  const u64 skipped = ancestor.size() - points_at(depth);
-  NodeKey key{f_of(h1_, interval, depth), curve_.g1.value()};
-  key.insert(key.end(), h1_.begin() + static_cast<i64>(1 + depth), h1_.end());
-  group1.multiply_each(key, random_scalar(random));
-  for (u64 i = 0; i < key.size(); ++i) key[i] += ancestor[i < 2 ? i : i + skipped];
-  for (u64 i = 0; i < skipped; ++i) {
-    const u64 level = depth - skipped + i;
-    for (u64 part = 1 + (interval >> (shape_.time_levels() - 1 - level) & 1); part > 0; --part)
-      key[0] += ancestor[2 + i];
-  }
-  group1.normalize(key);
+  NodeKey key{SecretVector<G1>(points_at(depth))};
+  key.a() = f_of(bases_, interval, depth);
+  key.b() = curve_.g1.value();
+  std::ranges::copy(std::span(bases_.h).subspan(depth), key.c().begin());
+  group1.multiply_each(key.points, random_scalar(random));  // u
+
+  const u64 descended = ancestor.c().size() - key.c().size();
+  key.a() += ancestor.a();
+  for (u64 k = 0; k < descended; ++k)
+    multiply_by_power(key.a(), ancestor.c()[k], identity_at(interval, depth - descended + k));
+  key.b() += ancestor.b();
+  for (u64 j = 0; j < key.c().size(); ++j) key.c()[j] += ancestor.c()[descended + j];
+  group1.normalize(key.points);
   return key;
 }
 
@@ -93,19 +95,19 @@ Step Hierarchy::step(const TimeKeys& keys, u64 interval, const Prg& coins) const
 
 bool Hierarchy::is_key_of(u64 interval, const NodeKey& key) const {
   const u64 depth = shape_.time_levels();
-  if (key.size() != points_at(depth)) return false;
-  const auto applied = [&](const G1& point, const G2& h) {
-    return pair(std::array{point, -key[1]}, std::array{g2_.value(), h});
+  if (key.points.size() != points_at(depth)) return false;
+  const auto quotient = [&](const G1& point, const G2& base_hat) {  // e(point, g_hat) / e(b, base_hat)
+    return pair(std::array{point, -key.b()}, std::array{g_hat_.value(), base_hat});
   };
-  for (u64 i = 2; i < key.size(); ++i)
-    if (!applied(key[i], h2_[depth + i - 1]).isOne()) return false;
-  return applied(key[0], f_of(h2_, interval, depth)) == z_.value();
+  for (u64 j = 0; j < key.c().size(); ++j)
+    if (!quotient(key.c()[j], bases_hat_.h[depth + j]).isOne()) return false;
+  return quotient(key.a(), f_of(bases_hat_, interval, depth)) == z_.value();
 }
 
 void Hierarchy::derive_leaves(u64 interval, const NodeKey& key, const Prg& coins, std::span<u8> slots) const {
-  require(slots.size() == shape_.filter.bits * slot_bytes() && key.size() == points_at(shape_.time_levels()),
+  require(slots.size() == shape_.filter.bits * slot_bytes() && key.points.size() == points_at(shape_.time_levels()),
           "the key or the room for its leaves does not fit the public key");
-  const G1 f = f_of(h1_, interval, shape_.time_levels());
+  const G1 f = f_of(bases_, interval, shape_.time_levels());
   const Prg own_coins = coins.derive("leaves", interval);
   shape_.leaves == Leaves::flat ? derive_flat(f, key, own_coins, slots) : derive_tree(f, key, own_coins, slots);
 }
@@ -113,10 +115,11 @@ void Hierarchy::derive_leaves(u64 interval, const NodeKey& key, const Prg& coins
 // The leaf with the identity i has a c^i F^u h^(iu), where all three bases are fixed.
 void Hierarchy::derive_flat(const G1& f, const NodeKey& key, const Prg& coins, std::span<u8> slots) const {
   const WindowTable multiples_of_f(f, shape_.filter.bits);
-  const WindowTable multiples_of_h(h1_.back(), shape_.filter.bits);
-  derive_batches(curve_.g1.value(), key[1], coins, slots, [&](u64 first, std::span<Fr> us, std::span<G1> as) {
-    as[0] = key[0] + groups::short_multiple(group1, key[2], static_cast<i64>(first + 1));
-    for (u64 i = 1; i < as.size(); ++i) as[i] = as[i - 1] + key[2];
+  const WindowTable multiples_of_h(bases_.h.back(), shape_.filter.bits);
+  const G1& c = key.c().front();
+  derive_batches(curve_.g1.value(), key.b(), coins, slots, [&](u64 first, std::span<Fr> us, std::span<G1> as) {
+    as[0] = key.a() + groups::short_multiple(group1, c, static_cast<i64>(first + 1));
+    for (u64 i = 1; i < as.size(); ++i) as[i] = as[i - 1] + c;
     group1.normalize(as);
     multiples_of_f.add_multiples(as, us);
     for (u64 i = 0; i < us.size(); ++i) us[i] *= static_cast<i64>(first + i + 1);
@@ -124,13 +127,14 @@ void Hierarchy::derive_flat(const G1& f, const NodeKey& key, const Prg& coins, s
   });
 }
 
+// A leaf's a is that of the interval times prod c_k^(I_k) F(id)^u, over the levels of its slot.
 void Hierarchy::derive_tree(const G1& f, const NodeKey& key, const Prg& coins, std::span<u8> slots) const {
-  derive_batches(curve_.g1.value(), key[1], coins, slots, [&](u64 first, std::span<Fr> us, std::span<G1> as) {
+  derive_batches(curve_.g1.value(), key.b(), coins, slots, [&](u64 first, std::span<Fr> us, std::span<G1> as) {
     SecretVector<G1> fs(as.size());
-    sums_along_paths(f, std::span(h1_).last(shape_.slot_levels()), first, fs);
+    sums_along_paths(f, std::span(bases_.h).last(shape_.slot_levels()), first, fs);
     group1.normalize(fs);
     G1::mulEach(fs.data(), us.data(), fs.size());
-    sums_along_paths(key[0], std::span(key).subspan(2), first, as);
+    sums_along_paths(key.a(), key.c(), first, as);
     for (u64 i = 0; i < as.size(); ++i) as[i] += fs[i];
     group1.normalize(as);
   });

@@ -10,60 +10,82 @@ namespace {
 
 constexpr std::string_view public_key_kind = "tbbfe.pk";
 
+/// One slot's part of a ciphertext, the thesis's (a', b', c').
+struct SlotCiphertext {
+  static u64 bytes() { return 2 * group2.bytes() + sizeof(Block); }
+  void visit(Archive& archive) {
+    archive.item(group2, b_prime);
+    archive.item(group2, c_prime);
+    archive.raw(a_prime);
+  }
+
+  Block a_prime;  ///< the secret, masked by z^t
+  G2 b_prime;     ///< g_hat^t
+  G2 c_prime;     ///< F_hat(id)^t
+};
+
+/// e(a, b') / e(b, c'), which is z^t if the key is that of the ciphertext's identity.
+GT paired(const LeafKey& key, const G2& b_prime, const G2& c_prime) {
+  return pair(std::array{key.a, -key.b}, std::array{b_prime, c_prime});
+}
+
 }  // namespace
 
-/// A ciphertext is a random tag, and for each of its slots g2^t, F(id)^t and the secret masked by z^t.
+/// A ciphertext is a random tag, and a SlotCiphertext for each of its slots, each with a t of its own.
 /// Were t shared, the differences of the F(id)^t would give that of any other slot.
 class Hierarchy::IntervalKey final : public PublicKey {
  public:
   IntervalKey(const Hierarchy& tree, u64 interval)
-      : PublicKey(tree.shape_.filter), tree_(tree), f_(tree.f_of(tree.h2_, interval, tree.shape_.time_levels())) {
+      : PublicKey(tree.shape_.filter),
+        tree_(tree),
+        f_(tree.f_of(tree.bases_hat_, interval, tree.shape_.time_levels())) {
     identify(concat("interval ", interval), tree.fingerprint_);
   }
 
   u64 slot_bytes() const override { return tree_.slot_bytes(); }
   u64 tag_bytes() const override { return sizeof(Block); }
-  u64 ciphertext_bytes() const override { return tag_bytes() + filter().hashes * part_bytes(); }
+  u64 ciphertext_bytes() const override { return tag_bytes() + filter().hashes * SlotCiphertext::bytes(); }
 
   bool is_key_of(u64 slot, const u8* slot_key) const override {
-    return applied(slot_key, tree_.g2_.value(), f_of(slot)) == tree_.z_.value();
+    return paired(leaf_key(slot_key), tree_.g_hat_.value(), f_of(slot)) == tree_.z_.value();
   }
 
  private:
-  static u64 part_bytes() { return 2 * group2.bytes() + sizeof(Block); }
-
-  /// e(a, first) / e(b, second).
-  static GT applied(const u8* slot_key, const G2& first, const G2& second) {
-    return pair(std::array{group1.decode(slot_key), -group1.decode(slot_key + group1.bytes())},
-                std::array{first, second});
+  LeafKey leaf_key(const u8* slot_key) const {
+    LeafKey key{};
+    Archive::read_into(key, {slot_key, slot_bytes()});
+    return key;
   }
 
   G2 f_of(u64 slot) const {
-    const auto h = std::span(tree_.h2_).last(tree_.shape_.slot_levels());
+    const auto h = std::span(tree_.bases_hat_.h).last(tree_.shape_.slot_levels());
     if (tree_.shape_.leaves == Leaves::flat)
       return f_ + groups::short_multiple(group2, h[0], static_cast<i64>(slot + 1));
     G2 f = f_;
     for (u64 level = 0; level < h.size(); ++level)
-      for (u64 part = 1 + (slot >> (h.size() - 1 - level) & 1); part > 0; --part) f += h[level];
+      multiply_by_power(f, h[level], 1 + (slot >> (h.size() - 1 - level) & 1));
     return f;
   }
 
   Bytes seal(Block secret, WordStream& random) const override {
-    const Block tag{random.next(), random.next()};
-    Bytes ciphertext(bytes_of(&tag), bytes_of(&tag + 1));
-    for (const u64 slot : filter().slots_of(ciphertext)) {
+    Block tag{random.next(), random.next()};
+    Archive ciphertext;
+    ciphertext.raw(tag);
+    for (const u64 slot : filter().slots_of(ciphertext.written())) {
       const Fr t = random_scalar(random);
-      append(ciphertext, group2, tree_.g2_.times(t));
-      append(ciphertext, group2, f_of(slot) * t);
-      append_masked(ciphertext, secret, tree_.z_.times(t));
+      SlotCiphertext ct{
+          .a_prime = secret ^ mask_of(tree_.z_.times(t)), .b_prime = tree_.g_hat_.times(t), .c_prime = f_of(slot) * t};
+      ct.visit(ciphertext);
     }
-    return ciphertext;
+    return ciphertext.written();
   }
 
-  Block unseal(const u8* ciphertext, std::span<const u64>, u64 position, const u8* slot_key) const override {
-    const u8* const part = ciphertext + tag_bytes() + position * part_bytes();
-    return unmasked(part + 2 * group2.bytes(),
-                    applied(slot_key, group2.decode(part), group2.decode(part + group2.bytes())));
+  // Only this slot's part is decoded, since encrypting again checks the others.
+  Block unseal(std::span<const u8> ciphertext, std::span<const u64>, u64 position, const u8* slot_key) const override {
+    const u64 width = SlotCiphertext::bytes();
+    SlotCiphertext ct{};
+    Archive::read_into(ct, ciphertext.subspan(tag_bytes() + position * width, width));
+    return ct.a_prime ^ mask_of(paired(leaf_key(slot_key), ct.b_prime, ct.c_prime));
   }
 
   const Hierarchy& tree_;
@@ -71,21 +93,26 @@ class Hierarchy::IntervalKey final : public PublicKey {
 };
 
 Hierarchy::Hierarchy(const Generators& curve, TreeShape shape, const Prg& coins, TimeKeys& root)
-    : curve_(curve), shape_(shape), g2_(curve.g2) {
+    : curve_(curve), shape_(shape), g_hat_(curve.g2) {
   require(shape.intervals > 0, "there must be an interval");
   // In a frame of its own, which is then wiped. Even the h's logarithms would give the master secret back.
   [&]() __attribute__((noinline)) {
     WordStream random(coins, 0);
-    for (u64 i = 0; i <= shape.levels(); ++i) {
+    const auto draw_twins = [&](G1& base, G2& base_hat) {
       const Fr logarithm = random_scalar(random);
-      h1_.push_back(curve.g1.times(logarithm));
-      h2_.push_back(curve.g2.times(logarithm));
-    }
-    group1.normalize(h1_);
-    group2.normalize(h2_);
-    NodeKey master(points_at(0), group1.zero());
-    master[0] = curve.g1.times(random_scalar(random));
-    z_ = {target, pair({&master[0], 1}, {&curve.g2.value(), 1})};
+      base = curve.g1.times(logarithm);
+      base_hat = curve.g2.times(logarithm);
+    };
+    draw_twins(bases_.g3, bases_hat_.g3);
+    for (u64 level = 0; level < shape.levels(); ++level)
+      draw_twins(bases_.h.emplace_back(), bases_hat_.h.emplace_back());
+    bases_.g3.normalize();
+    bases_hat_.g3.normalize();
+    group1.normalize(bases_.h);
+    group2.normalize(bases_hat_.h);
+    NodeKey master{SecretVector<G1>(points_at(0), group1.zero())};  // g2^r, as the root's key with s = 0
+    master.a() = curve.g1.times(random_scalar(random));
+    z_ = {target, pair({&master.a(), 1}, {&g_hat_.value(), 1})};
     root = {0, std::vector<NodeKey>(shape.time_levels() + 1)};
     root.by_depth[0] = delegate(master, 0, 0, random);
   }();
@@ -94,7 +121,7 @@ Hierarchy::Hierarchy(const Generators& curve, TreeShape shape, const Prg& coins,
 }
 
 Hierarchy::Hierarchy(const Generators& curve, TreeShape shape, Storage& in)
-    : curve_(curve), shape_(shape), g2_(curve.g2) {
+    : curve_(curve), shape_(shape), g_hat_(curve.g2) {
   const Bytes bytes = Archive::load(public_key_kind, label(), in);
   Archive::read_into(*this, bytes);
   fingerprint_ = Sha256().add(label()).add(bytes).finish();
@@ -106,15 +133,17 @@ std::string Hierarchy::label() const {
 }
 
 void Hierarchy::visit(Archive& archive) {
-  archive.items(group1, h1_, shape_.levels() + 1);
-  archive.items(group2, h2_, shape_.levels() + 1);
+  archive.item(group1, bases_.g3);
+  archive.items(group1, bases_.h, shape_.levels());
+  archive.item(group2, bases_hat_.g3);
+  archive.items(group2, bases_hat_.h, shape_.levels());
   archive.item(groups::FixedBaseCodec<TargetGroup>{}, z_);
 }
 
 void Hierarchy::store(Storage& out) const { Archive::of(*this).store(public_key_kind, label(), out); }
 
 void Hierarchy::prepare() {
-  g2_.prepare(Fr::getBitSize(), groups::key_entries);
+  g_hat_.prepare(Fr::getBitSize(), groups::key_entries);
   z_.prepare(Fr::getBitSize(), groups::key_entries);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// Boneh, Boyen and Goh's hierarchical scheme (Eurocrypt 2005), as time-based Bloom filter encryption uses it.
-// An identity is an interval's bits and then a slot, each part plus one. With F(id) = g3 prod h_k^(id_k), the key of a
-// node is a = g^alpha F(id)^s, b = g^s, and c_k = h_k^s for the levels below. Keys are in G1, and ciphertexts in G2.
+// Boneh, Boyen and Goh's hierarchical scheme (Eurocrypt 2005), in the symbols of the thesis's sections 3.2.2 and 4.2.
+// An identity (I_1, ..., I_k) is an interval's bits and then a slot, each part plus one, and F(id) = g3 prod h_k^(I_k).
+// Keys are in G1, and ciphertexts in G2, where a hat marks the twin of an element of G1.
 
 #include "drivers/bfe/schemes/public_key.hpp"
 
@@ -22,8 +22,29 @@ struct TreeShape {
   Leaves leaves;
 };
 
-/// a, b, and then the c_k.
-using NodeKey = SecretVector<pairing::G1>;
+/// The key of a node of depth k: a = g2^r F(id)^s, b = g^s, and c_j = h_j^s for each level j below it.
+struct NodeKey {
+  bool empty() const { return points.empty(); }
+  pairing::G1& a() { return points[0]; }
+  pairing::G1& b() { return points[1]; }
+  std::span<pairing::G1> c() { return std::span(points).subspan(2); }
+  const pairing::G1& a() const { return points[0]; }
+  const pairing::G1& b() const { return points[1]; }
+  std::span<const pairing::G1> c() const { return std::span(points).subspan(2); }
+
+  SecretVector<pairing::G1> points;  ///< end to end, so that they are multiplied, normalized and wiped together
+};
+
+/// The key of a slot, which has no level below it.
+struct LeafKey {
+  void visit(Archive& archive) {
+    archive.item(pairing::group1, a);
+    archive.item(pairing::group1, b);
+  }
+
+  pairing::G1 a;
+  pairing::G1 b;
+};
 
 /// The fewest nodes that cover the intervals from `next` on: at most one of each depth, and else an empty key.
 struct TimeKeys {
@@ -71,30 +92,43 @@ class Hierarchy {
   friend Archive;
   class IntervalKey;
 
+  template <class Point>
+  struct Bases {
+    Point g3;
+    std::vector<Point> h;  ///< one for each level
+  };
+
   std::string label() const;
   void visit(Archive& archive);
   void require_interval(u64 interval) const;
-  /// F of the node of that depth over an interval, from h1_ or h2_.
+  /// The part I of an interval's identity at a level, counted from 0.
+  u64 identity_at(u64 interval, u64 level) const { return 1 + (interval >> (shape_.time_levels() - 1 - level) & 1); }
+  /// F of the node of that depth over an interval.
   template <class Point>
-  Point f_of(const std::vector<Point>& h, u64 interval, u64 depth) const;
+  Point f_of(const Bases<Point>& bases, u64 interval, u64 depth) const;
   NodeKey delegate(const NodeKey& ancestor, u64 interval, u64 depth, WordStream& random) const;
   void derive_flat(const pairing::G1& f, const NodeKey& key, const Prg& coins, std::span<u8> slots) const;
   void derive_tree(const pairing::G1& f, const NodeKey& key, const Prg& coins, std::span<u8> slots) const;
 
   const pairing::Generators& curve_;
   TreeShape shape_;
-  std::vector<pairing::G1> h1_;  ///< g3, and then each level's h
-  std::vector<pairing::G2> h2_;  ///< the same powers of G2's generator
-  groups::FixedBase<pairing::Group2> g2_;
-  groups::FixedBase<pairing::TargetGroup> z_;  ///< e(g, g2)^alpha
+  Bases<pairing::G1> bases_;
+  Bases<pairing::G2> bases_hat_;
+  groups::FixedBase<pairing::Group2> g_hat_;
+  groups::FixedBase<pairing::TargetGroup> z_;  ///< e(g2^r, g_hat)
   Sha256Digest fingerprint_{};
 };
 
+/// Multiplies `product` by base^part, for a part of an identity that is 1 or 2.
 template <class Point>
-Point Hierarchy::f_of(const std::vector<Point>& h, u64 interval, u64 depth) const {
-  Point f = h[0];
-  for (u64 level = 0; level < depth; ++level)
-    for (u64 part = 1 + (interval >> (shape_.time_levels() - 1 - level) & 1); part > 0; --part) f += h[1 + level];
+void multiply_by_power(Point& product, const Point& base, u64 part) {
+  for (; part > 0; --part) product += base;
+}
+
+template <class Point>
+Point Hierarchy::f_of(const Bases<Point>& bases, u64 interval, u64 depth) const {
+  Point f = bases.g3;
+  for (u64 level = 0; level < depth; ++level) multiply_by_power(f, bases.h[level], identity_at(interval, level));
   f.normalize();
   return f;
 }

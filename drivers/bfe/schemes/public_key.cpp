@@ -5,6 +5,12 @@ namespace {
 
 constexpr std::string_view ciphertext_kind = "bfe.ct";
 
+std::string_view text_of(std::span<const u8> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+}  // namespace
+
 Block mask_of(const pairing::GT& value) {
   std::array<u8, sizeof value> bytes{};
   pairing::target.encode(value, bytes.data());
@@ -12,20 +18,7 @@ Block mask_of(const pairing::GT& value) {
   return Block::load(Sha256().add("CRYPTOSWEEP-V01-BFE-MASK").add(encoded).finish().data());
 }
 
-std::string_view format_value(std::span<const u8> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-}  // namespace
-
-void append_masked(Bytes& out, Block secret, const pairing::GT& value) {
-  const Block masked = secret ^ mask_of(value);
-  out.insert(out.end(), bytes_of(&masked), bytes_of(&masked + 1));
-}
-
-Block unmasked(const u8* masked, const pairing::GT& value) { return Block::load(masked) ^ mask_of(value); }
-
-std::string name_of_slot(u64 slot) { return std::string(format_value(std::bit_cast<std::array<u8, 8>>(slot))); }
+std::string name_of_slot(u64 slot) { return std::string(text_of(std::bit_cast<std::array<u8, 8>>(slot))); }
 
 void PublicKey::identify(std::string_view label, std::span<const u8> elements) {
   fingerprint_ = Sha256().add(label).add(":").add(elements).finish();
@@ -49,7 +42,7 @@ std::optional<SharedKey> PublicKey::open(std::span<const u8> ciphertext, u64 pos
   const std::vector<u64> slots = slots_of(ciphertext);
   if (position >= slots.size()) return std::nullopt;
   try {
-    const Encapsulation again = encrypt(unseal(ciphertext.data(), slots, position, slot_key));
+    const Encapsulation again = encrypt(unseal(ciphertext, slots, position, slot_key));
     if (CRYPTO_memcmp(again.ciphertext.data(), ciphertext.data(), ciphertext.size()) == 0) return again.key;
     return std::nullopt;
   } catch (const CorruptObject&) {
@@ -60,11 +53,11 @@ std::optional<SharedKey> PublicKey::open(std::span<const u8> ciphertext, u64 pos
 void PublicKey::store_ciphertext(const Bytes& ciphertext, Storage& out) const {
   Archive archive;
   archive.constant(ciphertext);
-  archive.store(ciphertext_kind, format_value(fingerprint_), out);
+  archive.store(ciphertext_kind, text_of(fingerprint_), out);
 }
 
 Bytes PublicKey::load_ciphertext(Storage& in) const {
-  return Archive::load(ciphertext_kind, format_value(fingerprint_), in);
+  return Archive::load(ciphertext_kind, text_of(fingerprint_), in);
 }
 
 }  // namespace cryptosweep::bfe

@@ -54,7 +54,8 @@ class PublicKey {
   /// Encrypts `secret`, with all its randomness from `random`.
   virtual Bytes seal(Block secret, WordStream& random) const = 0;
   /// Throws CorruptObject on an element outside its group.
-  virtual Block unseal(const u8* ciphertext, std::span<const u64> slots, u64 position, const u8* slot_key) const = 0;
+  virtual Block unseal(std::span<const u8> ciphertext, std::span<const u64> slots, u64 position,
+                       const u8* slot_key) const = 0;
 
  private:
   Encapsulation encrypt(Block secret) const;
@@ -63,15 +64,8 @@ class PublicKey {
   Sha256Digest fingerprint_{};
 };
 
-/// Appends secret xor G(value).
-void append_masked(Bytes& out, Block secret, const pairing::GT& value);
-Block unmasked(const u8* masked, const pairing::GT& value);
-
-template <class Group>
-void append(Bytes& out, const Group& group, const typename Group::Element& element) {
-  out.resize(out.size() + group.bytes());
-  group.encode(element, &out[out.size() - group.bytes()]);
-}
+/// The hash of a pairing's value, which masks a sealed secret.
+Block mask_of(const pairing::GT& value);
 
 /// A slot's number as an input to the random oracles.
 std::string name_of_slot(u64 slot);

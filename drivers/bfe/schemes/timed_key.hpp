@@ -32,8 +32,6 @@ class TimedKey {
 
  private:
   std::span<u8> bank(u64 number);
-  void write_bank(u64 number, const TimeKeys& keys);
-  void read_bank(u64 number);
 
   const Hierarchy& pk_;
   std::unique_ptr<SecretKey> key_;
