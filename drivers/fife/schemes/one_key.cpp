@@ -58,8 +58,9 @@ void OneKey::setup(View numbers, const Prg& coins, Writer& secret_key, Writer& p
   in_chunks(
       numbers.size(), [&](u64 bits) { return std::pair(secret_key.take(bits * secret), public_key.take(bits * open)); },
       [&](const auto& at, const Chunk& chunk) {
+        const auto& [msk, mpk] = at;
         cipher_->generate({coins, numbers[chunk.i], chunk.first * keys_per_bit()}, chunk.count * keys_per_bit(),
-                          at.first[chunk.i] + chunk.offset * secret, at.second[chunk.i] + chunk.offset * open);
+                          msk[chunk.i] + chunk.offset * secret, mpk[chunk.i] + chunk.offset * open);
       });
 }
 
@@ -79,8 +80,9 @@ void OneKey::keygen(View numbers, const u8* y, const Prg& coins, Reader& secret_
       numbers.size(),
       [&](u64 bits) { return std::pair(secret_key.take(bits * keys * size), function_key.take(bits * size)); },
       [&](const auto& at, const Chunk& chunk) {
-        const u8* from = at.first[chunk.i] + chunk.offset * keys * size;
-        u8* to = at.second[chunk.i] + chunk.offset * size;
+        const auto& [msk, fk] = at;
+        const u8* from = msk[chunk.i] + chunk.offset * keys * size;
+        u8* to = fk[chunk.i] + chunk.offset * size;
         for (u64 k = 0; k < chunk.count; ++k) {
           const u8* key = from + (k * keys + key_of(chunk.first + k, y, choices.data() + chunk.i * stride)) * size;
           if (size == 16)  // a copy of known size is two instructions, not a call
@@ -100,14 +102,15 @@ void OneKey::encrypt(View numbers, std::span<const View> messages, const Prg& co
         numbers.size(),
         [&](u64 bits) { return std::pair(public_key.take(bits * size), ciphertext.take(sealed_bytes(bits))); },
         [&](const auto& at, const Chunk& chunk) {
+          const auto& [mpk, ct] = at;
           Block labels[4 * Cipher::max_grain];
           label_pairs(chunk.i, chunk.first, {labels, 2 * chunk.count});
           if (singleton_)
             for (u64 k = 4 * chunk.count; k-- > 0;) labels[k] = labels[k / 2];
           const u64 first_key = chunk.first * keys_per_bit();
           cipher_->seal({cipher_coins, numbers[chunk.i], first_key}, {nonce, rekey_, numbers[chunk.i], first_key},
-                        at.first[chunk.i] + chunk.offset * size, {labels, chunk.count * keys_per_bit()},
-                        encoding_->label_bits(), at.second[chunk.i] + sealed_bytes(chunk.offset));
+                        mpk[chunk.i] + chunk.offset * size, {labels, chunk.count * keys_per_bit()},
+                        encoding_->label_bits(), ct[chunk.i] + sealed_bytes(chunk.offset));
         });
   };
   encoding_->encode(numbers, messages, coins, nonce, seal, ciphertext);
@@ -126,13 +129,14 @@ void OneKey::decrypt(View numbers, const u8* y, Block nonce, Reader& function_ke
         numbers.size(),
         [&](u64 bits) { return std::pair(function_key.take(bits * size), ciphertext.take(sealed_bytes(bits))); },
         [&](const auto& at, const Chunk& chunk) {
+          const auto& [fk, ct] = at;
           u32 positions[Cipher::max_grain];
           const u8* own_choices = choices.data() + chunk.i * choice_bytes();
           for (u64 k = 0; k < chunk.count; ++k)
             positions[k] = k * keys_per_bit() + key_of(chunk.first + k, y, own_choices);
           cipher_->open({nonce, rekey_, numbers[chunk.i], chunk.first * keys_per_bit()},
-                        at.first[chunk.i] + chunk.offset * size, at.second[chunk.i] + sealed_bytes(chunk.offset),
-                        positions, encoding_->label_bits(), {labels + chunk.i * stride + chunk.first, chunk.count});
+                        fk[chunk.i] + chunk.offset * size, ct[chunk.i] + sealed_bytes(chunk.offset), positions,
+                        encoding_->label_bits(), {labels + chunk.i * stride + chunk.first, chunk.count});
         });
   };
   encoding_->decode(numbers, nonce, open, ciphertext, results);

@@ -1,7 +1,7 @@
 #pragma once
 
 // Secret-key multi-input functional encryption for one branching program
-// (Boneh, Lewi, Raykova, Sahai, Zhandry and Zimmerman, EUROCRYPT 2015).
+// (Boneh, Lewi, Raykova, Sahai, Zhandry and Zimmerman, EUROCRYPT 2015), as in the paper's section 6.
 
 #include "drivers/fivegen/schemes/encodings.hpp"
 #include "drivers/fivegen/schemes/partitions.hpp"

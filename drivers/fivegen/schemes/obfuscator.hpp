@@ -1,6 +1,6 @@
 #pragma once
 
-// Sahai and Zhandry's obfuscator, on single-input programs (2014).
+// Sahai and Zhandry's obfuscator, on single-input programs (2014), as in the paper's section 7.
 
 #include "drivers/fivegen/schemes/encodings.hpp"
 

@@ -9,14 +9,29 @@ namespace {
 using Kind = Circuit::Kind;
 using Degrees = std::map<u64, u64>;
 
-// The indices. Y comes after those of all inputs.
-u64 index_x(u64 i, u64 bit) { return 4 * i + bit; }
-u64 index_z(u64 i) { return 4 * i + 2; }
-u64 index_w(u64 i) { return 4 * i + 3; }
+/// The map's indices: X_(i,0), X_(i,1), Z_i and W_i for each input, and then Y.
+struct Indices {
+  u64 X(u64 i, u64 b) const { return 4 * i + b; }
+  u64 Z(u64 i) const { return 4 * i + 2; }
+  u64 W(u64 i) const { return 4 * i + 3; }
+  u64 Y() const { return 4 * inputs; }
 
-/// The encodings of input i and bit b. After those of all inputs come the y_j, v and C*.
-enum class Part : u8 { x, u, z, w };
-u64 index_of(u64 i, bool bit, Part part) { return 8 * i + (bit ? 4 : 0) + static_cast<u64>(part); }
+  u64 inputs;
+};
+
+/// Where each encoding lies in an obfuscation, which is the order in which obfuscate adds them.
+struct Places {
+  u64 x_hat(u64 i, bool b) const { return 8 * i + (b ? 4 : 0); }
+  u64 u_hat(u64 i, bool b) const { return x_hat(i, b) + 1; }
+  u64 z_hat(u64 i, bool b) const { return x_hat(i, b) + 2; }
+  u64 w_hat(u64 i, bool b) const { return x_hat(i, b) + 3; }
+  u64 y_hat(u64 j) const { return 8 * inputs + j; }
+  u64 v_hat() const { return y_hat(secrets); }
+  u64 c_star() const { return v_hat() + 1; }
+
+  u64 inputs;
+  u64 secrets;
+};
 
 Degrees combined(Kind kind, Degrees a, const Degrees& b) {
   for (const auto& [variable, degree] : b)
@@ -56,12 +71,15 @@ Zimmerman::Zimmerman(Circuit circuit) : circuit_(std::move(circuit)), degrees_(c
       });
   products_ += 2 * inputs;
   for (const auto& [variable, degree] : output.degrees) degrees_[variable] = degree;
-  requirements_ = {
-      total_of(output.degrees) + inputs, {{index_x(inputs, 0), degrees_[inputs]}}, output.log_monomials + 1, 2};
-  require_degree(requirements_.kappa);
+  const Indices index{inputs};
+  Level top{{index.Y(), degrees_[inputs]}};
   for (u64 i = 0; i < inputs; ++i)
-    requirements_.top.insert(
-        {{index_x(i, 0), degrees_[i]}, {index_x(i, 1), degrees_[i]}, {index_z(i), 1}, {index_w(i), 1}});
+    top.insert({{index.X(i, 0), degrees_[i]}, {index.X(i, 1), degrees_[i]}, {index.Z(i), 1}, {index.W(i), 1}});
+  requirements_ = {.kappa = total_of(output.degrees) + inputs,
+                   .top = std::move(top),
+                   .log_monomials = output.log_monomials + 1,
+                   .slots = 2};
+  require_degree(requirements_.kappa);
 }
 
 void Zimmerman::obfuscate(const SecretKey& key, const Integers& y, const Prg& coins, Storage& out,
@@ -69,30 +87,39 @@ void Zimmerman::obfuscate(const SecretKey& key, const Integers& y, const Prg& co
   const auto* ring = dynamic_cast<const SlotRing*>(&key.plaintexts());
   require(ring != nullptr && ring->primes().size() == 2, "Zimmerman's obfuscator needs a map with two slots");
   require(y.size() == circuit_.secrets, "the circuit has ", circuit_.secrets, " secrets, not ", y.size());
+  enum Slot : u8 { evaluation, check };
+  const Integers& g = ring->primes();
   const Prg value_coins = coins.derive("values");
   u64 draws = 0;
-  const auto random = [&](u64 slot) { return std::get<Integers>(ring->random(value_coins, draws++))[slot]; };
+  const auto random = [&](Slot slot) { return std::get<Integers>(ring->random(value_coins, draws++))[slot]; };
 
+  const Indices index{circuit_.inputs};
   EncodingWriter writer(key, label(), {}, encodings(), coins, out, comm);
-  Integers alphas;
+  Integers alpha;
   for (u64 i = 0; i < circuit_.inputs; ++i) {
-    alphas.push_back(random(1));
-    for (u64 bit = 0; bit < 2; ++bit) {
-      const Integer gamma = random(1);
-      writer.add(Integers{bit, alphas[i]}, {{index_x(i, bit), 1}});
-      writer.add(Integers{1, 1}, {{index_x(i, bit), 1}});
-      writer.add(Integers{random(0), gamma}, {{index_x(i, 1 - bit), degrees_[i]}, {index_z(i), 1}, {index_w(i), 1}});
-      writer.add(Integers{0, gamma}, {{index_w(i), 1}});
+    alpha.push_back(random(check));
+    for (u64 b = 0; b < 2; ++b) {
+      const Integer gamma = random(check);
+      const Integer delta = random(evaluation);
+      const Level x_level{{index.X(i, b), 1}};
+      const Level z_level{{index.X(i, 1 - b), degrees_[i]}, {index.Z(i), 1}, {index.W(i), 1}};
+      const Level w_level{{index.W(i), 1}};
+      writer.add(Integers{b, alpha[i]}, x_level);   // x_hat
+      writer.add(Integers{1, 1}, x_level);          // u_hat
+      writer.add(Integers{delta, gamma}, z_level);  // z_hat
+      writer.add(Integers{0, gamma}, w_level);      // w_hat
     }
   }
-  const Level level_y{{index_x(circuit_.inputs, 0), 1}};
-  Integers betas;
-  for (const Integer& secret : y)
-    writer.add(Integers{bigint::reduced(secret, ring->primes()[0]), betas.emplace_back(random(1))}, level_y);
-  writer.add(Integers{1, 1}, level_y);
+  const Level y_level{{index.Y(), 1}};
+  Integers beta;
+  for (u64 j = 0; j < y.size(); ++j) {
+    beta.push_back(random(check));
+    writer.add(Integers{bigint::reduced(y[j], g[evaluation]), beta[j]}, y_level);  // y_hat
+  }
+  writer.add(Integers{1, 1}, y_level);  // v_hat
   Level without_w = requirements_.top;
-  for (u64 i = 0; i < circuit_.inputs; ++i) without_w.erase(index_w(i));
-  writer.add(Integers{0, circuit_.evaluate(alphas, betas, ring->primes()[1])}, without_w);
+  for (u64 i = 0; i < circuit_.inputs; ++i) without_w.erase(index.W(i));
+  writer.add(Integers{0, circuit_.evaluate(alpha, beta, g[check])}, without_w);  // C*
   writer.finish();
 }
 
@@ -103,6 +130,7 @@ bool Zimmerman::is_zero(const PublicKey& key, Storage& obfuscation, const std::v
     Degrees degrees;
   };
   const u64 inputs = circuit_.inputs;
+  const Places at{inputs, circuit_.secrets};
   EncodingReader reader(key, label(), obfuscation, comm);
   require<CorruptObject>(reader.count() == encodings(), "the obfuscation has the wrong number of encodings");
   require(x.size() == inputs, "the circuit takes ", inputs, " bits, not ", x.size());
@@ -114,13 +142,12 @@ bool Zimmerman::is_zero(const PublicKey& key, Storage& obfuscation, const std::v
   const auto raised = [&](Wire wire, const Degrees& to) {
     for (const auto& [i, degree] : to)
       for (u64 reached = wire.degrees[i]; reached < degree; ++reached)
-        wire.encoding = times(wire.encoding, i < inputs ? index_of(i, x[i], Part::u) : encodings() - 2);
+        wire.encoding = times(wire.encoding, i < inputs ? at.u_hat(i, x[i]) : at.v_hat());
     return std::move(wire.encoding);
   };
   const auto leaf = [&](const Circuit::Gate& gate) -> Wire {
     if (gate.kind == Kind::one) return {};
-    return {times({}, gate.kind == Kind::input ? index_of(gate.a, x[gate.a], Part::x) : 8 * inputs + gate.a),
-            degrees_of(gate)};
+    return {times({}, gate.kind == Kind::input ? at.x_hat(gate.a, x[gate.a]) : at.y_hat(gate.a)), degrees_of(gate)};
   };
   const auto apply = [&](Kind kind, const Wire& a, const Wire& b) -> Wire {
     const Degrees degrees = combined(kind, a.degrees, b.degrees);
@@ -128,11 +155,12 @@ bool Zimmerman::is_zero(const PublicKey& key, Storage& obfuscation, const std::v
     return {key.sum(raised(a, degrees), kind == Kind::add ? 1 : -1, raised(b, degrees)), degrees};
   };
 
+  // C(x_hat, y_hat) prod z_hat - C* prod w_hat, in which the check slot cancels.
   std::vector<u8> evaluated = circuit_.fold<Wire>(leaf, apply).encoding;
-  std::vector<u8> expected = times({}, encodings() - 1);
+  std::vector<u8> expected = times({}, at.c_star());
   for (u64 i = 0; i < inputs; ++i) {
-    evaluated = times(evaluated, index_of(i, x[i], Part::z));
-    expected = times(expected, index_of(i, x[i], Part::w));
+    evaluated = times(evaluated, at.z_hat(i, x[i]));
+    expected = times(expected, at.w_hat(i, x[i]));
   }
   return key.is_zero(key.sum(evaluated, -1, expected));
 }

@@ -1,5 +1,6 @@
 // Homomorphic evaluation, depth first, so that only one path's rows are ever in memory.
-// With D the digits of B_1, a product is B = -B_2 D and C = x_2 C_1 - D^T C_2.
+// With D the digits of B_1, a product is B = -B_2 D and C = x_2 C_1 - D^T C_2. That is section VI-B, with -D for its
+// Psi.
 
 #include "drivers/kpabe/schemes/schedule.hpp"
 #include "drivers/kpabe/schemes/scheme.hpp"

@@ -58,7 +58,8 @@ PreimageSampler::PreimageSampler(const ring::CpuEngine& engine, const Sizes& siz
       sizes_(sizes),
       s_(s),
       slots_(sizes.n),
-      rows_{slots_of(engine.to_reals(trapdoor.rho)), slots_of(engine.to_reals(trapdoor.upsilon))},
+      rho_(slots_of(engine.to_reals(trapdoor.rho))),
+      upsilon_(slots_of(engine.to_reals(trapdoor.upsilon))),
       l00_(sizes.n / 2),
       l01_(sizes.n / 2),
       l11_(sizes.n / 2) {
@@ -69,8 +70,8 @@ PreimageSampler::PreimageSampler(const ring::CpuEngine& engine, const Sizes& siz
   Values f(sizes.n / 2);
   for (u64 i = 0; i < sizes.k(); ++i)
     for (u64 j = 0; j < f.size(); ++j) {
-      const auto rho = rows_[0][i][j];
-      const auto upsilon = rows_[1][i][j];
+      const auto rho = rho_[i][j];
+      const auto upsilon = upsilon_[i][j];
       e[j] -= eta * times(rho, std::conj(rho)).real();
       f[j] -= eta * times(rho, std::conj(upsilon));
       h[j] -= eta * times(upsilon, std::conj(upsilon)).real();
@@ -89,13 +90,14 @@ std::vector<ring::Slots::Values> PreimageSampler::slots_of(std::span<const doubl
   return all;
 }
 
-std::array<ring::Slots::Values, 2> PreimageSampler::times_trapdoor(std::span<const double> polys) const {
-  const std::vector<Values> factors = slots_of(polys);
+std::array<ring::Slots::Values, 2> PreimageSampler::times_trapdoor(std::span<const double> z) const {
+  const std::vector<Values> factors = slots_of(z);
   std::array<Values, 2> sums;
   parallel_for(2, [&](u64 row) {
+    const std::vector<Values>& t = row == 0 ? rho_ : upsilon_;
     sums[row].resize(sizes_.n / 2);
     for (u64 i = 0; i < factors.size(); ++i)
-      for (u64 j = 0; j < sizes_.n / 2; ++j) sums[row][j] += times(rows_[row][i][j], factors[i][j]);
+      for (u64 j = 0; j < sizes_.n / 2; ++j) sums[row][j] += times(t[i][j], factors[i][j]);
   });
   return sums;
 }
