@@ -114,9 +114,7 @@ void encrypt_as_printed(const Scheme& scheme, const PublicKey& mpk, const std::v
   const Row c_a = masked(cpu, mpk.a_row, s, e_a);
   const Row c_1 = masked(cpu, scheme.beta(cpu, mpk), s, cpu.sum(1, {{e_1}, {scheme.encoded(message)}}));
 
-  u8* shared = scheme.codec().begin_ciphertext(x, out);
-  for (const Row& row : {c_a, c_1, row_of(0, true)})
-    cpu.pack(row, cpu.ring().bits, [&shared](u64 bytes) { return std::exchange(shared, shared + bytes); });
+  scheme.codec().begin_ciphertext({.x = x, .c_a = c_a, .c_1 = c_1, .c_0 = row_of(0, true), .rows = {}}, cpu, out);
   for (u64 i = 0; i < x.size(); ++i) out.append(cpu.packed(row_of(i + 1, x[i])));
 }
 

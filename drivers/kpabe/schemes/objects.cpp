@@ -226,15 +226,6 @@ void Codec::begin_ciphertext(Ciphertext ct, const ring::Engine& on, Storage& out
                         out);
 }
 
-u8* Codec::begin_ciphertext(const std::vector<bool>& x, Storage& out) const {
-  Archive fields;
-  fields.constant(parameter_bytes_);
-  std::vector<bool> values = x;
-  fields.item(BitsCodec{parameters_.attributes}, values);
-  return Envelope{ciphertext_kind, parameters_.attributes, row_bytes(), fields.written()}.write(
-      out, 2 * row_bytes() + parameters_.ring.packed_bytes(parameters_.ring.bits));
-}
-
 Ciphertext Codec::read_ciphertext(Storage& in) const {
   const u64 attributes = parameters_.attributes;
   const u64 own = comm_.first_of(comm_.rank + 1, attributes) - comm_.first_of(comm_.rank, attributes);

@@ -95,8 +95,6 @@ class Codec {
   /// Stores all but `ct.rows`, which the caller appends. The rows are in the memory of `on`, and are stored once that
   /// has finished.
   void begin_ciphertext(Ciphertext ct, const ring::Engine& on, Storage& out) const;
-  /// The same, but returns room for C_A, c_1 and C_0, which the caller packs.
-  u8* begin_ciphertext(const std::vector<bool>& x, Storage& out) const;
   Ciphertext read_ciphertext(Storage& in) const;
 
   /// `count` is that of all ranks.
