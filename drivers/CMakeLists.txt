@@ -10,6 +10,7 @@ if(CRYPTOSWEEP_DRIVERS)
   add_library(cryptosweep_harness STATIC ${sources})
   target_link_libraries(cryptosweep_harness
     PUBLIC cryptosweep_io cryptosweep_random cryptosweep_vectors Threads::Threads ${CMAKE_DL_LIBS})
+  target_compile_options(cryptosweep_harness PRIVATE $<$<CONFIG:Release>:-O2>)  # it only calls what is timed
 
   add_library(cryptosweep-mpi MODULE harness/mpi/transport.cpp)
   target_compile_features(cryptosweep-mpi PRIVATE cxx_std_20)
@@ -72,4 +73,8 @@ list(TRANSFORM lists REPLACE "/CMakeLists\\.txt$" "")
 foreach(folder IN LISTS lists CRYPTOSWEEP_FAMILIES)
   cmake_path(GET folder FILENAME name)
   add_subdirectory("${folder}" "${name}")
+endforeach()
+# Families from elsewhere see only the headers that they include.
+foreach(folder IN LISTS CMAKE_CURRENT_SOURCE_DIR lists)
+  cryptosweep_precompile("${folder}")
 endforeach()

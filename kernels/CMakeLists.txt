@@ -1,10 +1,12 @@
-add_library(cryptosweep_core INTERFACE)
-target_compile_features(cryptosweep_core INTERFACE cxx_std_20)
-target_include_directories(cryptosweep_core INTERFACE "${PROJECT_SOURCE_DIR}")
-target_include_directories(cryptosweep_core SYSTEM INTERFACE "${FLINT_INCLUDE_DIR}")
-target_link_libraries(cryptosweep_core INTERFACE OpenMP::OpenMP_CXX OpenSSL::Crypto "${FLINT_LIBRARY}" "${GMP_LIBRARY}")
-
 include(instruction_sets.cmake)
+include(precompiled_headers.cmake)
+
+cryptosweep_sources("${CMAKE_CURRENT_SOURCE_DIR}/core" sources)
+add_library(cryptosweep_core STATIC ${sources})
+target_compile_features(cryptosweep_core PUBLIC cxx_std_20)
+target_include_directories(cryptosweep_core PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(cryptosweep_core SYSTEM PUBLIC "${FLINT_INCLUDE_DIR}")
+target_link_libraries(cryptosweep_core PUBLIC OpenMP::OpenMP_CXX OpenSSL::Crypto "${FLINT_LIBRARY}" "${GMP_LIBRARY}")
 
 # A folder is a library.
 function(cryptosweep_kernel name)
@@ -38,3 +40,5 @@ if(CRYPTOSWEEP_CUDA)
   cryptosweep_gpu_code(cryptosweep_cuda)
   target_include_directories(cryptosweep_cuda PRIVATE "${PROJECT_SOURCE_DIR}")
 endif()
+
+cryptosweep_precompile("${CMAKE_CURRENT_SOURCE_DIR}")

@@ -28,6 +28,9 @@ std::vector<Parameter> shared_parameters(const Experiment& experiment) {
 
 }  // namespace
 
+template std::vector<Parameter> operator+(std::vector<Parameter>, const std::vector<Parameter>&);
+template std::vector<Metric> operator+(std::vector<Metric>, const std::vector<Metric>&);
+
 Parameter integer(std::string name, std::optional<std::int64_t> default_value, std::int64_t minimum,
                   std::int64_t maximum, std::string help) {
   return {std::move(name), "integer", std::move(help), default_value ? Value(*default_value) : Value(),

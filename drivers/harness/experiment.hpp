@@ -65,6 +65,8 @@ std::vector<T> operator+(std::vector<T> first, const std::vector<T>& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
+extern template std::vector<Parameter> operator+(std::vector<Parameter>, const std::vector<Parameter>&);
+extern template std::vector<Metric> operator+(std::vector<Metric>, const std::vector<Metric>&);
 
 /// A point's parameters, with their types and ranges already checked.
 class Params {

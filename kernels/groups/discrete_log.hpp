@@ -25,32 +25,11 @@ class DiscreteLog {
   DiscreteLog(const G& group, Element base) : group_(group), base_(std::move(base)) {}
 
   /// Builds a table that suits `bound` and serves every later search, with any bound.
-  void prepare(i64 bound) {
-    const double root = std::sqrt(static_cast<double>(bound));
-    auto table = std::make_shared<Table>();
-    grow(*table, static_cast<i64>(std::min({4 * root + 16, std::max(root / 2, 0x1p20), double{max_radius}})));
-    table_ = std::move(table);
-  }
+  void prepare(i64 bound);
 
   /// The z with z * base = y and |z| <= bound. Throws DecryptionFailed if there is none.
   /// Without a table it grows one together with its stride, in about 4 sqrt|z| steps.
-  i64 of(const Element& y, i64 bound) const {
-    require(bound >= 0 && bound <= max_discrete_log, "a logarithm's bound is at most 2^52");
-    std::optional<i64> z;
-    if (table_) {
-      z = search(*table_, y, 0, bound);
-    } else {
-      Table table;
-      const auto first_radius = std::clamp<i64>(static_cast<i64>(std::sqrt(bound)) / 16, 32, 512);
-      for (i64 radius = first_radius, covered = -1; !z && covered < bound; radius *= 2) {
-        grow(table, std::min(radius, max_radius));
-        const i64 to = radius >= max_radius ? bound : std::min(bound, radius * radius * (table.grows_fast ? 1 : 4) / 2);
-        z = search(table, y, std::exchange(covered, to) + 1, to);
-      }
-    }
-    require<DecryptionFailed>(z && std::abs(*z) <= bound, "there is no result within the bound of ", bound);
-    return *z;
-  }
+  i64 of(const Element& y, i64 bound) const;
 
  private:
   static constexpr i64 max_radius = 1 << 22;
@@ -130,5 +109,33 @@ class DiscreteLog {
   Element base_;
   std::shared_ptr<const Table> table_;
 };
+
+// Outside the class, because `extern template` does not hold back an inline function.
+template <Group G>
+void DiscreteLog<G>::prepare(i64 bound) {
+  const double root = std::sqrt(static_cast<double>(bound));
+  auto table = std::make_shared<Table>();
+  grow(*table, static_cast<i64>(std::min({4 * root + 16, std::max(root / 2, 0x1p20), double{max_radius}})));
+  table_ = std::move(table);
+}
+
+template <Group G>
+i64 DiscreteLog<G>::of(const Element& y, i64 bound) const {
+  require(bound >= 0 && bound <= max_discrete_log, "a logarithm's bound is at most 2^52");
+  std::optional<i64> z;
+  if (table_) {
+    z = search(*table_, y, 0, bound);
+  } else {
+    Table table;
+    const auto first_radius = std::clamp<i64>(static_cast<i64>(std::sqrt(bound)) / 16, 32, 512);
+    for (i64 radius = first_radius, covered = -1; !z && covered < bound; radius *= 2) {
+      grow(table, std::min(radius, max_radius));
+      const i64 to = radius >= max_radius ? bound : std::min(bound, radius * radius * (table.grows_fast ? 1 : 4) / 2);
+      z = search(table, y, std::exchange(covered, to) + 1, to);
+    }
+  }
+  require<DecryptionFailed>(z && std::abs(*z) <= bound, "there is no result within the bound of ", bound);
+  return *z;
+}
 
 }  // namespace cryptosweep::groups

@@ -26,21 +26,13 @@ class FixedBase {
   bool is_prepared() const { return table_ != nullptr; }
 
   /// Builds a table for scalars of up to `bits` bits, unless the group's own method is quicker.
-  void prepare(u64 bits, u64 max_entries) { table_ = table_for(bits, 1e6, max_entries); }
+  void prepare(u64 bits, u64 max_entries);
 
   /// k times the element, for a k that is not negative.
-  Element times(const Scalar& k) const { return times(k, table_.get()); }
+  Element times(const Scalar& k) const;
 
   /// The multiple for each scalar, normalized.
-  std::vector<Element> times_each(std::span<const Scalar> ks) const {
-    u64 bits = 0;
-    for (const Scalar& k : ks) bits = std::max(bits, bit_length(group_.words_of(k)));
-    const auto table = table_ ? table_ : table_for(bits, static_cast<double>(ks.size()), generator_entries);
-    std::vector<Element> multiples(ks.size());
-    parallel_for(ks.size(), [&](u64 i) { multiples[i] = times(ks[i], table.get()); });
-    group_.normalize(multiples);
-    return multiples;
-  }
+  std::vector<Element> times_each(std::span<const Scalar> ks) const;
 
  private:
   std::shared_ptr<const Comb<G>> table_for(u64 bits, double uses, u64 max_entries) const {
@@ -58,6 +50,28 @@ class FixedBase {
   Element value_;
   std::shared_ptr<const Comb<G>> table_;
 };
+
+// Outside the class, because `extern template` does not hold back an inline function.
+template <Group G>
+void FixedBase<G>::prepare(u64 bits, u64 max_entries) {
+  table_ = table_for(bits, 1e6, max_entries);
+}
+
+template <Group G>
+typename G::Element FixedBase<G>::times(const Scalar& k) const {
+  return times(k, table_.get());
+}
+
+template <Group G>
+std::vector<typename G::Element> FixedBase<G>::times_each(std::span<const Scalar> ks) const {
+  u64 bits = 0;
+  for (const Scalar& k : ks) bits = std::max(bits, bit_length(group_.words_of(k)));
+  const auto table = table_ ? table_ : table_for(bits, static_cast<double>(ks.size()), generator_entries);
+  std::vector<Element> multiples(ks.size());
+  parallel_for(ks.size(), [&](u64 i) { multiples[i] = times(ks[i], table.get()); });
+  group_.normalize(multiples);
+  return multiples;
+}
 
 template <Group G>
 using FixedBases = std::vector<FixedBase<G>>;

@@ -150,3 +150,5 @@ void Walk<pairing::TargetGroup>::next(std::span<u64> fingerprints) {
 }
 
 }  // namespace cryptosweep::groups
+
+CRYPTOSWEEP_PAIRING_INSTANCES()

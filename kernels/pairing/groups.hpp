@@ -102,3 +102,38 @@ class Walk<pairing::TargetGroup> {
 };
 
 }  // namespace cryptosweep::groups
+
+// Most files that pair need these instances, so groups.cpp compiles them once. EXTERN is empty there.
+#define CRYPTOSWEEP_GROUP_INSTANCES(EXTERN, G)            \
+  EXTERN template class FixedBase<G>;                     \
+  EXTERN template void prepare_each(FixedBases<G>&, u64); \
+  EXTERN template G::Element multi_scalar_mul_small(const G&, std::span<const G::Element>, std::span<const i64>);
+
+#define CRYPTOSWEEP_CURVE_INSTANCES(EXTERN, G)                                                                        \
+  CRYPTOSWEEP_GROUP_INSTANCES(EXTERN, G)                                                                              \
+  EXTERN template std::vector<G::Element> each_times(const G&, std::span<const FixedBase<G>>, const G::Scalar&);      \
+  EXTERN template void add_short_multiples(const G&, std::span<G::Element>, const G::Element&, std::span<const i64>); \
+  EXTERN template std::vector<G::Element> matrix_times(const G&, std::span<const i64>, std::span<const G::Element>);
+
+#define CRYPTOSWEEP_POINT_INSTANCES(EXTERN, Point)                        \
+  EXTERN template void ec::addAffine(Point&, const Point&, const Point&); \
+  EXTERN template void ec::addJacobi(Point&, const Point&, const Point&); \
+  EXTERN template void ec::addProj(Point&, const Point&, const Point&);   \
+  EXTERN template void ec::dblJacobi(Point&, const Point&);               \
+  EXTERN template void ec::dblProj(Point&, const Point&);                 \
+  EXTERN template bool ec::mulSmallInt(Point&, const Point&, Unit, bool); \
+  EXTERN template void Point::mulArray(Point&, const Point&, const Unit*, size_t, bool, bool);
+
+#define CRYPTOSWEEP_PAIRING_INSTANCES(EXTERN)               \
+  namespace mcl {                                           \
+  CRYPTOSWEEP_POINT_INSTANCES(EXTERN, G1)                   \
+  CRYPTOSWEEP_POINT_INSTANCES(EXTERN, G2)                   \
+  }                                                         \
+  namespace cryptosweep::groups {                           \
+  CRYPTOSWEEP_CURVE_INSTANCES(EXTERN, pairing::Group1)      \
+  CRYPTOSWEEP_CURVE_INSTANCES(EXTERN, pairing::Group2)      \
+  CRYPTOSWEEP_GROUP_INSTANCES(EXTERN, pairing::TargetGroup) \
+  EXTERN template class DiscreteLog<pairing::TargetGroup>;  \
+  }
+
+CRYPTOSWEEP_PAIRING_INSTANCES(extern)

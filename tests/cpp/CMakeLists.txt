@@ -40,3 +40,5 @@ target_link_libraries(cryptosweep_gpu_check PRIVATE cryptosweep_core)
 file(GLOB released CONFIGURE_DEPENDS released_*_test.cpp)
 set_source_files_properties(${released} PROPERTIES
   COMPILE_DEFINITIONS "RELEASED_OBJECTS=\"${PROJECT_SOURCE_DIR}/tests/fixtures/format1/objects\"")
+
+cryptosweep_precompile("${CMAKE_CURRENT_SOURCE_DIR}" HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest)

@@ -6,7 +6,7 @@ get_filename_component(root "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
 include("${root}/kernels/instruction_sets.cmake")
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-foreach(folder kernels/io kernels/lattice kernels/policy kernels/random kernels/ring drivers/kpabe/schemes)
+foreach(folder kernels/core kernels/io kernels/lattice kernels/policy kernels/random kernels/ring drivers/kpabe/schemes)
   cryptosweep_sources("${root}/${folder}" found)
   list(APPEND sources ${found})
 endforeach()

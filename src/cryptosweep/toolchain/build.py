@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from .. import files
 from ..families import extra_family_folders, family_folders, read_family
@@ -16,6 +17,9 @@ from .environments import SetupError
 from .sources import build_id, digest
 
 MPI_MODULE = "cryptosweep-mpi.so"
+#: Each has a build folder of its own. "symbols" is for debuggers and profilers, and "lint" is for clang-tidy, which
+#: cannot read GCC's precompiled headers.
+Flavour = Literal["", "sanitized", "symbols", "lint"]
 
 
 def _site_program(setting: str, name: str) -> str:
@@ -43,10 +47,15 @@ def _tools_key(mpi: str, cuda: str) -> str:
     return "site-" + digest(*sites) if sites else "conda"
 
 
-def driver_path(family: str, mpi: str, cuda: str = "") -> Path:
+def _dashed(*parts: str) -> str:
+    return "-".join(filter(None, parts))
+
+
+def driver_path(family: str, mpi: str, cuda: str = "", flavour: Flavour = "") -> Path:
     """`cuda` is conda or site for the driver with the GPU kernels, and else empty."""
     name = f"{family}-cuda" if cuda else family
-    return cache_directory() / "drivers" / f"{name}-{build_id(family)}-{_tools_key(mpi, cuda)}" / f"cryptosweep-{name}"
+    folder = _dashed(name, build_id(family), _tools_key(mpi, cuda), flavour)
+    return cache_directory() / "drivers" / folder / f"cryptosweep-{name}"
 
 
 @contextmanager
@@ -55,20 +64,21 @@ def built(
     mpi: str = "conda",
     cuda: str = "",
     inputs: Collection[Path] | None = None,
-    sanitize: bool = False,
+    flavour: Flavour = "",
 ) -> Iterator[Path]:
     """Builds CMake targets, and gives the build folder, in which nobody else builds meanwhile.
 
     Given the targets' `inputs`, it fetches only the libraries that they need.
     """
     prefix = environments.prefix_of("toolchain")
-    folder = cache_directory() / "build" / digest(str(ROOT), prefix.name, _tools_key(mpi, cuda))
-    folder = folder.with_name(f"{folder.name}-sanitized") if sanitize else folder
+    folder = cache_directory() / "build" / _dashed(digest(str(ROOT), prefix.name, _tools_key(mpi, cuda)), flavour)
     options: dict[str, object] = {
         "MPI_C_COMPILER": mpi_program(mpi, "mpicc"),
         "CRYPTOSWEEP_FAMILIES": ";".join(map(str, extra_family_folders())),
         "CRYPTOSWEEP_CUDA": bool(cuda),
-        "CRYPTOSWEEP_SANITIZE": sanitize,
+        "CRYPTOSWEEP_SANITIZE": flavour == "sanitized",
+        "CRYPTOSWEEP_SYMBOLS": flavour == "symbols",
+        "CMAKE_DISABLE_PRECOMPILE_HEADERS": flavour == "lint",
     }
     for name, library in downloads.libraries().items():
         is_used = inputs is None or ROOT / library.built_by in inputs or downloads.folder_of(name).exists()
@@ -82,9 +92,10 @@ def built(
         yield folder
 
 
-def announce(family: str, mpi: str, cuda: str = "") -> None:
-    if not driver_path(family, mpi, cuda).exists():
-        print(f"Building the {family} driver{' with CUDA' if cuda else ''} (a minute or two)", file=sys.stderr)
+def announce(family: str, mpi: str, cuda: str = "", flavour: Flavour = "") -> None:
+    if not driver_path(family, mpi, cuda, flavour).exists():
+        extras = " and ".join(filter(None, ("CUDA" if cuda else "", flavour)))
+        print(f"Building the {family} driver{extras and f' with {extras}'} (a minute or two)", file=sys.stderr)
 
 
 def _inputs_used(family: str, folder: Path) -> set[Path]:
@@ -108,20 +119,20 @@ def _store_driver(folder: Path, driver: Path) -> None:
     staged.rmdir()
 
 
-def ensure_driver(family: str, mpi: str = "conda", cuda: str = "") -> Path:
-    driver = driver_path(family, mpi, cuda)
+def ensure_driver(family: str, mpi: str = "conda", cuda: str = "", flavour: Flavour = "") -> Path:
+    driver = driver_path(family, mpi, cuda, flavour)
     if driver.exists():
         return driver
     read_family(family_folders()[family])  # a mistake in family.yaml shows now, and not only in the report
-    announce(family, mpi, cuda)
+    announce(family, mpi, cuda, flavour)
     before = sources.hashes_of(family)
-    with built([driver.name], mpi, cuda, inputs=before) as folder:
+    with built([driver.name], mpi, cuda, inputs=before, flavour=flavour) as folder:
         if sources.hashes_of(family) != before:
             raise SetupError(f"the sources of {family} changed while they were being built; run it again")
         if not cuda:  # a site's toolkit is told apart by its path
             sources.learn_inputs(family, _inputs_used(family, folder))
         build_id.cache_clear()
-        driver = driver_path(family, mpi, cuda)
+        driver = driver_path(family, mpi, cuda, flavour)
         if not driver.exists():
             _store_driver(folder, driver)
     return driver

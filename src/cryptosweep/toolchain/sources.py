@@ -17,7 +17,8 @@ _SOURCE_SUFFIXES = {".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".s", ".asm", ".
 _SOURCE_SUFFIXES |= {".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl", ".ipp", ".tpp", ".def"}
 #: The build rules and the pins that all families share.
 _SHARED = (
-    *("CMakeLists.txt", "kernels/CMakeLists.txt", "kernels/instruction_sets.cmake", "drivers/CMakeLists.txt"),
+    *("CMakeLists.txt", "kernels/CMakeLists.txt", "drivers/CMakeLists.txt"),
+    *("kernels/instruction_sets.cmake", "kernels/precompiled_headers.cmake"),
     *(f"envs/{name}.yaml" for name in ("toolchain", "mpi", "cuda", "downloads")),
 )
 #: The compiler's settings. The package lies elsewhere under ROOT once installed, so this goes by its bare name.

@@ -28,7 +28,7 @@ def test_the_cpp_tests(programs, program):
 @pytest.mark.full
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_the_cpp_tests_under_the_sanitizers(program):
-    with build.built([program], sanitize=True) as folder:
+    with build.built([program], flavour="sanitized") as folder:
         # A search through all of the process's memory would read the sanitizer's terabytes of shadow.
         assert_passes(folder / "tests" / "cpp" / program, "--gtest_filter=-*LeftInMemory*")
 
