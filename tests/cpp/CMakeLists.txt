@@ -21,6 +21,8 @@ foreach(example IN ITEMS scheme pad)
   set(page "${CMAKE_MATCH_2}")
   file(CONFIGURE OUTPUT manual_${example}.cpp CONTENT "@code@" @ONLY)
   target_sources(cryptosweep-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/manual_${example}.cpp")
+  # An example must include all that it needs.
+  set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/manual_${example}.cpp" PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endforeach()
 find_program(OPENSSL_PROGRAM openssl REQUIRED)
 set_source_files_properties(tls_test.cpp PROPERTIES COMPILE_DEFINITIONS "OPENSSL_PROGRAM=\"${OPENSSL_PROGRAM}\"")

@@ -64,6 +64,9 @@ def command(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the record.")] = False,
     keep: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the keys and the ciphertext there.")] = None,
+    under: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Run the driver under a debugger or a profiler, such as gdb.")
+    ] = None,
     budget: BudgetOption = None,
     scratch: ScratchOption = None,
 ) -> int:
@@ -76,7 +79,7 @@ def command(
         point = point_like(read_record(like), words or [], limits)
     else:
         point = point_from_words(words or [], limits)
-    record = measure_one(point, keep, scratch and os.path.abspath(scratch))
+    record = measure_one(point, keep, scratch and os.path.abspath(scratch), under)
     if as_json:
         print(to_json(record))
     else:

@@ -117,7 +117,7 @@ def _lack_of_disk(needed: float, folder: str, option: str) -> str | None:
     return f"needs about {format_size(needed)} of disk, and {folder} has {format_size(free)} free; see {option}"
 
 
-def _reason_to_skip(point: Point, conditions: Conditions) -> str | None:
+def reason_not_to_start(point: Point, conditions: Conditions) -> str | None:
     """What only the machine itself can tell, just before the start."""
     scratch = conditions.scratch_folder
     if not point.oversubscribes and (reason := cores.lack_of_cores(_cores_wanted(point, conditions.profile))):
@@ -225,7 +225,7 @@ def measure_in_turns(entries: Sequence[Entry], driver: Driver) -> Generator[tupl
             if running is None:
                 entry = entries[index]
                 record = entry.begin()
-                if reason := _reason_to_skip(entry.point, entry.conditions):
+                if reason := reason_not_to_start(entry.point, entry.conditions):
                     yield index, Measurement(records.skipped(record, reason))
                     continue
                 if cpus is None:

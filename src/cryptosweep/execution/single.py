@@ -15,16 +15,21 @@ from .measure import Conditions, measure
 from .profile import Profile
 from .skips import reason_to_skip
 from .survey import machines_of
+from .under import Tool, measure_under
 
 
-def measure_one(point: Point, keep: Path | None = None, scratch: str | None = None) -> Record:
+def measure_one(point: Point, keep: Path | None = None, scratch: str | None = None, under: str | None = None) -> Record:
     """Builds and fetches what the point needs. With `keep`, its keys and ciphertext are written there."""
+    tool = None if under is None else Tool.parse(under)
     profile = Profile()
     machines = machines_of(profile, scratch)
     cuda = profile.cuda if point.needs_gpu and machines.has_gpu else ""
     prepare_inputs([point])
-    build.ensure_driver(point.experiment.family, profile.mpi, cuda)
-    driver = Driver.on_host(point.experiment.family, profile.mpi, cuda)
+    if tool:
+        driver = tool.driver(point.experiment.family, profile.mpi, cuda)
+    else:
+        build.ensure_driver(point.experiment.family, profile.mpi, cuda)
+        driver = Driver.on_host(point.experiment.family, profile.mpi, cuda)
     (estimate,) = driver.estimate([point])
     record = records.new_record(point, driver, records.current_commit(), run=None)
     if isinstance(estimate, NoEstimate):
@@ -45,7 +50,10 @@ def measure_one(point: Point, keep: Path | None = None, scratch: str | None = No
         lambda: print("Waiting for cores that other points are timed on", file=sys.stderr),
         seconds=estimate.seconds,
     )
-    record, log, is_bad_input, _ = measure(record, point, driver, conditions)
+    if tool:
+        record, log, is_bad_input, _ = measure_under(tool, record, point, driver, conditions)
+    else:
+        record, log, is_bad_input, _ = measure(record, point, driver, conditions)
     if is_bad_input:
         raise BadInput(record.reason)
     if record.status == "failed":

@@ -1,5 +1,6 @@
 """What goes into the cache: environments, downloads and builds."""
 
+import json
 import os
 import re
 import subprocess
@@ -22,6 +23,20 @@ def test_the_build_uses_none_of_the_machines_own_tools():
     programs = set(re.findall(r"(?:command =|&&) (?:\$\{\w+\})*(/\S+|\w+-NOTFOUND)", rules))
     assert any(program.endswith("-ar") for program in programs)
     assert all(Path(program).is_relative_to(cache_directory()) for program in programs), programs
+
+
+@pytest.mark.usefixtures("drivers")
+def test_a_precompiled_header_has_the_options_of_the_files_that_use_it():
+    """GCC does not check that, and would optimize them otherwise."""
+    with build.built(["build.ninja"]) as folder:
+        commands = {
+            each["file"]: each["command"] for each in json.loads((folder / "compile_commands.json").read_text())
+        }
+    options = {file: re.findall(r" -[Omf]\S+", command) for file, command in commands.items()}
+    headers = {file: found[1] for file in commands if (found := re.search(r" -include (\S+)", commands[file]))}
+    assert len(headers) > 200
+    assert [file for file, header in headers.items() if options[file] != options[f"{header}.cxx"]] == []
+    assert [file for file in headers if "/families/faulty/" in file] == []
 
 
 def test_the_cache_can_be_moved(monkeypatch, tmp_path):
