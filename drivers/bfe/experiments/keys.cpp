@@ -5,8 +5,6 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include <format>
-
 #include "kernels/io/system.hpp"
 
 namespace cryptosweep::bfe {
@@ -39,7 +37,7 @@ Estimate key_estimate(const Params& params, double seconds_per_repeat, double ke
 
 KeyStore::KeyStore(Run& run, bool in_file) : run_(run) {
   if (!in_file || run.world().rank() != 0) return;
-  path_ = run.scratch() / std::format("cryptosweep-key-{:016x}", Prg::from_system().block(0).lo);
+  path_ = run.scratch() / concat("cryptosweep-key-", std::hex, Prg::from_system().block(0).lo);
   struct statfs disk{};
   check_system(statfs(run.scratch().c_str(), &disk) == 0, "examine", run.scratch());
   is_on_disk_ = disk.f_type != TMPFS_MAGIC && disk.f_type != RAMFS_MAGIC;

@@ -1,6 +1,6 @@
 #include "drivers/fentec/schemes/paillier.hpp"
 
-#include <format>
+#include <iomanip>
 
 #include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/framingham.hpp"
@@ -70,7 +70,8 @@ struct RiskModel {
   }
   void check(Run& run, const Assessment& found, const Function& ys, View x) const {
     const std::array clear{inner_product(x, ys[0]), inner_product(x, ys[1])};
-    run.check(std::format("{:.4f}", found.risk), std::format("{:.4f}", framingham::risk(clear[0], clear[1])));
+    const auto rounded = [](double risk) { return concat(std::fixed, std::setprecision(4), risk); };
+    run.check(rounded(found.risk), rounded(framingham::risk(clear[0], clear[1])));
     for (u64 i = 0; i < 2; ++i) run.check(format_value(found.sums[i]), format_value(clear[i]));
     run.derived("disease_sum", static_cast<u64>(found.sums[0]));
     run.derived("death_sum", static_cast<u64>(found.sums[1]));

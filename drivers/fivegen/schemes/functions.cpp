@@ -1,7 +1,6 @@
 #include "drivers/fivegen/schemes/functions.hpp"
 
 #include <algorithm>
-#include <format>
 #include <functional>
 
 namespace cryptosweep::fivegen {
@@ -38,7 +37,8 @@ Program program_of(const Machine& machine, u64 base, u64 rounds) {
         i64 state = states[row];
         for (u64 i = 0; i < reads; ++i) {
           const u64 digit = i + 1 < reads ? symbol / base : symbol % base;
-          if (row == 0) step.symbols[symbol] += std::format("{:0{}b}", digit, std::bit_width(base - 1));
+          if (row == 0)
+            for (u64 bit = std::bit_width(base - 1); bit-- > 0;) step.symbols[symbol] += "01"[digit >> bit & 1];
           state = machine.next(state, (read + i) % inputs, step.position, static_cast<i64>(digit));
         }
         const auto column = static_cast<u32>(std::ranges::find(reached, state) - reached.begin());
