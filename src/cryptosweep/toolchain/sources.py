@@ -64,7 +64,7 @@ def _portable_name(path: Path, home: Path) -> str:
 def _scanned(family: str) -> dict[Path, str]:
     """Each file, with a name that is the same wherever the checkout and the family lie."""
     home = family_folders()[family]
-    found = [home, ROOT / "drivers" / "harness"]
+    found = [home, ROOT / "drivers" / "harness", ROOT / "kernels" / "vectors"]  # the harness links it for the classes
     seen = set(found)
     included = functools.cache(_included)  # most headers are named many times
     for path in found:
