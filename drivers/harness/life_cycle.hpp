@@ -163,7 +163,11 @@ class LifeCycle {
     const std::string step(steps.names.paramgen);
     step.empty() ? make() : run_.record(step, run_.take({step, make, [&] { made.reset(); }}));
     if (keeps_tables) return;
-    if (has_tables && tables_ != Tables::none) run_.take({"tables", [&] { build_tables(*made); }, make});
+    if (has_tables && tables_ != Tables::none) {
+      // Each try starts afresh, so as not to hold two sets of tables, unless that takes a search for primes.
+      const bool is_quick = step.empty() || run_.median_of(step) < 0.01;
+      run_.take({"tables", [&] { build_tables(*made); }, is_quick ? Work(make) : nullptr});
+    }
     scheme_ = std::move(made);
   }
 

@@ -18,9 +18,11 @@ constexpr double tolerance = 0.02;
 /// What the first touch of a page costs in a virtual machine; on bare hardware it is less.
 constexpr double page_fault_seconds = 3e-6;
 
-constexpr double patience_before = 0.02;
-/// Some cores stay slow for almost this long after wide vector instructions, which is no disturbance.
-constexpr double patience_after = 0.001;
+/// A core needs up to this long to be at full speed for the probe after other work: it raises its power in steps after
+/// light work or sleep, and lowers its clock for wide vector instructions. Neither is a disturbance.
+constexpr double settling_seconds = 0.01;
+/// How much longer to wait for a quiet core before a sample.
+constexpr double patience = 0.02;
 /// A sample is retaken for this long, or twice if that is longer.
 constexpr double retake_seconds = 0.1;
 constexpr u64 min_retakes = 2;
@@ -64,11 +66,25 @@ void Sampler::part(const std::string& name, const Work& work, double share) {
   resume();
 }
 
-double Sampler::spare_for_faults() const { return spare_seconds_ - fault_seconds_ - noise_seconds_; }
-
 double Sampler::spare_for_noise() const {
-  return std::min(spare_for_faults(), noise_allowance + worked_seconds_ - noise_seconds_);
+  return std::min(spare_seconds_, noise_allowance + worked_seconds_ - noise_seconds_);
 }
+
+void Sampler::spend_on_noise(double seconds) {
+  spare_seconds_ -= seconds;
+  noise_seconds_ += seconds;
+}
+
+double Sampler::probe_when_settled(double further_patience) {
+  const double start = now();
+  const double seconds = probe_.measure_until_quiet(std::min(settling_seconds + further_patience, spare_seconds_));
+  const double waited = now() - start;
+  spare_seconds_ -= std::min(waited, settling_seconds);
+  spend_on_noise(std::max(waited - settling_seconds, 0.0));
+  return seconds;
+}
+
+bool Sampler::Take::is_too_short() const { return seconds < min_sample_seconds / 2 && wall < max_loop_seconds / 2; }
 
 Sampler::Take Sampler::clocked(const Operation& operation, const World& world, u64 calls) {
   stopwatch_ = {};
@@ -83,14 +99,13 @@ Sampler::Take Sampler::clocked(const Operation& operation, const World& world, u
 }
 
 Sampler::Take Sampler::watched(const Operation& operation, const World& world, u64 calls) {
-  const double start = now();
-  const double before = probe_.measure_until_quiet(std::min(patience_before, spare_for_noise()));
-  noise_seconds_ += now() - start - before * 3;  // the three runs of one probe are no waiting
+  const double before = probe_when_settled(std::clamp(spare_for_noise(), 0.0, patience));
   world.barrier();
   const PreemptionWatch watch;
   Take take = clocked(operation, world, calls);
+  if (operation.is_repeatable && take.is_too_short()) return take;  // it only tells how many calls to make
   const bool was_preempted = watch.lost_share() > tolerance;
-  const double slower = std::max(before, probe_.measure_until_quiet(patience_after));
+  const double slower = std::max(before, probe_when_settled(0));
   take.evidence = {slower, on_any_rank(world, was_preempted || !probe_.is_quiet(slower))};
   return take;
 }
@@ -103,9 +118,6 @@ Samples Sampler::take(const Operation& operation, const World& world) {
     return operation.is_repeatable &&
            on_any_rank(world, faults_of(take) > 2 * own_faults &&
                                   take.cost.page_faults * page_fault_seconds > tolerance * take.seconds);
-  };
-  const auto is_short = [](const Take& take) {
-    return take.seconds < min_sample_seconds / 2 && take.wall < max_loop_seconds / 2;
   };
   const auto again = [&](const Take& last) {
     const double more = std::min(min_sample_seconds / last.seconds, max_loop_seconds / last.wall);
@@ -122,23 +134,23 @@ Samples Sampler::take(const Operation& operation, const World& world) {
 
   u64 retaken = 0;
   for (double spent = 0; operation.is_repeatable; spent += take.wall) {
-    if (is_short(take)) {
+    if (take.is_too_short()) {
       take = again(take);
       continue;
     }
     if (is_cold(take)) {
-      if (on_any_rank(world, take.wall > spare_for_faults())) {
+      if (on_any_rank(world, take.wall > spare_seconds_)) {
         take.evidence.is_disturbed = true;
         break;
       }
-      fault_seconds_ += take.wall;
+      spare_seconds_ -= take.wall;
       const double earlier = faults_of(take);
       take = again(take);
       if (2 * faults_of(take) > earlier) own_faults = faults_of(take);  // it maps fresh memory at every call
     } else {
       const bool has_tried_enough = retaken >= min_retakes && spent > retake_seconds;
       if (!take.evidence.is_disturbed || has_tried_enough || on_any_rank(world, take.wall > spare_for_noise())) break;
-      noise_seconds_ += take.wall;
+      spend_on_noise(take.wall);
       take = again(take);
     }
     ++retaken;

@@ -46,6 +46,8 @@ class Sampler {
  private:
   /// The calls that make up one try at a sample, with this rank's costs.
   struct Take {
+    bool is_too_short() const;
+
     u64 calls = 0;
     double seconds = 0;  ///< of the slowest rank
     double wall = 0;     ///< the same, with what was off the clock
@@ -56,17 +58,17 @@ class Sampler {
 
   Take clocked(const Operation& operation, const World& world, u64 calls);
   Take watched(const Operation& operation, const World& world, u64 calls);
-  double spare_for_faults() const;
+  double probe_when_settled(double further_patience);
   double spare_for_noise() const;
+  void spend_on_noise(double seconds);
 
   Probe probe_;
-  double spare_seconds_;
+  double spare_seconds_;  ///< what is left of them
   Stopwatch stopwatch_;
   std::map<std::string, Cost> parts_;
   /// The page faults of one call that retaking did not remove, for each operation that has run.
   std::map<std::string, double> own_faults_;
   double worked_seconds_ = 0;
-  double fault_seconds_ = 0;
   double noise_seconds_ = 0;
 };
 

@@ -90,7 +90,9 @@ def slowed(record):
         cpu = metric.cpu and PLANTED * metric.cpu
         return replace(metric, value=PLANTED * metric.value, samples=samples, interval=interval, cpu=cpu)
 
-    return replace(record, metrics={name: scaled(each) if each.is_time else each for name, each in record.metrics.items()})
+    return replace(
+        record, metrics={name: scaled(each) if each.is_time else each for name, each in record.metrics.items()}
+    )
 
 
 def is_found(a, b, experiment):
@@ -101,7 +103,9 @@ def is_found(a, b, experiment):
 
 def check_agreement(targets, pairs):
     shares = [percent(ratio <= 1.05 for _, ratio in beside(a, b)) for a, b in pairs]
-    print(f"{len(short_times(pairs[0][0]))} short times; over {len(pairs)} pairs, {min(shares):.1f} to {max(shares):.1f}%")
+    print(
+        f"{len(short_times(pairs[0][0]))} short times; over {len(pairs)} pairs, {min(shares):.1f} to {max(shares):.1f}%"
+    )
     targets.check("short times that agree within 5% in the median pair", statistics.median(shares), "at least", 90, "%")
 
 
@@ -118,7 +122,9 @@ def check_compare(targets, pairs):
     targets.check(f"false alarms in {len(pairs)} pairs", alarms, "at most", 0)
     experiments = sorted({record.experiment for record in pairs[0][0] if record.is_timed})
     found = {name: [is_found(a, b, name) for a, b in pairs] for name in experiments}
-    print("found under 9 times in 10:", {name: f"{percent(own):.0f}%" for name, own in found.items() if percent(own) < 90})
+    print(
+        "found under 9 times in 10:", {name: f"{percent(own):.0f}%" for name, own in found.items() if percent(own) < 90}
+    )
     targets.check("planted slowdowns found", percent(itertools.chain(*found.values())), "at least", 90, "%")
 
 

@@ -88,12 +88,10 @@ struct Forgetful {
   void puncture(auto&, const Ciphertext&) const {}
 };
 
-const Registration forgetful({.name = "forgetful",
-                              .summary = "",
-                              .metrics = kem_metrics_of<Forgetful>(),
-                              .run = [](Run& run) {
-                                measure_kem(run, 1, [](const Prg&) { return Forgetful(); }, Tables::none);
-                              }});
+const Registration forgetful(
+    {.name = "forgetful", .summary = "", .metrics = kem_metrics_of<Forgetful>(), .run = [](Run& run) {
+       measure_kem(run, 1, [](const Prg&) { return Forgetful(); }, Tables::none);
+     }});
 
 TEST(LifeCycle, APuncturedKeyThatStillOpensIsWrong) {
   const Result result = run({"forgetful"});

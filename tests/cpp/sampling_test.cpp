@@ -206,13 +206,11 @@ void sample_two_outliers(Run& run, u64 number) {
   run.check("", "");
 }
 
-const Registration outliers({.name = "outliers",
-                             .summary = "",
-                             .metrics = {{"encrypt", "s", ""}, {"once", "s", ""}},
-                             .run = [](Run& run) {
-                               run.sample("once", 1);
-                               run.repeat([&](u64 number) { sample_two_outliers(run, number); });
-                             }});
+const Registration outliers(
+    {.name = "outliers", .summary = "", .metrics = {{"encrypt", "s", ""}, {"once", "s", ""}}, .run = [](Run& run) {
+       run.sample("once", 1);
+       run.repeat([&](u64 number) { sample_two_outliers(run, number); });
+     }});
 
 const Registration own_loop({.name = "own-loop", .summary = "", .metrics = {{"encrypt", "s", ""}}, .run = [](Run& run) {
                                static u64 taken = 0;

@@ -45,28 +45,33 @@ class KeyStore {
 class BloomKem {
  public:
   /// Encryption makes bytes and decryption compares them, so a ciphertext has no other form.
-  struct Ciphertext : harness::Streamed {};
+  struct Ciphertext : harness::Streamed {
+    mutable Bytes received = {};  ///< as decryption read it, for the puncture that follows
+  };
   static constexpr harness::MetricNames names{.paramgen = "", .public_key = "public_key", .secret_key = "secret_key"};
 
   explicit BloomKem(harness::Run& run) : run_(run), ciphertexts_(run) {}
 
   harness::Encapsulated<Ciphertext> encapsulate(const auto& mpk, const Prg& coins) const {
     const Encapsulation made = mpk.encrypting().encrypt(coins);
-    const Ciphertext ct{{ciphertexts_.take()}};
+    Ciphertext ct{{ciphertexts_.take()}};
     mpk.encrypting().store_ciphertext(made.ciphertext, *ct.bytes);
-    return {ct, made.key};
+    return {std::move(ct), made.key};
   }
 
   std::optional<SharedKey> decapsulate(const auto& keys, const Ciphertext& ct) const {
     const PublicKey& pk = keys.mpk.encrypting();
-    return keys.msk.slots().decrypt(pk, pk.load_ciphertext(*ct.bytes));
+    ct.received = pk.load_ciphertext(*ct.bytes);
+    return keys.msk.slots().decrypt(pk, ct.received);
   }
 
   std::vector<u64> slots_of(const auto& mpk, const Ciphertext& ct) const {
     return mpk.encrypting().slots_of(mpk.encrypting().load_ciphertext(*ct.bytes));
   }
 
-  void puncture(auto& keys, const Ciphertext& ct) const { keys.msk.slots().puncture(slots_of(keys.mpk, ct)); }
+  void puncture(auto& keys, const Ciphertext& ct) const {
+    keys.msk.slots().puncture(keys.mpk.encrypting().slots_of(ct.received));
+  }
 
   void after_puncture(auto& keys) const {
     if (keys.msk.store->is_on_disk()) run_.time_once("sync", [&] { keys.msk.slots().sync(); });

@@ -1,7 +1,6 @@
 #include "drivers/fentec/experiments/estimates.hpp"
 
 #include "drivers/fentec/schemes/vectors.hpp"
-
 #include "kernels/bigint/ifma.hpp"
 #include "kernels/groups/fixed_base.hpp"
 #include "kernels/pairing/curve.hpp"

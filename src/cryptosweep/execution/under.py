@@ -91,7 +91,7 @@ def measure_under(tool: Tool, record: Record, point: Point, driver: Driver, cond
     prefix, environment = launcher(point, conditions.profile, conditions.machines.cores_per_rank(point))
     with leased_for(point, conditions) as cpus, tempfile.TemporaryDirectory() as folder:
         # With no seconds to spare the sampler neither waits nor retakes, so a profile shows the scheme.
-        request = request_of(point, conditions, cpus) | {"under": True, "spare_seconds": 0}
+        request = request_of(point, conditions, cpus) | {"spare_seconds": 0}
         del request["memory"], request["leases"]  # no limit, and the host's best probe is neither read nor set
         request_file, result_file = Path(folder, "request.json"), Path(folder, "result.json")
         request_file.write_text(line := f"{json.dumps(request)}\n")

@@ -40,7 +40,13 @@ def test_no_point_has_its_next_repeat_before_the_others_have_had_theirs(drivers,
 
 
 def test_a_budget_counts_only_the_points_own_turns(drivers):
-    run({"n": 0}, {"n": 1, "milliseconds": 1200}, {"n": 2, "milliseconds": 1200}, flags=["--budget", "time=2s"], status=1)
+    run(
+        {"n": 0},
+        {"n": 1, "milliseconds": 1200},
+        {"n": 2, "milliseconds": 1200},
+        flags=["--budget", "time=2s"],
+        status=1,
+    )
     records = by_n()
     assert [records[n]["status"] for n in range(3)] == ["ok", "timeout", "timeout"]
     assert records[0]["provenance"]["wall_seconds"] < 2 <= records[1]["provenance"]["wall_seconds"]
