@@ -10,6 +10,7 @@ if(CRYPTOSWEEP_DRIVERS)
   add_library(cryptosweep_harness STATIC ${sources})
   target_link_libraries(cryptosweep_harness
     PUBLIC cryptosweep_io cryptosweep_random cryptosweep_vectors Threads::Threads ${CMAKE_DL_LIBS})
+  cryptosweep_together(harness)
   target_compile_options(cryptosweep_harness PRIVATE $<$<CONFIG:Release>:-O2>)  # it only calls what is timed
 
   add_library(cryptosweep-mpi MODULE harness/mpi/transport.cpp)

@@ -1,5 +1,5 @@
 include(instruction_sets.cmake)
-include(precompiled_headers.cmake)
+include(compile_time.cmake)
 
 cryptosweep_sources("${CMAKE_CURRENT_SOURCE_DIR}/core" sources)
 add_library(cryptosweep_core STATIC ${sources})
@@ -41,4 +41,8 @@ if(CRYPTOSWEEP_CUDA)
   target_include_directories(cryptosweep_cuda PRIVATE "${PROJECT_SOURCE_DIR}")
 endif()
 
+# The vector kernels stay apart, so that their inner loops are compiled as they were tuned.
+foreach(name IN ITEMS io policy bigint product groups pairing)
+  cryptosweep_together(${name})
+endforeach()
 cryptosweep_precompile("${CMAKE_CURRENT_SOURCE_DIR}")

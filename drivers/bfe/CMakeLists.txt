@@ -24,3 +24,8 @@ if(CRYPTOSWEEP_DRIVERS)
   set_target_properties(cryptosweep_bfe_wide_experiments PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_link_libraries(cryptosweep-bfe PRIVATE cryptosweep_bfe_wide_experiments)
 endif()
+
+cryptosweep_together(tls client context relay server socket trace)
+cryptosweep_together(schemes boneh_franklin broadcast constructions delegation filter hierarchy public_key secret_key
+  timed_key)
+cryptosweep_together(experiments basic counts description group handshakes keys labels packets parameters timed)

@@ -1,2 +1,10 @@
 add_compile_options($<$<CONFIG:Release>:-O2>)  # the time goes to the kernels, and these templates are slow to optimize
 cryptosweep_family(cryptosweep_io cryptosweep_lattice cryptosweep_pairing cryptosweep_policy cryptosweep_ring cryptosweep_vectors)
+
+# mcl and GMP's C++ header cannot meet in one file.
+cryptosweep_together(schemes abe basis dmcfe encrypted_network fame fh_multi_ipe fhipe framingham gpsw network
+  partial_hiding pk_fhipe quad sgp span_program vectors)
+cryptosweep_together(schemes ddh decentralized_ddh fingerprint lwe_adaptive lwe_matrix lwe_selective paillier ring_lwe)
+cryptosweep_together(experiments abe description digits dmcfe estimates function_hiding labels mnist pairing_rate
+  quadratic training)
+cryptosweep_together(experiments ddh gaussian lwe paillier)

@@ -4,3 +4,7 @@ if(CRYPTOSWEEP_DRIVERS)
   # Nothing here is on the clock, and the JSON library is slow to optimize.
   target_compile_options(cryptosweep_fivegen_experiments PRIVATE -O1)
 endif()
+
+cryptosweep_together(schemes basic_ore circuit clt dummy encodings formula functions gghlite ideal kilian map mife
+  obfuscator parameters plaintext program reachable_outputs wide_gaussian zimmerman)
+cryptosweep_together(experiments basic_ore cost description labels mife mmap obfuscation program_file sizes zimmerman)

@@ -26,7 +26,7 @@ constexpr double patience = 0.02;
 /// A sample is retaken for this long, or twice if that is longer.
 constexpr double retake_seconds = 0.1;
 constexpr u64 min_retakes = 2;
-/// A point may spend this on noise, and as long again as its samples took.
+/// A point may spend this on noise, and half as long again as its samples took.
 constexpr double noise_allowance = 0.5;
 
 bool on_any_rank(const World& world, bool here) { return world.max(here ? 1 : 0) > 0; }
@@ -67,7 +67,7 @@ void Sampler::part(const std::string& name, const Work& work, double share) {
 }
 
 double Sampler::spare_for_noise() const {
-  return std::min(spare_seconds_, noise_allowance + worked_seconds_ - noise_seconds_);
+  return std::min(spare_seconds_, noise_allowance + worked_seconds_ / 2 - noise_seconds_);
 }
 
 void Sampler::spend_on_noise(double seconds) {

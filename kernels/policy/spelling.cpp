@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view unaccented =
     "aaaaaa.ceeeeiiii.nooooo..uuuuy..aaaaaa.ceeeeiiii.nooooo..uuuuy.yaaaaaaccccccccdd..eeeeeeeeeegggg"
     "gggghh..iiiiiiiii...jjkk.llllll....nnnnnn...oooooo..rrrrrrsssssssstttt..uuuuuuuuuuuuwwyyyzzzzzz.";
-constexpr std::u32string_view separators = U" _-.:='‘’‐‑–—";
+constexpr std::u32string_view word_separators = U" _-.:='‘’‐‑–—";
 /// Shorter words are too often a letter apart on purpose, as read and lead, or the a and b of team_a and team_b.
 constexpr u64 min_mistyped_letters = 5;
 
@@ -43,7 +43,7 @@ Spelling::Spelling(std::string_view name) {
   bool is_separated = false;
   for (const char32_t c : decoded(name)) {
     if (is_combining_accent(c)) continue;
-    if (separators.find(c) != separators.npos) {
+    if (word_separators.find(c) != word_separators.npos) {
       is_separated = true;
       continue;
     }

@@ -135,7 +135,7 @@ class BasicKem : public BloomKem {
   u64 count_;
 };
 
-void measure(Run& run) {
+void measure_basic(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   describe(run, basic_label(curve, construction_of(params), filter_of(params)));
@@ -143,7 +143,7 @@ void measure(Run& run) {
   measure_kem(run, operations_of(params), [&](const Prg&) { return BasicKem(run, curve); }, tables_of(params));
 }
 
-Estimate estimate(const Params& params) {
+Estimate estimate_basic(const Params& params) {
   const Costs costs(params);
   const Construction construction = construction_of(params);
   if (construction == Construction::broadcast) params.require_default("backend", "on the broadcast construction");
@@ -174,8 +174,8 @@ const Registration basic({
     .uses_ranks = true,
     .backends = {Backend::portable, Backend::avx512},
     .backend_runs_here = bigint::runs_on,
-    .estimate = estimate,
-    .run = measure,
+    .estimate = estimate_basic,
+    .run = measure_basic,
 });
 
 }  // namespace

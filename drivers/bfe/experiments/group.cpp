@@ -25,7 +25,7 @@ auto time_group(Run& run, const Group& group, const typename Group::Element& bas
   return multiple;
 }
 
-void measure(Run& run) {
+void measure_group(Run& run) {
   const Generators curve(curve_of(run.params()));
   describe(run, curve_label(curve));
   run.repeat([&](u64 repeat) {
@@ -46,7 +46,7 @@ void measure(Run& run) {
     run.computed("estimate_" + step, bound);
 }
 
-std::vector<Metric> metrics() {
+std::vector<Metric> group_metrics() {
   std::vector<Metric> all{{"g1_multiply", "s", "without tables"},
                           {"g2_multiply", "s", "without tables"},
                           {"g1_add", "s", "in Jacobian coordinates"},
@@ -65,14 +65,14 @@ const Registration group({
     .name = "pairing-group",
     .summary = "A curve's group operations, and what the thesis's operation counts come to with them",
     .parameters = std::vector{curve_parameter()} + filter_parameters() + std::vector{intervals_parameter()},
-    .metrics = metrics(),
+    .metrics = group_metrics(),
     .estimate =
         [](const Params& params) {
           timed_counts(filter_of(params), params.integer("intervals"));
           const Costs costs(params);
           return Estimate{0.05 + costs.repeats * (0.02 + 6 * costs.pairing_seconds), 64e6};
         },
-    .run = measure,
+    .run = measure_group,
 });
 
 }  // namespace

@@ -110,7 +110,7 @@ class TimedKem : public BloomKem {
   u64 interval_;
 };
 
-void measure(Run& run) {
+void measure_timed(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   const TreeShape shape = shape_of(params);
@@ -119,7 +119,7 @@ void measure(Run& run) {
   measure_kem(run, operations_of(params), [&](const Prg&) { return TimedKem(run, curve); }, tables_of(params));
 }
 
-Estimate estimate(const Params& params) {
+Estimate estimate_timed(const Params& params) {
   const Costs costs(params);
   const TreeShape shape = shape_of(params);
   const double leaf =
@@ -150,8 +150,8 @@ const Registration timed({
                                    {"store_key", "s", "making them and the new time keys durable, in a file"}} +
                key_metrics(),
     .uses_threads = true,
-    .estimate = estimate,
-    .run = measure,
+    .estimate = estimate_timed,
+    .run = measure_timed,
 });
 
 }  // namespace

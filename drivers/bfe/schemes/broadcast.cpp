@@ -39,10 +39,10 @@ struct Ciphertext {
   Block masked;  ///< the secret, masked by v^k
 };
 
-class Key final : public BasicPublicKey {
+class BroadcastKey final : public BasicPublicKey {
  public:
-  Key(const Generators& curve, Filter filter) : BasicPublicKey(curve, Construction::broadcast, filter) {}
-  Key(const Generators& curve, Filter filter, const Fr& gamma, const G1& g) : Key(curve, filter) {
+  BroadcastKey(const Generators& curve, Filter filter) : BasicPublicKey(curve, Construction::broadcast, filter) {}
+  BroadcastKey(const Generators& curve, Filter filter, const Fr& gamma, const G1& g) : BroadcastKey(curve, filter) {
     G2 power = curve.g2.value();
     w_ = {group1, g * gamma};
     v_ = {target, pair({&g, 1}, {&power, 1})};
@@ -119,15 +119,15 @@ class Key final : public BasicPublicKey {
   groups::FixedBases<Group2> h_powers_;  ///< h^(gamma^i)
 };
 
-class Master final : public Issuer {
+class BroadcastMaster final : public Issuer {
  public:
-  Master(const Generators& curve, Filter filter, const Prg& coins) {
+  BroadcastMaster(const Generators& curve, Filter filter, const Prg& coins) {
     WordStream random(coins, 0);
     gamma_ = random_scalar(random);
     g_ = curve.g1.times(random_scalar(random));  // whoever knows g decrypts everything
-    pk = std::make_shared<Key>(curve, filter, gamma_, g_);
+    pk = std::make_shared<BroadcastKey>(curve, filter, gamma_, g_);
   }
-  ~Master() override {
+  ~BroadcastMaster() override {
     wipe(gamma_);
     wipe(g_);
   }
@@ -153,6 +153,6 @@ class Master final : public Issuer {
 
 }  // namespace
 
-const Factory broadcast_factory = factory_of<Master, Key>;
+const Factory broadcast_factory = factory_of<BroadcastMaster, BroadcastKey>;
 
 }  // namespace cryptosweep::bfe

@@ -8,7 +8,7 @@ using namespace pairing;
 
 namespace {
 
-constexpr std::string_view public_key_kind = "tbbfe.pk";
+constexpr std::string_view hierarchy_kind = "tbbfe.pk";
 
 /// One slot's part of a ciphertext, the thesis's (a', b', c').
 struct SlotCiphertext {
@@ -122,7 +122,7 @@ Hierarchy::Hierarchy(const Generators& curve, TreeShape shape, const Prg& coins,
 
 Hierarchy::Hierarchy(const Generators& curve, TreeShape shape, Storage& in)
     : curve_(curve), shape_(shape), g_hat_(curve.g2) {
-  const Bytes bytes = Archive::load(public_key_kind, label(), in);
+  const Bytes bytes = Archive::load(hierarchy_kind, label(), in);
   Archive::read_into(*this, bytes);
   fingerprint_ = Sha256().add(label()).add(bytes).finish();
 }
@@ -140,7 +140,7 @@ void Hierarchy::visit(Archive& archive) {
   archive.item(groups::FixedBaseCodec<TargetGroup>{}, z_);
 }
 
-void Hierarchy::store(Storage& out) const { Archive::of(*this).store(public_key_kind, label(), out); }
+void Hierarchy::store(Storage& out) const { Archive::of(*this).store(hierarchy_kind, label(), out); }
 
 void Hierarchy::prepare() {
   g_hat_.prepare(Fr::getBitSize(), groups::key_entries);

@@ -10,7 +10,7 @@ namespace {
 
 using pairing::Fr;
 using policy::Formula;
-using Rows = std::vector<SpanProgram::Weighted>;
+using WeightedRows = std::vector<SpanProgram::Weighted>;
 
 /// Lagrange's coefficients at zero.
 pairing::Scalars interpolation_weights(const std::vector<i64>& places) {
@@ -27,12 +27,12 @@ pairing::Scalars interpolation_weights(const std::vector<i64>& places) {
   return weights;
 }
 
-std::optional<Rows> solve(const Formula& node, const std::vector<bool>& have, u64& next_row) {
+std::optional<WeightedRows> solve(const Formula& node, const std::vector<bool>& have, u64& next_row) {
   if (node.kind == Formula::Kind::attribute) {
     const u64 row = next_row++;
-    return have[node.attribute] ? std::optional(Rows{{row, 1}}) : std::nullopt;
+    return have[node.attribute] ? std::optional(WeightedRows{{row, 1}}) : std::nullopt;
   }
-  std::vector<std::pair<i64, Rows>> solved;
+  std::vector<std::pair<i64, WeightedRows>> solved;
   for (u64 i = 0; i < node.children.size(); ++i)
     if (auto rows = solve(node.children[i], have, next_row)) solved.emplace_back(i + 1, std::move(*rows));
   if (solved.size() < node.needed) return std::nullopt;
@@ -45,7 +45,7 @@ std::optional<Rows> solve(const Formula& node, const std::vector<bool>& have, u6
     for (u64 i = 0; i < solved.size(); ++i)
       for (auto& row : solved[i].second) row.weight *= weights[i];
   }
-  Rows all;
+  WeightedRows all;
   for (const auto& child : solved) all.insert(all.end(), child.second.begin(), child.second.end());
   return all;
 }
@@ -67,7 +67,7 @@ void SpanProgram::list_rows(const Formula& node, std::vector<u64>& uses) {
 
 u64 SpanProgram::max_uses() const { return std::ranges::max(rows_, {}, &Row::use).use + 1; }
 
-std::optional<Rows> SpanProgram::reconstruction(std::span<const std::string> attributes) const {
+std::optional<WeightedRows> SpanProgram::reconstruction(std::span<const std::string> attributes) const {
   const std::set<std::string_view> given(attributes.begin(), attributes.end());
   std::vector<bool> have;
   for (const std::string& name : policy_.names) have.push_back(given.contains(name));

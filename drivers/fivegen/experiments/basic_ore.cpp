@@ -44,7 +44,7 @@ class StreamedOre {
   BasicOre ore_;
 };
 
-void measure(Run& run) {
+void measure_basic_ore(Run& run) {
   run.security(basic_ore_label(run.params().integer("domain"), run.params().integer("lambda")));
   StoragePool ciphertexts(run);
   measure_scheme(run, Comparisons(run.params()), [&](const Prg&) { return StreamedOre(run, ciphertexts); });
@@ -71,7 +71,7 @@ const Registration basic_ore({
           return Estimate{static_cast<double>(params.integer("repeats") + 1) * (0.01 + 2.8e-8 * domain),
                           48e6 + 5 * domain, domain / 4};
         },
-    .run = measure,
+    .run = measure_basic_ore,
 });
 
 }  // namespace

@@ -81,13 +81,14 @@ class StreamedMife {
 };
 
 /// The function class of branching programs, at one point.
-class Point {
+class BranchingPrograms {
  public:
   using Function = std::monostate;
   using Message = Inputs;
 
   /// Draws the input unless one is given.
-  Point(const Params& params, Program program, const std::optional<Integers>& given, Oracle oracle = nullptr)
+  BranchingPrograms(const Params& params, Program program, const std::optional<Integers>& given,
+                    Oracle oracle = nullptr)
       : params_(params),
         map_(map_of(params)),
         mife_(std::move(program), params.integer("nonce_bits")),
@@ -200,13 +201,13 @@ Integers numbers_below(const Params& params, const Integer& bound, const std::ve
   return numbers;
 }
 
-Point any_program(const Params& params) {
+BranchingPrograms any_program(const Params& params) {
   require(params.has("program"), "mife needs program=FILE");
   return {params, ProgramFile::read(params.text("program")).program,
           params.has("inputs") ? std::optional(numbers_of(params, "inputs")) : std::nullopt};
 }
 
-Point ore(const Params& params) {
+BranchingPrograms ore(const Params& params) {
   const auto variant = params.choice<Variant>("variant", variant_names);
   const u64 base = params.integer("base");
   return {params, comparison(base, comparison_digits(params, base, variant), variant),
@@ -214,7 +215,7 @@ Point ore(const Params& params) {
           [](const Integers& v) { return Comparisons::order_of(v[0].get_ui(), v[1].get_ui()); }};
 }
 
-Point dnf(const Params& params) {
+BranchingPrograms dnf(const Params& params) {
   const Integer values = values_of_input_bits(params);
   return {params, three_dnf(params.integer("base"), digits_for(values, params.integer("base"))),
           numbers_below(params, values, {"x", "y", "z"}),
@@ -224,7 +225,8 @@ Point dnf(const Params& params) {
 Parameter value_parameter(const std::string& name) { return numbers_parameter(name, "an input; drawn unless given"); }
 
 Experiment encryption(std::string name, std::string summary, const std::vector<Parameter>& parameters,
-                      Point (*point_of)(const Params&), const std::vector<std::string_view>& components = {}) {
+                      BranchingPrograms (*point_of)(const Params&),
+                      const std::vector<std::string_view>& components = {}) {
   std::vector<Metric> metrics = metrics_of<StreamedMife>();
   metrics.push_back({"encodings", "count", "in a ciphertext, which has a component for each position"});
   for (const std::string_view component : components)

@@ -104,7 +104,7 @@ class Round {
   u64 draws_ = 0;
 };
 
-void measure(Run& run) {
+void measure_operations(Run& run) {
   const MapChoice map = chosen_map(run.params());
   const Requirements requirements = requirements_of(run.params());
   describe_map(run, map, requirements, MapUse::alone);
@@ -119,7 +119,7 @@ void measure(Run& run) {
   });
 }
 
-Estimate estimate(const Params& params) {
+Estimate estimate_operations(const Params& params) {
   const auto repeats = static_cast<double>(params.integer("repeats"));
   const auto kappa = static_cast<double>(params.integer("kappa"));
   return estimate_of(params, chosen_map(params), requirements_of(params),
@@ -152,8 +152,8 @@ const Registration map_operations(on_maps({
                 {"zero_test", "s", "of a zero"},
                 {"precompute_flat", "s", "the flat CRT's cofactors, if they fit in 1 GiB"},
                 {"encoding", "B", "its stored size"}},
-    .estimate = estimate,
-    .run = measure,
+    .estimate = estimate_operations,
+    .run = measure_operations,
 }));
 
 }  // namespace

@@ -14,7 +14,6 @@ namespace {
 using ring::aligned_buffer;
 using ring::WordPrime;
 
-constexpr auto negacyclic = WordPrime::Wrap::negacyclic;
 constexpr u64 packed_bytes = WordPrime::packed_bytes;
 /// Residues are worked on in runs that stay in the first cache.
 constexpr u64 max_run_length = 1024;

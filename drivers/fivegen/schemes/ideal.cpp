@@ -14,8 +14,6 @@ namespace {
 using ring::WordPrime;
 using Complex = std::complex<double>;
 
-constexpr auto negacyclic = WordPrime::Wrap::negacyclic;
-
 /// A complex product without the checks for infinities that std::complex makes.
 Complex product_of(Complex a, Complex b) {
   return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};

@@ -6,6 +6,8 @@
 
 namespace cryptosweep::fivegen {
 
+inline constexpr auto negacyclic = ring::WordPrime::Wrap::negacyclic;
+
 /// GGHLite's plaintexts: Z[X]/(X^n + 1) modulo a secret short g, each kept as a - g round(a / g).
 /// The quotient comes from doubles, since any near one stays in the coset. The remainder is short, so one
 /// word prime gives it exactly, however long a was. The norm of g is never formed.

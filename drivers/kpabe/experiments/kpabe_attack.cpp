@@ -14,7 +14,7 @@ const std::map<u64, Sizes> paper_sizes{{2, {1024, 36}},    {4, {2048, 51}},    {
                                        {32, {4096, 82}},   {64, {4096, 92}},   {128, {4096, 102}}, {256, {4096, 112}},
                                        {512, {4096, 122}}, {1024, {4096, 132}}};
 
-Sizes sizes_of(const Params& params) {
+Sizes attacked_sizes(const Params& params) {
   const auto found = paper_sizes.find(params.integer("attributes"));
   require(found != paper_sizes.end(), "the paper has sizes only for attributes that are a power of two, not ",
           params.integer("attributes"));
@@ -70,8 +70,8 @@ void attack_once(Run& run, const Scheme& scheme, u64 number) {
   attack("repaired", *repaired, "hidden");
 }
 
-void measure(Run& run) {
-  const Sizes sizes = sizes_of(run.params());
+void measure_attack(Run& run) {
+  const Sizes sizes = attacked_sizes(run.params());
   run.derived("n", sizes.n);
   run.derived("modulus_bits", sizes.modulus_bits);
   run.security({.keys = KeyModel::public_key,
@@ -85,8 +85,8 @@ void measure(Run& run) {
   run.computed("equations", sizes.n);
 }
 
-Estimate estimate(const Params& params) {
-  const Sizes sizes = sizes_of(params);
+Estimate estimate_attack(const Params& params) {
+  const Sizes sizes = attacked_sizes(params);
   const auto unknowns = static_cast<double>(attack_unknowns(sizes));
   const auto row_bytes = static_cast<double>(sizes.m() * sizes.n * sizes.modulus_bits) / 8;
   return {.seconds = static_cast<double>(params.integer("repeats")) * 2 * std::pow(unknowns, 3) * 1.5e-9,
@@ -107,8 +107,8 @@ const Registration kpabe_attack({
                 {"wrong_bits_repaired", "count", "the same of the second; guessing gets half of them wrong"},
                 {"unknowns", "count", "of the attack's linear system"},
                 {"equations", "count", "that a ciphertext gives it, which is n"}},
-    .estimate = estimate,
-    .run = measure,
+    .estimate = estimate_attack,
+    .run = measure_attack,
 });
 
 }  // namespace

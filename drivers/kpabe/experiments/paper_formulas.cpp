@@ -118,7 +118,7 @@ void compute(Run& run) {
   record_crt_primes(run, sizes, kind);
 }
 
-Estimate estimate(const Params& params) {
+Estimate estimate_formulas(const Params& params) {
   const Sizes sizes = sizes_of(params);
   if (!params.flag("measure_noise")) return {};
   const Circuit f = tree_of(params);
@@ -164,7 +164,7 @@ const Registration parameters({
                 {"crt_product_eval", "bits", "the same in its evaluation"},
                 {"crt_primes_encrypt", "count", "the primes that this takes"},
                 {"crt_primes_eval", "count", "the same in its evaluation"}},
-    .estimate = estimate,
+    .estimate = estimate_formulas,
     .run = compute,
 });
 

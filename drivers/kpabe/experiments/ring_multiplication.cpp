@@ -70,7 +70,7 @@ std::vector<u8> time_gate(Run& run, const std::string& metric, const CpuEngine& 
   return engine.packed(out);
 }
 
-void measure(Run& run) {
+void measure_products(Run& run) {
   const Ring ring = ring_of(run.params());
   const CpuKernels& cpu_kernels = cpu_kernels_for(run.backend(), ring.n);
   const CpuEngine by_fft(ring, cpu_kernels);
@@ -111,7 +111,7 @@ const Registration ring_multiplication({
                               (0.02 + spectra * ring.bits * 1.7 / operations_per_second(params)),
                           64e6 + 6 * spectra};
         },
-    .run = measure,
+    .run = measure_products,
 });
 
 }  // namespace

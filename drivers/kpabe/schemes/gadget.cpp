@@ -4,8 +4,6 @@
 
 namespace cryptosweep::kpabe {
 
-constexpr double r = GaussianStream::smoothing;
-
 GadgetSampler::GadgetSampler(double base, std::vector<double> q) : base_(base), q_(std::move(q)) {
   for (u64 i = 0; i < q_.size(); ++i) {
     const auto left = static_cast<double>(q_.size() - i);
@@ -18,6 +16,7 @@ GadgetSampler::GadgetSampler(double base, std::vector<double> q) : base_(base), 
 void GadgetSampler::sample(std::span<const double> u, GaussianStream& random, std::span<double> z) const {
   const u64 k = q_.size();
   const std::span<double> c = z;  // each is read before its z is written
+  constexpr double r = GaussianStream::smoothing;
   double w = r * random.normal();
   double below = 0;
   for (u64 i = 0; i < k; ++i) {

@@ -7,8 +7,6 @@ namespace {
 
 using ring::Row;
 
-constexpr double r = GaussianStream::smoothing;
-
 /// The ordinary digits of a number below 2^(32 words), which are `stride` words apart.
 void write_digits(const u32* number, u64 stride, u64 words, u32 bits, std::span<double> digits) {
   for (u64 h = 0; h < digits.size(); ++h) {
@@ -65,6 +63,7 @@ PreimageSampler::PreimageSampler(const ring::CpuEngine& engine, const Sizes& siz
       l11_(sizes.n / 2) {
   const double gadget_variance = std::pow(sizes.gadget_deviation(), 2);
   const double eta = gadget_variance * s * s / (s * s - gadget_variance);
+  constexpr double r = GaussianStream::smoothing;
   std::vector<double> e(sizes.n / 2, s * s - r * r);
   std::vector<double> h = e;
   Values f(sizes.n / 2);

@@ -18,7 +18,7 @@ _SOURCE_SUFFIXES |= {".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl"
 #: The build rules and the pins that all families share.
 _SHARED = (
     *("CMakeLists.txt", "kernels/CMakeLists.txt", "drivers/CMakeLists.txt"),
-    *("kernels/instruction_sets.cmake", "kernels/precompiled_headers.cmake"),
+    *("kernels/instruction_sets.cmake", "kernels/compile_time.cmake"),
     *(f"envs/{name}.yaml" for name in ("toolchain", "mpi", "cuda", "downloads")),
 )
 #: The compiler's settings. The package lies elsewhere under ROOT once installed, so this goes by its bare name.

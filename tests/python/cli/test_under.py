@@ -82,7 +82,7 @@ class TestTheDriverWithSymbols:
         command = [LAUNCHER, "one", "faulty", "--json", "--under", tool]
         done = subprocess.run(command, input="hello\n", capture_output=True, text=True, check=True)
         assert "tool read hello" in done.stderr
-        assert json.loads(Path("request").read_text())["under"] is True
+        assert json.loads(Path("request").read_text())["spare_seconds"] == 0
         assert b".debug_line" in Path("driver").read_bytes()
         record = msgspec.json.decode(done.stdout, type=Record)
         assert record.is_ok

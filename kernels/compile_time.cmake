@@ -1,4 +1,18 @@
-# Has the targets of a folder share precompiled standard headers, and any further HEADERS, which come from LIBRARIES.
+# Compiles the named files of a subfolder, or else all of them, as one. They then share their templates' instances, and
+# no two may use one name in their unnamed namespaces. A family names its files, so that a user's new one stays apart.
+function(cryptosweep_together folder)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${folder}/\\1.cpp" OUTPUT_VARIABLE sources)
+  if(NOT ARGN)
+    file(GLOB sources "${folder}/*.cpp")
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  endif()
+  list(GET sources 0 first)
+  cmake_path(GET first STEM group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP "${folder}_${group}")
+endfunction()
+
+# Has the targets of a folder use those groups, and share precompiled standard headers and any further HEADERS, which
+# come from LIBRARIES.
 #
 # GCC accepts a header that was precompiled at another optimization level, and then generates other code. So each set
 # of options gets its own header, and a file with options of its own, such as an instruction set, gets none.
@@ -14,6 +28,7 @@ function(cryptosweep_precompile folder)
   get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_property(sources TARGET ${target} PROPERTY SOURCES)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     set(plain 0)
     foreach(source IN LISTS sources)
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}" NORMALIZE)
