@@ -86,6 +86,9 @@ struct Forgetful {
   std::optional<SharedKey> decapsulate(const auto&, const Ciphertext&) const { return SharedKey{}; }
   std::vector<u64> slots_of(NoKey, const Ciphertext&) const { return {0}; }
   void puncture(auto&, const Ciphertext&) const {}
+  Work restorer(auto&, const Ciphertext&) const {
+    return [] {};
+  }
 };
 
 const Registration forgetful(

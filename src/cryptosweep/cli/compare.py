@@ -12,7 +12,7 @@ from ..model.quantities import number
 from ..store.scan import collector_paused
 
 _GATE = "Exit with 1 if B is significantly slower by more than this, gives another output, or fails where A is ok."
-_NOISE = "A difference up to this is always put down to the machine; narrower scopes allow multiples of it."
+_NOISE = "The least standard deviation between two runs of a point, and the least change that gets a verdict."
 _MACHINE = "Only its records: part of a CPU's or GPU's name, or a host; give it twice for A's and then B's."
 
 

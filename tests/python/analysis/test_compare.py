@@ -135,7 +135,7 @@ def test_runs_of_one_build_raise_no_alarm(drift):
     assert alarms <= (0 if drift < 0.01 else 3)  # 22 points tell a wide spread only roughly
 
 
-@pytest.mark.parametrize("experiment", ["alpha", "gamma", "lone", "once"])
+@pytest.mark.parametrize("experiment", ["alpha", "gamma", "lone"])
 def test_a_tenth_more_in_one_experiment_is_found_nine_times_in_ten(experiment):
     found = 0
     for k in range(10):
@@ -156,7 +156,7 @@ PLANTS = {
 
 
 @pytest.mark.parametrize(
-    ("scope", "factor"), [("time", 2), ("point", 1.3), ("metric", 1.3), ("experiment", 1.15), ("store", 1.15)]
+    ("scope", "factor"), [("time", 2), ("point", 1.4), ("metric", 1.4), ("experiment", 1.15), ("store", 1.15)]
 )
 def test_a_planted_slowdown_is_caught_where_it_is(scope, factor):
     a, b = run_of(1), scaled(run_of(2), factor, PLANTS[scope])
@@ -178,10 +178,12 @@ def test_a_verdict_is_given_just_where_the_interval_leaves_out_one():
             assert each.verdict == ("slower" if each.low > 1 else "faster" if each.high < 1 else "unclear")
 
 
-def test_the_machines_speed_neither_makes_nor_hides_a_slowdown():
+def test_a_change_within_the_noise_has_no_verdict_and_one_sample_takes_a_larger_one():
     a = run_of(1)
-    assert not slower(a, scaled(scaled(a, 1.04), 1.03, in_experiment("lone")))
-    assert slower(a, scaled(scaled(a, 0.96), 1.1, in_experiment("lone"))) == {("experiment", "lone")}
+    assert not slower(a, scaled(a, 1.06))
+    assert slower(a, scaled(a, 1.08, in_experiment("lone"))) == {("experiment", "lone")}
+    assert not slower(a, scaled(a, 1.15, in_experiment("once")))
+    assert ("experiment", "once") in slower(a, scaled(a, 1.4, in_experiment("once")))
 
 
 def test_gains_elsewhere_neither_make_nor_hide_a_slowdown():
@@ -211,12 +213,6 @@ def test_a_wide_interval_withholds_a_verdict():
     assert slower(a, b) == {("time", "beta")}
     wide = edited(b, lambda time: time | {"interval": [time["value"] / 2, time["value"] * 2]}, PLANTS["time"])
     assert not slower(a, wide)
-
-
-def test_a_microsecond_may_be_lost_to_the_cache():
-    a = scaled(run_of(1), 5e-5)
-    assert not slower(a, scaled(a, 2, PLANTS["metric"]))
-    assert slower(a, scaled(a, 1.1, in_experiment("lone")))
 
 
 def test_a_disturbed_time_counts_only_beyond_what_disturbance_explains():
@@ -276,6 +272,9 @@ def test_only_like_times_are_held_against_each_other(compare):
     printed = compare([a], [b], "--fail-slower", "5%")
     assert all(text in printed for text in ("encrypt (disturbed)", "s with storing", "absent", "No size, output"))
     assert "encrypt" in [each.metric for each in compared([b], [b]).findings["time"]]
+    against_older = compared(older([a]), [b])
+    assert "encrypt" in [each.metric for each in against_older.findings["time"]]
+    assert [each.name for each in against_older.differences] == ["encrypt_total"]
 
 
 def test_a_slower_probe_is_reported_and_rescales_nothing(compare):

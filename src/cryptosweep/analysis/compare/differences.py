@@ -65,7 +65,7 @@ def _metric_differences(
         (a, unit_a), (b, unit_b) = in_a.get(name, (None, unit)), in_b.get(name, (None, unit))
         if a is None or b is None:
             found.append(Difference(pair, "value", name, a, b, unit))
-        elif unit_a != unit_b:
+        elif unit_a != unit_b and not (pair.lacks_quality and _is_time(unit_a) and _is_time(unit_b)):
             are_times = _is_time(unit_a) and _is_time(unit_b)
             found.append(Difference(pair, "value", name, f"{a} {unit_a}", f"{b} {unit_b}", "s" if are_times else ""))
         else:

@@ -20,6 +20,11 @@ class Pair(Struct, frozen=True, gc=False):
     b: Result
 
     @property
+    def lacks_quality(self) -> bool:
+        """A side is an older record. Its times do not say what they include, which is what they include today."""
+        return self.a.lacks_quality or self.b.lacks_quality
+
+    @property
     def is_ok(self) -> bool:
         return self.a.status == self.b.status == "ok"
 

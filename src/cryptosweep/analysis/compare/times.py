@@ -34,11 +34,11 @@ class Times:
     table: np.ndarray  #: with a row a time, in the order of the pairs and of their metrics
 
 
-def _columns(results: list[Result]) -> dict[tuple[str, str], tuple[bool, Floats]]:
+def _columns(results: list[Result], by_name: bool) -> dict[tuple[str, str], tuple[bool, Floats]]:
     """Of results that have the same times: whether each was measured, and its three rows of `Result.readings`."""
     readings = np.frombuffer(b"".join([result.readings for result in results])).reshape(len(results), -1, 3)
     times = enumerate(results[0].times)
-    return {(name, unit): (is_measured, readings[:, index].T) for index, (name, unit, is_measured) in times}
+    return {(name, "" if by_name else unit): (is_measured, readings[:, i].T) for i, (name, unit, is_measured) in times}
 
 
 def _alike(pairs: list[Pair]) -> list[list[int]]:
@@ -46,7 +46,7 @@ def _alike(pairs: list[Pair]) -> list[list[int]]:
     groups = defaultdict(list)
     for index, pair in enumerate(pairs):
         if pair.a.times and pair.b.times:
-            groups[pair.a.experiment, pair.a.times, pair.b.times].append(index)
+            groups[pair.a.experiment, pair.a.times, pair.b.times, pair.lacks_quality].append(index)
     return list(groups.values())
 
 
@@ -56,8 +56,9 @@ def times_of(pairs: list[Pair]) -> Times:
     parts = [np.zeros(0, _COLUMNS)]
     for indices in _alike(pairs):
         experiment = pairs[indices[0]].a.experiment
-        in_a, in_b = _columns([pairs[index].a for index in indices]), _columns([pairs[index].b for index in indices])
-        lacks_quality = [pairs[index].a.lacks_quality or pairs[index].b.lacks_quality for index in indices]
+        lacks_quality = pairs[indices[0]].lacks_quality
+        in_a = _columns([pairs[index].a for index in indices], by_name=lacks_quality)
+        in_b = _columns([pairs[index].b for index in indices], by_name=lacks_quality)
         for name, unit in (key for key in in_a if key in in_b):
             is_measured_a, (a, sampling_a, disturbance_a) = in_a[name, unit]
             is_measured_b, (b, sampling_b, disturbance_b) = in_b[name, unit]

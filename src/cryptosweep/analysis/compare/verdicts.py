@@ -16,20 +16,17 @@ from scipy import stats
 from .pairing import Pair
 from .times import Floats, Integers, Times
 
-#: Each scope's allowance, in multiples of the noise. An interval comes from one process, and where its memory happens
-#: to lie can slow one operation by half, so the narrower the scope, the more is allowed. The store's is for the
-#: machine's own speed, of which the other scopes are cleared.
-ALLOWANCES = {"store": 1.5, "experiment": 1.25, "metric": 4, "point": 4, "time": 10}
-#: The chance that the spread between points alone gives any verdict in a scope.
+SCOPES = ("store", "experiment", "metric", "point", "time")
+#: The chance of any false verdict in a scope.
 LEVEL = 0.01
-#: A median of fewer times does not outvote one outlier, so such a group is treated as one time.
+#: A median of fewer times does not outvote one outlier.
 _MIN_TIMES = 3
 #: Among fewer points, real changes would be taken for spread.
 _MIN_POINTS = 8
 #: A core's speed swings by up to two times, so more spread than explains that is real, as between a CPU and a GPU.
 MAX_SWING = 2.0
-#: Seconds that a few cache misses add to an operation.
-_CACHE_MISSES = 1e-6
+#: A record's interval, and the quartiles, in standard deviations on each side.
+_INTERVAL, _QUARTILE = stats.norm.isf(0.025), stats.norm.isf(0.25)
 _BLOCK = 10_000
 
 
@@ -112,10 +109,8 @@ def _single_times(table: np.ndarray) -> pd.DataFrame:
         "points": one,
         "disturbed": (table["disturbance"] > 0).astype(np.int32),
         "median": log_ratio,
-        "lower_quartile": log_ratio,
-        "upper_quartile": log_ratio,
-        "seconds": np.minimum(table["a"], table["b"]),
-        "sampling": table["sampling"],
+        "deviation": np.zeros(len(table)),
+        "sampling": table["sampling"] / _INTERVAL,
         "disturbance": table["disturbance"],
         "lacks_quality": table["lacks_quality"],
         "is_sampled": is_sampled,
@@ -137,9 +132,7 @@ def _grouped(singles: pd.DataFrame, table: np.ndarray, scope: str) -> pd.DataFra
         "points": best["pair"].nunique(),
         "disturbed": np.bincount(numbers, singles["disturbed"]).astype(int),
         "median": best["median"].median(),
-        "lower_quartile": best["median"].quantile(0.25, interpolation="lower"),
-        "upper_quartile": best["median"].quantile(0.75, interpolation="higher"),
-        "seconds": best["seconds"].median(),
+        "deviation": (best["median"].quantile(0.75) - best["median"].quantile(0.25)) / 2 / _QUARTILE,
         "sampling": best["weight"].sum(min_count=1) ** -0.5,  # pooled by inverse variance
         "disturbance": best["disturbance"].median(),
         "lacks_quality": best["lacks_quality"].max(),
@@ -148,58 +141,51 @@ def _grouped(singles: pd.DataFrame, table: np.ndarray, scope: str) -> pd.DataFra
     return pd.DataFrame(summary)
 
 
-def _spread(points: pd.DataFrame) -> float:
+def _spread(points: pd.DataFrame, noise: float) -> float:
     """The deviation of a point's median between runs.
 
     It is taken from the steps between successive points, which a change to a whole experiment leaves alone.
     """
     medians = points["median"][points["is_sampled"] & (points["disturbance"] == 0)].to_numpy()
     if len(medians) < _MIN_POINTS:
-        return 0
+        return noise
     return float(stats.median_abs_deviation(np.diff(medians), scale="normal")) / math.sqrt(2)
 
 
-def _allowed(scope: str, groups: pd.DataFrame, noise: float) -> Floats:
-    """What is put down to chance, whatever the other groups show."""
-    is_lone = groups["times"] < _MIN_TIMES
-    # Where nothing says that the points were undisturbed, each may be as far out as one time.
-    unknown = groups["lacks_quality"] * ALLOWANCES["time"] / np.sqrt(groups["points"])
-    allowance = noise * np.where(is_lone, ALLOWANCES["time"], np.maximum(ALLOWANCES[scope], unknown))
-    cache_misses = (is_lone | (scope == "metric")) * np.log1p(_CACHE_MISSES / groups["seconds"])
-    return np.asarray(np.sqrt(allowance**2 + groups["sampling"].fillna(0) ** 2 + cache_misses**2))
+def _standard_errors(scope: str, groups: pd.DataFrame, noise: float, spread: float) -> Floats:
+    """Of each group's median."""
+    scatter = groups["deviation"] * np.sqrt(math.pi / 2 / groups["times"])
+    # One process or one operation may be off as a whole, and an older record may hide a disturbance.
+    is_narrow = (scope not in ("store", "experiment")) | (groups["times"] < _MIN_TIMES)
+    is_narrow |= groups["sampling"].isna() | groups["lacks_quality"]
+    variance = np.fmax(groups["sampling"], scatter) ** 2 + spread**2 / groups["points"] + is_narrow * noise**2
+    return np.asarray(np.sqrt(variance))
 
 
-def _test(scope: str, groups: pd.DataFrame, noise: float, spread: float, shift: float) -> tuple[Floats, Floats, Floats]:
-    """Each group's interval and p, or NaN. `shift` is what the machine's speed may have added to all of them."""
+def _test(scope: str, groups: pd.DataFrame, noise: float, spread: float, points: int) -> tuple[Floats, Floats, Floats]:
+    """Each group's interval and p, or NaN."""
     can_test = groups["sampling"].notna() | (groups["is_sampled"] & (groups["times"] >= _MIN_TIMES))
     median, disturbance = np.where(can_test, groups["median"], math.nan), groups["disturbance"].to_numpy()
     tests = max(1, can_test.sum())
-    critical = stats.norm.isf(LEVEL / tests / 2)
-    spread = min(spread, math.log(MAX_SWING) / critical)
-    allowed = _allowed(scope, groups, noise)
-    below = np.hypot(allowed, median - groups["lower_quartile"].to_numpy())
-    above = np.hypot(allowed, groups["upper_quartile"].to_numpy() - median)
-    low = np.minimum(median - noise, median - shift - np.maximum(below, critical * spread)) - disturbance
-    high = np.maximum(median + noise, median - shift + np.maximum(above, critical * spread)) + disturbance
+    chance = stats.t(points - 1) if points >= _MIN_POINTS else stats.norm()  # by how well the spread is known
+    critical = chance.isf(LEVEL / tests / 2)
+    error = _standard_errors(scope, groups, noise, min(spread, math.log(MAX_SWING) / critical))
+    margin = np.maximum(critical * error, noise) + disturbance
 
-    # p is the level at which that interval would just reach a ratio of 1.
-    distance = np.sign(median) * (median - shift) - disturbance
-    is_beyond = (distance > np.where(median > 0, below, above)) & (abs(median) - disturbance > noise)
-    p = np.where(can_test, 1, math.nan)
-    p[is_beyond] = np.minimum(1, 2 * tests * stats.norm.sf(distance[is_beyond] / spread)) if spread else 0
-    return low, high, p
+    distance = abs(median) - disturbance
+    p, is_beyond = np.where(can_test, 1, math.nan), distance > noise
+    with np.errstate(divide="ignore"):
+        p[is_beyond] = np.minimum(1, 2 * tests * chance.sf(distance[is_beyond] / error[is_beyond]))
+    return median - margin, median + margin, p
 
 
 def judge(times: Times, noise: float) -> dict[str, Findings]:
     singles, noise = _single_times(times.table), math.log1p(noise)
-    by_scope = {scope: singles if scope == "time" else _grouped(singles, times.table, scope) for scope in ALLOWANCES}
-    spread = _spread(by_scope["point"])
-    # As much of the store's change as its allowance covers may be the machine's doing.
-    limit = noise * ALLOWANCES["store"]
-    shift = float(by_scope["store"]["median"].clip(-limit, limit).sum())
+    by_scope = {scope: singles if scope == "time" else _grouped(singles, times.table, scope) for scope in SCOPES}
+    spread = _spread(by_scope["point"], noise)
     findings = {}
     for scope, groups in by_scope.items():
-        low, high, p = _test(scope, groups, noise, spread, 0 if scope == "store" else shift)
+        low, high, p = _test(scope, groups, noise, spread, len(by_scope["point"]))
         first, size, disturbed, median = (groups[name].to_numpy() for name in ("first", "times", "disturbed", "median"))
         with np.errstate(over="ignore"):
             ratio, low, high = np.exp(median), np.exp(low), np.exp(high)
