@@ -60,11 +60,11 @@ function(cryptosweep_family)
     target_link_libraries(cryptosweep_${name}_experiments PUBLIC cryptosweep_${name} cryptosweep_harness)
     cryptosweep_driver(cryptosweep-${name} ${name})
     if(CRYPTOSWEEP_CUDA AND has_GPU)
-      # It needs nothing but the C library, so it can be carried to a GPU node.
+      # It needs nothing but the C library, so it can be carried to a GPU node. Of GMP it takes the probe's product.
       cryptosweep_driver(cryptosweep-${name}-cuda ${name})
       target_link_libraries(cryptosweep-${name}-cuda PRIVATE cryptosweep_cuda)
       target_link_options(cryptosweep-${name}-cuda PRIVATE -static-libstdc++ -static-libgcc
-        "LINKER:--as-needed,--whole-archive,${CRYPTOSWEEP_STATIC_LIBCRYPTO},-l:libgomp.a,--no-whole-archive")
+        "LINKER:--as-needed,--whole-archive,${CRYPTOSWEEP_STATIC_LIBCRYPTO},-l:libgomp.a,--no-whole-archive,-u,__gmpn_mul_n,-l:libgmp.a")
     endif()
   endif()
 endfunction()

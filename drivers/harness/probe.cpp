@@ -16,6 +16,7 @@ namespace {
 constexpr double quiet_ratio = 1.05;
 /// A best time that no process has come near for this long is forgotten, as on a laptop that has gone on battery.
 constexpr std::chrono::minutes memory{10};
+constexpr double renewal_ratio = 1.02;
 /// How long a process looks for a best time where it finds none in the file.
 constexpr double calibration_seconds = 0.02;
 
@@ -48,6 +49,7 @@ double remembered(const std::filesystem::path& file) {
 Probe::Probe(std::filesystem::path file)
     : file_(std::move(file)), best_(remembered(file_)), own_best_(INFINITY), previous_(INFINITY) {
   const double end = now() + (!file_.empty() && std::isinf(best_) ? calibration_seconds : 0);
+  measure();  // a best time takes two
   do measure();
   while (now() < end);
 }
@@ -75,7 +77,7 @@ bool Probe::is_quiet(double seconds) const { return seconds <= quiet_ratio * bes
 void Probe::share() {
   if (file_.empty()) return;
   best_ = std::min(best_, remembered(file_));
-  if (!is_quiet(own_best_) || std::isinf(own_best_)) return;  // only a process that met the best may renew it
+  if (own_best_ > renewal_ratio * best_) return;
   const std::filesystem::path partial = file_.string() + "." + std::to_string(getpid());
   std::ofstream(partial) << best_;
   std::error_code ignored;  // without the file, each process goes by its own best

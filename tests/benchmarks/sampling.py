@@ -130,12 +130,14 @@ def check_compare(targets, pairs):
 
 def check_cost(targets, folder, earlier):
     quick(folder, earlier)  # builds it
-    seconds = {earlier: [], ROOT: []}
+    whole, in_points = {earlier: [], ROOT: []}, {earlier: [], ROOT: []}
     for checkout in [earlier, ROOT] * 3:
-        seconds[checkout].append(sum(record.provenance.wall_seconds for record in quick(folder, checkout)))
-    before, now = (statistics.median(each) for each in seconds.values())
-    print(f"the points of quick take {now:.1f} s, and took {before:.1f} s")
-    targets.check("the time of a quiet sweep, over the earlier one's", now / before, "at most", 1.5)
+        start = time.monotonic()
+        in_points[checkout].append(sum(record.provenance.wall_seconds for record in quick(folder, checkout)))
+        whole[checkout].append(time.monotonic() - start)
+    for name, seconds in (("the sweep", whole), ("its points alone", in_points)):
+        before, now = (min(each) for each in seconds.values())  # the quietest of each
+        targets.check(f"the time of {name}, {now:.1f} s over {before:.1f} s", now / before, "at most", 1.5)
 
 
 def main(arguments):

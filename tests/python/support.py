@@ -121,7 +121,8 @@ class HeldSweep:
         self.made.append(self)
         self.diary = Path("diary").absolute()
         self.diary.touch()
-        self.file = sweep_of(*({"n": n, "diary": str(self.diary), "held_from": 3, **params} for n in range(6)))
+        listed = (0, 4, 2, 5, 3, 1)  # a grid is measured in a scattered order, which makes this one ascending
+        self.file = sweep_of(*({"n": n, "diary": str(self.diary), "held_from": 3, **params} for n in listed))
 
     def starts(self):
         return [tuple(map(int, line.split())) for line in self.diary.read_text().splitlines()]

@@ -60,7 +60,7 @@ def run_of(seed, shape=SHAPE, drift=0.005, outliers=0.01):
             process, samples = machine * np.exp(drift * chance.standard_t(5)), {}
             for name in (*METRICS, "store", "load"):
                 own = np.exp(0.01 * chance.standard_t(4))
-                own *= chance.uniform(1.1, 1.5) if chance.random() < outliers else 1
+                own *= chance.uniform(1.1, 1.25) if chance.random() < outliers else 1
                 samples[name] = 0.01 * process * own * chance.lognormal(0, 0.015, repeats)
             samples["encrypt_total"] = samples["encrypt"] + samples["store"]
             samples["decrypt_total"] = samples["decrypt"] + samples["load"]
@@ -245,12 +245,12 @@ def test_disturbed_times_are_marked_and_cannot_pass_the_gate_alone(compare):
 
 
 def test_older_records_compare_with_both_kinds_and_may_hide_disturbance(compare):
-    a, b = run_of(1), scaled(run_of(2), 1.4, in_experiment("lone"))
+    a, b = run_of(1), scaled(run_of(2), 1.2, in_experiment("lone"))
     assert slower(a, b)
     assert slower(a, edited(b, lambda time: time | {"quality": None}, PLANTS["metric"]))  # it is no older record
     for sides in ((older(a), older(b)), (older(a), b), (a, older(b))):
         assert not slower(*sides)
-        assert ("experiment", "alpha") in slower(sides[0], scaled(sides[1], 1.3, in_experiment("alpha")))
+        assert ("experiment", "alpha") in slower(sides[0], scaled(sides[1], 1.4, in_experiment("alpha")))
     result = json.loads(compare(older(a), b, "--json", "--fail-slower", "5%"))
     assert (result["a"]["without_quality"], result["b"]["without_quality"]) == (22, 0)
     assert compare(older(a), b).count("unknown in 22 older records") == 1

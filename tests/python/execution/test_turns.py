@@ -44,7 +44,7 @@ def test_a_budget_counts_only_the_points_own_turns(drivers):
         {"n": 0},
         {"n": 1, "milliseconds": 1200},
         {"n": 2, "milliseconds": 1200},
-        flags=["--budget", "time=2s"],
+        flags=["--budget", "seconds=2"],
         status=1,
     )
     records = by_n()
@@ -61,7 +61,7 @@ def test_a_point_that_is_killed_in_company_is_tried_alone_and_costs_no_other(dri
 
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_a_precision_that_is_out_of_reach_ends_within_the_budget(drivers, ranks):
-    words = ("milliseconds=20", "precision=2%", f"ranks={ranks}", "oversubscribe=true", "--budget", "time=4s")
+    words = ("milliseconds=20", "precision=2%", f"ranks={ranks}", "oversubscribe=true", "--budget", "seconds=4")
     record = one("repeating", *words)
     assert record["status"] == "ok"
     assert len(record["metrics"]["encrypt"]["samples"]) > 5

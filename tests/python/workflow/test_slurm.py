@@ -67,7 +67,7 @@ def test_too_little_memory_is_retried_with_more_for_that_point_only(cluster):
     diary = str(Path("diary").absolute())
     sweep = sweep_of({"n": 0, "diary": diary}, {"n": 1, "diary": diary, "megabytes": 300}, {"n": 2, "diary": diary})
     cryptosweep("run", sweep, *slurm_profile(slurm_extra="'--exclusive'"), *NO_REPORT, prefix=cluster.prefix)
-    assert [line.split()[0] for line in Path(diary).read_text().splitlines()] == ["0", "1", "2", "1"]
+    assert [line.split()[0] for line in Path(diary).read_text().splitlines()] == ["0", "2", "1", "1"]
     first, second = (cluster.job(by_n()[n]["provenance"]["slurm_job"]) for n in (0, 1))
     assert (first["MinMemoryNode"], second["MinMemoryNode"]) == ("428M", "812M")
     assert first["OverSubscribe"] == "NO"

@@ -76,7 +76,7 @@ def _outside(count: int) -> int:
 
 
 def _half_width(time: Metric) -> float:
-    """The interval's longer arm, in logarithms. An older record's comes from its samples; one sample gives NaN."""
+    """Of the interval, in logarithms. An older record's comes from its samples; one sample gives NaN."""
     if time.interval:
         low, high = time.interval
     elif len(time.samples) > 1:
@@ -84,7 +84,7 @@ def _half_width(time: Metric) -> float:
         low, high = ordered[outside], ordered[-1 - outside]
     else:
         return math.nan
-    return math.log(max(high / time.value, time.value / low)) if 0 < low <= high else math.nan
+    return (math.log(high) - math.log(low)) / 2 if 0 < low <= high else math.nan
 
 
 def _disturbance(time: Metric, cores: int) -> float:
