@@ -60,11 +60,12 @@ function(cryptosweep_family)
     target_link_libraries(cryptosweep_${name}_experiments PUBLIC cryptosweep_${name} cryptosweep_harness)
     cryptosweep_driver(cryptosweep-${name} ${name})
     if(CRYPTOSWEEP_CUDA AND has_GPU)
-      # It needs nothing but the C library, so it can be carried to a GPU node. Of GMP it takes the probe's product.
+      # It needs nothing but the C library, so it can be carried to a GPU node.
       cryptosweep_driver(cryptosweep-${name}-cuda ${name})
       target_link_libraries(cryptosweep-${name}-cuda PRIVATE cryptosweep_cuda)
       target_link_options(cryptosweep-${name}-cuda PRIVATE -static-libstdc++ -static-libgcc
-        "LINKER:--as-needed,--whole-archive,${CRYPTOSWEEP_STATIC_LIBCRYPTO},-l:libgomp.a,--no-whole-archive,-u,__gmpn_mul_n,-l:libgmp.a")
+        "LINKER:--as-needed,--whole-archive,${CRYPTOSWEEP_STATIC_LIBCRYPTO},-l:libgomp.a,--no-whole-archive"
+        "LINKER:--defsym=__gmpn_mul_n=cryptosweep_plain_product")
     endif()
   endif()
 endfunction()

@@ -193,10 +193,10 @@ class LifeCycle {
 template <class Make>
 using MadeBy = std::invoke_result_t<Make, const Prg&>;
 
-/// Decrypts under the repeat's master keys for each of the class's trials.
+/// Decrypts under the repeat's master keys for each of the class's trials, which replace `key` and `ct`.
 template <class S, class F>
 void check_trials(Run& run, const F& functions, LifeCycle<S>& life, const typename F::Function* y,
-                  const typename F::Message* x, FunctionKeyOf<S> key, typename S::Ciphertext ct) {
+                  const typename F::Message* x, FunctionKeyOf<S>& key, typename S::Ciphertext& ct) {
   u64 count = 0;
   for (const auto& trial : functions.trials(run, run.repeat_number())) {
     const Prg coins = run.coins("trial", run.repeat_number()).derive("trial", count++);
@@ -238,7 +238,7 @@ void measure_scheme(Run& run, const F& functions, const Make& make, Tables table
       if constexpr (requires { scheme.after_decrypt(life.keys(), key, ct); })
         scheme.after_decrypt(life.keys(), key, ct);
       if constexpr (requires { functions.trials(run, number); })
-        if (count == 1) check_trials(run, functions, life, &y, &x, std::move(key), std::move(ct));
+        if (count == 1) check_trials(run, functions, life, &y, &x, key, ct);
     }
   });
 }

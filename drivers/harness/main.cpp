@@ -203,11 +203,14 @@ Json start_threads(const Json& request, const World& world, u64 threads, Leases&
   World::abort(1);
 }
 
-/// Where the host keeps its best probe. That depends on the cores, and on how many are busy at once.
-std::filesystem::path probe_file(const std::filesystem::path& folder, const Json& own_cores, u64 threads, u64 ranks) {
+/// Where the host keeps its best probe. That depends on the cores, on how many are busy at once, and on whether this
+/// is a GPU driver, whose probe is other code.
+std::filesystem::path probe_file(const Json& request, const Json& own_cores, u64 threads, u64 ranks) {
+  const std::filesystem::path folder = request.value("leases", "");
   if (folder.empty()) return {};
-  const std::string cores = concat(cpu_model(), line_of(own_cores.value("kinds", Json())));
-  return folder / concat("probe-", ranks, "x", threads, "-", std::hash<std::string>{}(cores));
+  const bool is_gpu_driver = request.at("params").value("backend", "") == "cuda";
+  const std::string kind = concat(cpu_model(), line_of(own_cores.value("kinds", Json())), is_gpu_driver);
+  return folder / concat("probe-", ranks, "x", threads, "-", std::hash<std::string>{}(kind));
 }
 
 /// The frequency governors of all ranks' CPUs, each once.
@@ -259,7 +262,7 @@ void run(u64 ranks, std::istream& in) {
   const Json cores = start_threads(json, world, threads, leases);
 
   Request request = request_of(json);
-  request.probe_file = probe_file(json.value("leases", ""), cores[world.rank()], threads, ranks);
+  request.probe_file = probe_file(json, cores[world.rank()], threads, ranks);
   const Result result = Run::execute(request, world);
   if (result.status != "ok") stop(json_of(result, world, threads));
   if (peak_memory() > limit) exceeded();

@@ -46,6 +46,18 @@ double remembered(const std::filesystem::path& file) {
 
 }  // namespace
 
+void cryptosweep_plain_product(u64* product, const u64* a, const u64* b, i64 limbs) {
+  std::fill_n(product, limbs, 0);
+  for (i64 i = 0; i < limbs; ++i) {
+    u128 sum = 0;
+    for (i64 j = 0; j < limbs; ++j) {
+      sum = u128{a[i]} * b[j] + product[i + j] + (sum >> 64);
+      product[i + j] = static_cast<u64>(sum);
+    }
+    product[i + limbs] = static_cast<u64>(sum >> 64);
+  }
+}
+
 Probe::Probe(std::filesystem::path file)
     : file_(std::move(file)), best_(remembered(file_)), own_best_(INFINITY), previous_(INFINITY) {
   const double end = now() + (!file_.empty() && std::isinf(best_) ? calibration_seconds : 0);

@@ -2,7 +2,12 @@
 
 #include <filesystem>
 
+#include "kernels/core/block.hpp"
+
 namespace cryptosweep::harness {
+
+/// mpn_mul_n in plain C++. The probe of a GPU driver uses it, since that driver must run where there is no GMP.
+extern "C" void cryptosweep_plain_product(u64* product, const u64* a, const u64* b, i64 limbs);
 
 /// Tells whether the cores run at their full speed, by timing a fixed piece of arithmetic on each of OpenMP's threads.
 /// A core that shares its execution units with a neighbour is slower, and CPU time does not show that.

@@ -1,5 +1,6 @@
 // How samples are taken, judged and summed up. Disturbance is made on purpose, and no test needs a quiet machine.
 
+#include <gmp.h>
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -91,6 +92,15 @@ TEST(TimeSummary, IsSteadyJustIfMostSamplesWereQuietWhateverTheirValues) {
   EXPECT_FALSE(TimeSummary({quiet, preempted}, probe).is_steady);
   EXPECT_FALSE(TimeSummary({quiet, by_a_worse_best, by_a_worse_best}, probe).is_steady);
   EXPECT_FALSE(TimeSummary({Sample(quiet) += preempted}, probe).is_steady);
+}
+
+TEST(Probe, ThePlainProductIsGmps) {
+  const std::vector<u64> factors = coins(1).uniform(0, 64, ~u64{0});
+  std::vector<u64> plain(64, 1);
+  std::vector<u64> expected(64);
+  cryptosweep_plain_product(plain.data(), factors.data(), &factors[32], 32);
+  mpn_mul_n(expected.data(), factors.data(), &factors[32], 32);
+  EXPECT_EQ(plain, expected);
 }
 
 TEST_F(Sampling, TheBestProbeOutlivesAProcessButNotForEver) {

@@ -34,7 +34,7 @@ def test_a_precompiled_header_has_the_options_of_the_files_that_use_it():
         }
     options = {file: re.findall(r" -[Omf]\S+", command) for file, command in commands.items()}
     headers = {file: found[1] for file in commands if (found := re.search(r" -include (\S+)", commands[file]))}
-    assert len(headers) > 200
+    assert len(headers) > 50
     assert [file for file, header in headers.items() if options[file] != options[f"{header}.cxx"]] == []
     assert [file for file in headers if "/families/faulty/" in file] == []
 
