@@ -32,6 +32,8 @@ from .profile import Profile
 
 #: The most of its budget that a point may spend on waiting for a quiet core and on retaking samples.
 _SPARE_SHARE = 0.1
+#: Starting and ending ranks is in the budget too, and the driver cannot see how long it takes.
+_LAUNCHER_SECONDS = 3
 #: For a rank that the kernel killed, srun exits with a plain 1.
 _SLURM_OUT_OF_MEMORY = re.compile(r"^.*(?:srun: error: .*Out Of Memory|Detected \d+ oom.kill).*", re.MULTILINE)
 _SRUN_ERROR = re.compile(r"^srun: (?:error|fatal): .*", re.MULTILINE)
@@ -151,7 +153,7 @@ def request_of(point: Point, conditions: Conditions, cpus: list[int]) -> dict[st
         "cores": cpus,
         "leases": str(cores.lease_folder()),  # for ranks that choose their own cores, and for the host's best probe
         "memory": int(max(budget.memory - files_in_memory, min(budget.memory, MIN_POINT_BYTES))),
-        "seconds": budget.seconds,
+        "seconds": budget.seconds - (_LAUNCHER_SECONDS if point.ranks > 1 else 0),
         "spare_seconds": _spare_seconds(point, budget.seconds, conditions.seconds),
     }
 

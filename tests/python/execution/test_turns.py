@@ -61,7 +61,14 @@ def test_a_point_that_is_killed_in_company_is_tried_alone_and_costs_no_other(dri
 
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_a_precision_that_is_out_of_reach_ends_within_the_budget(drivers, ranks):
-    words = ("milliseconds=20", "precision=2%", f"ranks={ranks}", "oversubscribe=true", "--budget", "seconds=4")
+    words = (
+        "milliseconds=20",
+        "precision=2%",
+        f"ranks={ranks}",
+        "oversubscribe=true",
+        "--budget",
+        f"seconds={4 * ranks}",
+    )
     record = one("repeating", *words)
     assert record["status"] == "ok"
     assert len(record["metrics"]["encrypt"]["samples"]) > 5
