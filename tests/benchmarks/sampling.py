@@ -48,11 +48,11 @@ def short_times(records):
 
 
 def beside(reference, records):
-    """Each short time of `reference` in `records`, and the ratio of the larger value to the smaller."""
+    """Each short time of `reference`, the same in `records`, and the ratio of the larger value to the smaller."""
     metrics = {record.id: record.metrics for record in records}
     for (point, name), first in short_times(reference).items():
         if second := metrics[point].get(name):
-            yield second, max(first.value, second.value) / min(first.value, second.value)
+            yield first, second, max(first.value, second.value) / min(first.value, second.value)
 
 
 def percent(truths):
@@ -101,19 +101,26 @@ def is_found(a, b, experiment):
     return ("experiment", experiment) in verdicts and bool(comparison.failures(GATE))
 
 
+def agreement(a, b):
+    return percent(ratio <= 1.05 for _, _, ratio in beside(a, b))
+
+
 def check_agreement(targets, pairs):
-    shares = [percent(ratio <= 1.05 for _, ratio in beside(a, b)) for a, b in pairs]
-    print(
-        f"{len(short_times(pairs[0][0]))} short times; over {len(pairs)} pairs, {min(shares):.1f} to {max(shares):.1f}%"
-    )
+    shares = [agreement(a, b) for a, b in pairs]
+    times = [each for a, b in pairs for each in beside(a, b)]
+    steady = [ratio for first, second, ratio in times if not (first.is_disturbed or second.is_disturbed)]
+    print(f"{len(times) // len(pairs)} short times; over {len(pairs)} pairs, {min(shares):.0f} to {max(shares):.0f}% agree")
+    if steady:  # on a shared host the cores may be busy though this machine is idle
+        agreeing = percent(ratio <= 1.05 for ratio in steady)
+        print(f"{100 * len(steady) / len(times):.0f}% are steady on both sides, and of those {agreeing:.0f}% agree")
     targets.check("short times that agree within 5% in the median pair", statistics.median(shares), "at least", 90, "%")
 
 
 def check_load(targets, idle, loaded):
     times = list(beside(idle, loaded))
-    honest = percent(ratio <= 1.1 or metric.is_disturbed for metric, ratio in times)
+    honest = percent(ratio <= 1.1 or metric.is_disturbed for _, metric, ratio in times)
     targets.check("under load, within 10% of idle or marked disturbed", honest, "at least", 90, "%")
-    targets.check("under load, steady", percent(not metric.is_disturbed for metric, _ in times), "at least", 50, "%")
+    targets.check("under load, steady", percent(not metric.is_disturbed for _, metric, _ in times), "at least", 50, "%")
 
 
 def check_compare(targets, pairs):
