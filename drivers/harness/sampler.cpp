@@ -84,6 +84,15 @@ double Sampler::probe_when_settled(double further_patience) {
   return seconds;
 }
 
+Evidence Sampler::wait_for_quiet() {
+  const double start = now();
+  const double end = start + std::clamp(spare_for_noise(), 0.0, patience);
+  const bool has_sibling = sibling_probe_.finds_sibling_after_waiting(end - start);
+  spend_on_noise(now() - start);
+  // The products come last, since they also bring the core up to speed.
+  return {probe_when_settled(std::max(end - now(), 0.0)), has_sibling};
+}
+
 bool Sampler::Take::is_too_short() const { return seconds < min_sample_seconds / 2 && wall < max_loop_seconds / 2; }
 
 Sampler::Take Sampler::clocked(const Operation& operation, const World& world, u64 calls) {
@@ -99,14 +108,15 @@ Sampler::Take Sampler::clocked(const Operation& operation, const World& world, u
 }
 
 Sampler::Take Sampler::watched(const Operation& operation, const World& world, u64 calls) {
-  const double before = probe_when_settled(std::clamp(spare_for_noise(), 0.0, patience));
+  const Evidence before = wait_for_quiet();
   world.barrier();
   const PreemptionWatch watch;
   Take take = clocked(operation, world, calls);
   if (operation.is_repeatable && take.is_too_short()) return take;  // it only tells how many calls to make
   const bool was_preempted = watch.lost_share() > tolerance;
-  const double slower = std::max(before, probe_when_settled(0));
-  take.evidence = {slower, on_any_rank(world, was_preempted || !probe_.is_quiet(slower))};
+  const bool had_sibling = sibling_probe_.finds_sibling() || before.is_disturbed;
+  const double slower = std::max(before.probe, probe_when_settled(0));
+  take.evidence = {slower, on_any_rank(world, was_preempted || had_sibling || !probe_.is_quiet(slower))};
   return take;
 }
 

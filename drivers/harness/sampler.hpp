@@ -6,6 +6,7 @@
 #include <map>
 
 #include "drivers/harness/sample.hpp"
+#include "drivers/harness/sibling_probe.hpp"
 #include "drivers/harness/world.hpp"
 
 namespace cryptosweep::harness {
@@ -58,11 +59,13 @@ class Sampler {
 
   Take clocked(const Operation& operation, const World& world, u64 calls);
   Take watched(const Operation& operation, const World& world, u64 calls);
+  Evidence wait_for_quiet();
   double probe_when_settled(double further_patience);
   double spare_for_noise() const;
   void spend_on_noise(double seconds);
 
   Probe probe_;
+  SiblingProbe sibling_probe_;
   double spare_seconds_;  ///< what is left of them
   Stopwatch stopwatch_;
   std::map<std::string, Cost> parts_;

@@ -103,6 +103,15 @@ TEST(Probe, ThePlainProductIsGmps) {
   EXPECT_EQ(plain, expected);
 }
 
+TEST(SiblingProbe, TellsASiblingFromAnInterrupt) {
+  std::vector<double> costs(24, 2.1);
+  costs[3] = costs[4] = 40;
+  EXPECT_FALSE(shows_sibling(costs, 2));
+  std::fill_n(costs.begin(), 6, 3);
+  EXPECT_TRUE(shows_sibling(costs, 2));
+  EXPECT_FALSE(shows_sibling(costs, 2.5));
+}
+
 TEST_F(Sampling, TheBestProbeOutlivesAProcessButNotForEver) {
   Probe first(folder / "best");
   first.share();
