@@ -135,7 +135,7 @@ def test_runs_of_one_build_raise_no_alarm(drift):
     assert alarms <= (0 if drift < 0.01 else 3)  # 22 points tell a wide spread only roughly
 
 
-@pytest.mark.parametrize("experiment", ["alpha", "gamma", "lone"])
+@pytest.mark.parametrize("experiment", ["alpha", "gamma", "lone", "once"])
 def test_a_tenth_more_in_one_experiment_is_found_nine_times_in_ten(experiment):
     found = 0
     for k in range(10):
@@ -178,12 +178,10 @@ def test_a_verdict_is_given_just_where_the_interval_leaves_out_one():
             assert each.verdict == ("slower" if each.low > 1 else "faster" if each.high < 1 else "unclear")
 
 
-def test_a_change_within_the_noise_has_no_verdict_and_one_sample_takes_a_larger_one():
+def test_a_change_within_the_noise_has_no_verdict():
     a = run_of(1)
     assert not slower(a, scaled(a, 1.06))
     assert slower(a, scaled(a, 1.08, in_experiment("lone"))) == {("experiment", "lone")}
-    assert not slower(a, scaled(a, 1.15, in_experiment("once")))
-    assert ("experiment", "once") in slower(a, scaled(a, 1.4, in_experiment("once")))
 
 
 def test_gains_elsewhere_neither_make_nor_hide_a_slowdown():
@@ -213,6 +211,14 @@ def test_a_wide_interval_withholds_a_verdict():
     assert slower(a, b) == {("time", "beta")}
     wide = edited(b, lambda time: time | {"interval": [time["value"] / 2, time["value"] * 2]}, PLANTS["time"])
     assert not slower(a, wide)
+
+
+def test_an_interval_of_few_samples_is_not_taken_for_a_known_deviation():
+    a = run_of(1)
+    b = scaled(a, 2.3, PLANTS["time"])  # by 5.5 standard errors
+    wide = edited(b, lambda time: time | {"interval": [time["value"] / 1.3, time["value"] * 1.3]}, PLANTS["time"])
+    assert not slower(a, wide)
+    assert slower(a, scaled(wide, 2, PLANTS["time"])) == {("time", "beta")}
 
 
 def test_a_disturbed_time_counts_only_beyond_what_disturbance_explains():

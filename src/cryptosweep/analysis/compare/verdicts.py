@@ -27,6 +27,10 @@ _MIN_POINTS = 8
 MAX_SWING = 2.0
 #: A record's interval, and the quartiles, in standard deviations on each side.
 _INTERVAL, _QUARTILE = stats.norm.isf(0.025), stats.norm.isf(0.25)
+#: The degrees of freedom of a point's intervals, which usually rest on five samples a side.
+_POINT_FREEDOM = 8
+#: Beyond this, Student's t is as good as normal.
+_MAX_FREEDOM = 1000
 _BLOCK = 10_000
 
 
@@ -152,14 +156,15 @@ def _spread(points: pd.DataFrame, noise: float) -> float:
     return float(stats.median_abs_deviation(np.diff(medians), scale="normal")) / math.sqrt(2)
 
 
-def _standard_errors(scope: str, groups: pd.DataFrame, noise: float, spread: float) -> Floats:
-    """Of each group's median."""
+def _standard_errors(scope: str, groups: pd.DataFrame, noise: float, spread: float) -> tuple[Floats, Floats]:
+    """Of each group's median, with their degrees of freedom by Welch's formula."""
     scatter = groups["deviation"] * np.sqrt(math.pi / 2 / groups["times"])
+    within = np.fmax(groups["sampling"], scatter) ** 2
     # One process or one operation may be off as a whole, and an older record may hide a disturbance.
-    is_narrow = (scope not in ("store", "experiment")) | (groups["times"] < _MIN_TIMES)
-    is_narrow |= groups["sampling"].isna() | groups["lacks_quality"]
-    variance = np.fmax(groups["sampling"], scatter) ** 2 + spread**2 / groups["points"] + is_narrow * noise**2
-    return np.asarray(np.sqrt(variance))
+    is_narrow = (scope not in ("store", "experiment")) | (groups["times"] < _MIN_TIMES) | groups["lacks_quality"]
+    variance = within + spread**2 / groups["points"] + is_narrow * noise**2
+    freedom_within = np.where(groups["sampling"].isna(), groups["times"] - 1, _POINT_FREEDOM * groups["points"])
+    return np.asarray(np.sqrt(variance)), np.asarray((variance / within) ** 2 * freedom_within)
 
 
 def _test(scope: str, groups: pd.DataFrame, noise: float, spread: float, points: int) -> tuple[Floats, Floats, Floats]:
@@ -167,15 +172,17 @@ def _test(scope: str, groups: pd.DataFrame, noise: float, spread: float, points:
     can_test = groups["sampling"].notna() | (groups["is_sampled"] & (groups["times"] >= _MIN_TIMES))
     median, disturbance = np.where(can_test, groups["median"], math.nan), groups["disturbance"].to_numpy()
     tests = max(1, can_test.sum())
-    chance = stats.t(points - 1) if points >= _MIN_POINTS else stats.norm()  # by how well the spread is known
-    critical = chance.isf(LEVEL / tests / 2)
-    error = _standard_errors(scope, groups, noise, min(spread, math.log(MAX_SWING) / critical))
-    margin = np.maximum(critical * error, noise) + disturbance
+    most = min(points - 1, _MAX_FREEDOM) if points >= _MIN_POINTS else _MAX_FREEDOM  # by how well the spread is known
+    critical = stats.t.isf(LEVEL / tests / 2, np.arange(most + 1))  # by degrees of freedom
+    error, welch = _standard_errors(scope, groups, noise, min(spread, math.log(MAX_SWING) / critical[most]))
+    freedom = np.fmin(welch, most).astype(np.int16)
+    margin = np.maximum(critical[freedom] * error, noise) + disturbance
 
     distance = abs(median) - disturbance
     p, is_beyond = np.where(can_test, 1, math.nan), distance > noise
     with np.errstate(divide="ignore"):
-        p[is_beyond] = np.minimum(1, 2 * tests * chance.sf(distance[is_beyond] / error[is_beyond]))
+        chance = stats.t.sf(distance[is_beyond] / error[is_beyond], freedom[is_beyond])
+    p[is_beyond] = np.minimum(1, 2 * tests * chance)
     return median - margin, median + margin, p
 
 
