@@ -109,9 +109,7 @@ def check_agreement(targets, pairs):
     shares = [agreement(a, b) for a, b in pairs]
     times = [each for a, b in pairs for each in beside(a, b)]
     steady = [ratio for first, second, ratio in times if not (first.is_disturbed or second.is_disturbed)]
-    print(
-        f"{len(times) // len(pairs)} short times; over {len(pairs)} pairs, {min(shares):.0f} to {max(shares):.0f}% agree"
-    )
+    print(f"{len(times) // len(pairs)} short times a run; {min(shares):.0f} to {max(shares):.0f}% agree in a pair")
     if steady:  # on a shared host the cores may be busy though this machine is idle
         agreeing = percent(ratio <= 1.05 for ratio in steady)
         print(f"{100 * len(steady) / len(times):.0f}% are steady on both sides, and of those {agreeing:.0f}% agree")
