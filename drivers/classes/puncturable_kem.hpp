@@ -15,19 +15,17 @@ struct Encapsulated {
   SharedKey key;
 };
 
-/// The secret key changes in place, so it is Streamed, and only rank 0 has it. open() gets it ready for use, and has
-/// the Run measure it. slots_of() names the parts of the key that can open a ciphertext, which a puncture erases.
-/// restorer() gives a function that puts them back as they are now, so that a puncture can be timed more than once.
+/// The secret key changes in place, and only rank 0 has it. open() gets it ready for use, and has the Run measure it.
+/// slots_of() names the parts of the key that can open a ciphertext, which a puncture erases.
 template <class S>
-concept PuncturableKem = KeyedScheme<S> && IsStreamed<typename S::SecretKey> &&
-                         requires(const S& kem, Keys<S>& keys, const typename S::Ciphertext& ct, const Prg& coins) {
-                           kem.open(keys);
-                           { kem.encapsulate(keys.mpk, coins) } -> std::same_as<Encapsulated<typename S::Ciphertext>>;
-                           { kem.decapsulate(keys, ct) } -> std::same_as<std::optional<SharedKey>>;
-                           { kem.slots_of(keys.mpk, ct) } -> std::same_as<std::vector<u64>>;
-                           kem.puncture(keys, ct);
-                           { kem.restorer(keys, ct) } -> std::convertible_to<Work>;
-                         };
+concept PuncturableKem =
+    KeyedScheme<S> && requires(const S& kem, Keys<S>& keys, const typename S::Ciphertext& ct, const Prg& coins) {
+      kem.open(keys);
+      { kem.encapsulate(keys.mpk, coins) } -> std::same_as<Encapsulated<typename S::Ciphertext>>;
+      { kem.decapsulate(keys, ct) } -> std::same_as<std::optional<SharedKey>>;
+      { kem.slots_of(keys.mpk, ct) } -> std::same_as<std::vector<u64>>;
+      kem.puncture(keys, ct);
+    };
 
 template <PuncturableKem S>
 std::vector<Metric> kem_metrics_of() {
@@ -72,11 +70,8 @@ void use_ciphertext(Run& run, LifeCycle<S>& life, Punctures& punctures, const Pr
     std::optional<SharedKey> found;
     life.decrypt([&] { found = kem.decapsulate(keys, ct); });
     punctures.check(run, found, slots, sent);
-    const Work restore = kem.restorer(keys, ct);
-    run.time("puncture", [&] {
-      run.off_clock(restore);
-      kem.puncture(keys, ct);
-    });
+    // A second call would find the slots in the cache, as no real puncture does.
+    run.time_once("puncture", [&] { kem.puncture(keys, ct); });
     punctures.add(slots);
     if constexpr (requires { kem.after_puncture(keys); }) kem.after_puncture(keys);
   }

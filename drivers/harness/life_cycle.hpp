@@ -34,10 +34,11 @@ std::vector<Metric> metrics_of() {
   return metrics_of(steps_of<S>);
 }
 
+/// But for `each_repeat`, the first repeat's scheme serves all repeats, since sizes may depend on its random modulus.
 enum class Tables : u8 {
   none,
-  shared,       ///< the first repeat's scheme and tables serve all repeats
-  each_repeat,  ///< for tables that are quick to build
+  shared,
+  each_repeat,  ///< for a scheme that is not random, and is quick to make with its tables
 };
 
 /// An object whose type is out of sight, so that the steps are compiled once and not for every scheme.
@@ -152,9 +153,8 @@ class LifeCycle {
 
   void make_scheme(u64 number) {
     constexpr bool has_tables = steps.precompute || steps.logarithm_table || steps.policy_tables;
-    const bool keeps_tables = has_tables && scheme_ && tables_ == Tables::shared && !tables_lack_precision();
-    const Prg random = run_.coins("paramgen", number);
-    if (!keeps_tables) scheme_.reset();
+    if (tables_ == Tables::each_repeat) scheme_.reset();
+    Prg random = run_.coins("paramgen", number);
     std::unique_ptr<S> made;
     const auto make = [&] {
       made.reset();
@@ -162,7 +162,12 @@ class LifeCycle {
     };
     const std::string step(steps.names.paramgen);
     step.empty() ? make() : run_.record(step, run_.take({step, make, [&] { made.reset(); }}));
-    if (keeps_tables) return;
+    if (scheme_) {
+      if (!tables_lack_precision()) return;
+      scheme_.reset();
+      random = run_.coins("paramgen", 0);  // the same scheme afresh, for another sample of its tables
+      make();
+    }
     if (has_tables && tables_ != Tables::none) {
       // Each try starts afresh, so as not to hold two sets of tables, unless that takes a search for primes.
       const bool is_quick = step.empty() || run_.median_of(step) < 0.01;

@@ -1,5 +1,7 @@
 #include "drivers/harness/life_cycle.hpp"
 
+#include <thread>
+
 #include "drivers/classes/inner_products.hpp"
 #include "drivers/classes/puncturable_kem.hpp"
 #include "drivers/classes/quadratic_forms.hpp"
@@ -71,6 +73,56 @@ TEST(LifeCycle, DecryptsWhatIsReadBackFromTheBytes) {
   EXPECT_TRUE(result.metrics.empty());
 }
 
+/// The size of its ciphertext depends on its coins, as that of a Paillier key depends on the modulus.
+struct OfRandomSize : Clear {
+  void prepare() { std::this_thread::sleep_for(std::chrono::milliseconds(1)); }
+  void visit(Archive& archive, Ciphertext& ct) const {
+    Clear::visit(archive, ct);
+    archive.constant(Bytes(padding));
+  }
+
+  u64 padding;
+};
+
+const Registration of_random_size({.name = "of-random-size",
+                                   .summary = "",
+                                   .parameters = InnerProducts::parameters() + std::vector{boolean("tables", true, "")},
+                                   .metrics = metrics_of<OfRandomSize>(),
+                                   .run = [](Run& run) {
+                                     const InnerProducts products(run.params());
+                                     const auto make = [&](const Prg& coins) {
+                                       return OfRandomSize{{products.shape.x, false}, coins.block(0).lo % 1000};
+                                     };
+                                     measure_scheme(run, products, make,
+                                                    run.params().flag("tables") ? Tables::shared : Tables::none);
+                                   }});
+
+TEST(LifeCycle, TheFirstRepeatsSchemeServesAllRepeats) {
+  const Result shared = run({"of-random-size"});
+  ASSERT_EQ(shared.status, "ok") << shared.reason;
+  EXPECT_EQ(shared.metrics.at("precompute").samples.size(), 1U);
+  EXPECT_EQ(shared.metrics.at("paramgen").samples.size(), 5U);
+
+  const Result without = run({"of-random-size", {{"tables", false}}});
+  ASSERT_EQ(without.status, "ok") << without.reason;
+  EXPECT_EQ(without.digests, shared.digests);
+
+  Request to_a_precision{"of-random-size", {{"precision", 0.5}}};
+  to_a_precision.seconds = 2;
+  const Result precise = run(to_a_precision);
+  ASSERT_EQ(precise.status, "ok") << precise.reason;
+  EXPECT_GT(precise.metrics.at("precompute").samples.size(), 1U);
+}
+
+TEST(LifeCycle, SamplingToAPrecisionDoesNotOverfillAKey) {
+  Request request{"tls13-bfe", {{"punctures", 8}, {"precision", 0.001}}};
+  request.scratch = std::filesystem::temp_directory_path();
+  request.seconds = 600;
+  const Result result = run(request);
+  ASSERT_EQ(result.status, "ok") << result.reason;
+  EXPECT_EQ(result.metrics.at("encrypt").samples.size(), 8U);
+}
+
 /// Its key has one slot, which opens every ciphertext and which it forgets to erase.
 struct Forgetful {
   struct SecretKey : Streamed {};
@@ -86,9 +138,6 @@ struct Forgetful {
   std::optional<SharedKey> decapsulate(const auto&, const Ciphertext&) const { return SharedKey{}; }
   std::vector<u64> slots_of(NoKey, const Ciphertext&) const { return {0}; }
   void puncture(auto&, const Ciphertext&) const {}
-  Work restorer(auto&, const Ciphertext&) const {
-    return [] {};
-  }
 };
 
 const Registration forgetful(

@@ -120,6 +120,7 @@ void measure_early(Run& run) {
   time_first_connection(run, link);
   u64 fallbacks = 0;
   run.repeat([&](u64 repeat) {
+    if (repeat >= std::max(run.repeats(), punctures_of(params))) return;  // no precision is worth an overfull filter
     tls::Exchange full;
     run.take({"exchange", [&] { full = link.exchange({}); }});
     run.sample("full_first_byte", full.first_byte);

@@ -73,18 +73,6 @@ class BloomKem {
     keys.msk.slots().puncture(keys.mpk.encrypting().slots_of(ct.received));
   }
 
-  harness::Work restorer(auto& keys, const Ciphertext& ct) const {
-    const u64 width = keys.mpk.encrypting().slot_bytes();
-    std::vector<std::pair<std::span<u8>, Bytes>> saved;
-    for (const u64 slot : slots_of(keys.mpk, ct)) {
-      const std::span<u8> bytes = keys.msk.slots().slots().subspan(slot * width, width);
-      saved.emplace_back(bytes, Bytes(bytes.begin(), bytes.end()));
-    }
-    return [saved] {
-      for (const auto& [bytes, copy] : saved) std::ranges::copy(copy, bytes.begin());
-    };
-  }
-
   void after_puncture(auto& keys) const {
     if (keys.msk.store->is_on_disk()) run_.time_once("sync", [&] { keys.msk.slots().sync(); });
   }

@@ -22,8 +22,8 @@ class TimedKem : public BloomKem {
     std::unique_ptr<Hierarchy> hierarchy;
     std::unique_ptr<bfe::PublicKey> current;  ///< of the point's interval, from open() on
   };
-  /// Setup makes the root's key, and open() the key of the point's interval.
-  struct SecretKey : Streamed {
+  /// Setup makes the root's key, which stays in memory, and open() the stored key of the point's interval.
+  struct SecretKey : NotStored {
     bfe::SecretKey& slots() const { return key->slots(); }
 
     TimeKeys root;
@@ -143,7 +143,8 @@ const Registration timed({
                               integer("interval", 0, 0, (i64{1} << 32) - 1, "the one to skip to and use, from 0")} +
                   filter_parameters() + key_parameters() + std::vector{tables_parameter()},
     .metrics = kem_metrics_of<TimedKem>() +
-               std::vector<Metric>{{"skip", "s", "the time keys, from the root to the chosen interval"},
+               std::vector<Metric>{{"secret_key", "B", "its stored size, within an interval"},
+                                   {"skip", "s", "the time keys, from the root to the chosen interval"},
                                    {"puncture_interval_time", "s",
                                     "the time keys, from one interval to the next: the mean over the first 64"},
                                    {"puncture_interval_bloom", "s", "all the leaves of an interval, with their tables"},

@@ -163,7 +163,8 @@ class StreamedScheme {
 void measure(const SchemeExperiment& experiment, Run& run) {
   const Parameters parameters = completed(experiment.choose(run.params()), run.params());
   Point point{run, parameters, experiment.assess ? std::optional(experiment.assess(run, parameters)) : std::nullopt};
-  harness::measure_scheme(run, Circuits(run, parameters), [&](const Prg&) { return StreamedScheme(point); });
+  harness::measure_scheme(
+      run, Circuits(run, parameters), [&](const Prg&) { return StreamedScheme(point); }, harness::Tables::each_repeat);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ void describe_map(Run& run, const MapChoice& map, const Requirements& requiremen
 std::unique_ptr<PublicKey> time_loading(Run& run, Storage& public_key) {
   std::unique_ptr<PublicKey> loaded;
   run.time("precompute", [&] {
-    loaded.reset();
+    if (loaded) run.off_clock([&] { loaded.reset(); });
     loaded = load_public_key(public_key, run.backend());
   });
   return loaded;

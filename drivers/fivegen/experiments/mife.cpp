@@ -127,7 +127,8 @@ class BranchingPrograms {
     std::map<std::string, u64> encodings;
     for (u64 p = 0; p < components.size(); ++p) encodings[std::string(components[p])] = mife_.encodings_of(only(p));
     StoragePool ciphertexts(run);
-    measure_scheme(run, *this, [&](const Prg&) { return StreamedMife(run, mife_, map_, ciphertexts, encodings); });
+    const auto make = [&](const Prg&) { return StreamedMife(run, mife_, map_, ciphertexts, encodings); };
+    measure_scheme(run, *this, make, Tables::each_repeat);  // a fresh one lets go of the last repeat's ciphertext
   }
 
   Function function(const Run&, u64) const { return {}; }

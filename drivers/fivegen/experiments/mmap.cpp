@@ -112,7 +112,7 @@ void measure_operations(Run& run) {
     const Prg coins = run.coins("setup", repeat);
     std::unique_ptr<SecretKey> key;
     run.time("setup", [&] {
-      key.reset();
+      if (key) run.off_clock([&] { key.reset(); });
       key = setup(map, requirements, run.backend(), coins);
     });
     Round(run, *key, repeat).measure();
