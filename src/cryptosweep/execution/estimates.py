@@ -160,7 +160,8 @@ def _by_neighbours(asked: list[tuple[Point, Estimate]], stored: list[_Stored], d
         for index, distance in own:
             if theirs := declared[index]:
                 record, neighbour = usable[index]
-                times.append(_Sample(theirs.seconds, record.seconds, distance))
+                if "precision" not in neighbour.given:  # else it ran for as long as the noise asked
+                    times.append(_Sample(theirs.seconds, record.seconds, distance))
                 memories.append(_Sample(theirs.memory / neighbour.ranks, record.memory, distance))
         memory = point.ranks * _memory(estimate.memory / point.ranks, memories)
         corrected.append(Estimate(_seconds(estimate.seconds, times), memory, estimate.disk))

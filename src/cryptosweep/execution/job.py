@@ -1,4 +1,4 @@
-"""Measures a batch. Each record goes into the store at once, so that a job that is killed loses none."""
+"""Measures a batch. Each record goes into the store at once, so that a job that is killed loses no finished point."""
 
 import contextlib
 import functools
@@ -116,7 +116,7 @@ class _Job:
         return None if _lacked_memory(measurement.record) and self.could_get_more(task) else measurement
 
     def in_turns(self, group: list[Task]) -> Iterator[tuple[Task, Measurement | None]]:
-        """A point whose result is in doubt ends the turns. It is settled alone, and then the others begin again."""
+        """A point whose result is in doubt ends the turns. It is settled, and the others begin again alone."""
         left = dict(enumerate(group))
         entries = [Entry(task.point, self.conditions(task), functools.partial(self.begin, task)) for task in group]
         with contextlib.closing(measure_in_turns(entries, self.batch.driver)) as ending:
@@ -129,13 +129,14 @@ class _Job:
                 return
         was_crowded = measurement.had_company and _lacked_memory(measurement.record)
         yield task, self.alone(task, None if was_crowded else measurement)
-        yield from self.measurements(list(left.values()))
+        yield from ((other, self.alone(other)) for other in left.values())
 
     def measurements(self, tasks: list[Task]) -> Iterator[tuple[Task, Measurement | None]]:
         local_share = self.machines.max_job_memory(self.batch.shape).amount / self.machines.max_cores
         share = self.granted if self.is_remote else local_share
         for group in turns.groups(tasks, share / allocation.MEMORY_MARGIN):
-            if len(group) > 1 and not self.is_scratch_news:
+            # A group ends all at once, so a job that was cut short before must store each point as it goes.
+            if len(group) > 1 and self.attempt == 1 and not self.is_scratch_news:
                 yield from self.in_turns(group)
             else:
                 yield from ((task, self.alone(task)) for task in group)

@@ -1,9 +1,8 @@
 """Decides which points to measure, and packs them into batches by their estimated cost."""
 
 import math
-import operator
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -40,7 +39,7 @@ class Task(Struct, frozen=True):
 
     @property
     def reserved_seconds(self) -> float:
-        """On a cluster, which grants twice this. Sampling to a precision may take the whole budget."""
+        """What the plan goes by; a job asks for twice this. Sampling to a precision may take the whole budget."""
         return max(self.seconds, self.point.budget.seconds / 2 if "precision" in self.point.given else 0)
 
 
@@ -79,11 +78,11 @@ def _in_measuring_order(tasks: list[Task]) -> list[Task]:
     return sorted(tasks, key=place)
 
 
-def _pack(tasks: list[Task], seconds: float, length_of: Callable[[Task], float]) -> Iterator[list[Task]]:
+def _pack(tasks: list[Task], seconds: float) -> Iterator[list[Task]]:
     batch: list[Task] = []
     total = 0.0
     for task in _in_measuring_order(tasks):
-        if (length := length_of(task)) >= seconds:
+        if (length := task.reserved_seconds) >= seconds:
             yield [task]
             continue
         if total + length > seconds:
@@ -138,9 +137,8 @@ def make_plan(
     # Enough batches to keep every core or job slot busy to the end, but none longer than the profile says.
     slots = profile.max_jobs if profile.is_remote else min(4 * machines.max_cores, 100)
     shortest = _MIN_REMOTE_BATCH_SECONDS if profile.is_remote else _MIN_LOCAL_BATCH_SECONDS
-    length_of = operator.attrgetter("reserved_seconds" if profile.is_remote else "seconds")
-    total = sum(length_of(task) for tasks in groups.values() for task in tasks)
+    total = sum(task.reserved_seconds for tasks in groups.values() for task in tasks)
     seconds = min(max(total / slots, shortest), profile.batch_time, machines.time_limit / 2)
-    batches = [(shape, batch) for shape, tasks in groups.items() for batch in _pack(tasks, seconds, length_of)]
+    batches = [(shape, batch) for shape, tasks in groups.items() for batch in _pack(tasks, seconds)]
     batches.sort(key=lambda batch: -sum(task.seconds for task in batch[1]))
     return Plan(batches, skipped)

@@ -22,7 +22,8 @@ def groups(tasks: Sequence[Task], memory: float = math.inf) -> Iterator[list[Tas
     group: list[Task] = []
     for task in tasks:
         more = [*group, task]
-        fits = _memory_of(more) <= min(memory, _MAX_BYTES) and sum(each.seconds for each in more) <= _MAX_SECONDS
+        seconds = sum(each.reserved_seconds for each in more)
+        fits = _memory_of(more) <= min(memory, _MAX_BYTES) and seconds <= _MAX_SECONDS
         can_wait = all(each.point.ranks == 1 and not each.point.needs_gpu for each in more)
         are_alike = len({(each.point.threads, each.point.oversubscribes) for each in more}) == 1
         if group and not (fits and can_wait and are_alike and len(more) <= _MAX_POINTS):

@@ -250,6 +250,12 @@ def test_disturbed_times_are_marked_and_cannot_pass_the_gate_alone(compare):
         assert "with --rerun disturbed" in compare(*sides, "--fail-slower", "5%", status=1)
 
 
+def test_a_time_that_is_worked_out_from_a_disturbed_one_is_marked_too():
+    (own,) = disturbed([record()], lambda record, metric: metric == "setup")
+    own["metrics"]["break_even"] = {"value": 0.5, "unit": "s", "basis": "computed"}
+    assert results(own)[0].disturbed == ("setup", "break_even")
+
+
 def test_older_records_compare_with_both_kinds_and_may_hide_disturbance(compare):
     a, b = run_of(1), scaled(run_of(2), 1.2, in_experiment("lone"))
     assert slower(a, b)
@@ -357,11 +363,10 @@ def test_one_sample_has_no_test(compare):
     lone, tested = [record(n=1, repeats=1)], [record(n=2)]
     assert "No test for 4 of 4 times" in compare(lone, lone)
     compare(lone, lone, "--fail-slower", "10%", status=1)
-    for factor, status in ((2, 0), (2.4, 0), (3, 1)):  # too small a ratio, too little time lost, and neither
-        b = scaled(lone, factor, lambda record, metric: metric == "setup")
-        assert (
-            "with one sample," in compare(lone + tested, b + tested, "--fail-slower", "10%", status=status)
-        ) == status
+    for size, factor, status in ((1, 2, 0), (0.05, 3, 0), (1, 3, 1)):  # too small a ratio, too small a loss, neither
+        a = scaled(lone, size)
+        b = scaled(a, factor, lambda record, metric: metric == "setup")
+        assert ("with one sample," in compare(a + tested, b + tested, "--fail-slower", "10%", status=status)) == status
     compare(lone + tested, disturbed(b) + tested, "--fail-slower", "10%")
     assert ("point", "alpha") in slower(lone + tested, scaled(lone, 1.5) + tested)
 

@@ -77,6 +77,7 @@ def test_a_driver_without_an_estimate_gets_its_neighbours_time_and_their_largest
         lambda: took(point(estimate=0), 50),  # no ratio
         lambda: took(point(estimate=100), 1, status="failed"),
         lambda: took(point(estimate=100, backend="cuda"), 1),
+        lambda: took(point(estimate=100, precision=0.02), 540),
         lambda: took(point("ss"), 100),
     ],
 )

@@ -7,15 +7,19 @@ import pytest
 from support import NO_REPORT, by_n, cryptosweep, one, sweep_of
 
 from cryptosweep.execution import allocation, turns
+from cryptosweep.execution.batch import Batch, SavedPoint
+from cryptosweep.execution.job import measure_batch
 from cryptosweep.execution.machines import Machines, Node, Shape
 from cryptosweep.execution.plan import Task, make_plan
 from cryptosweep.execution.profile import Profile
 from cryptosweep.execution.slurm.options import SbatchOptions
+from cryptosweep.execution.survey import machines_of
 from cryptosweep.families import experiment_named
 from cryptosweep.inputs.points import make_point
 from cryptosweep.model.budget import Budget
 from cryptosweep.model.point import Estimate
 from cryptosweep.store.contents import Contents
+from cryptosweep.store.store import Store
 from cryptosweep.toolchain.driver import Driver
 
 CLUSTER = Machines([(Node(4, 2**36), 1)], are_remote=True)
@@ -59,6 +63,17 @@ def test_a_point_that_is_killed_in_company_is_tried_alone_and_costs_no_other(dri
     assert all(len(by_n()[n]["metrics"]["encrypt"]["samples"]) == 5 for n in (1, 2))
 
 
+@pytest.mark.parametrize(("attempt", "repeats"), [(1, [0, 0, 1, 1]), (2, [0, 1, 0, 1])])
+def test_a_job_that_is_tried_again_finishes_one_point_after_another(drivers, attempt, repeats):
+    diary, profile = Path("diary").absolute(), Profile()
+    tasks = [task(n=n, repeats=2, diary=str(diary)) for n in range(2)]
+    entries = [(SavedPoint.of(each.point), each.estimate) for each in tasks]
+    driver, shape = Driver.on_host("faulty", "conda"), Shape("faulty", 1, 1, False)
+    batch = Batch("run", None, profile, driver, None, [], machines_of(profile, None), shape, entries)
+    assert [record.status for record in measure_batch(batch, Store(Path("store")), attempt, 1000)] == ["ok", "ok"]
+    assert [int(line.split()[1]) for line in diary.read_text().splitlines()] == repeats
+
+
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_a_precision_that_is_out_of_reach_ends_within_the_budget(drivers, ranks):
     words = (
@@ -82,6 +97,7 @@ def test_a_group_keeps_to_its_memory_its_time_and_one_kind_of_point():
     assert sizes([task(memory=4e8)] * 3 + [task(memory=4e9), task()]) == [2, 1, 1, 1]
     assert sizes([task(memory=4e8)] * 2, 5e8) == [1, 1]
     assert sizes([task(seconds=50)] * 3) == [2, 1]
+    assert sizes([task(precision=0.02)] * 2) == [1, 1]
     assert sizes([task(), task(ranks=2), task(ranks=2), task(threads=2), task(threads=2)]) == [1, 1, 1, 2]
 
 

@@ -21,8 +21,8 @@ from .results import Result, result_of
 from .times import Integers, times_of
 from .verdicts import MAX_SWING, Finding, Findings, judge
 
-#: Seconds that a lone sample can lose to the scheduler, or to touching fresh memory in a virtual machine.
-_INTERRUPTION = 0.15
+#: Seconds that a lone sample can lose to the scheduler.
+_INTERRUPTION = 0.02
 
 
 @dataclass(frozen=True)

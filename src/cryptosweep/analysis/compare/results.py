@@ -88,9 +88,7 @@ def _half_width(time: Metric) -> float:
 
 
 def _disturbance(time: Metric, cores: int) -> float:
-    """The logarithm of the most that a time may have been stretched, by a shared core and by waiting for one."""
-    if not time.is_disturbed:
-        return 0
+    """The logarithm of the most that a disturbed time was stretched, by a shared core and by waiting for one."""
     return math.log(_SHARED_CORE * max(1, time.value * cores / time.cpu if time.cpu else 1))
 
 
@@ -103,15 +101,15 @@ def result_of(record: Record) -> Result:
     params = with_defaults(record.experiment, record.params)
     given = without_defaults(record.experiment, record.params)
     cores = (origin.threads or 1) * (origin.ranks or 1)
-    times, disturbed, has_quality = [], [], False
+    times, disturbed = [], []
     readings: list[float] = []
     for name, metric in metrics.items():
         if metric.is_time and metric.value > 0 and record.is_ok:
             times.append((name, _unit(metric), metric.basis == "measured"))
-            readings += (metric.value, _half_width(metric), _disturbance(metric, cores))
-            if metric.is_disturbed:
+            is_disturbed = record.quality_of(metric) == "disturbed"
+            readings += (metric.value, _half_width(metric), _disturbance(metric, cores) if is_disturbed else 0)
+            if is_disturbed:
                 disturbed.append(name)
-            has_quality |= metric.quality is not None
     return Result(
         record.id,
         sys.intern(record.experiment),
@@ -127,5 +125,5 @@ def result_of(record: Record) -> Result:
         _shared(tuple(times)),
         array("d", readings).tobytes(),
         tuple(disturbed),
-        bool(times) and not has_quality,
+        bool(times) and record.has_older_times,
     )
