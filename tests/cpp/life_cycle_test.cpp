@@ -78,7 +78,7 @@ struct OfRandomSize : Clear {
   void prepare() { std::this_thread::sleep_for(std::chrono::milliseconds(1)); }
   void visit(Archive& archive, Ciphertext& ct) const {
     Clear::visit(archive, ct);
-    archive.constant(Bytes(padding));
+    archive.constant(std::vector<u8>(padding));
   }
 
   u64 padding;
