@@ -11,6 +11,12 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
+from cryptosweep.execution.mpi import launcher
+from cryptosweep.execution.profile import Profile
+from cryptosweep.families import experiment_named
+from cryptosweep.inputs.points import make_point
+from cryptosweep.model.budget import Budget
+
 SCRIPT = ROOT / "scripts" / "cluster" / "slurm-local.sh"
 
 
@@ -77,3 +83,8 @@ def slurm_profile(config=None, **resources):
     Path("site").mkdir(exist_ok=True)
     Path("site/config.yaml").write_text(json.dumps(profile | ({"config": config} if config else {})))
     return "--profile", "site"
+
+
+def srun_of_two_ranks():
+    """The command that starts a point's ranks, and its environment."""
+    return launcher(make_point(experiment_named("faulty"), {"ranks": 2}, Budget()), Profile("slurm"), cores_per_rank=1)

@@ -50,6 +50,9 @@ def launcher(point: Point, profile: Profile, cores_per_rank: int) -> tuple[list[
     if point.oversubscribes:  # a rank that spins would hold the core that the awaited rank needs
         environment["OMPI_MCA_mpi_yield_when_idle"] = "1"
     if profile.uses_slurm:
+        # Slurm's other fence, the tree, waits for no other node in a step of fewer nodes than TreeWidth. Open MPI then
+        # crashes now and again, when a message reaches a rank that is still in MPI_Init.
+        environment["SLURM_PMIX_FENCE"] = "ring"
         # --mem=0 is all of the job's memory. By the CPU it would be less wherever Slurm added CPUs to hold it.
         srun = ["srun", f"--mpi={profile.srun_mpi}", "--kill-on-bad-exit=1", "--export=ALL", "--mem=0"]
         srun += [f"--job-name={point.experiment.name}"]

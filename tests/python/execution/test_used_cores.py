@@ -7,6 +7,7 @@ import subprocess
 
 import msgspec
 import pytest
+from cluster import srun_of_two_ranks
 from support import HeldSweep, one, start, with_provenance
 
 from cryptosweep.execution import cores
@@ -71,7 +72,9 @@ class TestUnderSrun:
             driver = ["taskset", "-c", ",".join(map(str, two_cpus)), build.ensure_driver("faulty"), "run", str(ranks)]
             request = {"experiment": "faulty", "params": {"threads": threads, "ranks": ranks}}
             line = json.dumps(request | {"leases": str(cores.lease_folder())}) + "\n"
-            done = subprocess.run([*cluster.prefix, *srun, *driver], input=line, capture_output=True, text=True)
+            _, environment = srun_of_two_ranks()
+            command = [*cluster.prefix, *srun, *driver]
+            done = subprocess.run(command, input=line, env=environment, capture_output=True, text=True)
             assert done.stdout, done.stderr
             return json.loads(done.stdout.splitlines()[0])
 

@@ -5,14 +5,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from cluster import slurm_profile
+from cluster import slurm_profile, srun_of_two_ranks
 from support import NO_REPORT, cryptosweep, one, records, refusal, sweep_of
 
-from cryptosweep.execution.mpi import launcher
-from cryptosweep.execution.profile import Profile
-from cryptosweep.families import experiment_named
-from cryptosweep.inputs.points import make_point
-from cryptosweep.model.budget import Budget
 from cryptosweep.model.errors import BadInput
 from cryptosweep.toolchain import container
 from cryptosweep.toolchain.driver import Driver
@@ -64,8 +59,7 @@ def test_points_are_measured_inside_the_image(image, where, request):
 @pytest.mark.full
 def test_a_rank_in_the_image_sees_the_pmix_folder_of_slurm(image, cluster):
     """Without it, PMIx does without its shared memory at best."""
-    point = make_point(experiment_named("faulty"), {"ranks": 2}, Budget())
-    srun, _ = launcher(point, Profile("slurm"), cores_per_rank=1)
+    srun, _ = srun_of_two_ranks()
     shell = Driver("sh", "", [container._apptainer(), str(image)]).command(set())
     assert cluster.ask(*srun, *shell, "-c", 'test -d "$PMIX_SERVER_TMPDIR" && echo seen').split() == ["seen"] * 2
 
