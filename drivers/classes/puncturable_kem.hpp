@@ -8,6 +8,7 @@
 namespace cryptosweep::harness {
 
 using SharedKey = Sha256Digest;
+using Tag = std::vector<u8>;
 
 template <class Ciphertext>
 struct Encapsulated {
@@ -16,16 +17,19 @@ struct Encapsulated {
 };
 
 /// The secret key changes in place, and only rank 0 has it. open() gets it ready for use, and has the Run measure it.
-/// slots_of() names the parts of the key that can open a ciphertext, which a puncture erases.
+/// slots_of() names the parts of the key that can open the ciphertexts of a tag, which a puncture erases. Any bytes of
+/// a tag's length are a tag. restorer() gives what puts those slots back as they are now.
 template <class S>
-concept PuncturableKem =
-    KeyedScheme<S> && requires(const S& kem, Keys<S>& keys, const typename S::Ciphertext& ct, const Prg& coins) {
-      kem.open(keys);
-      { kem.encapsulate(keys.mpk, coins) } -> std::same_as<Encapsulated<typename S::Ciphertext>>;
-      { kem.decapsulate(keys, ct) } -> std::same_as<std::optional<SharedKey>>;
-      { kem.slots_of(keys.mpk, ct) } -> std::same_as<std::vector<u64>>;
-      kem.puncture(keys, ct);
-    };
+concept PuncturableKem = KeyedScheme<S> && requires(const S& kem, Keys<S>& keys, const typename S::Ciphertext& ct,
+                                                    const Tag& tag, const Prg& coins) {
+  kem.open(keys);
+  { kem.encapsulate(keys.mpk, coins) } -> std::same_as<Encapsulated<typename S::Ciphertext>>;
+  { kem.decapsulate(keys, ct) } -> std::same_as<std::optional<SharedKey>>;
+  { kem.tag_of(keys.mpk, ct) } -> std::same_as<Tag>;
+  { kem.slots_of(keys.mpk, tag) } -> std::same_as<std::vector<u64>>;
+  kem.puncture(keys, tag);
+  { kem.restorer(keys, tag) } -> std::same_as<Work>;
+};
 
 template <PuncturableKem S>
 std::vector<Metric> kem_metrics_of() {
@@ -54,6 +58,28 @@ class Punctures {
   std::vector<bool> is_erased_;
 };
 
+/// Takes one sample of `puncture`, and leaves the key as it was. A single puncture is so short that it shows only what
+/// happens to be in the caches, and one that is repeated finds all its slots there. So this takes many tags in turn.
+template <PuncturableKem S>
+void time_punctures(Run& run, const S& kem, Keys<S>& keys, u64 tag_bytes, const Prg& coins) {
+  constexpr u64 tag_count = 1024;
+  std::vector<Tag> tags;
+  std::vector<Work> restorers;
+  for (u64 i = 0; i < tag_count; ++i) {
+    Tag tag(tag_bytes + sizeof(Block));
+    coins.fill(i, 0, tag.size() / sizeof(Block), tag.data());
+    tag.resize(tag_bytes);
+    restorers.push_back(kem.restorer(keys, tag));
+    tags.push_back(std::move(tag));
+  }
+  u64 next = 0;
+  run.time("puncture", [&] {
+    kem.puncture(keys, tags[next]);
+    run.off_clock(restorers[next]);
+    next = (next + 1) % tag_count;
+  });
+}
+
 /// One ciphertext from its making to the refusal of its second use.
 template <PuncturableKem S>
 void use_ciphertext(Run& run, LifeCycle<S>& life, Punctures& punctures, const Prg& coins) {
@@ -65,13 +91,14 @@ void use_ciphertext(Run& run, LifeCycle<S>& life, Punctures& punctures, const Pr
     sent = made.key;
     return std::move(made.ciphertext);
   });
-  const std::vector<u64> slots = kem.slots_of(keys.mpk, ct);
+  const Tag tag = kem.tag_of(keys.mpk, ct);
+  const std::vector<u64> slots = kem.slots_of(keys.mpk, tag);
   if (!punctures.cover(slots)) {  // a false positive is refused at once, and so is no sample
     std::optional<SharedKey> found;
     life.decrypt([&] { found = kem.decapsulate(keys, ct); });
     punctures.check(run, found, slots, sent);
-    // A second call would find the slots in the cache, as no real puncture does.
-    run.time_once("puncture", [&] { kem.puncture(keys, ct); });
+    time_punctures(run, kem, keys, tag.size(), coins.derive("tags"));
+    kem.puncture(keys, tag);
     punctures.add(slots);
     if constexpr (requires { kem.after_puncture(keys); }) kem.after_puncture(keys);
   }

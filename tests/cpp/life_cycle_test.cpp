@@ -1,5 +1,6 @@
 #include "drivers/harness/life_cycle.hpp"
 
+#include <set>
 #include <thread>
 
 #include "drivers/classes/inner_products.hpp"
@@ -136,8 +137,12 @@ struct Forgetful {
     return {ct, {}};
   }
   std::optional<SharedKey> decapsulate(const auto&, const Ciphertext&) const { return SharedKey{}; }
-  std::vector<u64> slots_of(NoKey, const Ciphertext&) const { return {0}; }
-  void puncture(auto&, const Ciphertext&) const {}
+  Tag tag_of(NoKey, const Ciphertext&) const { return Tag(20); }
+  std::vector<u64> slots_of(NoKey, const Tag&) const { return {0}; }
+  void puncture(auto&, const Tag&) const {}
+  Work restorer(auto&, const Tag&) const {
+    return [] {};
+  }
 };
 
 const Registration forgetful(
@@ -149,6 +154,45 @@ TEST(LifeCycle, APuncturedKeyThatStillOpensIsWrong) {
   const Result result = run({"forgetful"});
   EXPECT_EQ(result.status, "wrong");
   EXPECT_PRED_FORMAT2(::testing::IsSubstring, "in the clear it is refused", result.reason);
+}
+
+/// It erases its one slot, and notes each tag that found the slot still there.
+struct Erasing : Forgetful {
+  std::optional<SharedKey> decapsulate(const auto&, const Ciphertext&) const {
+    return is_erased ? std::nullopt : std::optional(SharedKey{});
+  }
+  void puncture(auto&, const Tag& tag) const {
+    if (!std::exchange(is_erased, true)) erasing_tags.insert(tag);
+  }
+  Work restorer(auto&, const Tag&) const {
+    return [this, was = is_erased] { is_erased = was; };
+  }
+
+  mutable bool is_erased = false;
+  static inline std::set<Tag> erasing_tags;
+};
+
+const Registration erasing(
+    {.name = "erasing", .summary = "", .metrics = kem_metrics_of<Erasing>(), .run = [](Run& run) {
+       measure_kem(run, 1, [](const Prg&) { return Erasing(); }, Tables::none);
+     }});
+
+TEST(LifeCycle, ASampleOfPunctureHasSeveralTagsThatEachFindTheirSlots) {
+  const Result result = run({"erasing", {{"repeats", 1}}});
+  ASSERT_EQ(result.status, "ok") << result.reason;
+  EXPECT_EQ(result.metrics.at("puncture").samples.size(), 1U);
+  EXPECT_TRUE(Erasing::erasing_tags.contains(Tag(20)));  // the ciphertext's own, which comes last
+  EXPECT_GT(Erasing::erasing_tags.size(), 2U);
+}
+
+TEST(LifeCycle, TimingPuncturesErasesNoSlotOfARealKey) {
+  // Each of the 1024 tags has 10 of this key's 231 slots, so a decryption would fail if their erasures stayed.
+  for (const char* key_store : {"memory", "file"}) {
+    const Result result =
+        run({"bfe", {{"punctures", 16}, {"operations", 3}, {"repeats", 1}, {"key_store", std::string(key_store)}}});
+    ASSERT_EQ(result.status, "ok") << result.reason;
+    EXPECT_EQ(result.metrics.at("puncture").samples.size(), 3U);
+  }
 }
 
 TEST(LifeCycle, TheManualsExamplesRun) {

@@ -29,7 +29,7 @@ u64 operations_of(const Params& params) {
 
 Estimate key_estimate(const Params& params, double seconds_per_repeat, double key_bytes, double table_bytes) {
   const auto ranks = static_cast<double>(params.integer("ranks"));
-  const double syncs = params.text("key_store") == "file" ? 0.01 * static_cast<double>(operations_of(params)) : 0;
+  const double syncs = params.text("key_store") == "file" ? 0.06 * static_cast<double>(operations_of(params)) : 0;
   const double storing = key_bytes / 50e6;
   return {0.1 + static_cast<double>(params.integer("repeats")) * (seconds_per_repeat + syncs + storing),
           key_bytes * (ranks > 1 ? 2.1 : 1.1) + ranks * (48e6 + table_bytes), key_bytes};
@@ -68,6 +68,17 @@ std::unique_ptr<SecretKey> KeyStore::measure_and_reopen(const KeyLayout& layout,
   auto key = path_.empty() ? SecretKey::load(layout, *stored) : SecretKey::open(layout, path_);
   if (path_.empty()) run_.record_measurement("secret_key_heap", key->mapping().resident_bytes());
   return key;
+}
+
+Work restorer_of(SecretKey& key, u64 slot_bytes, const std::vector<u64>& slots) {
+  SecretVector<u8> saved(slots.size() * slot_bytes);
+  for (u64 i = 0; i < slots.size(); ++i)
+    std::copy_n(&key.slots()[slots[i] * slot_bytes], slot_bytes, &saved[i * slot_bytes]);
+  return [&key, slot_bytes, slots, saved = std::move(saved)] {
+    for (u64 i = 0; i < slots.size(); ++i)
+      std::copy_n(&saved[i * slot_bytes], slot_bytes, &key.slots()[slots[i] * slot_bytes]);
+    key.sync();
+  };
 }
 
 Tables tables_of(const Params& params) { return params.flag("tables") ? Tables::shared : Tables::none; }

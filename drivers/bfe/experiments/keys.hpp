@@ -40,14 +40,16 @@ class KeyStore {
   bool is_on_disk_ = false;
 };
 
+/// Gives what puts these slots back as they are now. It syncs them too, since a real puncture finds a file's pages
+/// clean, and pays for writing to them.
+harness::Work restorer_of(SecretKey& key, u64 slot_bytes, const std::vector<u64>& slots);
+
 /// What the basic and the time-based scheme share as a PuncturableKem. Their public keys have encrypting(), and their
 /// secret keys slots() and store.
 class BloomKem {
  public:
   /// Encryption makes bytes and decryption compares them, so a ciphertext has no other form.
-  struct Ciphertext : harness::Streamed {
-    mutable Bytes received = {};  ///< as decryption read it, for the puncture that follows
-  };
+  struct Ciphertext : harness::Streamed {};
   static constexpr harness::MetricNames names{.paramgen = "", .public_key = "public_key", .secret_key = "secret_key"};
 
   explicit BloomKem(harness::Run& run) : run_(run), ciphertexts_(run) {}
@@ -61,16 +63,23 @@ class BloomKem {
 
   std::optional<SharedKey> decapsulate(const auto& keys, const Ciphertext& ct) const {
     const PublicKey& pk = keys.mpk.encrypting();
-    ct.received = pk.load_ciphertext(*ct.bytes);
-    return keys.msk.slots().decrypt(pk, ct.received);
+    return keys.msk.slots().decrypt(pk, pk.load_ciphertext(*ct.bytes));
   }
 
-  std::vector<u64> slots_of(const auto& mpk, const Ciphertext& ct) const {
-    return mpk.encrypting().slots_of(mpk.encrypting().load_ciphertext(*ct.bytes));
+  harness::Tag tag_of(const auto& mpk, const Ciphertext& ct) const {
+    Bytes bytes = mpk.encrypting().load_ciphertext(*ct.bytes);
+    bytes.resize(mpk.encrypting().tag_bytes());
+    return bytes;
   }
 
-  void puncture(auto& keys, const Ciphertext& ct) const {
-    keys.msk.slots().puncture(keys.mpk.encrypting().slots_of(ct.received));
+  std::vector<u64> slots_of(const auto& mpk, const harness::Tag& tag) const {
+    return mpk.encrypting().filter().slots_of(tag);
+  }
+
+  void puncture(auto& keys, const harness::Tag& tag) const { keys.msk.slots().puncture(slots_of(keys.mpk, tag)); }
+
+  harness::Work restorer(auto& keys, const harness::Tag& tag) const {
+    return restorer_of(keys.msk.slots(), keys.mpk.encrypting().slot_bytes(), slots_of(keys.mpk, tag));
   }
 
   void after_puncture(auto& keys) const {
