@@ -77,10 +77,12 @@ void Sampler::spend_on_noise(double seconds) {
 
 double Sampler::probe_when_settled(double further_patience) {
   const double start = now();
-  const double seconds = probe_.measure_until_quiet(std::min(settling_seconds + further_patience, spare_seconds_));
+  const double settling = settling_.is_due() ? settling_seconds : 0;
+  const double seconds = probe_.measure_until_quiet(std::min(settling + further_patience, spare_seconds_));
   const double waited = now() - start;
-  spare_seconds_ -= std::min(waited, settling_seconds);
-  spend_on_noise(std::max(waited - settling_seconds, 0.0));
+  settling_.note(probe_.is_quiet(seconds));
+  spare_seconds_ -= std::min(waited, settling);
+  spend_on_noise(std::max(waited - settling, 0.0));
   return seconds;
 }
 

@@ -27,6 +27,18 @@ struct Samples {
   std::map<std::string, Sample> parts;
 };
 
+/// Says when to try something that may be futile: always until it has failed some times in a row, and then seldom.
+class Backoff {
+ public:
+  bool is_due() const { return failures_ < period || failures_ % period == 0; }
+  /// For each occasion, whether or not it was tried.
+  void note(bool is_success) { failures_ = is_success ? 0 : failures_ + 1; }
+
+ private:
+  static constexpr u64 period = 16;
+  u64 failures_ = 0;
+};
+
 class Sampler {
  public:
   /// No more than `spare_seconds` go to waiting and retaking.
@@ -66,6 +78,7 @@ class Sampler {
 
   Probe probe_;
   SiblingProbe sibling_probe_;
+  Backoff settling_;      ///< a core that stays slow, as when its clock is down, is not waited for at every probe
   double spare_seconds_;  ///< what is left of them
   Stopwatch stopwatch_;
   std::map<std::string, Cost> parts_;

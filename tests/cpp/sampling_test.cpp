@@ -112,6 +112,22 @@ TEST(SiblingProbe, TellsASiblingFromAnInterrupt) {
   EXPECT_FALSE(shows_sibling(costs, 2.5));
 }
 
+TEST(Backoff, TriesSeldomAfterManyFailuresAndAlwaysAfterASuccess) {
+  Backoff backoff;
+  const auto tries_in = [&](u64 failures) {
+    u64 tries = 0;
+    for (u64 i = 0; i < failures; ++i) {
+      tries += backoff.is_due() ? 1 : 0;
+      backoff.note(false);
+    }
+    return tries;
+  };
+  EXPECT_EQ(tries_in(16), 16U);
+  EXPECT_EQ(tries_in(160), 10U);
+  backoff.note(true);
+  EXPECT_EQ(tries_in(16), 16U);
+}
+
 TEST_F(Sampling, TheBestProbeOutlivesAProcessButNotForEver) {
   Probe first(folder / "best");
   first.share();
