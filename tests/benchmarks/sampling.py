@@ -125,7 +125,14 @@ def check_load(targets, idle, loaded):
 
 def check_compare(targets, pairs):
     comparisons = [compare_records(a, b) for a, b in pairs]
-    alarms = sum(bool(each.having("slower") or each.failures(GATE)) for each in comparisons)
+    failures = [each.failures(GATE) for each in comparisons]
+    # The gate also fails where it can tell nothing, which is no claim that B is slower.
+    refusals = [[reason for reason in reasons if "all are disturbed" in reason] for reasons in failures]
+    print(f"{sum(map(bool, refusals))} pairs fail the gate because all their times are disturbed")
+    alarms = sum(
+        bool(each.having("slower")) or reasons != refusal
+        for each, reasons, refusal in zip(comparisons, failures, refusals, strict=True)
+    )
     targets.check(f"false alarms in {len(pairs)} pairs", alarms, "at most", 0)
     experiments = sorted({record.experiment for record in pairs[0][0] if record.is_timed})
     found = {name: [is_found(a, b, name) for a, b in pairs] for name in experiments}

@@ -26,7 +26,7 @@ SHAPE = {"alpha": (8, 5), "beta": (4, 5), "gamma": (2, 3), "lone": (1, 5), "once
 def timing(samples):
     interval = {"interval": [min(samples), max(samples)]} if len(samples) > 1 else {}
     time = {"value": median(samples), "unit": "s", "basis": "measured", "samples": samples}
-    return time | interval | {"quality": "steady"}
+    return time | interval | {"quality": "steady", "cpu": time["value"]}
 
 
 def record(experiment="alpha", status="ok", inputs=None, **params):
@@ -98,7 +98,7 @@ def disturbed(records, where=everywhere, cpu_share=1):
 
 
 def older(records):
-    return edited(records, lambda time: {key: time[key] for key in time.keys() - {"interval", "quality"}})
+    return edited(records, lambda time: {key: time[key] for key in time.keys() - {"interval", "quality", "cpu"}})
 
 
 def results(*records):
@@ -144,6 +144,14 @@ def test_a_tenth_more_in_one_experiment_is_found_nine_times_in_ten(experiment):
         assert {name for _, name in verdicts} <= {experiment}
         found += bool(("experiment", experiment) in verdicts and comparison.failures(0.05))
     assert found >= 9
+
+
+def test_the_times_of_one_trace_do_not_confirm_each_other():
+    lone = in_experiment("lone")
+    a, b = (edited(run_of(seed), lambda time: time | {"cpu": None}, lone) for seed in (0, 1))
+    assert slower(run_of(0), scaled(run_of(1), 1.2, lone)) == {("experiment", "lone")}
+    assert slower(a, scaled(b, 1.2, lone)) == set()
+    assert ("experiment", "lone") in slower(a, scaled(b, 1.5, lone))
 
 
 PLANTS = {

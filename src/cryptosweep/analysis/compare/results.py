@@ -35,7 +35,8 @@ class Result(Struct, frozen=True, gc=False):
     probe_seconds: float | None
     units: tuple[tuple[str, str], ...]  #: each metric's name and unit; a time's unit also says what it includes
     exact: bytes  #: see `exact_values`
-    times: tuple[tuple[str, str, bool], ...]  #: each time's name and unit, and whether it was measured
+    #: Each time's name and unit, whether it was measured, and whether it was worked out from another, as in a trace.
+    times: tuple[tuple[str, str, bool, bool], ...]
     readings: bytes  #: three doubles a time: its value, `_half_width` and `_disturbance`
     disturbed: tuple[str, ...]  #: the names of such times
     lacks_quality: bool  #: its times are from before records judged them
@@ -105,7 +106,7 @@ def result_of(record: Record) -> Result:
     readings: list[float] = []
     for name, metric in metrics.items():
         if metric.is_time and metric.value > 0 and record.is_ok:
-            times.append((name, _unit(metric), metric.basis == "measured"))
+            times.append((name, _unit(metric), metric.basis == "measured", metric.cpu is None))
             is_disturbed = record.quality_of(metric) == "disturbed"
             readings += (metric.value, _half_width(metric), _disturbance(metric, cores) if is_disturbed else 0)
             if is_disturbed:

@@ -22,6 +22,7 @@ _COLUMNS = np.dtype(
         ("sampling", float),  # the half width of the log ratio's interval; NaN where a side has no interval
         ("disturbance", float),  # the most that it explains of the log ratio; 0 unless a side is disturbed
         ("is_measured", bool),
+        ("is_derived", bool),
         ("lacks_quality", bool),
     ]
 )
@@ -34,11 +35,13 @@ class Times:
     table: np.ndarray  #: with a row a time, in the order of the pairs and of their metrics
 
 
-def _columns(results: list[Result], by_name: bool) -> dict[tuple[str, str], tuple[bool, Floats]]:
-    """Of results that have the same times: whether each was measured, and its three rows of `Result.readings`."""
+def _columns(results: list[Result], by_name: bool) -> dict[tuple[str, str], tuple[bool, bool, Floats]]:
+    """Of results that have the same times: each one's two flags of `Result.times`, and its rows of `readings`."""
     readings = np.frombuffer(b"".join([result.readings for result in results])).reshape(len(results), -1, 3)
-    times = enumerate(results[0].times)
-    return {(name, "" if by_name else unit): (is_measured, readings[:, i].T) for i, (name, unit, is_measured) in times}
+    return {
+        (name, "" if by_name else unit): (is_measured, is_derived, readings[:, i].T)
+        for i, (name, unit, is_measured, is_derived) in enumerate(results[0].times)
+    }
 
 
 def _alike(pairs: list[Pair]) -> list[list[int]]:
@@ -60,8 +63,8 @@ def times_of(pairs: list[Pair]) -> Times:
         in_a = _columns([pairs[index].a for index in indices], by_name=lacks_quality)
         in_b = _columns([pairs[index].b for index in indices], by_name=lacks_quality)
         for name, unit in (key for key in in_a if key in in_b):
-            is_measured_a, (a, sampling_a, disturbance_a) = in_a[name, unit]
-            is_measured_b, (b, sampling_b, disturbance_b) = in_b[name, unit]
+            is_measured_a, is_derived_a, (a, sampling_a, disturbance_a) = in_a[name, unit]
+            is_measured_b, is_derived_b, (b, sampling_b, disturbance_b) = in_b[name, unit]
             part = np.zeros(len(indices), _COLUMNS)
             part["pair"], part["a"], part["b"] = indices, a, b
             part["experiment"] = experiments.setdefault(experiment, len(experiments))
@@ -69,6 +72,7 @@ def times_of(pairs: list[Pair]) -> Times:
             part["sampling"] = np.hypot(sampling_a, sampling_b)
             part["disturbance"] = np.maximum(disturbance_a, disturbance_b)
             part["is_measured"] = is_measured_a and is_measured_b
+            part["is_derived"] = is_derived_a or is_derived_b
             part["lacks_quality"] = lacks_quality
             parts.append(part)
     table = np.concatenate(parts)

@@ -116,6 +116,7 @@ def _single_times(table: np.ndarray) -> pd.DataFrame:
         "deviation": np.zeros(len(table)),
         "sampling": table["sampling"] / _INTERVAL,
         "disturbance": table["disturbance"],
+        "is_derived": table["is_derived"],
         "lacks_quality": table["lacks_quality"],
         "is_sampled": is_sampled,
     }
@@ -139,6 +140,7 @@ def _grouped(singles: pd.DataFrame, table: np.ndarray, scope: str) -> pd.DataFra
         "deviation": (best["median"].quantile(0.75) - best["median"].quantile(0.25)) / 2 / _QUARTILE,
         "sampling": best["weight"].sum(min_count=1) ** -0.5,  # pooled by inverse variance
         "disturbance": best["disturbance"].median(),
+        "is_derived": best["is_derived"].mean() > 0.5,
         "lacks_quality": best["lacks_quality"].max(),
         "is_sampled": best["is_sampled"].max(),
     }
@@ -162,6 +164,7 @@ def _standard_errors(scope: str, groups: pd.DataFrame, noise: float, spread: flo
     within = np.fmax(groups["sampling"], scatter) ** 2
     # One process or one operation may be off as a whole, and an older record may hide a disturbance.
     is_narrow = (scope not in ("store", "experiment")) | (groups["times"] < _MIN_TIMES) | groups["lacks_quality"]
+    is_narrow |= groups["is_derived"]  # the many times of a trace are those of one operation
     variance = within + spread**2 / groups["points"] + is_narrow * noise**2
     freedom_within = np.where(groups["sampling"].isna(), groups["times"] - 1, _POINT_FREEDOM * groups["points"])
     return np.asarray(np.sqrt(variance)), np.asarray((variance / within) ** 2 * freedom_within)
