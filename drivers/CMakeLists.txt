@@ -20,12 +20,18 @@ if(CRYPTOSWEEP_DRIVERS)
   target_compile_definitions(cryptosweep-mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   set_target_properties(cryptosweep-mpi PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
-  add_library(cryptosweep_main OBJECT harness/main.cpp)
-  target_link_libraries(cryptosweep_main PUBLIC cryptosweep_harness PRIVATE nlohmann_json::nlohmann_json)
-  target_compile_definitions(cryptosweep_main PRIVATE
+  file(GLOB sources CONFIGURE_DEPENDS harness/protocol/*.cpp)
+  add_library(cryptosweep_protocol STATIC ${sources})
+  target_link_libraries(cryptosweep_protocol PUBLIC cryptosweep_harness nlohmann_json::nlohmann_json)
+  target_compile_definitions(cryptosweep_protocol PRIVATE
     CRYPTOSWEEP_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
   # Nothing here is timed, and the JSON library is slow to optimize.
-  target_compile_options(cryptosweep_main PRIVATE -O1)
+  target_compile_options(cryptosweep_protocol PRIVATE -O1)
+
+  add_library(cryptosweep_main OBJECT harness/main.cpp)
+  target_link_libraries(cryptosweep_main PUBLIC cryptosweep_protocol)
+
+  include(python/bridge.cmake OPTIONAL)
 endif()
 
 function(cryptosweep_driver driver family)

@@ -25,18 +25,18 @@ std::vector<Metric> metrics_of(const Steps& steps) {
   add(true, names.keygen, "s", "making a function key");
   add(true, "encrypt", "s", "making a ciphertext of the whole message");
   add(true, names.decrypt, "s", "finding the result from a ciphertext");
-  add(!steps.streams_ciphertext, "store", "s", "writing the ciphertext as bytes");
-  add(!steps.streams_ciphertext, "load", "s", "reading it back, with every check of its elements");
-  add(true, "setup_total", "s", "setup, and storing the master keys");
-  add(!names.keygen.empty(), "keygen_total", "s", "keygen, and storing the key");
-  add(true, "encrypt_total", "s", "from the message to the ciphertext's bytes");
-  add(true, "decrypt_total", "s", "from those bytes to the result");
+  add(steps.has_bytes && !steps.streams_ciphertext, "store", "s", "writing the ciphertext as bytes");
+  add(steps.has_bytes && !steps.streams_ciphertext, "load", "s", "reading it back, with every check of its elements");
+  add(steps.has_bytes, "setup_total", "s", "setup, and storing the master keys");
+  add(steps.has_bytes && !names.keygen.empty(), "keygen_total", "s", "keygen, and storing the key");
+  add(steps.has_bytes, "encrypt_total", "s", "from the message to the ciphertext's bytes");
+  add(steps.has_bytes, "decrypt_total", "s", "from those bytes to the result");
   add(steps.precompute, "precompute", "s", "the tables that serve all keys");
   add(steps.logarithm_table, "logarithm_table", "s", "the logarithm's table, which serves all keys");
   add(steps.policy_tables, "policy_tables", "s", "hashing a policy, once for all who encrypt under it");
   add(steps.key_tables, "key_tables", "s", "the tables of one public key");
   for (const std::string_view object : {names.public_key, names.secret_key, names.function_key, {"ciphertext"}})
-    add(true, object, "B", "its stored size");
+    add(steps.has_bytes, object, "B", "its stored size");
   return metrics;
 }
 
@@ -73,7 +73,7 @@ void StepTimer::time_making(std::string_view step, const Work& algorithm, const 
       total += take_storing(object);
       object.load(*bytes_);
     }
-  run_.record(concat(step, "_total"), total);
+  if (has_totals_) run_.record(concat(step, "_total"), total);
 }
 
 void StepTimer::measure(const AnyObject& streamed) {
@@ -91,14 +91,14 @@ void StepTimer::time_encrypt(const Work& algorithm, const AnyObject& ciphertext)
     loading_ = run_.take({"load", [&] { ciphertext.load(*bytes_); }, ciphertext.discard});
     run_.record("load", *loading_);
   }
-  run_.record("encrypt_total", total);
+  if (has_totals_) run_.record("encrypt_total", total);
 }
 
 void StepTimer::time_decrypt(std::string_view step, const Work& algorithm) {
   Sample total = run_.take({std::string(step), algorithm});
-  run_.record(std::string(step), total, listed_if(!loading_, "loading"));
+  run_.record(std::string(step), total, listed_if(has_totals_ && !loading_, "loading"));
   if (loading_) total += *loading_;
-  run_.record("decrypt_total", total);
+  if (has_totals_) run_.record("decrypt_total", total);
 }
 
 void StepTimer::time_key_tables(const Work& prepare, const AnyObject& mpk) {

@@ -10,6 +10,7 @@ namespace cryptosweep::harness {
 /// The steps that a scheme has, as far as its metrics depend on them.
 struct Steps {
   MetricNames names;
+  bool has_bytes;  ///< without a stored ciphertext there are no totals, which would pass for those of other schemes
   bool streams_ciphertext;
   bool precompute;
   bool logarithm_table;
@@ -20,6 +21,7 @@ struct Steps {
 template <class S>
 inline constexpr Steps steps_of{
     .names = names_of<S>(),
+    .has_bytes = !std::derived_from<typename S::Ciphertext, NotStored>,
     .streams_ciphertext = IsStreamed<typename S::Ciphertext>,
     .precompute = requires(S& scheme) { scheme.prepare(); },
     .logarithm_table = requires(S& scheme) { scheme.prepare_logarithm(); },
@@ -53,7 +55,7 @@ struct AnyObject {
 /// The part of the life cycle that needs no types.
 class StepTimer {
  public:
-  explicit StepTimer(Run& run) : run_(run) {}
+  StepTimer(Run& run, bool has_totals) : run_(run), has_totals_(has_totals) {}
 
   /// Times an algorithm that makes `objects`, and then storing them. It leaves each as it is read back from its bytes.
   /// Streamed objects are left for measure().
@@ -73,6 +75,7 @@ class StepTimer {
   Sample take_storing(const AnyObject& object);
 
   Run& run_;
+  bool has_totals_;
   std::unique_ptr<Storage> bytes_ = run_.storage();
   std::optional<Sample> loading_;  ///< none for a streamed ciphertext
 };
@@ -86,7 +89,8 @@ class LifeCycle {
   using Make = std::function<S(const Prg& coins)>;
   static constexpr Steps steps = steps_of<S>;
 
-  LifeCycle(Run& run, Make make, Tables tables) : run_(run), make_(std::move(make)), tables_(tables), timer_(run) {}
+  LifeCycle(Run& run, Make make, Tables tables)
+      : run_(run), make_(std::move(make)), tables_(tables), timer_(run, steps.has_bytes) {}
 
   const S& scheme() const { return *scheme_; }
   Keys<S>& keys() { return *keys_; }

@@ -6,6 +6,7 @@
 
 #include "drivers/harness/objects.hpp"
 #include "drivers/harness/process.hpp"
+#include "kernels/io/envelope.hpp"
 
 namespace cryptosweep::harness {
 namespace {
@@ -190,12 +191,14 @@ void Run::check(const std::string& got, const std::string& expected) {
 std::unique_ptr<Storage> Run::storage() { return std::make_unique<ClockedStorage>(*this); }
 
 void Run::measure(const std::string& metric, Storage& object, bool reproducible) {
-  const u64 size = whole_size(object, world());
+  const u64 size = whole_size(object, world()) - (has_foreign_objects_ ? Envelope::read(object).header_bytes : 0);
   if (result_.metrics.contains(metric)) {
-    require<std::logic_error>(size == size_of(metric), "the size of ", metric, " changed between repeats");
+    require<std::logic_error>(has_foreign_objects_ || size == size_of(metric), "the size of ", metric,
+                              " changed between repeats");
+    record_measurement(metric, std::max(size, size_of(metric)));
   } else {
     record_measurement(metric, size);
-    if (reproducible) result_.digests[metric] = digest_of(object, world());
+    if (reproducible && !has_foreign_objects_) result_.digests[metric] = digest_of(object, world());
     if (!request_.keep.empty()) write_whole(object, world(), request_.keep / metric);
   }
   if (request_.after_storing) request_.after_storing(metric, object);

@@ -114,6 +114,9 @@ class Run {
   /// Measures an object that starts with an Envelope. The first time, also takes its digest
   /// if it is `reproducible`, and keeps it if asked to.
   void measure(const std::string& metric, Storage& object, bool reproducible = true);
+  /// Says that each object's records are bytes as another library wrote them. A size then leaves the Envelope out, and
+  /// is the largest of all repeats, since such an encoding seldom has a fixed width. There are no digests.
+  void has_foreign_objects() { has_foreign_objects_ = true; }
   /// The size that measure() recorded for `metric`.
   u64 size_of(const std::string& metric) const;
 
@@ -155,6 +158,7 @@ class Run {
   std::optional<Sample> last_taken_;
   double started_ = now();  ///< moved on by the turns of other points
   bool has_repeated_ = false;
+  bool has_foreign_objects_ = false;
   u64 repeat_number_ = 0;
   u64 checks_ = 0;
 };

@@ -57,6 +57,11 @@ def family_folders() -> dict[str, Path]:
     return {folder.name: folder for folder in own + extra_family_folders()}
 
 
+def default_families() -> list[str]:
+    """Those that `setup` builds: all but the peers, which are built only when a point needs them."""
+    return [name for name, folder in family_folders().items() if folder.parent != ROOT / "drivers" / "peers"]
+
+
 def read_family(folder: Path) -> Family:
     from .schemas import read_yaml  # YAML is slow to import, and most points need no declaration
 

@@ -26,3 +26,12 @@ def offer_to_oom_killer() -> None:
     """Short of memory, the kernel then kills this process, even if what it holds is files in tmpfs."""
     with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
         file.write("1000")
+
+
+def cpu_model() -> str:
+    """As drivers/harness/process.cpp names it. Virtual machines give whole generations one name, hence the numbers."""
+    with open("/proc/cpuinfo") as lines:
+        fields = {name.strip(): value.strip() for name, _, value in (line.partition(":") for line in [*lines][::-1])}
+    if not fields.get("model name"):
+        return f"CPU part {fields.get('CPU part', '')}"
+    return f"{fields['model name']} (family {fields.get('cpu family', '')}, model {fields.get('model', '')})"

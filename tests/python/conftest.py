@@ -31,7 +31,7 @@ def drivers():
     from cryptosweep import families
     from cryptosweep.toolchain import build, downloads
 
-    for family in families.family_folders():
+    for family in families.default_families():
         build.ensure_driver(family)
     for dataset in families.datasets():
         downloads.ensure(dataset)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from ..execution.profile import load_modules
-from ..families import datasets, experiments, family_folders
+from ..families import datasets, default_families, experiments
 from ..toolchain import build, container, downloads
 from ..toolchain.driver import Driver
 from ..workflow.invocation import Invocation
@@ -20,7 +20,7 @@ def command(
     """Fetch and build everything ahead of time."""
     site = Invocation.with_profile(profile).profile({})
     load_modules(site)
-    variants = [(family, "") for family in family_folders()]
+    variants = [(family, "") for family in default_families()]
     if cuda:
         with_gpu = {each.family for each in experiments().values() if "cuda" in each.parameters["backend"].choices}
         variants += [(family, site.cuda) for family in sorted(with_gpu)]

@@ -14,6 +14,7 @@ from msgspec import Struct, field
 from ..model.errors import BadInput
 from ..model.experiment import Params
 from ..model.point import Estimate, Point
+from ..processes import cpu_model
 from . import build, downloads, programs, sources
 from .environments import SetupError
 from .estimating import Answer, NoEstimate, answers_of, planning_seconds
@@ -50,7 +51,7 @@ class Driver(Struct, frozen=True):
 
     def require_cpu_among(self, models: list[str]) -> None:
         """Times from two CPU models must not meet in one store by accident."""
-        here = subprocess.run([*self.command(set()), "cpu"], capture_output=True, text=True).stdout.strip()
+        here = cpu_model()
         if here not in models:
             raise BadInput(
                 f"the store was measured on {' and '.join(models)}, and this is {here}; "
@@ -67,7 +68,7 @@ class Driver(Struct, frozen=True):
 
     def _answers(self, points: list[Point]) -> "closing[Generator[Answer, None, None]]":
         lines = [json.dumps({"experiment": each.experiment.name, "params": driver_params(each)}) for each in points]
-        command = [*self.command(input_folders(points)), "plan"]
+        command = [*self.command(input_folders(points)), "estimate"]
         start_seconds = _CONTAINER_START_SECONDS if self.container else 0
         return closing(answers_of(command, lines, list(map(planning_seconds, points)), start_seconds))
 
@@ -103,7 +104,7 @@ def _in_parts(ask: Callable[[list[Point]], list[_T]], points: list[Point]) -> li
 def description_of(family: str) -> str:
     """What the family's experiments.json should hold."""
     described = subprocess.run([build.ensure_driver(family), "describe"], capture_output=True, check=True)
-    return json.dumps(json.loads(described.stdout), indent=1) + "\n"
+    return json.dumps(json.loads(described.stdout)["experiments"], indent=1) + "\n"
 
 
 def driver_params(point: Point) -> Params:

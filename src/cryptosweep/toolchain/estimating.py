@@ -1,4 +1,4 @@
-"""Asks a driver's `plan` for the estimates of points, and gives it a time limit for each."""
+"""Asks a driver for the estimates of points, and gives it a time limit for each."""
 
 import json
 import os

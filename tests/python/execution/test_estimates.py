@@ -150,7 +150,7 @@ def test_an_input_file_counts_by_its_contents_and_need_not_be_where_it_was():
 def short_limit(monkeypatch):
     monkeypatch.setattr(estimating, "_MIN_SECONDS", 0.5)
     yield Budget(seconds=1)
-    assert not [each for each in psutil.Process().children() if "plan" in each.cmdline()]
+    assert not [each for each in psutil.Process().children() if "estimate" in each.cmdline()]
 
 
 def test_a_point_that_hangs_in_planning_is_skipped_and_no_other_is_lost(short_limit):

@@ -151,7 +151,7 @@ def test_circuit_files(text, inputs, output):
     ],
 )
 def test_planning_refuses(experiment, point, cause):
-    (plan,) = ask(json.dumps({"experiment": experiment, "params": point}), "plan")
+    (plan,) = ask(json.dumps({"experiment": experiment, "params": point}), "estimate")
     assert cause in plan["error"]
 
 
@@ -177,7 +177,7 @@ def test_what_passes_planning_runs():
         return json.dumps({"experiment": experiment.name, "params": params})
 
     points = [drawn(each) for each in experiments().values() if each.family == "fife" for _ in range(12)]
-    plans = ask("\n".join(points), "plan")
+    plans = ask("\n".join(points), "estimate")
     passed = [point for point, plan in zip(points, plans, strict=True) if plan.get("seconds", 1) < 0.2]
     assert 30 < len(passed) < len(points)
     for point in passed:
