@@ -60,7 +60,8 @@ class Claim(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def claims_file(paper: str) -> Path:
-    return CLAIMS / f"{paper}.yaml"
+    folder = published.folder_of(paper)
+    return (CLAIMS if folder == published.PUBLISHED else folder.with_name("claims")) / f"{paper}.yaml"
 
 
 def claims_of(paper: str) -> list[Claim]:

@@ -74,19 +74,20 @@ class Printed(Struct, frozen=True, forbid_unknown_fields=True):
 class Unprinted(Struct, frozen=True, forbid_unknown_fields=True):
     """Cells whose numbers the paper does not give."""
 
-    scheme: str
+    scheme: str | list[str]
     metrics: dict[str, Unit]
     grid: dict[str, list[Value]]
     implementations: tuple[str, ...] = ("",)
     points: list[Params] = field(default_factory=lambda: [{}])
 
     def rows(self, place: str) -> Iterator[Printed]:
-        for implementation, values, point in itertools.product(
-            self.implementations, itertools.product(*self.grid.values()), self.points
+        schemes = [self.scheme] if isinstance(self.scheme, str) else self.scheme
+        for scheme, implementation, values, point in itertools.product(
+            schemes, self.implementations, itertools.product(*self.grid.values()), self.points
         ):
             parameters = ";".join(assignments(dict(zip(self.grid, values, strict=True)) | point))
             for metric, unit in self.metrics.items():
-                yield Printed(place, self.scheme, implementation, parameters, metric, "", unit, "", "")
+                yield Printed(place, scheme, implementation, parameters, metric, "", unit, "", "")
 
 
 class Join(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -139,7 +140,7 @@ class Mapping(Struct, frozen=True, forbid_unknown_fields=True):
 
     title: str
     credit: str
-    joins: list[Rule]
+    joins: list[Rule] = field(default_factory=list)
     warning: str = ""
     text: dict[str, str] = field(default_factory=dict)
     #: Each is an Unprinted. They are converted one by one, since msgspec's errors name no key of a dict.

@@ -2,12 +2,14 @@
 
 import fnmatch
 import functools
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import msgspec
 
-from ..families import experiment_named, experiments
+from ..families import experiment_named, experiments, family_folders
 from ..locations import ROOT
 from ..model.budget import Budget
 from ..model.errors import BadInput, quoted, resolve_name
@@ -21,6 +23,7 @@ from .values import parse_value
 
 PUBLISHED = ROOT / "config" / "published"
 CATALOGUE = "catalogue.csv"
+_RESERVED = ("choose", "points", "experiment")
 
 
 @dataclass(frozen=True)
@@ -56,12 +59,12 @@ class Paper:
     """Reading one checks its files' schemas and items. Its rules are checked when the first row is joined."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
-        self.mapping_file, self.numbers_file = PUBLISHED / f"{name}.yaml", PUBLISHED / f"{name}.csv"
+        self.name, self.folder = name, folder_of(name)
+        self.mapping_file, self.numbers_file = self.folder / f"{name}.yaml", self.folder / f"{name}.csv"
         self.mapping = read_yaml(self.mapping_file, Mapping)
-        self.items = {item.item: item for item in catalogue() if item.paper == name}
+        self.items = {item.item: item for item in _catalogue_in(self.folder) if item.paper == name}
         self.printed: dict[str, list[Printed]] = {}
-        for row in read_csv(self.numbers_file, Printed):
+        for row in read_csv(self.numbers_file, Printed) if self.numbers_file.exists() else ():
             self.printed.setdefault(row.item, []).append(row)
         for passage, item in self.mapping.text.items():
             with yaml_context(self.mapping_file, "text", passage):
@@ -142,20 +145,42 @@ class Paper:
         texts |= {name: format_value(value) for name, value in join.set.items()}
         for name in texts:
             require_name(name, experiment.parameters, f"{experiment.name} parameter")
-        values = {name: parse_value(experiment, name, text, PUBLISHED) for name, text in texts.items()}
+        values = {name: parse_value(experiment, name, text, self.folder) for name, text in texts.items()}
         point = make_point(experiment, values, Budget(**join.budget or {}), f"{self.name}:{row.item}")
         return Source(point, metric, is_exact="threads" in own)
 
 
+def _folders() -> list[Path]:
+    """Ours, and then those that families bring."""
+    return [PUBLISHED, *filter(Path.is_dir, (folder / "published" for folder in family_folders().values()))]
+
+
 @functools.cache
+def _catalogue_in(folder: Path) -> list[Item]:
+    return [item for item in read_csv(folder / CATALOGUE, Item) if item.kind != "illustration"]
+
+
 def catalogue() -> list[Item]:
     """Every measured or computed item, whether or not its paper has a mapping."""
-    return [item for item in read_csv(PUBLISHED / CATALOGUE, Item) if item.kind != "illustration"]
+    return [item for folder in _folders() for item in _catalogue_in(folder)]
+
+
+def papers_in(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.yaml"))
 
 
 def paper_names() -> list[str]:
     """Those whose schemes are implemented, and so have a mapping."""
-    return sorted(path.stem for path in PUBLISHED.glob("*.yaml"))
+    return [name for folder in _folders() for name in papers_in(folder)]
+
+
+def folder_of(paper: str) -> Path:
+    """A paper's name goes into the names of rules and files, beside those of the report's other chapters."""
+    folder, *others = (each for each in _folders() if (each / f"{paper}.yaml").exists())
+    if others or paper in _RESERVED or not re.fullmatch(r"\w+", paper, re.ASCII):
+        path = [folder, *others][-1] / f"{paper}.yaml"
+        raise BadInput(f"{path}: a paper needs a name that nothing else in a report has, of letters, digits and _")
+    return folder
 
 
 @functools.cache

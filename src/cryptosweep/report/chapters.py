@@ -10,13 +10,13 @@ from pathlib import Path
 from types import ModuleType
 
 from ..analysis.cells import Records
-from ..families import DECLARATION, DESCRIPTION, experiments, families, load_script
+from ..families import DECLARATION, description_file, experiments, families, load_script
 from ..inputs import published
 from ..inputs.claims import claims_file
 from ..inputs.published import Item
 from ..locations import PACKAGE, ROOT
-from ..model.errors import BadInput
 from ..schemas import require_name
+from . import plain_layout
 from .errata import ERRATA
 
 CHOOSE, POINTS = "choose", "points"
@@ -44,21 +44,25 @@ def chapter_names() -> list[str]:
 
 def script_of(chapter: str) -> ModuleType:
     """It has `own_sections(records)`, and a paper's also has `layout_of(item)`."""
-    path = SCRIPTS / f"{chapter}.py"
-    if not path.is_file():
-        raise BadInput(f"the paper {chapter} has a mapping, but no script {path}")
-    return load_script(path)
+    path = _script_file(chapter)
+    return load_script(path) if path.is_file() else plain_layout
+
+
+def _script_file(chapter: str) -> Path:
+    is_ours = chapter == CHOOSE or published.folder_of(chapter) == published.PUBLISHED
+    return (SCRIPTS if is_ours else published.folder_of(chapter)) / f"{chapter}.py"
 
 
 def sources_of(chapter: str) -> list[Path]:
     """The files, other than records, that can change the chapter's tables and figures."""
     sources = [*PACKAGE.glob("report/*.py"), PACKAGE / "analysis/cells.py", PACKAGE / "analysis/formulas.py"]
     for family in families().values():
-        sources += filter(None, [family.folder / DECLARATION, family.folder / DESCRIPTION, family.labels])
+        sources += filter(None, [family.folder / DECLARATION, description_file(family.name), family.labels])
     if chapter != POINTS:
-        sources.append(SCRIPTS / f"{chapter}.py")
+        sources.append(_script_file(chapter))
     if chapter not in (CHOOSE, POINTS):
-        sources += [published.PUBLISHED / name for name in (f"{chapter}.yaml", f"{chapter}.csv", published.CATALOGUE)]
+        names = (f"{chapter}.yaml", f"{chapter}.csv", published.CATALOGUE)
+        sources += [published.folder_of(chapter) / name for name in names]
     return sorted(path for path in sources if path.exists())
 
 

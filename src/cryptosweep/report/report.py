@@ -94,7 +94,9 @@ def _paper_chapter(name: str, records: Records, only: list[Item]) -> Chapter:
     if not only:
         sections += [section for section in script_of(name).own_sections(records) if section.table.rows]
     machine = " and ".join({item.machine: None for item in paper.items.values() if item.machine})
-    introduction = f"{paper.mapping.credit}. Published times are from other hardware: {machine}."
+    introduction = f"{paper.mapping.credit}."
+    if paper.printed:
+        introduction += f" Published times are from other hardware{f': {machine}' if machine else ''}."
     return Chapter(name, paper.mapping.title, introduction, sections, paper.mapping.warning)
 
 

@@ -16,7 +16,7 @@ def edit(monkeypatch):
     monkeypatch.setattr(published, "PUBLISHED", Path(shutil.copytree(published.PUBLISHED, "published")))
     monkeypatch.setattr(claims, "CLAIMS", Path(shutil.copytree(claims.CLAIMS, "claims")))
     monkeypatch.setattr(published, "paper", functools.cache(published.Paper))
-    monkeypatch.setattr(published, "catalogue", functools.cache(published.catalogue.__wrapped__))
+    monkeypatch.setattr(published, "_catalogue_in", functools.cache(published._catalogue_in.__wrapped__))
 
     def edited(file, old, new):
         text = Path(file).read_text()
