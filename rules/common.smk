@@ -4,6 +4,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(workflow.basedir, "src")))
 
+from cryptosweep import families
 from cryptosweep.execution import activity, allocation
 from cryptosweep.inputs import published
 from cryptosweep.locations import cache_directory
@@ -22,6 +23,8 @@ RUNS = activity.runs_folder(store)
 LOGS = activity.job_logs(store)
 REPORT = store.directory / "report"
 STEP = environments.step_command()
+# The steps that fill the cache see no store, which would tell them of the families from outside.
+FAMILY_OPTIONS = [f"--family={folder}" for folder in families.named_folders()]
 
 # What the points that are to be measured need from the cache.
 FAMILIES = sorted({point.experiment.family for point in state.pending})
@@ -60,10 +63,10 @@ def program_to_compile(wildcards):
     return PROGRAMS[str(CACHE / "programs" / f"{wildcards.version}.json")]
 
 
-def driver_of_batch(wildcards):
-    """None in a container, where the image holds it."""
-    driver = batch_resources.driver(RUNS / wildcards.run / "plan" / f"{wildcards.batch}.json")
-    return [] if driver.container else driver.path
+def drivers_of_batch(wildcards):
+    """None in a container, where the image holds them."""
+    drivers = batch_resources.drivers(RUNS / wildcards.run / "plan" / f"{wildcards.batch}.json")
+    return [driver.path for driver in drivers if not driver.container]
 
 
 def force(rule):

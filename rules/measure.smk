@@ -4,7 +4,7 @@
 
 rule measure:
     input:
-        driver=driver_of_batch,
+        drivers=drivers_of_batch,
         batch=RUNS / "{run}" / "plan" / "{batch}.json",
     output:
         temp(RUNS / "{run}" / "batches" / "{batch}.jsonl"),

@@ -12,6 +12,7 @@ rule build:
         version=any_of(Path(driver).parent.name for driver in DRIVERS),
     params:
         step=STEP,
+        families=lambda wildcards: FAMILY_OPTIONS,
         family=family_to_build,
         mpi=profile.mpi,
         cuda=lambda wildcards: state.run.drivers[family_to_build(wildcards)].cuda,
@@ -19,7 +20,8 @@ rule build:
         "../envs/main.yaml"
     localrule: True
     shell:
-        "{params.step} build {params.family:q} {output:q} {params.mpi:q} '{params.cuda}' &> {log:q}"
+        "{params.step} {params.families:q} build -- {params.family:q} {output:q} {params.mpi:q} '{params.cuda}'"
+        " &> {log:q}"
 
 
 rule fetch:
@@ -29,11 +31,12 @@ rule fetch:
         LOGS / "fetch" / "{name}-{version}.log",
     params:
         step=STEP,
+        families=lambda wildcards: FAMILY_OPTIONS,
     conda:
         "../envs/main.yaml"
     localrule: True
     shell:
-        "{params.step} fetch {wildcards.name} &> {log:q}"
+        "{params.step} {params.families:q} fetch {wildcards.name} &> {log:q}"
 
 
 rule compile:

@@ -31,17 +31,28 @@ def _words(values: Mapping[str, object]) -> list[str]:
     return [f"{name}={_as_text(value)}" for name, value in values.items() if value is not None]
 
 
-def one(experiment: str, /, *, budget: Mapping[str, object] | None = None, **params: object) -> Record:
+def one(
+    experiment: str,
+    /,
+    *,
+    budget: Mapping[str, object] | None = None,
+    family: str | os.PathLike[str] | None = None,
+    **params: object,
+) -> Record:
     """Measures one point, here and now, after building its driver if need be. Nothing is stored.
+
+    `family` is the folder of a family of your own.
 
     Raises BadInput for a mistake in the arguments. A point that fails or is skipped says so in its record's status.
     """
     from .execution.single import measure_one
-    from .families import experiments, families, family_folders
+    from .families import forget_families
     from .inputs.budgets import parse_budget_flags
     from .inputs.words import point_from_words
+    from .toolchain.descriptions import use_families
     from .toolchain.sources import build_id
 
-    for cached in (family_folders, families, experiments, build_id):  # a notebook outlives edits to a family
-        cached.cache_clear()
+    forget_families()  # a notebook outlives edits to a family
+    build_id.cache_clear()
+    use_families([Path(family)] if family else [])
     return measure_one(point_from_words([experiment, *_words(params)], parse_budget_flags(_words(budget or {}))))

@@ -1,78 +1,129 @@
-"""Finds the families, and reads what each declares and its experiments' descriptions. That needs no compiler."""
+"""Finds the families, and reads their experiments' descriptions. That runs none of their code."""
 
 import functools
+import hashlib
 import importlib.util
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct, field, structs
 
-from .locations import ROOT
-from .model.errors import BadInput, resolve_name
+from .declaration import DECLARATION as DECLARATION
+from .declaration import Dataset, Family, name_of, read_family, require_family
+from .locations import ROOT, cache_directory
+from .model.errors import BadInput, error_context, resolve_name
 from .model.experiment import Experiment, Params
 
-DECLARATION = "family.yaml"
 DESCRIPTION = "experiments.json"
+DRIVERS = ROOT / "drivers"
+PEERS = DRIVERS / "peers"
 
-Sha256 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
-
-
-class Dataset(Struct, frozen=True, forbid_unknown_fields=True):
-    wheel: Annotated[str, Meta(pattern=r"^\w[\w.-]*==\S+$")]
-    sha256: Sha256
-    unpack: Path  #: a script whose `unpack(wheel, folder)` writes the data set's files
+#: The folders that a sweep or a command has named, and those that a store's earlier runs named.
+_named: list[Path] = []
+_recalled: list[Path] = []
 
 
-class Declaration(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """The schema of family.yaml. docs/adding-a-scheme.md defines each field."""
-
-    cmake: Literal["."] = "."
-    labels: Path | None = None
-    renamed_times: dict[str, dict[str, str]] = field(default_factory=dict)
-    time_caveats: dict[str, str] = field(default_factory=dict)
-    datasets: dict[Annotated[str, Meta(pattern=r"^\w[\w.-]*$")], Dataset] = field(default_factory=dict)
+def _folders_changed() -> None:
+    for cached in (named_folders, family_folders, families, experiments):
+        cached.cache_clear()
 
 
-class Family(Declaration, frozen=True, kw_only=True):
-    name: str
-    folder: Path
+def forget_families() -> None:
+    """For a process that outlives edits to a family, such as a notebook."""
+    _named.clear()
+    _recalled.clear()
+    family_at.cache_clear()
+    _folders_changed()
 
 
-def extra_family_folders() -> list[Path]:
-    listed = os.environ.get("CRYPTOSWEEP_FAMILIES", "").split(os.pathsep)
-    folders = [Path(folder).resolve() for folder in listed if folder]
+def add_families(folders: Iterable[Path]) -> None:
     for folder in folders:
-        if not (folder / "CMakeLists.txt").is_file():
-            raise BadInput(f"CRYPTOSWEEP_FAMILIES names {folder}, which has no CMakeLists.txt")
-    return folders
+        require_family(resolved := folder.expanduser().resolve())
+        _named.append(resolved)
+    _folders_changed()
+
+
+def recall_families(folders: Iterable[Path]) -> None:
+    """Those that a store names. A store may be anyone's, so only folders that this user has named before count."""
+    for folder in folders:
+        if folder not in _recalled and cached_description(folder).exists():
+            try:
+                require_family(folder)
+                family_at(folder)
+            except BadInput:  # its records are shown as those of any unknown experiment are
+                continue
+            _recalled.append(folder)
+            _folders_changed()
+
+
+@functools.cache
+def named_folders() -> list[Path]:
+    """The families from outside the checkout that this command was given."""
+    listed = [Path(each).resolve() for each in os.environ.get("CRYPTOSWEEP_FAMILIES", "").split(os.pathsep) if each]
+    with error_context("CRYPTOSWEEP_FAMILIES"):
+        for folder in listed:
+            require_family(folder)
+    found = [folder for folder in dict.fromkeys(listed + _named) if folder.parent not in (DRIVERS, PEERS)]
+    for folder in found:
+        for other in ((folder / name).resolve() for name in family_at(folder).families):
+            with error_context(f"{folder / DECLARATION}: families"):
+                require_family(other)
+            if other not in found and other.parent not in (DRIVERS, PEERS):
+                found.append(other)
+    return found
 
 
 @functools.cache
 def family_folders() -> dict[str, Path]:
-    own = sorted(path.parent for path in (ROOT / "drivers").glob("*/CMakeLists.txt"))
-    return {folder.name: folder for folder in own + extra_family_folders()}
+    own = [*sorted(DRIVERS.glob("*/CMakeLists.txt")), *sorted(PEERS.glob(f"*/{DECLARATION}"))]
+    found: dict[str, Path] = {}
+    for folder in [path.parent for path in own] + named_folders():
+        if (other := found.setdefault(name_of(folder), folder)) != folder:
+            raise BadInput(f"the families in {other} and {folder} have the same name; rename a folder")
+    for folder in _recalled:
+        found.setdefault(name_of(folder), folder)
+    return found
+
+
+def is_outside(family: str) -> bool:
+    return family_folders()[family].parent not in (DRIVERS, PEERS)
 
 
 def default_families() -> list[str]:
     """Those that `setup` builds: all but the peers, which are built only when a point needs them."""
-    return [name for name, folder in family_folders().items() if folder.parent != ROOT / "drivers" / "peers"]
+    return [name for name, folder in family_folders().items() if folder.parent != PEERS]
 
 
-def read_family(folder: Path) -> Family:
-    from .schemas import read_yaml  # YAML is slow to import, and most points need no declaration
+def outside_folder_of(experiment: str) -> list[Path]:
+    """The folder that a command must be told of to measure the experiment, if there is one."""
+    known = experiments().get(experiment)
+    return [family_folders()[known.family]] if known and is_outside(known.family) else []
 
-    path = folder / DECLARATION
-    declared = read_yaml(path, Declaration) if path.exists() else Declaration()
-    return Family(name=folder.name, folder=folder, **structs.asdict(declared))
+
+family_at = functools.cache(read_family)
+
+
+def family_named(name: str) -> Family:
+    return family_at(family_folders()[name])
 
 
 @functools.cache
 def families() -> dict[str, Family]:
-    return {name: read_family(folder) for name, folder in family_folders().items()}
+    return {name: family_at(folder) for name, folder in family_folders().items()}
+
+
+def cached_description(folder: Path) -> Path:
+    """What the driver of a family from outside said last."""
+    key = hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
+    return cache_directory() / "descriptions" / f"{name_of(folder)}-{key}.json"
+
+
+def description_file(family: str) -> Path:
+    folder = family_folders()[family]
+    return folder / DESCRIPTION if (folder / DESCRIPTION).exists() else cached_description(folder)
 
 
 def renamed_times(experiment: str) -> dict[str, str]:
@@ -119,11 +170,12 @@ def load_script(path: Path) -> ModuleType:
 def experiments() -> dict[str, Experiment]:
     found: dict[str, Experiment] = {}
     for family, folder in family_folders().items():
-        if (folder / DESCRIPTION).exists():
-            for name, fields in msgspec.json.decode((folder / DESCRIPTION).read_bytes()).items():
-                if name in found:
-                    raise BadInput(f"both {found[name].family} and {family} define {name}")
+        path = description_file(family)
+        for name, fields in msgspec.json.decode(path.read_bytes()).items() if path.exists() else ():
+            if name not in found:
                 found[name] = msgspec.convert({"name": name, "family": family, **fields}, Experiment)
+            elif not is_outside(family) or folder in named_folders():
+                raise BadInput(f"both {found[name].family} and {family} define {name}")
     return found
 
 

@@ -28,6 +28,15 @@ def offer_to_oom_killer() -> None:
         file.write("1000")
 
 
+def ending_of(status: int) -> str:
+    """For a status as subprocess gives it."""
+    return (
+        f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        if status < 0
+        else f"exited with status {status}"
+    )
+
+
 def cpu_model() -> str:
     """As drivers/harness/process.cpp names it. Virtual machines give whole generations one name, hence the numbers."""
     with open("/proc/cpuinfo") as lines:

@@ -10,6 +10,8 @@ from ..families import experiment_named, experiments
 from ..inputs import published, targets
 from ..model.experiment import Experiment
 from ..report.experiments import metric_rows, parameter_rows
+from ..toolchain.descriptions import use_families
+from .options import FamilyOption
 
 
 def _print_columns(rows: list[list[str]]) -> None:
@@ -41,8 +43,10 @@ def _print_everything() -> None:
 def command(
     experiment: Annotated[str | None, Argument(metavar="EXPERIMENT", show_default=False)] = None,
     as_json: Annotated[bool, Option("--json", help="Print the descriptions as JSON.")] = False,
+    family: FamilyOption = None,
 ) -> int:
     """Show the experiments, sweeps and items, or one experiment's parameters."""
+    use_families(family or [])
     if as_json:
         described = experiments() if experiment is None else experiment_named(experiment)
         print(json.dumps(msgspec.to_builtins(described), indent=2))

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..model.quantities import plural
+from ..store.family_list import remember_families
 from ..store.merge import merge
 from ..store.reading import read_stores, tell_of_machines
 from ..store.store import Store
@@ -19,6 +20,7 @@ def command(
     """Add the records of some stores to another; none is lost."""
     incoming = read_stores([Store.existing(source) for source in sources])
     count, merged = merge(incoming, Store(into))
+    remember_families(into, sources)
     earlier = sum(entry.in_history for entry in merged.everything())
     print(
         f"Added {plural(count, 'record')} to {into}, which has {plural(len(merged.current), 'point')}"

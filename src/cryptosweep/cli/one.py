@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..execution.single import measure_one
+from ..families import outside_folder_of
 from ..inputs.budgets import parse_budget_flags
 from ..inputs.words import point_from_words, point_like
 from ..model.experiment import Params, assignments, format_value
@@ -15,7 +16,8 @@ from ..model.quantities import format_duration, format_size, with_decimals
 from ..model.record import Metric, Record
 from ..store.integrity import to_json
 from ..store.labels import security_of
-from .options import BudgetOption, ScratchOption, require_scratch
+from ..toolchain.descriptions import use_families
+from .options import BudgetOption, FamilyOption, ScratchOption, require_scratch
 
 
 def _sampling_of(metric: Metric) -> str:
@@ -69,14 +71,18 @@ def command(
     ] = None,
     budget: BudgetOption = None,
     scratch: ScratchOption = None,
+    family: FamilyOption = None,
 ) -> int:
     """Measure one point, here and now."""
     require_scratch(scratch)
     limits = parse_budget_flags(budget or [])
+    use_families(family or [])
     if like:
         from ..store.reading import read_record  # the rest of the store would slow every other call
 
-        point = point_like(read_record(like), words or [], limits)
+        earlier = read_record(like)
+        use_families(outside_folder_of(earlier.experiment))  # the store may have named it, and it may have changed
+        point = point_like(earlier, words or [], limits)
     else:
         point = point_from_words(words or [], limits)
     record = measure_one(point, keep, scratch and os.path.abspath(scratch), under)

@@ -1,6 +1,7 @@
 """Options and checks that several commands share."""
 
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +13,9 @@ from ..model.errors import BadInput
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
 BudgetOption = Annotated[
     list[str] | None, typer.Option(metavar="seconds=..,memory=..,disk=..", help="The most that one point may take.")
+]
+FamilyOption = Annotated[
+    list[Path] | None, typer.Option("--family", metavar="FOLDER", help="A family of your own; may be repeated.")
 ]
 ProfileOption = Annotated[
     str | None, typer.Option(metavar="NAME|DIR", help="A Snakemake profile: local, slurm, or your site's.")

@@ -10,7 +10,9 @@ from ..locations import IS_CHECKOUT, ROOT
 from ..report.report import write_report
 from ..store.reading import read_stores, tell_of_machines
 from ..store.store import DEFAULT_STORE, Store
+from ..toolchain.descriptions import use_families
 from ..workflow import stamps
+from .options import FamilyOption
 
 _REFERENCE = Path("results/reference")
 
@@ -24,8 +26,10 @@ def command(
         str | None, Option(metavar="NAME", help="Only its records: part of a CPU's or GPU's name, or a host.")
     ] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="The first store's report folder by default.")] = None,
+    family: FamilyOption = None,
 ) -> int:
     """Make tables and figures from stored records; measures nothing."""
+    use_families(family or [])
     reference = ROOT / _REFERENCE
     folders = stores or [reference if reference.exists() and not DEFAULT_STORE.exists() else DEFAULT_STORE]
     if not IS_CHECKOUT and not (_REFERENCE / "points").exists():  # the name then means the installed package's store

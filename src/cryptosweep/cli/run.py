@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ..families import extra_family_folders
+from ..families import is_outside
 from ..store.store import DEFAULT_STORE
 from ..toolchain import build
 from ..toolchain.driver import prepare_inputs
@@ -19,7 +19,7 @@ from ..workflow.options import RunOptions
 from ..workflow.run import Run
 from ..workflow.summary import announce_stale, stale_records, summarize
 from .dry_run import print_plan
-from .options import BudgetOption, ContainerOption, ProfileOption, ScratchOption, require_scratch
+from .options import BudgetOption, ContainerOption, FamilyOption, ProfileOption, ScratchOption, require_scratch
 
 
 def _build_now(run: Run, families: Iterable[str]) -> None:
@@ -45,7 +45,7 @@ def _dry_run(run: Run) -> int:
 
 def _run(run: Run, invocation: Invocation, extra: list[str], detach: bool) -> int:
     # Our own families have no inputs beyond the scan, so Snakemake builds them, and only if they are needed.
-    _build_now(run, run.drivers.keys() & {folder.name for folder in extra_family_folders()})
+    _build_now(run, list(filter(is_outside, run.drivers)))
     _ = run.drivers  # an image is vetted before the store is touched
     let_go = fork_into_background() if detach else None
     for ending in (signal.SIGINT, signal.SIGTERM):
@@ -91,6 +91,7 @@ def command(
     container: ContainerOption = None,
     detach: Annotated[bool, typer.Option("--detach", help="Go on in the background, so that you can log out.")] = False,
     mix_cpus: Annotated[bool, typer.Option("--mix-cpus", help="Add to a store of another CPU model.")] = False,
+    family: FamilyOption = None,
 ) -> int:
     """Measure what a store lacks of some sweeps, and make its report.
 
@@ -98,8 +99,9 @@ def command(
     """
     extra: list[str] = context.obj[context.obj.index("--") + 1 :] if "--" in context.obj else []
     sweep = (targets or [])[: -len(extra) or None]
+    folders = list(map(str, family or []))
     options = RunOptions(
-        sweep, str(out), overrides or [], budget or [], rerun or [], keep_stale, container, scratch, mix_cpus
+        sweep, str(out), overrides or [], budget or [], rerun or [], keep_stale, container, scratch, mix_cpus, folders
     )
     invocation = Invocation.with_profile(profile, extra)
     run = Run.invoked(options, invocation.profile({}), invocation)

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from .. import files
+from ..families import add_families
 from ..model.errors import BadInput
 from ..processes import die_with
 from ..store.store import Store
@@ -31,10 +32,13 @@ def _marking_refusals() -> Iterator[None]:
 
 @app.callback()
 def start(
-    context: typer.Context, parent: Annotated[int, typer.Option(help="The step ends with this process.")]
+    context: typer.Context,
+    parent: Annotated[int, typer.Option(help="The step ends with this process.")],
+    family: Annotated[list[Path] | None, typer.Option(help="Each family from outside that the run has.")] = None,
 ) -> None:
     die_with(parent)
     context.with_resource(_marking_refusals())
+    add_families(family or [])
 
 
 @app.command()
@@ -73,7 +77,7 @@ def measure(store: Path, batch: Path, output: Path, attempt: int, megabytes: int
     from ..execution.job import measure_batch
     from ..store.integrity import to_json
 
-    records = list(measure_batch(files.read_struct(batch, Batch), Store(store), attempt, megabytes))
+    records = list(measure_batch(Batch.read(batch), Store(store), attempt, megabytes))
     files.write_text(output, "".join(f"{to_json(record)}\n" for record in records))
 
 

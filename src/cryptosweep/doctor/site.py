@@ -16,7 +16,7 @@ from ..model.quantities import format_duration, format_size, plural
 from .finding import Finding, unfinished
 from .machine import findings_in, script_to_examine
 
-_SHAPES = (Shape("", 1, 1, gpu=False), Shape("", 2, 1, gpu=False), Shape("", 1, 1, gpu=True))
+_SHAPES = (Shape(1, 1, gpu=False), Shape(2, 1, gpu=False), Shape(1, 1, gpu=True))
 
 
 def _limits(machines: Machines) -> str:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from ..families import experiments
+from ..families import add_families, experiments
+from ..files import read_struct
 from ..model.budget import Budget
 from ..model.experiment import Params
 from ..model.point import Estimate, Point
@@ -24,26 +25,35 @@ class SavedPoint(msgspec.Struct, frozen=True, array_like=True):
     id: str
     budget: Budget
     origin: str
+    group: str
 
     @classmethod
     def of(cls, point: Point) -> "SavedPoint":
-        return cls(point.experiment.name, point.given, point.inputs, point.id, point.budget, point.origin)
+        return cls(point.experiment.name, point.given, point.inputs, point.id, point.budget, point.origin, point.group)
 
     @property
     def point(self) -> Point:
-        return Point(experiments()[self.experiment], self.given, self.inputs, self.id, self.budget, self.origin)
+        experiment = experiments()[self.experiment]
+        return Point(experiment, self.given, self.inputs, self.id, self.budget, self.origin, self.group)
 
 
 class Batch(msgspec.Struct, frozen=True):
     run: str  #: in the provenance of every record that the run writes
     commit: str | None
     profile: Profile
-    driver: Driver
+    drivers: dict[str, Driver]  #: by family
     scratch: str | None
     cpu_models: list[str]  #: the only ones to measure on; any, if empty
     machines: Machines
     shape: Shape
     entries: list[tuple[SavedPoint, Estimate]]
+    families: list[str] = []  #: the folders of those from outside
+
+    @classmethod
+    def read(cls, path: str | Path) -> "Batch":
+        batch = read_struct(path, cls)
+        add_families(map(Path, batch.families))
+        return batch
 
     @property
     def tasks(self) -> list[Task]:

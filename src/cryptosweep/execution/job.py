@@ -14,15 +14,17 @@ from ..model.quantities import plural
 from ..model.record import Record
 from ..store.integrity import sealed
 from ..store.store import Store
+from ..toolchain.driver import Driver
 from . import allocation, records, turns
 from .activity import log_event
 from .batch import Batch
 from .machines import Machines
-from .measure import Conditions, Entry, Measurement, measure, measure_in_turns
+from .measure import Conditions, Entry, measure, measure_in_turns
+from .outcome import Measurement
 from .plan import Task
 from .skips import reason_to_skip
 from .slurm.commands import NO_ANSWER, SECONDS_FOR_RESTART
-from .survey import is_scratch_memory
+from .survey import is_scratch_memory, require_cpu_among
 
 _MAX_SUSPENSIONS = 3
 
@@ -50,9 +52,12 @@ class _Job:
         if self.is_remote:
             signal.signal(signal.SIGCONT, lambda *_: self.unsuspended.clear())
 
+    def driver(self, task: Task) -> Driver:
+        return self.batch.drivers[task.point.experiment.family]
+
     def new_record(self, task: Task) -> Record:
         self.unsuspended.add(task.point.id)
-        return records.new_record(task.point, self.batch.driver, self.batch.commit, self.batch.run)
+        return records.new_record(task.point, self.driver(task), self.batch.commit, self.batch.run)
 
     def begin(self, task: Task) -> Record:
         log_event("started", task)
@@ -79,7 +84,7 @@ class _Job:
         return self.is_remote and (measurement.record.status == "failed" or task.point.id not in self.unsuspended)
 
     def measure(self, task: Task) -> Measurement:
-        return measure(self.new_record(task), task.point, self.batch.driver, self.conditions(task))
+        return measure(self.new_record(task), task.point, self.driver(task), self.conditions(task))
 
     def settled(self, task: Task, measurement: Measurement) -> Measurement:
         """Measures again what the scheduler spoiled: by suspending the job, or by a controller that srun missed."""
@@ -118,8 +123,11 @@ class _Job:
     def in_turns(self, group: list[Task]) -> Iterator[tuple[Task, Measurement | None]]:
         """A point whose result is in doubt ends the turns. It is settled, and the others begin again alone."""
         left = dict(enumerate(group))
-        entries = [Entry(task.point, self.conditions(task), functools.partial(self.begin, task)) for task in group]
-        with contextlib.closing(measure_in_turns(entries, self.batch.driver)) as ending:
+        entries = [
+            Entry(task.point, self.driver(task), self.conditions(task), functools.partial(self.begin, task))
+            for task in group
+        ]
+        with contextlib.closing(measure_in_turns(entries)) as ending:
             for index, measurement in ending:
                 task = left.pop(index)
                 if self.is_suspect(task, measurement) or _lacked_memory(measurement.record):
@@ -145,7 +153,7 @@ class _Job:
 def measure_batch(batch: Batch, store: Store, attempt: int, megabytes: int) -> Iterator[Record]:
     """Also gives the records of the job's earlier attempts. It fails if a retry with more memory could help."""
     if batch.cpu_models and batch.profile.is_remote:  # a local run has asked before its first job
-        batch.driver.require_cpu_among(batch.cpu_models)
+        require_cpu_among(batch.cpu_models)
     job, unfinished, deferred = _Job(batch, store, attempt, megabytes), [], 0
     for task in batch.tasks:
         if earlier := store.record_of_run(task.point.experiment.name, task.point.id, batch.run):

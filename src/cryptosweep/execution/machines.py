@@ -23,7 +23,6 @@ PLENTY = 2**50
 class Shape(Struct, frozen=True):
     """What the points of one batch have in common, and so what its job asks for."""
 
-    family: str
     cores_per_rank: int
     ranks: int
     gpu: bool
@@ -95,7 +94,7 @@ class Machines(Struct, frozen=True):
         return min(point.threads, self.max_cores)
 
     def shape_of(self, point: Point) -> Shape:
-        return Shape(point.experiment.family, self.cores_per_rank(point), point.ranks, point.needs_gpu)
+        return Shape(self.cores_per_rank(point), point.ranks, point.needs_gpu)
 
     def slots(self, shape: Shape) -> Iterator[tuple[Node, int, int]]:
         """Each kind of node, how many ranks fit on one, and how many of them a job may have."""

@@ -4,7 +4,6 @@ import contextlib
 import json
 import math
 import os
-import re
 import shlex
 import shutil
 import signal
@@ -25,18 +24,16 @@ from ..model.record import Record
 from ..processes import offer_to_oom_killer, tied_to_this_process
 from ..toolchain.driver import Driver, driver_params, input_folders
 from . import cgroups, cores, records
-from .driver_process import DriverProcess
+from .driver_process import DriverProcess, OverLimit
 from .machines import MIN_POINT_BYTES, Machines
 from .mpi import launcher
+from .outcome import Measurement, outcome_of
 from .profile import Profile
 
 #: The most of its budget that a point may spend on waiting for a quiet core and on retaking samples.
 _SPARE_SHARE = 0.1
 #: Starting and ending ranks is in the budget too, and the driver cannot see how long it takes.
 _LAUNCHER_SECONDS = 3
-#: For a rank that the kernel killed, srun exits with a plain 1.
-_SLURM_OUT_OF_MEMORY = re.compile(r"^.*(?:srun: error: .*Out Of Memory|Detected \d+ oom.kill).*", re.MULTILINE)
-_SRUN_ERROR = re.compile(r"^srun: (?:error|fatal): .*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -61,39 +58,9 @@ class Conditions:
 
 class Entry(NamedTuple):
     point: Point
+    driver: Driver
     conditions: Conditions
     begin: Callable[[], Record]  #: gives its new record when its first turn comes
-
-
-class Measurement(NamedTuple):
-    record: Record
-    log: str = ""  #: the command, the request and the driver's messages
-    is_bad_input: bool = False  #: the driver refused the point, and its record says that it failed
-    had_company: bool = False  #: other points held memory while it ran
-
-
-def _outcome(record: Record, status: int, output: bytes, errors: str, ranks: int, oom_kills: int) -> Measurement:
-    """Each rank that fails prints a result; rank 0 alone prints a good one."""
-    if status != 0 and (found := _SLURM_OUT_OF_MEMORY.search(errors)):
-        return Measurement(replace(record, status="out-of-memory", reason=found[0][:300]))
-    for line in output.splitlines():
-        with contextlib.suppress(ValueError):
-            result = json.loads(line)
-            if isinstance(result, dict) and "status" in result and (result["status"] != "ok" or status == 0):
-                if result["status"] == "bad-input":
-                    return Measurement(records.with_result(record, result | {"status": "failed"}), is_bad_input=True)
-                return Measurement(records.with_result(record, result))
-    killer = -status if status < 0 else status - 128
-    if killer == signal.SIGKILL and oom_kills:
-        return Measurement(replace(record, status="out-of-memory", reason="the kernel killed it for lack of memory"))
-    if killer in signal.valid_signals():
-        ending = f"was killed by signal {killer} ({signal.strsignal(killer)})"
-        record = records.with_provenance(record, signal=killer)
-    else:
-        ending = f"exited with status {status} and no result"
-    last_line = errors.strip().splitlines()[-1:] if ranks == 1 else _SRUN_ERROR.findall(errors)[:1]
-    reason = ": ".join([f"{'the driver' if ranks == 1 else 'an MPI rank'} {ending}", *last_line])
-    return Measurement(replace(record, reason=reason[:300]))
 
 
 def _with_budget_passed(record: Record, point: Point, conditions: Conditions) -> Record:
@@ -159,7 +126,8 @@ def request_of(point: Point, conditions: Conditions, cpus: list[int]) -> dict[st
 
 
 class _RunningPoint:
-    def __init__(self, entry: Entry, record: Record, driver: Driver, cpus: list[int], takes_turns: bool) -> None:
+    def __init__(self, entry: Entry, record: Record, cpus: list[int], has_company: bool) -> None:
+        driver, takes_turns = entry.driver, has_company and entry.driver.takes_turns
         self.record, self.point, self.conditions = record, entry.point, entry.conditions
         point, profile, scratch = entry.point, entry.conditions.profile, entry.conditions.scratch_folder
         request = json.dumps(request_of(point, entry.conditions, cpus) | {"turns": takes_turns})
@@ -179,6 +147,8 @@ class _RunningPoint:
 
         self.log, self.earlier_kills = f"{shlex.join(command)}\n{request}\n", cgroups.oom_kills()
         self.driver = DriverProcess(command, environment, in_child, request, takes_turns)
+        if not driver.has_harness and not uses_srun:
+            self.driver.memory_limit = entry.conditions.budget_of(point).memory
 
     def take_turn(self) -> Measurement | None:
         """None if it has more to do."""
@@ -188,11 +158,14 @@ class _RunningPoint:
                 return None
             status, errors = driver.process.returncode, driver.errors.decode(errors="replace")
             kills = cgroups.oom_kills() - self.earlier_kills if status else 0
-            outcome = _outcome(self.record, status, bytes(driver.output), errors, self.point.ranks, kills)
+            outcome = outcome_of(self.record, self.point, status, bytes(driver.output), errors, kills)
         except subprocess.TimeoutExpired:
             driver.stop()
             reason = f"passed its budget of {format_duration(seconds)}"
             outcome = Measurement(replace(self.record, status="timeout", reason=reason))
+        except OverLimit as limit:
+            driver.stop()
+            outcome = Measurement(replace(self.record, status=limit.status, reason=limit.reason))
         record = records.with_provenance(outcome.record, wall_seconds=round(driver.seconds, 3))
         record = _with_budget_passed(record, self.point, self.conditions)
         log = f"{self.log}\n{driver.errors.decode(errors='replace')}\n{record.status}: {record.reason}\n"
@@ -217,7 +190,7 @@ def leased_for(point: Point, conditions: Conditions) -> Iterator[list[int]]:
         yield stack.enter_context(cores.leased(count, conditions.on_waiting, ranks)) if count else []
 
 
-def measure_in_turns(entries: Sequence[Entry], driver: Driver) -> Generator[tuple[int, Measurement], None, None]:
+def measure_in_turns(entries: Sequence[Entry]) -> Generator[tuple[int, Measurement], None, None]:
     """Gives each entry's index and measurement as it ends. The points must need the same cores, which they share."""
     waiting: deque[tuple[int, _RunningPoint | None]] = deque((index, None) for index in range(len(entries)))
     with contextlib.ExitStack() as stack:
@@ -232,7 +205,7 @@ def measure_in_turns(entries: Sequence[Entry], driver: Driver) -> Generator[tupl
                     continue
                 if cpus is None:
                     cpus = stack.enter_context(leased_for(entry.point, entry.conditions))
-                running = _RunningPoint(entry, record, driver, cpus, takes_turns=len(entries) > 1)
+                running = _RunningPoint(entry, record, cpus, has_company=len(entries) > 1)
                 stack.callback(running.driver.stop)
             if measurement := running.take_turn():
                 yield index, measurement._replace(had_company=any(other for _, other in waiting))
@@ -242,5 +215,5 @@ def measure_in_turns(entries: Sequence[Entry], driver: Driver) -> Generator[tupl
 
 def measure(record: Record, point: Point, driver: Driver, conditions: Conditions) -> Measurement:
     """Completes the point's new record."""
-    ((_, measurement),) = measure_in_turns([Entry(point, conditions, lambda: record)], driver)
+    ((_, measurement),) = measure_in_turns([Entry(point, driver, conditions, lambda: record)])
     return measurement

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -62,33 +62,49 @@ def needs_measuring(point: Point, record: Record | None, build: str, rerun: Coll
     return record.status == "out-of-memory" and point.budget.memory > record.provenance.budget.memory
 
 
-def _in_measuring_order(tasks: list[Task]) -> list[Task]:
+def side_by_side(tasks: Iterable[Task]) -> list[list[Task]]:
+    """The points of each grid cell that several experiments share, and every other point by itself."""
+    cells: dict[object, list[Task]] = {}
+    for index, task in enumerate(tasks):
+        cells.setdefault(task.point.group or index, []).append(task)
+    return list(cells.values())
+
+
+def _in_measuring_order(cells: list[list[Task]]) -> list[list[Task]]:
     """Points of like memory go together, so that small ones do not hold a large request, and then an experiment's.
 
     Any stretch of those is spread over its whole grid, so that a drift of the machine cannot pass for a trend.
     """
     seen: Counter[str] = Counter()
 
-    def place(task: Task) -> tuple[int, str, float]:
-        name = task.point.experiment.name
+    def place(cell: list[Task]) -> tuple[int, str, float]:
+        name = cell[0].point.experiment.name
         seen[name] += 1
-        doublings = math.ceil(math.log2(max(task.estimate.memory, _SMALL_BYTES)))
+        doublings = math.ceil(math.log2(max(_SMALL_BYTES, *(task.estimate.memory for task in cell))))
         return -doublings, name, (seen[name] - 1) * _GOLDEN_RATIO % 1
 
-    return sorted(tasks, key=place)
+    return sorted(cells, key=place)
 
 
-def _pack(tasks: list[Task], seconds: float) -> Iterator[list[Task]]:
+def _seconds_of(cell: list[Task]) -> float:
+    return sum(task.reserved_seconds for task in cell)
+
+
+def _pack(tasks: list[Task], seconds: float, longest: float) -> Iterator[list[Task]]:
+    """A batch aims at `seconds`. To keep a grid cell whole it may be longer, up to `longest`."""
+    cells: list[list[Task]] = []
+    for cell in side_by_side(tasks):
+        cells += [cell] if _seconds_of(cell) <= longest else [[task] for task in cell]
     batch: list[Task] = []
     total = 0.0
-    for task in _in_measuring_order(tasks):
-        if (length := task.reserved_seconds) >= seconds:
-            yield [task]
+    for cell in _in_measuring_order(cells):
+        if (length := _seconds_of(cell)) >= seconds:
+            yield cell
             continue
         if total + length > seconds:
             yield batch
             batch, total = [], 0.0
-        batch.append(task)
+        batch += cell
         total += length
     if batch:
         yield batch
@@ -138,7 +154,8 @@ def make_plan(
     slots = profile.max_jobs if profile.is_remote else min(4 * machines.max_cores, 100)
     shortest = _MIN_REMOTE_BATCH_SECONDS if profile.is_remote else _MIN_LOCAL_BATCH_SECONDS
     total = sum(task.reserved_seconds for tasks in groups.values() for task in tasks)
-    seconds = min(max(total / slots, shortest), profile.batch_time, machines.time_limit / 2)
-    batches = [(shape, batch) for shape, tasks in groups.items() for batch in _pack(tasks, seconds)]
+    longest = min(profile.batch_time, machines.time_limit / 2)
+    seconds = min(max(total / slots, shortest), longest)
+    batches = [(shape, batch) for shape, tasks in groups.items() for batch in _pack(tasks, seconds, longest)]
     batches.sort(key=lambda batch: -sum(task.seconds for task in batch[1]))
     return Plan(batches, skipped)

@@ -9,9 +9,12 @@ from typing import Any
 import msgspec
 
 from ..locations import IS_CHECKOUT, ROOT
+from ..model.errors import BadInput
 from ..model.point import Point
+from ..model.protocol import checked_result
 from ..model.record import Provenance, Record
 from ..model.security import Security
+from ..processes import cpu_model
 from ..store.staleness import build_of
 from ..toolchain.driver import Driver
 
@@ -56,14 +59,19 @@ def new_record(point: Point, driver: Driver, commit: str | None, run: str | None
     )
 
 
-def with_result(record: Record, result: dict[str, Any]) -> Record:
-    """`result` is the driver's JSON: those of a record's fields that the driver knows."""
+def with_result(record: Record, point: Point, answer: dict[str, Any]) -> Record:
+    """`answer` is the driver's JSON: those of a record's fields that the driver knows."""
     fields = msgspec.to_builtins(record)
-    provenance = fields["provenance"] | result.get("provenance", {})
     try:
+        result = checked_result(answer, point.experiment)
+        provenance = fields["provenance"] | result.get("provenance", {})
+        if result["status"] in ("ok", "wrong") and not provenance["cpu"]:
+            provenance |= {"cpu": cpu_model(), "threads": point.threads, "ranks": point.ranks}
+        if result["status"] != "ok" and not result.get("reason"):
+            result["reason"] = "the driver gave no reason"
         return msgspec.convert(fields | result | {"provenance": provenance}, Record)
-    except msgspec.ValidationError as error:  # as when a metric is not a number
-        return msgspec.structs.replace(record, reason=f"the driver's result is not valid: {error}")
+    except (BadInput, msgspec.ValidationError) as error:
+        return msgspec.structs.replace(record, reason=f"the driver's result is not valid: {error}"[:500])
 
 
 def with_provenance(record: Record, **facts: object) -> Record:

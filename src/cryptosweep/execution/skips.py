@@ -16,7 +16,7 @@ def _lack_of_cores(machines: Machines, point: Point) -> str | None:
         has = "the CPU quota allows" if cgroups.cpu_limit() < threads * ranks else "this machine has"
         return f"needs {threads * ranks} cores, and {has} {machines.max_cores}; or say oversubscribe=true"
     needs = f"needs {plural(threads, 'core')}{' and a GPU' * point.needs_gpu} for each of {plural(ranks, 'rank')}"
-    shape = Shape("", threads, ranks, point.needs_gpu)
+    shape = Shape(threads, ranks, point.needs_gpu)
     for noun, wanted, limit in (
         ("core", threads * ranks, machines.limits.cores),
         ("GPU", ranks * point.needs_gpu, machines.limits.gpus),

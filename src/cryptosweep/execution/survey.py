@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ..model.errors import BadInput
 from ..model.quantities import format_duration
+from ..processes import cpu_model
 from .machines import Limit, Machines
 from .mounts import mount_of
 from .profile import Profile
@@ -39,3 +40,12 @@ def machines_of(profile: Profile, scratch: str | None) -> Machines:
         machines = replace(machines, limits=replace(machines.limits, seconds=min([machines.limits.seconds, *stated])))
     # A node's TMPDIR need not be like the login node's, so its job looks for itself.
     return replace(machines, scratch_is_memory=bool(scratch or not profile.is_remote) and is_scratch_memory(scratch))
+
+
+def require_cpu_among(models: list[str]) -> None:
+    """Times from two CPU models must not meet in one store by accident."""
+    if (here := cpu_model()) not in models:
+        raise BadInput(
+            f"the store was measured on {' and '.join(models)}, and this is {here}; "
+            "pass --mix-cpus if CPU models may mix, or choose another --out"
+        )

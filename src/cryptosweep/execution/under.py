@@ -21,8 +21,9 @@ from ..processes import tied_to_this_process
 from ..toolchain import build, sources
 from ..toolchain.driver import Driver
 from . import records
-from .measure import Conditions, Measurement, leased_for, reason_not_to_start, request_of
+from .measure import Conditions, leased_for, reason_not_to_start, request_of
 from .mpi import launcher
+from .outcome import Measurement
 
 
 class Tool(NamedTuple):
@@ -66,7 +67,7 @@ def _run_in_terminal(command: list[str], environment: dict[str, str], cpus: list
         signal.signal(signal.SIGINT, earlier)
 
 
-def _outcome(record: Record, tool: Tool, status: int, results: list[bytes]) -> Measurement:
+def _outcome(record: Record, point: Point, tool: Tool, status: int, results: list[bytes]) -> Measurement:
     """The last result counts, since a debugger may run the driver again."""
     ending = f"{tool.name} " + (f"was killed by signal {-status}" if status < 0 else f"exited with status {status}")
     try:
@@ -74,8 +75,8 @@ def _outcome(record: Record, tool: Tool, status: int, results: list[bytes]) -> M
     except (IndexError, ValueError):
         return Measurement(replace(record, reason=f"{ending}, and the driver gave no result"))
     if result["status"] == "bad-input":
-        return Measurement(records.with_result(record, result | {"status": "failed"}), is_bad_input=True)
-    record = records.with_result(record, result)
+        return Measurement(records.with_result(record, point, result | {"status": "failed"}), is_bad_input=True)
+    record = records.with_result(record, point, result)
     if not record.is_ok:
         return Measurement(record)
     caveat = f"times are under {tool.name}, and are not the scheme's own"
@@ -100,5 +101,5 @@ def measure_under(tool: Tool, record: Record, point: Point, driver: Driver, cond
         start = time.monotonic()
         status = _run_in_terminal(command, environment, cpus)
         record = records.with_provenance(record, wall_seconds=round(time.monotonic() - start, 3))
-        outcome = _outcome(record, tool, status, result_file.read_bytes().splitlines())
+        outcome = _outcome(record, point, tool, status, result_file.read_bytes().splitlines())
     return outcome._replace(log=f"{shlex.join(command)}\n{line}")

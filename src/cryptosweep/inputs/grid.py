@@ -29,6 +29,8 @@ class Entry:
     budget: Budget
     grid: dict[str, Sequence[Value]] = field(default_factory=dict)
     exclude: list[dict[str, Sequence[Value]]] = field(default_factory=list)
+    #: Where one grid lists several experiments: its file and line, and the keys that they all have.
+    shared: tuple[str, tuple[str, ...]] | None = None
 
     @property
     def size(self) -> int:
@@ -42,7 +44,11 @@ class Entry:
                 values = row | dict(zip(self.grid, combination, strict=True))
                 point = make_point(self.experiment, values, budget, origin, hash_input)
                 if not self.exclude or not any(_matches(rule, point.params) for rule in self.exclude):
-                    yield point
+                    yield structs.replace(point, group=self._group_of(values)) if self.shared else point
+
+    def _group_of(self, values: Params) -> str:
+        where, names = self.shared or ("", ())
+        return repr((where, sorted((name, value) for name, value in values.items() if name in names)))
 
 
 def _matches(rule: dict[str, Sequence[Value]], params: Params) -> bool:
@@ -109,8 +115,9 @@ def expand(entries: list[Entry], limits: Limits) -> list[Point]:
     for entry in entries:
         for point in entry.points(limits):
             known = points.setdefault(point.id, point)
-            if known is not point and known.budget != point.budget:
-                points[point.id] = structs.replace(known, budget=known.budget.widened(point.budget))
+            if known is not point and (known.budget != point.budget or point.group):
+                budget = known.budget.widened(point.budget)
+                points[point.id] = structs.replace(known, budget=budget, group=known.group or point.group)
     if not points:
         raise BadInput("the sweep has no points")
     return list(points.values())

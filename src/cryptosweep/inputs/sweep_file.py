@@ -1,5 +1,6 @@
 """Reads a sweep file into entries. Every refusal names the file and line."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -11,6 +12,7 @@ from ..model import quantities
 from ..model.budget import Budget, Limits
 from ..model.errors import BadInput, error_context
 from ..model.experiment import Experiment, Params, Value
+from ..toolchain.descriptions import use_families
 from .budgets import parse_limit
 from .grid import MAX_POINTS, Entry, experiments_using, shared_parameter
 from .point_lists import read_point_list
@@ -77,8 +79,15 @@ def _axis(experiment: Experiment, name: str, node: Node) -> Sequence[Value]:
     return [_value(experiment, name, item) for item in node.items()]
 
 
-def _axes(experiment: Experiment, node: Node) -> dict[str, Sequence[Value]]:
-    fields = node.fields(experiment.parameter_named)
+def _fields_for(experiment: Experiment, listed: list[Experiment], node: Node) -> dict[str, Node]:
+    """Where an entry lists several experiments, a key applies to those that have it."""
+    if len(listed) == 1:
+        return node.fields(experiment.parameter_named)
+    fields = node.fields(lambda name: shared_parameter(name, listed))
+    return {name: value for name, value in fields.items() if experiment in experiments_using(name, "", listed)}
+
+
+def _axes(experiment: Experiment, fields: dict[str, Node]) -> dict[str, Sequence[Value]]:
     return {name: _axis(experiment, name, values) for name, values in fields.items()}
 
 
@@ -86,16 +95,22 @@ def _values(experiment: Experiment, fields: dict[str, Node]) -> Params:
     return {name: _value(experiment, name, node) for name, node in fields.items()}
 
 
-def _rows(experiment: Experiment, node: Node) -> list[tuple[str, Params]]:
+def _rows(experiment: Experiment, listed: list[Experiment], node: Node) -> list[tuple[str, Params]]:
     rows = []
     for item in node.items():
         if item.is_mapping or item.is_list:
-            rows.append((item.where, _values(experiment, item.fields(experiment.parameter_named))))
+            rows.append((item.where, _values(experiment, _fields_for(experiment, listed, item))))
         else:
             rows += item.parsed(lambda name: read_point_list(node.path.parent / name, experiment))
     if not rows:
         raise BadInput(f"{node.where}: there are no points")
     return rows
+
+
+def _exclusions(experiment: Experiment, listed: list[Experiment], node: Node) -> list[dict[str, Sequence[Value]]]:
+    """A rule with a key that the experiment lacks matches none of its points."""
+    rules = [(rule, _fields_for(experiment, listed, rule)) for rule in node.items()]
+    return [_axes(experiment, own) for rule, own in rules if own and len(own) == len(rule.fields(str))]
 
 
 def _limits(fields: dict[str, Node]) -> Limits:
@@ -106,19 +121,25 @@ def _limits(fields: dict[str, Node]) -> Limits:
     return limits
 
 
-def _entry(node: Node, budget: Budget) -> Entry:
-    fields = node.fields_among(("experiment", "grid", "points", "exclude", "budget"))
-    if "experiment" not in fields:
-        raise BadInput(f"{node.where}: the entry names no experiment")
-    experiment = fields["experiment"].parsed(experiment_named)
-    rows = _rows(experiment, fields["points"]) if "points" in fields else [(node.where, {})]
-    grid = _axes(experiment, fields["grid"]) if "grid" in fields else {}
-    for where, row in rows:
+def _entry(experiment: Experiment, listed: list[Experiment], where: str, fields: dict[str, Node]) -> Entry:
+    rows = _rows(experiment, listed, fields["points"]) if "points" in fields else [(where, {})]
+    grid = _axes(experiment, _fields_for(experiment, listed, fields["grid"])) if "grid" in fields else {}
+    for origin, row in rows:
         if both := row.keys() & grid.keys():
-            raise BadInput(f"{where}: the key '{min(both)}' is repeated: the grid has it too")
-    rules = fields["exclude"].items() if "exclude" in fields else []
-    exclude = [axes for rule in rules if (axes := _axes(experiment, rule))]
-    return Entry(experiment, rows, budget.with_limits(_limits(fields)), grid, exclude)
+            raise BadInput(f"{origin}: the key '{min(both)}' is repeated: the grid has it too")
+    exclude = _exclusions(experiment, listed, fields["exclude"]) if "exclude" in fields else []
+    common = tuple(name for name in experiment.parameters if all(name in each.parameters for each in listed))
+    return Entry(experiment, rows, Budget(), grid, exclude, (where, common) if len(listed) > 1 else None)
+
+
+def _entries(node: Node, budget: Budget) -> list[Entry]:
+    """One for each experiment that it lists."""
+    fields = node.fields_among(("experiment", "grid", "points", "exclude", "budget"))
+    names = fields["experiment"].items() if "experiment" in fields else []
+    if not (listed := list({name.parsed(experiment_named): None for name in names})):
+        raise BadInput(f"{node.where}: the entry names no experiment")
+    entries = [_entry(experiment, listed, node.where, fields) for experiment in listed]
+    return [replace(entry, budget=budget.with_limits(_limits(fields))) for entry in entries]
 
 
 def _with_defaults(entry: Entry, defaults: dict[str, Node], users: dict[str, list[Experiment]]) -> Entry:
@@ -134,14 +155,16 @@ def _with_defaults(entry: Entry, defaults: dict[str, Node], users: dict[str, lis
 def read_sweep(path: Path, include: Callable[[str, Path], list[Entry]]) -> list[Entry]:
     """`include` reads another target, given its name and the folder to look in."""
     root = read_yaml(path)
-    fields = root.fields_among(("defaults", "budget", "experiments", "include"))
+    fields = root.fields_among(("families", "defaults", "budget", "experiments", "include"))
+    for folder in fields["families"].items() if "families" in fields else []:
+        folder.parsed(lambda name: use_families([path.parent / os.path.expanduser(name)]))
     limits = _limits(fields)
     entries = []
     for target in fields["include"].items() if "include" in fields else []:
         included = target.parsed(lambda name: include(name, path.parent))
         entries += [replace(entry, budget=entry.budget.with_limits(limits)) for entry in included]
     if "experiments" in fields:
-        entries += [_entry(node, Budget(**limits)) for node in fields["experiments"].items()]
+        entries += [entry for node in fields["experiments"].items() for entry in _entries(node, Budget(**limits))]
     if not entries:
         raise BadInput(f"{root.where}: the sweep lists no experiments")
     if "defaults" not in fields:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from ..families import named_folders
 from ..locations import ROOT
 from ..model.budget import Limits
 from ..model.errors import BadInput, resolve_name
@@ -14,8 +15,23 @@ from .sweep_file import read_sweep
 SWEEPS = ROOT / "config" / "sweeps"
 
 
+def _sweep_files() -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {}
+    for folder in (SWEEPS, *(family / "sweeps" for family in named_folders())):
+        for path in folder.glob("*.yaml"):
+            found.setdefault(path.stem, []).append(path)
+    return found
+
+
 def sweep_names() -> list[str]:
-    return sorted(path.stem for path in SWEEPS.glob("*.yaml"))
+    return sorted(_sweep_files())
+
+
+def _sweep_named(name: str) -> Path:
+    path, *others = _sweep_files()[resolve_name(name, sweep_names(), "sweep")]
+    if others:
+        raise BadInput(f"both {path} and {others[0]} are the sweep {name}; give one's path")
+    return path
 
 
 def _is_file(target: str, base: Path) -> bool:
@@ -34,10 +50,15 @@ def _entries_of(target: str, base: Path, within: tuple[Path, ...] = ()) -> list[
     elif ":" in target:
         return _item_entries(target)
     else:
-        path = SWEEPS / f"{resolve_name(target, sweep_names(), 'sweep')}.yaml"
+        path = _sweep_named(target)
     if path.resolve() in within:
         raise BadInput(f"{path} includes itself")
     return read_sweep(path, lambda name, folder: _entries_of(name, folder, (*within, path.resolve())))
+
+
+def use_families_of(targets: list[str]) -> None:
+    for target in targets:
+        _entries_of(target, Path())
 
 
 def read_points(targets: list[str], overrides: list[str], limits: Limits) -> list[Point]:

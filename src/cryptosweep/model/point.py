@@ -25,6 +25,7 @@ class Point(Struct, frozen=True):
     id: str
     budget: Budget
     origin: str = ""  #: the file and line that asked for it
+    group: str = ""  #: shared by the points that one grid cell gave several experiments, which then take turns
 
     @property
     def params(self) -> Params:

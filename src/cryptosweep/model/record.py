@@ -26,7 +26,8 @@ class Metric(Struct, frozen=True, omit_defaults=True, gc=False):
     samples: tuple[int | float, ...] = ()  #: of a time, whose value is their median
     interval: tuple[float, float] | None = None  #: of that median; one sample gives none
     retaken: int | None = None  #: samples that were set aside as disturbed
-    quality: Literal["steady", "disturbed"] | None = None  #: the times of ef8f73c have none
+    #: The times of ef8f73c have none, and those of a driver that watches for no disturbance are unjudged.
+    quality: Literal["steady", "disturbed", "unjudged"] | None = None
     first: float | None = None  #: seconds of the first call, which pays for fresh memory
     cpu: float | None = None  #: CPU seconds of a call, over all threads and ranks
     cycles: float | None = None

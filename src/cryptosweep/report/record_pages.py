@@ -4,6 +4,7 @@ import itertools
 import json
 import shlex
 
+from ..families import outside_folder_of
 from ..locations import PROGRAM
 from ..model.budget import Budget
 from ..model.record import RankCores, Record
@@ -16,7 +17,9 @@ def command_of(record: Record) -> str:
     """With the record's budget where that is larger than usual, or the point might be skipped."""
     stored = record.provenance.budget.as_limits()
     larger = [f"{name}={stored[name]}" for name, usual in Budget().as_limits().items() if stored[name] > usual]
-    return f"{PROGRAM} one {shlex.join(words_of(record) + (['--budget', ','.join(larger)] if larger else []))}"
+    options = ["--budget", ",".join(larger)] if larger else []
+    options += [word for folder in outside_folder_of(record.experiment) for word in ("--family", str(folder))]
+    return f"{PROGRAM} one {shlex.join(words_of(record) + options)}"
 
 
 def _ranges(numbers: list[int]) -> str:

@@ -12,6 +12,7 @@ from ..model.errors import BadInput, quoted
 from ..model.quantities import plural
 from ..model.record import Record
 from .contents import Contents
+from .family_list import recall_families_of
 from .integrity import Damaged, NewerFormat, Place, parse_record
 from .scan import scan
 from .store import Store
@@ -21,6 +22,8 @@ def read_record(name: str) -> Record:
     """From FILE.json, or FILE.jsonl:LINE."""
     packed = re.fullmatch(r"(.*\.jsonl):([1-9]\d*)", name)
     place = Place(Path(packed[1]), int(packed[2])) if packed else Place(Path(name))
+    for store in list(place.file.absolute().parents)[1:3]:  # of a packed record, and of a loose one
+        recall_families_of(store)
     try:
         return parse_record(_line_at(place) if packed else files.read_text(place.file).encode())
     except Damaged as damage:

@@ -16,6 +16,7 @@ from msgspec import Struct
 from ..model.record import Record
 from ..processes import die_with
 from .contents import Contents, Entry
+from .family_list import recall_families_of
 from .integrity import Damaged, NewerFormat, Place, parse_record
 
 #: Gives what a command needs of a record, to be kept in place of its text; or None, to keep the text.
@@ -148,6 +149,8 @@ def collector_paused() -> Iterator[None]:
 @collector_paused()
 def scan(directories: Sequence[Path], excerpt: Excerpt | None = None) -> list[Contents]:
     """The contents of each store."""
+    for directory in directories:
+        recall_families_of(directory)
     entries: list[list[Entry]] = [[] for _ in directories]
     damaged: list[dict[Place, str]] = [{} for _ in directories]
     with contextlib.ExitStack() as open_files:

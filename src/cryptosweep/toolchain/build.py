@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Literal
 
 from .. import files
-from ..families import extra_family_folders, family_folders, read_family
+from ..declaration import Family
+from ..families import DRIVERS, families, family_folders, family_named, is_outside
 from ..locations import ROOT, cache_directory
 from ..model.errors import BadInput
-from . import cmake, downloads, environments, ninja, sources
+from . import cmake, downloads, environments, ninja, packages, scripted, sources
 from .environments import SetupError
 from .sources import build_id, digest
 
@@ -65,16 +66,24 @@ def built(
     cuda: str = "",
     inputs: Collection[Path] | None = None,
     flavour: Flavour = "",
+    family_packages: Path | None = None,
 ) -> Iterator[Path]:
     """Builds CMake targets, and gives the build folder, in which nobody else builds meanwhile.
 
-    Given the targets' `inputs`, it fetches only the libraries that they need.
+    Given the targets' `inputs`, it fetches only the libraries that they need, and CMake reads only those peers and
+    families from outside, so that a mistake in one stops no other.
     """
     prefix = environments.prefix_of("toolchain")
     folder = cache_directory() / "build" / _dashed(digest(str(ROOT), prefix.name, _tools_key(mpi, cuda)), flavour)
+    further = [each for each in family_folders().values() if each.parent != DRIVERS]
+    if inputs is not None:
+        further = [each for each in further if each / "CMakeLists.txt" in inputs]
+    else:
+        further = [each.folder for each in families().values() if each.folder in further and each.kind == "cmake"]
     options: dict[str, object] = {
         "MPI_C_COMPILER": mpi_program(mpi, "mpicc"),
-        "CRYPTOSWEEP_FAMILIES": ";".join(map(str, extra_family_folders())),
+        "CRYPTOSWEEP_FAMILIES": ";".join(map(str, further)),
+        "CRYPTOSWEEP_PACKAGES": family_packages or "",
         "CRYPTOSWEEP_CUDA": bool(cuda),
         "CRYPTOSWEEP_SANITIZE": flavour == "sanitized",
         "CRYPTOSWEEP_SYMBOLS": flavour == "symbols",
@@ -93,7 +102,7 @@ def built(
 
 
 def announce(family: str, mpi: str, cuda: str = "", flavour: Flavour = "") -> None:
-    if not driver_path(family, mpi, cuda, flavour).exists():
+    if not driver_path(family, mpi, cuda, flavour).exists() and family_named(family).kind == "cmake":
         extras = " and ".join(filter(None, ("CUDA" if cuda else "", flavour)))
         print(f"Building the {family} driver{extras and f' with {extras}'} (a minute or two)", file=sys.stderr)
 
@@ -101,7 +110,8 @@ def announce(family: str, mpi: str, cuda: str = "", flavour: Flavour = "") -> No
 def _inputs_used(family: str, folder: Path) -> set[Path]:
     """The inputs of the driver that was just built, less the site's MPI and the rules of other families."""
     used = ninja.inputs_of(folder, f"bin/cryptosweep-{family}") - ninja.inputs_of(folder, f"bin/{MPI_MODULE}")
-    if (home := family_folders()[family]) in extra_family_folders():
+    if is_outside(family):
+        home = family_folders()[family]
         others = [each for each in (ROOT, *family_folders().values()) if each != home]
         rules = ninja.inputs_of(folder, "build.ninja")
         used |= {path for path in rules if path.is_relative_to(home) or not any(map(path.is_relative_to, others))}
@@ -119,16 +129,55 @@ def _store_driver(folder: Path, driver: Path) -> None:
     staged.rmdir()
 
 
+def _require_unchanged(family: str, before: dict[Path, tuple[str, str]]) -> None:
+    if sources.hashes_of(family) != before:
+        raise SetupError(f"the sources of {family} changed while they were being built; run it again")
+
+
+def _ensure_bridge(mpi: str) -> Path:
+    """The harness as Python loads it. It is kept, so that an edit to a scheme needs no build."""
+    before = sources.bridge_hashes()
+    library = cache_directory() / "drivers" / f"python-{digest(sorted(before.values()))}.so"
+    if not library.exists():
+        print("Building the harness for Python schemes (once; about a minute)", file=sys.stderr)
+        with built([Path(scripted.BRIDGE).stem], mpi, inputs=before) as folder:
+            if sources.bridge_hashes() != before:
+                raise SetupError("the sources of the harness changed while they were being built; run it again")
+            library.parent.mkdir(parents=True, exist_ok=True)
+            partial = library.with_suffix(files.PARTIAL)
+            shutil.copy(folder / "bin" / scripted.BRIDGE, partial)
+            partial.replace(library)
+    return library
+
+
+def _store_scripted(family: Family, driver: Path, mpi: str) -> None:
+    driver.parent.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=driver.parent.parent) as work:
+        staged = Path(work, "driver")
+        before = sources.hashes_of(family.name)
+        scripted.stage(family, staged, driver)
+        if family.python:
+            (staged / scripted.BRIDGE).symlink_to(Path("..", _ensure_bridge(mpi).name))
+        _require_unchanged(family.name, before)
+        with environments.exclusively(driver.parent.parent / ".lock"):
+            if not driver.exists():
+                shutil.rmtree(driver.parent, ignore_errors=True)  # Snakemake makes an output's folder
+                staged.rename(driver.parent)
+
+
 def ensure_driver(family: str, mpi: str = "conda", cuda: str = "", flavour: Flavour = "") -> Path:
     driver = driver_path(family, mpi, cuda, flavour)
     if driver.exists():
         return driver
-    read_family(family_folders()[family])  # a mistake in family.yaml shows now, and not only in the report
+    declared = family_named(family)  # a mistake in family.yaml shows now, and not only in the report
+    build_id.cache_clear()  # the files may have changed since it was worked out
+    before, driver = sources.hashes_of(family), driver_path(family, mpi, cuda, flavour)
+    if declared.kind != "cmake":
+        _store_scripted(declared, driver, mpi)
+        return driver
     announce(family, mpi, cuda, flavour)
-    before = sources.hashes_of(family)
-    with built([driver.name], mpi, cuda, inputs=before, flavour=flavour) as folder:
-        if sources.hashes_of(family) != before:
-            raise SetupError(f"the sources of {family} changed while they were being built; run it again")
+    with built([driver.name], mpi, cuda, before, flavour, packages.ensure(declared)) as folder:
+        _require_unchanged(family, before)
         if not cuda:  # a site's toolkit is told apart by its path
             sources.learn_inputs(family, _inputs_used(family, folder))
         build_id.cache_clear()

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 from msgspec import structs
 
-from ..families import DESCRIPTION, family_folders
+from ..families import default_families, description_file, is_outside
 from ..files import file_hash, write_text
 from ..locations import PACKAGE, PROGRAM, ROOT, cache_directory
 from ..model.errors import BadInput
@@ -32,7 +32,7 @@ class _ManifestEntry(Driver, frozen=True):
 
 
 def _description_hash(family: str) -> str:
-    return file_hash(family_folders()[family] / DESCRIPTION)
+    return file_hash(description_file(family))
 
 
 def _apptainer() -> str:
@@ -72,6 +72,8 @@ def drivers_in(image: Path, families: list[str], on_gpu: set[str]) -> dict[str, 
     drivers = {}
     for family in families:
         inside = manifest.get(family)
+        if inside is None and (is_outside(family) or family not in default_families()):
+            raise BadInput(f"an image holds only our own families, and not {family}; run that without --container")
         if inside is None or inside.description != _description_hash(family):
             raise BadInput(f"{image} has other {family} experiments than this release; build it again")
         if family in on_gpu and not inside.cuda:

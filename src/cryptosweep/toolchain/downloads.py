@@ -10,7 +10,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ..families import Dataset, Sha256, datasets, load_script
+from ..declaration import Dataset, Sha256
+from ..families import datasets, load_script
 from ..files import file_hash
 from ..locations import cache_directory
 from ..model.errors import resolve_name

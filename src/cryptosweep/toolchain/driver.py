@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 from collections.abc import Callable, Generator
 from contextlib import closing
 from itertools import takewhile
@@ -11,14 +10,15 @@ from typing import TypeVar
 
 from msgspec import Struct, field
 
+from ..families import DRIVERS, family_folders, family_named
 from ..model.errors import BadInput
 from ..model.experiment import Params
 from ..model.point import Estimate, Point
-from ..processes import cpu_model
 from . import build, downloads, programs, sources
 from .environments import SetupError
 from .estimating import Answer, NoEstimate, answers_of, planning_seconds
 
+ESTIMATE_FAILED = "the driver could not estimate it"
 _POINTS_PER_PROCESS = 1000
 _MAX_PROCESSES = 4  # planning may run on a shared login node
 _CONTAINER_START_SECONDS = 300  # Apptainer may have to unpack the whole image first
@@ -32,11 +32,16 @@ class Driver(Struct, frozen=True):
     container: list[str] = field(default_factory=list)  #: apptainer, and the image
     image_hash: str | None = None
     cuda: str = ""  #: the toolkit of its GPU kernels, if it has them
+    has_harness: bool = True  #: ours, which keeps to the memory budget by itself
+    takes_turns: bool = True
 
     @classmethod
     def on_host(cls, family: str, mpi: str, cuda: str = "") -> "Driver":
         """The driver need not be built yet."""
-        return cls(str(build.driver_path(family, mpi, cuda)), sources.build_id(family), cuda=cuda)
+        path, build_id = str(build.driver_path(family, mpi, cuda)), sources.build_id(family)
+        if family_folders()[family].parent != DRIVERS and (declared := family_named(family)).kind == "command":
+            return cls(path, build_id, has_harness=False, takes_turns=declared.turns)
+        return cls(path, build_id, cuda=cuda)
 
     def command(self, visible: set[str], gpu: bool = False) -> list[str]:
         """`visible` are the host's folders that the driver must see."""
@@ -48,15 +53,6 @@ class Driver(Struct, frozen=True):
             quoted = folder.replace('"', '""')
             options += ["--mount", f'type=bind,"source={quoted}","destination={quoted}"']
         return [apptainer, "--quiet", "exec", *options, image, self.path]
-
-    def require_cpu_among(self, models: list[str]) -> None:
-        """Times from two CPU models must not meet in one store by accident."""
-        here = cpu_model()
-        if here not in models:
-            raise BadInput(
-                f"the store was measured on {' and '.join(models)}, and this is {here}; "
-                "pass --mix-cpus if CPU models may mix, or choose another --out"
-            )
 
     def estimate(self, points: list[Point]) -> list[Answer]:
         """NoEstimate for a point that passes its time limit. The driver vets the points, so this may raise BadInput."""
@@ -79,7 +75,9 @@ class Driver(Struct, frozen=True):
                 if isinstance(answer, NoEstimate) and answer.cause == "refused":
                     raise BadInput(f"{point.origin}: {point}: {answer.reason}" if point.origin else answer.reason)
                 if isinstance(answer, NoEstimate) and answer.cause == "failed":
-                    raise SetupError(f"{self.path} could not plan {point}: {answer.reason}")
+                    if self.has_harness:
+                        raise SetupError(f"{self.path} could not plan {point}: {answer.reason}")
+                    answer = NoEstimate("failed", f"{ESTIMATE_FAILED}: {answer.reason[-300:]}")
                 found.append(answer)
         return found
 
@@ -101,18 +99,13 @@ def _in_parts(ask: Callable[[list[Point]], list[_T]], points: list[Point]) -> li
         return [answer for part in pool.map(ask, parts) for answer in part]
 
 
-def description_of(family: str) -> str:
-    """What the family's experiments.json should hold."""
-    described = subprocess.run([build.ensure_driver(family), "describe"], capture_output=True, check=True)
-    return json.dumps(json.loads(described.stdout)["experiments"], indent=1) + "\n"
-
-
 def driver_params(point: Point) -> Params:
-    """The given parameters, with the data sets' files and the compiled programs."""
+    """The parameters that have a value, with the data sets' files and the compiled programs."""
     experiment = point.experiment
     datasets = {name: str(downloads.folder_of(each) / file) for name, (each, file) in experiment.dataset_files.items()}
     compiled = {name: str(programs.compiled_path(point.inputs[name])) for name in experiment.programs_in(point.given)}
-    return {**datasets, **point.given, **compiled}
+    defaults = {name: value for name, value in experiment.defaults.items() if value is not None}
+    return {**defaults, **datasets, **point.given, **compiled}
 
 
 def input_folders(points: list[Point]) -> set[str]:

@@ -42,9 +42,9 @@ def definition(name: str) -> Path:
     return ROOT / "envs" / f"{name}.yaml"
 
 
-def prefix_of(name: str) -> Path:
+def prefix_of(name: str, pins: Optional[bytes] = None) -> Path:
     """Named after its definition, so that a changed pin makes a new environment."""
-    digest = hashlib.sha256(definition(name).read_bytes()).hexdigest()[:10]
+    digest = hashlib.sha256(pins or definition(name).read_bytes()).hexdigest()[:10]
     return cache_directory() / "envs" / f"{name}-{digest}"
 
 
@@ -84,19 +84,19 @@ def run_logged(
         raise SetupError(f"{Path(command[0]).name} {ending}; the end of {log}:\n{tail}")
 
 
-def ensure(name: str) -> Path:
-    """The prefix of envs/<name>.yaml, made first if it is missing or was left half made."""
-    prefix = prefix_of(name)
+def ensure(name: str, pins: Optional[bytes] = None) -> Path:
+    """The prefix of envs/<name>.yaml, or of the definition `pins`. It is made if it is missing or half made."""
+    prefix = prefix_of(name, pins)
     ready = prefix / ".ready"
     if not ready.exists():
         with exclusively(prefix.parent / ".lock"):
             if not ready.exists():
-                _create(name, prefix)
+                _create(name, prefix, pins or definition(name).read_bytes())
                 ready.touch()
     return prefix
 
 
-def _create(name: str, prefix: Path) -> None:
+def _create(name: str, prefix: Path, pins: bytes) -> None:
     cache = cache_directory()
     if any(character.isspace() for character in str(prefix)):
         raise SetupError(
@@ -113,7 +113,8 @@ def _create(name: str, prefix: Path) -> None:
     environment.update(PYTHONNOUSERSITE="1", PIP_NO_CACHE_DIR="1", PYTHONPATH="", PIP_USER="0")
     with tempfile.TemporaryDirectory(dir=cache) as work:
         # The clients write beside the file, and an installed package may be read-only.
-        copy = shutil.copy(definition(name), work)
+        copy = Path(work, f"{name}.yaml")
+        copy.write_bytes(pins)
         run_logged([client, "env", "create", "-p", str(prefix), "-f", str(copy)], log, environment)
     if name == "main":
         # Compiling halves Snakemake's start-up. Some packages ship files that are not meant to compile.

@@ -54,10 +54,15 @@ def _lines(output: IO[bytes], limits: list[float]) -> Iterator[bytes | None]:
 
 def _answer_in(line: bytes) -> Answer:
     try:
-        answer = json.loads(line)
+        answer = {"seconds": 0, "memory": 0, "disk": 0} | json.loads(line)
         if "error" in answer:
-            return NoEstimate("refused", answer["error"])
-        return NoEstimate("failed", answer["reason"]) if "reason" in answer else msgspec.convert(answer, Estimate)
+            return NoEstimate("refused", str(answer["error"]))
+        if "reason" in answer:
+            return NoEstimate("failed", str(answer["reason"]))
+        estimate = msgspec.convert(answer, Estimate)
+        if len(answer) > 3 or not all(amount >= 0 for amount in answer.values()):
+            raise ValueError
+        return estimate
     except (ValueError, TypeError):
         return NoEstimate("failed", f"its answer is no estimate: {line[:200].decode(errors='replace')}")
 

@@ -23,6 +23,7 @@ class RunOptions(msgspec.Struct, frozen=True):
     container: str | None = None
     scratch: str | None = None
     mix_cpus: bool = False
+    family: list[str] = []
 
     @classmethod
     def from_config(cls, config: Mapping[str, object], typed: Collection[str]) -> "RunOptions":

@@ -7,6 +7,8 @@ from ..execution import records
 from ..execution.activity import PlanSummary
 from ..execution.batch import Batch, SavedPoint
 from ..execution.mpi import prepare_launcher
+from ..execution.survey import require_cpu_among
+from ..families import family_folders, is_outside
 from ..store.contents import cpu_models
 from .run import Run
 
@@ -21,7 +23,7 @@ def write_plan(run: Run, folder: Path) -> None:
     one_of_each_kind = {entry.facts: entry for entry in contents.current.values() if entry.id not in replaced}
     models = [] if options.mix_cpus else sorted(cpu_models(entry.record for entry in one_of_each_kind.values()))
     if models and plan.batches and not profile.is_remote:  # a remote job asks on its node
-        run.drivers[plan.batches[0][0].family].require_cpu_among(models)
+        require_cpu_among(models)
     if any(shape.ranks > 1 for shape, _ in plan.batches):
         prepare_launcher(profile)
 
@@ -33,8 +35,10 @@ def write_plan(run: Run, folder: Path) -> None:
             run.store.add(records.skipped(record, reason))
 
     for number, (shape, tasks) in enumerate(plan.batches, start=1):
-        driver, entries = run.drivers[shape.family], [(SavedPoint.of(task.point), task.estimate) for task in tasks]
-        batch = Batch(run.id, commit, profile, driver, options.scratch, models, machines, shape, entries)
+        entries = [(SavedPoint.of(task.point), task.estimate) for task in tasks]
+        drivers = {family: run.drivers[family] for family in sorted({task.point.experiment.family for task in tasks})}
+        outside = [str(family_folders()[family]) for family in drivers if is_outside(family)]
+        batch = Batch(run.id, commit, profile, drivers, options.scratch, models, machines, shape, entries, outside)
         files.write_struct(folder / f"{number}.json", batch)
     tasks = [task for _, own in plan.batches for task in own]
     ids, seconds = [task.point.id for task in tasks], sum(task.seconds for task in tasks)

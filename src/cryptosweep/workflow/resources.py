@@ -7,14 +7,13 @@ from typing import Any
 from ..execution import allocation, turns
 from ..execution.batch import Batch
 from ..execution.cores import physical_cores
-from ..files import read_struct
 from ..store.store import Store
 from ..toolchain.driver import Driver
 
 
 @functools.lru_cache(maxsize=1)
 def read_batch(path: str) -> Batch:
-    return read_struct(path, Batch)
+    return Batch.read(path)
 
 
 class BatchResources:
@@ -27,8 +26,8 @@ class BatchResources:
         machines = batch.machines_at(self._store, attempt)
         return allocation.request(tasks, batch.shape, attempt, machines, batch.profile.sbatch)
 
-    def driver(self, path: Path) -> Driver:
-        return read_batch(str(path)).driver
+    def drivers(self, path: Path) -> list[Driver]:
+        return list(read_batch(str(path)).drivers.values())
 
     def threads(self, _wildcards: Any, input: Any) -> int:
         """Of all its ranks."""

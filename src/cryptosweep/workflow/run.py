@@ -23,6 +23,7 @@ from ..execution.skips import lack_of_hardware
 from ..execution.slurm import queue, site, submission
 from ..execution.slurm.commands import SECONDS_FOR_RESTART
 from ..execution.survey import machines_of
+from ..families import add_families, named_folders
 from ..inputs import targets
 from ..inputs.budgets import parse_budget_flags
 from ..model.errors import BadInput, resolve_name
@@ -32,9 +33,11 @@ from ..model.record import Record
 from ..report import chapters
 from ..report.outputs import require_own_report
 from ..store.contents import Contents
+from ..store.family_list import remember_families
 from ..store.store import Store
 from ..store.table import require_room_for_store
 from ..toolchain import container, downloads, programs
+from ..toolchain.descriptions import use_families
 from ..toolchain.driver import Driver
 from .invocation import Invocation
 from .options import DEFAULT_SWEEP, RERUN_CHOICES, RunOptions
@@ -64,6 +67,7 @@ class _Request(msgspec.Struct):
     items: list[str]
     id: str
     points: list[SavedPoint]
+    families: list[str]
 
 
 class Run(msgspec.Struct, dict=True):
@@ -81,6 +85,9 @@ class Run(msgspec.Struct, dict=True):
             raise BadInput("--keep-stale leaves the points that --rerun stale or all would measure; give one of them")
         if invocation.forces_all or _MEASURING_RULES.intersection(invocation.forced):
             rerun.append("all")
+        use_families(map(Path, options.family))
+        if any(map(_TABLE_OR_FIGURE.search, invocation.targets)):
+            targets.use_families_of(options.sweep)  # the table may be of a paper that such a family brings
         sweeps, limits = _sweeps_behind(list(invocation.targets), options.sweep), parse_budget_flags(options.budget)
         points = targets.read_points(sweeps, options.set, limits) if sweeps else []
         scratch, image = (path and os.path.abspath(path) for path in (options.scratch, options.container))
@@ -94,11 +101,13 @@ class Run(msgspec.Struct, dict=True):
     def save(self, path: Path, out: str) -> None:
         """For the run's other processes, so that a sweep is read only once. They see the store as `out`."""
         options, points = msgspec.structs.replace(self.options, out=out), list(map(SavedPoint.of, self.points))
-        files.write_struct(path, _Request(options, self.profile, self.items, self.id, points))
+        folders = list(map(str, named_folders()))
+        files.write_struct(path, _Request(options, self.profile, self.items, self.id, points, folders))
 
     @classmethod
     def load(cls, path: str | Path) -> "Run":
         saved = files.read_struct(path, _Request)
+        add_families(map(Path, saved.families))
         return cls(saved.options, saved.profile, [each.point for each in saved.points], saved.items, saved.id)
 
     @functools.cached_property
@@ -161,7 +170,7 @@ class Run(msgspec.Struct, dict=True):
         by_shape: dict[Shape, list[allocation.Request]] = defaultdict(list)
         for shape, tasks in plan.batches:
             request = allocation.request(tasks, shape, 1, self.machines, self.profile.sbatch)
-            by_shape[msgspec.structs.replace(shape, family="")].append(request)
+            by_shape[shape].append(request)
         for requests in by_shape.values():
             longest, largest = max(requests, key=attrgetter("minutes")), max(requests, key=attrgetter("megabytes"))
             for request in dict.fromkeys((longest, largest)):
@@ -171,6 +180,7 @@ class Run(msgspec.Struct, dict=True):
         """Locks the store until this process ends, and clears away what an earlier run left."""
         self.check_site()
         self.store.lock()
+        remember_families(self.store.directory)
         if count := self.cancel_jobs():  # they would measure what this run is about to plan
             print(f"Cancelled {plural(count, 'Slurm job')} left by an earlier run", file=sys.stderr)
         for folder in (runs_folder(self.store), job_logs(self.store), slurm_logs(self.store), self.store.attempts):

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from support import one, refusal, sample
 
-from cryptosweep.families import DESCRIPTION, family_folders
+from cryptosweep.families import DESCRIPTION, default_families, family_folders
 from cryptosweep.report.experiments import REFERENCE, reference_page
 from cryptosweep.toolchain import build, sources
-from cryptosweep.toolchain.driver import description_of
+from cryptosweep.toolchain.descriptions import description_of
 
 pytestmark = pytest.mark.usefixtures("drivers")
 
@@ -191,6 +191,8 @@ def test_a_driver_in_a_world_of_another_size_says_so():
 
 
 def test_the_committed_descriptions_are_current():
-    for family, folder in family_folders().items():
-        assert (folder / DESCRIPTION).read_text() == description_of(family), "run ./cryptosweep describe"
+    for family in default_families():
+        assert (family_folders()[family] / DESCRIPTION).read_text() == description_of(family), (
+            "run ./cryptosweep describe"
+        )
     assert REFERENCE.read_text() == reference_page(), "run ./cryptosweep describe"

@@ -56,7 +56,7 @@ def test_what_fits_is_not_skipped(drivers):
 
 def test_each_retry_asks_for_more_and_the_last_for_the_whole_budget():
     tasks = [Task(point(Budget(seconds=7200, memory=2**35)), Estimate(30, 2**28, 0))]
-    batch = Shape("faulty", cores_per_rank=2, ranks=1, gpu=False)
+    batch = Shape(cores_per_rank=2, ranks=1, gpu=False)
 
     def request(attempt, machines):
         return allocation.request(tasks, batch, attempt, machines, SbatchOptions())
@@ -91,12 +91,13 @@ def test_each_retry_asks_for_more_and_the_last_for_the_whole_budget():
     ],
 )
 def test_what_is_measured_again(status, built, seconds, rerun, expected):
-    record = records.with_result(records.new_record(point(), Driver("driver", built), None, None), {"status": status})
+    new = records.new_record(point(), Driver("driver", built), None, None)
+    record = records.with_result(new, point(), {"status": status})
     assert needs_measuring(point(Budget(seconds=seconds)), record, "new", rerun, keep_stale=False) is expected
 
 
 def test_a_result_that_is_no_record_fails_its_point():
     new = records.new_record(point(), Driver("driver", "build"), None, None)
-    record = records.with_result(new, {"status": "ok", "metrics": {"encrypt": {"value": None}}})
+    record = records.with_result(new, point(), {"status": "ok", "metrics": {"encrypt": {"value": None}}})
     assert (record.status, record.metrics) == ("failed", {})
     assert "not valid" in record.reason

@@ -62,7 +62,7 @@ def test_other_ways_to_configure_a_node(monkeypatch, old, new, node):
 
 def test_no_memory_is_asked_of_a_site_that_states_none(monkeypatch):
     found = machines(monkeypatch, edit=("RealMemory=263168 MemSpecLimit=1024", "RealMemory=1"), exclusive=True)
-    request = allocation.request([], Shape("", 1, 2, False), 1, found, SbatchOptions())
+    request = allocation.request([], Shape(1, 2, False), 1, found, SbatchOptions())
     assert request.megabytes == 600
     assert not any("--mem" in each for each in submission.sbatch_arguments(request, SbatchOptions(), found))
 
@@ -86,10 +86,10 @@ def test_limits_hold_in_slurms_order(monkeypatch, given, hours, source):
 @pytest.mark.parametrize(("ranks", "gibibytes"), [(1, 64), (2, 64), (3, 96), (5, 80), (12, 48)])
 def test_the_ranks_of_a_job_share_the_nodes_memory(ranks, gibibytes):
     mixed = Machines([(Node(4, 64 * GIB), 1), (Node(4, 32 * GIB), 1), (Node(4, 16 * GIB), 1)], are_remote=True)
-    assert mixed.max_job_memory(Shape("", 1, ranks, False)).amount == gibibytes * GIB
+    assert mixed.max_job_memory(Shape(1, ranks, False)).amount == gibibytes * GIB
 
 
 def test_whole_nodes_get_no_more_ranks_than_their_memory_holds():
     whole = Machines([(Node(64, 64 * GIB), 8)], are_remote=True, are_exclusive=True)
-    request = allocation.Request(Shape("", 1, 16, False), 1, 16 * 20 * 1024)
+    request = allocation.Request(Shape(1, 16, False), 1, 16 * 20 * 1024)
     assert {"--ntasks-per-node=3", "--mem=61440"} <= set(submission.sbatch_arguments(request, SbatchOptions(), whole))

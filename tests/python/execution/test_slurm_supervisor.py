@@ -43,7 +43,7 @@ def slurm(monkeypatch):
 
 def watch(max_wait=0, **fields):
     """Submits a job, and returns what polls it."""
-    job = Job("ours", Request(Shape("", 1, 1, False), 1, 100), SbatchOptions(), [], "true", Path("logs"), **fields)
+    job = Job("ours", Request(Shape(1, 1, False), 1, 100), SbatchOptions(), [], "true", Path("logs"), **fields)
     watcher = Supervisor("", max_wait, lambda _: None)
     assert watcher.poll([job]) == [None]
     return lambda: watcher.poll([job])[0]

@@ -68,8 +68,8 @@ def test_a_job_that_is_tried_again_finishes_one_point_after_another(drivers, att
     diary, profile = Path("diary").absolute(), Profile()
     tasks = [task(n=n, repeats=2, diary=str(diary)) for n in range(2)]
     entries = [(SavedPoint.of(each.point), each.estimate) for each in tasks]
-    driver, shape = Driver.on_host("faulty", "conda"), Shape("faulty", 1, 1, False)
-    batch = Batch("run", None, profile, driver, None, [], machines_of(profile, None), shape, entries)
+    driver, shape = Driver.on_host("faulty", "conda"), Shape(1, 1, False)
+    batch = Batch("run", None, profile, {"faulty": driver}, None, [], machines_of(profile, None), shape, entries)
     assert [record.status for record in measure_batch(batch, Store(Path("store")), attempt, 1000)] == ["ok", "ok"]
     assert [int(line.split()[1]) for line in diary.read_text().splitlines()] == repeats
 
@@ -103,7 +103,7 @@ def test_a_group_keeps_to_its_memory_its_time_and_one_kind_of_point():
 
 def test_a_job_asks_for_the_memory_of_a_group_and_the_budget_of_a_precision():
     def request(*tasks):
-        return allocation.request(list(tasks), Shape("faulty", 1, 1, False), 1, CLUSTER, SbatchOptions())
+        return allocation.request(list(tasks), Shape(1, 1, False), 1, CLUSTER, SbatchOptions())
 
     assert request(*[task(memory=2**28)] * 3).megabytes - request(task(memory=2**28)).megabytes == 2 * 1.5 * 256
     assert 60 * request(task()).minutes < Budget().seconds <= 60 * request(task(precision=0.02)).minutes

@@ -29,7 +29,8 @@ def declared(text):
 @pytest.mark.parametrize("text", [None, "", "cmake: ."])
 def test_a_cmake_file_is_enough(text):
     folder = declared(text)
-    assert families.read_family(folder) == families.Family(name="mine", folder=folder)
+    family = families.read_family(folder)
+    assert (family.name, family.folder, family.kind) == ("mine", folder, "cmake")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

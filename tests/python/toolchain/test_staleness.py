@@ -8,7 +8,7 @@ import pytest
 from support import NO_REPORT, ROOT, by_n, cryptosweep, history, one, records, refusal, rewrite_provenance, sweep_of
 
 from cryptosweep import api
-from cryptosweep.families import family_folders
+from cryptosweep.families import add_families, default_families, forget_families
 from cryptosweep.locations import PACKAGE
 from cryptosweep.store.staleness import is_stale
 from cryptosweep.toolchain import programs, sources
@@ -35,11 +35,13 @@ def test_stale_points_are_measured_again_unless_they_are_to_be_kept():
 
 
 @pytest.fixture
-def toy(tmp_path, monkeypatch):
+def toy(tmp_path):
     folder = tmp_path / "toy"
     folder.mkdir()
-    monkeypatch.setattr(sources, "family_folders", lambda: family_folders() | {"toy": folder})
-    return folder
+    (folder / "CMakeLists.txt").touch()
+    add_families([folder])
+    yield folder
+    forget_families()
 
 
 @pytest.mark.parametrize(
@@ -61,7 +63,6 @@ def test_sweeps_notes_and_results_in_a_familys_folder_leave_its_build_id(toy):
         "sweep.yaml",
         "README.md",
         "experiments.json",
-        "family.yaml",
         "labels.py",
         ".#scheme.cpp",
         "scheme.cpp~",
@@ -90,7 +91,7 @@ def test_the_build_id_covers_the_libraries_that_a_family_uses(toy, name, text):
     assert used <= sources.hashes_of("toy").keys()
 
 
-@pytest.mark.parametrize("family", family_folders())
+@pytest.mark.parametrize("family", default_families())
 @pytest.mark.usefixtures("drivers")
 def test_our_own_builds_read_nothing_that_the_scan_misses(family):
     """Or their ids would depend on what this machine's cache has learned."""

@@ -96,7 +96,7 @@ from cryptosweep.execution.slurm import options, site, submission
 
 given = options.options_of({"slurm_partition": "gpu", "slurm_extra": sys.argv[2]}, {})
 machines = site.machines_of(given)
-request = allocation.request([], Shape("", 1, int(sys.argv[1]), gpu=True), 1, machines, given)
+request = allocation.request([], Shape(1, int(sys.argv[1]), gpu=True), 1, machines, given)
 submission.require_accepted(request, given, machines)
 print(submission.submit([*submission.sbatch_arguments(request, given, machines), "--hold"], "true"))
 """
