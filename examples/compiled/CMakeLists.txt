@@ -1,0 +1,1 @@
+cryptosweep_family()

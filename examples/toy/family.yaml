@@ -1,0 +1,2 @@
+python: schemes.py
+families: [../compiled]  # its paper also shows the C++ example
