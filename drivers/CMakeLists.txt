@@ -1,4 +1,5 @@
 if(CRYPTOSWEEP_DRIVERS)
+  cryptosweep_require("Every driver" cryptosweep::flint cryptosweep::gmp Threads::Threads)
   block()
     # Our linker cannot see what a site's MPI depends on, which FindMPI's trial program must not mind.
     string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--allow-shlib-undefined")
@@ -9,7 +10,8 @@ if(CRYPTOSWEEP_DRIVERS)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(cryptosweep_harness STATIC ${sources})
   target_link_libraries(cryptosweep_harness
-    PUBLIC cryptosweep_io cryptosweep_random cryptosweep_vectors Threads::Threads ${CMAKE_DL_LIBS})
+    PUBLIC cryptosweep_io cryptosweep_random cryptosweep_vectors cryptosweep::flint cryptosweep::gmp Threads::Threads
+    ${CMAKE_DL_LIBS})
   cryptosweep_together(harness)
   target_compile_options(cryptosweep_harness PRIVATE $<$<CONFIG:Release>:-O2>)  # it only calls what is timed
 
@@ -42,13 +44,22 @@ function(cryptosweep_driver driver family)
 endfunction()
 
 # Called by a family's CMakeLists.txt with the libraries that it needs, and GPU if it has that back end.
-# schemes/*.cpp become the
-# library cryptosweep::<family>, and experiments/*.cpp the driver cryptosweep-<family>.
+# schemes/*.cpp become the library cryptosweep::<family>, and experiments/*.cpp the driver cryptosweep-<family>.
+# A family is left out where one of its libraries is missing, unless it was asked for by name.
 function(cryptosweep_family)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
   cmake_parse_arguments(has GPU "" "" ${ARGN})
   list(REMOVE_ITEM ARGN GPU)
-  if(cryptosweep_pairing IN_LIST ARGN AND NOT CRYPTOSWEEP_MCL)
+  if(NOT name IN_LIST CRYPTOSWEEP_OWN_FAMILIES)  # others' schemes may use these without saying so
+    list(APPEND ARGN cryptosweep::flint cryptosweep::gmp)
+  endif()
+  if(name IN_LIST CRYPTOSWEEP_COMPONENTS)
+    cryptosweep_require(cryptosweep::${name} ${ARGN})
+  endif()
+  cryptosweep_note_needs(cryptosweep::${name} missing ${ARGN})
+  if(missing)
+    list(JOIN missing " and " missing)
+    message(STATUS "cryptosweep::${name} is left out, because it needs ${missing}")
     return()
   endif()
   file(GLOB schemes CONFIGURE_DEPENDS schemes/*.cpp)
@@ -76,13 +87,22 @@ function(cryptosweep_family)
   endif()
 endfunction()
 
-file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
-list(TRANSFORM lists REPLACE "/CMakeLists\\.txt$" "")
-foreach(folder IN LISTS lists CRYPTOSWEEP_FAMILIES)
+set(folders ${CRYPTOSWEEP_OWN_FAMILIES})
+if(CRYPTOSWEEP_COMPONENTS)
+  set(folders ${CRYPTOSWEEP_COMPONENTS})
+  list(REMOVE_DUPLICATES folders)
+endif()
+foreach(name IN LISTS folders)
+  if(NOT name IN_LIST CRYPTOSWEEP_OWN_FAMILIES)
+    message(FATAL_ERROR "CRYPTOSWEEP_COMPONENTS has '${name}', and takes some of \"${CRYPTOSWEEP_OWN_FAMILIES}\"")
+  endif()
+endforeach()
+list(TRANSFORM folders PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+foreach(folder IN LISTS folders CRYPTOSWEEP_FAMILIES)
   cmake_path(GET folder FILENAME name)
   add_subdirectory("${folder}" "${name}")
 endforeach()
 # Families from elsewhere see only the headers that they include.
-foreach(folder IN LISTS CMAKE_CURRENT_SOURCE_DIR lists)
+foreach(folder IN LISTS CMAKE_CURRENT_SOURCE_DIR folders)
   cryptosweep_precompile("${folder}")
 endforeach()

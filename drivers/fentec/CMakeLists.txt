@@ -1,7 +1,10 @@
 add_compile_options($<$<CONFIG:Release>:-O2>)  # the time goes to the kernels, and these templates are slow to optimize
-cryptosweep_family(cryptosweep_io cryptosweep_lattice cryptosweep_pairing cryptosweep_policy cryptosweep_ring cryptosweep_vectors)
+cryptosweep_family(cryptosweep_io cryptosweep_pairing cryptosweep_policy cryptosweep_ring_engine cryptosweep_vectors)
+if(TARGET cryptosweep_fentec_experiments)
+  target_link_libraries(cryptosweep_fentec_experiments PUBLIC cryptosweep_lattice)
+endif()
 
-# mcl and GMP's C++ header cannot meet in one file.
+# Those that pair, and those that do not, so that two cores share the work.
 cryptosweep_together(schemes abe basis dmcfe encrypted_network fame fh_multi_ipe fhipe framingham gpsw network
   partial_hiding pk_fhipe quad sgp span_program vectors)
 cryptosweep_together(schemes ddh decentralized_ddh fingerprint lwe_adaptive lwe_matrix lwe_selective paillier ring_lwe)

@@ -1,5 +1,5 @@
 cryptosweep_family(cryptosweep_io cryptosweep_product cryptosweep_policy cryptosweep_garble)
-if(CRYPTOSWEEP_DRIVERS)
+if(TARGET cryptosweep_fivegen_experiments)
   target_link_libraries(cryptosweep_fivegen_experiments PRIVATE nlohmann_json::nlohmann_json)
   # Nothing here is on the clock, and the JSON library is slow to optimize.
   target_compile_options(cryptosweep_fivegen_experiments PRIVATE -O1)

@@ -1,4 +1,4 @@
-cryptosweep_family(cryptosweep_io cryptosweep_lattice cryptosweep_policy cryptosweep_ring GPU)
+cryptosweep_family(cryptosweep_io cryptosweep_lattice cryptosweep_policy cryptosweep_ring_engine GPU)
 
 cryptosweep_together(schemes circuit evaluation folding gadget objects parameters schedule scheme search trapdoor)
 cryptosweep_together(experiments attack elimination kpabe kpabe_attack paper_formulas point ring_multiplication)

@@ -1,7 +1,6 @@
 #pragma once
 
-// GMP's integers, with random draws and fixed-width encodings. mcl has an mpz_class of its own,
-// so no source file can include both this and kernels/pairing.
+// GMP's integers, with random draws and fixed-width encodings.
 
 #include <gmpxx.h>
 

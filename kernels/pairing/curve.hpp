@@ -23,7 +23,7 @@ constexpr u64 field_bits(Curve curve) { return std::array{381, 254, 382, 446, 44
 /// Duquesne (2019). Not for bn-638.
 constexpr double security_bits(Curve curve) { return std::array{126, 100, 123, 132, 132}.at(static_cast<u64>(curve)); }
 
-/// mcl fixes the size of its numbers when it is compiled, so it is built twice: see mcl.cmake.
+/// mcl fixes the size of its numbers when it is compiled, so it is built twice: see width.hpp.
 inline constexpr u64 narrow_curves = 2;
 constexpr bool is_wide(Curve curve) { return static_cast<u64>(curve) >= narrow_curves; }
 

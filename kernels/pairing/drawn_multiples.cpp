@@ -3,7 +3,7 @@
 #include "kernels/bigint/ifma.hpp"
 #include "kernels/pairing/hash.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 #ifndef __x86_64__
 void run_in_lanes(const LaneCurve&, const LaneStep*, u64, LanePoints&) { throw Unavailable("IFMA needs x86-64"); }
@@ -13,7 +13,7 @@ namespace {
 
 using bigint::limb_bits;
 using mcl::Fp;
-using Integer = ::mpz_class;  // mcl's own, which lives on the stack
+using Integer = mcl::Vint;  // mcl's own, which lives on the stack
 using FieldWords = std::array<u64, MCL_FP_BIT / 64 + 2>;
 using enum LaneStep::Kind;
 
@@ -213,4 +213,4 @@ void DrawnMultiples<Point>::compute(std::string_view tag, std::span<const std::s
 template class DrawnMultiples<G1>;
 template class DrawnMultiples<G2>;
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

@@ -7,7 +7,7 @@
 #include "kernels/pairing/groups.hpp"
 #include "kernels/pairing/lanes.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 /// One scalar times many points of draw_g1 or draw_g2. On avx512, which needs IFMA, the square root, the cofactor and
 /// the scalar all run in vector lanes; portable is mcl. Both give the same points. The scalar is wiped at the end.
@@ -33,4 +33,4 @@ class DrawnMultiples {
 extern template class DrawnMultiples<G1>;
 extern template class DrawnMultiples<G2>;
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

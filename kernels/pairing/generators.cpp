@@ -1,6 +1,6 @@
 #include "kernels/pairing/generators.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 namespace {
 
 constexpr std::string_view generator_tag = "CRYPTOSWEEP-V01-GENERATOR";
@@ -49,4 +49,4 @@ void Generators::prepare() {
   g2.prepare(Fr::getBitSize(), groups::generator_entries);
 }
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

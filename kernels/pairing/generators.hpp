@@ -4,9 +4,7 @@
 #include "kernels/pairing/groups.hpp"
 #include "kernels/pairing/hash.hpp"
 
-namespace cryptosweep::pairing {
-
-inline constexpr bool is_wide_build = MCL_FP_BIT > 384;
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 /// A curve in use, with its generators. mcl keeps the curve in global state, so while one of these lives
 /// no other curve can be used, and every element and scalar belongs to this one.
@@ -28,4 +26,4 @@ class Generators {
   groups::FixedBase<TargetGroup> gt;  ///< e(g1, g2)
 };
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

@@ -2,7 +2,7 @@
 
 #include "kernels/core/secrets.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 namespace {
 
 template <class Element>
@@ -135,7 +135,7 @@ std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, st
   return a;
 }
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)
 
 namespace cryptosweep::groups {
 

@@ -7,7 +7,7 @@
 #include "kernels/groups/fixed_base.hpp"
 #include "kernels/pairing/scalars.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 using mcl::G1;
 using mcl::G2;
@@ -82,7 +82,7 @@ inline GT pair(std::span<const G1> ps, std::span<const G2> qs) { return final_ex
 /// k a[i] + l b[i] for each i, normalized.
 std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b);
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)
 
 namespace cryptosweep::groups {
 
@@ -125,7 +125,7 @@ class Walk<pairing::TargetGroup> {
   EXTERN template void Point::mulArray(Point&, const Point&, const Unit*, size_t, bool, bool);
 
 #define CRYPTOSWEEP_PAIRING_INSTANCES(EXTERN)               \
-  namespace mcl {                                           \
+  namespace CRYPTOSWEEP_BY_WIDTH(mcl) {                     \
   CRYPTOSWEEP_POINT_INSTANCES(EXTERN, G1)                   \
   CRYPTOSWEEP_POINT_INSTANCES(EXTERN, G2)                   \
   }                                                         \

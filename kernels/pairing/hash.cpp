@@ -5,7 +5,7 @@
 #include "kernels/core/openssl.hpp"
 #include "kernels/pairing/groups.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 namespace {
 
 using mcl::Fp;
@@ -75,7 +75,7 @@ Fp2 square_root(const Fp2& x) {
 /// Times curve_seed(). It has few bits set, and mcl's own way needs the subgroup.
 template <class Group>
 typename Group::Element times_z(const Group& group, const typename Group::Element& point) {
-  const ::mpz_class z = curve_seed();
+  const mcl::Vint z = curve_seed();
   const std::array<u64, 2> size{z.getUnit()[0], z.getUnitSize() > 1 ? z.getUnit()[1] : 0};
   const auto multiple = groups::reference_multiple(group, point, size);
   return z < 0 ? -multiple : multiple;
@@ -149,4 +149,4 @@ G2 hash_to_g2(std::string_view tag, std::string_view message) {
   return point;
 }
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

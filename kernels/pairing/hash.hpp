@@ -5,11 +5,13 @@
 #include <mcl/bn.hpp>
 #include <string_view>
 
-namespace cryptosweep::pairing {
+#include "kernels/pairing/width.hpp"
+
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 bool is_on_bls_curve();
 /// The number z from which the curve is made, as mcl's own integer.
-inline ::mpz_class curve_seed() { return ::mpz_class(mcl::getCurveParam().z); }
+inline mcl::Vint curve_seed() { return mcl::Vint(mcl::getCurveParam().z); }
 
 /// A uniform point of the whole curve, before its square root is taken and its cofactor cleared.
 template <class Point>
@@ -42,4 +44,4 @@ mcl::Fr draw_scalar(std::string_view tag, std::string_view message);
 mcl::G1 hash_to_g1(std::string_view tag, std::string_view message);
 mcl::G2 hash_to_g2(std::string_view tag, std::string_view message);
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

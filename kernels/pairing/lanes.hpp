@@ -4,8 +4,9 @@
 // or F_p[i], with p = 3 mod 4. drawn_multiples.cpp writes the programs, and has the portable version.
 
 #include "kernels/core/block.hpp"
+#include "kernels/pairing/width.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 inline constexpr u64 lane_count = 8;
 inline constexpr u64 max_lane_limbs = 9;
@@ -44,4 +45,4 @@ using LanePoints = u64[3][2][max_lane_limbs][lane_count];
 /// point to itself, has z = 0 mod p.
 void run_in_lanes(const LaneCurve& curve, const LaneStep* steps, u64 count, LanePoints& points);
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

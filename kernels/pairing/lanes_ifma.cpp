@@ -3,7 +3,7 @@
 #include "kernels/bigint/ifma.hpp"
 #include "kernels/pairing/lanes.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 namespace {
 
 using bigint::limb_bits;
@@ -290,8 +290,8 @@ void run_with(const LaneCurve& curve, const LaneStep* steps, u64 count, LanePoin
 }  // namespace
 
 void run_in_lanes(const LaneCurve& curve, const LaneStep* steps, u64 count, LanePoints& points) {
-  constexpr u32 other_limbs = MCL_FP_BIT > 384 ? 9 : 6;  // each build has two sizes of curve
+  constexpr u32 other_limbs = is_wide_build ? 9 : 6;  // each build has two sizes of curve
   (curve.limbs == 8 ? run_with<8> : run_with<other_limbs>)(curve, steps, count, points);
 }
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

@@ -2,7 +2,7 @@
 
 #include "kernels/core/errors.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 std::array<u64, scalar_bits / 64> words_of(const Fr& k) {
   std::array<u64, scalar_bits / 64> words{};
@@ -59,4 +59,4 @@ Fr ScalarCodec::decode(const u8* in) const {
   return k;
 }
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

@@ -6,9 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "kernels/pairing/width.hpp"
 #include "kernels/random/words.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 using mcl::Fr;
 using Scalars = std::vector<Fr>;
@@ -32,4 +33,4 @@ struct ScalarCodec {
   Fr decode(const u8* in) const;
 };
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

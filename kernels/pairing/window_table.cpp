@@ -1,6 +1,6 @@
 #include "kernels/pairing/window_table.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 namespace {
 
 using mcl::Fp;
@@ -140,4 +140,4 @@ void WindowTable::add_multiples(std::span<G1> sums, std::span<const Fr> ks) cons
   }
 }
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

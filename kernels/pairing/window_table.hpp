@@ -3,7 +3,7 @@
 #include "kernels/core/secrets.hpp"
 #include "kernels/pairing/groups.hpp"
 
-namespace cryptosweep::pairing {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 /// Very many multiples of one point of G1. A scalar's signed digits each pick an entry, and a batch adds its entries
 /// in affine form with one inversion for all: six products an addition, and no doubling. The table is wiped at the end.
@@ -32,4 +32,4 @@ class WindowTable {
   SecretVector<Affine> entries_;
 };
 
-}  // namespace cryptosweep::pairing
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

@@ -21,7 +21,7 @@ class GaussianTable {
   const std::vector<u64>& columns() const { return columns_; }
   u32 index_bits() const { return index_bits_; }
 
-  static HOST_DEVICE i32 draw(const u64* columns, u32 index_bits, u64 random) {
+  static CRYPTOSWEEP_HOST_DEVICE i32 draw(const u64* columns, u32 index_bits, u64 random) {
     const u64 mask = (u64{1} << index_bits) - 1;
     const u64 column = columns[random & mask];
     const u64 chosen = (random | mask) < column ? random : column;

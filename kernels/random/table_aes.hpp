@@ -21,7 +21,7 @@ class TableAes {
  public:
   explicit TableAes(Block key);
 
-  HOST_DEVICE AesWords block(const u32* table, u64 stream, u64 index) const {
+  CRYPTOSWEEP_HOST_DEVICE AesWords block(const u32* table, u64 stream, u64 index) const {
     u32 state[4] = {static_cast<u32>(index), static_cast<u32>(index >> 32), static_cast<u32>(stream),
                     static_cast<u32>(stream >> 32)};
     for (u32 c = 0; c < 4; ++c) state[c] ^= round_keys_[c];

@@ -12,7 +12,7 @@ namespace {
 
 /// Moves lanes that lie `Distance` apart in a or in b to the same lane of a and b. It is its own inverse.
 template <u32 Distance, class Lanes, u32... I>
-HOST_DEVICE void transpose_lanes(Lanes& a, Lanes& b, std::integer_sequence<u32, I...>) {
+CRYPTOSWEEP_HOST_DEVICE void transpose_lanes(Lanes& a, Lanes& b, std::integer_sequence<u32, I...>) {
   constexpr u32 count = sizeof...(I);
   const Lanes first = __builtin_shufflevector(a, b, ((I & Distance) != 0 ? count + I - Distance : I)...);
   b = __builtin_shufflevector(a, b, ((I & Distance) != 0 ? count + I : I + Distance)...);
@@ -96,39 +96,39 @@ class Passes {
   };
 
   u32 first_radix() const { return std::countr_zero(vectors_) % 2 == 1 ? 2 : 4; }
-  HOST_DEVICE Node node(u32 i) const {
+  CRYPTOSWEEP_HOST_DEVICE Node node(u32 i) const {
     const Twiddle left = Arithmetic::broadcast(by_node_, 2 * i);
     return {Arithmetic::broadcast(by_node_, i), left, Arithmetic::right_of(left, by_node_, 2 * i + 1)};
   }
 
-  static HOST_DEVICE Four get(const u8* at, u64 step) {
+  static CRYPTOSWEEP_HOST_DEVICE Four get(const u8* at, u64 step) {
     return {Arithmetic::get(at), Arithmetic::get(at + step), Arithmetic::get(at + 2 * step),
             Arithmetic::get(at + 3 * step)};
   }
-  static HOST_DEVICE void put(u8* at, u64 step, const Four& x) {
+  static CRYPTOSWEEP_HOST_DEVICE void put(u8* at, u64 step, const Four& x) {
     Arithmetic::put(at, x.a);
     Arithmetic::put(at + step, x.b);
     Arithmetic::put(at + 2 * step, x.c);
     Arithmetic::put(at + 3 * step, x.d);
   }
-  static HOST_DEVICE void split_four(Four& x, const Node& w) {
+  static CRYPTOSWEEP_HOST_DEVICE void split_four(Four& x, const Node& w) {
     Arithmetic::split_points(x.a, x.c, w.own);
     Arithmetic::split_points(x.b, x.d, w.own);
     Arithmetic::split_points(x.a, x.b, w.left);
     Arithmetic::split_points(x.c, x.d, w.right);
   }
-  static HOST_DEVICE void merge_four(Four& x, const Node& w) {
+  static CRYPTOSWEEP_HOST_DEVICE void merge_four(Four& x, const Node& w) {
     Arithmetic::merge_points(x.a, x.b, w.left);
     Arithmetic::merge_points(x.c, x.d, w.right);
     Arithmetic::merge_points(x.a, x.c, w.own);
     Arithmetic::merge_points(x.b, x.d, w.own);
   }
 
-  static HOST_DEVICE Twiddle lane_twiddle(const u8* of_chunk, u32 pair, u32 level) {
+  static CRYPTOSWEEP_HOST_DEVICE Twiddle lane_twiddle(const u8* of_chunk, u32 pair, u32 level) {
     return Arithmetic::get_twiddle(of_chunk + (pair * lane_levels + level) * sizeof(Twiddle));
   }
   template <u32 Level = 0>
-  static HOST_DEVICE void split_lanes(Four& x, const u8* twiddles) {
+  static CRYPTOSWEEP_HOST_DEVICE void split_lanes(Four& x, const u8* twiddles) {
     if constexpr (Level < lane_levels) {
       Arithmetic::template transpose_points<(lanes >> (Level + 1))>(x.a, x.b);
       Arithmetic::template transpose_points<(lanes >> (Level + 1))>(x.c, x.d);
@@ -138,7 +138,7 @@ class Passes {
     }
   }
   template <u32 Level = 0>
-  static HOST_DEVICE void merge_lanes(Four& x, const u8* twiddles) {
+  static CRYPTOSWEEP_HOST_DEVICE void merge_lanes(Four& x, const u8* twiddles) {
     if constexpr (Level < lane_levels) {
       merge_lanes<Level + 1>(x, twiddles);
       Arithmetic::merge_points(x.a, x.b, lane_twiddle(twiddles, 0, Level));
@@ -149,7 +149,7 @@ class Passes {
   }
 
   /// Chunks lie too far apart for the hardware to foresee.
-  static HOST_DEVICE void prefetch_chunk(Spectrum spectrum, u64 chunk) {
+  static CRYPTOSWEEP_HOST_DEVICE void prefetch_chunk(Spectrum spectrum, u64 chunk) {
     if (spectrum.stride == 4 * size) return;
     for (u64 line = 0; line < 4 * size; line += 64)
       __builtin_prefetch(spectrum.first_chunk + (chunk + 4) * spectrum.stride + line);
@@ -160,7 +160,7 @@ class Passes {
 
   /// Two levels of `count` neighbouring nodes from `first` on, each of `span` vectors.
   template <bool Forward>
-  HOST_DEVICE void pass(u8* part, u32 span, u32 first, u32 count) const {
+  CRYPTOSWEEP_HOST_DEVICE void pass(u8* part, u32 span, u32 first, u32 count) const {
     const u64 step = span / 4 * size;
     for (u32 i = 0; i < count; ++i, part += 4 * step) {
       const Node w = node(first + i);
@@ -219,7 +219,7 @@ class Passes {
 
 /// Walks over the next chunk of both factors, a little at each step on this one, to have it fetched in time.
 struct Prefetcher {
-  HOST_DEVICE void step() {
+  CRYPTOSWEEP_HOST_DEVICE void step() {
     __builtin_prefetch(left += left_step, 0, 2);
     __builtin_prefetch(right += right_step, 0, 2);
   }
@@ -232,8 +232,8 @@ struct Prefetcher {
 
 /// One chunk of Lefts x Rights sums, which stay in registers over all the terms.
 template <class Arithmetic, u32 Lefts, u32 Rights>
-HOST_DEVICE void accumulate_tile(const Accumulation& job, const u8* left, const u8* right, u8* sums,
-                                 Prefetcher& prefetcher) {
+CRYPTOSWEEP_HOST_DEVICE void accumulate_tile(const Accumulation& job, const u8* left, const u8* right, u8* sums,
+                                             Prefetcher& prefetcher) {
   constexpr u64 size = Arithmetic::vector_bytes;
   constexpr u64 chunk = 4 * size;
   const u64 row = job.terms * chunk;
@@ -258,8 +258,8 @@ HOST_DEVICE void accumulate_tile(const Accumulation& job, const u8* left, const 
 }
 
 template <class Arithmetic, u32 Rights>
-HOST_DEVICE void accumulate_columns(const Accumulation& job, const u8* left, const u8* right, u8* sums,
-                                    Prefetcher& prefetcher) {
+CRYPTOSWEEP_HOST_DEVICE void accumulate_columns(const Accumulation& job, const u8* left, const u8* right, u8* sums,
+                                                Prefetcher& prefetcher) {
   constexpr u64 chunk = 4 * Arithmetic::vector_bytes;
   const u64 row = job.terms * chunk;
   u32 a = 0;

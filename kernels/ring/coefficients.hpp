@@ -8,7 +8,7 @@
 namespace cryptosweep::ring {
 
 /// 1 if coefficient j is above q/2, -1 if it is below -q/2, and else 0.
-HOST_DEVICE i32 overflow_sign(const Ring& ring, const u32* poly, u32 j) {
+CRYPTOSWEEP_HOST_DEVICE i32 overflow_sign(const Ring& ring, const u32* poly, u32 j) {
   const u32 flip = static_cast<i32>(poly[u64{ring.words - 1} * ring.n + j]) < 0 ? ~0U : 0;
   for (u32 i = ring.words; i-- > 0;) {
     const u32 word = poly[u64{i} * ring.n + j] ^ flip;
@@ -38,7 +38,7 @@ struct Recombination {
 };
 
 /// Brings a coefficient that is less than q beyond its range back into it.
-HOST_DEVICE void centre(const Ring& ring, u32* poly, u32 j) {
+CRYPTOSWEEP_HOST_DEVICE void centre(const Ring& ring, u32* poly, u32 j) {
   const i64 side = overflow_sign(ring, poly, j);
   i64 carry = 0;
   for (u64 i = 0; i < ring.words; ++i, carry >>= 32) {
@@ -51,7 +51,7 @@ HOST_DEVICE void centre(const Ring& ring, u32* poly, u32 j) {
 /// The quotient by q is estimated in doubles, and only the remainder is computed exactly.
 /// Returns false if a limb was too large, or too far from an integer, for its rounding to be trusted.
 template <u32 Lanes, u32 Run>
-HOST_DEVICE bool recombine(const Ring& ring, const Recombination& job, u32 first) {
+CRYPTOSWEEP_HOST_DEVICE bool recombine(const Ring& ring, const Recombination& job, u32 first) {
   using Reals = Vector<double, Lanes>;
   using Longs = Vector<i64, Lanes>;
   using Words = Vector<u32, Lanes>;
@@ -124,7 +124,7 @@ HOST_DEVICE bool recombine(const Ring& ring, const Recombination& job, u32 first
 
 /// One word of a long sum, and its carry.
 template <class Words>
-HOST_DEVICE Words add_words(Words a, Words b, Words& carry) {
+CRYPTOSWEEP_HOST_DEVICE Words add_words(Words a, Words b, Words& carry) {
   const Words sum = a + b + carry;
   carry = ((a & b) | ((a | b) & ~sum)) >> 31;
   return sum;
@@ -132,7 +132,7 @@ HOST_DEVICE Words add_words(Words a, Words b, Words& carry) {
 
 /// out = a - b over the integers, which takes ring.bits + 1 bits. A null a or b is zero.
 template <u32 Lanes>
-HOST_DEVICE void subtract_unreduced(const Ring& ring, const u32* a, const u32* b, u32* out) {
+CRYPTOSWEEP_HOST_DEVICE void subtract_unreduced(const Ring& ring, const u32* a, const u32* b, u32* out) {
   using Words = Vector<u32, Lanes>;
   for (u64 j = 0; j < ring.n; j += Lanes) {
     Words carry = Words{} + 1;
@@ -144,8 +144,8 @@ HOST_DEVICE void subtract_unreduced(const Ring& ring, const u32* a, const u32* b
 
 /// What base-2 digits are read from: 3y for the non-adjacent form, and y mod q for bits.
 template <u32 Lanes>
-HOST_DEVICE void prepare_bits(const Ring& ring, Digits::Kind kind, const u32* poly, u32* prepared, u32 first,
-                              u32 count) {
+CRYPTOSWEEP_HOST_DEVICE void prepare_bits(const Ring& ring, Digits::Kind kind, const u32* poly, u32* prepared,
+                                          u32 first, u32 count) {
   using Words = Vector<u32, Lanes>;
   const u64 n = ring.n;
   for (u32 j = first; j < first + count; j += Lanes) {
@@ -162,7 +162,7 @@ HOST_DEVICE void prepare_bits(const Ring& ring, Digits::Kind kind, const u32* po
 }
 
 /// Makes each coefficient the signed number in its low `bits` bits.
-HOST_DEVICE void extend_sign(const Ring& ring, u32* poly, u32 bits, u32 first, u32 count) {
+CRYPTOSWEEP_HOST_DEVICE void extend_sign(const Ring& ring, u32* poly, u32 bits, u32 first, u32 count) {
   u32* top = poly + u64{(bits - 1) / 32} * ring.n + first;
   const u32 spare = (32 - bits % 32) % 32;
   for (u64 j = 0; j < count; ++j) top[j] = static_cast<i32>(top[j] << spare) >> spare;
@@ -173,7 +173,7 @@ HOST_DEVICE void extend_sign(const Ring& ring, u32* poly, u32 bits, u32 first, u
 }
 
 /// False only if no coefficient of the run, each of ring.bits bits, lies beyond q/2.
-HOST_DEVICE bool may_be_out_of_range(const Ring& ring, const u32* poly, u32 first, u32 count) {
+CRYPTOSWEEP_HOST_DEVICE bool may_be_out_of_range(const Ring& ring, const u32* poly, u32 first, u32 count) {
   const Window leading(ring, poly + first, ring.bits);
   const i32 limit = static_cast<i32>(0.5 / ring.leading_weight - 2);
   i32 found = 0;
@@ -187,8 +187,8 @@ HOST_DEVICE bool may_be_out_of_range(const Ring& ring, const u32* poly, u32 firs
 /// Rejection sampling: while coefficient j of the row's polynomial `number` lies beyond q/2, it is drawn
 /// again from a stream of its own. block_of(stream, index) gives the generator's words.
 template <class BlockOf>
-HOST_DEVICE void resample_out_of_range(const Ring& ring, u32* poly, u64 number, u32 j, u64 stream,
-                                       const BlockOf& block_of) {
+CRYPTOSWEEP_HOST_DEVICE void resample_out_of_range(const Ring& ring, u32* poly, u64 number, u32 j, u64 stream,
+                                                   const BlockOf& block_of) {
   for (u64 attempt = 0; overflow_sign(ring, poly, j) != 0; ++attempt) {
     for (u32 i = 0; i < ring.words; ++i)
       poly[u64{i} * ring.n + j] =
@@ -206,7 +206,8 @@ using PackedWord [[gnu::aligned(1), gnu::may_alias]] = u32;
 // A packed polynomial is its whole planes and then the odd bits of the next. For those the
 // coefficients form 32 rows, and each of the n / 32 columns packs its own into words.
 
-HOST_DEVICE void pack_columns(const Ring& ring, const u32* poly, u32 bits, PackedWord* out, u32 first, u32 count) {
+CRYPTOSWEEP_HOST_DEVICE void pack_columns(const Ring& ring, const u32* poly, u32 bits, PackedWord* out, u32 first,
+                                          u32 count) {
   const u64 width = ring.n / 32;
   const u32 odd = bits % 32;
   poly += first;
@@ -227,7 +228,8 @@ HOST_DEVICE void pack_columns(const Ring& ring, const u32* poly, u32 bits, Packe
 }
 
 /// Leaves the bits from `bits` up to extend_sign.
-HOST_DEVICE void unpack_columns(const Ring& ring, const PackedWord* in, u32 bits, u32* poly, u32 first, u32 count) {
+CRYPTOSWEEP_HOST_DEVICE void unpack_columns(const Ring& ring, const PackedWord* in, u32 bits, u32* poly, u32 first,
+                                            u32 count) {
   const u64 width = ring.n / 32;
   const u32 odd = bits % 32;
   poly += first;

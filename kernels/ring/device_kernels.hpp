@@ -19,7 +19,7 @@ struct alignas(16) Point : Complex<double> {};
 
 /// Calls work(poly, i) for the block's part of `polys` times `each` items, one for each thread.
 template <class Block, class Work>
-HOST_DEVICE void for_items(Block& block, u64 polys, u32 each, const Work& work) {
+CRYPTOSWEEP_HOST_DEVICE void for_items(Block& block, u64 polys, u32 each, const Work& work) {
   block.each(block_threads, [&](u32 thread) {
     const u64 item = u64{block.index} * block_threads + thread;
     if (item < polys * each) work(item / each, static_cast<u32>(item % each));
@@ -27,7 +27,7 @@ HOST_DEVICE void for_items(Block& block, u64 polys, u32 each, const Work& work) 
 }
 
 template <class Block>
-HOST_DEVICE const u32* shared_aes_table(Block& block, const u32* table) {
+CRYPTOSWEEP_HOST_DEVICE const u32* shared_aes_table(Block& block, const u32* table) {
   auto* shared = static_cast<u32*>(block.shared);
   block.each(256, [&](u32 i) { shared[i] = table[i]; });
   return shared;
@@ -36,7 +36,7 @@ HOST_DEVICE const u32* shared_aes_table(Block& block, const u32* table) {
 /// An item is four coefficients, which share their AES blocks.
 struct Uniform {
   template <class Block>
-  HOST_DEVICE void operator()(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void operator()(Block& block) const {
     const u32* shared = shared_aes_table(block, table);
     const auto block_of = [&](u64 from, u64 index) { return aes.block(shared, from, index); };
     const u32 planes = (ring.bits + 31) / 32;
@@ -62,7 +62,7 @@ struct Uniform {
 /// An item is two coefficients.
 struct Gaussian {
   template <class Block>
-  HOST_DEVICE void operator()(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void operator()(Block& block) const {
     const u32* shared = shared_aes_table(block, table);
     for_items(block, polys, ring.n / 2, [&](u64 number, u32 item) {
       u32* poly = out + number * ring.poly_words();
@@ -86,7 +86,7 @@ struct Gaussian {
 
 struct Recombine {
   template <class Block>
-  HOST_DEVICE void operator()(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void operator()(Block& block) const {
     for_items(block, polys, ring.n, [&](u64 number, u32 j) {
       recombine<1, 1>(ring, advanced_by(job, number * ring.poly_words(), job.limbs + number * limb_stride), j);
     });
@@ -100,7 +100,7 @@ struct Recombine {
 
 struct PrepareBits {
   template <class Block>
-  HOST_DEVICE void operator()(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void operator()(Block& block) const {
     for_items(block, polys, ring.n, [&](u64 number, u32 j) {
       prepare_bits<1>(ring, kind, in + number * ring.poly_words(), out + number * ring.poly_words(), j, 1);
     });
@@ -115,7 +115,7 @@ struct PrepareBits {
 
 struct Pack {
   template <class Block>
-  HOST_DEVICE void operator()(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void operator()(Block& block) const {
     for_items(block, polys, ring.n / 32, [&](u64 number, u32 column) {
       pack_columns(ring, in + number * ring.poly_words(), bits, out + number * ring.packed_bytes(bits) / 4, column, 1);
     });
@@ -130,7 +130,7 @@ struct Pack {
 
 struct Unpack {
   template <class Block>
-  HOST_DEVICE void operator()(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void operator()(Block& block) const {
     for_items(block, polys, ring.n / 32, [&](u64 number, u32 column) {
       u32* poly = out + number * ring.poly_words();
       unpack_columns(ring, in + number * ring.packed_bytes(bits) / 4, bits, poly, column, 1);
@@ -148,11 +148,11 @@ struct Unpack {
 /// One FFT in a block's shared memory, over the tree that Twiddles describes.
 struct SharedFft {
   /// Spreads the last passes' short strides over the memory's banks.
-  HOST_DEVICE Point& at(u32 i) const { return points[i ^ (i >> 3 & 7)]; }
+  CRYPTOSWEEP_HOST_DEVICE Point& at(u32 i) const { return points[i ^ (i >> 3 & 7)]; }
 
   /// One level, on the whole of the points.
   template <bool Forward, class Block>
-  HOST_DEVICE void top_level(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void top_level(Block& block) const {
     block.each(count / 2, [&](u32 i) {
       Forward ? split(at(i), at(i + count / 2), by_node[1]) : merge(at(i), at(i + count / 2), by_node[1]);
     });
@@ -160,7 +160,7 @@ struct SharedFft {
 
   /// Two levels of every node that has 4 << log_step points.
   template <bool Forward, class Block>
-  HOST_DEVICE void two_levels(Block& block, u32 log_step) const {
+  CRYPTOSWEEP_HOST_DEVICE void two_levels(Block& block, u32 log_step) const {
     block.each(count / 4, [&](u32 i) {
       const u32 step = 1U << log_step;
       const u32 first = (i >> log_step << (log_step + 2)) + (i & (step - 1));
@@ -184,7 +184,7 @@ struct SharedFft {
     });
   }
 
-  HOST_DEVICE u32 levels() const {
+  CRYPTOSWEEP_HOST_DEVICE u32 levels() const {
     u32 log = 0;
     while (1U << log < count) ++log;
     return log;
@@ -198,7 +198,7 @@ struct SharedFft {
 /// Block p * digits.count + h transforms digit h of polynomial p, reading it straight from there.
 struct Forward {
   template <class Block>
-  HOST_DEVICE void operator()(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void operator()(Block& block) const {
     const SharedFft fft{static_cast<Point*>(block.shared), by_node, ring.n / 2};
     const u64 poly = block.index / digits.count;
     const u32 h = block.index % digits.count;
@@ -222,7 +222,7 @@ struct Forward {
 /// Block i turns spectrum i into its coefficients, in place.
 struct Inverse {
   template <class Block>
-  HOST_DEVICE void operator()(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void operator()(Block& block) const {
     const SharedFft fft{static_cast<Point*>(block.shared), by_node, points};
     Point* spectrum = spectra + u64{block.index} * points;
     block.each(points, [&](u32 j) { fft.at(j) = spectrum[j]; });
@@ -246,13 +246,13 @@ struct Inverse {
 struct Accumulate {
   static constexpr u32 side = 4;
 
-  HOST_DEVICE u32 squares_across() const { return (lefts + side - 1) / side; }
-  HOST_DEVICE u32 squares() const { return squares_across() * ((rights + side - 1) / side); }
-  HOST_DEVICE u32 points_per_block() const { return points < block_threads ? points : block_threads; }
-  HOST_DEVICE u32 blocks() const { return squares() * (points / points_per_block()); }
+  CRYPTOSWEEP_HOST_DEVICE u32 squares_across() const { return (lefts + side - 1) / side; }
+  CRYPTOSWEEP_HOST_DEVICE u32 squares() const { return squares_across() * ((rights + side - 1) / side); }
+  CRYPTOSWEEP_HOST_DEVICE u32 points_per_block() const { return points < block_threads ? points : block_threads; }
+  CRYPTOSWEEP_HOST_DEVICE u32 blocks() const { return squares() * (points / points_per_block()); }
 
   template <class Block>
-  HOST_DEVICE void operator()(Block& block) const {
+  CRYPTOSWEEP_HOST_DEVICE void operator()(Block& block) const {
     const u32 first_a = block.index % squares() % squares_across() * side;
     const u32 first_b = block.index % squares() / squares_across() * side;
     block.each(points_per_block(), [&](u32 thread) {

@@ -36,7 +36,7 @@ struct Digits {
 /// The 32 bits of each coefficient that end below bit `end`. `Words` is u32, or a vector of them.
 struct Window {
   Window() = default;
-  HOST_DEVICE Window(const Ring& ring, const u32* poly, u32 end)
+  CRYPTOSWEEP_HOST_DEVICE Window(const Ring& ring, const u32* poly, u32 end)
       : high(poly + u64{(end - 1) / 32} * ring.n),
         low(end > 32 ? high - ring.n : high),
         left((32 - end % 32) % 32),
@@ -44,7 +44,7 @@ struct Window {
         keep(end > 32 && end % 32 != 0 ? ~0U : 0) {}
 
   template <class Words = u32>
-  HOST_DEVICE Words at(u32 j) const {
+  CRYPTOSWEEP_HOST_DEVICE Words at(u32 j) const {
     return load<Words>(high + j) << left | (load<Words>(low + j) >> right & keep);
   }
 
@@ -58,11 +58,11 @@ struct Window {
 /// One balanced digit of at most max_field_bits bits. `Ints` is the signed version of `Words`.
 struct BoothDigit {
   BoothDigit() = default;
-  HOST_DEVICE BoothDigit(const Ring& ring, const u32* poly, u32 first, u32 end)
+  CRYPTOSWEEP_HOST_DEVICE BoothDigit(const Ring& ring, const u32* poly, u32 first, u32 end)
       : window(ring, poly, end), spare(31 - (end - first)) {}
 
   template <class Words = u32, class Ints = i32>
-  HOST_DEVICE Ints at(u32 j) const {
+  CRYPTOSWEEP_HOST_DEVICE Ints at(u32 j) const {
     return (((Ints)window.at<Words>(j) >> spare) + 1) >> 1;
   }
 
@@ -73,7 +73,7 @@ struct BoothDigit {
 /// One digit in base 2: a bit of one number less the same bit of another.
 struct BitDigit {
   template <class Words = u32, class Ints = i32>
-  HOST_DEVICE Ints at(u32 j) const {
+  CRYPTOSWEEP_HOST_DEVICE Ints at(u32 j) const {
     return (Ints)((load<Words>(plus + j) >> shift & 1) - (load<Words>(minus + j) >> shift & keep));
   }
 
@@ -87,7 +87,7 @@ struct BitDigit {
 struct DigitSource {
   enum class Form : u8 { bit, narrow, wide };
 
-  HOST_DEVICE DigitSource(const Ring& ring, Digits digits, const u32* poly, const u32* prepared, u32 h)
+  CRYPTOSWEEP_HOST_DEVICE DigitSource(const Ring& ring, Digits digits, const u32* poly, const u32* prepared, u32 h)
       : form(Form::bit), bit(), low(), high() {
     if (digits.kind != Digits::Kind::balanced) {
       // Digit h of the non-adjacent form is bit h + 1 of 3y less bit h + 1 of y.
@@ -103,7 +103,7 @@ struct DigitSource {
     if (form == Form::wide) high = {ring, poly, first + Digits::max_field_bits, end};
   }
 
-  HOST_DEVICE double at(u32 j) const {
+  CRYPTOSWEEP_HOST_DEVICE double at(u32 j) const {
     if (form == Form::bit) return bit.at(j);
     return form == Form::narrow ? low.at(j) : low.at(j) + high_weight * high.at(j);
   }

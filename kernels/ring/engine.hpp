@@ -81,7 +81,7 @@ class Engine {
 Recombination bind_output(Recombination job, const Output& output);
 
 /// The same job, for the polynomial that lies `words` further on in each of its rows.
-HOST_DEVICE Recombination advanced_by(Recombination job, u64 words, const double* limbs) {
+CRYPTOSWEEP_HOST_DEVICE Recombination advanced_by(Recombination job, u64 words, const double* limbs) {
   job.limbs = limbs;
   job.out += words;
   for (u32 a = 0; a < job.addend_count; ++a) job.addends[a].poly += words;

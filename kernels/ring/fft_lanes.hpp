@@ -18,33 +18,33 @@ struct FftLanes {
   static constexpr u32 coefficients_per_point = 2;
   static constexpr u64 vector_bytes = 2 * sizeof(Reals);
 
-  static HOST_DEVICE Points get(const u8* at) { return {load<Reals>(at), load<Reals>(at + sizeof(Reals))}; }
-  static HOST_DEVICE Twiddle get_twiddle(const u8* at) { return get(at); }
-  static HOST_DEVICE void put(u8* at, const Points& x) {
+  static CRYPTOSWEEP_HOST_DEVICE Points get(const u8* at) { return {load<Reals>(at), load<Reals>(at + sizeof(Reals))}; }
+  static CRYPTOSWEEP_HOST_DEVICE Twiddle get_twiddle(const u8* at) { return get(at); }
+  static CRYPTOSWEEP_HOST_DEVICE void put(u8* at, const Points& x) {
     store(at, x.re);
     store(at + sizeof(Reals), x.im);
   }
-  static HOST_DEVICE Twiddle broadcast(const void* by_node, u64 node) {
+  static CRYPTOSWEEP_HOST_DEVICE Twiddle broadcast(const void* by_node, u64 node) {
     const double* w = static_cast<const double*>(by_node) + 2 * node;
     return {w[0] - Reals{}, w[1] - Reals{}};
   }
-  static HOST_DEVICE Twiddle right_of(const Twiddle& left, const void*, u64) { return left.times_i(); }
-  static HOST_DEVICE void split_points(Points& a, Points& b, const Twiddle& w) { split(a, b, w); }
-  static HOST_DEVICE void merge_points(Points& a, Points& b, const Twiddle& w) { merge(a, b, w); }
+  static CRYPTOSWEEP_HOST_DEVICE Twiddle right_of(const Twiddle& left, const void*, u64) { return left.times_i(); }
+  static CRYPTOSWEEP_HOST_DEVICE void split_points(Points& a, Points& b, const Twiddle& w) { split(a, b, w); }
+  static CRYPTOSWEEP_HOST_DEVICE void merge_points(Points& a, Points& b, const Twiddle& w) { merge(a, b, w); }
   template <u32 Distance>
-  static HOST_DEVICE void transpose_points(Points& a, Points& b) {
+  static CRYPTOSWEEP_HOST_DEVICE void transpose_points(Points& a, Points& b) {
     transpose_lanes<Distance>(a.re, b.re, std::make_integer_sequence<u32, Lanes>());
     transpose_lanes<Distance>(a.im, b.im, std::make_integer_sequence<u32, Lanes>());
   }
-  static HOST_DEVICE Points reduced(const Points& x) { return x; }
-  static HOST_DEVICE void store_sum(u8* at, const Sum& sum, bool is_first) {
+  static CRYPTOSWEEP_HOST_DEVICE Points reduced(const Points& x) { return x; }
+  static CRYPTOSWEEP_HOST_DEVICE void store_sum(u8* at, const Sum& sum, bool is_first) {
     if (is_first) return put(at, sum);
     const Points before = get(at);
     put(at, {before.re + sum.re, before.im + sum.im});
   }
 
   template <class Digit>
-  static HOST_DEVICE Reals reals_of(const Digit& digit, u32 j) {
+  static CRYPTOSWEEP_HOST_DEVICE Reals reals_of(const Digit& digit, u32 j) {
     return to_doubles<Lanes>(digit.template at<Vector<u32, Lanes>, Vector<i32, Lanes>>(j));
   }
 

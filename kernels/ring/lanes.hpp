@@ -30,7 +30,7 @@ using Vector = typename VectorOf<Scalar, Lanes>::Type;
 // A plain number is moved as itself, because a GPU would copy it byte by byte.
 
 template <class Value, class From>
-HOST_DEVICE Value load(const From* from) {
+CRYPTOSWEEP_HOST_DEVICE Value load(const From* from) {
   if constexpr (std::is_same_v<Value, From>) {
     return *from;
   } else {
@@ -41,7 +41,7 @@ HOST_DEVICE Value load(const From* from) {
 }
 
 template <class To, class Value>
-HOST_DEVICE void store(To* to, const Value& value) {
+CRYPTOSWEEP_HOST_DEVICE void store(To* to, const Value& value) {
   if constexpr (std::is_same_v<To, Value>)
     *to = value;
   else
@@ -49,7 +49,7 @@ HOST_DEVICE void store(To* to, const Value& value) {
 }
 
 template <class To, class From>
-HOST_DEVICE To converted(From from) {
+CRYPTOSWEEP_HOST_DEVICE To converted(From from) {
 #ifndef __CUDACC__
   if constexpr (!std::is_arithmetic_v<From>)
     return __builtin_convertvector(from, To);
@@ -59,7 +59,7 @@ HOST_DEVICE To converted(From from) {
 }
 
 template <u32 Lanes>
-HOST_DEVICE Vector<double, Lanes> to_doubles(Vector<i32, Lanes> x) {
+CRYPTOSWEEP_HOST_DEVICE Vector<double, Lanes> to_doubles(Vector<i32, Lanes> x) {
 #ifdef __AVX2__
   if constexpr (Lanes == 4) return _mm256_cvtepi32_pd((__m128i)x);
 #endif
@@ -70,7 +70,7 @@ HOST_DEVICE Vector<double, Lanes> to_doubles(Vector<i32, Lanes> x) {
 }
 
 template <u32 Lanes>
-HOST_DEVICE Vector<i64, Lanes> widened(Vector<u32, Lanes> x) {
+CRYPTOSWEEP_HOST_DEVICE Vector<i64, Lanes> widened(Vector<u32, Lanes> x) {
 #ifdef __AVX2__
   if constexpr (Lanes == 4) return (Vector<i64, Lanes>)_mm256_cvtepu32_epi64((__m128i)x);
 #endif
@@ -81,7 +81,7 @@ HOST_DEVICE Vector<i64, Lanes> widened(Vector<u32, Lanes> x) {
 }
 
 template <u32 Lanes>
-HOST_DEVICE Vector<u32, Lanes> low_words(Vector<i64, Lanes> x) {
+CRYPTOSWEEP_HOST_DEVICE Vector<u32, Lanes> low_words(Vector<i64, Lanes> x) {
 #ifdef __AVX2__
   if constexpr (Lanes == 4)
     return (Vector<u32, Lanes>)_mm_shuffle_ps(_mm256_castps256_ps128((__m256)x), _mm256_extractf128_ps((__m256)x, 1),
@@ -92,7 +92,7 @@ HOST_DEVICE Vector<u32, Lanes> low_words(Vector<i64, Lanes> x) {
 
 /// The low 32 bits of each lane, as a signed number, times `factor`.
 template <u32 Lanes>
-HOST_DEVICE Vector<i64, Lanes> signed_product(Vector<i64, Lanes> x, i32 factor) {
+CRYPTOSWEEP_HOST_DEVICE Vector<i64, Lanes> signed_product(Vector<i64, Lanes> x, i32 factor) {
 #ifdef __AVX2__
   if constexpr (Lanes == 4) return (Vector<i64, Lanes>)_mm256_mul_epi32((__m256i)x, _mm256_set1_epi32(factor));
 #endif
@@ -104,7 +104,7 @@ HOST_DEVICE Vector<i64, Lanes> signed_product(Vector<i64, Lanes> x, i32 factor) 
 }
 
 template <u32 Lanes>
-HOST_DEVICE bool any_above(Vector<double, Lanes> x, double limit) {
+CRYPTOSWEEP_HOST_DEVICE bool any_above(Vector<double, Lanes> x, double limit) {
 #ifdef __AVX2__
   if constexpr (Lanes == 4) return _mm256_movemask_pd((__m256d)(x > limit)) != 0;
 #endif

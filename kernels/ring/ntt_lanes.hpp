@@ -21,7 +21,7 @@ struct NttLanes {
   static constexpr u64 vector_bytes = sizeof(Points);
   static constexpr u32 p = ntt_prime;
 
-  static HOST_DEVICE Pairs even_products(Pairs a, Pairs b) {
+  static CRYPTOSWEEP_HOST_DEVICE Pairs even_products(Pairs a, Pairs b) {
 #ifdef __AVX512F__
     if constexpr (Lanes == 16) return (Pairs)_mm512_maskz_mul_epu32(0xff, (__m512i)a, (__m512i)b);
 #endif
@@ -30,26 +30,26 @@ struct NttLanes {
 #endif
     return (a & 0xffffffff) * (b & 0xffffffff);
   }
-  static HOST_DEVICE Pairs odd_products(Pairs a, Pairs b) { return even_products(a >> 32, b >> 32); }
+  static CRYPTOSWEEP_HOST_DEVICE Pairs odd_products(Pairs a, Pairs b) { return even_products(a >> 32, b >> 32); }
 
   template <u32... I>
-  static HOST_DEVICE Points high_words(Pairs even, Pairs odd, std::integer_sequence<u32, I...>) {
+  static CRYPTOSWEEP_HOST_DEVICE Points high_words(Pairs even, Pairs odd, std::integer_sequence<u32, I...>) {
     if constexpr (Lanes == 1)
       return static_cast<u32>(even >> 32);
     else
       return __builtin_shufflevector((Points)(even >> 32), (Points)odd, (I % 2 == 0 ? I : Lanes + I)...);
   }
-  static HOST_DEVICE Points high_words(Pairs even, Pairs odd) {
+  static CRYPTOSWEEP_HOST_DEVICE Points high_words(Pairs even, Pairs odd) {
     return high_words(even, odd, std::make_integer_sequence<u32, Lanes>());
   }
 
   /// Reduces x from [0, 2 bound) to [0, bound).
-  static HOST_DEVICE Points below(Points x, u32 bound) {
+  static CRYPTOSWEEP_HOST_DEVICE Points below(Points x, u32 bound) {
     const Points less = x - bound;
     return less < x ? less : x;
   }
   /// x w modulo p, in [0, 2p), for any x.
-  static HOST_DEVICE Points times(Points x, const Twiddle& w) {
+  static CRYPTOSWEEP_HOST_DEVICE Points times(Points x, const Twiddle& w) {
     const Points quotient =
         high_words(even_products((Pairs)x, (Pairs)w.quotient), odd_products((Pairs)x, (Pairs)w.quotient));
     Points modulus = p - Points{};
@@ -58,12 +58,12 @@ struct NttLanes {
 #endif
     return x * w.w - quotient * modulus;
   }
-  static HOST_DEVICE Twiddle constant(u64 w) {
+  static CRYPTOSWEEP_HOST_DEVICE Twiddle constant(u64 w) {
     return {static_cast<u32>(w) - Points{}, static_cast<u32>((w << 32) / p) - Points{}};
   }
 
   struct Sum {
-    HOST_DEVICE void add_product(Points a, Points b) {
+    CRYPTOSWEEP_HOST_DEVICE void add_product(Points a, Points b) {
       even += even_products((Pairs)a, (Pairs)b);
       odd += odd_products((Pairs)a, (Pairs)b);
     }
@@ -71,36 +71,36 @@ struct NttLanes {
     Pairs odd;
   };
 
-  static HOST_DEVICE Points get(const u8* at) { return load<Points>(at); }
-  static HOST_DEVICE Twiddle get_twiddle(const u8* at) { return {get(at), get(at + sizeof(Points))}; }
-  static HOST_DEVICE void put(u8* at, Points x) { store(at, x); }
-  static HOST_DEVICE Twiddle broadcast(const void* by_node, u64 node) {
+  static CRYPTOSWEEP_HOST_DEVICE Points get(const u8* at) { return load<Points>(at); }
+  static CRYPTOSWEEP_HOST_DEVICE Twiddle get_twiddle(const u8* at) { return {get(at), get(at + sizeof(Points))}; }
+  static CRYPTOSWEEP_HOST_DEVICE void put(u8* at, Points x) { store(at, x); }
+  static CRYPTOSWEEP_HOST_DEVICE Twiddle broadcast(const void* by_node, u64 node) {
     const u32* w = static_cast<const u32*>(by_node) + 2 * node;
     return {w[0] - Points{}, w[1] - Points{}};
   }
-  static HOST_DEVICE Twiddle right_of(const Twiddle&, const void* by_node, u64 node) {
+  static CRYPTOSWEEP_HOST_DEVICE Twiddle right_of(const Twiddle&, const void* by_node, u64 node) {
     return broadcast(by_node, node);
   }
   /// The forward butterfly. Values stay below 4p.
-  static HOST_DEVICE void split_points(Points& a, Points& b, const Twiddle& w) {
+  static CRYPTOSWEEP_HOST_DEVICE void split_points(Points& a, Points& b, const Twiddle& w) {
     const Points x = below(a, 2 * p);
     const Points y = times(b, w);
     a = x + y;
     b = x - y + 2 * p;
   }
   /// The inverse butterfly. Values stay below 2p.
-  static HOST_DEVICE void merge_points(Points& a, Points& b, const Twiddle& w) {
+  static CRYPTOSWEEP_HOST_DEVICE void merge_points(Points& a, Points& b, const Twiddle& w) {
     const Points difference = a - b + 2 * p;
     a = below(a + b, 2 * p);
     b = times(difference, w);
   }
   template <u32 Distance>
-  static HOST_DEVICE void transpose_points(Points& a, Points& b) {
+  static CRYPTOSWEEP_HOST_DEVICE void transpose_points(Points& a, Points& b) {
     transpose_lanes<Distance>(a, b, std::make_integer_sequence<u32, Lanes>());
   }
-  static HOST_DEVICE Points reduced(Points x) { return below(below(x, 2 * p), p); }
+  static CRYPTOSWEEP_HOST_DEVICE Points reduced(Points x) { return below(below(x, 2 * p), p); }
   /// Sixteen products fit 64 bits.
-  static HOST_DEVICE void store_sum(u8* at, const Sum& sum, bool is_first) {
+  static CRYPTOSWEEP_HOST_DEVICE void store_sum(u8* at, const Sum& sum, bool is_first) {
     const Points high = times(high_words(sum.even, sum.odd), constant((u64{1} << 32) % p));
     const Points low = times(high_words(sum.even << 32, sum.odd << 32), constant(1));
     const Points total = below(high + low, 2 * p);

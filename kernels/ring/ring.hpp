@@ -21,9 +21,9 @@ struct Ring {
   /// and n is a power of two within the limits.
   Ring(u64 dimension, std::span<const u32> modulus);
 
-  HOST_DEVICE u64 poly_words() const { return u64{n} * words; }
+  CRYPTOSWEEP_HOST_DEVICE u64 poly_words() const { return u64{n} * words; }
   /// The packed size of a polynomial whose coefficients keep `kept_bits` each. Needs n >= 32.
-  HOST_DEVICE u64 packed_bytes(u32 kept_bits) const { return u64{n} / 8 * kept_bits; }
+  CRYPTOSWEEP_HOST_DEVICE u64 packed_bytes(u32 kept_bits) const { return u64{n} / 8 * kept_bits; }
 
   u32 n;
   u32 bits = 0;   ///< of q

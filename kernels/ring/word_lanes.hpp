@@ -26,11 +26,11 @@ class WordLanes {
 
   explicit WordLanes(WordModulus modulus) : p_(all(modulus.p)), reciprocal_(all(modulus.reciprocal)) {}
 
-  static HOST_DEVICE Reals all(double x) { return x - Reals{}; }
-  static HOST_DEVICE Reals get(const double* at) { return load<Reals>(at); }
+  static CRYPTOSWEEP_HOST_DEVICE Reals all(double x) { return x - Reals{}; }
+  static CRYPTOSWEEP_HOST_DEVICE Reals get(const double* at) { return load<Reals>(at); }
 
   /// a b + c. The vector back ends round once, and rely on it.
-  static HOST_DEVICE Reals fused(Reals a, Reals b, Reals c) {
+  static CRYPTOSWEEP_HOST_DEVICE Reals fused(Reals a, Reals b, Reals c) {
 #ifdef __AVX512F__
     if constexpr (Lanes == 8) return _mm512_fmadd_pd(a, b, c);
 #endif
@@ -39,10 +39,12 @@ class WordLanes {
 #endif
     return a * b + c;
   }
-  HOST_DEVICE Reals quotient(Reals x) const { return fused(x, reciprocal_, all(round_magic)) - round_magic; }
-  HOST_DEVICE Reals reduced(Reals x) const { return fused(-quotient(x), p_, x); }
-  HOST_DEVICE Reals positive(Reals x) const { return x < 0 ? x + p_ : x; }
-  HOST_DEVICE Reals times(Reals a, Reals b) const {
+  CRYPTOSWEEP_HOST_DEVICE Reals quotient(Reals x) const {
+    return fused(x, reciprocal_, all(round_magic)) - round_magic;
+  }
+  CRYPTOSWEEP_HOST_DEVICE Reals reduced(Reals x) const { return fused(-quotient(x), p_, x); }
+  CRYPTOSWEEP_HOST_DEVICE Reals positive(Reals x) const { return x < 0 ? x + p_ : x; }
+  CRYPTOSWEEP_HOST_DEVICE Reals times(Reals a, Reals b) const {
     const Reals high = a * b;
     if constexpr (Lanes == 1) {
       const auto word = [](double x) { return static_cast<u64>(static_cast<i64>(x)); };
@@ -52,12 +54,12 @@ class WordLanes {
     }
   }
 
-  HOST_DEVICE void split(Reals& a, Reals& b, Reals w) const {
+  CRYPTOSWEEP_HOST_DEVICE void split(Reals& a, Reals& b, Reals w) const {
     const Reals product = times(b, w);
     b = a - product;
     a += product;
   }
-  HOST_DEVICE void merge(Reals& a, Reals& b, Reals w) const {
+  CRYPTOSWEEP_HOST_DEVICE void merge(Reals& a, Reals& b, Reals w) const {
     const Reals difference = a - b;
     a += b;
     b = times(difference, w);
@@ -65,7 +67,7 @@ class WordLanes {
 
   /// Interleaves a and b, which turns the bits of every point's place one to the left.
   template <u32... I>
-  static HOST_DEVICE void zip(Reals& a, Reals& b, std::integer_sequence<u32, I...>) {
+  static CRYPTOSWEEP_HOST_DEVICE void zip(Reals& a, Reals& b, std::integer_sequence<u32, I...>) {
     if constexpr (Lanes > 1) {
       const Reals first = __builtin_shufflevector(a, b, (I / 2 + I % 2 * Lanes)...);
       b = __builtin_shufflevector(a, b, (Lanes / 2 + I / 2 + I % 2 * Lanes)...);
@@ -73,7 +75,7 @@ class WordLanes {
     }
   }
   template <u32... I>
-  static HOST_DEVICE void unzip(Reals& a, Reals& b, std::integer_sequence<u32, I...>) {
+  static CRYPTOSWEEP_HOST_DEVICE void unzip(Reals& a, Reals& b, std::integer_sequence<u32, I...>) {
     if constexpr (Lanes > 1) {
       const Reals first = __builtin_shufflevector(a, b, (2 * I)...);
       b = __builtin_shufflevector(a, b, (2 * I + 1)...);
@@ -81,7 +83,7 @@ class WordLanes {
     }
   }
   /// After `level` zips, lane i of a pair is in the descendant i mod 2^level of its node.
-  static HOST_DEVICE Reals twiddles(const double* w, u64 node, u32 level) {
+  static CRYPTOSWEEP_HOST_DEVICE Reals twiddles(const double* w, u64 node, u32 level) {
     w += node << level;
 #ifdef __AVX512F__
     if constexpr (Lanes == 8) {
@@ -97,7 +99,7 @@ class WordLanes {
   }
 
   /// Sizes stay below 2.2.
-  HOST_DEVICE void split_in_four(const double* w, double* x, u64 n, u64 node) const {
+  CRYPTOSWEEP_HOST_DEVICE void split_in_four(const double* w, double* x, u64 n, u64 node) const {
     const Reals own = all(w[node]), left = all(w[2 * node]), right = all(w[2 * node + 1]);
     const u64 part = n / 4;
     for (double* at = x; at < x + part; at += Lanes) {
@@ -110,7 +112,7 @@ class WordLanes {
     }
   }
   /// Sizes stay below 1.
-  HOST_DEVICE void merge_four(const double* w, double* x, u64 n, u64 node) const {
+  CRYPTOSWEEP_HOST_DEVICE void merge_four(const double* w, double* x, u64 n, u64 node) const {
     const Reals own = all(w[node]), left = all(w[2 * node]), right = all(w[2 * node + 1]);
     const u64 part = n / 4;
     for (double* at = x; at < x + part; at += Lanes) {
@@ -123,7 +125,7 @@ class WordLanes {
     }
   }
 
-  HOST_DEVICE void split_pairs(const double* w, double* x, u64 node) const {
+  CRYPTOSWEEP_HOST_DEVICE void split_pairs(const double* w, double* x, u64 node) const {
     Reals v[2 * pairs_at_once];
 #pragma GCC unroll 8
     for (u64 i = 0; i < 2 * pairs_at_once; ++i) v[i] = i % 2 == 0 ? reduced(get(x + i * Lanes)) : get(x + i * Lanes);
@@ -137,7 +139,7 @@ class WordLanes {
 #pragma GCC unroll 8
     for (u64 i = 0; i < 2 * pairs_at_once; ++i) store(x + i * Lanes, reduced(v[i]));
   }
-  HOST_DEVICE void merge_pairs(const double* w, double* x, u64 node) const {
+  CRYPTOSWEEP_HOST_DEVICE void merge_pairs(const double* w, double* x, u64 node) const {
     Reals v[2 * pairs_at_once];
 #pragma GCC unroll 8
     for (u64 i = 0; i < 2 * pairs_at_once; ++i) v[i] = get(x + i * Lanes);
@@ -220,7 +222,7 @@ class WordLanes {
     }
   }
 
-  static HOST_DEVICE Words get_packed(const u8* at) {
+  static CRYPTOSWEEP_HOST_DEVICE Words get_packed(const u8* at) {
 #ifdef __AVX512F__
     if constexpr (Lanes == 8) {
       constexpr u64 three = 0x0003'0003'0003;
@@ -237,7 +239,7 @@ class WordLanes {
 #endif
     return (load<u32>(at) | u64{load<std::uint16_t>(at + 4)} << 32) - Words{};
   }
-  static HOST_DEVICE void put_packed(u8* at, Words x) {
+  static CRYPTOSWEEP_HOST_DEVICE void put_packed(u8* at, Words x) {
 #ifdef __AVX512F__
     if constexpr (Lanes == 8) {
       constexpr u64 sixteen = 0x0010'0010'0010'0010;

@@ -1,4 +1,4 @@
-if(NOT CRYPTOSWEEP_MCL)  # the tests cover every family
+if(NOT CRYPTOSWEEP_MCL OR NOT CRYPTOSWEEP_DRIVERS OR CRYPTOSWEEP_COMPONENTS)  # the tests cover every family
   return()
 endif()
 find_package(GTest REQUIRED)

@@ -5,7 +5,7 @@
 #include "drivers/bfe/schemes/constructions.hpp"
 #include "kernels/pairing/drawn_multiples.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 namespace {
 
 using namespace pairing;
@@ -152,4 +152,4 @@ class Master final : public Issuer {
 const Factory thesis_factory = factory_of<Master<KeysInG2>, Key<KeysInG2>>;
 const Factory compact_factory = factory_of<Master<KeysInG1>, Key<KeysInG1>>;
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

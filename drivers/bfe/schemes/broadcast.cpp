@@ -6,7 +6,7 @@
 #include "drivers/bfe/schemes/constructions.hpp"
 #include "kernels/pairing/window_table.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 namespace {
 
 using namespace pairing;
@@ -155,4 +155,4 @@ class BroadcastMaster final : public Issuer {
 
 const Factory broadcast_factory = factory_of<BroadcastMaster, BroadcastKey>;
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

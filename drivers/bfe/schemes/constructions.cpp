@@ -1,6 +1,6 @@
 #include "drivers/bfe/schemes/constructions.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 namespace {
 
 constexpr std::string_view public_key_kind = "bfe.pk";
@@ -44,4 +44,4 @@ KeyPair setup(const pairing::Generators& curve, Construction construction, Filte
   return {issuer->pk, std::move(sk)};
 }
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

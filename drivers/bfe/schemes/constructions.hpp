@@ -7,7 +7,7 @@
 #include "drivers/bfe/schemes/secret_key.hpp"
 #include "kernels/bigint/ifma.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 enum class Construction : u8 { thesis, compact, broadcast };
 inline constexpr std::array<std::string_view, 3> construction_names{"thesis", "compact", "broadcast"};
@@ -77,4 +77,4 @@ inline constexpr Factory factory_of{
       return std::make_unique<KeyType>(curve, filter);
     }};
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

@@ -5,7 +5,7 @@
 #include "drivers/bfe/schemes/hierarchy.hpp"
 #include "kernels/pairing/window_table.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 using namespace pairing;
 
@@ -140,4 +140,4 @@ void Hierarchy::derive_tree(const G1& f, const NodeKey& key, const Prg& coins, s
   });
 }
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

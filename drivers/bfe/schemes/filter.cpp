@@ -5,7 +5,7 @@
 #include "kernels/core/openssl.hpp"
 #include "kernels/random/prg.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 namespace {
 
 double hashes_for(double false_positive) {
@@ -45,4 +45,4 @@ std::vector<u64> Filter::slots_of(std::span<const u8> tag) const {
   return Prg(fastest_aes_backend(), Block::load(seed.data())).subset(0, hashes, bits);
 }
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

@@ -3,9 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "drivers/bfe/schemes/width.hpp"
 #include "kernels/core/block.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 /// The shape of a Bloom filter. Its bits are not kept: a bit is set when that slot of the secret key is erased.
 struct Filter {
@@ -25,4 +26,4 @@ struct Filter {
   u64 hashes;  ///< h
 };
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

@@ -2,7 +2,7 @@
 
 #include "drivers/bfe/schemes/hierarchy.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 using namespace pairing;
 
@@ -157,4 +157,4 @@ std::unique_ptr<PublicKey> Hierarchy::at(u64 interval) const {
   return std::make_unique<IntervalKey>(*this, interval);
 }
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

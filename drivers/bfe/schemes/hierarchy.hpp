@@ -6,7 +6,7 @@
 
 #include "drivers/bfe/schemes/public_key.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 /// A slot is as many levels as it has bits, or a single level.
 enum class Leaves : u8 { tree, flat };
@@ -133,4 +133,4 @@ Point Hierarchy::f_of(const Bases<Point>& bases, u64 interval, u64 depth) const 
   return f;
 }
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

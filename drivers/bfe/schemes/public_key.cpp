@@ -1,6 +1,6 @@
 #include "drivers/bfe/schemes/public_key.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 namespace {
 
 constexpr std::string_view ciphertext_kind = "bfe.ct";
@@ -60,4 +60,4 @@ Bytes PublicKey::load_ciphertext(Storage& in) const {
   return Archive::load(ciphertext_kind, text_of(fingerprint_), in);
 }
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

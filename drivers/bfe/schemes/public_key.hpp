@@ -10,7 +10,7 @@
 #include "kernels/io/archive.hpp"
 #include "kernels/pairing/generators.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 using Bytes = std::vector<u8>;
 using SharedKey = Sha256Digest;
@@ -70,4 +70,4 @@ Block mask_of(const pairing::GT& value);
 /// A slot's number as an input to the random oracles.
 std::string name_of_slot(u64 slot);
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

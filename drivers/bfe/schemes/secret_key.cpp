@@ -1,6 +1,6 @@
 #include "drivers/bfe/schemes/secret_key.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 namespace {
 
 constexpr u64 deepest_decryption = 128 << 10;
@@ -108,4 +108,4 @@ std::optional<SharedKey> SecretKey::decrypt_once(const PublicKey& pk, std::span<
   return key;
 }
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

@@ -6,7 +6,7 @@
 #include "drivers/bfe/schemes/public_key.hpp"
 #include "kernels/io/mapping.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 /// What a secret key's bytes depend on.
 struct KeyLayout {
@@ -67,4 +67,4 @@ class SecretKey {
   mutable std::mutex slots_lock_;
 };
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

@@ -3,7 +3,7 @@
 
 #include "drivers/bfe/schemes/timed_key.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 using pairing::group1;
 
@@ -98,4 +98,4 @@ std::optional<SharedKey> TimedKey::decrypt_once(std::span<const u8> ciphertext) 
   return current_ ? key_->decrypt_once(*current_, ciphertext) : std::nullopt;
 }
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

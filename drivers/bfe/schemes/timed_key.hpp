@@ -5,7 +5,7 @@
 #include "drivers/bfe/schemes/hierarchy.hpp"
 #include "drivers/bfe/schemes/secret_key.hpp"
 
-namespace cryptosweep::bfe {
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 /// The secret key of the time-based scheme: the current interval's slots, and the keys of the later intervals.
 /// Its Hierarchy must outlive it. Whoever keeps the coins given to it can undo a puncture.
@@ -40,4 +40,4 @@ class TimedKey {
   std::shared_mutex interval_lock_;
 };
 
-}  // namespace cryptosweep::bfe
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "drivers/fentec/schemes/narrow.hpp"
 #include "drivers/fentec/schemes/parts.hpp"
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/pairing/generators.hpp"

@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "drivers/fentec/schemes/narrow.hpp"
 #include "kernels/pairing/scalars.hpp"
 #include "kernels/policy/policy.hpp"
 

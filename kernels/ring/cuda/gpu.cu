@@ -25,7 +25,7 @@ int gpu_count() {
 
 struct RunningBlock {
   template <class Work>
-  HOST_DEVICE void each([[maybe_unused]] u32 count, [[maybe_unused]] const Work& work) const {
+  CRYPTOSWEEP_HOST_DEVICE void each([[maybe_unused]] u32 count, [[maybe_unused]] const Work& work) const {
 #ifdef __CUDA_ARCH__
     for (u32 i = threadIdx.x; i < count; i += device::block_threads) work(i);
     __syncthreads();

@@ -23,6 +23,7 @@ _SOURCE_NAMES = {"CMakeLists.txt", "Cargo.toml", "Cargo.lock", "go.mod", "go.sum
 _SHARED = (
     *("CMakeLists.txt", "kernels/CMakeLists.txt", "drivers/CMakeLists.txt"),
     *("kernels/instruction_sets.cmake", "kernels/compile_time.cmake"),
+    *("kernels/dependencies.cmake", "kernels/needs.cmake"),
     *(f"envs/{name}.yaml" for name in ("toolchain", "mpi", "cuda", "downloads")),
 )
 #: The compiler's settings. The package lies elsewhere under ROOT once installed, so this goes by its bare name.

@@ -1,0 +1,86 @@
+# Installs our families' libraries as the CMake package cryptosweep. Each library is an install component of its own,
+# and package/<family>.txt in the build folder lists those of a family, so that one build can install any few.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/cryptosweep")
+set(include_folder "${CMAKE_INSTALL_INCLUDEDIR}/cryptosweep")
+set(generated "${PROJECT_BINARY_DIR}/package")
+
+# Adds a library of ours to the list `ours`, after all that it links, and any other library to `outside`.
+function(cryptosweep_collect library)
+  if(NOT library MATCHES "^cryptosweep_")
+    list(APPEND outside ${library})
+  elseif(NOT library IN_LIST ours)
+    get_property(links TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+    foreach(link IN LISTS links)
+      cryptosweep_collect(${link})
+    endforeach()
+    list(APPEND ours ${library})
+  endif()
+  set(ours "${ours}" PARENT_SCOPE)
+  set(outside "${outside}" PARENT_SCOPE)
+endfunction()
+
+# Its headers are those beside its sources, unless it names their folders.
+function(cryptosweep_install_library library)
+  string(REGEX REPLACE "^cryptosweep_" "" name ${library})
+  set_target_properties(${library} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS ${library} EXPORT ${library} ARCHIVE COMPONENT ${library} INCLUDES DESTINATION "${include_folder}")
+  install(EXPORT ${library} NAMESPACE cryptosweep:: DESTINATION "${package_folder}/${name}" FILE targets.cmake
+    COMPONENT ${library})
+
+  get_property(folders TARGET ${library} PROPERTY CRYPTOSWEEP_HEADERS)
+  if(folders)
+    install(DIRECTORY ${folders} DESTINATION "${include_folder}" COMPONENT ${library})
+  else()
+    get_property(sources TARGET ${library} PROPERTY SOURCES)
+    list(GET sources 0 source)
+    cmake_path(GET source PARENT_PATH folder)
+    file(RELATIVE_PATH place "${PROJECT_SOURCE_DIR}" "${folder}")
+    install(DIRECTORY "${folder}/" DESTINATION "${include_folder}/${place}" COMPONENT ${library}
+      FILES_MATCHING REGEX "/[^./][^/]*\\.hpp$" PATTERN cuda EXCLUDE)
+  endif()
+  get_property(licence TARGET ${library} PROPERTY CRYPTOSWEEP_LICENCE)
+  if(licence)
+    install(FILES "${licence}" DESTINATION "${CMAKE_INSTALL_DATADIR}/licenses/cryptosweep/${name}" COMPONENT ${library})
+  endif()
+endfunction()
+
+set(libraries "")
+foreach(family IN LISTS CRYPTOSWEEP_OWN_FAMILIES)
+  if(NOT TARGET cryptosweep_${family})
+    continue()
+  endif()
+  set(ours "")
+  set(outside "")
+  cryptosweep_collect(cryptosweep_${family})
+  if(TARGET cryptosweep_${family}_wide)
+    cryptosweep_collect(cryptosweep_${family}_wide)
+  endif()
+  list(APPEND libraries ${ours})
+  add_custom_target(cryptosweep-${family}-library)
+  add_dependencies(cryptosweep-${family}-library ${ours})
+  list(JOIN ours "\n" lines)
+  file(CONFIGURE OUTPUT "${generated}/${family}.txt" CONTENT "@lines@\ncryptosweep_package\n" @ONLY)
+
+  list(TRANSFORM ours REPLACE "^cryptosweep_" "")
+  list(REMOVE_DUPLICATES outside)
+  file(CONFIGURE OUTPUT "${generated}/${family}.cmake" CONTENT "set(ours @ours@)\nset(outside @outside@)\n" @ONLY)
+  install(FILES "${generated}/${family}.cmake" DESTINATION "${package_folder}/components"
+    COMPONENT cryptosweep_${family})
+endforeach()
+list(REMOVE_DUPLICATES libraries)
+foreach(library IN LISTS libraries)
+  cryptosweep_install_library(${library})
+endforeach()
+
+# The version is the Python package's, which lies in src/ in a checkout and here once it is installed.
+file(GLOB module "${PROJECT_SOURCE_DIR}/src/cryptosweep/__init__.py" "${PROJECT_SOURCE_DIR}/__init__.py")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${module}")
+file(STRINGS "${module}" version REGEX "^__version__ = ")
+string(REGEX MATCH "[0-9]+(\\.[0-9]+)*" version "${version}")
+write_basic_package_version_file("${generated}/cryptosweep-config-version.cmake" VERSION ${version}
+  COMPATIBILITY SameMajorVersion)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/config.cmake.in" "${generated}/cryptosweep-config.cmake" @ONLY)
+install(FILES "${generated}/cryptosweep-config.cmake" "${generated}/cryptosweep-config-version.cmake"
+  kernels/dependencies.cmake DESTINATION "${package_folder}" COMPONENT cryptosweep_package)
