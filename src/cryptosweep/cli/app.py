@@ -13,7 +13,7 @@ from ..toolchain.environments import SetupError
 _INTERRUPTED = 130
 COMMANDS: tuple[str, ...] = (
     *("run", "one", "report", "status", "compare", "compile", "list", "pack", "merge"),
-    *("setup", "doctor", "image", "describe", "test", "benchmark"),
+    *("setup", "library", "doctor", "image", "describe", "test", "benchmark"),
 )
 
 
