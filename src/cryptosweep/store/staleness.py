@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ..families import experiments
+from ..model.errors import BadInput
 from ..model.experiment import Experiment, Value
 from ..model.record import Record
 from ..toolchain import programs, sources
@@ -26,9 +27,17 @@ def names_program(record: Record) -> bool:
     return bool(experiment and experiment.compiled_parameters and experiment.programs_in(record.params))
 
 
+def current_build(family: str) -> str:
+    """Empty if a family's files are in no state to be built, which must not keep its records from being read."""
+    try:
+        return sources.build_id(family)
+    except BadInput:
+        return ""
+
+
 def is_other_build(build: str | None, experiment: str, has_program: bool, driver_build: str | None = None) -> bool:
     known = experiments().get(experiment)
-    return known is not None and build != _build(driver_build or sources.build_id(known.family), has_program)
+    return known is not None and build != _build(driver_build or current_build(known.family), has_program)
 
 
 def is_stale(record: Record, driver_build: str | None = None) -> bool:

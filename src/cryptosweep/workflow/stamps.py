@@ -8,10 +8,11 @@ import time
 from pathlib import Path
 
 from .. import files
-from ..families import family_folders
+from ..families import experiments
 from ..store.contents import Contents
+from ..store.staleness import current_build
 from ..store.store import Store
-from ..toolchain import programs, sources
+from ..toolchain import programs
 
 
 def collected_stamp(store: Store) -> Path:
@@ -31,7 +32,8 @@ def page_stamp(store: Store) -> Path:
 def _state_of(store: Store, contents: Contents) -> str:
     """A hash of the records, and of the builds that make them stale."""
     records = sorted((each.id, each.started, each.fingerprint, each.facts.status) for each in contents.everything())
-    builds = [programs.compiler_id(), *map(sources.build_id, family_folders())]
+    stored = {each.facts.experiment for each in contents.current.values()} & experiments().keys()
+    builds = [programs.compiler_id(), *map(current_build, sorted({experiments()[name].family for name in stored}))]
     folder = store.work.stat().st_ino  # tells a copy of the store, whose dates mean nothing
     return hashlib.sha256(repr((folder, builds, records, sorted(contents.current))).encode()).hexdigest()
 

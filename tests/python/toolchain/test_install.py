@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import LAUNCHER, RELEASED, ROOT, records
+from support import LAUNCHER, NO_REPORT, RELEASED, ROOT, records
 
 from cryptosweep import __version__
 from cryptosweep.toolchain import environments, sources
@@ -115,6 +115,21 @@ def test_the_readmes_examples_run_far_from_the_checkout(venv):
     output(command, "report", "results/reference", "--item", "fife:table-5.11")
     assert Path("results/reference/report/tables/fife-table-5.11.tex").exists()
     assert os.listdir() == ["results"]
+
+
+@pytest.mark.usefixtures("drivers")
+def test_a_scheme_of_ones_own_is_swept_beside_a_peer_and_ours_in_an_empty_folder(venv):
+    shutil.copy(ROOT / "examples" / "toy" / "schemes.py", ".")
+    Path("family.yaml").write_text("python: schemes.py\n")
+    Path("sweep.yaml").write_text(
+        "families: [.]\nexperiments:\n  - experiment: [toy, pymife-ddh, ipfe-ddh-ec]\n"
+        "    grid: {length: [2, 5], bound: 10, repeats: 2}\n"
+    )
+    output(venv / "bin" / "cryptosweep", "run", "sweep.yaml", *NO_REPORT)
+    assert [(record["experiment"], record["status"]) for record in records()] == [
+        (name, "ok") for name in ("ipfe-ddh-ec", "pymife-ddh", "toy") for _ in range(2)
+    ]
+    assert sorted(os.listdir()) == ["family.yaml", "results", "schemes.py", "sweep.yaml"]
 
 
 @pytest.mark.usefixtures("drivers")
