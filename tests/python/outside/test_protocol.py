@@ -143,7 +143,7 @@ def test_a_command_that_misbehaves_costs_one_point_and_says_why():
         record = by_n()[n]
         assert record["status"] == status, record["reason"]
         assert reason is None or (reason in record["reason"] and not record["metrics"])
-    assert "damaged" not in cryptosweep("status").stdout
+    assert "damaged" not in cryptosweep("status", status=1).stdout
 
 
 @pytest.mark.usefixtures("drivers")

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 import pytest
-from outside_support import PAD, code_in, python_family
+from outside_support import PAD, code_in, family, python_family
 from support import NO_REPORT, cryptosweep, history, one, records, refusal, sweep_of
 
 from cryptosweep import BadInput, api
 
 STEPS = {"paramgen", "setup", "keygen", "encrypt", "decrypt"}
-WITH_BYTES = f"import json\n{PAD}\n{code_in('python-schemes.md', 1)}"
+WITH_BYTES = f"{PAD}\n{code_in('python-schemes.md', 1)}"
 
 
 def measured(source, experiment="pad", **params):
@@ -31,15 +31,15 @@ def test_it_gets_our_inputs_and_our_sampling():
 
 
 def test_sizes_are_the_schemes_own_bytes_and_objects_are_used_as_they_are_read_back():
-    record = measured(WITH_BYTES, x=[1, 2, 3], y=[4, 5, -6], pad_bits=0)
+    record = measured(WITH_BYTES, "stored-pad", x=[1, 2, 3], y=[4, 5, -6], pad_bits=0)
     sizes = {name: metric.value for name, metric in record.metrics.items() if metric.unit == "B"}
     assert (record.output, sizes["ciphertext"], sizes["master_public_key"]) == ("-4", len("[1, 2, 3]"), 0)
     assert {"store", "load", "encrypt_total", "decrypt_total"} <= record.metrics.keys()
-    assert measured(WITH_BYTES, repeats=5).is_ok  # its sizes differ between repeats
+    assert measured(WITH_BYTES, "stored-pad", repeats=5).is_ok  # its sizes differ between repeats
     lossy = WITH_BYTES.replace(
         "json.loads(data)", "json.loads(data)[:-1] if kind == 'ciphertext' else json.loads(data)"
     )
-    assert measured(lossy).status == "wrong"
+    assert measured(lossy, "stored-pad").status == "wrong"
 
 
 MOODY = """
@@ -173,11 +173,11 @@ def test_an_edit_to_what_a_scheme_reads_is_measured_and_one_to_its_notes_is_not(
     source = WITH_BYTES.replace("json.dumps(value)", "(json.dumps(value) + helper.SPACES + open('more.txt').read())")
     folder = "my scheme: it's $(new)"
     python_family(f"import helper\n{source}", folder, **{"helper.py": "SPACES = ''", "more.txt": ""})
-    sweep = sweep_of({"x": "1", "y": "1", "pad_bits": 0, "repeats": 1}, experiment="pad", families=[folder])
-    for name, text in (("notes.md", ""), ("helper.py", "SPACES = ' '"), ("more.txt", "  "), ("analysis.py", "1")):
-        Path(folder, name).write_text(text)
+    sweep = sweep_of({"x": "1", "y": "1", "pad_bits": 0, "repeats": 1}, experiment="stored-pad", families=[folder])
+    for edits in ({}, {"helper.py": "SPACES = ' '", "more.txt": "  "}, {"notes.md": "", "analysis.py": "1"}):
+        family(edits, folder)
         cryptosweep("run", sweep, *NO_REPORT)
-    assert sorted(record["metrics"]["ciphertext"]["value"] for record in history() + records()) == [3, 4, 6]
+    assert sorted(record["metrics"]["ciphertext"]["value"] for record in history() + records()) == [3, 6]
     assert sorted(os.listdir(folder)) == [
         "analysis.py",
         "family.yaml",
