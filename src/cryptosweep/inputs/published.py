@@ -23,7 +23,7 @@ from .values import parse_value
 
 PUBLISHED = ROOT / "config" / "published"
 CATALOGUE = "catalogue.csv"
-_RESERVED = ("choose", "points", "experiment")
+_RESERVED = ("choose", "peers", "points", "experiment")
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,8 @@ def _sources_in(folder: Path) -> Iterator[Path]:
 def _included(folder: Path, name: str) -> list[Path]:
     """The file that an #include in this folder names, and the folder of its library."""
     found = [file for top in (folder, ROOT) if os.path.isfile(file := os.path.join(top, name))]
-    # A function class is a header alone, so a family depends only on those that it includes. So does a peer.
-    library = re.match(r"(kernels|drivers)/(?!classes/|peers/)\w+/", name)
+    # A function class is a header alone, so a family depends only on those that it includes.
+    library = re.match(r"(kernels|drivers/peers|drivers)/(?!classes/|peers/)\w+/", name)
     return [Path(os.path.realpath(path)) for path in ([*found, f"{ROOT}/{library[0]}"] if library else found)]
 
 
