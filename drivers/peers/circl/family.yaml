@@ -1,0 +1,2 @@
+cmake: .
+packages: [conda-forge::go-nocgo=1.26.3]

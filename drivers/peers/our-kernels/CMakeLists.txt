@@ -1,0 +1,5 @@
+include(../common/peers.cmake)
+peers_part(bls12_381 cryptosweep_pairing)
+peers_part(ddh cryptosweep_bigint)
+peers_part(ntt)
+cryptosweep_family(peers_bls12_381 peers_ddh peers_ntt cryptosweep_groups cryptosweep_ring)

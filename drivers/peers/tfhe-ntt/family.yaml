@@ -1,0 +1,2 @@
+cmake: .
+packages: [conda-forge::rust=1.95.0]
