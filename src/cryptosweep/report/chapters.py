@@ -13,13 +13,15 @@ from ..analysis.cells import Records
 from ..families import DECLARATION, description_file, experiments, families, load_script
 from ..inputs import published
 from ..inputs.claims import claims_file
+from ..inputs.comparisons import comparisons_file
 from ..inputs.published import Item
 from ..locations import PACKAGE, ROOT
 from ..schemas import require_name
 from . import plain_layout
 from .errata import ERRATA
 
-CHOOSE, POINTS = "choose", "points"
+PEERS, CHOOSE, POINTS = "peers", "choose", "points"
+PEER_RATIOS = f"{PEERS}-ratios"
 PAGE, RECORD_INDEX = "index.html", "records/index.html"
 TABLE_FORMATS = ("csv", "tex")
 FIGURE_FORMATS = ("pdf", "svg", "png")
@@ -39,7 +41,7 @@ class Origin:
 
 def chapter_names() -> list[str]:
     """In the order of the page."""
-    return [CHOOSE, *published.paper_names(), POINTS]
+    return [PEERS, CHOOSE, *published.paper_names(), POINTS]
 
 
 def script_of(chapter: str) -> ModuleType:
@@ -58,9 +60,11 @@ def sources_of(chapter: str) -> list[Path]:
     sources = [*PACKAGE.glob("report/*.py"), PACKAGE / "analysis/cells.py", PACKAGE / "analysis/formulas.py"]
     for family in families().values():
         sources += filter(None, [family.folder / DECLARATION, description_file(family.name), family.labels])
-    if chapter != POINTS:
+    if chapter == PEERS:
+        sources += [PACKAGE / "analysis/ratios.py", *map(comparisons_file, families())]
+    elif chapter != POINTS:
         sources.append(_script_file(chapter))
-    if chapter not in (CHOOSE, POINTS):
+    if chapter not in (PEERS, CHOOSE, POINTS):
         names = (f"{chapter}.yaml", f"{chapter}.csv", published.CATALOGUE)
         sources += [published.folder_of(chapter) / name for name in names]
     return sorted(path for path in sources if path.exists())
@@ -106,6 +110,9 @@ def origins_in(chapter: str) -> Iterator[tuple[str, Origin]]:
     if chapter == POINTS:
         yield from ((experiment_stem(name), Origin(POINTS, [], experiment=name)) for name in experiments())
         return
+    if chapter == PEERS:
+        yield PEER_RATIOS, Origin(PEERS, [PEERS])
+        return
     for item in _items_of(chapter):
         yield from ((name, Origin(chapter, [item.name], item)) for name in _tables_of(item))
     for section in script_of(chapter).own_sections(Records({})):
@@ -127,7 +134,7 @@ def origin_of(name: str) -> Origin:
 
 
 def _items_of(chapter: str) -> list[Item]:
-    return [] if chapter in (CHOOSE, POINTS) else list(published.paper(chapter).items.values())
+    return [] if chapter in (PEERS, CHOOSE, POINTS) else list(published.paper(chapter).items.values())
 
 
 def _tables_of(item: Item) -> list[str]:

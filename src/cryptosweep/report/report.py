@@ -9,6 +9,7 @@ from pathlib import Path
 from .. import files
 from ..analysis.cells import Records
 from ..analysis.claims import judge
+from ..analysis.ratios import ratios
 from ..families import experiments
 from ..inputs import published
 from ..inputs.claims import claims_of
@@ -18,9 +19,10 @@ from ..model.record import Record
 from ..store.contents import Contents
 from ..store.labels import corrected
 from . import chapters
-from .chapters import CHOOSE, PAGE, POINTS, RECORD_INDEX, script_of
+from .chapters import CHOOSE, PAGE, PEERS, POINTS, RECORD_INDEX, script_of
 from .defaults import experiment_section
 from .outputs import report_folder, require_own_report
+from .peers import peer_section
 from .sections import Chapter, Section, item_section
 from .table_files import write_table_files
 
@@ -101,6 +103,10 @@ def _paper_chapter(name: str, records: Records, only: list[Item]) -> Chapter:
 
 
 def _chapter(name: str, records: Records) -> Chapter:
+    if name == PEERS:
+        found = ratios(records.by_id.values())
+        introduction = "Other people's libraries, measured here in the same way as ours."
+        return Chapter(PEERS, "Beside the peers", introduction, [peer_section(found)] if found else [])
     if name == CHOOSE:
         # An empty view is shown for the sake of the command that fills it.
         sections = [each for each in script_of(CHOOSE).own_sections(records) if each.table.rows or each.command]
@@ -114,9 +120,9 @@ def _chapter(name: str, records: Records) -> Chapter:
 def _chapters(records: Records, item_names: list[str]) -> list[Chapter]:
     if items := [item for name in item_names for item in published.items_named(name)]:
         return [_paper_chapter(name, records, items) for name in sorted({item.paper for item in items})]
-    *others, points = (_chapter(name, records) for name in chapters.chapter_names())
+    peers, *others, points = (_chapter(name, records) for name in chapters.chapter_names())
     is_users_own = 2 * len(records.used) < len(records.by_id)
-    return [points, *others] if is_users_own else [*others, points]
+    return [peers, points, *others] if is_users_own else [peers, *others, points]
 
 
 def _section_with(name: str, records: Records) -> Section | None:
@@ -127,6 +133,8 @@ def _section_with(name: str, records: Records) -> Section | None:
     if origin.experiment:
         own = _by_experiment(records).get(origin.experiment)
         sections = [experiment_section(origin.experiment, own)] if own else []
+    elif origin.chapter == PEERS:
+        sections = _chapter(PEERS, records).sections
     else:
         sections = script_of(origin.chapter).own_sections(records)
     return next((section for section in sections if name in section.tables and section.table.rows), None)

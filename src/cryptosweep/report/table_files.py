@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .. import files
 from ..analysis.cells import Cell
-from .tables import DISTURBED_MARK, DISTURBED_NOTE, TEXT, Column, Footnotes, Table
+from .tables import DISTURBED_MARK, DISTURBED_NOTE, PEERS_LEGEND, TEXT, Column, Footnotes, Table
 
 _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -39,8 +39,17 @@ def _latex_key(text: str) -> str:
 
 
 def _csv_parts(table: Table, column: Column) -> list[str]:
-    has_quality = any(row[column.title].quality for row in table.rows.values() if column.title in row)
+    cells = [row[column.title] for row in table.rows.values() if column.title in row]
+    if table.has_peers:
+        return ["value", *["basis", "quality", "record"] * any(cell.is_time for cell in cells)]
+    has_quality = any(cell.quality for cell in cells)
     return [*column.parts, *["basis"] * ("ours" in column.parts), *["quality"] * has_quality]
+
+
+def _csv_value(cell: Cell, part: str) -> object:
+    if part == "record":
+        return " ".join(record.id for record in cell.records)
+    return cell.value if part == "ours" else getattr(cell, part)
 
 
 def _csv_rows(table: Table) -> Iterator[list[object]]:
@@ -48,10 +57,7 @@ def _csv_rows(table: Table) -> Iterator[list[object]]:
     fields = [(column, part) for column in columns for part in _csv_parts(table, column)]
     yield [*table.keys, *(f"{column.heading} {part}" for column, part in fields), "notes"]
     for key, cells in table.rows.items():
-        line: list[object] = list(key)
-        for column, part in fields:
-            cell = cells.get(column.title, Cell(""))
-            line.append(cell.value if part == "ours" else getattr(cell, part))
+        line = [*key, *(_csv_value(cells.get(column.title, Cell("")), part) for column, part in fields)]
         remarks = (
             remark for cell in cells.values() for remark in footnotes.remarks(cell) or filter(None, [cell.missing])
         )
@@ -78,15 +84,18 @@ def _latex(table: Table) -> str:
     lines = [
         rf"\begin{{tabular}}{{{'l' * len(table.keys)}{'r' * len(parts)}}}",
         r"\toprule",
-        " & ".join([""] * len(table.keys) + headings) + r" \\",
-        rules,
-        " & ".join([*map(latex_text, table.keys), *(part for _, part in parts)]) + r" \\",
+        *([] if table.has_peers else [" & ".join([""] * len(table.keys) + headings) + r" \\", rules]),
+        " & ".join([*map(latex_text, table.keys), *(headings if table.has_peers else (part for _, part in parts))])
+        + r" \\",
         r"\midrule",
     ]
     for key, cells in list(table.rows.items())[:_MAX_ROWS]:
         values = [_latex_cell(cells.get(column.title), part, column, footnotes) for column, part in parts]
         lines.append(" & ".join([*map(_latex_key, key), *values]) + r" \\")
-    legend = ["Ours: measured unless marked c (computed) or x (extrapolated)."]
+        if table.has_peers:
+            ids = dict.fromkeys(record.id for cell in cells.values() for record in cell.records)
+            lines[-1] += f" % records {latex_text(' '.join(ids))}"
+    legend = [PEERS_LEGEND if table.has_peers else "Ours: measured unless marked c (computed) or x (extrapolated)."]
     if any(part == "ratio" for _, part in parts):
         legend.append("Published values are italic. Ratio: published / ours.")
     if len(table.rows) > _MAX_ROWS:

@@ -11,7 +11,7 @@ from ..model.security import TOY_BELOW_BITS
 BASIS_MARKS = {"measured": "", "computed": "c", "extrapolated": "x"}
 DISTURBED_MARK = "d"
 DISTURBED_NOTE = "Disturbed: other work slowed this time, or one that went into this value."
-_TOY = f"Ours has toy parameters, with under {TOY_BELOW_BITS} bits of security."
+PEERS_LEGEND = "A ratio is the peer's time over ours, so above 1 ours is faster. Low and high are its 95% interval."
 
 
 def with_unit(title: str, unit: str) -> str:
@@ -36,6 +36,8 @@ class Table:
     keys: list[str]
     rows: dict[tuple[str, ...], dict[str, Cell]] = field(default_factory=dict)
     titles: dict[str, None] = field(default_factory=dict)
+    #: Some of what was measured here is a peer's work, so nothing may be called ours but by its column's title.
+    has_peers: bool = False
 
     def put(self, row: Iterable[str], title: str, cell: Cell) -> None:
         cells = self.rows.setdefault(tuple(row), {})
@@ -69,19 +71,26 @@ class Footnotes:
 
     def __init__(self, table: Table) -> None:
         self.numbers: dict[str, int] = {}
+        self._has_peers = table.has_peers
         self._is_mixed = {
             is_time: is_mixed(cell for cell in table.cells() if cell.is_time == is_time) for is_time in (True, False)
         }
 
     def remarks(self, cell: Cell) -> list[str]:
-        remarks = [*cell.notes, *(f"Our {each}, which the scheme cannot keep off the clock." for each in cell.includes)]
-        if cell.is_toy:
-            remarks.append(_TOY)
+        our, ours = ("Its", "This") if self._has_peers else ("Our", "Ours")
+        remarks = [*cell.notes]
+        remarks += [f"{our} {each}, which the scheme cannot keep off the clock." for each in cell.includes]
+        if cell.is_toy and not self._is_ratio(cell):
+            remarks.append(f"{ours} has toy parameters, with under {TOY_BELOW_BITS} bits of security.")
         if cell.missing and cell.missing != NOT_RUN:
             remarks.append(cell.missing[0].upper() + cell.missing[1:] + ".")
-        if cell.records and self._is_mixed[cell.is_time]:
-            remarks.append(f"Ours is from {cell.origin}.")
+        if cell.records and self._is_mixed[cell.is_time] and not self._is_ratio(cell):
+            remarks.append(f"{ours} is from {cell.origin}.")
         return remarks
+
+    def _is_ratio(self, cell: Cell) -> bool:
+        """To a peer. It is plainly computed, and the two times beside it say where it is from."""
+        return self._has_peers and not cell.is_time
 
     def marks(self, cell: Cell, part: str, column: Column) -> str:
         """A remark on the published value stands beside that, and any other beside ours."""
@@ -92,7 +101,8 @@ class Footnotes:
         numbers = [
             str(self.numbers.setdefault(each, len(self.numbers) + 1)) for each in self.remarks(cell) if belongs(each)
         ]
-        basis = BASIS_MARKS.get(cell.basis, "?") if part == "ours" and cell.value is not None else ""
+        has_basis = part == "ours" and cell.value is not None and not self._is_ratio(cell)
+        basis = BASIS_MARKS.get(cell.basis, "?") if has_basis else ""
         is_marked = cell.is_disturbed and (part == "ours" or (part == "ratio" and cell.ratio is not None))
         return ",".join(filter(None, [basis, DISTURBED_MARK * is_marked, *numbers]))
 

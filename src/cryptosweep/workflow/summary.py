@@ -3,9 +3,11 @@
 import sys
 from collections import Counter
 
+from ..analysis.ratios import comparisons_for, ratios
 from ..model.point import Point
 from ..model.quantities import format_duration, plural
 from ..model.record import Record
+from ..report.peers import lines_of, peer_table
 from ..store.commands import disturbed_notice, failure_lines
 from ..store.contents import Contents
 from ..store.reading import machine_notice
@@ -30,6 +32,17 @@ def announce_stale(stale: list[Record], option: str) -> None:
             f" The history keeps the old records; {option} leaves them",
             file=sys.stderr,
         )
+
+
+def _print_ratios(stored: list[Record], contents: Contents) -> None:
+    """Of the peers among this run's points. Our side may have been in the store before."""
+    ours = {comparison.ours for comparison in comparisons_for({record.experiment for record in stored})}
+    if not ours:
+        return
+    ids = {record.id for record in stored}
+    earlier = (each for each in contents.current.values() if each.facts.experiment in ours and each.id not in ids)
+    if found := ratios([*stored, *(entry.record for entry in earlier)]):
+        print("", *lines_of(peer_table(found)), "", sep="\n")
 
 
 def summarize(run: Run) -> bool:
@@ -57,4 +70,5 @@ def summarize(run: Run) -> bool:
         print(notice, file=sys.stderr)
     for line in failure_lines(store, contents, stored, limit=5):
         print(line)
+    _print_ratios(stored, contents)
     return len(stored) == len(points) and not any(record.is_failure for record in stored)
