@@ -1,12 +1,11 @@
-"""Bloom filter encryption's speed targets. Usage: ./cryptosweep benchmark bfe [PEER_COMMAND]
+"""Bloom filter encryption's speed targets. Usage: ./cryptosweep benchmark bfe
 
-A peer prints its seconds at 1,000 punctures: {"bfe": {"setup", "encrypt", "decrypt", "puncture"},
-"tbbfe": {"puncture_interval_bloom"}}. bfe-bf has the thesis's constructions, so only `thesis` is like for like.
+bfe-bf has the thesis's constructions, so only `thesis` is like for like.
 """
 
 import sys
 
-from rounds import baseline, medians
+from rounds import medians
 from targets import Targets
 
 BASIC = "bfe construction={} trials=0 repeats=1"
@@ -14,7 +13,7 @@ LIKE_FOR_LIKE = BASIC.format("thesis")
 FLAT = "tbbfe leaves=flat repeats=1"
 YARDSTICK = "pairing-group"
 SLOTS = 14378
-#: bfe-bf's seconds on a 2.0 GHz Xeon, where mcl's pairing took 1 ms. Its puncture was not timed there.
+#: bfe-bf's seconds at 1,000 punctures on a 2.0 GHz Xeon, where mcl's pairing took 1 ms.
 BFE_BF = {
     ("bfe", "setup"): 0.79e-3 * SLOTS,
     ("bfe", "encrypt"): 17.9e-3,
@@ -22,7 +21,7 @@ BFE_BF = {
     ("tbbfe", "puncture_interval_bloom"): 0.9e-3 * SLOTS,
 }
 WANTED = {
-    LIKE_FOR_LIKE: {"setup": 1, "encrypt": 1, "decrypt": 1, "puncture": 1},
+    LIKE_FOR_LIKE: {"setup": 1, "encrypt": 1, "decrypt": 1},
     BASIC.format("compact"): {"setup": 3},
     BASIC.format("broadcast"): {"setup": 20, "encrypt": 8, "decrypt": 3},
     FLAT: {"puncture_interval_bloom": 5},
@@ -35,22 +34,17 @@ SCALED = [
 EARLY = "tls13-bfe construction=broadcast ping={}"
 
 
-def main(arguments):
-    ours = medians([YARDSTICK, *WANTED], 5, 11, *arguments[:1])
+def main():
+    ours = medians([YARDSTICK, *WANTED], 5, 11)
     ours |= medians([f"{point} {more}" for point in SCALED for more in ("", "threads=2", "ranks=2")], 9, 1)
     ours |= medians([EARLY.format(0), EARLY.format(15)], 5, 21)
     targets = Targets()
     for point, steps in WANTED.items():
         experiment = point.split()[0]
         for step, wanted in steps.items():
-            if (experiment, step) not in BFE_BF and (f"peer {experiment}", step) not in ours:
-                print(f"{point}, {step}, {ours[point, step] * 1000:.4f} ms: needs a peer to compare with")
-                continue
-            quoted = BFE_BF.get((experiment, step), 0)
-            seconds, basis = baseline(ours, experiment, step, quoted, ours[YARDSTICK, "pairing"] / 1e-3, "a pairing")
-            name = (
-                f"{point}, {step}, {ours[point, step] * 1000:.4g} ms, against bfe-bf's {seconds * 1000:.4g} ({basis})"
-            )
+            seconds = BFE_BF[experiment, step] * ours[YARDSTICK, "pairing"] / 1e-3
+            name = f"{point}, {step}, {ours[point, step] * 1000:.4g} ms, against bfe-bf's {seconds * 1000:.4g}"
+            name += " (estimated by a pairing)"
             unit = "times faster" if point == LIKE_FOR_LIKE else "times faster, as another construction"
             targets.check(name, seconds / ours[point, step], "at least", wanted, unit)
     for point in SCALED:

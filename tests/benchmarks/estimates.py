@@ -51,7 +51,7 @@ def share_within_two(name, ratios):
     return 100 * within / len(ratios)
 
 
-def main(_arguments):
+def main():
     targets, reference = Targets(), Store(ROOT / "results" / "reference").read()
     records = [each for each in reference.records.values() if each.is_ok and each.provenance.wall_seconds > 1]
     for name, estimate_of, target in (

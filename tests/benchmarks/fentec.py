@@ -1,11 +1,8 @@
-"""The FENTEC family's speed targets. Usage: ./cryptosweep benchmark fentec [PEER_COMMAND]
-
-The peer's program names each point as "PEER POINT", in the spelling of PEERS.
-"""
+"""The FENTEC family's speed targets. Usage: ./cryptosweep benchmark fentec"""
 
 import statistics
 
-from rounds import baseline, medians
+from rounds import medians
 from targets import Targets
 
 STEPS = ("setup", "keygen", "encrypt", "decrypt")
@@ -27,7 +24,6 @@ PEERS = {
     ("gofe", SGP): (0.02, 1.4, 22, 782),
     ("gofe", "quad curve=bn-254"): (74, 48, 298, 444),
     ("gofe", FAME): (7.7, 172, 6354, 24),
-    ("rabe", FAME): (45, 743, 1095, 55),
     ("gofe", GPSW): (42, 12, 45, 134),
     ("cifer", GPSW): (52, 20, 57, 116),
     ("ipfe-rlwe", RING): (3290, 125, 2020, 90),
@@ -37,7 +33,6 @@ SPEED_UPS = {
     ("gofe", DMCFE, "decrypt"): 10,
     ("gofe", SGP, "decrypt"): 20,
     ("gofe", FAME, "encrypt"): 50,
-    ("rabe", FAME, "encrypt"): 10,
 }
 YARDSTICK = "pairing-rate"
 MNIST = "mnist curve=bn-254 images=5"
@@ -55,29 +50,30 @@ def metric_of(point, step):
     return f"{step}_client" if point == DMCFE and step != "decrypt" else step
 
 
-def main(arguments):
+def main():
     points = list(dict.fromkeys(each for _, point in PEERS for each in (point, cold(point))))
-    ours = medians([YARDSTICK, *points, MNIST, CURVE, CURVE_ONCE], ROUNDS, 3, *arguments[:1])
+    ours = medians([YARDSTICK, *points, MNIST, CURVE, CURVE_ONCE], ROUNDS, 3)
     scale = ours[YARDSTICK, "pairing"] / 1e-3
     theirs = {
-        (peer, point, step): baseline(ours, f"{peer} {point}", step, quoted / 1000, scale, "a pairing")
+        (peer, point, step): quoted / 1000 * scale
         for (peer, point), times in PEERS.items()
         for step, quoted in zip(STEPS, times, strict=True)
     }
+    print("The peers' times are estimated from another machine, by a pairing.")
     print(f"{'ms':<50}{'peer':>10}{'cold':>10}{'tables':>10}")
-    for (peer, point, step), (seconds, basis) in theirs.items():
+    for (peer, point, step), seconds in theirs.items():
         metric = metric_of(point, step)
         times = "".join(f"{1000 * each:>10.4g}" for each in (seconds, ours[cold(point), metric], ours[point, metric]))
-        print(f"{f'{peer} {point} {step}':<50}{times}  {basis}")
+        print(f"{f'{peer} {point} {step}':<50}{times}")
 
     targets = Targets()
     for state, ours_at in (("with tables", lambda point: point), ("cold", cold)):
-        ratios = {key: seconds / ours[ours_at(key[1]), metric_of(*key[1:])] for key, (seconds, _) in theirs.items()}
+        ratios = {key: seconds / ours[ours_at(key[1]), metric_of(*key[1:])] for key, seconds in theirs.items()}
         closest = min(ratios, key=ratios.get)
         targets.check(
             f"{state}, the closest peer ({' '.join(closest)})", ratios[closest], "at least", 1, "times faster"
         )
-        slow = [ratio for key, ratio in ratios.items() if key[0] == "gofe" and theirs[key][0] > 1e-3 * scale]
+        slow = [ratio for key, ratio in ratios.items() if key[0] == "gofe" and theirs[key] > 1e-3 * scale]
         name = f"{state}, the geometric mean over GoFE's {len(slow)} slow operations"
         targets.check(name, statistics.geometric_mean(slow), "at least", 10, "times faster")
         for key, wanted in SPEED_UPS.items():

@@ -1,6 +1,6 @@
-"""The FIFE family's speed and memory targets. Usage: ./cryptosweep benchmark fife [PEER_COMMAND]"""
+"""The FIFE family's speed and memory targets. Usage: ./cryptosweep benchmark fife"""
 
-from rounds import baseline, medians
+from rounds import medians
 from targets import Targets
 
 SS = "ss length=1000"
@@ -12,16 +12,15 @@ BASELINE_AES_RATE = 230e6
 SPEED_UPS = {SS: 20, GVW: 10}
 
 
-def main(arguments):
+def main():
     points = ["aes-rate", "aes-rate backend=portable", SS, GVW, f"{GVW} threads=2", LARGE_GVW, f"{LARGE_GVW} threads=2"]
-    ours = medians(points, 15, 11, *arguments[:1])
+    ours = medians(points, 15, 11)
     targets = Targets()
     scale = BASELINE_AES_RATE * ours["aes-rate backend=portable", "encrypt"] / 1024
     for point, times in BASELINES.items():
         for step, quoted in times.items():
-            seconds, basis = baseline(ours, point, step, quoted, scale, "the AES rate")
-            name = f"{point} {step}, {ours[point, step] * 1000:.3f} ms, against FIFE ({basis})"
-            targets.check(name, seconds / ours[point, step], "at least", SPEED_UPS[point], "times faster")
+            name = f"{point} {step}, {ours[point, step] * 1000:.3f} ms, against FIFE (estimated by the AES rate)"
+            targets.check(name, quoted * scale / ours[point, step], "at least", SPEED_UPS[point], "times faster")
     for point in (GVW, LARGE_GVW):
         speed_up = ours[point, "encrypt"] / ours[f"{point} threads=2", "encrypt"]
         targets.check(f"{point} encrypt on two threads", speed_up, "at least", 1.7, "times one")

@@ -1,13 +1,10 @@
-"""5Gen's speed and memory targets. Usage: ./cryptosweep benchmark fivegen [PEER_COMMAND]
+"""5Gen's speed and memory targets. Usage: ./cryptosweep benchmark fivegen
 
-A peer prints its seconds on one thread: {"clt": {"setup", "encode", "multiply", "dot_product"}, "gghlite": {"setup",
-"encode", "multiply"}}, for CLT at lambda=80, kappa=2 and n=17512, and for GGHLite at lambda=40 and kappa=2.
-
-clt13's setup is nearly all the sum of its zero tester's n terms, which is too slow to run in each round. So a peer
-times a few terms and scales them up, and that ratio is an extrapolation.
+clt13's setup is nearly all the sum of its zero tester's n terms. A few of them were timed and scaled up, so that ratio
+is an extrapolation.
 """
 
-from rounds import baseline, medians
+from rounds import medians
 from targets import Targets
 
 POINTS = {"clt": "mmap lambda=80 n=17512 repeats=1", "gghlite": "mmap mmap=gghlite"}
@@ -27,8 +24,8 @@ SCALED = ["ore lambda=48 repeats=1", "ore mmap=gghlite domain=1e4 repeats=1"]
 LARGEST = "ore mmap=gghlite length=22 threads=2 repeats=1"
 
 
-def main(arguments):
-    ours = medians([YARDSTICK, *POINTS.values()], 5, 5, *arguments[:1])
+def main():
+    ours = medians([YARDSTICK, *POINTS.values()], 5, 5)
     ours |= medians([f"{point} {more}" for point in SCALED for more in ("", "threads=2", "ranks=2")], 5, 1)
     ours |= medians([LARGEST], 1, 1)
     targets = Targets()
@@ -36,8 +33,8 @@ def main(arguments):
         own = ours[POINTS[mmap], step]
         if step == "encode":  # a peer's encoding includes its level
             own += ours[POINTS[mmap], "prepare_level"]
-        seconds, basis = baseline(ours, mmap, step, quoted, ours[YARDSTICK, "pairing"] / 1e-3, "a pairing")
-        name = f"{mmap} {step}, {own * 1000:.4g} ms, against 5GenCrypto's {seconds * 1000:.4g} ({basis})"
+        seconds = quoted * ours[YARDSTICK, "pairing"] / 1e-3
+        name = f"{mmap} {step}, {own * 1000:.4g} ms, against 5GenCrypto's {seconds * 1000:.4g} (estimated by a pairing)"
         unit = "times faster, by extrapolation" if (mmap, step) == ("clt", "setup") else "times faster"
         targets.check(name, seconds / own, "at least", wanted, unit)
     for point in SCALED:

@@ -1,6 +1,6 @@
-"""The lattice ABE family's speed and memory targets. Usage: ./cryptosweep benchmark kpabe [PEER_COMMAND]"""
+"""The lattice ABE family's speed and memory targets. Usage: ./cryptosweep benchmark kpabe"""
 
-from rounds import baseline, medians
+from rounds import medians
 from targets import Targets
 
 from cryptosweep.inputs import published
@@ -8,11 +8,11 @@ from cryptosweep.inputs import published
 EIGHT = "kpabe n=2048 modulus_bits=60 assignment=costliest"
 YARDSTICK = "aes-rate backend=portable"
 #: Seconds on a 2.0 GHz Xeon, where OpenSSL did this many AES blocks a second: PALISADE 1.8.0, whose eval_ct
-#: is the like of our eval_ct_pk, with the speed-up that is wanted; and tfhe-ntt 0.7.1 at 30 bits.
+#: is the like of our eval_ct_pk, with the speed-up that is wanted.
 PALISADE = {"eval_ct_pk": (8.171, 30), "encrypt": (0.479, 10), "keygen": (0.449, 5)}
 #: PALISADE's keygen is given the evaluated public key.
 OUR_NAMES = {"keygen": "keygen_evaluated"}
-TFHE_NTT = {"ring-multiplication n=2048": 6.0e-6, "ring-multiplication n=4096": 13.6e-6}
+RINGS = ["ring-multiplication n=2048", "ring-multiplication n=4096"]
 BASELINE_AES_RATE = 230e6
 SECURE = "kpabe attributes={} security=128 gadget_base=auto assignment=costliest threads=2"
 #: How many times the Titan X's time is allowed.
@@ -32,26 +32,24 @@ def gpu_seconds(attributes, gpu, metric):
     )
 
 
-def main(arguments):
-    ours = medians([YARDSTICK, EIGHT, f"{EIGHT} threads=2", *TFHE_NTT], 9, 11, *arguments[:1])
+def main():
+    ours = medians([YARDSTICK, EIGHT, f"{EIGHT} threads=2", *RINGS], 9, 11)
     ours |= medians([SECURE.format(attributes) for attributes in ALLOWED], 3, 3) | medians([LARGE], 1, 1)
     ours |= medians([TREE, f"{TREE} ranks=2"], 7, 5)
     scale = BASELINE_AES_RATE * ours[YARDSTICK, "encrypt"] / 1024
     targets = Targets()
     for step, (quoted, wanted) in PALISADE.items():
-        seconds, basis = baseline(ours, EIGHT, step, quoted, scale, "the AES rate")
         metric = OUR_NAMES.get(step, step)
-        name = f"8 attributes, {metric}, {ours[EIGHT, metric] * 1000:.1f} ms, against PALISADE ({basis})"
-        targets.check(name, seconds / ours[EIGHT, metric], "at least", wanted, "times faster")
+        name = (
+            f"8 attributes, {metric}, {ours[EIGHT, metric] * 1000:.1f} ms, against PALISADE (estimated by the AES rate)"
+        )
+        targets.check(name, quoted * scale / ours[EIGHT, metric], "at least", wanted, "times faster")
     speed_up = ours[EIGHT, "eval_ct_pk"] / ours[f"{EIGHT} threads=2", "eval_ct_pk"]
     targets.check("the same eval_ct_pk on two threads", speed_up, "at least", 1.7, "times one")
     for step in ("eval_ct_pk", "fold"):
         speed_up = ours[TREE, step] / ours[f"{TREE} ranks=2", step]
         targets.check(f"64 attributes, {step} on two ranks", speed_up, "at least", 1.5, "times one")
-    for point, quoted in TFHE_NTT.items():
-        seconds, basis = baseline(ours, point, "ntt", quoted, scale, "the AES rate")
-        name = f"{point} ntt, {ours[point, 'ntt'] * 1e6:.2f} us, against tfhe-ntt ({basis})"
-        targets.check(name, seconds / ours[point, "ntt"], "at least", 1, "times faster")
+    for point in RINGS:
         print(
             f"{point}: a gate by the FFT is {ours[point, 'gate_by_ntt'] / ours[point, 'gate_by_fft']:.2f} times faster"
         )

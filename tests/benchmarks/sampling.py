@@ -154,7 +154,7 @@ def check_cost(targets, folder, earlier):
         targets.check(f"the time of {name}, {now:.1f} s over {before:.1f} s", now / before, "at most", 1.5)
 
 
-def main(arguments):
+def main(earlier_checkout=None):
     targets = Targets()
     with tempfile.TemporaryDirectory() as folder:
         runs = [quick(folder) for _ in range(PAIRS + 1)]
@@ -164,6 +164,6 @@ def main(arguments):
         check_agreement(targets, list(itertools.pairwise(runs)))
         check_load(targets, runs[-1], loaded)
         check_compare(targets, list(itertools.pairwise(runs)))
-        if arguments:
-            check_cost(targets, folder, Path(arguments[0]).resolve())
+        if earlier_checkout:
+            check_cost(targets, folder, Path(earlier_checkout).resolve())
     return targets.status

@@ -103,7 +103,7 @@ def check_large_stores(targets, record, kind):
             shutil.rmtree(name)
 
 
-def main(_arguments):
+def main():
     targets = Targets()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
