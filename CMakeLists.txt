@@ -1,13 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(cryptosweep LANGUAGES C CXX)
 
-set(CRYPTOSWEEP_COMPONENTS "" CACHE STRING "The families in drivers/ whose libraries to build, if not all")
-set(builds_everything OFF)
-if(PROJECT_IS_TOP_LEVEL AND NOT CRYPTOSWEEP_COMPONENTS)
-  set(builds_everything ON)
-endif()
-option(CRYPTOSWEEP_DRIVERS "Build the drivers, which need MPI; the scheme libraries do not" ${builds_everything})
-option(CRYPTOSWEEP_TESTS "Build the C++ tests" ${builds_everything})
+option(CRYPTOSWEEP_DRIVERS "Build the drivers, which need MPI; the scheme libraries do not" ${PROJECT_IS_TOP_LEVEL})
+option(CRYPTOSWEEP_TESTS "Build the C++ tests" ${PROJECT_IS_TOP_LEVEL})
 option(CRYPTOSWEEP_INSTALL "Install the libraries as a CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(CRYPTOSWEEP_CUDA "Also build the GPU kernels, and the drivers that use them" OFF)
 option(CRYPTOSWEEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -15,6 +10,11 @@ option(CRYPTOSWEEP_SYMBOLS "Add line numbers and frame pointers, for debuggers a
 set(CRYPTOSWEEP_STATIC_LIBCRYPTO "" CACHE FILEPATH "The libcrypto.a of the GPU drivers")
 set(CRYPTOSWEEP_MCL "" CACHE PATH "The sources of mcl; without them the families that pair are left out")
 set(CRYPTOSWEEP_FAMILIES "" CACHE STRING "Folders of families beyond those in drivers/")
+set(CRYPTOSWEEP_COMPONENTS "" CACHE STRING "Build only these families' libraries, and no drivers or tests")
+if(CRYPTOSWEEP_COMPONENTS)  # whatever an earlier configure left in the cache
+  set(CRYPTOSWEEP_DRIVERS OFF)
+  set(CRYPTOSWEEP_TESTS OFF)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)

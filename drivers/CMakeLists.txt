@@ -1,5 +1,5 @@
 if(CRYPTOSWEEP_DRIVERS)
-  cryptosweep_require("Every driver" cryptosweep::flint cryptosweep::gmp Threads::Threads)
+  cryptosweep_require("Every driver" cryptosweep::lib::flint cryptosweep::lib::gmp Threads::Threads)
   block()
     # Our linker cannot see what a site's MPI depends on, which FindMPI's trial program must not mind.
     string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--allow-shlib-undefined")
@@ -10,8 +10,8 @@ if(CRYPTOSWEEP_DRIVERS)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(cryptosweep_harness STATIC ${sources})
   target_link_libraries(cryptosweep_harness
-    PUBLIC cryptosweep_io cryptosweep_random cryptosweep_vectors cryptosweep::flint cryptosweep::gmp Threads::Threads
-    ${CMAKE_DL_LIBS})
+    PUBLIC cryptosweep_io cryptosweep_random cryptosweep_vectors cryptosweep::lib::flint cryptosweep::lib::gmp
+    Threads::Threads ${CMAKE_DL_LIBS})
   cryptosweep_together(harness)
   target_compile_options(cryptosweep_harness PRIVATE $<$<CONFIG:Release>:-O2>)  # it only calls what is timed
 
@@ -33,7 +33,7 @@ if(CRYPTOSWEEP_DRIVERS)
   add_library(cryptosweep_main OBJECT harness/main.cpp)
   target_link_libraries(cryptosweep_main PUBLIC cryptosweep_protocol)
 
-  include(python/bridge.cmake OPTIONAL)
+  include(python/bridge.cmake)
 endif()
 
 function(cryptosweep_driver driver family)
@@ -51,7 +51,7 @@ function(cryptosweep_family)
   cmake_parse_arguments(has GPU "" "" ${ARGN})
   list(REMOVE_ITEM ARGN GPU)
   if(NOT name IN_LIST CRYPTOSWEEP_OWN_FAMILIES)  # others' schemes may use these without saying so
-    list(APPEND ARGN cryptosweep::flint cryptosweep::gmp)
+    list(APPEND ARGN cryptosweep::lib::flint cryptosweep::lib::gmp)
   endif()
   if(name IN_LIST CRYPTOSWEEP_COMPONENTS)
     cryptosweep_require(cryptosweep::${name} ${ARGN})

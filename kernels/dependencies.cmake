@@ -4,14 +4,14 @@ find_package(OpenMP QUIET COMPONENTS CXX)
 find_package(OpenSSL 3.5 QUIET COMPONENTS Crypto OPTIONAL_COMPONENTS SSL)
 find_package(Threads QUIET)
 
-# For a library that has no CMake package of its own.
+# For a library that has no CMake package of its own. Its target's name cannot be a family's.
 function(cryptosweep_import name header)
   string(TOUPPER ${name} prefix)
   find_library(${prefix}_LIBRARY ${name})
   find_path(${prefix}_INCLUDE_DIR ${header})
-  if(${prefix}_LIBRARY AND ${prefix}_INCLUDE_DIR AND NOT TARGET cryptosweep::${name})
-    add_library(cryptosweep::${name} UNKNOWN IMPORTED)
-    set_target_properties(cryptosweep::${name} PROPERTIES
+  if(${prefix}_LIBRARY AND ${prefix}_INCLUDE_DIR AND NOT TARGET cryptosweep::lib::${name})
+    add_library(cryptosweep::lib::${name} UNKNOWN IMPORTED)
+    set_target_properties(cryptosweep::lib::${name} PROPERTIES
       IMPORTED_LOCATION "${${prefix}_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${${prefix}_INCLUDE_DIR}")
   endif()
 endfunction()
@@ -23,7 +23,7 @@ cryptosweep_import(gmpxx gmpxx.h)
 # Gives the names of those outside libraries, among the targets that follow, that were not found.
 function(cryptosweep_not_found result)
   set(targets OpenMP::OpenMP_CXX OpenSSL::Crypto OpenSSL::SSL Threads::Threads
-    cryptosweep::flint cryptosweep::gmp cryptosweep::gmpxx)
+    cryptosweep::lib::flint cryptosweep::lib::gmp cryptosweep::lib::gmpxx)
   set(names "OpenMP" "OpenSSL 3.5" "OpenSSL 3.5" "threads" "FLINT" "GMP" "GMP's C++ library")
   set(missing "")
   foreach(target name IN ZIP_LISTS targets names)

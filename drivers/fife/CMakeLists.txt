@@ -1,4 +1,4 @@
-cryptosweep_family(cryptosweep_garble cryptosweep::flint cryptosweep::gmp)
+cryptosweep_family(cryptosweep_garble cryptosweep::lib::flint cryptosweep::lib::gmp)
 
 cryptosweep_together(schemes affine_encoding blocks bristol_circuit cipher cover_free encoding function gvw lean_circuit
   one_key parameters public_key_ciphers scheme set_search shamir small_intersection stateful sum_tree thesis_circuit)

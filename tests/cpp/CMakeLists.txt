@@ -1,4 +1,4 @@
-if(NOT CRYPTOSWEEP_MCL OR NOT CRYPTOSWEEP_DRIVERS OR CRYPTOSWEEP_COMPONENTS)  # the tests cover every family
+if(NOT CRYPTOSWEEP_MCL)  # the tests cover every family
   return()
 endif()
 find_package(GTest REQUIRED)
@@ -38,6 +38,10 @@ target_link_libraries(second-party PRIVATE cryptosweep::fife)
 # Never built here: tests/gpu is a project of its own. This gives clang-tidy its compile commands.
 add_library(cryptosweep_gpu_check OBJECT EXCLUDE_FROM_ALL ../gpu/check.cpp ../gpu/plain_aes.cpp)
 target_link_libraries(cryptosweep_gpu_check PRIVATE cryptosweep_core)
+
+# Likewise outside/, which a test builds against the installed package.
+add_library(outside_project OBJECT EXCLUDE_FROM_ALL outside/gmp_first.cpp outside/pairing_first.cpp outside/wide.cpp)
+target_link_libraries(outside_project PRIVATE cryptosweep::bfe cryptosweep::fentec)
 
 file(GLOB released CONFIGURE_DEPENDS released_*_test.cpp)
 set_source_files_properties(${released} PROPERTIES

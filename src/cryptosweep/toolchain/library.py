@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
 from .. import __version__, files
 from ..locations import ROOT, cache_directory
@@ -32,14 +33,14 @@ set(CRYPTOSWEEP_TOOLCHAIN_FILE "${{CMAKE_TOOLCHAIN_FILE}}")
 """
 
 
+class Installation(NamedTuple):
+    prefix: Path
+    package: Path  #: what CMake calls cryptosweep_DIR
+
+
 def components() -> list[str]:
     """The families that have a library to install: the project's own."""
     return sorted(path.parent.name for path in (ROOT / "drivers").glob("*/CMakeLists.txt"))
-
-
-def package_folder(prefix: Path) -> Path:
-    """What CMake calls cryptosweep_DIR."""
-    return next(prefix.glob(_PACKAGE))
 
 
 def toolchain_file() -> Path:
@@ -63,7 +64,7 @@ def cached_prefix(families: Collection[str]) -> Path:
     return cache_directory() / "library" / "-".join([*sorted(set(families)), key])
 
 
-def _install(folder: Path, families: Collection[str], prefix: Path) -> None:
+def _install_components(folder: Path, families: Collection[str], prefix: Path) -> None:
     """From a build folder, whose package/<family>.txt lists the install components of a family."""
     parts = {part for family in families for part in (folder / "package" / f"{family}.txt").read_text().split()}
     # A packager's variables would send the files elsewhere, or link them to the build folder.
@@ -73,7 +74,7 @@ def _install(folder: Path, families: Collection[str], prefix: Path) -> None:
         cmake.run_tool(command, folder / "build.log")
 
 
-def ensure(families: Collection[str]) -> Path:
+def _ensure(families: Collection[str]) -> Path:
     """The prefix in the cache, which never changes once it is there."""
     inputs, prefix = _inputs(families), cached_prefix(families)
     if prefix.exists():
@@ -83,7 +84,7 @@ def ensure(families: Collection[str]) -> Path:
         prefix.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", dir=prefix.parent) as work:
             staged = Path(work, "prefix")
-            _install(folder, families, staged)
+            _install_components(folder, families, staged)
             if _inputs(families) != inputs:
                 raise SetupError("the library's sources changed while they were being built; run it again")
             with environments.exclusively(prefix.parent / ".lock"):
@@ -99,15 +100,24 @@ def _copy_if_changed(source: Path, target: Path) -> None:
         shutil.copyfile(source, target)
 
 
-def install(families: Collection[str], prefix: Path) -> None:
-    """Into the user's own prefix. The families that it already has share their kernels, so they are renewed too."""
+def _require_writable(prefix: Path) -> None:
     nearest = next(folder for folder in (prefix, *prefix.parents) if folder.exists())
     if not nearest.is_dir():
         raise BadInput(f"cannot install into {prefix}: {nearest} is not a folder")
     if not os.access(nearest, os.W_OK):
         raise BadInput(f"cannot install into {prefix}: you may not write to {nearest}")
+
+
+def install(families: Collection[str], prefix: Path | None = None) -> Installation:
+    """Into the cache, and from there into the user's own prefix if there is one."""
+    if prefix is None:
+        cached = _ensure(families)
+        return Installation(cached, next(cached.glob(_PACKAGE)))
+    _require_writable(prefix)
+    # The families that are there already share their kernels with these, so they are renewed too.
     present = {path.stem for path in prefix.glob(f"{_PACKAGE}/components/*.cmake")} & set(components())
-    cached = ensure(present | set(families))
+    cached, package = install(present | set(families))
     for source in cached.rglob("*"):
         if source.is_file():
             _copy_if_changed(source, prefix / source.relative_to(cached))
+    return Installation(prefix, prefix / package.relative_to(cached))
