@@ -9,8 +9,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import __version__, files
-from ..locations import ROOT, cache_directory
+from .. import files
+from ..locations import PACKAGE, ROOT, cache_directory
 from ..model.errors import BadInput
 from . import build, cmake, environments, sources
 from .environments import SetupError
@@ -54,13 +54,14 @@ def toolchain_file() -> Path:
 
 def _inputs(families: Collection[str]) -> dict[Path, tuple[str, str]]:
     """The name and hash of each file that goes into the package."""
-    rules = {path: (path.name, files.file_hash(path)) for path in (ROOT / "drivers" / "package").glob("[!.]*")}
-    return rules | {path: entry for family in families for path, entry in sources.hashes_of(family).items()}
+    shared = [*(ROOT / "drivers" / "package").glob("[!.]*"), PACKAGE / "__init__.py"]  # the last has the version
+    hashes = {path: (path.name, files.file_hash(path)) for path in shared}
+    return hashes | {path: entry for family in families for path, entry in sources.hashes_of(family).items()}
 
 
 def cached_prefix(families: Collection[str]) -> Path:
     """Where these families are, or will be once installed. Other sources get another prefix."""
-    key = sources.digest(__version__, sorted(_inputs(families).values()))
+    key = sources.digest(sorted(_inputs(families).values()))
     return cache_directory() / "library" / "-".join([*sorted(set(families)), key])
 
 

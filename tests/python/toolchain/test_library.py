@@ -238,7 +238,7 @@ def test_edited_sources_get_another_prefix():
 
     assert prefix_after_editing("kernels/pairing/hash.cpp") == str(library.cached_prefix(["fife"]))
     edits = ["drivers/fife/schemes/scheme.hpp", "kernels/random/prg.cpp", "kernels/dependencies.cmake"]
-    edits += ["drivers/package/config.cmake.in"]
+    edits += ["drivers/package/config.cmake.in", "src/cryptosweep/__init__.py"]
     assert len({str(library.cached_prefix(["fife"])), *map(prefix_after_editing, edits)}) == len(edits) + 1
 
 
