@@ -1,6 +1,7 @@
 #pragma once
 
 #include "drivers/classes/numbers.hpp"
+#include "drivers/harness/party.hpp"
 #include "drivers/harness/scheme.hpp"
 
 namespace cryptosweep::harness {
@@ -30,6 +31,16 @@ struct Comparisons {
     return {{x, std::nullopt}, {neighbour, std::nullopt}, {x, neighbour}};
   }
   void check(Run& run, const std::string& order, u64 right, u64 left) const { run.check(order, order_of(left, right)); }
+
+  void vet_setup(Party& party) const { party.refuse_at_setup({"x", "y"}); }
+  Function function_from(Party& party) const { return value_from(party, "y"); }
+  Message message_from(Party& party) const { return value_from(party, "x"); }
+  void tell(Party& party, const std::string& order) const { party.print(order); }
+
+  static u64 value_from(const Party& party, const std::string& name) {
+    const Params inputs = party.inputs({name});
+    return number_or_drawn(inputs, name, inputs.integer("domain")).get_ui();
+  }
 
   static std::string order_of(u64 left, u64 right) {
     if (left == right) return "=";

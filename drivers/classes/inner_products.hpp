@@ -36,6 +36,18 @@ struct InnerProducts {
       check(run, results.at(i), function, message.subspan(i * terms(), terms()));
   }
 
+  void vet_setup(Party& party) const { party.refuse_at_setup({"x", "y"}); }
+  Function function_from(Party& party) const { return checked_vector(party.inputs({"y"}), "y", shape.y); }
+  Message message_from(Party& party) const {
+    return checked_vector(party.inputs({"x"}), "x", shape.x, vectors_in_message);
+  }
+  void tell(Party& party, i128 result) const { party.print(vectors::format_value(result)); }
+  void tell(Party& party, const std::vector<i128>& results) const {
+    std::string text;
+    for (const i128 result : results) text += (text.empty() ? "" : ",") + vectors::format_value(result);
+    party.print(text);
+  }
+
   u64 terms() const { return shape.length(); }
   std::optional<i128> given_result() const { return x && y ? std::optional(inner_product(*x, *y)) : std::nullopt; }
 

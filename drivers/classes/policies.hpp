@@ -4,8 +4,8 @@
 
 #include <set>
 
+#include "drivers/classes/policy_inputs.hpp"
 #include "drivers/harness/scheme.hpp"
-#include "kernels/policy/access.hpp"
 
 namespace cryptosweep::harness {
 
@@ -56,6 +56,22 @@ struct Policies {
     run.check(found, admits(attributes) ? "granted" : "denied");
   }
 
+  /// A setup's policy and attributes say what its keys must serve, and are no secret.
+  void vet_setup(Party&) const {}
+
+  /// A party's payload is a fresh secret, under which its file is encrypted.
+  static Payload file_secret(Party& party) {
+    Payload secret(2 * sizeof(Block));
+    party.coins("payload").fill(0, 0, 2, secret.data());
+    party.seal_file(secret);
+    return secret;
+  }
+
+  void tell(Party& party, const std::optional<Payload>& opened) const {
+    if (!opened) throw Refused(denial);
+    party.open_file(party.one(Party::Role::ciphertext), *opened);
+  }
+
   static std::string text_of(const Params& params) {
     if (params.has("policy")) {
       params.require_default("attributes", "when policy is given");
@@ -79,6 +95,8 @@ struct CiphertextPolicies : Policies {
     Payload payload;
   };
 
+  Function function_from(Party& party) const { return attributes_from(party); }
+  Message message_from(Party& party) const { return {policy_from(party).text, file_secret(party)}; }
   Function function(const Run&, u64) const { return have; }
   Message message(const Run& run, u64 number) const { return {text, payload_of(run, number)}; }
   std::vector<Trial<Function, Message>> trials(const Run&, u64) const { return {{opposite(), std::nullopt}}; }
@@ -95,6 +113,8 @@ struct KeyPolicies : Policies {
     Payload payload;
   };
 
+  Function function_from(Party& party) const { return policy_from(party).text; }
+  Message message_from(Party& party) const { return {attributes_from(party), file_secret(party)}; }
   Function function(const Run&, u64) const { return text; }
   Message message(const Run& run, u64 number) const { return {have, payload_of(run, number)}; }
   std::vector<Trial<Function, Message>> trials(const Run& run, u64 repeat) const {

@@ -109,6 +109,7 @@ void use_ciphertext(Run& run, LifeCycle<S>& life, Punctures& punctures, const Pr
 /// and after_use(keys, punctures) for further checks of a key.
 template <class Make, PuncturableKem S = MadeBy<Make>>
 void measure_kem(Run& run, u64 ciphertexts, const Make& make, Tables tables) {
+  if (Party* party = run.party()) party->refuse("its secret key has no stored form that a party could puncture");
   LifeCycle<S> life(run, make, tables);
   run.repeat([&](u64 number) {
     life.setup(number);

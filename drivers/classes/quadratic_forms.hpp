@@ -38,6 +38,23 @@ struct QuadraticForms {
     run.check(vectors::format_value(result), vectors::format_value(value_of(f, message)));
   }
 
+  /// No other parameter gives the length of y, so setup takes a y and records only that.
+  void vet_setup(Party& party) const {
+    party.refuse_at_setup({"x", "matrix"});
+    if (!y) return;
+    std::string zeros = "0";
+    for (u64 i = 1; i < shape.y.length; ++i) zeros += ",0";
+    party.record("y", zeros);
+  }
+  Function function_from(Party& party) const {
+    return checked_vector(party.inputs({"matrix"}), "matrix", shape.matrix);
+  }
+  Message message_from(Party& party) const {
+    const Params inputs = party.inputs({"x", "y"});
+    return {checked_vector(inputs, "x", shape.x), checked_vector(inputs, "y", shape.y)};
+  }
+  void tell(Party& party, i128 result) const { party.print(vectors::format_value(result)); }
+
   u64 terms() const { return shape.matrix.length; }
   std::optional<i128> given_result() const {
     return x && y && matrix ? std::optional(value_of(*matrix, {*x, *y})) : std::nullopt;

@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "drivers/harness/run.hpp"
+#include "drivers/harness/party.hpp"
 #include "kernels/vectors/vectors.hpp"
 
 namespace cryptosweep::harness {
@@ -34,6 +34,16 @@ inline std::optional<vectors::Vector> given_vector(const Params& params, const s
     require(error == std::errc{} && stop == entry.end(), "entry ", entries.size(), " of ", name, " is ",
             entry.substr(0, 40), ", which is beyond bound=", params.integer("bound"));
   }
+  return entries;
+}
+
+/// A party's vector, which is `count` of the domain's end to end. Throws BadInput.
+inline vectors::Vector checked_vector(const Params& inputs, const std::string& name, const vectors::Domain& domain,
+                                      u64 count = 1) {
+  vectors::Vector entries = given_vector(inputs, name).value_or(vectors::Vector());
+  require(entries.size() == count * domain.length, name, " has the wrong length: ", entries.size(),
+          " entries, and not ", count * domain.length);
+  for (u64 i = 0; i < count; ++i) domain.check(vectors::View(entries).subspan(i * domain.length, domain.length), name);
   return entries;
 }
 

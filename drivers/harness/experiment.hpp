@@ -89,6 +89,11 @@ class Params {
     return static_cast<Enum>(found - names.begin());
   }
 
+  bool holds(const std::string& name, const Value& value) const {
+    return values_.contains(name) && values_.at(name) == value;
+  }
+  void set(const std::string& name, Value value) { values_[name] = std::move(value); }
+
   /// Refuses a value that would label the record and change nothing, such as a modulus for parity.
   void require_default(const std::string& name, const std::string& reason) const;
 

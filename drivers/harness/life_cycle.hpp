@@ -3,7 +3,7 @@
 // Repeats, times, stores, reloads and checks a scheme's algorithms, so that a metric means the same for every scheme.
 // docs/measuring.md says what is on each clock.
 
-#include "drivers/harness/scheme.hpp"
+#include "drivers/harness/scheme_parties.hpp"
 
 namespace cryptosweep::harness {
 
@@ -145,12 +145,9 @@ class LifeCycle {
     AnyObject object{.metric = metric, .discard = [find] { find() = Object{}; }};
     if constexpr (IsStreamed<Object>) {
       object.streamed = [find] { return find().bytes.get(); };
-    } else if constexpr (StoredByScheme<Object, S>) {
-      object.store = [this, find](Storage& out) { scheme().store(find(), out); };
-      object.load = [this, find](Storage& in) { find() = scheme().load(As<Object>{}, in); };
-    } else if constexpr (Archived<Object, S>) {
-      object.store = [this, find](Storage& out) { store_object(scheme(), find(), out); };
-      object.load = [this, find](Storage& in) { find() = load_object<Object>(scheme(), in); };
+    } else if constexpr (StoredByScheme<Object, S> || Archived<Object, S>) {
+      object.store = [this, find](Storage& out) { store_by(scheme(), find(), out); };
+      object.load = [this, find](Storage& in) { find() = load_by<Object>(scheme(), in); };
     }
     return object;
   }
@@ -224,9 +221,10 @@ void check_trials(Run& run, const F& functions, LifeCycle<S>& life, const typena
   }
 }
 
-/// Measures a whole point of the scheme that make(coins) returns.
+/// Measures a whole point of the scheme that make(coins) returns, or carries out the command of one of its parties.
 template <FunctionClass F, class Make, SchemeFor<F> S = MadeBy<Make>>
 void measure_scheme(Run& run, const F& functions, const Make& make, Tables tables = Tables::shared) {
+  if (Party* party = run.party()) party->play(algorithms_of<S>(*party, functions, make));
   LifeCycle<S> life(run, make, tables);
   u64 messages = 0;
   run.repeat([&](u64 number) {

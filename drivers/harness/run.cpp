@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "drivers/harness/objects.hpp"
+#include "drivers/harness/party.hpp"
 #include "drivers/harness/process.hpp"
 #include "kernels/io/envelope.hpp"
 
@@ -106,11 +107,18 @@ Result Run::execute(const Request& request, const World& world) {
 }
 
 Prg Run::coins(std::string_view purpose, u64 index) const {
+  // The parameters of kept objects came from their seed, and must do so again.
+  if (party() != nullptr && !party()->is_kept()) return party()->coins("run").derive(purpose, index);
   const Backend aes = result_.backend ? aes_backend_for(backend_) : fastest_aes_backend();
   return Prg(aes, {params_.integer("seed"), 0}).derive(purpose, index);
 }
 
+void Run::require_measurement() const {
+  if (party() != nullptr) party()->refuse("it is a measurement, and not an encryption scheme");
+}
+
 void Run::repeat(const std::function<void(u64)>& body) {
+  require_measurement();
   has_repeated_ = false;
   in_rounds(repeats(), [&](u64 number) { body(repeat_number_ = number); });
   has_repeated_ = true;
@@ -149,6 +157,11 @@ void Run::on_first_rank(const Work& work) {
 }
 
 Sample Run::take(const Operation& operation) {
+  if (party() != nullptr && party()->is_playing()) {  // a scheme's algorithm times something of its own
+    operation.call();
+    return {};
+  }
+  require_measurement();
   const auto [whole, parts] = sampler_.take(operation, world());
   for (const auto& [metric, part] : parts) record(metric, part);
   last_taken_ = whole;
@@ -215,6 +228,12 @@ void Run::computed(const std::string& metric, u64 value) {
 }
 void Run::computed(const std::string& metric, double value) { measurement(metric, "computed").value = value; }
 void Run::derived(const std::string& name, u64 value) { result_.derived[name] = static_cast<std::int64_t>(value); }
+
+void Run::security(Security stated) {
+  const std::optional<double> bits = stated.bits;
+  result_.security = with_common_limits(std::move(stated));
+  if (has_foreign_objects_ && bits > seed_bits) result_.security.bits = bits;
+}
 
 void Run::add_row(const std::string& series, const std::vector<std::pair<std::string, Value>>& cells) {
   Series& columns = result_.series[series];

@@ -11,6 +11,8 @@
 
 namespace cryptosweep::harness {
 
+class Party;
+
 /// A result differs from the function computed in the clear.
 struct WrongResult : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -28,6 +30,7 @@ struct Request {
   Work end_turn = nullptr;
   /// Sees each object once it is measured and before it is read back; tests damage it here.
   std::function<void(const std::string& metric, Storage&)> after_storing = nullptr;
+  Party* party = nullptr;
 };
 
 struct Measurement {
@@ -72,8 +75,12 @@ class Run {
   const World& world() const { return *world_; }
   Backend backend() const { return backend_; }
   u64 repeats() const { return params_.integer("repeats"); }
-  /// A random generator derived from the point's seed, as by Prg::derive.
+  /// A random generator derived from the point's seed, as by Prg::derive; for a party, from its secret coins.
   Prg coins(std::string_view purpose, u64 index = 0) const;
+  /// The party whose command this is, or null in a measurement. measure_scheme() serves it; see party.hpp.
+  Party* party() const { return request_.party; }
+  /// Refuses a party. Timing anything does so too, so this is for an experiment that has much to do before that.
+  void require_measurement() const;
 
   /// Calls body(0), body(1) and so on: `repeats` times, and then for as long as `precision` asks. Other points may
   /// take their turns between the calls.
@@ -130,7 +137,9 @@ class Run {
   void derived(const std::string& name, u64 value);
   /// Appends a row to a series. All its rows have the same columns, in the same order.
   void add_row(const std::string& series, const std::vector<std::pair<std::string, Value>>& cells);
-  void security(Security stated) { result_.security = with_common_limits(std::move(stated)); }
+  const Security& security() const { return result_.security; }
+  /// Foreign objects have randomness of their own, which the seed does not limit; so call has_foreign_objects() first.
+  void security(Security stated);
   /// Short security labels, for an experiment that is not encryption and so has only a level or a remark.
   void security(double bits, const std::string& note) { security({.bits = bits, .note = note}); }
   void security(const std::string& note) { security({.note = note}); }
@@ -139,6 +148,7 @@ class Run {
   void ran_on_gpu(std::string name) { result_.gpu = std::move(name); }
 
  private:
+  friend Party;
   class ClockedStorage;
 
   Run(const Experiment& experiment, const Request& request, const World& world, Result& result);

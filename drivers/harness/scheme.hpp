@@ -77,6 +77,23 @@ template <class Object, class S>
 concept ObjectOf =
     IsStreamed<Object> || StoredByScheme<Object, S> || Archived<Object, S> || std::derived_from<Object, NotStored>;
 
+/// Stores an object that is not streamed, in whichever way its scheme has.
+template <class S, class Object>
+void store_by(const S& scheme, const Object& object, Storage& out) {
+  if constexpr (StoredByScheme<Object, S>)
+    scheme.store(object, out);
+  else
+    store_object(scheme, object, out);
+}
+
+template <class Object, class S>
+Object load_by(const S& scheme, Storage& in) {
+  if constexpr (StoredByScheme<Object, S>)
+    return scheme.load(As<Object>{}, in);
+  else
+    return load_object<Object>(scheme, in);
+}
+
 template <class S>
 concept HasPublicKey = requires { typename S::PublicKey; };
 template <class S>
@@ -202,6 +219,8 @@ struct Trial {
 ///
 ///   messages_in(run, repeat)      how many messages that repeat's key decrypts, if not one
 ///   trials(run, repeat)           a vector of Trial
+///
+/// scheme_parties.hpp lists what it needs to serve separate parties.
 template <class F>
 concept FunctionClass = requires(const F& functions, const Run& run, u64 number) {
   { functions.function(run, number) } -> std::same_as<typename F::Function>;

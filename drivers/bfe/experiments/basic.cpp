@@ -1,4 +1,5 @@
 #include "drivers/bfe/experiments/keys.hpp"
+#include "drivers/bfe/experiments/parties.hpp"
 #include "drivers/harness/objects.hpp"
 
 namespace cryptosweep::bfe {
@@ -135,11 +136,38 @@ class BasicKem : public BloomKem {
   u64 count_;
 };
 
+[[noreturn]] void play_basic(Party& party, const pairing::Generators& curve) {
+  const Construction construction = construction_of(party.run().params());
+  const Filter filter = filter_of(party.run().params());
+  const auto make_keys = [&] {
+    const KeyPair keys = setup(curve, construction, filter, party.coins("setup"), new_key_file(party));
+    party.write(Party::Folder::published, public_key_file, [&](Storage& out) { keys.pk->store(out); });
+  };
+  const auto public_key = [&] {
+    return BasicPublicKey::load(curve, construction, filter, *party.open(Party::Folder::published, public_key_file));
+  };
+  const auto encrypt = [&] {
+    party.inputs({});
+    encrypt_file(party, *public_key());
+  };
+  const auto with_keys = [&](auto step) {
+    return [&, step] {
+      const auto pk = public_key();
+      step(party, *pk, *open_key_file(party, KeyLayout::of(*pk)));
+    };
+  };
+  party.play({.setup = make_keys,
+              .encrypt = encrypt,
+              .decrypt = with_keys(decrypt_file),
+              .puncture = with_keys(puncture_at_file)});
+}
+
 void measure_basic(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   describe(run, basic_label(curve, construction_of(params), filter_of(params)));
   if (construction_of(params) == Construction::broadcast) run.has_no_backend();
+  if (Party* party = run.party()) play_basic(*party, curve);
   measure_kem(run, operations_of(params), [&](const Prg&) { return BasicKem(run, curve); }, tables_of(params));
 }
 

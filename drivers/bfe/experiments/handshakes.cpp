@@ -63,6 +63,7 @@ tls::Exchange time_first_connection(Run& run, Link& link) {
 }
 
 void measure_plain(Run& run) {
+  run.require_measurement();
   const bool resumes = run.params().text("handshake") == "resumed";
   run.security(tls_label());
   Link link(run, {.gives_tickets = resumes});
@@ -99,6 +100,7 @@ class Opener {
 };
 
 void measure_early(Run& run) {
+  run.require_measurement();
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   describe(run, early_data_label(basic_label(curve, construction_of(params), filter_of(params))));

@@ -1,4 +1,5 @@
 #include "drivers/bfe/experiments/keys.hpp"
+#include "drivers/bfe/experiments/parties.hpp"
 #include "drivers/bfe/schemes/timed_key.hpp"
 
 namespace cryptosweep::bfe {
@@ -110,12 +111,83 @@ class TimedKem : public BloomKem {
   u64 interval_;
 };
 
+/// The secret key's file starts with the root's key, and always holds the keys of all later intervals.
+class TimedParties {
+ public:
+  TimedParties(Party& party, const pairing::Generators& curve)
+      : party_(party), curve_(curve), shape_(shape_of(party.run().params())) {}
+
+  [[noreturn]] void play() const {
+    party_.play({.setup = [this] { setup(); },
+                 .encrypt = [this] { encrypt(); },
+                 .decrypt = [this] { decrypt(); },
+                 .puncture = [this] { puncture(); },
+                 .advance = [this] { advance(); }});
+  }
+
+ private:
+  void setup() const {
+    TimeKeys root;
+    const Hierarchy pk(curve_, shape_, party_.coins("setup"), root);
+    party_.write(Party::Folder::published, public_key_file, [&](Storage& out) { pk.store(out); });
+    TimedKey(pk, std::move(root), new_key_file(party_)).puncture_interval(first_interval(), party_.coins("enter"));
+  }
+
+  void encrypt() const {
+    const u64 interval = party_.inputs({"interval"}).integer("interval");
+    const Hierarchy pk = public_key();
+    encrypt_file(party_, *pk.at(interval), {{"interval", concat(interval)}});
+  }
+
+  void decrypt() const {
+    const Hierarchy pk = public_key();
+    TimedKey key = secret_key(pk);
+    const u64 interval = reached_interval(key);
+    require<Refused>(interval + 1 == key.time_keys().next, "denied: the ciphertext is for interval ", interval,
+                     ", and the key has moved on to ", key.time_keys().next - 1);
+    decrypt_file(party_, *pk.at(interval), key.slots());
+  }
+
+  void puncture() const {
+    const Hierarchy pk = public_key();
+    TimedKey key = secret_key(pk);
+    const u64 interval = reached_interval(key);
+    if (interval + 1 == key.time_keys().next) puncture_at_file(party_, *pk.at(interval), key.slots());
+  }
+
+  void advance() const {
+    const Params inputs = party_.inputs({}, {"interval"});
+    const Hierarchy pk = public_key();
+    TimedKey key = secret_key(pk);
+    const u64 interval = inputs.integer_or("interval", key.time_keys().next);
+    key.puncture_interval(interval, party_.coins("enter"));
+    party_.print(concat(interval));
+  }
+
+  u64 first_interval() const { return party_.run().params().integer("interval"); }
+  Hierarchy public_key() const { return {curve_, shape_, *party_.open(Party::Folder::published, public_key_file)}; }
+  TimedKey secret_key(const Hierarchy& pk) const { return {pk, open_key_file(party_, TimedKey::layout_of(pk))}; }
+
+  /// The ciphertext's interval. Throws Refused if the key has yet to come to it.
+  u64 reached_interval(const TimedKey& key) const {
+    const u64 interval = std::stoull(party_.only_ciphertext().note_or("interval", concat(first_interval())));
+    require<Refused>(interval < key.time_keys().next, "the ciphertext is for interval ", interval,
+                     ", which the key has not reached; `party advance` moves it on, and erases the earlier ones");
+    return interval;
+  }
+
+  Party& party_;
+  const pairing::Generators& curve_;
+  TreeShape shape_;
+};
+
 void measure_timed(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   const TreeShape shape = shape_of(params);
   describe(run, timed_label(curve, shape));
   run.derived("levels", shape.levels());
+  if (Party* party = run.party()) TimedParties(*party, curve).play();
   measure_kem(run, operations_of(params), [&](const Prg&) { return TimedKem(run, curve); }, tables_of(params));
 }
 

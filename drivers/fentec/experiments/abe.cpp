@@ -99,6 +99,8 @@ void measure_gpsw(Run& run) {
   const auto named = index_map_of(access.program.names());
   std::ranges::copy_if(access.have, std::back_inserter(universe),
                        [&](const std::string& name) { return !named.contains(name); });
+  if (const Party* party = run.party(); party != nullptr && !party->is_kept())
+    if (Attributes named_at_setup = universe_of(*party); !named_at_setup.empty()) universe = std::move(named_at_setup);
   run.derived("rows", access.program.rows().size());
   run.derived("universe", universe.size());
   run.security(pairing_label(run.params(), {KeyModel::public_key, Notion::selective, "bilinear DDH"}));

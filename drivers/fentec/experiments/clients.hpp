@@ -3,6 +3,7 @@
 // Makes one scheme of a decentralized scheme's clients. Each rank plays a run of them, one after another, and what
 // they publish goes through its stored form to all ranks.
 
+#include "drivers/fentec/experiments/client_parties.hpp"
 #include "drivers/fentec/experiments/measure.hpp"
 
 namespace cryptosweep::fentec {
@@ -72,7 +73,7 @@ class Clients {
     const std::string label = round_label();
     return {{}, each_client("encrypt_client", coins, [&](u64 i, const Prg& own_coins) {
               const View own = x.subspan((first_ + i) * length, length);
-              if constexpr (has_labels)
+              if constexpr (HasLabels<Scheme>)
                 return scheme_.encrypt(msk.each[i], own, label);
               else
                 return scheme_.encrypt(msk.each[i], own, own_coins);
@@ -80,7 +81,7 @@ class Clients {
   }
 
   i64 decrypt(const FunctionKey& shares, const Ciphertext& cts) const {
-    if constexpr (has_labels)
+    if constexpr (HasLabels<Scheme>)
       return scheme_.decrypt(y_, shares.each, cts.each, round_label());
     else
       return scheme_.decrypt(y_, shares.each, cts.each);
@@ -98,9 +99,6 @@ class Clients {
   }
 
  private:
-  static constexpr bool has_labels =
-      requires(const Scheme& s, const typename Scheme::ClientKey& key) { s.encrypt(key, View(), std::string_view()); };
-
   std::string round_label() const { return concat("round ", run_.repeat_number()); }
 
   /// make(i, coins) for this rank's clients. `metric` gets the time of one.

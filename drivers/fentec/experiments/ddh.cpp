@@ -22,9 +22,10 @@ bool is_fresh(const Params& params) { return params.text("group") == "fresh"; }
 
 QuadraticResidues group_of(const Run& run, const Prg& coins) {
   const u64 bits = modulus_bits_of(run.params());
-  return {is_fresh(run.params()) ? bigint::random_safe_prime(bits, run.backend(), coins)
-                                 : bigint::standard_safe_prime(bits),
-          run.backend()};
+  if (!is_fresh(run.params())) return {bigint::standard_safe_prime(bits), run.backend()};
+  const auto search = [&] { return bigint::random_safe_prime(bits, run.backend(), coins); };
+  if (run.party() == nullptr) return {search(), run.backend()};
+  return {bigint::Integer(run.party()->remembered("prime", [&] { return search().get_str(16); }), 16), run.backend()};
 }
 
 /// The estimate for a repeat of that many full powers, and of `other_seconds` more.
@@ -122,6 +123,10 @@ const Registration decentralized({
           run.security(modular_label(run.params(), {KeyModel::secret_key, Notion::adaptive, "DDH",
                                                     "no labels, so ciphertexts of different rounds combine"}));
           run.derived("clients", count);
+          if (Party* party = run.party()) {
+            const DecentralizedDdh scheme(group_of(run, run.coins("paramgen")), point.shape, count);
+            ClientParties(*party, point, scheme, count).play();
+          }
           measure_with_tables(run, point, [&](const Prg& coins) {
             return Clients<DecentralizedDdh>(run, count, group_of(run, coins), point.shape, count);
           });

@@ -36,6 +36,7 @@ const Registration dmcfe({
                                                     "each other encrypts exactly once under a label"}));
           const u64 count = point.shape.length();
           run.derived("clients", count);
+          if (Party* party = run.party()) ClientParties(*party, point, Dmcfe(curve, point.shape), count).play();
           measure_with_tables(run, point, [&](const Prg&) { return Clients<Dmcfe>(run, count, curve, point.shape); });
         },
 });

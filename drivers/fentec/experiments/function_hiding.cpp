@@ -1,3 +1,4 @@
+#include "drivers/fentec/experiments/client_files.hpp"
 #include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/fh_multi_ipe.hpp"
 #include "drivers/fentec/schemes/fhipe.hpp"
@@ -55,6 +56,60 @@ const Registration fhipe({
         },
 });
 
+/// The authority has the whole master key and makes the function keys. Each client has its own part, and encrypts.
+[[noreturn]] void play_clients(Party& party, const InnerProducts& point, const FhMultiIpe& scheme, u64 clients) {
+  using Folder = Party::Folder;
+  const std::string label = scheme.label();
+  const auto setup = [&] {
+    point.vet_setup(party);
+    const auto keys = scheme.setup(party.coins("setup"));
+    party.write(Folder::published, "master_public_key", [&](Storage& out) { store_object(scheme, keys.mpk, out); });
+    party.write(Folder::secret, "master_secret_key", [&](Storage& out) { store_object(scheme, keys.msk, out); });
+    for (u64 i = 0; i < clients; ++i) {
+      Archive own;
+      Scalars columns = keys.msk.B_hat[i];
+      own.items(scalar_codec, columns, columns.size());
+      party.write(Folder::secret, client_file(i),
+                  [&](Storage& out) { own.store(SecretKeyKind::kind, concat(label, ", client ", i), out); });
+    }
+  };
+  const auto msk = [&] {
+    return load_object<FhMultiIpe::SecretKey>(scheme, *party.open(Folder::secret, "master_secret_key"));
+  };
+  const auto keygen = [&] {
+    const auto key = scheme.keygen(msk(), point.function_from(party), party.coins("keygen"));
+    party.give([&](Storage& out) { store_object(scheme, key, out); });
+  };
+  const auto columns_of = [&](u64 client) {
+    const std::vector<u8> bytes = Archive::load(SecretKeyKind::kind, concat(label, ", client ", client),
+                                                *party.open(Folder::secret, client_file(client)));
+    Scalars columns;
+    Archive(bytes).items(scalar_codec, columns, bytes.size() / scalar_codec.bytes());
+    return columns;
+  };
+  const auto encrypt = [&] {
+    const Params inputs = party.inputs({"x"}, {"client"});
+    const ActingClients acting(inputs, clients);
+    const Domain own = point.shape.x.share_of(clients);
+    const Vector x = checked_vector(inputs, "x", own, acting.count);
+    const Rows<Fr> kept = party.is_kept() ? msk().B_hat : Rows<Fr>();
+    Archive cts;
+    for (u64 i = 0, client = acting.first; i < acting.count; ++i, ++client) {
+      std::vector<G1> c = scheme.encrypt_own(party.is_kept() ? kept[client] : columns_of(client),
+                                             View(x).subspan(i * own.length, own.length), party.coins("encrypt", i));
+      cts.items(group1, c, c.size());
+    }
+    party.give([&](Storage& out) { cts.store(CiphertextKind::kind, label, out); }, acting.with_client({}));
+  };
+  const auto decrypt = [&] {
+    const auto mpk = load_object<FhMultiIpe::PublicKey>(scheme, *party.open(Folder::published, "master_public_key"));
+    const auto key = load_object<FhMultiIpe::FunctionKey>(scheme, *party.one(Party::Role::key).bytes);
+    const std::vector<u8> cts = of_all_clients(party, Party::Role::ciphertext, clients, label);
+    point.tell(party, scheme.decrypt(mpk, key, unarchived<FhMultiIpe::Ciphertext>(scheme, cts)));
+  };
+  party.play({.setup = setup, .keygen = keygen, .encrypt = encrypt, .decrypt = decrypt});
+}
+
 const Registration multi_input({
     .name = "fh-multi-ipe",
     .summary = "Inner products over many clients that hide the function too; times are for all clients together",
@@ -81,9 +136,11 @@ const Registration multi_input({
                                               .assumption = k_lin_name(params.integer("k")),
                                               .caveat = "no labels, so ciphertexts of different rounds combine",
                                               .hides_function = true}));
-          measure_with_tables(run, point, [&](const Prg&) {
+          const auto make = [&](const Prg&) {
             return FhMultiIpe(curve_of(params), point.shape, clients_of(params), params.integer("k"));
-          });
+          };
+          if (Party* party = run.party()) play_clients(*party, point, make(run.coins("paramgen")), clients_of(params));
+          measure_with_tables(run, point, make);
         },
 });
 
@@ -115,6 +172,16 @@ struct InSpan : InnerProducts {
     return t;
   }
   void check(Run& run, i128 result, View y, View t) const { InnerProducts::check(run, result, y, m.times(t)); }
+  /// M starts with the identity, so an x in its span starts with its t.
+  Message message_from(Party& party) const {
+    const Vector whole = InnerProducts::message_from(party);
+    Vector t(whole.begin(), whole.begin() + static_cast<i64>(m.columns));
+    const Vector spanned = m.times(t);
+    for (const auto& [row, column, value] : m.entries)
+      require(spanned[row] == whole[row], "x is not in the span of this setup's M: entry ", row + 1, " must be ",
+              value < 0 ? "the negative of" : "equal to", " entry ", column + 1);
+    return t;
+  }
 
   const SparseMatrix& m;
 };
@@ -124,7 +191,9 @@ void measure_public_key(Run& run) {
   const u64 length = point.shape.length();
   // The identity, and below it rows that each repeat one coordinate or its negative.
   SparseMatrix m{length, rank_of(run.params()), {}};
-  const std::vector<u64> draws = run.coins("span").uniform(0, length, 2 * m.columns);
+  // A party is given its x, so M has full rank unless setup asked for less.
+  if (run.party() != nullptr && !run.party()->is_kept()) m.columns = run.params().integer_or("rank", length);
+  const std::vector<u64> draws = published(run, run.coins("span"), "span").uniform(0, length, 2 * m.columns);
   for (u64 row = 0; row < length; ++row)
     m.entries.push_back({row, row < m.columns ? row : draws[row] / 2, row < m.columns || draws[row] % 2 == 0 ? 1 : -1});
   const Curve curve = curve_of(run.params());

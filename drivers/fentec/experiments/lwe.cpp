@@ -18,8 +18,9 @@ void measure(Run& run) {
                              {KeyModel::public_key, notion_of(run.params()), "LWE"}));
   const World& world = run.world();
   const Communicator comm = world.comm();
-  measure_scheme(run, point,
-                 [&](const Prg& coins) { return Scheme(point.shape, sizes.n, coins.block(0), run.backend(), comm); });
+  measure_trusted(run, point, [&](const Prg& coins) {
+    return Scheme(point.shape, sizes.n, published(run, coins).block(0), run.backend(), comm);
+  });
 }
 
 /// The matrix's product with the secrets, which is most of either variant's time, and its expansions.
@@ -73,8 +74,9 @@ void measure_ring(Run& run) {
   run.derived("modulus_bits", sizes.modulus_bits);
   run.security(lattice_label({sizes.n, static_cast<double>(sizes.modulus_bits), sizes.deviations[0]},
                              {KeyModel::public_key, Notion::selective, "ring-LWE"}));
-  measure_scheme(run, point,
-                 [&](const Prg& coins) { return RingLwe(point.shape, vectors, coins.block(0), run.backend()); });
+  measure_trusted(run, point, [&](const Prg& coins) {
+    return RingLwe(point.shape, vectors, published(run, coins).block(0), run.backend());
+  });
 }
 
 Estimate estimate_ring(const Params& params) {

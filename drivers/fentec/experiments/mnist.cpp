@@ -58,6 +58,7 @@ struct Classifier : EncryptedNetwork {
 };
 
 void classify(Run& run) {
+  run.require_measurement();
   const Params& params = run.params();
   const Digits training(params.text("train_images"), params.text("train_labels"));
   const Digits test(params.text("test_images"), params.text("test_labels"));

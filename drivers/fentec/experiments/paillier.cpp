@@ -27,8 +27,24 @@ Security label_of(const Params& params, const std::string& caveat) {
   return modular_label(params, {KeyModel::public_key, Notion::adaptive, "DCR", caveat});
 }
 
+/// A public key starts with N and g, after the mark of its parameters.
+Paillier::Modulus modulus_in(Storage& public_key, u64 bits) {
+  const Envelope envelope = Envelope::read(public_key, PublicKeyKind::kind);
+  Archive archive(envelope.fields);
+  std::span<const u8> n;
+  std::span<const u8> g;
+  archive.padding(8);
+  archive.view(n, bits / 8);
+  archive.view(g, bits / 4);
+  require<CorruptObject>(n.front() % 2 == 1 && n.back() != 0, "the public key is damaged, or has another modulus_bits");
+  return {bigint::integer_of(n), bigint::integer_of(g), {}};
+}
+
+/// The coins give the factors away. Only setup needs those, and the other parties have N and g from the public key.
 Paillier::Modulus modulus_of(const Run& run, const Prg& coins) {
-  return Paillier::Modulus::generate(modulus_bits_of(run.params()), run.backend(), coins);
+  const u64 bits = modulus_bits_of(run.params());
+  if (run.party() == nullptr || run.party()->is_setup()) return Paillier::Modulus::generate(bits, run.backend(), coins);
+  return modulus_in(*run.party()->open(Party::Folder::published, "master_public_key"), bits);
 }
 
 const Registration paillier({

@@ -175,7 +175,8 @@ const Registration gvw(experiment_of({
     .name = "gvw",
     .summary = "Gorbunov-Vaikuntanathan-Wee functional encryption, secure against q colluding keys",
     .security_note =
-        "The bits hold while at most `issued` keys exist, of which any q may collude. Keygen does not count them.",
+        "The bits hold while at most `issued` keys exist, of which any q may collude. `party keygen` counts them, "
+        "and the library's keygen does not.",
     .parameters =
         coalition_parameters() +
         std::vector{

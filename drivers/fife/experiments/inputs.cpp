@@ -78,17 +78,6 @@ Vector read_bits(const std::string& name, std::string_view text, Vector widths) 
   return bits;
 }
 
-Vector read_vector(const Params& params, const Function& function, const std::string& name) {
-  const bool is_x = name == "x";
-  if (function.kind == Function::Kind::bristol) {
-    const Vector& widths = function.circuit->input_widths();
-    return read_bits(name, params.text(name), is_x ? Vector{widths[0]} : Vector(widths.begin() + 1, widths.end()));
-  }
-  Vector numbers = read_numbers(name, params.text(name), function.entry_bound());
-  is_x ? function.require_x(numbers, false) : function.require_y(numbers, false);
-  return numbers;
-}
-
 Inputs draw(const Function& function, const Prg& coins) {
   return {coins.uniform(0, function.x_size(), function.entry_bound()),
           coins.uniform(1, function.y_size(), function.entry_bound())};
@@ -132,6 +121,17 @@ Function function_of(const Params& params) {
   return function;
 }
 
+Vector read_vector(const Params& params, const Function& function, const std::string& name) {
+  const bool is_x = name == "x";
+  if (function.kind == Function::Kind::bristol) {
+    const Vector& widths = function.circuit->input_widths();
+    return read_bits(name, params.text(name), is_x ? Vector{widths[0]} : Vector(widths.begin() + 1, widths.end()));
+  }
+  Vector numbers = read_numbers(name, params.text(name), function.entry_bound());
+  is_x ? function.require_x(numbers, false) : function.require_y(numbers, false);
+  return numbers;
+}
+
 void validate_inputs(const Params& params, const Function& function) {
   for (const char* name : {"x", "y"})
     if (params.has(name)) read_vector(params, function, name);
@@ -163,9 +163,10 @@ std::vector<Inputs> inputs_for_other_answers(const harness::Run& run, const Func
   return found;
 }
 
-std::string format_value(const Params& params, const Function& function, View result) {
+bool is_decimal(const Params& params) { return params.has("x") && !params.text("x").starts_with("0x"); }
+
+std::string format_value(bool in_decimal, const Function& function, View result) {
   if (function.kind != Function::Kind::bristol) return std::to_string(result[0]);
-  const bool in_decimal = params.has("x") && !params.text("x").starts_with("0x");
   std::string text;
   for (const u64 width : function.circuit->output_widths()) {
     text += (text.empty() ? "" : ",") + format_bits(result.first(width), in_decimal);

@@ -20,6 +20,8 @@ std::vector<harness::Parameter> vector_parameters();
 std::vector<harness::Parameter> function_parameters();
 Function function_of(const harness::Params& params);
 
+/// The given vector of that name, x or y. Throws BadInput if it does not fit.
+Vector read_vector(const harness::Params& params, const Function& function, const std::string& name);
 /// Throws BadInput if a given x or y does not fit.
 void validate_inputs(const harness::Params& params, const Function& function);
 /// The given x and y, or else drawn from the seed. Masks are left out.
@@ -28,8 +30,9 @@ Inputs inputs_of(const harness::Run& run, const Function& function);
 /// that `inputs` does not give, as far as a search finds them.
 std::vector<Inputs> inputs_for_other_answers(const harness::Run& run, const Function& function, const Inputs& inputs);
 
-/// A result as text: a number, or for a Bristol circuit its outputs, separated by commas: in decimal if x is, and else
-/// in 0x hex.
-std::string format_value(const harness::Params& params, const Function& function, View result);
+/// Whether x is given in decimal, as a Bristol circuit's result then is.
+bool is_decimal(const harness::Params& params);
+/// A result as text: a number, or for a Bristol circuit its outputs, separated by commas, in decimal or in 0x hex.
+std::string format_value(bool in_decimal, const Function& function, View result);
 
 }  // namespace cryptosweep::fife

@@ -1,6 +1,7 @@
 #include "drivers/fife/experiments/measure.hpp"
 
 #include "drivers/fife/experiments/cost.hpp"
+#include "drivers/fife/experiments/parties.hpp"
 #include "drivers/fife/schemes/scheme.hpp"
 #include "drivers/harness/life_cycle.hpp"
 
@@ -65,7 +66,8 @@ class Circuits {
 
   void check(Run& run, View result, View y, View x) const {
     const fife::Function& f = parameters_.function;
-    run.check(format_value(run.params(), f, result), format_value(run.params(), f, f.evaluate(x, y)));
+    const bool in_decimal = is_decimal(run.params());
+    run.check(format_value(in_decimal, f, result), format_value(in_decimal, f, f.evaluate(x, y)));
   }
 
  private:
@@ -160,11 +162,23 @@ class StreamedScheme {
   std::unique_ptr<Scheme> scheme_;
 };
 
-void measure(const SchemeExperiment& experiment, Run& run) {
+Point point_of(const SchemeExperiment& experiment, Run& run) {
   const Parameters parameters = completed(experiment.choose(run.params()), run.params());
-  Point point{run, parameters, experiment.assess ? std::optional(experiment.assess(run, parameters)) : std::nullopt};
+  return {run, parameters, experiment.assess ? std::optional(experiment.assess(run, parameters)) : std::nullopt};
+}
+
+void measure(const SchemeExperiment& experiment, Run& run) {
+  if (harness::Party* party = run.party())
+    Parties(*party).play([&] {
+      const Point point = point_of(experiment, run);
+      auto scheme = Scheme::make(point.parameters, run.backend());
+      run.security(label_of(*scheme, point.sets));
+      return scheme;
+    });
+  Point point = point_of(experiment, run);
   harness::measure_scheme(
-      run, Circuits(run, parameters), [&](const Prg&) { return StreamedScheme(point); }, harness::Tables::each_repeat);
+      run, Circuits(run, point.parameters), [&](const Prg&) { return StreamedScheme(point); },
+      harness::Tables::each_repeat);
 }
 
 }  // namespace

@@ -9,9 +9,15 @@ namespace {
 
 using namespace harness;
 
+std::string order_of(const BasicOre& ore, Storage& x, Storage& y) {
+  if (ore.is_less(x, y)) return "<";
+  return ore.is_less(y, x) ? ">" : "=";
+}
+
 /// A value's ciphertext serves as the key for comparing with it.
 class StreamedOre {
  public:
+  /// Only parties store it, so that it is on no clock.
   struct SecretKey : NotStored {
     BasicOre::Key key;
   };
@@ -33,10 +39,7 @@ class StreamedOre {
     ore_.encrypt(msk.key, x, coins, *ct.bytes);
     return ct;
   }
-  std::string decrypt(const FunctionKey& y, const Ciphertext& x) const {
-    if (ore_.is_less(*x.bytes, *y.bytes)) return "<";
-    return ore_.is_less(*y.bytes, *x.bytes) ? ">" : "=";
-  }
+  std::string decrypt(const FunctionKey& y, const Ciphertext& x) const { return order_of(ore_, *x.bytes, *y.bytes); }
 
  private:
   const Run& run_;
@@ -44,8 +47,33 @@ class StreamedOre {
   BasicOre ore_;
 };
 
+/// Any two ciphertexts compare, in the order in which they are given, and a key stands on the right.
+[[noreturn]] void play_basic_ore(Party& party) {
+  const Params& params = party.run().params();
+  const BasicOre ore(params.integer("domain"), params.integer("lambda"), party.run().backend());
+  const auto make_key = [&] {
+    party.refuse_at_setup({"x", "y"});
+    party.write(Party::Folder::secret, "master_secret_key",
+                [&](Storage& out) { ore.store_key(ore.setup(party.coins("setup")), out); });
+  };
+  const auto encrypt = [&](const std::string& name) {
+    const BasicOre::Key key = ore.load_key(*party.open(Party::Folder::secret, "master_secret_key"));
+    const u64 value = Comparisons::value_from(party, name);
+    party.give([&](Storage& out) { ore.encrypt(key, value, party.coins("encrypt"), out); });
+  };
+  const auto compare = [&] {
+    const std::vector<Party::Received>& both = party.received();
+    require(both.size() == 2, "decrypt takes two ciphertexts, or a key and a ciphertext");
+    const u64 left = both[0].role == Party::Role::key && both[1].role != Party::Role::key ? 1 : 0;
+    party.print(order_of(ore, *both[left].bytes, *both[1 - left].bytes));
+  };
+  party.play(
+      {.setup = make_key, .keygen = [&] { encrypt("y"); }, .encrypt = [&] { encrypt("x"); }, .decrypt = compare});
+}
+
 void measure_basic_ore(Run& run) {
   run.security(basic_ore_label(run.params().integer("domain"), run.params().integer("lambda")));
+  if (Party* party = run.party()) play_basic_ore(*party);
   StoragePool ciphertexts(run);
   measure_scheme(run, Comparisons(run.params()), [&](const Prg&) { return StreamedOre(run, ciphertexts); });
 }

@@ -3,6 +3,7 @@
 #include "drivers/classes/comparisons.hpp"
 #include "drivers/fivegen/experiments/cost.hpp"
 #include "drivers/fivegen/experiments/domains.hpp"
+#include "drivers/fivegen/experiments/mife_parties.hpp"
 #include "drivers/fivegen/experiments/program_file.hpp"
 #include "drivers/fivegen/schemes/reachable_outputs.hpp"
 #include "drivers/harness/life_cycle.hpp"
@@ -119,9 +120,10 @@ class BranchingPrograms {
   }
 
   /// `components` names a metric for the size of each position's.
-  void measure(Run& run, std::span<const std::string_view> components = {}) const {
+  void measure(Run& run, const MifeInputs& inputs, std::span<const std::string_view> components) const {
     const bool is_sequential = std::ranges::is_sorted(mife_.program().steps, {}, &Program::Step::position);
     describe_map(run, map_, mife_.requirements(), is_sequential ? MapUse::sequential_encryption : MapUse::encryption);
+    if (Party* party = run.party()) MifeParties(*party, mife_, map_).play(inputs);
     run.derived("answers_checked", 1 + others_.size());
     run.computed("encodings", mife_.program().encodings());
     std::map<std::string, u64> encodings;
@@ -223,10 +225,42 @@ BranchingPrograms dnf(const Params& params) {
           [](const Integers& v) { return (v[0] & v[1] & v[2]) != 0 ? "1" : "0"; }};
 }
 
+/// A number for each position, or for the one that `position` names.
+MifeInputs::Numbers program_numbers(const Party& party, const Program& program) {
+  const Params inputs = party.inputs({"inputs"}, {"position"});
+  const Integers given = numbers_of(inputs, "inputs");
+  if (!inputs.has("position")) return {given.begin(), given.end()};
+  require(given.size() == 1, "with position, inputs is one number, and not ", given.size());
+  MifeInputs::Numbers numbers(program.positions.size());
+  numbers[Party::index_in(inputs, "position", numbers.size())] = given[0];
+  return numbers;
+}
+
+/// A ciphertext has its value at both positions, so that any two compare. A key has only the right one.
+MifeInputs ore_inputs() {
+  const auto message = [](const Party& party, const Program&) {
+    return MifeInputs::Numbers(2, Integer(Comparisons::value_from(party, "x")));
+  };
+  const auto function = [](const Party& party, const Program&) {
+    return MifeInputs::Numbers{std::nullopt, Integer(Comparisons::value_from(party, "y"))};
+  };
+  return {{"x", "y"}, message, function};
+}
+
+MifeInputs::Numbers dnf_numbers(const Party& party, const Program&) {
+  const Params inputs = party.inputs({}, {"x", "y", "z"});
+  require(inputs.has("x") || inputs.has("y") || inputs.has("z"), "encrypt of 3dnf needs x=..., y=... or z=...");
+  MifeInputs::Numbers numbers;
+  for (const char* name : {"x", "y", "z"})
+    numbers.push_back(inputs.has(name) ? std::optional(number_or_drawn(inputs, name, values_of_input_bits(inputs)))
+                                       : std::nullopt);
+  return numbers;
+}
+
 Parameter value_parameter(const std::string& name) { return numbers_parameter(name, "an input; drawn unless given"); }
 
 Experiment encryption(std::string name, std::string summary, const std::vector<Parameter>& parameters,
-                      BranchingPrograms (*point_of)(const Params&),
+                      BranchingPrograms (*point_of)(const Params&), const MifeInputs& inputs,
                       const std::vector<std::string_view>& components = {}) {
   std::vector<Metric> metrics = metrics_of<StreamedMife>();
   metrics.push_back({"encodings", "count", "in a ciphertext, which has a component for each position"});
@@ -241,7 +275,7 @@ Experiment encryption(std::string name, std::string summary, const std::vector<P
       .metrics = metrics,
       .uses_ranks = true,
       .estimate = [point_of](const Params& params) { return point_of(params).estimate(); },
-      .run = [point_of, components](Run& run) { point_of(run.params()).measure(run, components); },
+      .run = [point_of, inputs, components](Run& run) { point_of(run.params()).measure(run, inputs, components); },
   });
 }
 
@@ -249,20 +283,19 @@ const Registration mife(
     encryption("mife", "Multi-input functional encryption for any branching program",
                {program_parameter(),
                 numbers_parameter("inputs", "a number for each position, as they first appear; drawn unless given")},
-               any_program));
+               any_program, {{"inputs"}, program_numbers}));
 
 const Registration order_revealing(
     encryption("ore", "Order-revealing encryption from a multilinear map",
                {choice("variant", variant_names, "degree-compressed or matrix-compressed"), domain_parameter(),
                 base_parameter(4, "of the digits"), length_parameter(), value_parameter("x"), value_parameter("y")},
-               ore));
+               ore, ore_inputs()));
 
-const Registration three_input_dnf(encryption("3dnf",
-                                              "Encryption that reveals whether three inputs have a common bit set",
-                                              {input_bits_parameter(16),
-                                               base_parameter(4, "of the digits, a power of two"), value_parameter("x"),
-                                               value_parameter("y"), value_parameter("z")},
-                                              dnf, {"ciphertext_left", "ciphertext_middle", "ciphertext_right"}));
+const Registration three_input_dnf(
+    encryption("3dnf", "Encryption that reveals whether three inputs have a common bit set",
+               {input_bits_parameter(16), base_parameter(4, "of the digits, a power of two"), value_parameter("x"),
+                value_parameter("y"), value_parameter("z")},
+               dnf, {{"x", "y", "z"}, dnf_numbers}, {"ciphertext_left", "ciphertext_middle", "ciphertext_right"}));
 
 }  // namespace
 }  // namespace cryptosweep::fivegen

@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "drivers/fivegen/experiments/domains.hpp"
+#include "drivers/fivegen/experiments/obfuscation_parties.hpp"
 #include "drivers/fivegen/experiments/obfuscation_steps.hpp"
 #include "drivers/fivegen/experiments/program_file.hpp"
 #include "drivers/fivegen/schemes/obfuscator.hpp"
@@ -154,10 +155,23 @@ bool gives_one_output_at_most(const Program& program, const ReachableOutputs& fo
   return true;
 }
 
+bool always_gives_an_output(const Program& program, const ReachableOutputs& found) {
+  if (found.is_complete) return !found.outcomes.contains(Program::Pattern(program.outputs.size()));
+  for (const Program::Step& step : program.steps)  // then only one in which every state has a next is sure to
+    for (const Program::Matrix& matrix : step.matrices)
+      for (u32 row = 0; row < step.rows; ++row)
+        if (!std::ranges::binary_search(matrix, row, {}, &Program::Entry::row)) return false;
+  return true;
+}
+
+/// A measurement tries only inputs that have an output, and an evaluator may try any.
+enum class Tried : u8 { valid_inputs, any_input };
+
 /// Zeros should be hard to find, so the column of the rarest output goes, and all zeros then stand for it.
-Point with_columns_chosen(const Params& params, const Program& whole, const ReachableOutputs& found) {
+Point with_columns_chosen(const Params& params, const Program& whole, const ReachableOutputs& found, Tried tried) {
   const std::vector<std::string>& outputs = whole.outputs;
-  const bool is_one_hot = gives_one_output_at_most(whole, found);
+  const bool is_one_hot =
+      gives_one_output_at_most(whole, found) && (tried == Tried::valid_inputs || always_gives_an_output(whole, found));
   std::vector<u64> kept;
   if (params.has("column") || outputs.size() == 1) {
     const std::string name = params.has("column") ? params.text("column") : outputs[0];
@@ -177,11 +191,11 @@ Point with_columns_chosen(const Params& params, const Program& whole, const Reac
   return {Obfuscator(whole.with_columns(kept)), is_one_hot ? outputs[rarest] : "none"};
 }
 
-Point of_program(const Params& params) {
+Point of_program(const Params& params, Tried tried) {
   const ProgramFile file = ProgramFile::read(params.text("program"));
   const Program whole = Obfuscator(with_variables(params, file)).program();  // which validates the reads
   const ReachableOutputs found = reachable_outputs(whole);
-  Point point = with_columns_chosen(params, whole, found);
+  Point point = with_columns_chosen(params, whole, found, tried);
   // Where a column is gone, an invalid input would pass for its output.
   const auto is_valid = [&](const Program::Input& input) {
     return point.obfuscator.program().outputs == whole.outputs ||
@@ -207,19 +221,26 @@ Point of_program(const Params& params) {
   return point;
 }
 
-Point any_function(const Params& params) {
+Point any_function(const Params& params, Tried tried) {
   require(params.has("program") != params.has("formula"), "obfuscation needs either program=FILE or formula=TEXT");
-  return params.has("formula") ? of_formula(params) : of_program(params);
+  return params.has("formula") ? of_formula(params) : of_program(params, tried);
 }
 
-Point of_point(const Params& params) {
+Digits point_digits(const Params& params, Integer number) {
+  const u64 base = params.integer("base");
+  Digits digits(digits_for(values_of_input_bits(params), base));
+  for (u64& digit : std::views::reverse(digits)) digit = mpz_fdiv_q_ui(number.get_mpz_t(), number.get_mpz_t(), base);
+  return digits;
+}
+
+Program::Input point_input(const Params& params, const Program&) {
+  return point_digits(params, number_or_drawn(params, "input", values_of_input_bits(params)));
+}
+
+Point of_point(const Params& params, Tried) {
   const Integer values = values_of_input_bits(params);
   const u64 base = params.integer("base");
-  const auto digits_of = [&](Integer number) {
-    Digits digits(digits_for(values, base));
-    for (u64& digit : std::views::reverse(digits)) digit = mpz_fdiv_q_ui(number.get_mpz_t(), number.get_mpz_t(), base);
-    return digits;
-  };
+  const auto digits_of = std::bind_front(point_digits, std::cref(params));
   const Integer secret = number_or_drawn(params, "secret", values);
   const Integer input = number_or_drawn(params, "input", values);
   const Integer other = input == secret ? Integer(secret ^ 1) : secret;
@@ -230,8 +251,45 @@ Point of_point(const Params& params) {
           {input == secret ? "0" : "1", other == secret ? "0" : "1"}};
 }
 
+/// A kind of function to obfuscate.
+struct FunctionKind {
+  Point (*point_of)(const Params&, Tried);
+  Program::Input (*input_of)(const Params&, const Program&);
+  std::vector<std::string> secrets;  ///< the parameters that can give the function
+};
+
+[[noreturn]] void play_obfuscation(Party& party, const FunctionKind& kind) {
+  const Params& params = party.run().params();
+  const auto obfuscate = [&] {
+    require(kind.secrets.size() > 1 || params.has(kind.secrets[0]), "obfuscate needs ", kind.secrets[0], "=...");
+    const Point point = kind.point_of(params, Tried::any_input);
+    publish_obfuscation(
+        party, point.obfuscator.requirements(), point.use, kind.secrets,
+        [&](const SecretKey& key, const Prg& coins, Storage& out) { point.obfuscator.obfuscate(key, coins, out); });
+    const Archive shape = Archive::of(ProgramShape{point.obfuscator.program(), point.when_zero});
+    party.write(Party::Folder::published, ProgramShape::file,
+                [&](Storage& out) { shape.store(ProgramShape::kind, "", out); });
+  };
+  const auto evaluate = [&] {
+    const Params inputs = party.inputs({"input"});
+    ProgramShape shape;
+    if (party.is_kept()) {
+      const Point point = kind.point_of(params, Tried::valid_inputs);
+      shape = {point.obfuscator.program(), point.when_zero};
+    } else {
+      Archive::read_into(
+          shape, Archive::load(ProgramShape::kind, "", *party.open(Party::Folder::published, ProgramShape::file)));
+    }
+    const Obfuscator obfuscator(shape.program);
+    const Program::Input input = kind.input_of(inputs, shape.program);
+    const PublishedObfuscation found(party);
+    party.print(output_of(shape.program, obfuscator.eval(*found.key, *found.encodings, input), shape.when_zero));
+  };
+  party.play({.obfuscate = obfuscate, .evaluate = evaluate});
+}
+
 Experiment obfuscating(std::string name, std::string summary, MapUse use, const std::vector<Parameter>& parameters,
-                       Point (*point_of)(const Params&)) {
+                       const FunctionKind& kind) {
   return on_maps({
       .name = std::move(name),
       .summary = std::move(summary),
@@ -239,8 +297,12 @@ Experiment obfuscating(std::string name, std::string summary, MapUse use, const 
       .parameters = map_parameters() + parameters,
       .metrics = obfuscation_metrics(),
       .uses_ranks = true,
-      .estimate = [point_of](const Params& params) { return point_of(params).estimate(params); },
-      .run = [point_of](Run& run) { point_of(run.params()).measure(run); },
+      .estimate = [kind](const Params& params) { return kind.point_of(params, Tried::valid_inputs).estimate(params); },
+      .run =
+          [kind](Run& run) {
+            if (Party* party = run.party()) play_obfuscation(*party, kind);
+            kind.point_of(run.params(), Tried::valid_inputs).measure(run);
+          },
   });
 }
 
@@ -252,7 +314,7 @@ const Registration obfuscation(obfuscating(
          "reads", std::array<std::string_view, 3>{"auto", "shared", "separate"},
          "whether the steps of one position read one variable; auto says so for a JSON file with numbered positions"),
      text("column", "the one output whose column is kept; by default all are, but that of the rarest output")},
-    any_function));
+    {any_function, given_or_drawn, {"program", "formula"}}));
 
 const Registration point_obfuscation(
     obfuscating("point-obfuscation", "Obfuscation of the function that is 0 at one secret point, and else 1",
@@ -260,7 +322,7 @@ const Registration point_obfuscation(
                 {input_bits_parameter(40), base_parameter(6, "of the digits"),
                  numbers_parameter("secret", "the point; drawn unless given"),
                  numbers_parameter("input", "where to evaluate; drawn unless given")},
-                of_point));
+                {of_point, point_input, {"secret"}}));
 
 }  // namespace
 }  // namespace cryptosweep::fivegen

@@ -1,6 +1,7 @@
 #include "drivers/fivegen/schemes/zimmerman.hpp"
 
 #include "drivers/fivegen/experiments/domains.hpp"
+#include "drivers/fivegen/experiments/obfuscation_parties.hpp"
 #include "drivers/fivegen/experiments/obfuscation_steps.hpp"
 #include "drivers/fivegen/experiments/program_file.hpp"
 #include "drivers/fivegen/schemes/obfuscator.hpp"
@@ -113,23 +114,45 @@ void compare_with_programs(Run& run, const MapChoice& map, const std::vector<Pro
   run.computed("branching_kappa", best->second);
 }
 
+MapUse use_of(const Params& params) {
+  return params.has("formula") || params.has("circuit") ? MapUse::obfuscation : MapUse::point_obfuscation;
+}
+
+/// The circuit is public, and only its secret bits are hidden. An evaluator has none, and needs only `f.circuit`.
+[[noreturn]] void play_zimmerman(Party& party, const Function& f, const Zimmerman& obfuscator) {
+  const Params& params = party.run().params();
+  const auto obfuscate = [&] {
+    require(params.has("secret") || f.secret.empty(), "obfuscate needs secret=..., a string of ", f.secret.size(),
+            " bits");
+    publish_obfuscation(
+        party, obfuscator.requirements(), use_of(params), {"secret"},
+        [&](const SecretKey& key, const Prg& coins, Storage& out) { obfuscator.obfuscate(key, f.y, coins, out); });
+  };
+  const auto evaluate = [&] {
+    const Bits x = bits_of(party.inputs({"input"}), "input", f.circuit.inputs);
+    const PublishedObfuscation found(party);
+    party.print(obfuscator.is_zero(*found.key, *found.encodings, x) ? "0" : "1");
+  };
+  party.play({.obfuscate = obfuscate, .evaluate = evaluate});
+}
+
 void measure(Run& run) {
   const Params& params = run.params();
   const Function f = function_of(params);
   const Zimmerman obfuscator(f.circuit);
+  if (Party* party = run.party()) play_zimmerman(*party, f, obfuscator);
   const std::vector<Bits> inputs = inputs_of(params, f);
-  ObfuscationSteps steps{
-      map_of(params),
-      obfuscator.requirements(),
-      params.has("formula") || params.has("circuit") ? MapUse::obfuscation : MapUse::point_obfuscation,
-      obfuscator.encodings(),
-      [&](const SecretKey& key, const Prg& coins, Storage& out, const Communicator& comm) {
-        obfuscator.obfuscate(key, f.y, coins, out, comm);
-      },
-      [&](const PublicKey& key, Storage& in, u64 i, const Communicator& comm) {
-        return obfuscator.is_zero(key, in, inputs[i], comm) ? "0" : "1";
-      },
-      {}};
+  ObfuscationSteps steps{map_of(params),
+                         obfuscator.requirements(),
+                         use_of(params),
+                         obfuscator.encodings(),
+                         [&](const SecretKey& key, const Prg& coins, Storage& out, const Communicator& comm) {
+                           obfuscator.obfuscate(key, f.y, coins, out, comm);
+                         },
+                         [&](const PublicKey& key, Storage& in, u64 i, const Communicator& comm) {
+                           return obfuscator.is_zero(key, in, inputs[i], comm) ? "0" : "1";
+                         },
+                         {}};
   for (const Bits& x : inputs) steps.expected.emplace_back(f.in_the_clear(x) ? "1" : "0");
   measure_obfuscation(run, steps);
   run.computed("kappa", obfuscator.requirements().kappa);

@@ -12,6 +12,7 @@ namespace cryptosweep::fivegen {
 namespace {
 
 constexpr std::string_view kind = "ore.ct";
+constexpr std::string_view ore_key_kind = "ore.msk";
 /// Slots to a record, and to a call of AES.
 constexpr u64 run = 2048;
 
@@ -50,6 +51,31 @@ BasicOre::Key BasicOre::setup(const Prg& coins) const {
     const u64 other = scale_below(random[i % run], i + 1);
     key.pi_inverse[i] = key.pi_inverse[other];
     key.pi_inverse[other] = static_cast<u32>(i);
+  }
+  return key;
+}
+
+std::string BasicOre::label() const { return concat("ore ", domain_, " ", lambda_); }
+
+void BasicOre::store_key(const Key& key, Storage& out) const {
+  Archive archive;
+  archive.constant(key.k);
+  archive.begin_records(domain_, sizeof(u32));
+  archive.constant({reinterpret_cast<const u8*>(key.pi_inverse.data()), domain_ * sizeof(u32)});
+  archive.store(ore_key_kind, label(), out);
+}
+
+BasicOre::Key BasicOre::load_key(Storage& in) const {
+  const std::vector<u8> bytes = Archive::load(ore_key_kind, label(), in);
+  Archive archive(bytes);
+  Key key{{}, std::vector<u32>(domain_)};
+  archive.raw(key.k);
+  archive.bytes({reinterpret_cast<u8*>(key.pi_inverse.data()), domain_ * sizeof(u32)});
+  archive.finish_reading();
+  std::vector<bool> is_taken(domain_);
+  for (const u32 value : key.pi_inverse) {
+    require<CorruptObject>(value < domain_ && !is_taken[value], "the secret key's permutation is damaged");
+    is_taken[value] = true;
   }
   return key;
 }

@@ -24,6 +24,9 @@ class BasicOre {
   static double ciphertext_bits(double domain, u64 lambda);
 
   Key setup(const Prg& coins) const;
+  void store_key(const Key& key, Storage& out) const;
+  /// Throws CorruptObject unless the key is whole, and was made for these parameters.
+  Key load_key(Storage& in) const;
   /// Writes both the left part (F(k, pi(x)), pi(x)) and the right one (r, v_1, ..., v_N).
   void encrypt(const Key& key, u64 x, const Prg& coins, Storage& out) const;
   /// Whether the first value is less than the second, from its left part and the other's right one.
@@ -32,6 +35,7 @@ class BasicOre {
  private:
   struct Header;
 
+  std::string label() const;
   Header header_of(Storage& ciphertext) const;
 
   u64 domain_;

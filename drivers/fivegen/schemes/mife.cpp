@@ -1,6 +1,27 @@
 #include "drivers/fivegen/schemes/mife.hpp"
 
 namespace cryptosweep::fivegen {
+namespace {
+
+constexpr std::string_view mife_key_kind = "5gen.msk";
+
+struct StoredMifeKey {
+  void visit(Archive& archive) {
+    archive.raw(seed);
+    archive.bytes(public_key);
+  }
+
+  Block seed;
+  Sha256Digest public_key;
+};
+
+Sha256Digest digest_of_public_key(const SecretKey& key) {
+  Storage stored;
+  key.store_public_key(stored);
+  return Sha256().add({stored.read(0, stored.size()), stored.size()}).finish();
+}
+
+}  // namespace
 
 Mife::Mife(Program program, u64 nonce_bits) : program_(std::move(program)) {
   program_.validate();
@@ -26,7 +47,25 @@ u64 Mife::encodings_of(const std::vector<bool>& positions) const {
 Mife::Key Mife::setup(const MapChoice& map, Backend backend, const Prg& coins) const {
   auto key = fivegen::setup(map, requirements_, backend, coins.derive("map"));
   Kilian kilian(program_, key->plaintexts(), coins.derive("kilian"));
-  return {std::move(key), std::move(kilian)};
+  return {std::move(key), std::move(kilian), coins.seed()};
+}
+
+std::string Mife::label_of_key(const MapChoice& map) const {
+  return concat(map_names.at(static_cast<u64>(map.kind)), " ", map.lambda, " ", map.n, " ", requirements_.top.size(),
+                " ", hex_of(program_.fingerprint()));
+}
+
+void Mife::store_key(const MapChoice& map, const Key& key, Storage& out) const {
+  Archive::of(StoredMifeKey{key.seed, digest_of_public_key(*key.map)}).store(mife_key_kind, label_of_key(map), out);
+}
+
+Mife::Key Mife::load_key(const MapChoice& map, Backend backend, Storage& in) const {
+  StoredMifeKey stored{};
+  Archive::read_into(stored, Archive::load(mife_key_kind, label_of_key(map), in));
+  Key key = setup(map, backend, Prg(aes_backend_for(backend), stored.seed));
+  require<CorruptObject>(digest_of_public_key(*key.map) == stored.public_key,
+                         "the secret key is damaged: its seed gives another public key");
+  return key;
 }
 
 void Mife::encrypt(const Key& key, const Program::Input& input, const std::vector<bool>& positions, const Prg& coins,

@@ -13,6 +13,7 @@ class Mife {
   struct Key {
     std::unique_ptr<SecretKey> map;
     Kilian kilian;
+    Block seed;  ///< from which both grew
   };
 
   /// Two ciphertexts with the same nonce can be spliced, so a key is good for about 2^(nonce_bits / 2) of them.
@@ -24,6 +25,11 @@ class Mife {
   u64 encodings_of(const std::vector<bool>& positions) const;
 
   Key setup(const MapChoice& map, Backend backend, const Prg& coins) const;
+  /// The stored secret key is its seed and a digest of its public key, since that is far smaller than what grows from
+  /// it.
+  void store_key(const MapChoice& map, const Key& key, Storage& out) const;
+  /// Takes as long as setup. Throws CorruptObject unless the key is whole, and was made for this program and map.
+  Key load_key(const MapChoice& map, Backend backend, Storage& in) const;
   /// Writes a component for each position that is marked, from the digits that `input` has for its steps.
   /// The components lie in the order of their positions, and each has a nonce of its own.
   void encrypt(const Key& key, const Program::Input& input, const std::vector<bool>& positions, const Prg& coins,
@@ -34,6 +40,7 @@ class Mife {
 
  private:
   ObjectLabel label() const { return {"5gen.ct", program_.fingerprint()}; }
+  std::string label_of_key(const MapChoice& map) const;
 
   Program program_;
   std::vector<PartitionFamily> families_;

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "drivers/harness/party.hpp"
 #include "drivers/harness/placement.hpp"
 #include "drivers/harness/process.hpp"
 #include "drivers/harness/protocol/json.hpp"
@@ -254,6 +255,69 @@ void run(u64 ranks, std::istream& in) {
   world.finish();
 }
 
+Party::Command command_of(const Json& json) {
+  const auto step = std::ranges::find(Party::step_names, json.at("step").get<std::string>());
+  require(step != Party::step_names.end(), "this driver has no step ", line_of(json.at("step")));
+  Party::Command command{.step = static_cast<Party::Step>(step - Party::step_names.begin()),
+                         .inputs = values_of(json.value("inputs", Json::object())),
+                         .setup_id = json.value("setup", ""),
+                         .notes = json.value("notes", Party::Notes()),
+                         .public_folder = json.at("public").get<std::string>(),
+                         .secret_folder = json.value("secret", ""),
+                         .is_kept = json.value("kept", false),
+                         .file = json.value("file", ""),
+                         .out = json.value("out", "")};
+  if (json.contains("seed")) command.seed = json.at("seed").get<u64>();
+  for (const Json& object : json.value("objects", Json::array())) {
+    std::optional<Party::Role> role;
+    if (object.contains("role")) role = object.at("role") == "key" ? Party::Role::key : Party::Role::ciphertext;
+    command.objects.push_back(
+        {object.at("name"), object.at("path").get<std::string>(), role, object.value("notes", Party::Notes())});
+  }
+  return command;
+}
+
+Json json_of(const Party::Answer& answer) {
+  Json json{{"status", "ok"},
+            {"output", or_null(answer.output)},
+            {"notes", answer.notes},
+            {"params", Json::object()},
+            {"changing", answer.changing},
+            {"nonce", answer.nonce},
+            {"punctures", answer.punctures},
+            {"warning", answer.warning},
+            {"security", json_of(answer.security)}};
+  for (const auto& [name, value] : answer.params) json["params"][name] = json_of(value);
+  return json;
+}
+
+/// Answers one command of docs/party.md, and returns the exit status.
+int party(std::istream& in) {
+  prepare_process();
+  const auto refuse = [](const char* status, const std::exception& error) {
+    print({{"status", status}, {"reason", error.what()}});
+    return 1;
+  };
+  try {
+    const Json json = read_request(World::alone(), in);
+    harness::start_threads(json.at("params").value("threads", u64{1}), {});
+    print(json_of(Party::execute(request_of(json, in), command_of(json))));
+    return 0;
+  } catch (const BadInput& error) {
+    return refuse("bad-input", error);
+  } catch (const CorruptObject& error) {
+    return refuse("bad-input", error);
+  } catch (const Refused& error) {
+    return refuse("refused", error);
+  } catch (const DecryptionFailed& error) {
+    return refuse("refused", error);
+  } catch (const std::bad_alloc&) {
+    return refuse("failed", std::runtime_error("there is not enough memory"));
+  } catch (const std::exception& error) {
+    return refuse("failed", error);
+  }
+}
+
 }  // namespace
 
 int serve(const std::vector<std::string>& words, std::istream& in, std::ostream& out) {
@@ -264,6 +328,8 @@ int serve(const std::vector<std::string>& words, std::istream& in, std::ostream&
       describe();
     } else if (words == std::vector<std::string>{"estimate"}) {
       estimate(in);
+    } else if (words == std::vector<std::string>{"party"}) {
+      return party(in);
     } else if (words.size() == 2 && words[0] == "run") {
       run(std::stoull(words[1]), in);
     } else if (words.size() == 4 && words[0] == "run") {
@@ -272,7 +338,8 @@ int serve(const std::vector<std::string>& words, std::istream& in, std::ostream&
       answers = &result_file;
       run(std::stoull(words[1]), request);
     } else {
-      std::cerr << "This driver is started by cryptosweep. Usage: describe | estimate | run RANKS [REQUEST RESULT]\n";
+      std::cerr << "This driver is started by cryptosweep. "
+                   "Usage: describe | estimate | run RANKS [REQUEST RESULT] | party\n";
       return 2;
     }
   } catch (const Unavailable& error) {

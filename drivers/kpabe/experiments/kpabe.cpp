@@ -1,4 +1,5 @@
 #include "drivers/harness/life_cycle.hpp"
+#include "drivers/kpabe/experiments/parties.hpp"
 #include "drivers/kpabe/experiments/point.hpp"
 #include "drivers/kpabe/experiments/statistics.hpp"
 #include "drivers/kpabe/schemes/scheme.hpp"
@@ -192,15 +193,7 @@ void record_noise(Run& run, const CircuitPolicies& policies, const std::vector<d
   run.computed("ciphertext_products", products);
 }
 
-void measure(Run& run) {
-  const Point point(run.params());
-  if (run.backend() == Backend::cuda) run.ran_on_gpu(ring::choose_gpu(run.world().rank()));
-  const Sizes& sizes = point.sizes;
-  run.derived("attributes", point.attributes);
-  run.derived("n", sizes.n);
-  run.derived("modulus_bits", sizes.modulus_bits);
-  run.derived("gadget_base", u64{1} << sizes.base_bits);
-  run.derived("digits", sizes.k());
+void state_security(Run& run, const Sizes& sizes) {
   run.security({.bits = sizes.security_bits(),
                 .keys = KeyModel::public_key,
                 .collusion = unbounded_collusion,
@@ -210,6 +203,19 @@ void measure(Run& run) {
                 .hides_function = false,
                 .standing = Standing::sound,
                 .note = concat("chosen-plaintext only; the paper's encryption is repaired; ", lattice::cost_model)});
+}
+
+void measure(Run& run) {
+  if (Party* party = run.party()) Parties(*party).play([&](const Sizes& sizes) { state_security(run, sizes); });
+  const Point point(run.params());
+  if (run.backend() == Backend::cuda) run.ran_on_gpu(ring::choose_gpu(run.world().rank()));
+  const Sizes& sizes = point.sizes;
+  run.derived("attributes", point.attributes);
+  run.derived("n", sizes.n);
+  run.derived("modulus_bits", sizes.modulus_bits);
+  run.derived("gadget_base", u64{1} << sizes.base_bits);
+  run.derived("digits", sizes.k());
+  state_security(run, sizes);
   const CircuitPolicies policies(run, point);
   Workspace space{run, policies};
   measure_scheme(run, policies, [&](const Prg&) { return LatticeAbe(space); }, Tables::each_repeat);

@@ -12,7 +12,6 @@ namespace {
 
 using namespace harness;
 
-constexpr u64 default_attributes = 8;
 constexpr u64 default_security = 128;
 constexpr std::array<std::string_view, 2> assignment_names{"random", "costliest"};
 

@@ -8,6 +8,8 @@
 
 namespace cryptosweep::kpabe {
 
+inline constexpr u64 default_attributes = 8;
+
 harness::Parameter modulus_kind_parameter();
 harness::Parameter decomposition_parameter();
 std::vector<harness::Parameter> point_parameters();

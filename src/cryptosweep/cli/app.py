@@ -12,7 +12,7 @@ from ..toolchain.environments import SetupError
 #: What typer returns after Ctrl-C.
 _INTERRUPTED = 130
 COMMANDS: tuple[str, ...] = (
-    *("run", "one", "report", "status", "compare", "compile", "list", "pack", "merge"),
+    *("run", "one", "report", "status", "compare", "compile", "list", "pack", "merge", "party"),
     *("setup", "library", "doctor", "image", "describe", "test", "benchmark"),
 )
 
@@ -29,7 +29,7 @@ def _app(names: tuple[str, ...]) -> typer.Typer:
 
     for name in names:
         module = importlib.import_module(f"{__package__}.{name}")
-        if name == "step":
+        if hasattr(module, "app"):  # it has commands of its own
             app.add_typer(module.app, name=name)
         else:
             app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(module.command)

@@ -1,0 +1,138 @@
+"""`cryptosweep party`."""
+
+import contextlib
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..execution.party import commands
+from ..execution.party.folders import KeyFolder
+from ..execution.party.requests import Refused
+from ..model.errors import BadInput
+from ..model.security import Security
+from ..toolchain.descriptions import use_families
+from .options import FamilyOption
+
+_WARNING = "This is not for protecting real data: the code is not constant-time, and some schemes are toys or broken."
+
+app = typer.Typer(epilog=_WARNING)
+
+Scheme = Annotated[list[str], typer.Argument(metavar="EXPERIMENT key=value...")]
+Keys = Annotated[Path, typer.Argument(metavar="KEYS", help="A key folder, or its public part.")]
+Words = Annotated[list[str] | None, typer.Argument(metavar="key=value...")]
+OutFolder = Annotated[Path, typer.Option(metavar="DIR", help="A new folder.")]
+OutFile = Annotated[Path, typer.Option(metavar="FILE", help="A new file.")]
+Kept = Annotated[
+    str | None,
+    typer.Option(metavar="'EXPERIMENT key=value...'", help="The folder is from `one --keep`, with these parameters."),
+]
+
+
+@contextlib.contextmanager
+def _showing_refusals() -> Iterator[None]:
+    try:
+        yield
+    except Refused as error:
+        print(f"cryptosweep: {error}", file=sys.stderr)
+        raise SystemExit(1) from None
+
+
+@app.callback()
+def start(context: typer.Context) -> None:
+    """Run one algorithm of a scheme, with its keys and ciphertexts in files.
+
+    Randomness comes from the operating system, unless a command is given seed=N.
+    """
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written files are removed
+    context.with_resource(_showing_refusals())
+
+
+def _folder(keys: Path, kept: str | None, family: list[Path] | None) -> KeyFolder:
+    use_families(family or [])
+    try:
+        words = None if kept is None else shlex.split(kept)
+    except ValueError as error:
+        raise BadInput(f"--kept: {error}") from None
+    return commands.key_folder(keys, words)
+
+
+def _tell(security: Security) -> None:
+    print(f"Security: {str(security) or 'not stated'}\n{_WARNING}", file=sys.stderr)
+
+
+@app.command(epilog=_WARNING)
+def setup(words: Scheme, out: OutFolder, family: FamilyOption = None) -> None:
+    """Make DIR/public for everyone, and DIR/secret for the authority."""
+    use_families(family or [])
+    _tell(commands.make_folder("setup", words, out))
+
+
+@app.command(epilog=_WARNING)
+def keygen(keys: Keys, out: OutFile, words: Words = None, kept: Kept = None, family: FamilyOption = None) -> None:
+    """Make a function key, or a client's share of one."""
+    commands.make_object("keygen", _folder(keys, kept, family), words or [], out)
+
+
+@app.command(epilog=_WARNING)
+def encrypt(
+    keys: Keys,
+    out: OutFile,
+    words: Words = None,
+    file: Annotated[Path | None, typer.Option("--in", metavar="FILE", help="What ABE and BFE encrypt.")] = None,
+    kept: Kept = None,
+    family: FamilyOption = None,
+) -> None:
+    """Encrypt a message or a file."""
+    if stray := [word for word in words or [] if "=" not in word and os.path.isfile(word)]:
+        raise BadInput(f"to encrypt a file, write --in {shlex.quote(stray[0])}")
+    commands.make_object("encrypt", _folder(keys, kept, family), words or [], out, file)
+
+
+@app.command(epilog=_WARNING)
+def decrypt(
+    keys: Keys,
+    objects: Annotated[list[str], typer.Argument(metavar="[KEY...] CIPHERTEXT...")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="A new file for the result.")] = None,
+    kept: Kept = None,
+    family: FamilyOption = None,
+) -> None:
+    """Print the result, or write the file. A puncturable key opens a ciphertext once."""
+    words = [word for word in objects if "=" in word and not os.path.exists(word)]
+    received = [Path(word) for word in objects if word not in words]
+    commands.decrypt(_folder(keys, kept, family), words, received, out or sys.stdout.buffer)
+
+
+@app.command(epilog=_WARNING)
+def puncture(keys: Keys, ciphertext: Path, kept: Kept = None, family: FamilyOption = None) -> None:
+    """Make the secret key unable to open a ciphertext, without reading it."""
+    commands.carry_out("puncture", _folder(keys, kept, family), [], [ciphertext])
+
+
+@app.command(epilog=_WARNING)
+def advance(keys: Keys, words: Words = None, kept: Kept = None, family: FamilyOption = None) -> None:
+    """Move a time-based key on to the next interval, or to interval=N, and print that."""
+    print(commands.carry_out("advance", _folder(keys, kept, family), words or []))
+
+
+@app.command(epilog=_WARNING)
+def obfuscate(words: Scheme, out: OutFolder, family: FamilyOption = None) -> None:
+    """Obfuscate a function into a folder, all of which is public."""
+    use_families(family or [])
+    _tell(commands.make_folder("obfuscate", words, out))
+
+
+@app.command(epilog=_WARNING)
+def evaluate(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    words: Words = None,
+    kept: Kept = None,
+    family: FamilyOption = None,
+) -> None:
+    """Print an obfuscated function's value at input=..."""
+    print(commands.carry_out("evaluate", _folder(folder, kept, family), words or []))
