@@ -70,8 +70,8 @@ class WorkflowState:
         if workflow.is_main_process:
             with _plain_errors():
                 self.run = Run.load(given["request"]) if given else _run_of(config)
+                self._read_store(has_hooks=not given)  # first, since the store may name a family that has a paper
                 self.chapter_files = {name: chapters.fixed_files(name) for name in chapters.chapter_names()}
-                self._read_store(has_hooks=not given)
             self._set_defaults()
         #: The file that tells the plan rule of the run.
         self.request = given.get("request") or runs_folder(self.run.store) / self.run.id / "request.json"
