@@ -14,3 +14,5 @@ experiments:
     grid: {attributes: 5, tables: false}
   - experiment: [ipfe-ddh-ec, pymife-ddh]
     grid: {length: 100, bound: 100, variant: selective, tables: false, repeats: 7}
+  - experiment: [ipfe-ddh, pymife-ddh]
+    grid: {length: 100, bound: 100, variant: selective, arithmetic: modp-2048, tables: false, repeats: 7}

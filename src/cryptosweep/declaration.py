@@ -32,6 +32,7 @@ class Declaration(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     families: list[str] = field(default_factory=list)
     labels: Path | None = None
     renamed_times: dict[str, dict[str, str]] = field(default_factory=dict)
+    retired_times: dict[str, list[str]] = field(default_factory=dict)
     time_caveats: dict[str, str] = field(default_factory=dict)
     datasets: dict[Annotated[str, Meta(pattern=r"^\w[\w.-]*$")], Dataset] = field(default_factory=dict)
 

@@ -128,8 +128,16 @@ def description_file(family: str) -> Path:
 
 def renamed_times(experiment: str) -> dict[str, str]:
     """Today's name for each time that the experiment's older records have under another."""
-    known = experiments().get(experiment)
-    return families()[known.family].renamed_times.get(experiment, {}) if known else {}
+    if (known := experiments().get(experiment)) is None:
+        return {}
+    family = families()[known.family]
+    retired = {name: retired_name(name) for name in family.retired_times.get(experiment, ())}
+    return family.renamed_times.get(experiment, {}) | retired
+
+
+def retired_name(metric: str) -> str:
+    """For an older time that no record of today has under any name."""
+    return f"{metric}_older"
 
 
 def check_renamed_times(family: Family) -> None:
@@ -137,10 +145,12 @@ def check_renamed_times(family: Family) -> None:
     from .schemas import require_name, yaml_context
 
     own = {name: each for name, each in experiments().items() if each.family == family.name}
-    for name, renames in family.renamed_times.items():
-        with yaml_context(family.folder / DECLARATION, "renamed_times", name):
+    named = [("renamed_times", name, [*renames.values()]) for name, renames in family.renamed_times.items()]
+    named += [("retired_times", name, metrics) for name, metrics in family.retired_times.items()]
+    for key, name, metrics in named:
+        with yaml_context(family.folder / DECLARATION, key, name):
             require_name(name, own, f"{family.name} experiment")
-            for metric in renames.values():
+            for metric in metrics:
                 require_name(metric, own[name].metrics, f"{name} metric")
 
 

@@ -2,7 +2,7 @@
 - peer: PyMIFE
   library: pymife
   experiment: pymife-ddh
-  when: {group: p-256}
+  when: {arithmetic: p-256}
   ours: ipfe-ddh-ec
   at: {tables: false}
   times:
@@ -15,7 +15,7 @@
 - peer: PyMIFE
   library: pymife
   experiment: pymife-ddh
-  when: {group: modp-2048}
+  when: {arithmetic: modp-2048}
   ours: ipfe-ddh
   at: {modulus_bits: 2048, group: standard, tables: false}
   times:
@@ -26,7 +26,7 @@
 - peer: PyMIFE
   library: pymife
   experiment: pymife-ddh
-  when: {group: modp-3072}
+  when: {arithmetic: modp-3072}
   ours: ipfe-ddh
   at: {modulus_bits: 3072, group: standard, tables: false}
   times:

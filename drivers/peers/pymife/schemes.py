@@ -29,19 +29,19 @@ class Ddh:
         self,
         length: int,
         bound: int,
-        group: Annotated[
+        arithmetic: Annotated[
             Literal["p-256", "modp-2048", "modp-3072"], "the curve of ipfe-ddh-ec, or a prime of ipfe-ddh"
         ] = "p-256",
         variant: Annotated[Literal["selective", "adaptive"], "FeDDH or FeDamgard"] = "selective",
     ) -> None:
-        if group == "p-256" and variant == "adaptive":
+        if arithmetic == "p-256" and variant == "adaptive":
             raise schemes.Unsupported("PyMIFE has one generator of a curve, and the adaptive scheme needs two")
-        self.group = WrapCurve(P256) if group == "p-256" else Zmod(_standard_prime(*_MODULAR[group][:2]))
+        self.group = WrapCurve(P256) if arithmetic == "p-256" else Zmod(_standard_prime(*_MODULAR[arithmetic][:2]))
         self.library = FeDDH if variant == "selective" else FeDamgard
         self.length = length
         self.results = (-length * bound**2, length * bound**2 + 1)  # its search leaves the upper end to brute force
         self.security = {
-            "bits": 128 if group == "p-256" else _MODULAR[group][2],
+            "bits": 128 if arithmetic == "p-256" else _MODULAR[arithmetic][2],
             "keys": "public",
             "collusion": "unbounded",
             "notion": variant,

@@ -1,9 +1,10 @@
 """A number of ours beside the published one, and where each came from."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..families import experiments, families, without_defaults
+from ..families import experiments, families, retired_name, without_defaults
 from ..inputs.published import Row, Source
 from ..model.experiment import SETTINGS, Params, Value, assignments
 from ..model.record import TOTALS, Record
@@ -168,6 +169,17 @@ class Records:
             {name: record.params[name] for name in usual if record.params.get(name, usual[name]) != usual[name]}
         )
 
+    @functools.cached_property
+    def _families_timed_today(self) -> set[str]:
+        return {family_of(each) for each in self.good() if each.is_timed and not each.has_older_times}
+
+    def _cell_or_older(self, record: Record, metric: str, unit: str | None) -> Cell:
+        """A retired time stands in for today's only where its whole family is as old, so that the two never meet."""
+        if retired_name(metric) not in record.metrics or family_of(record) in self._families_timed_today:
+            return cell_of(record, metric, unit)
+        cell = cell_of(record, retired_name(metric), unit)
+        return replace(cell, notes=(*cell.notes, f"Ours is an older {metric}, which was sampled otherwise than today."))
+
     def cell(self, source: Source, unit: str | None) -> Cell:
         """From the very point, or else from one that was run with other settings, which is then noted."""
         point = source.point
@@ -177,7 +189,7 @@ class Records:
         if record is None:
             return Cell(unit or "", missing=NOT_RUN)
         self.used.add(record.id)
-        cell = cell_of(record, source.metric, unit)
+        cell = self._cell_or_older(record, source.metric, unit)
         if cell.is_time and not source.is_exact and (settings := self._settings(record)):
             return replace(cell, notes=(*cell.notes, f"Ours was run with {' '.join(settings)}."))
         return cell

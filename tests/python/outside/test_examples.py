@@ -44,7 +44,7 @@ def test_the_examples_give_a_table_and_a_figure():
         {"x": [0, 0], "y": [0, 0]},
         {"x": [9, 9], "y": [9, 9], "bound": 9},
         {"x": [99, 99], "y": [-99, -99], "bound": 99},
-        {"x": [3, -2], "y": [1, 5], "bound": 9, "group": "modp-2048", "variant": "adaptive"},
+        {"x": [3, -2], "y": [1, 5], "bound": 9, "arithmetic": "modp-2048", "variant": "adaptive"},
     ],
 )
 def test_pymife_finds_every_result_within_the_bound(params):

@@ -43,10 +43,24 @@ def test_the_papers_items_take_the_papers_quantity_from_older_and_new_records_al
         assert next(iter(section_of(item, new).table.rows.values()))[column].value == 2000
 
 
+def test_an_older_puncture_fills_the_thesiss_figure_only_where_no_newer_one_could_meet_it():
+    def punctures(*records):
+        rows = section_of("bfe:figure-4.1", *map(corrected, records)).table.rows
+        return [cell for key, row in rows.items() if "puncture" in key[-1] for cell in row.values() if cell.value]
+
+    old = older(made_up(point("bfe", curve="bn-382", punctures=5000, repeats=1, trials=0), puncture=5e-6))
+    new = made_up(point("bfe", curve="bn-382", punctures=10000, repeats=1, trials=0), puncture=1e-6)
+    assert corrected(old).metrics.keys() == {"puncture_older"}
+    (alone,) = punctures(old)
+    assert alone.value == pytest.approx(0.005) and "older puncture" in alone.notes[0]
+    assert [cell.value for cell in punctures(old, new)] == [pytest.approx(0.001)]
+
+
 def test_every_family_renames_to_metrics_that_it_has():
     for family in families().values():
         check_renamed_times(family)
     Path("kpabe").mkdir()
+    Path("kpabe/CMakeLists.txt").touch()
     for text, meant in (("kpabe: {keygen: keygen_evalated}", "keygen_evaluated"), ("kpabee: {}", "kpabe")):
         Path("kpabe/family.yaml").write_text(f"renamed_times:\n  {text}\n")
         with pytest.raises(BadInput, match=f"family.yaml:2: .*did you mean '{meant}'"):

@@ -39,6 +39,7 @@ def test_a_released_time_is_shown_under_the_name_that_has_its_meaning_today(name
     of_one_client = {step: f"{step}_client" for step in ("setup", "keygen", "encrypt")}
     renames = {"dmcfe": of_one_client, "decentralized-ddh": of_one_client}
     renames["kpabe"] = {"keygen": "keygen_evaluated", "decrypt": "decrypt_evaluated"}
+    renames["bfe"] = renames["tbbfe"] = {"puncture": "puncture_older"}
     wanted = {
         (record["id"], renames.get(record["experiment"], {}).get(metric, metric)): each["value"]
         for record in lines_of(STORES[name]).values()
