@@ -102,6 +102,24 @@ TEST_P(Schemes, OreComparesAllPairs) {
     }
 }
 
+TEST_P(Schemes, AStoredSecretKeyEncryptsAsItsOriginalDoes) {
+  const Mife mife(comparison(2, 2, Variant::dc));
+  const Encrypted ct(mife, toy(), 2, 1);
+  Storage stored;
+  mife.store_key(toy(), ct.key, stored);
+  Storage three;
+  mife.encrypt(mife.load_key(toy(), Backend::portable, stored), mife.program().input_of(Integers(2, 3)), {true, true},
+               coins(2), three);
+  EXPECT_EQ(ct.eval({&three, ct[1]}), ">");
+  EXPECT_REFUSAL(CorruptObject, Mife(comparison(2, 3, Variant::dc)).load_key(toy(), Backend::portable, stored),
+                 "other parameters");
+  for (u64 offset = stored.size() - sizeof(Block) - sizeof(Sha256Digest); offset < stored.size(); ++offset) {
+    flip(stored, offset);
+    EXPECT_THROW(mife.load_key(toy(), Backend::portable, stored), CorruptObject) << offset;
+    flip(stored, offset);
+  }
+}
+
 TEST_P(Schemes, OreIsRightOnManySeedsAndAtEighteenSteps) {
   const Mife brief(comparison(2, 2, Variant::dc));
   const Mife lengthy(comparison(4, 17, Variant::dc));
@@ -254,6 +272,18 @@ TEST_P(Circuits, TheCheckSlotStopsAnEvaluatorWhoSwapsTwoSecrets) {
 }
 
 INSTANTIATE_TEST_SUITE_P(TwoSlots, Circuits, ::testing::Values(MapKind::clt, MapKind::dummy), map_name);
+
+TEST(BasicOre, AStoredKeyIsReadBackUnlessItsPermutationIsDamaged) {
+  const BasicOre ore(37, 80, fastest_aes_backend());
+  const BasicOre::Key key = ore.setup(coins(1));
+  Storage stored;
+  ore.store_key(key, stored);
+  EXPECT_EQ(ore.load_key(stored).k, key.k);
+  EXPECT_EQ(ore.load_key(stored).pi_inverse, key.pi_inverse);
+  EXPECT_REFUSAL(CorruptObject, BasicOre(37, 64, fastest_aes_backend()).load_key(stored), "other parameters");
+  flip(stored, stored.size() - sizeof(u32));
+  EXPECT_REFUSAL(CorruptObject, ore.load_key(stored), "permutation is damaged");
+}
 
 TEST(BasicOre, ComparesAllPairsAndNothingUnderAnotherKey) {
   constexpr u64 domain = 37;

@@ -84,7 +84,7 @@ def encrypt(
     keys: Keys,
     out: OutFile,
     words: Words = None,
-    file: Annotated[Path | None, typer.Option("--in", metavar="FILE", help="What ABE and BFE encrypt.")] = None,
+    file: Annotated[Path | None, typer.Option("--in", metavar="FILE", help="For a scheme that encrypts files.")] = None,
     kept: Kept = None,
     family: FamilyOption = None,
 ) -> None:

@@ -148,6 +148,13 @@ def test_a_file_of_any_size_is_authenticated(size):
     assert sorted(os.listdir()) == ["ciphertext", "file", "key", "keys"]
 
 
+def test_a_pipe_is_encrypted_to_its_end():
+    keys = setup("fame")
+    with subprocess.Popen(["seq", "50000"], stdout=subprocess.PIPE) as writer:
+        ciphertext = keys.encrypt("policy=a", file=f"/dev/fd/{writer.stdout.fileno()}")
+    assert keys.open(keys.keygen("have=a"), ciphertext).split() == [b"%d" % n for n in range(1, 50001)]
+
+
 def test_a_file_is_not_lost_to_a_puncture():
     keys = setup("bfe punctures=16")
     Path("file").write_text("text")

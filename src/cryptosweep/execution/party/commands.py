@@ -144,6 +144,17 @@ def _require_outside(folder: KeyFolder, out: Path, is_secret: bool) -> None:
         raise BadInput(f"--out: {out} would be a secret in the public folder")
 
 
+def _show_input(session: Session, path: Path) -> str:
+    """The driver must know a file's length, which a pipe and the likes of /proc do not tell; those are copied."""
+    with objects.open_input(path) as file:
+        if path.is_file() and path.stat().st_blocks > 0:
+            return session.show(path)
+        copy, shown = session.scratch_file()
+        shutil.copyfileobj(file, copy)
+        copy.flush()
+        return shown
+
+
 def make_object(
     step: Literal["keygen", "encrypt"], folder: KeyFolder, words: Sequence[str], out: Path, file: Path | None = None
 ) -> None:
@@ -153,8 +164,7 @@ def make_object(
         body, shown = command.session.scratch_file()
         paths = {"out": shown}
         if file:
-            objects.open_input(file).close()
-            paths["file"] = command.session.show(file)
+            paths["file"] = _show_input(command.session, file)
         answer = command.ask(step, **paths)
         header = objects.Header(objects.FORMAT, role, folder.experiment.name, folder.id, answer.notes)
         objects.write(header, body, draft.path)

@@ -51,8 +51,6 @@ def write(header: Header, body: IO[bytes], path: Path) -> None:
 
 
 def open_input(path: Path) -> IO[bytes]:
-    if path.exists() and not path.is_file():
-        raise BadInput(f"{path} is not a plain file")
     try:
         return path.open("rb")
     except OSError as error:
