@@ -54,11 +54,12 @@ class Security(Struct, frozen=True, gc=False):
 
     def capped(self) -> "Security":
         """With no more bits than the seed has, and marked as a toy if they are few."""
-        if self.bits is None:
-            return self
-        bits = min(max(self.bits, 0), _SEED_BITS)
-        is_toy = bits < TOY_BELOW_BITS and self.standing in (None, "sound")
-        return structs.replace(self, bits=bits, standing="toy" if is_toy else self.standing)
+        return self if self.bits is None else structs.replace(self, bits=min(max(self.bits, 0), _SEED_BITS)).marked()
+
+    def marked(self) -> "Security":
+        """As a toy, if its bits are few."""
+        is_toy = self.bits is not None and self.bits < TOY_BELOW_BITS and self.standing in (None, "sound")
+        return structs.replace(self, standing="toy") if is_toy else self
 
     def __str__(self) -> str:
         bits = "" if self.bits is None else f"{math.floor(10 * self.bits) / 10} bits"

@@ -34,7 +34,8 @@ def security_of(record: Record) -> Security:
                 label = script.LABELS[record.experiment](record)
             except KeyError:  # the record lacks what its label follows from
                 label = Security()
-    return label.capped()
+    # Our harness caps a label by itself, and a scheme from elsewhere has randomness of its own.
+    return label.capped() if record.checksum is None else label.marked()
 
 
 def _true_metrics(record: Record) -> dict[str, Metric]:

@@ -8,6 +8,7 @@ from outside_support import PAD, code_in, family, python_family
 from support import NO_REPORT, cryptosweep, history, one, records, refusal, sweep_of
 
 from cryptosweep import BadInput, api
+from cryptosweep.store.labels import security_of
 
 STEPS = {"paramgen", "setup", "keygen", "encrypt", "decrypt"}
 WITH_BYTES = f"{PAD}\n{code_in('python-schemes.md', 1)}"
@@ -28,6 +29,11 @@ def test_it_gets_our_inputs_and_our_sampling():
         assert metric.quality in ("steady", "disturbed") and metric.interval[0] <= metric.value <= metric.interval[1]
     assert (record.security.bits, record.security.keys, record.params["pad_bits"]) == (128, "secret", 200)
     assert record.provenance.libraries["python"].startswith("3.12")
+
+
+@pytest.mark.parametrize(("bits", "shown"), [(256, "256"), (64, "64 (toy)")])
+def test_its_security_is_not_limited_by_our_seed(bits, shown):
+    assert security_of(measured(PAD.replace('"bits": 128', f'"bits": {bits}'))).level == shown
 
 
 def test_sizes_are_the_schemes_own_bytes_and_objects_are_used_as_they_are_read_back():
