@@ -1,5 +1,7 @@
 #include "drivers/peers/common/abe.hpp"
 
+#include "drivers/harness/party.hpp"
+
 namespace cryptosweep::peers {
 namespace {
 
@@ -70,6 +72,11 @@ void ForeignKeys::write(std::string_view kind, const Foreign& bytes, Storage& ou
 Foreign ForeignKeys::read(std::string_view kind, Storage& in) {
   const Envelope envelope = Envelope::read(in, concat("peer.", kind));
   return Foreign(std::span(in.read(envelope.header_bytes, envelope.record_bytes), envelope.record_bytes));
+}
+
+void begin_foreign_scheme(Run& run) {
+  if (const Party* party = run.party()) party->refuse("it is a peer, whose adapter knows only its point's policy");
+  run.has_foreign_objects();
 }
 
 std::vector<Parameter> abe_parameters() { return Policies::parameters(1 << 24); }

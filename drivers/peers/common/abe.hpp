@@ -94,6 +94,9 @@ struct ForeignAbe : ForeignKeys {
   std::optional<Bytes> decrypt(const FunctionKey& key, const Ciphertext& ct) const { return opened(key, ct); }
 };
 
+/// Says that the point's objects are the peer's own bytes. Throws BadInput for a party, whose policy may be another.
+void begin_foreign_scheme(harness::Run& run);
+
 /// The parameters of a policy, with a payload of up to 16 MiB.
 std::vector<harness::Parameter> abe_parameters();
 /// For a point that takes so long for each repeat, but for its payload.

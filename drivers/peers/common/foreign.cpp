@@ -17,9 +17,6 @@ void peer_free(std::uintptr_t object);
 namespace cryptosweep::peers {
 namespace {
 
-const harness::Library peer_library(PEER_LIBRARY, PEER_VERSION);
-const harness::Library peer_compiler(PEER_LANGUAGE, PEER_LANGUAGE_VERSION);
-
 /// Go starts its threads before the harness pins its own, so its collector would work on another point's core.
 void bring_all_threads_to_this_core() {
   cpu_set_t own;
@@ -27,7 +24,7 @@ void bring_all_threads_to_this_core() {
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task"))
     require<std::runtime_error>(
         sched_setaffinity(std::stoi(thread.path().filename()), sizeof own, &own) == 0 || errno == ESRCH,
-        "cannot pin a thread of " PEER_LIBRARY " to its core");
+        "cannot pin a thread of the peer to its core");
 }
 
 }  // namespace
@@ -57,7 +54,7 @@ Foreign Foreign::call(const std::string& function, const std::vector<Foreign>& a
   if (!failed) return made;
   const Bytes reason = made.bytes();
   throw std::runtime_error(
-      concat(PEER_LIBRARY " failed in ", function, ": ", std::string(reason.begin(), reason.end()).substr(0, 200)));
+      concat("the peer failed in ", function, ": ", std::string(reason.begin(), reason.end()).substr(0, 200)));
 }
 
 std::optional<Foreign> Foreign::try_call(const std::string& function, const std::vector<Foreign>& arguments) {

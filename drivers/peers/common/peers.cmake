@@ -23,12 +23,14 @@ endfunction()
 function(peers_link archive library version language package)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
   peers_version_in(family.yaml "::${package}=([0-9.]+)" language_version)
+  file(CONFIGURE OUTPUT versions.cpp CONTENT [[
+#include "drivers/harness/experiment.hpp"
+const cryptosweep::harness::Library versions[] = {{"@library@", "@version@"}, {"@language@", "@language_version@"}};
+]])
+  target_sources(cryptosweep-${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/versions.cpp")
+  peers_part(foreign)
   add_custom_target(${name}_adapter DEPENDS "${archive}")
-  add_library(${name}_foreign STATIC "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/foreign.cpp")
-  target_compile_definitions(${name}_foreign PRIVATE PEER_LIBRARY="${library}" PEER_VERSION="${version}"
-    PEER_LANGUAGE="${language}" PEER_LANGUAGE_VERSION="${language_version}")
-  target_link_libraries(${name}_foreign PUBLIC cryptosweep_harness)
-  target_link_libraries(cryptosweep-${name} PRIVATE ${name}_foreign "${archive}" Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(cryptosweep-${name} PRIVATE peers_foreign "${archive}" Threads::Threads ${CMAKE_DL_LIBS})
   add_dependencies(cryptosweep-${name} ${name}_adapter)
 endfunction()
 
@@ -73,14 +75,24 @@ function(peers_rust library)
   peers_link("${archive}" ${library} ${version} rust rust)
 endfunction()
 
-# Builds this folder's Go module around the module whose path ends in `library`. Go reads the user's GOPROXY itself.
+# Builds this folder's Go module around the module whose path ends in `library`.
 function(peers_go library)
   cmake_path(GET PROJECT_BINARY_DIR PARENT_PATH shared)
   peers_version_in(go.mod "/${library} v([^ \n]+)" version)
   peers_hash(hash *.go go.* "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/go/*")
+
+  # Go keeps its telemetry beside the user's settings, which may name a mirror. So it only reads those.
+  set(settings "$ENV{HOME}/.config/go/env")
+  if(NOT "$ENV{GOENV}" STREQUAL "")
+    set(settings "$ENV{GOENV}")
+  elseif(NOT "$ENV{XDG_CONFIG_HOME}" STREQUAL "")
+    set(settings "$ENV{XDG_CONFIG_HOME}/go/env")
+  endif()
+
   set(archive "${CMAKE_CURRENT_BINARY_DIR}/libadapter.a")
   add_custom_command(OUTPUT "${archive}" VERBATIM JOB_POOL console
     COMMAND "${CMAKE_COMMAND}" -E env --unset=GOROOT "PEER_SOURCES_HASH=${hash}"
+      "GOENV=${settings}" "XDG_CONFIG_HOME=${shared}/go/config"
       "GOPATH=${shared}/go" "GOMODCACHE=${shared}/go/modules" "GOCACHE=${shared}/go/build"
       GOTOOLCHAIN=local GOWORK=off GOAMD64=v1 GOFLAGS=-modcacherw CGO_ENABLED=1 "CC=${CMAKE_C_COMPILER}"
       "${CRYPTOSWEEP_PACKAGES}/bin/go" build -C "${CMAKE_CURRENT_SOURCE_DIR}" -mod=readonly -trimpath -buildvcs=false

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from pathlib import Path
 
 import pytest
 from support import cryptosweep, one, records, refusal
@@ -102,6 +103,14 @@ def test_what_a_peer_cannot_do_is_refused(words, cause):
 
 
 @full
+@pytest.mark.parametrize("experiment", SCHEMES)
+def test_a_peers_scheme_has_no_parties(experiment):
+    build.ensure_driver(families.experiments()[experiment].family)
+    assert "it is a peer" in refusal("party", "setup", experiment, "--out", "keys")
+    assert not Path("keys").exists()
+
+
+@full
 def test_covercrypts_hybrid_mode_says_so_and_costs_more_bytes():
     classic, hybrid = (checked("covercrypt", "policy=a or b or c", f"mode={mode}") for mode in ("classic", "hybrid"))
     assert (classic["security"]["post_quantum"], hybrid["security"]["post_quantum"]) == (False, True)
@@ -133,6 +142,26 @@ def test_every_primitive_is_timed_and_exact(words):
     declared = set(families.experiments()[record["experiment"]].metrics)
     assert set(record["metrics"]) == declared - ({"product"} if "modulus_bits=30" in words else set())
     assert record["output"] == "exact"
+
+
+WRONG = """
+#include "drivers/peers/common/ntt.hpp"
+using namespace cryptosweep::peers;
+const cryptosweep::harness::Registration idle(ntt_experiment("idle-ntt", "nothing", [](const auto&) {
+  return [](const auto&, const std::vector<Bytes>& inputs) { return Primitive{[] {}, [=] { return inputs[1]; }}; };
+}));
+"""
+
+
+@full
+def test_a_primitive_with_a_wrong_result_gets_no_time():
+    Path("idle/experiments").mkdir(parents=True)
+    Path("idle/experiments/idle.cpp").write_text(WRONG)
+    lines = [f'include("{families.PEERS}/common/peers.cmake")', "peers_part(ntt)", "cryptosweep_family(peers_ntt)"]
+    Path("idle/CMakeLists.txt").write_text("\n".join(lines))
+    record = one("idle-ntt", "--family", "idle", status=1)
+    assert (record["status"], record["metrics"]) == ("wrong", {})
+    assert "forward" in record["reason"]
 
 
 @full

@@ -36,7 +36,7 @@ void measure(Run& run) {
   const CiphertextPolicies policies{Policies(run.params())};
   const NumberedPolicy policy(policies);
   StoragePool pool(run);
-  run.has_foreign_objects();
+  begin_foreign_scheme(run);
   run.security({.bits = pairing::security_bits(pairing::Curve::bls_381),
                 .keys = KeyModel::public_key,
                 .collusion = unbounded_collusion,

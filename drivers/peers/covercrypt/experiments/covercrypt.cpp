@@ -115,7 +115,7 @@ void measure(Run& run) {
   const std::string& mode = run.params().text("mode");
   const Spelling spelling{concat(mode, "\n", dimensions.universe()), dimensions.policy(),
                           [&](const std::vector<u64>& attributes) { return dimensions.key_for(attributes); }};
-  run.has_foreign_objects();
+  begin_foreign_scheme(run);
   run.derived("rights", static_cast<u64>(dimensions.rights()));
   run.security({.bits = 126,
                 .keys = KeyModel::public_key,

@@ -19,7 +19,7 @@ void measure(Run& run) {
   const NumberedPolicy policy = with_no_repeats(policies);
   const Spelling spelling{"", infix(policy.formula, [](u64 attribute) { return concat("\"a", attribute, "\""); }),
                           name_lines};
-  run.has_foreign_objects();
+  begin_foreign_scheme(run);
   run.security({.keys = KeyModel::public_key,
                 .post_quantum = false,
                 .hides_function = false,
