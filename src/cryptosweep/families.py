@@ -122,8 +122,10 @@ def cached_description(folder: Path) -> Path:
 
 
 def description_file(family: str) -> Path:
+    """Outside the checkout only a C++ family may have its own, since another program may use that name for anything."""
     folder = family_folders()[family]
-    return folder / DESCRIPTION if (folder / DESCRIPTION).exists() else cached_description(folder)
+    has_own = not is_outside(family) or (family_at(folder).kind == "cmake" and (folder / DESCRIPTION).exists())
+    return folder / DESCRIPTION if has_own else cached_description(folder)
 
 
 def renamed_times(experiment: str) -> dict[str, str]:

@@ -8,10 +8,10 @@ from typer import Argument
 from ..declaration import name_of
 from ..execution.conformance import check_experiment
 from ..families import (
-    DESCRIPTION,
     add_families,
     check_renamed_times,
     default_families,
+    description_file,
     experiments,
     families,
     family_folders,
@@ -34,8 +34,7 @@ def _update(path: Path, text: str) -> None:
 def _describe(names: list[str]) -> None:
     families()  # a mistake in any family.yaml shows before a build
     for name in names:
-        path = family_folders()[name] / DESCRIPTION
-        if path.exists() or not is_outside(name):
+        if (path := description_file(name)).parent == family_folders()[name]:
             _update(path, description_of(name))
     experiments.cache_clear()  # the descriptions have just changed
     use_families()

@@ -77,7 +77,7 @@ def measure(store: Path, batch: Path, output: Path, attempt: int, megabytes: int
     from ..execution.job import measure_batch
     from ..store.integrity import to_json
 
-    records = list(measure_batch(Batch.read(batch), Store(store), attempt, megabytes))
+    records = list(measure_batch(files.read_struct(batch, Batch), Store(store), attempt, megabytes))
     files.write_text(output, "".join(f"{to_json(record)}\n" for record in records))
 
 

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import msgspec
 
-from ..families import add_families, experiments
-from ..files import read_struct
+from ..families import experiments
 from ..model.budget import Budget
-from ..model.experiment import Params
+from ..model.experiment import Experiment, Params
 from ..model.point import Estimate, Point
 from ..store.store import Store
 from ..toolchain.driver import Driver
@@ -33,7 +32,9 @@ class SavedPoint(msgspec.Struct, frozen=True, array_like=True):
 
     @property
     def point(self) -> Point:
-        experiment = experiments()[self.experiment]
+        return self.point_of(experiments()[self.experiment])
+
+    def point_of(self, experiment: Experiment) -> Point:
         return Point(experiment, self.given, self.inputs, self.id, self.budget, self.origin, self.group)
 
 
@@ -47,17 +48,13 @@ class Batch(msgspec.Struct, frozen=True):
     machines: Machines
     shape: Shape
     entries: list[tuple[SavedPoint, Estimate]]
-    families: list[str] = []  #: the folders of those from outside
-
-    @classmethod
-    def read(cls, path: str | Path) -> "Batch":
-        batch = read_struct(path, cls)
-        add_families(map(Path, batch.families))
-        return batch
+    #: The experiments of families from outside, as they were planned. Their folders may change while the job waits.
+    outside: dict[str, Experiment] = {}
 
     @property
     def tasks(self) -> list[Task]:
-        return [Task(saved.point, estimate) for saved, estimate in self.entries]
+        known = experiments() | self.outside
+        return [Task(saved.point_of(known[saved.experiment]), estimate) for saved, estimate in self.entries]
 
     def scratch_marker(self, store: Store, attempt: int) -> Path:
         """Left by an attempt that found its node's scratch folder in memory."""

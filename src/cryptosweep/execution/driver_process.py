@@ -22,8 +22,7 @@ _MAX_OUTPUT_BYTES = 2**27
 #: Of a driver's messages, the log gets the first and the last so many.
 _MESSAGE_BYTES = 2**20
 _MEMORY_CHECK_SECONDS = 0.2
-#: Beyond 2^31 ms a timeout overflows.
-_MAX_WAIT_SECONDS = 2e6
+_EXIT_CHECK_SECONDS = 1
 
 
 @dataclass
@@ -61,7 +60,7 @@ class DriverProcess:
     def take_turn(self, budget: float) -> bool:
         """True once the driver has ended. Raises TimeoutExpired when its turns together pass `budget` seconds."""
         start = time.monotonic()
-        deadline = start + min(budget - self.seconds, _MAX_WAIT_SECONDS)
+        deadline = start + budget - self.seconds
         try:
             while self._unread:
                 self._exchange(deadline)
@@ -91,10 +90,15 @@ class DriverProcess:
     def _exchange(self, deadline: float) -> None:
         if (left := deadline - time.monotonic()) <= 0:
             raise subprocess.TimeoutExpired(self.process.args, self.seconds)
-        left = min(left, _MEMORY_CHECK_SECONDS) if self.memory_limit else left
+        # A child that it left may hold its pipes open. Asking does not reap it, so its group's id is still its own.
+        has_ended = os.waitid(os.P_PID, self.process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+        if has_ended:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        left = 0 if has_ended else min(left, _MEMORY_CHECK_SECONDS if self.memory_limit else _EXIT_CHECK_SECONDS)
         readable, writable, _ = select.select(list(self._unread), [self._stdin] if self._unsent else [], [], left)
-        for pipe in readable:
-            if chunk := pipe.read(2**16):
+        for pipe in list(self._unread) if has_ended else readable:
+            if pipe in readable and (chunk := pipe.read(2**16)):
                 self._unread[pipe] += chunk
             else:
                 del self._unread[pipe]

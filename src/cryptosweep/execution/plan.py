@@ -48,6 +48,12 @@ class Plan(NamedTuple):
     skipped: list[tuple[Point, str]]
 
 
+def _has_other_defaults(record: Record, point: Point) -> bool:
+    """An id leaves defaults out, so once a prototype changes one, the same id stands for another point."""
+    defaults = point.experiment.defaults.items()
+    return any(record.params.get(name, value) != value for name, value in defaults if name not in point.given)
+
+
 def needs_measuring(point: Point, record: Record | None, build: str, rerun: Collection[str], keep_stale: bool) -> bool:
     if record is None or record.status == "skipped" or "all" in rerun:
         return True
@@ -55,7 +61,7 @@ def needs_measuring(point: Point, record: Record | None, build: str, rerun: Coll
         return True
     if "disturbed" in rerun and record.is_disturbed:
         return True
-    if not keep_stale and is_stale(record, build):
+    if is_stale(record, build) and (not keep_stale or _has_other_defaults(record, point)):
         return True
     if record.status == "timeout":
         return point.budget.seconds > record.provenance.budget.seconds

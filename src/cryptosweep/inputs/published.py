@@ -152,7 +152,7 @@ class Paper:
 
 def _folders() -> list[Path]:
     """Ours, and then those that families bring."""
-    return [PUBLISHED, *filter(Path.is_dir, (folder / "published" for folder in family_folders().values()))]
+    return [PUBLISHED, *filter(papers_in, (folder / "published" for folder in family_folders().values()))]
 
 
 @functools.cache

@@ -12,6 +12,7 @@ _CLASSES = {
     "key_policy": (("attributes", "payload"), ("policy", "have"), "mpk, attributes, payload"),
 }
 _SETTINGS = ("repeats", "precision", "seed", "threads", "ranks", "backend", "oversubscribe")
+_VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 _TYPES = {bool: "boolean", int: "integer", float: "real", str: "text"}
 
 
@@ -65,12 +66,19 @@ def _own_parameter(scheme: type, argument: inspect.Parameter) -> dict[str, objec
     return parameter
 
 
-def _arguments_of(scheme: type) -> list[inspect.Parameter]:
+def _arguments_of(scheme: type, supplied: tuple[str, ...]) -> list[inspect.Parameter]:
+    """**kwargs takes all that is supplied, or a base class's defaults would stand in for the point's values."""
     try:
         signature = inspect.signature(scheme, eval_str=True)
     except NameError:  # an annotation names what only a type checker imports
         signature = inspect.signature(scheme)
-    return [each for each in signature.parameters.values() if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    kinds = {each.kind for each in signature.parameters.values()}
+    named = {name: each for name, each in signature.parameters.items() if each.kind not in _VARIADIC}
+    if inspect.Parameter.VAR_KEYWORD in kinds:
+        named = {name: inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in supplied} | named
+    elif inspect.Parameter.VAR_POSITIONAL in kinds:
+        raise BadScheme(f"{scheme.__name__}.__init__ gets its arguments by name, so it cannot take *args alone")
+    return list(named.values())
 
 
 def declare(function_class: str, name: str, scheme: type) -> None:
@@ -82,7 +90,7 @@ def declare(function_class: str, name: str, scheme: type) -> None:
         methods |= {"to_bytes": "kind, value", "from_bytes": "kind, data"}
     for method, taken in methods.items():
         _require_method(scheme, method, taken)
-    arguments = _arguments_of(scheme)
+    arguments = _arguments_of(scheme, supplied)
     if reserved := [each.name for each in arguments if each.name in (*inputs, *_SETTINGS)]:
         raise BadScheme(f"{scheme.__name__}.__init__ takes {reserved[0]}, which is the harness's; choose another name")
     own = {each.name: _own_parameter(scheme, each) for each in arguments if each.name not in supplied}

@@ -27,8 +27,22 @@ def _copy(paths: list[Path], source: Path, target: Path) -> None:
         shutil.copy(path, copy)
 
 
+def _from_path(family: Family, word: str) -> str | None:
+    """With packages, the script itself looks for its program, among them first."""
+    is_bare = "/" not in word and not (family.folder / word).is_file()
+    found = shutil.which(word) if is_bare and not family.packages else None
+    return found and os.path.abspath(found)
+
+
+def outside_files(family: Family) -> list[str]:
+    """Those that its command names and that are not copied: its program from PATH, and any absolute paths."""
+    words = list(map(str, family.command or ()))
+    found = [*(_from_path(family, word) for word in words[:1]), *filter(os.path.isabs, words)]
+    return [path for path in found if path and os.path.isfile(path)]
+
+
 def _program_of(family: Family, word: str, prefix: Path | None) -> str:
-    """A file of the family's, or else a program that is named by its path, since a cluster's node has another PATH."""
+    """A program from PATH is named by its path, since a cluster's node may have another PATH."""
     where, own = family.folder / DECLARATION, Path(os.path.normpath(family.folder / word))
     if not os.path.isabs(word) and own.is_file():
         if not own.is_relative_to(family.folder):
@@ -39,7 +53,7 @@ def _program_of(family: Family, word: str, prefix: Path | None) -> str:
     path = os.pathsep.join([*([str(prefix / "bin")] if prefix else []), *os.get_exec_path()])
     if (found := shutil.which(word, path=path) if os.path.isabs(word) or "/" not in word else None) is None:
         raise BadInput(f"{where}: there is no program {word}, in the family's folder, in its packages or on PATH")
-    return os.path.abspath(found)
+    return word if prefix else os.path.abspath(found)
 
 
 def stage(family: Family, staged: Path, driver: Path) -> None:

@@ -98,11 +98,14 @@ def _scanned(name: str) -> dict[Path, str]:
 
 
 def _declared(name: str) -> list[object]:
-    """What in family.yaml changes the driver."""
+    """What changes the driver besides the contents of its files."""
     if family_folders()[name].parent == DRIVERS:
         return []
     family = family_named(name)
-    return list(filter(None, [family.python and family.python.name, family.command, packages.pins_of(family)]))
+    outside = [(path, files.file_hash(path)) for path in scripted.outside_files(family)]
+    programs = [_portable_name(path, family.folder) for path in files_of(family) if os.access(path, os.X_OK)]
+    declared = [family.python and family.python.name, family.command, packages.pins_of(family), outside, programs]
+    return list(filter(None, declared))
 
 
 def _learned_file(family: str) -> Path:

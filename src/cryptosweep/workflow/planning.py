@@ -8,7 +8,7 @@ from ..execution.activity import PlanSummary
 from ..execution.batch import Batch, SavedPoint
 from ..execution.mpi import prepare_launcher
 from ..execution.survey import require_cpu_among
-from ..families import family_folders, is_outside
+from ..families import is_outside
 from ..store.contents import cpu_models
 from .run import Run
 
@@ -36,8 +36,9 @@ def write_plan(run: Run, folder: Path) -> None:
 
     for number, (shape, tasks) in enumerate(plan.batches, start=1):
         entries = [(SavedPoint.of(task.point), task.estimate) for task in tasks]
-        drivers = {family: run.drivers[family] for family in sorted({task.point.experiment.family for task in tasks})}
-        outside = [str(family_folders()[family]) for family in drivers if is_outside(family)]
+        used = {task.point.experiment.name: task.point.experiment for task in tasks}
+        drivers = {each.family: run.drivers[each.family] for each in used.values()}
+        outside = {name: each for name, each in used.items() if is_outside(each.family)}
         batch = Batch(run.id, commit, profile, drivers, options.scratch, models, machines, shape, entries, outside)
         files.write_struct(folder / f"{number}.json", batch)
     tasks = [task for _, own in plan.batches for task in own]

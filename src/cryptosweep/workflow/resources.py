@@ -7,13 +7,14 @@ from typing import Any
 from ..execution import allocation, turns
 from ..execution.batch import Batch
 from ..execution.cores import physical_cores
+from ..files import read_struct
 from ..store.store import Store
 from ..toolchain.driver import Driver
 
 
 @functools.lru_cache(maxsize=1)
 def read_batch(path: str) -> Batch:
-    return Batch.read(path)
+    return read_struct(path, Batch)
 
 
 class BatchResources:

@@ -1,13 +1,14 @@
 """Any program can be a driver, and is held to docs/protocol.md."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 
 import msgspec
 import pytest
 from outside_support import SORT, command_family, family
-from support import NO_REPORT, by_n, cryptosweep, one, records, sweep_of
+from support import LAUNCHER, NO_REPORT, by_n, cryptosweep, one, records, sweep_of
 
 from cryptosweep import BadInput, api
 from cryptosweep.families import default_families, experiments
@@ -46,6 +47,47 @@ def test_our_drivers_speak_it_with_nothing_to_fill_in():
     bare = protocol.experiments_in({"protocol": 1, "experiments": {"bare": {}}})["bare"]["parameters"]
     assert bare == {name: msgspec.to_builtins(experiments()["pairing-rate"].parameters[name]) for name in SETTINGS}
     assert one("faulty")["provenance"]["cpu"] == cpu_model()
+
+
+def test_a_commands_own_experiments_file_is_left_alone():
+    answer = json.dumps({"protocol": 1, "experiments": {"own": {"metrics": {"n": {"unit": "count"}}}}})
+    script = "#!/bin/sh\ncase $1 in describe) cat experiments.json;; estimate) echo {};; *) ./helper;; esac\n"
+    helper = """echo '{"status": "ok", "metrics": {"n": 1}}'"""
+    family({"family.yaml": "command: [./run]", "run": script, "experiments.json": answer, "helper": helper})
+    Path("mine/published").mkdir()
+    assert "Permission denied" in cryptosweep("describe", "mine", status=1).stdout
+    Path("mine/helper").chmod(0o755)
+    assert "own: ok" in cryptosweep("describe", "mine").stdout
+    assert Path("mine/experiments.json").read_text() == answer
+    assert "own" in cryptosweep("list", "--family", "mine").stdout
+
+
+def test_a_program_outside_the_folder_is_in_the_build_id(monkeypatch):
+    family({"a/sorter": '#!/bin/sh\nexec python3 "$@"', "b/sorter": '#!/bin/sh\nexec python3 "$@"'}, ".")
+    Path("far.py").write_text(SORT)
+    family({"family.yaml": f"command: [sorter, {Path('far.py').absolute()}]"})
+    path, builds = os.environ["PATH"], []
+    for folder, edit in (("a", ""), ("a", ""), ("b", ""), ("b", "\n")):
+        monkeypatch.setenv("PATH", f"{Path(folder).absolute()}:{path}")
+        Path("far.py").write_text(SORT + edit)
+        builds.append(api.one("sort", family="mine", count=1).provenance.build)
+    assert builds[0] == builds[1] and len(set(builds)) == 3
+
+
+def test_a_family_may_change_while_its_sweep_runs_and_a_new_default_is_another_point():
+    edit = f"    open({str(Path('mine/driver.py').absolute())!r}, 'w').write(open('other.py').read())\n"
+    edit += (
+        f"    __import__('subprocess').run([{str(LAUNCHER)!r}, 'list', '--family', {str(Path('mine').absolute())!r}])\n"
+    )
+    other = SORT.replace('"default": 1000', '"default": 7').replace('{"sort": {', '{"sorting": {')
+    family({"other.py": other})
+    slow = SORT.replace("1e-6", "1e-2")  # by its estimates, so that each point has a job
+    command_family(slow.replace("def run(params):\n", f"def run(params):\n{edit}"))
+    sweep = sweep_of({"repeats": 1}, {"count": 5}, experiment="sort", families=["mine"])
+    cryptosweep("run", sweep, "--", "--cores", "1", *NO_REPORT[1:])
+    assert sorted((each["params"]["count"], *each["metrics"]) for each in records()) == [(5, "sort"), (1000, "sort")]
+    cryptosweep("run", sweep, "--keep-stale", *NO_REPORT)
+    assert sorted((each["params"]["count"], *each["metrics"]) for each in records()) == [(5, "sort"), (7, "sorting")]
 
 
 def with_parameter(name="n", **fields):
@@ -113,6 +155,7 @@ else:
 BEHAVIOURS = [
     ("print('warming up'); ok()", "ok", None),
     ("print(json.dumps({'status': 'ok', 'metrics': {'t': 1}}, indent=2))", "ok", None),
+    ("subprocess.Popen(['sleep', '999']); ok()", "ok", None),
     ("print('all done')", "failed", "the driver printed 'all done', and no JSON object with a status"),
     ("os.write(1, bytes(range(128, 256)))", "failed", "and no JSON object with a status"),
     ("while True: os.write(1, b'y' * 2**20)", "failed", "the driver printed more than 128 MiB"),

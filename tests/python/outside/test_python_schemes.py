@@ -31,6 +31,11 @@ def test_it_gets_our_inputs_and_our_sampling():
     assert record.provenance.libraries["python"].startswith("3.12")
 
 
+def test_a_subclass_with_kwargs_gets_the_points_values():
+    variant = '@schemes.inner_product("v")\nclass V(Pad):\n    def __init__(self, **kw): super().__init__(**kw)\n'
+    assert measured(PAD.replace("length, bound,", "length=2, bound=1,") + variant, "v", length=5).is_ok
+
+
 @pytest.mark.parametrize(("bits", "shown"), [(256, "256"), (64, "64 (toy)")])
 def test_its_security_is_not_limited_by_our_seed(bits, shown):
     assert security_of(measured(PAD.replace('"bits": 128', f'"bits": {bits}'))).level == shown

@@ -107,7 +107,10 @@ using namespace cryptosweep::harness;
 extern "C" int from_c();
 
 const Registration mine({.name = "mine", .summary = "", .metrics = {{"sum", "count", ""}},
-                         .run = [](Run& run) { run.computed("sum", cryptosweep::u64(NEAR + FAR + from_c())); }});
+                         .run = [](Run& run) {
+                           dprintf(1, "a scheme may print");
+                           run.computed("sum", cryptosweep::u64(NEAR + FAR + from_c()));
+                         }});
 """
 
 
