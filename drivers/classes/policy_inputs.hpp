@@ -10,8 +10,28 @@ namespace cryptosweep::harness {
 
 inline constexpr const char* denial = "denied: the attributes do not satisfy the policy";
 
+/// The numbers that a policy compares, with their widths.
+inline auto numbers_in(const policy::Access& access) {
+  policy::Vocabulary vocabulary;
+  policy::parse(access.text, vocabulary);
+  return vocabulary.numbers;
+}
+
+/// Attributes get the widths of setup's policy, and would never satisfy a comparison of another width.
 inline policy::Access policy_from(const Party& party) {
-  return policy::read_access(party.inputs({"policy"}).text("policy"), std::nullopt);
+  policy::Access access = policy::read_access(party.inputs({"policy"}).text("policy"), std::nullopt);
+  const Params& setup = party.run().params();
+  if (!setup.has("policy")) return access;
+  const auto have = setup.has("have") ? std::optional(setup.text("have")) : std::nullopt;
+  const auto settled = numbers_in(policy::read_access(setup.text("policy"), have));
+  for (const auto& [name, number] : numbers_in(access)) {
+    if (!settled.contains(name)) continue;
+    const policy::Scale scale = settled.at(name).scale;
+    require(number.scale == scale, "policy: ", policy::quote_excerpt(name), " is compared with ",
+            number.scale.description(), ", but setup made it ", scale.description(),
+            scale.is_date ? "" : concat("; write #", scale.bits, " after the number"));
+  }
+  return access;
 }
 
 /// Attributes with no policy to say which words belong together. `Head Nurse,a` must not grant what Nurse does.

@@ -71,6 +71,10 @@ void TimedKey::puncture_interval(u64 interval, const Prg& coins) {
   std::shared_lock reading(interval_lock_);
   Step step = pk_.step(time_keys_, interval, coins);
   reading.unlock();
+  // A damaged point may still lie on the curve, and entering erases the interval that works.
+  require<CorruptObject>(pk_.is_key_of(interval, step.interval),
+                         "the secret key is damaged: it has no sound key for interval ", interval,
+                         ", and so stays where it is");
   enter(std::move(step), coins);
 }
 

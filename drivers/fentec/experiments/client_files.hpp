@@ -4,8 +4,7 @@
 // clients' end to end.
 
 #include "drivers/fentec/schemes/vectors.hpp"
-#include "drivers/harness/party.hpp"
-#include "kernels/core/openssl.hpp"
+#include "drivers/harness/ledger.hpp"
 
 namespace cryptosweep::fentec {
 
@@ -65,23 +64,26 @@ inline std::string common_note(const harness::Party& party, harness::Party::Role
   return objects.at(0).note_or(note, otherwise);
 }
 
-/// Adds a label to a client's durable list, whose entries are a hash of a label and one of its ciphertext. Throws
-/// Refused if the label has another ciphertext, since the two would show their difference.
+/// The hashes of a label and of the client's ciphertext under it.
+struct UsedLabel {
+  Sha256Digest label;
+  Sha256Digest ciphertext;
+};
+
+inline std::string labels_file(const harness::Party& party, u64 client) {
+  return party.is_kept() ? concat("client-", client + 1, "-labels") : client_file(client, "labels");
+}
+
+/// Adds a label to a client's list. Throws Refused if the label has another ciphertext, since the two would show their
+/// difference.
 inline void use_label(const harness::Party& party, u64 client, const std::string& label,
                       std::span<const u8> ciphertext) {
-  const auto list = party.open(harness::Party::Folder::secret, client_file(client, "labels"), Storage::Mode::update);
-  const std::array entry{Sha256().add(label).finish(), Sha256().add(ciphertext).finish()};
-  const auto bytes = std::bit_cast<std::array<u8, sizeof entry>>(entry);
-  const u64 end = list->size() - list->size() % sizeof entry;  // a crash may have left part of an entry
-  const u8* entries = list->read(0, end);
-  for (u64 at = 0; at < end; at += sizeof entry) {
-    if (!std::equal(entry[0].begin(), entry[0].end(), entries + at)) continue;
-    require<harness::Refused>(std::equal(bytes.begin(), bytes.end(), entries + at), "client ", client + 1,
-                              " has encrypted another value under this label, and the two would show their difference");
-    return;
-  }
-  list->append(std::span(bytes).subspan(list->size() - end));
-  list->overwrite(end, bytes);
+  harness::Ledger<UsedLabel> list(party, labels_file(party, client));
+  const UsedLabel use{Sha256().add(label).finish(), Sha256().add(ciphertext).finish()};
+  const auto earlier = std::ranges::find(list.entries(), use.label, &UsedLabel::label);
+  if (earlier == list.entries().end()) return list.add(use);
+  require<harness::Refused>(earlier->ciphertext == use.ciphertext, "client ", client + 1,
+                            " has encrypted another value under this label, and the two would show their difference");
 }
 
 }  // namespace cryptosweep::fentec

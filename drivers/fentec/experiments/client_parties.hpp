@@ -28,6 +28,7 @@ class ClientParties {
 
  private:
   using ClientKey = typename Scheme::ClientKey;
+  static constexpr const char* kept_label = "round 0";
 
   void setup() const {
     point_.vet_setup(party_);
@@ -42,9 +43,7 @@ class ClientParties {
     for (u64 i = 0; i < clients_; ++i) {
       const ClientKey key = scheme_.second_round(i, firsts[i], announcements, party_.coins("round2", i));
       party_.write(Party::Folder::secret, client_file(i), writer_of(archived(scheme_, key), SecretKeyKind::kind));
-      if (!HasLabels<Scheme>) continue;
-      party_.write(Party::Folder::secret, client_file(i, "labels"), [](Storage&) {});
-      party_.changes_in_place(client_file(i, "labels"), 0, INT64_MAX);
+      if (HasLabels<Scheme>) harness::Ledger<UsedLabel>::create(party_, labels_file(party_, i));
     }
   }
 
@@ -74,7 +73,7 @@ class ClientParties {
       const View part = View(x).subspan(i * own.length, own.length);
       if constexpr (HasLabels<Scheme>) {
         const Archive ct = archived(scheme_, scheme_.encrypt(keys[i], part, notes.at("label")));
-        if (!party_.is_kept()) use_label(party_, acting.first + i, notes.at("label"), ct.written());
+        use_label(party_, acting.first + i, notes.at("label"), ct.written());
         cts.constant(ct.written());
       } else {
         cts.constant(archived(scheme_, scheme_.encrypt(keys[i], part, party_.coins("encrypt", i))).written());
@@ -93,14 +92,18 @@ class ClientParties {
     const Vector y = harness::checked_vector(params, "y", point_.shape.y);
     if constexpr (HasLabels<Scheme>)
       point_.tell(party_,
-                  scheme_.decrypt(y, shares, cts, common_note(party_, Party::Role::ciphertext, "label", "round 0")));
+                  scheme_.decrypt(y, shares, cts, common_note(party_, Party::Role::ciphertext, "label", kept_label)));
     else
       point_.tell(party_, scheme_.decrypt(y, shares, cts));
   }
 
   /// Separate clients must agree on a label, and for all of them at once any fresh one will do.
   std::string label_of(const harness::Params& inputs, const ActingClients& acting) const {
-    if (inputs.has("label")) return inputs.text("label");
+    if (inputs.has("label")) {
+      require<harness::Refused>(!party_.is_kept() || inputs.text("label") != kept_label,
+                                "the kept ciphertext has this label, and a second value would show their difference");
+      return inputs.text("label");
+    }
     require(!acting.is_one, "a client's encrypt needs label=..., which all clients use once for the same round");
     return hex_of(std::bit_cast<std::array<u8, sizeof(Block)>>(party_.coins("label").block(0)));
   }

@@ -5,20 +5,21 @@
 #include "drivers/fife/experiments/coalitions.hpp"
 #include "drivers/fife/experiments/inputs.hpp"
 #include "drivers/fife/schemes/scheme.hpp"
-#include "drivers/harness/party.hpp"
+#include "drivers/harness/ledger.hpp"
 
 namespace cryptosweep::fife {
 
 class Parties {
  public:
   using Party = harness::Party;
+  using Make = std::function<std::unique_ptr<Scheme>()>;
 
   explicit Parties(Party& party) : party_(party), params_(party.run().params()) {}
 
-  /// Only setup calls `make`, since it may search for sets. Later steps find the parameters in their keys.
-  [[noreturn]] void play(const std::function<std::unique_ptr<Scheme>()>& make) const {
+  /// `make` may search for sets, so steps after setup find the parameters in their keys.
+  [[noreturn]] void play(const Make& make) const {
     party_.play({.setup = [&] { setup(*make()); },
-                 .keygen = [&] { keygen(); },
+                 .keygen = [&] { keygen(make); },
                  .encrypt = [&] { encrypt(); },
                  .decrypt = [&] { decrypt(); }});
   }
@@ -26,6 +27,15 @@ class Parties {
  private:
   static constexpr const char* mpk_name = "master_public_key";
   static constexpr const char* msk_name = "master_secret_key";
+  static constexpr const char* counts_name = "issued_keys";
+
+  /// What the count in the master secret key may be. The two differ only while it is being raised.
+  struct Count {
+    u64 least;
+    u64 most;
+    u64 limit;  ///< which the words that describe a kept folder may not raise later
+  };
+  using Counts = harness::Ledger<Count>;
 
   void setup(const Scheme& scheme) const {
     party_.refuse_at_setup({"x", "y"});
@@ -39,23 +49,51 @@ class Parties {
       const u64 header_bytes = Envelope::read(msk).header_bytes;
       party_.changes_in_place(msk_name, header_bytes - sizeof(u64), header_bytes);  // the count of keys
     });
+    Counts::create(party_, counts_name);
   }
 
-  void keygen() const {
+  void keygen(const Make& make) const {
     const auto msk = party_.open(Party::Folder::secret, msk_name, Storage::Mode::update);
     const auto scheme = scheme_of(*msk);
     const Parameters& parameters = scheme->parameters();
     const Vector y = read_vector(party_.inputs({"y"}), parameters.function, "y");
-    const u64 issued = Scheme::keys_issued(*msk);
-    if (parameters.scheme == Parameters::Kind::ss) {
-      if (issued > 0) party_.answer().warning = "this setup has issued another key, and whoever holds two can find x";
-    } else {
-      const u64 limit = parameters.scheme == Parameters::Kind::gvw ? issued_keys(params_) : parameters.instances;
-      require<harness::Refused>(issued < limit, "this master key has issued all its ", limit, " keys");
-    }
+    u64 limit = limit_of(parameters, make);
+    Counts counts(party_, counts_name);
+    if (!counts.entries().empty()) limit = std::min(limit, counts.entries().back().limit);
+    const u64 issued = checked_count(*msk, counts);
+    require<harness::Refused>(issued < limit, "this master key has issued all its ", limit, " keys");
+    if (parameters.scheme == Parameters::Kind::ss && issued > 0)
+      party_.answer().warning = "this setup has issued another key, and whoever holds two can find x";
+    counts.add({issued, issued + 1, limit});
     // The stateful scheme counts for itself. Either way a crash may waste a key, and never adds one.
     if (parameters.scheme != Parameters::Kind::stateful) Scheme::set_keys_issued(*msk, issued + 1);
     party_.give([&](Storage& key) { scheme->keygen(*msk, y, party_.coins("keygen", issued), key); });
+    counts.add({issued + 1, issued + 1, limit});
+  }
+
+  u64 limit_of(const Parameters& stored, const Make& make) const {
+    if (stored.scheme == Parameters::Kind::ss) return UINT64_MAX;
+    if (stored.scheme == Parameters::Kind::stateful) return stored.instances;
+    if (!party_.is_kept()) return issued_keys(params_);
+    // A kept key has only its sets to bear the words out, and nothing in it confirms more keys than q.
+    const Parameters described = make()->parameters();
+    require(described.instances == stored.instances && described.t == stored.t,
+            "the kept key was made for other parameters: it has N=", stored.instances, " and t=", stored.t);
+    return params_.integer("q");
+  }
+
+  /// The keys issued so far. Throws CorruptObject unless the master secret key and the ledger agree.
+  u64 checked_count(Storage& msk, const Counts& counts) const {
+    if (party_.is_kept() && counts.entries().empty()) {
+      if (Scheme::keys_issued(msk) == 0) Scheme::set_keys_issued(msk, 1);  // the kept function key
+      return Scheme::keys_issued(msk);
+    }
+    const u64 count = Scheme::keys_issued(msk);
+    const Count recorded = counts.entries().empty() ? Count{} : counts.entries().back();
+    require<CorruptObject>(recorded.least <= count && count <= recorded.most, msk_name,
+                           " is damaged, or is a copy from another time: it counts ", count, " keys, and ", counts_name,
+                           " counts ", recorded.most);
+    return count;
   }
 
   void encrypt() const {

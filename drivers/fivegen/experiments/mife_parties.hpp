@@ -60,7 +60,8 @@ class MifeParties {
                 {{"positions", marks}});
   }
 
-  /// Object i serves position i if each can, with any key last. Otherwise only one may have each position.
+  /// Only one object may have each position. But a compared or kept ciphertext has all of them, so there object i
+  /// serves position i if each can, with any key last.
   void decrypt(bool compares_two) const {
     std::vector<Party::Received> objects = party_.received();
     std::ranges::stable_partition(objects, [](const Party::Received& each) { return each.role != Party::Role::key; });
@@ -70,7 +71,7 @@ class MifeParties {
     const auto holds = [&](u64 i, u64 position) {
       return objects[i].note_or("positions", std::string(count, '1')).at(position) == '1';
     };
-    bool is_in_order = objects.size() == count;
+    bool is_in_order = (compares_two || party_.is_kept()) && objects.size() == count;
     for (u64 position = 0; position < count && is_in_order; ++position) is_in_order = holds(position, position);
     std::vector<Storage*> components;
     for (u64 position = 0; position < count; ++position) {

@@ -57,7 +57,8 @@ def main(arguments: list[str]) -> int:
     """0 if nothing went wrong, 1 if a point was wrong or did not finish, 2 for bad input."""
     try:
         status = _dispatch(arguments)
-        sys.stdout.flush()
+        if sys.stdout:  # None if it is closed
+            sys.stdout.flush()
         return status
     except BadInput as error:
         print("cryptosweep:", " ".join(str(error).splitlines()), file=sys.stderr)

@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import IO, Annotated
 
 import typer
 
@@ -62,6 +62,17 @@ def _folder(keys: Path, kept: str | None, family: list[Path] | None) -> KeyFolde
     return commands.key_folder(keys, words)
 
 
+def _words_and_objects(arguments: list[str]) -> tuple[list[str], list[Path]]:
+    words = [word for word in arguments if "=" in word and not os.path.exists(word)]
+    return words, [Path(word) for word in arguments if word not in words]
+
+
+def _standard_output() -> IO[bytes]:
+    if not sys.stdout:
+        raise BadInput("the standard output is closed, so the result has nowhere to go")
+    return sys.stdout.buffer
+
+
 def _tell(security: Security) -> None:
     print(f"Security: {str(security) or 'not stated'}\n{_WARNING}", file=sys.stderr)
 
@@ -103,15 +114,19 @@ def decrypt(
     family: FamilyOption = None,
 ) -> None:
     """Print the result, or write the file. A puncturable key opens a ciphertext once."""
-    words = [word for word in objects if "=" in word and not os.path.exists(word)]
-    received = [Path(word) for word in objects if word not in words]
-    commands.decrypt(_folder(keys, kept, family), words, received, out or sys.stdout.buffer)
+    words, received = _words_and_objects(objects)
+    commands.decrypt(_folder(keys, kept, family), words, received, out or _standard_output())
 
 
 @app.command(epilog=_WARNING)
-def puncture(keys: Keys, ciphertext: Path, kept: Kept = None, family: FamilyOption = None) -> None:
+def puncture(
+    keys: Keys,
+    objects: Annotated[list[str], typer.Argument(metavar="CIPHERTEXT")],
+    kept: Kept = None,
+    family: FamilyOption = None,
+) -> None:
     """Make the secret key unable to open a ciphertext, without reading it."""
-    commands.carry_out("puncture", _folder(keys, kept, family), [], [ciphertext])
+    commands.carry_out("puncture", _folder(keys, kept, family), *_words_and_objects(objects))
 
 
 @app.command(epilog=_WARNING)
@@ -135,4 +150,5 @@ def evaluate(
     family: FamilyOption = None,
 ) -> None:
     """Print an obfuscated function's value at input=..."""
-    print(commands.carry_out("evaluate", _folder(folder, kept, family), words or []))
+    output = _standard_output()
+    output.write(f"{commands.carry_out('evaluate', _folder(folder, kept, family), words or [])}\n".encode())

@@ -30,15 +30,18 @@ def compiled_path(digest: str) -> Path:
     return cache_directory() / "programs" / f"{digest[:24]}-{compiler_id()}.json"
 
 
-def ensure(digest: str, path: str) -> Path:
-    compiled = compiled_path(digest)
-    if compiled.exists():
-        return compiled
+def compiled_text(digest: str, path: str) -> str:
     from ..cryptol.compiler import compile_file  # its libraries would slow every other command
 
     program = compile_file(Path(path))
     if hash_of(path) != digest:
         raise BadInput(f"{path} changed while the run was starting; run it again")
     # The comment tells a driver that every step reads bits of its own, whatever its position is called.
-    files.write_text(compiled, f"# SEPARATE\n{json.dumps(program.to_json())}")
+    return f"# SEPARATE\n{json.dumps(program.to_json())}"
+
+
+def ensure(digest: str, path: str) -> Path:
+    compiled = compiled_path(digest)
+    if not compiled.exists():
+        files.write_text(compiled, compiled_text(digest, path))
     return compiled

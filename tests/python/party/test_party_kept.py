@@ -110,3 +110,28 @@ def test_kept_objects_need_their_own_parameters_and_folder():
         Party(OBJECTS / "ipfe-ddh-ec", "ipfe-ddh-ec length=2 bound=11").decrypt(*objects)
     with pytest.raises(BadInput, match="not of this setup"):
         setup("ipfe-ddh-ec length=2 bound=10").decrypt(*objects)
+
+
+@pytest.mark.parametrize(("name", "more"), [("fife-gvw", ""), ("fife-gvw", "issued=100"), ("fife-stateful", "")])
+def test_the_kept_function_key_counts_and_no_words_lift_the_limit(name, more):
+    kept(name)
+    Party(name, f"{WORDS[name]} {more}").keygen("y=1,1")
+    for words in (WORDS[name], f"{WORDS[name]} issued=100", f"{WORDS[name].replace('q=2', '')} q=3"):
+        if name == "fife-gvw" or "issued" not in words:
+            with pytest.raises(Refused, match="issued all its 2 keys"):
+                Party(name, words).keygen("y=1,2", "third")
+
+
+def test_a_kept_bounded_key_needs_its_own_sets():
+    kept("fife-gvw")
+    with pytest.raises(BadInput, match="it has N=6 and t=2"):
+        Party("fife-gvw", WORDS["fife-gvw"].replace("N=6", "N=9")).keygen("y=1,1")
+
+
+def test_a_kept_client_encrypts_one_value_under_a_label():
+    keys = kept("dmcfe")
+    keys.encrypt("client=1 x=1 label=monday")
+    with pytest.raises(Refused, match="another value under this label"):
+        keys.encrypt("x=2,2 label=monday", "second")
+    with pytest.raises(Refused, match="the kept ciphertext has this label"):
+        keys.encrypt("client=1 x=1 'label=round 0'", "second")

@@ -16,11 +16,12 @@ from ...inputs.values import parse_value, split_assignment
 from ...inputs.words import point_from_words
 from ...model.errors import BadInput, warn
 from ...model.experiment import SETTINGS, Experiment, Params
+from ...model.point import Point
 from ...model.security import Security
-from ...toolchain.driver import driver_params, prepare_inputs
+from ...toolchain.driver import driver_params
 from . import folders, objects
 from .folders import KeyFolder
-from .outputs import PRIVATE, SHARED, new_file, new_folder, sync
+from .outputs import PRIVATE, SHARED, new_file, new_folder, sync, sync_stream
 from .requests import Answer, Session
 
 
@@ -52,37 +53,42 @@ def _without_settings(params: Params) -> Params:
     return {name: value for name, value in params.items() if name not in SETTINGS}
 
 
+def _point_of(words: Sequence[str]) -> Point:
+    point = point_from_words(list(words), {})
+    if point.datasets:
+        name = point.experiment.name
+        raise BadInput(f"{name} has no separate parties: it runs on a data set. `cryptosweep one` measures it")
+    return point
+
+
 def key_folder(path: Path, kept: Sequence[str] | None = None) -> KeyFolder:
     """`kept` are the words of the `one` that kept its objects there."""
     if kept is None:
         return folders.open_folder(path)
     if not kept:
         raise BadInput("--kept takes the experiment and its parameters, as `one` did")
-    point = point_from_words(list(kept), {})
-    prepare_inputs([point])
-    return folders.open_kept(path, point)
+    return folders.open_kept(path, _point_of(kept))
 
 
 def make_folder(step: Literal["setup", "obfuscate"], words: Sequence[str], out: Path) -> Security:
     """A key folder, or an obfuscation, which is all public. The first word names the experiment."""
     experiment = experiment_named(words[0])
-    point = point_from_words(list(words), {})
+    point = _point_of(words)
     typed = _read_words(experiment, words[1:])
     with new_folder(Path(os.path.abspath(out))) as root:
         public, secret = (root / folders.PUBLIC, root / folders.SECRET) if step == "setup" else (root, None)
         public.mkdir(exist_ok=True)
-        prepare_inputs([point])
-        params = _without_settings(driver_params(point))
         with Session(experiment, root) as session:
+            params = _without_settings(driver_params(point)) | session.compile(point)
             request = typed.seed | {"public": session.show(public)}
             if secret:
                 secret.mkdir(mode=0o700)
                 request["secret"] = session.show(secret)
             answer = session.ask(step, params | typed.settings, request)
-        recorded: Params = {name: value for name, value in (params | answer.params).items() if value is not None}
-        for name in [name for name in recorded if experiment.parameters[name].type == "file"]:
-            shutil.copyfile(str(recorded[name]), public / f"{name}.input")
-            recorded[name] = f"{name}.input"
+            recorded: Params = {name: value for name, value in (params | answer.params).items() if value is not None}
+            for name in [name for name in recorded if experiment.parameters[name].type == "file"]:
+                shutil.copyfile(str(recorded[name]), public / f"{name}.input")
+                recorded[name] = f"{name}.input"
         setup = folders.Setup(objects.FORMAT, experiment.name, recorded, answer.notes, answer.nonce)
         folders.record(setup, public, secret, answer.changing)
     return answer.security
@@ -94,6 +100,8 @@ class _Command:
     def __init__(self, session: Session, folder: KeyFolder, words: Sequence[str], received: Sequence[Path]) -> None:
         typed = _read_words(folder.experiment, words)
         self.session, self._folder, self._params = session, folder, folder.params | typed.settings
+        if folder.kept:
+            self._params |= session.compile(folder.kept)
         self._request = typed.seed | {
             "inputs": typed.inputs,
             "setup": folder.id,
@@ -132,11 +140,13 @@ class _Command:
 def _command(
     folder: KeyFolder, words: Sequence[str], received: Sequence[Path] = (), out: Path | None = None
 ) -> Iterator[_Command]:
-    """Scratch files lie beside `out`, where there is room for an object of their size."""
+    """Scratch files lie beside `out`, where there is room for an object of their size.
+
+    The caller locks the folder only around the driver's steps. A pipe may lead to another command on the same folder,
+    so whoever waits for one with the lock held may wait for ever.
+    """
     with Session(folder.experiment, out.parent if out else Path(tempfile.gettempdir())) as session:
-        command = _Command(session, folder, words, received)
-        with folders.locked(folder):
-            yield command
+        yield _Command(session, folder, words, received)
 
 
 def _require_outside(folder: KeyFolder, out: Path, is_secret: bool) -> None:
@@ -144,15 +154,15 @@ def _require_outside(folder: KeyFolder, out: Path, is_secret: bool) -> None:
         raise BadInput(f"--out: {out} would be a secret in the public folder")
 
 
-def _show_input(session: Session, path: Path) -> str:
+def _show_input(session: Session, file: IO[bytes]) -> str:
     """The driver must know a file's length, which a pipe and the likes of /proc do not tell; those are copied."""
-    with objects.open_input(path) as file:
-        if path.is_file() and path.stat().st_blocks > 0:
-            return session.show(path)
-        copy, shown = session.scratch_file()
-        shutil.copyfileobj(file, copy)
-        copy.flush()
-        return shown
+    path = Path(file.name)
+    if path.is_file() and path.stat().st_blocks > 0:
+        return session.show(path)
+    copy, shown = session.scratch_file()
+    shutil.copyfileobj(file, copy)
+    copy.flush()
+    return shown
 
 
 def make_object(
@@ -160,12 +170,20 @@ def make_object(
 ) -> None:
     role: objects.Role = "key" if step == "keygen" else "ciphertext"
     _require_outside(folder, out, is_secret=role == "key")
-    with new_file(out, PRIVATE if role == "key" else SHARED) as draft, _command(folder, words, out=out) as command:
+    with (
+        # First, since a closed /dev/stdin would later name one of this command's own files.
+        objects.open_input(file) if file else contextlib.nullcontext() as source,
+        new_file(out, PRIVATE if role == "key" else SHARED) as draft,
+        _command(folder, words, out=out) as command,
+    ):
         body, shown = command.session.scratch_file()
         paths = {"out": shown}
-        if file:
-            paths["file"] = _show_input(command.session, file)
-        answer = command.ask(step, **paths)
+        if source:
+            paths["file"] = _show_input(command.session, source)
+        with folders.locked(folder):
+            answer = command.ask(step, **paths)
+        if folder.is_kept:
+            sync(folder.public)  # the driver may have begun a list of its counts or labels there
         header = objects.Header(objects.FORMAT, role, folder.experiment.name, folder.id, answer.notes)
         objects.write(header, body, draft.path)
         draft.publish()
@@ -176,22 +194,25 @@ def decrypt(folder: KeyFolder, words: Sequence[str], received: Sequence[Path], o
     target = out if isinstance(out, Path) else Path(tempfile.gettempdir(), f"cryptosweep-{secrets.token_hex(8)}")
     _require_outside(folder, target, is_secret=isinstance(out, Path))
     with new_file(target, PRIVATE) as draft, _command(folder, words, received, target) as command:
-        answer = command.ask("decrypt", out=command.session.show(draft.path))
-        if answer.output is not None:
-            draft.path.write_bytes(f"{answer.output}\n".encode())
-        elif not isinstance(out, Path) and out.isatty():
-            raise BadInput("the result is a file; name it with --out, or redirect the output")
-        if answer.punctures:
-            sync(draft.path)
-            sync(draft.path.parent)
-            draft.is_only_copy = True
-            command.ask("puncture")
+        with folders.locked(folder):
+            answer = command.ask("decrypt", out=command.session.show(draft.path))
+            if answer.output is not None:
+                draft.path.write_bytes(f"{answer.output}\n".encode())
+            elif not isinstance(out, Path) and out.isatty():
+                raise BadInput("the result is a file; name it with --out, or redirect the output")
+            if answer.punctures:
+                sync(draft.path)
+                sync(draft.path.parent)
+                draft.is_only_copy = True
+                command.ask("puncture")
         if isinstance(out, Path):
             draft.publish()
         else:
             with draft.path.open("rb") as file:
                 shutil.copyfileobj(file, out)
             out.flush()
+            if draft.is_only_copy:
+                sync_stream(out)
 
 
 def carry_out(
@@ -201,5 +222,5 @@ def carry_out(
     received: Sequence[Path] = (),
 ) -> str | None:
     """A step that makes no file. Gives its line of output, if it has one."""
-    with _command(folder, words, received) as command:
+    with _command(folder, words, received) as command, folders.locked(folder):
         return command.ask(step).output

@@ -65,7 +65,11 @@ class KeyFolder(Struct, frozen=True):
     public: Path
     secret: Path | None
     notes: dict[str, str] = field(default_factory=dict)
-    is_kept: bool = False
+    kept: Point | None = None  #: of the `one` that kept its objects there
+
+    @property
+    def is_kept(self) -> bool:
+        return self.kept is not None
 
 
 def _checksum(path: Path, changing: Span = (0, 0)) -> str:
@@ -186,7 +190,7 @@ def open_kept(path: Path, point: Point) -> KeyFolder:
         raise BadInput(f"{path} records its parameters, so leave --kept out")
     keys = "".join(_checksum(each) for each in _files_in(path) if each.name.endswith("public_key"))
     name = hashlib.sha256(keys.encode()).hexdigest()[:32]
-    return KeyFolder(point.experiment, driver_params(point), name, path, path, is_kept=True)
+    return KeyFolder(point.experiment, driver_params(point), name, path, path, kept=point)
 
 
 @contextlib.contextmanager

@@ -1,9 +1,11 @@
 """New files and folders, which appear only when they are whole and durable, and never in place of another."""
 
 import contextlib
+import io
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -20,6 +22,18 @@ def sync(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def sync_stream(stream: IO[bytes]) -> None:
+    """Makes a flushed stream durable if it leads to a file, as a redirected output does."""
+    try:
+        descriptor = stream.fileno()
+    except io.UnsupportedOperation:
+        return
+    if stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.fsync(descriptor)
+        with contextlib.suppress(PermissionError, FileNotFoundError):  # whoever opened it may see more folders
+            sync(Path(os.readlink(f"/proc/self/fd/{descriptor}")).parent)
 
 
 def create(path: Path, mode: int) -> IO[bytes]:

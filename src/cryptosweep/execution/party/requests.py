@@ -15,8 +15,9 @@ from msgspec import Struct, field
 
 from ...model.errors import BadInput
 from ...model.experiment import Experiment, Params
+from ...model.point import Point
 from ...model.security import Security
-from ...toolchain import build
+from ...toolchain import build, programs
 from ...toolchain.driver import Driver
 from ...toolchain.environments import SetupError
 from ..profile import Profile
@@ -60,6 +61,8 @@ class Session(contextlib.ExitStack):
         return path
 
     def show(self, path: Path) -> str:
+        if str(path) in self._names:
+            return str(path)
         descriptor = os.open(path, os.O_PATH)
         self.callback(os.close, descriptor)
         return self._path_of(descriptor, path)
@@ -68,6 +71,17 @@ class Session(contextlib.ExitStack):
         """A file that only its owner may read, and that no way of dying leaves behind; and its path for the driver."""
         file = self.enter_context(tempfile.TemporaryFile(dir=self._scratch))  # noqa: SIM115
         return file, self._path_of(file.fileno(), self._scratch)
+
+    def compile(self, point: Point) -> Params:
+        """The point's Cryptol programs as scratch files. One may be a secret, so it stays out of the cache."""
+        compiled: Params = {}
+        for name in point.experiment.programs_in(point.given):
+            source = str(point.given[name])
+            file, shown = self.scratch_file()
+            file.write(programs.compiled_text(point.inputs[name], source).encode())
+            file.flush()
+            compiled[name], self._names[shown] = shown, Path(source)
+        return compiled
 
     def ask(self, step: str, params: Params, request: Mapping[str, object]) -> Answer:
         declared = self._experiment.parameters
