@@ -2,6 +2,7 @@ if(NOT CRYPTOSWEEP_MCL)  # the tests cover every family
   return()
 endif()
 find_package(GTest REQUIRED)
+set(CMAKE_CXX_COMPILE_OPTIONS_PIE -fPIC)  # as the precompiled header has it, which GCC would otherwise not use
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(cryptosweep-tests ${sources} ../gpu/comparison.cpp ../gpu/table_seven.cpp)

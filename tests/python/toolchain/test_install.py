@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import LAUNCHER, NO_REPORT, RELEASED, ROOT, records
+from support import LAUNCHER, RELEASED, ROOT, records
 
 from cryptosweep import __version__
 from cryptosweep.toolchain import environments, sources
@@ -105,12 +105,17 @@ print(json.dumps([record.output, record.provenance.build]))
     assert json.loads(output(venv / "bin" / "python", "-c", script)) == ["32", sources.build_id("fife")]
 
 
+@pytest.mark.full  # by default, the checkout runs this sweep and the installed package a smaller one
+@pytest.mark.usefixtures("drivers")
+def test_the_first_sweep_runs_far_from_the_checkout(venv):
+    output(venv / "bin" / "cryptosweep", "run")
+    assert {record["status"] for record in records()} == {"ok"}
+    assert Path("results/local/report/index.html").exists()
+
+
 @pytest.mark.usefixtures("drivers")
 def test_the_readmes_examples_run_far_from_the_checkout(venv):
     command = venv / "bin" / "cryptosweep"
-    output(command, "run")
-    assert {record["status"] for record in records()} == {"ok"}
-    assert Path("results/local/report/index.html").exists()
     assert "32" in output(command, "one", "ss", "x=1,2,3", "y=4,5,6").split()
     output(command, "report", "results/reference", "--item", "fife:table-5.11")
     assert Path("results/reference/report/tables/fife-table-5.11.tex").exists()
@@ -125,7 +130,8 @@ def test_a_scheme_of_ones_own_is_swept_beside_a_peer_and_ours_in_an_empty_folder
         "families: [.]\nexperiments:\n  - experiment: [toy, pymife-ddh, ipfe-ddh-ec]\n"
         "    grid: {length: [2, 5], bound: 10, repeats: 2}\n"
     )
-    output(venv / "bin" / "cryptosweep", "run", "sweep.yaml", *NO_REPORT)
+    output(venv / "bin" / "cryptosweep", "run", "sweep.yaml")
+    assert Path("results/local/report/tables/experiment-toy.tex").exists()
     assert [(record["experiment"], record["status"]) for record in records()] == [
         (name, "ok") for name in ("ipfe-ddh-ec", "pymife-ddh", "toy") for _ in range(2)
     ]
