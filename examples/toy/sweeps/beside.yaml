@@ -1,5 +1,5 @@
-# The Python example beside PyMIFE and our own scheme, over one grid.
+# The Python example beside PyMIFE and our own scheme, over one grid. PyMIFE builds no tables, so ours does not either.
 families: [..]
 experiments:
   - experiment: [toy, pymife-ddh, ipfe-ddh-ec]
-    grid: {length: [10, 30, 100], bound: 100, variant: selective}
+    grid: {length: [10, 30, 100], bound: 100, variant: selective, tables: false}

@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 
+from ..analysis.cells import NOT_RUN
 from ..analysis.ratios import comparisons_for, ratios
 from ..model.point import Point
 from ..model.quantities import format_duration, plural
@@ -35,13 +36,14 @@ def announce_stale(stale: list[Record], option: str) -> None:
 
 
 def _print_ratios(stored: list[Record], contents: Contents) -> None:
-    """Of the peers among this run's points. Our side may have been in the store before."""
+    """Of the peers among this run's points, where the store has our side too."""
     ours = {comparison.ours for comparison in comparisons_for({record.experiment for record in stored})}
     if not ours:
         return
     ids = {record.id for record in stored}
     earlier = (each for each in contents.current.values() if each.facts.experiment in ours and each.id not in ids)
-    if found := ratios([*stored, *(entry.record for entry in earlier)]):
+    rows = ratios([*stored, *(entry.record for entry in earlier)])
+    if found := [row for row in rows if row.ours.missing != NOT_RUN]:
         print("", *lines_of(peer_table(found)), "", sep="\n")
 
 

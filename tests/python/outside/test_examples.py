@@ -24,11 +24,12 @@ def test_the_examples_give_a_table_and_a_figure():
     before = sorted(examples.rglob("*"))
     described = cryptosweep("describe", examples / "toy").stdout
     assert "sweeps/beside.yaml: 9 points" in described and "note.yaml: 2 items, with 12 points" in described
-    cryptosweep("run", "beside", examples / "paper.yaml", "--family", examples / "toy", *NO_REPORT)
+    done = cryptosweep("run", "beside", examples / "paper.yaml", "--family", examples / "toy", *NO_REPORT)
+    assert done.stdout.count("PyMIFE 0.0.14") == 12 and "not run" not in done.stdout
     outputs = {}
     for record in records():
         outputs.setdefault(record["params"]["length"], set()).add((record["status"], record["output"]))
-    assert len(records()) == 18 and all(len(same) == 1 and min(same)[0] == "ok" for same in outputs.values())
+    assert len(records()) == 15 and all(len(same) == 1 and min(same)[0] == "ok" for same in outputs.values())
 
     cryptosweep("report", "results/local", "--item", "note:*")
     rows = rows_of("results/local/report/tables/note-table-1.csv")

@@ -130,7 +130,7 @@ def test_a_scheme_of_ones_own_is_swept_beside_a_peer_and_ours_in_an_empty_folder
         "families: [.]\nexperiments:\n  - experiment: [toy, pymife-ddh, ipfe-ddh-ec]\n"
         "    grid: {length: [2, 5], bound: 10, repeats: 2}\n"
     )
-    output(venv / "bin" / "cryptosweep", "run", "sweep.yaml")
+    assert "not run" not in output(venv / "bin" / "cryptosweep", "run", "sweep.yaml")
     assert Path("results/local/report/tables/experiment-toy.tex").exists()
     assert [(record["experiment"], record["status"]) for record in records()] == [
         (name, "ok") for name in ("ipfe-ddh-ec", "pymife-ddh", "toy") for _ in range(2)
