@@ -1,6 +1,7 @@
 #include "drivers/python/inputs.hpp"
 
 #include "drivers/harness/protocol/json.hpp"
+#include "kernels/core/openssl.hpp"
 
 namespace cryptosweep::python {
 namespace {
@@ -20,11 +21,7 @@ Json json_of_policy(const std::string& text) {
   return {{"text", text}, {"formula", json_of(parsed.formula, parsed.names)}, {"attributes", parsed.names}};
 }
 
-Json json_of_payload(const std::vector<u8>& payload) {
-  std::string hex;
-  for (const u8 byte : payload) hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-  return {{"hex", hex}};
-}
+Json json_of_payload(const std::vector<u8>& payload) { return {{"hex", hex_of(payload)}}; }
 
 template <class... Arguments>
 std::string listed(const Arguments&... arguments) {

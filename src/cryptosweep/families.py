@@ -11,8 +11,7 @@ from types import ModuleType
 
 import msgspec
 
-from .declaration import DECLARATION as DECLARATION
-from .declaration import Dataset, Family, name_of, read_family, require_family
+from .declaration import DECLARATION, Dataset, Family, name_of, read_family, require_family
 from .locations import ROOT, cache_directory
 from .model.errors import BadInput, error_context, resolve_name
 from .model.experiment import Experiment, Params
@@ -42,8 +41,9 @@ def forget_families() -> None:
 def add_families(folders: Iterable[Path]) -> None:
     for folder in folders:
         require_family(resolved := folder.expanduser().resolve())
-        _named.append(resolved)
-    _folders_changed()
+        if resolved not in _named:
+            _named.append(resolved)
+            _folders_changed()
 
 
 def recall_families(folders: Iterable[Path]) -> None:

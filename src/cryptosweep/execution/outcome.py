@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ..model.errors import quoted
 from ..model.point import Point
 from ..model.record import Record
+from ..processes import ending_of
 from . import records
 
 #: For a rank that the kernel killed, srun exits with a plain 1.
@@ -54,7 +55,7 @@ def outcome_of(record: Record, point: Point, status: int, output: bytes, errors:
     if killer == signal.SIGKILL and oom_kills:
         return Measurement(replace(record, status="out-of-memory", reason="the kernel killed it for lack of memory"))
     if killer in signal.valid_signals():
-        ending = f"was killed by signal {killer} ({signal.strsignal(killer)})"
+        ending = ending_of(-killer)
         record = records.with_provenance(record, signal=killer)
     elif results:
         ending = f"exited with status {status} after a good result"

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import ModuleType
 
 from ..analysis.cells import Records
-from ..families import DECLARATION, description_file, experiments, families, load_script
+from ..declaration import DECLARATION
+from ..families import description_file, experiments, families, load_script
 from ..inputs import published
 from ..inputs.claims import claims_file
 from ..inputs.comparisons import comparisons_file

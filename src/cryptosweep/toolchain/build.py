@@ -150,11 +150,10 @@ def _ensure_bridge(mpi: str) -> Path:
     return library
 
 
-def _store_scripted(family: Family, driver: Path, mpi: str) -> None:
+def _store_scripted(family: Family, driver: Path, mpi: str, before: dict[Path, tuple[str, str]]) -> None:
     driver.parent.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=driver.parent.parent) as work:
         staged = Path(work, "driver")
-        before = sources.hashes_of(family.name)
         scripted.stage(family, staged, driver)
         if family.python:
             (staged / scripted.BRIDGE).symlink_to(Path("..", _ensure_bridge(mpi).name))
@@ -173,7 +172,7 @@ def ensure_driver(family: str, mpi: str = "conda", cuda: str = "", flavour: Flav
     build_id.cache_clear()  # the files may have changed since it was worked out
     before, driver = sources.hashes_of(family), driver_path(family, mpi, cuda, flavour)
     if declared.kind != "cmake":
-        _store_scripted(declared, driver, mpi)
+        _store_scripted(declared, driver, mpi, before)
         return driver
     announce(family, mpi, cuda, flavour)
     with built([driver.name], mpi, cuda, before, flavour, packages.ensure(declared)) as folder:
