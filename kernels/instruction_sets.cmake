@@ -3,10 +3,12 @@
 function(cryptosweep_sources folder result)
   file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   foreach(source IN LISTS sources)
-    if(source MATCHES "_(avx2|avx512|ifma)\\.cpp$" AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    if(source MATCHES "_(avx2|vaes|avx512|ifma)\\.cpp$" AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
       list(REMOVE_ITEM sources "${source}")
     elseif(source MATCHES "_avx2\\.cpp$")
       set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-maes")
+    elseif(source MATCHES "_vaes\\.cpp$")
+      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-mavx2;-maes;-mvaes")
     elseif(source MATCHES "_avx512\\.cpp$")
       set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS
         "-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl;-mfma;-maes;-mvaes")

@@ -1,9 +1,27 @@
 #include "kernels/random/aes.hpp"
 
+#include <atomic>
+
 #include "kernels/core/errors.hpp"
 #include "kernels/random/aes_vector.hpp"
 
 namespace cryptosweep {
+namespace {
+
+std::atomic<int> holds_on_vaes;
+
+}  // namespace
+
+WithoutVaes::WithoutVaes() { ++holds_on_vaes; }
+WithoutVaes::~WithoutVaes() { --holds_on_vaes; }
+
+u64 aes_register_bits(Backend backend) {
+  if (backend == Backend::avx512) return 512;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("vaes") && holds_on_vaes == 0) return 256;
+#endif
+  return 128;
+}
 
 void require_aes(Backend backend) {
   require<Unavailable>(aes_runs_on(backend), "this CPU cannot run AES on the ", name_of(backend), " back end");
@@ -11,7 +29,8 @@ void require_aes(Backend backend) {
 
 const AesKernels& vector_aes([[maybe_unused]] Backend backend) {
 #ifdef __x86_64__
-  return backend == Backend::avx512 ? aes_avx512 : aes_avx2;
+  const u64 bits = aes_register_bits(backend);
+  return bits == 512 ? aes_avx512 : bits == 256 ? aes_vaes : aes_avx2;
 #else
   throw Unavailable("the vector back ends need x86-64");
 #endif

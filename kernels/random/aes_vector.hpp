@@ -15,7 +15,21 @@ struct AesKernels {
 };
 
 extern const AesKernels aes_avx2;
+extern const AesKernels aes_vaes;
 extern const AesKernels aes_avx512;
+
+/// The bits of the registers in which a vector back end computes AES on this CPU.
+/// They are 512 for avx512. For avx2 they are 256 where the CPU has VAES, and otherwise 128.
+u64 aes_register_bits(Backend backend);
+
+/// While one of these lives, the avx2 back end runs in all threads as it does on a CPU without VAES.
+class WithoutVaes {
+ public:
+  WithoutVaes();
+  WithoutVaes(const WithoutVaes&) = delete;
+  WithoutVaes& operator=(const WithoutVaes&) = delete;
+  ~WithoutVaes();
+};
 
 /// Throws Unavailable unless aes_runs_on(backend).
 void require_aes(Backend backend);

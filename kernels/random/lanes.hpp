@@ -1,7 +1,7 @@
 #pragma once
 
-// Registers of one or four AES blocks behind one vocabulary, for *_avx2.cpp and *_avx512.cpp only.
-// The namespace is unnamed so that the linker never swaps one file's instructions for the other's.
+// Registers of one, two or four AES blocks behind one vocabulary, only for files named for an instruction set.
+// The namespace is unnamed so that the linker never swaps one file's instructions for another's.
 
 #include <immintrin.h>
 
@@ -39,6 +39,38 @@ struct Xmm {
   /// `value` in the 64-bit words where `words` has `bit` set, else zero.
   static V where_set(V words, V bit, V value) { return _mm_cmpeq_epi64(words & bit, bit) & value; }
 };
+
+#ifdef __VAES__
+struct Ymm {
+  using V = __m256i;
+  static constexpr int width = 2;
+
+  static V load(const void* from) { return _mm256_loadu_si256(static_cast<const V*>(from)); }
+  static void store(void* to, V v) { _mm256_storeu_si256(static_cast<V*>(to), v); }
+  static V broadcast(const Block& block) { return _mm256_broadcastsi128_si256(Xmm::load(&block)); }
+  static V gather(const auto& at) { return _mm256_set_m128i(Xmm::load(at(1)), Xmm::load(at(0))); }
+  static void scatter(const auto& at, V v) {
+    Xmm::store(at(0), _mm256_castsi256_si128(v));
+    Xmm::store(at(1), _mm256_extracti128_si256(v, 1));
+  }
+  static void scatter_pair(const auto& at, V a, V b) {
+    store(at(0), _mm256_permute2x128_si256(a, b, 0x20));
+    store(at(1), _mm256_permute2x128_si256(a, b, 0x31));
+  }
+  static void gather_pair(const auto& at, V& a, V& b) {
+    a = gather(at);
+    b = gather([&](int l) { return at(l) + 16; });
+  }
+  static V lane_numbers() { return V{0, 0, 1, 0}; }
+
+  static V round(V state, V key) { return _mm256_aesenc_epi128(state, key); }
+  static V last_round(V state, V key) { return _mm256_aesenclast_epi128(state, key); }
+  static V shuffle_bytes(V v, V order) { return _mm256_shuffle_epi8(v, order); }
+  static V swap_halves(V v) { return _mm256_shuffle_epi32(v, 0x4e); }
+  static V low_halves(V a, V b) { return _mm256_unpacklo_epi64(a, b); }
+  static V where_set(V words, V bit, V value) { return _mm256_cmpeq_epi64(words & bit, bit) & value; }
+};
+#endif
 
 #ifdef __AVX512F__
 struct Zmm {

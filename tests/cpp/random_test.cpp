@@ -2,13 +2,13 @@
 
 #include "kernels/random/aes_pairwise.hpp"
 #include "kernels/random/table_aes.hpp"
-#include "tests/cpp/support.hpp"
+#include "tests/cpp/aes_support.hpp"
 
 namespace cryptosweep::testing {
 namespace {
 
-class AesBackends : public OnVectorBackend {};
-INSTANTIATE_TEST_SUITE_P(, AesBackends, vector_backends, backend_name);
+class AesBackends : public OnAesRegisters {};
+INSTANTIATE_TEST_SUITE_P(, AesBackends, register_widths, ::testing::PrintToStringParamName());
 
 TEST(Aes, GivesTheAnswersOfFips197) {
   std::array<u8, 32> key;
@@ -36,7 +36,7 @@ TEST_P(AesBackends, CounterModeAgreesAtEveryLength) {
     const Block key = coins(count).block(0);
     std::vector<Block> fast(count + 1);
     std::vector<Block> plain(count + 1);
-    Aes128(GetParam(), key).counter_mode(count, 0xfffffff0, count, bytes_of(fast.data()));
+    Aes128(backend(), key).counter_mode(count, 0xfffffff0, count, bytes_of(fast.data()));
     Aes128(Backend::portable, key).counter_mode(count, 0xfffffff0, count, bytes_of(plain.data()));
     ASSERT_EQ(fast, plain) << count;
   }
@@ -49,11 +49,11 @@ TEST_P(AesBackends, OneUseKeysAgreeAtEveryCount) {
     for (u64 count = 0; count < 50; ++count) {
       std::vector<Block> fast(count + 1);
       std::vector<Block> plain(count + 1);
-      encrypt_under_each(GetParam(), bytes_of(keys.data()), key_bytes, {count, 7}, {fast.data(), count});
+      encrypt_under_each(backend(), bytes_of(keys.data()), key_bytes, {count, 7}, {fast.data(), count});
       encrypt_under_each(Backend::portable, bytes_of(keys.data()), key_bytes, {count, 7}, {plain.data(), count});
       ASSERT_EQ(fast, plain) << count << " keys of " << key_bytes;
       const Block* inputs = keys.data() + 3;
-      encrypt_pairwise(GetParam(), bytes_of(keys.data()), key_bytes, inputs, {fast.data(), count});
+      encrypt_pairwise(backend(), bytes_of(keys.data()), key_bytes, inputs, {fast.data(), count});
       encrypt_pairwise(Backend::portable, bytes_of(keys.data()), key_bytes, inputs, {plain.data(), count});
       ASSERT_EQ(fast, plain) << count << " keys of " << key_bytes << " with an input each";
     }
