@@ -3,6 +3,7 @@
 #include <gmp.h>
 
 #include "kernels/core/openssl.hpp"
+#include "kernels/pairing/endomorphisms.hpp"
 #include "kernels/pairing/groups.hpp"
 #include "kernels/pairing/roots.hpp"
 #include "kernels/pairing/signed_digits.hpp"
@@ -13,16 +14,11 @@ namespace {
 using mcl::Fp;
 using mcl::Fp2;
 
-u8 length_of(std::string_view tag) {
-  require(tag.size() < 256, "a hash's tag has at most 255 bytes");
-  return static_cast<u8>(tag.size());
-}
-
 /// Uniform field elements and signs that depend on a message.
 class Draws {
  public:
   Draws(std::string_view tag, std::string_view message, u8 group)
-      : seed_(Sha256().add(std::array{group, length_of(tag)}).add(tag).add(message).finish()) {}
+      : seed_(Sha256().add(std::array{group, length_of_tag(tag)}).add(tag).add(message).finish()) {}
 
   template <class Field>
   std::pair<Field, bool> next() {
@@ -58,11 +54,6 @@ Point times_z(const Point& point) {
   return sparse_multiple(point, curve_seed());
 }
 
-G2 psi(G2 point) {
-  mcl::Frobenius(point, point);
-  return point;
-}
-
 /// Clears the cofactor, after Budroni and Pintore (2017), and on BN curves Fuentes-Castaneda, Knapp and
 /// Rodriguez-Henriquez (2011).
 G2 without_cofactor(const G2& p) {
@@ -72,6 +63,11 @@ G2 without_cofactor(const G2& p) {
 }
 
 }  // namespace
+
+u8 length_of_tag(std::string_view tag) {
+  require(tag.size() < 256, "a hash's tag has at most 255 bytes");
+  return static_cast<u8>(tag.size());
+}
 
 template <>
 Candidate<G1> draw_candidate(std::string_view tag, std::string_view message) {
@@ -126,14 +122,14 @@ mcl::Vint curve_seed() { return mcl::Vint(mcl::getCurveParam().z); }
 G1 hash_to_g1(std::string_view tag, std::string_view message) {
   if (mcl::getCurveType() != MCL_BLS12_381) return draw_g1(tag, message);
   G1 point;
-  mcl::hashAndMapToG1(point, message.data(), message.size(), tag.data(), length_of(tag));
+  mcl::hashAndMapToG1(point, message.data(), message.size(), tag.data(), length_of_tag(tag));
   return point;
 }
 
 G2 hash_to_g2(std::string_view tag, std::string_view message) {
   if (mcl::getCurveType() != MCL_BLS12_381) return draw_g2(tag, message);
   G2 point;
-  mcl::hashAndMapToG2(point, message.data(), message.size(), tag.data(), length_of(tag));
+  mcl::hashAndMapToG2(point, message.data(), message.size(), tag.data(), length_of_tag(tag));
   return point;
 }
 

@@ -8,6 +8,9 @@
 
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
+/// Refuses a tag that is too long.
+u8 length_of_tag(std::string_view tag);
+
 bool is_on_bls_curve();
 /// The number z from which the curve is made, as mcl's own integer.
 mcl::Vint curve_seed();
