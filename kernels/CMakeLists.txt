@@ -38,7 +38,8 @@ cryptosweep_library(ring "${words}" cryptosweep_ring_engine cryptosweep::lib::fl
 
 cryptosweep_kernel(bigint cryptosweep_random cryptosweep::lib::flint cryptosweep::lib::gmpxx cryptosweep::lib::gmp)
 cryptosweep_kernel(product cryptosweep_bigint cryptosweep_ring)
-cryptosweep_kernel(groups cryptosweep_bigint)
+cryptosweep_kernel(lanes cryptosweep::lib::gmpxx cryptosweep::lib::gmp)
+cryptosweep_kernel(groups cryptosweep_bigint cryptosweep_lanes)
 if(CRYPTOSWEEP_MCL)
   include(pairing/mcl.cmake)
 endif()
@@ -62,7 +63,7 @@ if(CRYPTOSWEEP_CUDA)
 endif()
 
 # The vector kernels stay apart, so that their inner loops are compiled as they were tuned.
-foreach(name IN ITEMS io policy bigint product groups pairing)
+foreach(name IN ITEMS io policy bigint product lanes groups pairing)
   cryptosweep_together(${name})
 endforeach()
 cryptosweep_together(garble bristol builder circuit made_up universal valiant)

@@ -13,7 +13,7 @@ function(cryptosweep_sources folder result)
       set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS
         "-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl;-mfma;-maes;-mvaes")
     elseif(source MATCHES "_ifma\\.cpp$")
-      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512ifma;-mbmi2")
+      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512ifma;-mbmi2")
     endif()
   endforeach()
   set(${result} "${sources}" PARENT_SCOPE)

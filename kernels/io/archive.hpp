@@ -3,7 +3,8 @@
 // Every stored object and header is laid out once, in a visit(Archive&) that serves to write it and to read it.
 // While writing, a visit must leave its object as it is. A Codec gives a type's fixed width:
 //   u64 bytes() const;   void encode(const T&, u8*) const;   T decode(const u8*) const;
-// and decode throws CorruptObject on all but the one encoding of a valid value.
+// and decode throws CorruptObject on all but the one encoding of a valid value. A Codec that is quicker on many
+// values at once also has   void decode_each(const u8*, std::span<T>) const;
 
 #include <algorithm>
 #include <string>
@@ -76,7 +77,10 @@ class Archive {
     if (is_reading()) {
       const u8* bytes = take(count, width);
       values.resize(count);
-      parallel_for(count, [&](u64 i) { values[i] = codec.decode(bytes + i * width); });
+      if constexpr (requires { codec.decode_each(bytes, std::span(values)); })
+        codec.decode_each(bytes, std::span(values));
+      else
+        parallel_for(count, [&](u64 i) { values[i] = codec.decode(bytes + i * width); });
       return;
     }
     require(values.size() == count, "an object has ", values.size(), " entries where its scheme has ", count);
