@@ -68,5 +68,5 @@ foreach(name IN ITEMS io policy bigint product lanes groups pairing)
 endforeach()
 cryptosweep_together(garble bristol builder circuit made_up universal valiant)
 # point.cpp instantiates whole classes, some of whose members the other files instantiate.
-cryptosweep_together(pairing/bn638 cyclotomic encoding field integer miller multiples products split tower)
+cryptosweep_together(pairing/bn638 encoding field integer miller multiples products split tower)
 cryptosweep_precompile("${CMAKE_CURRENT_SOURCE_DIR}")

@@ -1,6 +1,8 @@
 #include "kernels/pairing/groups.hpp"
 
 #include "kernels/core/secrets.hpp"
+#include "kernels/pairing/cyclotomic.hpp"
+#include "kernels/pairing/decoding.hpp"
 
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 namespace {
@@ -8,17 +10,6 @@ namespace {
 template <class Element>
 void encode_element(const Element& a, u8* out, u64 bytes) {
   require<std::logic_error>(a.serialize(out, bytes) == bytes, "mcl could not encode an element");
-}
-
-/// mcl checks that a point is on its curve and in its subgroup.
-template <class Element>
-Element decode_element(const u8* in, u64 bytes) {
-  Element a;
-  SecretVector<u8> again(bytes);
-  require<CorruptObject>(a.deserialize(in, bytes) == bytes && a.serialize(again.data(), bytes) == bytes &&
-                             std::equal(again.begin(), again.end(), in),
-                         "a stored element is outside its group");
-  return a;
 }
 
 }  // namespace
@@ -78,7 +69,9 @@ void CurveGroup<Point>::encode(const Point& a, u8* out) const {
 
 template <class Point>
 Point CurveGroup<Point>::decode(const u8* in) const {
-  return decode_element<Point>(in, bytes());
+  const std::optional<Point> point = decode_point<Point>(in);
+  require<CorruptObject>(point.has_value(), "a stored element is outside its group");
+  return *point;
 }
 
 template struct CurveGroup<G1>;
@@ -93,17 +86,13 @@ GT TargetGroup::negated(const GT& a) const {
   return conjugate;
 }
 
-GT TargetGroup::multiple(const GT& a, const Fr& k) const {
-  GT power;
-  GT::pow(power, a, k);
-  return power;
-}
+GT TargetGroup::multiple(const GT& a, const Fr& k) const { return power_in_gt(a, k); }
 
 void TargetGroup::encode(const GT& a, u8* out) const { encode_element(a, out, bytes()); }
 
 GT TargetGroup::decode(const u8* in) const {
-  const GT a = decode_element<GT>(in, bytes());
-  require<CorruptObject>(mcl::isValidGT(a), "a stored element is outside its group");
+  GT a;
+  require<CorruptObject>(a.deserialize(in, bytes()) == bytes() && is_in_gt(a), "a stored element is outside its group");
   return a;
 }
 
@@ -116,11 +105,7 @@ GT miller_sum(std::span<const G1> ps, std::span<const G2> qs) {
   });
 }
 
-GT final_exponentiation(const GT& miller_value) {
-  GT value;
-  mcl::finalExp(value, miller_value);
-  return value;
-}
+GT final_exponentiation(const GT& miller_value) { return final_power(miller_value); }
 
 std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b) {
   require(a.size() == b.size(), "there are ", a.size(), " points to combine with ", b.size());

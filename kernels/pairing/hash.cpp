@@ -3,10 +3,10 @@
 #include <gmp.h>
 
 #include "kernels/core/openssl.hpp"
-#include "kernels/pairing/endomorphisms.hpp"
 #include "kernels/pairing/groups.hpp"
 #include "kernels/pairing/roots.hpp"
-#include "kernels/pairing/signed_digits.hpp"
+#include "kernels/pairing/sswu.hpp"
+#include "kernels/pairing/subgroups.hpp"
 
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 namespace {
@@ -48,20 +48,6 @@ bool is_square(const Fp& x) {
   return mpz_jacobi(mpz_roinit_n(number, x.getUnit(), words), mpz_roinit_n(prime, Fp::getOp().p, words)) == 1;
 }
 
-/// mcl's own way needs the subgroup.
-template <class Point>
-Point times_z(const Point& point) {
-  return sparse_multiple(point, curve_seed());
-}
-
-/// Clears the cofactor, after Budroni and Pintore (2017), and on BN curves Fuentes-Castaneda, Knapp and
-/// Rodriguez-Henriquez (2011).
-G2 without_cofactor(const G2& p) {
-  const G2 zp = times_z(p);
-  if (is_on_bls_curve()) return times_z(zp - p) - p + psi(zp - p) + psi(psi(p + p));
-  return zp + psi(zp + zp + zp + psi(zp + psi(p)));
-}
-
 }  // namespace
 
 u8 length_of_tag(std::string_view tag) {
@@ -94,7 +80,7 @@ G1 point_of(const Candidate<G1>& drawn) {
   const Fp y = square_root(drawn.square);
   G1 point;
   point.set(drawn.x, drawn.is_negated ? -y : y, false);
-  return is_on_bls_curve() ? point - times_z(point) : point;
+  return without_cofactor(point);
 }
 
 G2 point_of(const Candidate<G2>& drawn) {
@@ -111,28 +97,23 @@ Fr draw_scalar(std::string_view tag, std::string_view message) { return Draws(ta
 bool is_on_bls_curve() { return false; }
 mcl::Vint curve_seed() { return bn638::seed(); }
 
-G1 hash_to_g1(std::string_view tag, std::string_view message) { return draw_g1(tag, message); }
-G2 hash_to_g2(std::string_view tag, std::string_view message) { return draw_g2(tag, message); }
-
 #else
 
 bool is_on_bls_curve() { return mcl::getCurveType() == MCL_BLS12_381 || mcl::getCurveType() == MCL_BLS12_461; }
 mcl::Vint curve_seed() { return mcl::Vint(mcl::getCurveParam().z); }
 
+#endif
+
 G1 hash_to_g1(std::string_view tag, std::string_view message) {
-  if (mcl::getCurveType() != MCL_BLS12_381) return draw_g1(tag, message);
-  G1 point;
-  mcl::hashAndMapToG1(point, message.data(), message.size(), tag.data(), length_of_tag(tag));
-  return point;
+  if constexpr (build_width == Width::narrow)
+    if (is_on_bls_curve()) return map_to_group<G1>(hash_to_field<Fp>(tag, message));
+  return draw_g1(tag, message);
 }
 
 G2 hash_to_g2(std::string_view tag, std::string_view message) {
-  if (mcl::getCurveType() != MCL_BLS12_381) return draw_g2(tag, message);
-  G2 point;
-  mcl::hashAndMapToG2(point, message.data(), message.size(), tag.data(), length_of_tag(tag));
-  return point;
+  if constexpr (build_width == Width::narrow)
+    if (is_on_bls_curve()) return map_to_group<G2>(hash_to_field<Fp2>(tag, message));
+  return draw_g2(tag, message);
 }
-
-#endif
 
 }  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

@@ -2,14 +2,44 @@
 
 // Square roots in the fields F_p and F_p[i] of any build. Every p here is 3 mod 4.
 
+#include <array>
+
+#include "kernels/groups/group.hpp"
+
 namespace cryptosweep::pairing {
 
-/// x^((p - 3) / 4), so that x times this is a root of x or of -x.
+/// Each x to the power (p - 3) / 4, so that x times this is a root of x or of -x. A lone power keeps the CPU waiting
+/// for each square, so several take turns.
+template <class Fp, u64 N>
+std::array<Fp, N> inverse_roots(const std::array<Fp, N>& xs) {
+  constexpr u64 window = 5;
+  constexpr u64 lowest = 2;  // the exponent is p without its last two bits
+  const groups::Words p(Fp::getOp().p, Fp::getUnitSize());
+  std::array<std::array<Fp, N>, 1 << (window - 1)> odd_powers;
+  std::array<Fp, N> powers;
+  odd_powers[0] = xs;
+  for (u64 i = 0; i < N; ++i) Fp::sqr(powers[i], xs[i]);
+  for (u64 entry = 1; entry < odd_powers.size(); ++entry)
+    for (u64 i = 0; i < N; ++i) Fp::mul(odd_powers[entry][i], odd_powers[entry - 1][i], powers[i]);
+
+  for (u64 bits = Fp::getBitSize(), done = bits; done > lowest;) {
+    u64 next = groups::bit_of(p, done - 1) == 0 ? done - 1 : std::max(done, lowest + window) - window;
+    while (next < done - 1 && groups::bit_of(p, next) == 0) ++next;
+    const bool is_first = done == bits;
+    u64 digit = 0;
+    while (done > next) {
+      digit = 2 * digit + groups::bit_of(p, --done);
+      for (u64 i = 0; i < N && !is_first; ++i) Fp::sqr(powers[i], powers[i]);
+    }
+    if (is_first) powers = odd_powers[digit / 2];
+    for (u64 i = 0; i < N && !is_first && digit != 0; ++i) Fp::mul(powers[i], powers[i], odd_powers[digit / 2][i]);
+  }
+  return powers;
+}
+
 template <class Fp>
 Fp inverse_root(const Fp& x) {
-  Fp power;
-  Fp::pow(power, x, Fp::getOp().mp >> 2);
-  return power;
+  return inverse_roots<Fp, 1>({x})[0];
 }
 
 /// A root of x, if it has one.
@@ -23,18 +53,38 @@ auto norm_of(const Fp2& x) {
   return x.a * x.a + x.b * x.b;
 }
 
-/// The same for a + bi, whose norm has the root n. One of (a + n) / 2 and its negative is a square, and either will do.
+/// The way to a root of (a + bi) / d, given a root n of the norm of a + bi. One of (a + n) / 2d and its negative is a
+/// square, and either will do.
+template <class Fp2>
+class ComplexRoot {
+  using Fp = decltype(Fp2::a);
+
+ public:
+  ComplexRoot(const Fp2& x, const Fp& n, const Fp& d) : half_trace_(x.a) {
+    if (!x.b.isZero()) Fp::divBy2(half_trace_, x.a + n);  // for b = 0, one of the two n would give zero
+    Fp::divBy2(half_b_, x.b);
+    radicand_ = half_trace_ * d;
+  }
+
+  const Fp& radicand() const { return radicand_; }
+  /// The root, from the inverse_root of the radicand.
+  Fp2 root(const Fp& inverted) const {
+    const Fp first = half_trace_ * inverted;
+    const Fp second = half_b_ * inverted;
+    return (radicand_ * inverted * inverted).isOne() ? Fp2(first, second) : Fp2(-second, first);
+  }
+  Fp2 root() const { return root(inverse_root(radicand_)); }
+
+ private:
+  Fp half_trace_;
+  Fp half_b_;
+  Fp radicand_;
+};
+
 template <class Fp2>
   requires requires(Fp2 x) { x.b; }
 Fp2 square_root(const Fp2& x) {
-  using Fp = decltype(x.a);
-  Fp half_trace = x.a;  // for b = 0, where the other root of the norm would give zero
-  if (!x.b.isZero()) Fp::divBy2(half_trace, x.a + square_root(norm_of(x)));
-  const Fp inverted = inverse_root(half_trace);
-  const Fp root = half_trace * inverted;
-  Fp other;
-  Fp::divBy2(other, x.b * inverted);
-  return root * root == half_trace ? Fp2(root, other) : Fp2(-other, root);
+  return ComplexRoot(x, square_root(norm_of(x)), 1).root();
 }
 
 }  // namespace cryptosweep::pairing

@@ -50,17 +50,18 @@ struct Suite {
   const char* metric;
   std::string_view tag;
   const char* x_of_abc;
-  Point (*hash)(std::string_view tag, std::string_view message);
+  void (*mcl_hash)(Point& point, const void* message, size_t message_size, const char* tag, size_t tag_size);
 };
 
 const Suite<G1> g1_suite{
     "hash_to_g1", "QUUX-V01-CS02-with-BLS12381G1_XMD:SHA-256_SSWU_RO_",
-    "03567bc5ef9c690c2ab2ecdf6a96ef1c139cc0b2f284dca0a9a7943388a49a3aee664ba5379a7655d3c68900be2f6903", hash_to_g1};
+    "03567bc5ef9c690c2ab2ecdf6a96ef1c139cc0b2f284dca0a9a7943388a49a3aee664ba5379a7655d3c68900be2f6903",
+    mcl::hashAndMapToG1};
 const Suite<G2> g2_suite{
     "hash_to_g2", "QUUX-V01-CS02-with-BLS12381G2_XMD:SHA-256_SSWU_RO_",
     "139cddbccdc5e91b9623efd38c49f81a6f83f175e80b06fc374de9eb4b41dfe4ca3a230ed250fbe3a2acf73a41177fd8"
     "02c2d18e033b960562aae3cab37a27ce00d80ccd5ba4b7fe0e7a210245129dbec7780ccc7954725f4168aff2787776e6",
-    hash_to_g2};
+    mcl::hashAndMapToG2};
 
 /// A point of the curve whose cofactor was never cleared.
 template <class Point>
@@ -110,7 +111,7 @@ class Repeat {
     for (u64 i = 0; i < batch(); ++i) {
       const std::string message = i == 0 ? "abc" : concat("attribute ", random_.next());
       lines += (i == 0 ? "" : "\n") + message;
-      points.push_back(suite.hash(suite.tag, message));
+      suite.mcl_hash(points.emplace_back(), message.data(), message.size(), suite.tag.data(), suite.tag.size());
     }
     Bytes expected = exchanged(points);
     u64 size = 0;

@@ -1,10 +1,7 @@
 // The layout is mcl's. A number takes 80 bytes from the lowest up, and an extension's lowest coefficient comes first.
 // A point is its x, with the highest bit set for an odd y. Zero is all zeros, as neither curve has a point with x = 0.
 
-#include <algorithm>
-
 #include "kernels/pairing/bn638/point.hpp"
-#include "kernels/pairing/roots.hpp"
 
 namespace cryptosweep::bn638 {
 namespace {
@@ -30,9 +27,6 @@ bool take(Fp& x, const u8* in) {
 
 bool take(Fp2& x, const u8* in) { return take(x.a, in) && take(x.b, in + Fp::getByteSize()); }
 
-bool counts_as_odd(const Fp& y) { return y.isOdd(); }
-bool counts_as_odd(const Fp2& y) { return (y.a.isZero() ? y.b : y.a).isOdd(); }
-
 auto coefficients_of(auto& f) { return std::array{&f.a.a, &f.a.b, &f.a.c, &f.b.a, &f.b.b, &f.b.c}; }
 
 }  // namespace
@@ -44,31 +38,12 @@ u64 JacobianPoint<Field>::serialize(u8* out, u64 room) const {
   JacobianPoint affine = *this;
   if (!z.isOne()) affine.normalize();
   put(affine.x, out);
-  if (counts_as_odd(affine.y)) out[bytes - 1] |= odd_y_bit;
+  if (affine.y.isOdd()) out[bytes - 1] |= odd_y_bit;
   return bytes;
-}
-
-template <class Field>
-u64 JacobianPoint<Field>::deserialize(const u8* in, u64 size) {
-  constexpr u64 bytes = getSerializedByteSize();
-  if (size < bytes) return 0;
-  clear();
-  if (std::all_of(in, in + bytes, [](u8 byte) { return byte == 0; })) return bytes;
-  std::array<u8, bytes> x_bytes;
-  std::copy_n(in, bytes, x_bytes.begin());
-  x_bytes.back() &= odd_y_bit - 1;
-  if (!take(x, x_bytes.data())) return 0;
-  getWeierstrass(y, x);
-  y = pairing::square_root(y);
-  if (counts_as_odd(y) != (in[bytes - 1] >= odd_y_bit)) y = -y;
-  z = 1;
-  return isValid() ? bytes : 0;
 }
 
 template u64 G1::serialize(u8*, u64) const;
 template u64 G2::serialize(u8*, u64) const;
-template u64 G1::deserialize(const u8*, u64);
-template u64 G2::deserialize(const u8*, u64);
 
 u64 Fp12::serialize(u8* out, u64 room) const {
   if (room < 12 * Fp::getByteSize()) return 0;

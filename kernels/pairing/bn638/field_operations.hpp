@@ -12,6 +12,7 @@ struct FieldOperations {
   static void add(Field& out, const Field& x, const Field& y) { out = x + y; }
   static void sub(Field& out, const Field& x, const Field& y) { out = x - y; }
   static void mul(Field& out, const Field& x, const Field& y) { out = x * y; }
+  static void mul2(Field& out, const Field& x) { out = x + x; }
   static void neg(Field& out, const Field& x) { out = -x; }
   static void sqr(Field& out, const Field& x) { out = x.squared(); }
   static void inv(Field& out, const Field& x) { out = x.inverted(); }

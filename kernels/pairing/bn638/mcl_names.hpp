@@ -3,7 +3,6 @@
 // This folder stands in for mcl in the widest build. It has as much of mcl's interface as the project uses, and those
 // names, in camel case, are mcl's. There is one curve, so nothing needs initializing.
 
-#include "kernels/pairing/bn638/cyclotomic.hpp"
 #include "kernels/pairing/bn638/miller.hpp"
 
 namespace mcl_widest {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The Miller loop of the optimal ate pairing. Its values are right up to factors that finalExp removes.
+// The Miller loop of the optimal ate pairing. Its values are right up to factors that final_power removes.
 
 #include "kernels/pairing/bn638/point.hpp"
 

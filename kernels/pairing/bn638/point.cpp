@@ -17,19 +17,6 @@ std::pair<Field, Field> rescaled(const JacobianPoint<Field>& p, const Field& fac
   return {p.x * square, p.y * square * factor};
 }
 
-/// The curve has r points, and no others.
-bool is_in_subgroup(const G1&) { return true; }
-
-/// (z + 1) + z psi + z psi^2 - 2z psi^3 sends G2 to zero. Its degree is prime to the twist's cofactor, so it does that
-/// to no other point.
-bool is_in_subgroup(const G2& q) {
-  const G2 zq = pairing::sparse_multiple(q, seed());
-  const G2 image = zq.endomorphism();
-  const G2 second_image = image.endomorphism();
-  const G2 third_image = second_image.endomorphism();
-  return zq + q + image + second_image == third_image + third_image;
-}
-
 /// x times a cube root of 1, which is 18z^3 + 18z^2 + 9z + 1.
 G1 image_of(const G1& p) {
   static const Fp root = [] {
@@ -55,7 +42,8 @@ void JacobianPoint<Field>::getWeierstrass(Field& square, const Field& x) {
 
 template <class Field>
 bool JacobianPoint<Field>::isValid() const {
-  return isZero() || (y.squared() == x.squared() * x + times_b((z.squared() * z).squared()) && is_in_subgroup(*this));
+  return isZero() || (y.squared() == x.squared() * x + times_b((z.squared() * z).squared()) &&
+                      pairing::sparse_multiple(*this, Fr::getOp().mp).isZero());
 }
 
 template <class Field>

@@ -62,9 +62,8 @@ struct JacobianPoint {
   JacobianPoint operator*(const Fr& k) const { return JacobianPoint(*this) *= k; }
 
   static constexpr u64 getSerializedByteSize() { return sizeof(Field); }
-  /// These give the bytes that they used, or zero if there are too few or they are no element. See encoding.cpp.
+  /// This gives the bytes that it used, or zero if there are too few. See encoding.cpp.
   u64 serialize(u8* out, u64 room) const;
-  u64 deserialize(const u8* in, u64 size);
 
   friend std::ostream& operator<<(std::ostream& out, const JacobianPoint& p) { return out << p.getStr(); }
 };

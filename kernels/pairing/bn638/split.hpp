@@ -1,7 +1,6 @@
 #pragma once
 
-// A scalar as a polynomial in an endomorphism's eigenvalue, with short signed coefficients from the constant up. A
-// small scalar, or the negative of one, is its own constant.
+// The scalars of points, split as in split_scalars.hpp.
 
 #include "kernels/pairing/bn638/field.hpp"
 
@@ -9,7 +8,7 @@ namespace cryptosweep::bn638 {
 
 /// For G1, in 36z^3 + 18z^2 + 6z + 1 (Gallant, Lambert and Vanstone). Each part has at most 320 bits.
 std::array<Integer, 2> split_in_two(const Fr& k);
-/// For G2 and GT, in p (Galbraith and Scott). Each part has at most 161 bits.
+/// For G2, in p (Galbraith and Scott). Each part has at most 161 bits.
 std::array<Integer, 4> split_in_four(const Fr& k);
 
 }  // namespace cryptosweep::bn638

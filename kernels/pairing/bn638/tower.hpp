@@ -22,6 +22,8 @@ struct Fp2 : FieldOperations<Fp2> {
   std::string getStr(int base = 10) const { return a.getStr(base) + " " + b.getStr(base); }
   bool isZero() const { return a.isZero() && b.isZero(); }
   bool isOne() const { return a.isOne() && b.isZero(); }
+  /// What tells it from its negative in an encoding.
+  bool isOdd() const { return (a.isZero() ? b : a).isOdd(); }
   bool operator==(const Fp2& y) const { return a == y.a && b == y.b; }
 
   Fp2 operator+(const Fp2& y) const;
@@ -32,6 +34,7 @@ struct Fp2 : FieldOperations<Fp2> {
   Fp2 inverted() const;
   Fp2 scaled(const Fp& factor) const { return {a * factor, b * factor}; }
   Fp2 times_xi() const { return {a.doubled() - b, a + b.doubled()}; }
+  static void mul_xi(Fp2& out, const Fp2& x) { out = x.times_xi(); }
   Fp2 conjugated() const { return {a, -b}; }
 };
 
@@ -86,8 +89,8 @@ struct Fp12 : FieldOperations<Fp12> {
   /// To the power p^6, which in GT is the inverse.
   Fp12 conjugated() const { return {a, -b}; }
   static void unitaryInv(Fp12& out, const Fp12& x) { out = x.conjugated(); }
-  /// For x in GT. It is in multiples.cpp.
-  static void pow(Fp12& out, const Fp12& x, const Fr& k);
+  static void Frobenius(Fp12& out, const Fp12& x) { out = x.frobenius(); }
+  static void Frobenius2(Fp12& out, const Fp12& x) { out = x.frobenius().frobenius(); }
 
   /// These give the bytes that they used, or zero if there are too few or a number is not below p. See encoding.cpp.
   u64 serialize(u8* out, u64 room) const;

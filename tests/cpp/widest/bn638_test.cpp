@@ -1,5 +1,6 @@
 #include "kernels/pairing/bn638/products.hpp"
 #include "kernels/pairing/bn638/split.hpp"
+#include "kernels/pairing/cyclotomic.hpp"
 #include "kernels/pairing/generators.hpp"
 #include "kernels/pairing/roots.hpp"
 #include "kernels/pairing/signed_digits.hpp"
@@ -203,8 +204,10 @@ TEST_F(Bn638, EverySquareHasItsRoot) {
 
 TEST_F(Bn638, CyclotomicPowersAgreeWithPlainOnes) {
   for (const Fp12& f : {random_cyclotomic(), random_cyclotomic(), gt, Fp12(1)}) {
-    EXPECT_EQ(bn638::cyclotomic_square(f), f * f);
-    EXPECT_EQ(bn638::power_of_seed(f), groups::reference_multiple(target, f, words_in(plain::z)));
+    Fp12 square;
+    cyclotomic_square(square, f);
+    EXPECT_EQ(square, f * f);
+    EXPECT_EQ(power_of_seed(f), groups::reference_multiple(target, f, words_in(plain::z)));
   }
 }
 

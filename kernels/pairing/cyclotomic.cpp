@@ -1,0 +1,248 @@
+#include "kernels/pairing/cyclotomic.hpp"
+
+#include <optional>
+
+#include "kernels/pairing/endomorphisms.hpp"
+#include "kernels/pairing/split_scalars.hpp"
+#include "kernels/pairing/straus.hpp"
+
+#ifdef CRYPTOSWEEP_WIDEST_CURVES
+#include "kernels/pairing/bn638/unreduced.hpp"
+#endif
+
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
+namespace {
+
+using mcl::Fp2;
+using mcl::GT;
+
+/// x + ys, with s = w^3 and s^2 = xi. An element of F_p^12 is A + Bw + Cw^2 over these.
+struct Quartic {
+  Fp2 x;
+  Fp2 y;
+};
+
+#ifdef CRYPTOSWEEP_WIDEST_CURVES
+
+Quartic fp4_square(const Fp2& x, const Fp2& y) {
+  bn638::Unreduced2 xx = unreduced_square(x);
+  const bn638::Unreduced2 yy = unreduced_square(y);
+  bn638::Unreduced2 twice_xy = unreduced_square(x + y);
+  (twice_xy -= xx) -= yy;
+  return {xx.add_times_xi(yy).reduce(), twice_xy.reduce()};
+}
+
+#else
+
+Quartic fp4_square(const Fp2& x, const Fp2& y) {
+  using mcl::Fp2Dbl;
+  Fp2Dbl xx, yy, twice_xy;
+  Fp2Dbl::sqrPre(xx, x);
+  Fp2Dbl::sqrPre(yy, y);
+  Fp2Dbl::sqrPre(twice_xy, x + y);
+  twice_xy -= xx;
+  twice_xy -= yy;
+  Fp2Dbl::mul_xi(yy, yy);
+  xx += yy;
+  Quartic square;
+  Fp2Dbl::mod(square.y, twice_xy);
+  Fp2Dbl::mod(square.x, xx);
+  return square;
+}
+
+#endif
+
+/// out = 3t + 2u and out = 3t - 2u, where `out` may be u.
+void three_plus_two(Fp2& out, const Fp2& t, const Fp2& u) {
+  Fp2::add(out, t, u);
+  Fp2::mul2(out, out);
+  out += t;
+}
+
+void three_minus_two(Fp2& out, const Fp2& t, const Fp2& u) {
+  Fp2::sub(out, t, u);
+  Fp2::mul2(out, out);
+  out += t;
+}
+
+/// Granger and Scott's square is (3A^2 - 2A') + (3sC^2 + 2B')w + (3B^2 - 2C')w^2, where ' negates s. So B and C can be
+/// squared without A, which follows from them by a division (Karabina). A is (a.a, b.b), B (b.a, a.c) and C (a.b, b.c).
+void square_without_A(GT& out, const GT& f) {
+  const Quartic BB = fp4_square(f.b.a, f.a.c);
+  Quartic CC = fp4_square(f.a.b, f.b.c);
+  three_minus_two(out.a.b, BB.x, f.a.b);
+  three_plus_two(out.b.c, BB.y, f.b.c);
+  Fp2::mul_xi(CC.y, CC.y);
+  three_plus_two(out.b.a, CC.y, f.b.a);
+  three_minus_two(out.a.c, CC.x, f.a.c);
+}
+
+/// The divisor is 4 B.x.
+void restore_A(GT& f, const Fp2& over_divisor) {
+  const Fp2 &Bx = f.b.a, &By = f.a.c, &Cx = f.a.b, &Cy = f.b.c;
+  Fp2 &Ax = f.a.a, &Ay = f.b.b;
+  Fp2 t;
+  Fp2::sqr(t, Cx);
+  three_minus_two(Ay, t, By);
+  Fp2::sqr(t, Cy);
+  Fp2::mul_xi(t, t);
+  Ay += t;
+  Ay *= over_divisor;  // (xi C.y^2 + 3 C.x^2 - 2 B.y) / 4 B.x
+  Fp2::sqr(t, Ay);
+  three_minus_two(t, By * Cx, t);
+  Fp2::mul_xi(Ax, Bx * Cy - t);
+  Ax.a += mcl::Fp(1);  // xi (2 A.y^2 + B.x C.y - 3 B.y C.x) + 1
+}
+
+GT gt_square(const GT& f) {
+  GT square;
+  cyclotomic_square(square, f);
+  return square;
+}
+
+GT gt_conjugate(const GT& f) {
+  GT image;
+  GT::unitaryInv(image, f);
+  return image;
+}
+
+GT to_the_p(const GT& f) {
+  GT image;
+  GT::Frobenius(image, f);
+  return image;
+}
+
+GT to_the_pp(const GT& f) {
+  GT image;
+  GT::Frobenius2(image, f);
+  return image;
+}
+
+/// The highest digit of z to reach without A. Restoring A costs as much as three squares of it.
+u64 last_compressed(const SignedDigits& z) {
+  u64 last = z.size - 1;
+  for (u64 bit = last; bit-- > 0 && last - bit <= 3;)
+    if (z.digits[bit] != 0) last = bit;
+  return last;
+}
+
+/// f^z from the lowest digit up, whose squares go without A as far as the digit `last`.
+GT power_by_squares(const GT& f, const SignedDigits& z, u64 last) {
+  constexpr u64 max_kept = 5;
+  std::array<GT, max_kept> kept;  // the squares at the digits that are not zero
+  std::array<Fp2, max_kept> divisors;
+  u64 count = 0;
+  GT square = f;
+  for (u64 bit = 1; bit <= last; ++bit) {
+    square_without_A(square, square);
+    if (z.digits[bit] == 0) continue;
+    if (square.b.a.isZero()) return power_by_squares(f, z, 0);  // as for f = 1
+    kept.at(count) = square;
+    Fp2::mul2(divisors[count], square.b.a + square.b.a);
+    ++count;
+  }
+  mcl::invVec(divisors.data(), divisors.data(), count);
+
+  std::optional<GT> power;
+  square = f;
+  for (u64 bit = 0, term = 0; bit < z.size; ++bit) {
+    if (bit > last) cyclotomic_square(square, square);
+    if (z.digits[bit] == 0) continue;
+    if (bit > 0 && bit <= last) {
+      square = kept[term];
+      restore_A(square, divisors[term++]);
+    }
+    const GT factor = z.digits[bit] > 0 ? square : gt_conjugate(square);
+    power ? GT::mul(*power, *power, factor) : void(power = factor);
+  }
+  return *power;
+}
+
+/// m to the power (z - 1)^2 (z + p) (z^2 + p^2 - 1) + 3 (Hayashida, Hayasaka and Teruya, 2020).
+GT hard_part_of_bls(const GT& m) {
+  const GT a = power_of_seed(m) * gt_conjugate(m);
+  const GT b = power_of_seed(a) * gt_conjugate(a);
+  const GT c = power_of_seed(b) * to_the_p(b);
+  return power_of_seed(power_of_seed(c)) * to_the_pp(c) * gt_conjugate(c) * gt_square(m) * m;
+}
+
+/// The chain of Fuentes-Castaneda, Knapp and Rodriguez-Henriquez (2011). Names give the powers of m.
+GT hard_part_of_bn(const GT& m) {
+  const GT two_z = gt_square(power_of_seed(m));
+  const GT six_z = gt_square(two_z) * two_z;
+  const GT six_zz = power_of_seed(six_z);
+  const GT a = six_z * six_zz * power_of_seed(gt_square(six_zz));
+  const GT b = a * gt_conjugate(two_z);
+  return a * six_zz * m * to_the_p(b) * to_the_pp(a * to_the_p(b * gt_conjugate(m)));
+}
+
+/// y0 y1^2 y2^6 y3^12 y4^18 y5^30 y6^36, by the chain of Scott, Benger, Charlemagne, Dominguez Perez and Kachisa.
+GT exact_hard_part_of_bn(const GT& m) {
+  const GT mz = power_of_seed(m);
+  const GT mzz = power_of_seed(mz);
+  const GT mzzz = power_of_seed(mzz);
+  const GT mzzp = to_the_p(mzz);
+
+  const GT y0 = to_the_p(m * to_the_p(m * to_the_p(m)));
+  const GT y1 = gt_conjugate(m);
+  const GT y2 = to_the_p(mzzp);
+  const GT y3 = gt_conjugate(to_the_p(mz));
+  const GT y4 = gt_conjugate(mz * mzzp);
+  const GT y5 = gt_conjugate(mzz);
+  const GT y6 = gt_conjugate(mzzz * to_the_p(mzzz));
+
+  const GT t0 = gt_square(y6) * y4 * y5;
+  const GT t1 = gt_square(gt_square(y3 * y5 * t0) * t0 * y2);
+  return gt_square(t1 * y1) * t1 * y0;
+}
+
+struct GtSteps {
+  using Element = GT;
+  static GT zero() { return 1; }
+  static void add(GT& sum, const GT& term) { sum *= term; }
+  static void subtract(GT& sum, const GT& term) { sum *= gt_conjugate(term); }
+  static void twice(GT& sum) { cyclotomic_square(sum, sum); }
+  static void normalize(std::span<GT>) {}
+  static GT image(const GT& f) { return to_the_p(f); }
+  static auto split(const mcl::Fr& k) {
+    const CurveConstants& curve = curve_constants();
+    return (curve.is_bls ? bls_lattice_of_p(curve.z) : bn_lattice_of_p(curve.z)).split(k);
+  }
+};
+
+}  // namespace
+
+void cyclotomic_square(GT& out, const GT& f) {
+  const auto AA = fp4_square(f.a.a, f.b.b);
+  square_without_A(out, f);
+  three_minus_two(out.a.a, AA.x, f.a.a);
+  three_plus_two(out.b.b, AA.y, f.b.b);
+}
+
+GT power_of_seed(const GT& f) {
+  const SignedDigits& z = curve_constants().z_digits;
+  return power_by_squares(f, z, last_compressed(z));
+}
+
+GT final_power(const GT& f) {
+  if (f.isZero()) return f;
+  const GT unitary = gt_conjugate(f) / f;
+  const GT m = to_the_pp(unitary) * unitary;
+  if (build_width == Width::widest) return exact_hard_part_of_bn(m);
+  return curve_constants().is_bls ? hard_part_of_bls(m) : hard_part_of_bn(m);
+}
+
+// The greatest common divisor of p^4 - p^2 + 1 with p - z on a BLS curve, and with (z + 1) + zp + zp^2 - 2zp^3 on a BN
+// curve, is r.
+bool is_in_gt(const GT& f) {
+  const GT fpp = to_the_pp(f);
+  if (f.isZero() || to_the_pp(fpp) * f != fpp) return false;
+  const GT fz = power_of_seed(f);
+  if (curve_constants().is_bls) return fz == to_the_p(f);
+  const GT fzp = to_the_p(fz);
+  return f * fz * fzp * to_the_pp(fz) == gt_square(to_the_pp(fzp));
+}
+
+GT power_in_gt(const GT& f, const mcl::Fr& k) { return straus_sum<GtSteps>(std::span(&f, 1), &k); }
+
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

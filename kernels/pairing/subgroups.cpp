@@ -1,0 +1,104 @@
+#include "kernels/pairing/subgroups.hpp"
+
+#include <utility>
+
+#include "kernels/pairing/endomorphisms.hpp"
+
+namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
+namespace {
+
+using mcl::G1;
+using mcl::G2;
+
+#ifdef CRYPTOSWEEP_WIDEST_CURVES
+
+template <class Point>
+void double_repeatedly(Point& point, u64 count) {
+  for (u64 i = 0; i < count; ++i) Point::dbl(point, point);
+}
+
+#else
+
+/// Jacobian doublings that hold W = 2Y, which saves additions, and reduce the two products of the next W as one.
+template <class Point>
+void double_repeatedly(Point& point, u64 count) {
+  using Field = typename Point::Fp;
+  using Unreduced = std::conditional_t<std::is_same_v<Point, G1>, mcl::FpDbl, mcl::Fp2Dbl>;
+  Field &X = point.x, &W = point.y, &Z = point.z;
+  Field M, WW, S, T;
+  Unreduced product, WWWW;
+  Field::mul2(W, W);
+  for (u64 i = 0; i < count; ++i) {
+    Field::sqr(T, X);
+    Field::sqr(WW, W);
+    Field::mul2(M, T);
+    M += T;  // 3X^2
+    Field::mul(S, X, WW);
+    Field::sqr(X, M);
+    Z *= W;
+    X -= S;
+    X -= S;  // M^2 - 2S
+    Unreduced::sqrPre(WWWW, WW);
+    S -= X;
+    Field::mul2(M, M);
+    Unreduced::mulPre(product, M, S);
+    product -= WWWW;
+    Unreduced::mod(W, product);  // 2M(S - X) - W^4
+  }
+  Field::divBy2(W, W);
+}
+
+#endif
+
+}  // namespace
+
+// (X, Y) is an affine point of an isomorphic curve, where additions are cheaper. The factor Z leads back from there.
+template <class Point>
+Point times_z(const Point& point) {
+  const SignedDigits& z = curve_constants().z_digits;
+  Point affine;
+  affine.set(point.x, point.y, false);
+  const Point negative = -affine;
+  const auto term = [&](u64 bit) -> const Point& { return z.digits[bit] > 0 ? affine : negative; };
+  u64 last = z.size - 1;
+  Point sum = term(last);
+  for (u64 bit = last; bit-- > 0;)
+    if (z.digits[bit] != 0) {
+      double_repeatedly(sum, std::exchange(last, bit) - bit);
+      sum += term(bit);
+    }
+  double_repeatedly(sum, last);
+  sum.z *= point.z;
+  return sum;
+}
+
+template G1 times_z(const G1&);
+template G2 times_z(const G2&);
+
+G1 without_cofactor(const G1& p) { return curve_constants().is_bls ? p - times_z(p) : p; }
+
+// After Budroni and Pintore (2017), and on BN curves Fuentes-Castaneda, Knapp and Rodriguez-Henriquez (2011).
+G2 without_cofactor(const G2& q) {
+  const G2 zq = times_z(q);
+  if (!curve_constants().is_bls) return zq + psi(zq + zq + zq + psi(zq + psi(q)));
+  const G2 difference = zq - q;
+  G2 twice;
+  G2::dbl(twice, q);
+  return times_z(difference) - q + psi(difference + psi(twice));
+}
+
+// A BN curve has r points. On a BLS curve, phi^2 + phi + 1 = 0 makes phi = -z^2 into r = 0 (Scott, 2021).
+bool is_in_group(const G1& p) { return !curve_constants().is_bls || phi(p) == -times_z(times_z(p)); }
+
+// psi - z on a BLS curve, and (z + 1) + z psi + z psi^2 - 2z psi^3 on a BN curve, send G2 to zero. Their degrees are
+// prime to the twist's cofactor, so they do that to no other point.
+bool is_in_group(const G2& q) {
+  const G2 zq = times_z(q);
+  if (curve_constants().is_bls) return psi(q) == zq;
+  const G2 image = psi(zq);
+  const G2 second_image = psi(image);
+  const G2 third_image = psi(second_image);
+  return zq + q + image + second_image == third_image + third_image;
+}
+
+}  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)
