@@ -28,6 +28,10 @@ cryptosweep_kernel(vectors cryptosweep_io)
 cryptosweep_kernel(garble cryptosweep_io cryptosweep_random)
 cryptosweep_kernel(lattice)
 
+# These branch on the kind of each gate. Most gates are an XOR, which takes less time than a jump through a table.
+file(GLOB gate_loops garble/*_gates_*.cpp)
+set_property(SOURCE ${gate_loops} APPEND PROPERTY COMPILE_OPTIONS -fno-jump-tables)
+
 # The lattice schemes need only the ring's engine, and not its word-sized primes or FLINT.
 cryptosweep_sources("${CMAKE_CURRENT_SOURCE_DIR}/ring" words)
 set(engine ${words})

@@ -80,12 +80,15 @@ Wires Builder::reveal(std::span<const Wire> wires) {
 }
 
 void Builder::order_by_depth() {
-  // Hashing gates get odd depths and free gates even ones, so each kind comes in runs.
-  std::vector<u32> depth(known_.size());
+  // Hashing gates get odd layers and free gates even ones, so each kind comes in runs. The order of the hashing gates
+  // is that of the table's rows, so only free gates are also sorted by their depth within a layer.
+  std::vector<std::pair<u32, u32>> depth(known_.size());
   for (const Gate& gate : gates_) {
-    const u32 ready = std::max(depth[gate.a], depth[gate.b]);
-    const bool hashes = gate.op == Op::full_and || gate.op == Op::half_and || gate.op == Op::reveal;
-    depth[gate.out] = hashes ? (ready + 1) | 1 : (ready + 1) & ~1U;
+    const auto [layer, within] = std::max(depth[gate.a], depth[gate.b]);
+    if (gate.op == Op::full_and || gate.op == Op::half_and || gate.op == Op::reveal)
+      depth[gate.out] = {(layer + 1) | 1, 0};
+    else
+      depth[gate.out] = {(layer + 1) & ~1U, within + 1};
   }
   std::ranges::stable_sort(gates_, {}, [&](const Gate& gate) { return depth[gate.out]; });
 }

@@ -100,9 +100,12 @@ struct alignas(64) CacheLine {
 
 #ifdef __x86_64__
 const HalfGateKernels& kernels_of(const Hash& hash) {
-  const bool wide = hash.aes.backend() == Backend::avx512;
-  if (hash.keying == Keying::per_row) return wide ? rekeyed_gates_avx512 : rekeyed_gates_avx2;
-  return wide ? half_gates_avx512 : half_gates_avx2;
+  const bool rekeyed = hash.keying == Keying::per_row;
+  switch (aes_register_bits(hash.aes.backend())) {
+    case 512: return rekeyed ? rekeyed_gates_avx512 : half_gates_avx512;
+    case 256: return rekeyed ? rekeyed_gates_vaes : half_gates_vaes;
+    default: return rekeyed ? rekeyed_gates_avx2 : half_gates_avx2;
+  }
 }
 #endif
 

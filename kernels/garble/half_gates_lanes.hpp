@@ -119,7 +119,10 @@ class Tile {
         h[j * labels] = sigma((*inputs[row])[r]);
         if constexpr (garbling) h[j * labels + 1] = h[j * labels] ^ sigma_delta_[r];
       });
-      hash_under_each<L>(keys, h);
+      if constexpr (L::width == 1)
+        hash_single_lanes(keys, h);
+      else
+        hash_under_each<L>(keys, h);
       unrolled<together>([&](int i) {
         const V* own = h + i * each * labels;
         Colour c[Rows]{};
@@ -220,8 +223,8 @@ void run_tiles(const Program& program, const Lane<Byte>* lanes, u64 count) {
     run_tiles<Xmm, 1, K>(program, lanes, count);
 }
 
-template <class L, Keying K>
-constexpr HalfGateKernels half_gate_kernels{run_tiles<L, 4, K, u8>, run_tiles<L, 4, K, const u8>};
+template <class L, Keying K, int R = 4>
+constexpr HalfGateKernels half_gate_kernels{run_tiles<L, R, K, u8>, run_tiles<L, R, K, const u8>};
 
 }  // namespace
 }  // namespace cryptosweep::garble

@@ -25,9 +25,11 @@ struct HalfGateKernels {
 };
 
 extern const HalfGateKernels half_gates_avx2;
+extern const HalfGateKernels half_gates_vaes;
 extern const HalfGateKernels half_gates_avx512;
 /// The kernels for Keying::per_row.
 extern const HalfGateKernels rekeyed_gates_avx2;
+extern const HalfGateKernels rekeyed_gates_vaes;
 extern const HalfGateKernels rekeyed_gates_avx512;
 
 }  // namespace cryptosweep::garble

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "drivers/fife/schemes/blocks.hpp"
+#include "tests/cpp/aes_support.hpp"
 #include "tests/cpp/fife_support.hpp"
 
 namespace cryptosweep::testing {
@@ -50,8 +51,8 @@ Garbling run(Backend backend, Keying keying, const Component& component, const V
   return garbling;
 }
 
-class HalfGateBackends : public OnVectorBackend {};
-INSTANTIATE_TEST_SUITE_P(, HalfGateBackends, vector_backends, backend_name);
+class HalfGateBackends : public OnAesRegisters {};
+INSTANTIATE_TEST_SUITE_P(, HalfGateBackends, register_widths, ::testing::PrintToStringParamName());
 
 TEST_P(HalfGateBackends, RandomCircuitsAgreeWithThePortableBackendAndTheClear) {
   GateCounts seen;
@@ -82,7 +83,7 @@ TEST_P(HalfGateBackends, RandomCircuitsAgreeWithThePortableBackendAndTheClear) {
     seen.known_ands += component.counts.known_ands;
 
     for (const Keying keying : {Keying::fixed, Keying::per_row}) {
-      const Garbling fast = run(GetParam(), keying, component, inputs, words);
+      const Garbling fast = run(backend(), keying, component, inputs, words);
       const Garbling plain = run(Backend::portable, keying, component, inputs, words);
       ASSERT_EQ(fast.tables, plain.tables) << lanes << " lanes";
       ASSERT_EQ(fast.results, plain.results) << lanes << " lanes";
