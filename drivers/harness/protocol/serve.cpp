@@ -12,6 +12,7 @@
 #include "drivers/harness/process.hpp"
 #include "drivers/harness/protocol/json.hpp"
 #include "drivers/harness/run.hpp"
+#include "kernels/random/aes_vector.hpp"
 
 namespace cryptosweep::harness {
 namespace {
@@ -126,6 +127,9 @@ Json json_of(const Result& result, const World& world, u64 threads) {
       {"threads", threads},
       {"ranks", world.size()}};
   for (const auto& [name, version] : Library::all()) json["provenance"]["libraries"][name] = version;
+  if (const Backend aes = result.backend ? aes_backend_for(*result.backend) : fastest_aes_backend();
+      aes != Backend::portable)
+    json["provenance"]["aes_register_bits"] = aes_register_bits(aes);
   if (result.disk_full) json["provenance"]["disk_full"] = true;
   if (result.probe_seconds > 0) json["provenance"]["probe_seconds"] = result.probe_seconds;
   return json;

@@ -57,6 +57,7 @@ class _Provenance(Struct, forbid_unknown_fields=True):
     cpu: str | None = None
     gpu: str | None = None
     backend: str | None = None
+    aes_register_bits: int | None = None
     threads: int | None = None
     ranks: int | None = None
     cores: tuple[RankCores, ...] = ()

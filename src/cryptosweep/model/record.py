@@ -62,6 +62,7 @@ class Provenance(Struct, frozen=True, gc=False):
     cpu: str | None = None
     gpu: str | None = None
     backend: str | None = None
+    aes_register_bits: int | None = None  #: of the AES kernels; avx2 has two widths
     threads: int | None = None
     ranks: int | None = None
     cores: tuple[RankCores, ...] = ()  #: of each rank

@@ -18,7 +18,7 @@ from ..model.record import FORMAT, Record
 _RECORD = msgspec.json.Decoder(Record)
 _WHOLE_FLOAT = re.compile(rb"\.0(?=[,}\]])")
 _FILE_NAMES = re.compile(r"[^./\0][^/\0]*/[^./\0][^/\0]*")
-_LEFT_OUT_IF_EMPTY = ("cores", "governor", "probe_seconds", "cpu_seconds", "signal", "disk_full")
+_LEFT_OUT_IF_EMPTY = ("aes_register_bits", "cores", "governor", "probe_seconds", "cpu_seconds", "signal", "disk_full")
 
 
 class Damaged(Exception):

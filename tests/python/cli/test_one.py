@@ -79,6 +79,15 @@ def test_digests_are_equal_across_threads_ranks_and_backends(point):
     assert not set(one(*words, "seed=2")["digests"].values()) & set(expected["digests"].values())
 
 
+def test_the_record_names_the_aes_kernels_that_ran():
+    assert "aes_register_bits" not in one("aes-rate", "backend=portable", "repeats=1")["provenance"]
+    record = one("aes-rate", "backend=avx2", "repeats=1")
+    if record["status"] == "skipped":
+        pytest.skip("this CPU lacks AVX2")
+    has_vaes = "vaes" in Path("/proc/cpuinfo").read_text().split()
+    assert record["provenance"]["aes_register_bits"] == (256 if has_vaes else 128)
+
+
 def test_no_digests_where_openssl_draws_the_randomness():
     assert one("ss", "cipher=rsa1024", "length=1", "repeats=1")["digests"] == {}
 
