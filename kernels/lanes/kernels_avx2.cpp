@@ -76,17 +76,18 @@ struct Doubles {
     const Limbs* const* factors;
 
     [[gnu::always_inline]] void add_to(Column* columns, int first, int end) const {
-#pragma GCC unroll 2
-      for (int term = 0; term < Terms; ++term) {
-        const Vector* a = limbs_of(*factors[2 * term]);
-        const Vector* b = limbs_of(*factors[2 * term + 1]);
-        asm volatile("" : "+r"(a), "+r"(b));  // loading a limb again is quicker than the spill that would keep it
 #pragma GCC unroll 16
-        for (int i = 0; i < L; ++i)
+      for (int i = 0; i < L; ++i)
+#pragma GCC unroll 2
+        for (int term = 0; term < Terms; ++term) {
+          const Vector* a = limbs_of(*factors[2 * term]);
+          const Vector* b = limbs_of(*factors[2 * term + 1]);
+          // Loading a limb again is quicker than the spill that would keep it. One term's limbs fit the registers.
+          if (Terms > 1 || i == 0) asm volatile("" : "+r"(a), "+r"(b));
 #pragma GCC unroll 16
           for (int k = first; k < end; ++k)
             if (k - i >= 0 && k - i < L) columns[k].add(a[i], b[k - i]);
-      }
+        }
     }
   };
 
@@ -141,7 +142,7 @@ struct Doubles {
       for (int k = first; k < end; ++k) low[k] = k == 0 ? columns[0].low : columns[k - 1].carried_into(columns[k].low);
     }
     low[L - 1] = columns[L - 2].carried_into(start(L - 1));
-    carry<L>(low, low);
+    if constexpr (!__is_same(Last, Products<0>)) carry<L>(low, low);  // `wide` alone is carried already
 
     Column* high = columns + L - 1;
     Vector quotient{};
