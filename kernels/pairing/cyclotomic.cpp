@@ -1,5 +1,6 @@
 #include "kernels/pairing/cyclotomic.hpp"
 
+#include <functional>
 #include <optional>
 
 #include "kernels/pairing/endomorphisms.hpp"
@@ -77,6 +78,13 @@ void square_without_A(GT& out, const GT& f) {
   three_minus_two(out.a.c, CC.x, f.a.c);
 }
 
+/// A squares by itself too, as a third of the trace to F_p^4.
+void square_A(GT& out, const GT& f) {
+  const Quartic AA = fp4_square(f.a.a, f.b.b);
+  three_minus_two(out.a.a, AA.x, f.a.a);
+  three_plus_two(out.b.b, AA.y, f.b.b);
+}
+
 /// The divisor is 4 B.x.
 void restore_A(GT& f, const Fp2& over_divisor) {
   const Fp2 &Bx = f.b.a, &By = f.a.c, &Cx = f.a.b, &Cy = f.b.c;
@@ -118,16 +126,24 @@ GT to_the_pp(const GT& f) {
   return image;
 }
 
+/// A number as its digits -1, 0 and 1, from the lowest up.
+using SeedDigits = std::span<const std::int8_t>;
+
+SeedDigits seed_digits() {
+  const SignedDigits& z = curve_constants().z_digits;
+  return {z.digits.data(), z.size};
+}
+
 /// The highest digit of z to reach without A. Restoring A costs as much as three squares of it.
-u64 last_compressed(const SignedDigits& z) {
-  u64 last = z.size - 1;
+u64 last_compressed(SeedDigits z) {
+  u64 last = z.size() - 1;
   for (u64 bit = last; bit-- > 0 && last - bit <= 3;)
-    if (z.digits[bit] != 0) last = bit;
+    if (z[bit] != 0) last = bit;
   return last;
 }
 
 /// f^z from the lowest digit up, whose squares go without A as far as the digit `last`.
-GT power_by_squares(const GT& f, const SignedDigits& z, u64 last) {
+GT power_by_squares(const GT& f, SeedDigits z, u64 last) {
   constexpr u64 max_kept = 5;
   std::array<GT, max_kept> kept;  // the squares at the digits that are not zero
   std::array<Fp2, max_kept> divisors;
@@ -135,7 +151,7 @@ GT power_by_squares(const GT& f, const SignedDigits& z, u64 last) {
   GT square = f;
   for (u64 bit = 1; bit <= last; ++bit) {
     square_without_A(square, square);
-    if (z.digits[bit] == 0) continue;
+    if (z[bit] == 0) continue;
     if (square.b.a.isZero()) return power_by_squares(f, z, 0);  // as for f = 1
     kept.at(count) = square;
     Fp2::mul2(divisors[count], square.b.a + square.b.a);
@@ -145,17 +161,27 @@ GT power_by_squares(const GT& f, const SignedDigits& z, u64 last) {
 
   std::optional<GT> power;
   square = f;
-  for (u64 bit = 0, term = 0; bit < z.size; ++bit) {
+  for (u64 bit = 0, term = 0; bit < z.size(); ++bit) {
     if (bit > last) cyclotomic_square(square, square);
-    if (z.digits[bit] == 0) continue;
+    if (z[bit] == 0) continue;
     if (bit > 0 && bit <= last) {
       square = kept[term];
       restore_A(square, divisors[term++]);
     }
-    const GT factor = z.digits[bit] > 0 ? square : gt_conjugate(square);
+    const GT factor = z[bit] > 0 ? square : gt_conjugate(square);
     power ? GT::mul(*power, *power, factor) : void(power = factor);
   }
   return *power;
+}
+
+/// Whether f^z has the A of f^p, which makes it f^p, f^(p^5) or f^(p^9). The zeros that end z then need only A.
+bool seed_acts_as_p(const GT& f) {
+  const SeedDigits z = seed_digits();
+  const SeedDigits odd(std::ranges::find_if(z, std::identity()), z.end());
+  GT fz = power_by_squares(f, odd, last_compressed(odd));
+  for (u64 bit = odd.size(); bit < z.size(); ++bit) square_A(fz, fz);
+  const GT fp = to_the_p(f);
+  return fz.a.a == fp.a.a && fz.b.b == fp.b.b;
 }
 
 /// m to the power (z - 1)^2 (z + p) (z^2 + p^2 - 1) + 3 (Hayashida, Hayasaka and Teruya, 2020).
@@ -213,16 +239,11 @@ struct GtSteps {
 }  // namespace
 
 void cyclotomic_square(GT& out, const GT& f) {
-  const auto AA = fp4_square(f.a.a, f.b.b);
+  square_A(out, f);
   square_without_A(out, f);
-  three_minus_two(out.a.a, AA.x, f.a.a);
-  three_plus_two(out.b.b, AA.y, f.b.b);
 }
 
-GT power_of_seed(const GT& f) {
-  const SignedDigits& z = curve_constants().z_digits;
-  return power_by_squares(f, z, last_compressed(z));
-}
+GT power_of_seed(const GT& f) { return power_by_squares(f, seed_digits(), last_compressed(seed_digits())); }
 
 GT final_power(const GT& f) {
   if (f.isZero()) return f;
@@ -233,12 +254,12 @@ GT final_power(const GT& f) {
 }
 
 // The greatest common divisor of p^4 - p^2 + 1 with p - z on a BLS curve, and with (z + 1) + zp + zp^2 - 2zp^3 on a BN
-// curve, is r.
+// curve, is r. With p^5 - z and p^9 - z it is 1.
 bool is_in_gt(const GT& f) {
   const GT fpp = to_the_pp(f);
   if (f.isZero() || to_the_pp(fpp) * f != fpp) return false;
+  if (curve_constants().is_bls) return seed_acts_as_p(f);
   const GT fz = power_of_seed(f);
-  if (curve_constants().is_bls) return fz == to_the_p(f);
   const GT fzp = to_the_p(fz);
   return f * fz * fzp * to_the_pp(fz) == gt_square(to_the_pp(fzp));
 }

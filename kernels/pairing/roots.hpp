@@ -5,6 +5,7 @@
 #include <array>
 
 #include "kernels/groups/group.hpp"
+#include "kernels/pairing/squarings.hpp"
 
 namespace cryptosweep::pairing {
 
@@ -22,18 +23,25 @@ std::array<Fp, N> inverse_roots(const std::array<Fp, N>& xs) {
   for (u64 entry = 1; entry < odd_powers.size(); ++entry)
     for (u64 i = 0; i < N; ++i) Fp::mul(odd_powers[entry][i], odd_powers[entry - 1][i], powers[i]);
 
-  for (u64 bits = Fp::getBitSize(), done = bits; done > lowest;) {
-    u64 next = groups::bit_of(p, done - 1) == 0 ? done - 1 : std::max(done, lowest + window) - window;
-    while (next < done - 1 && groups::bit_of(p, next) == 0) ++next;
-    const bool is_first = done == bits;
+  const u64 bits = Fp::getBitSize();
+  u64 done = bits;  // the powers have the bits from here up
+  for (u64 bit = bits; bit-- > lowest;) {
+    if (groups::bit_of(p, bit) == 0) continue;
+    const u64 end = std::max(bit + 1, lowest + window) - window;
     u64 digit = 0;
-    while (done > next) {
-      digit = 2 * digit + groups::bit_of(p, --done);
-      for (u64 i = 0; i < N && !is_first; ++i) Fp::sqr(powers[i], powers[i]);
+    for (u64 i = bit + 1; i-- > end;) digit = 2 * digit + groups::bit_of(p, i);
+    const u64 zeros = std::countr_zero(digit);
+    const auto& factors = odd_powers[(digit >> zeros) / 2];
+    bit = end + zeros;
+    if (done == bits) {
+      powers = factors;
+    } else {
+      square_repeatedly(powers, done - bit);
+      for (u64 i = 0; i < N; ++i) powers[i] *= factors[i];
     }
-    if (is_first) powers = odd_powers[digit / 2];
-    for (u64 i = 0; i < N && !is_first && digit != 0; ++i) Fp::mul(powers[i], powers[i], odd_powers[digit / 2][i]);
+    done = bit;
   }
+  square_repeatedly(powers, done - lowest);
   return powers;
 }
 

@@ -27,14 +27,18 @@ void double_repeatedly(Point& point, u64 count) {
   Field &X = point.x, &W = point.y, &Z = point.z;
   Field M, WW, S, T;
   Unreduced product, WWWW;
+  const auto square = [&](Field& out, const Field& x) {  // quicker than Field::sqr
+    Unreduced::sqrPre(product, x);
+    Unreduced::mod(out, product);
+  };
   Field::mul2(W, W);
   for (u64 i = 0; i < count; ++i) {
-    Field::sqr(T, X);
-    Field::sqr(WW, W);
+    square(T, X);
+    square(WW, W);
     Field::mul2(M, T);
     M += T;  // 3X^2
     Field::mul(S, X, WW);
-    Field::sqr(X, M);
+    square(X, M);
     Z *= W;
     X -= S;
     X -= S;  // M^2 - 2S

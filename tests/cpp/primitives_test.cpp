@@ -7,6 +7,7 @@
 #include "kernels/pairing/decoding.hpp"
 #include "kernels/pairing/endomorphisms.hpp"
 #include "kernels/pairing/roots.hpp"
+#include "kernels/pairing/squarings.hpp"
 #include "kernels/pairing/sswu.hpp"
 #include "tests/cpp/on_curve.hpp"
 
@@ -100,6 +101,9 @@ TEST_P(Primitives, OnlyTheOrderRPassesTheTestsOfG2AndGt) {
   }
   EXPECT_EQ(gcd(a * a + a * b * t + b * b * p, twist_order), r);
   EXPECT_EQ(gcd(at_p, cyclotomic_order), r);
+  // Traces to F_p^4 do not tell f^p from f^(p^5) and f^(p^9).
+  const mpz_class p4 = p * p * p * p;
+  EXPECT_TRUE(!is_bls || gcd((p * p4 - z) * (p * p4 * p4 - z), cyclotomic_order) == 1);
   for (const mpz_class& order : {mpz_class(p + 1 - t), twist_order, cyclotomic_order}) EXPECT_NE(order / r % r, 0);
 }
 
@@ -140,14 +144,28 @@ TEST_P(Primitives, PowersAreMcls) {
 }
 
 TEST_P(Primitives, RootsAreMcls) {
-  const std::array<Fp, 5> xs{0, 1, -1, random_element<Fp>(), random_element<Fp>()};
-  const auto inverted = inverse_roots(xs);
-  for (u64 i = 0; i < xs.size(); ++i) {
+  // The largest and the least held forms, and others.
+  Fp held_as_one;
+  Fp::pow(held_as_one, 2, -64 * static_cast<i64>(Fp::getUnitSize()));
+  std::vector<Fp> xs{0, 1, -1, held_as_one, -held_as_one, held_as_one / 2};
+  for (u64 i = 0; i < 20; ++i) xs.push_back(random_element<Fp>());
+  for (const Fp& x : xs) {
     Fp expected;
-    Fp::pow(expected, xs[i], mcl_of((p - 3) / 4));
-    EXPECT_EQ(inverted[i], expected);
-    for (const Fp2& x : {Fp2(xs[i], Fp(0)), Fp2(Fp(0), xs[i]), random_element<Fp2>()})
-      EXPECT_TRUE(square_root(x * x) == x || square_root(x * x) == -x);
+    for (const u64 count : {0, 1, 2, 7}) {
+      Fp power = x;
+      square_repeatedly({&power, 1}, count);
+      Fp::pow(expected, x, i64{1} << count);
+      EXPECT_EQ(power, expected);
+    }
+    Fp::pow(expected, x, mcl_of((p - 3) / 4));
+    EXPECT_EQ(inverse_root(x), expected);
+    EXPECT_EQ(inverse_roots(std::array{xs.back(), x}), (std::array{inverse_root(xs.back()), expected}));
+    for (const Fp2& y : {Fp2(x, Fp(0)), Fp2(Fp(0), x), random_element<Fp2>()}) {
+      const Fp2 square = y * y * 7;
+      const Fp n = norm_of(y) * 7;
+      for (const Fp2& root : {square_root(y * y), ComplexRoot(square, n, 7).root(), ComplexRoot(square, -n, 7).root()})
+        EXPECT_TRUE(root == y || root == -y);
+    }
   }
 }
 

@@ -9,6 +9,17 @@ using namespace pairing;
 
 const Library pairing_library(library_name, library_version());
 
+/// The library's own pairing, so that the yardstick stays as it is when our kernels change. bn-638 has only ours.
+GT yardstick(const G1& p, const G2& q) {
+#ifdef CRYPTOSWEEP_WIDEST_CURVES
+  return pair({&p, 1}, {&q, 1});
+#else
+  GT value;
+  mcl::pairing(value, p, q);
+  return value;
+#endif
+}
+
 void measure(Run& run) {
   const Generators curve(curve_of(run.params()));
   run.repeat([&](u64 repeat) {
@@ -18,7 +29,7 @@ void measure(Run& run) {
     const std::vector<G1> p = curve.g1.times_each({&ks[0], 1});
     const std::vector<G2> q = curve.g2.times_each({&ks[1], 1});
     GT value;
-    run.time("pairing", [&] { value = pair(p, q); });
+    run.time("pairing", [&] { value = yardstick(p[0], q[0]); });
     run.check(value == curve.gt.times(ks[0] * ks[1]) ? "bilinear" : "not bilinear", "bilinear");
   });
 }
