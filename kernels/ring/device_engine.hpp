@@ -1,10 +1,6 @@
 #pragma once
 
-// The engine over device_kernels.hpp. `Device` is CUDA, or in the tests a GPU simulated on the CPU. It has:
-//   allocate(bytes)                    a shared_ptr<void>, which may be dropped while kernels still use it
-//   launch(kernel, blocks, shared)     in order
-//   upload(from, bytes, use)           calls use(on_device), which launches what reads the bytes
-//   download(bytes, fill, room)        calls fill(on_device), and copies that to room(bytes) by finish()
+// The engine over device_kernels.hpp, on a Runtime of device_queue.hpp.
 //   constant(from, bytes)              allocate, filled
 //   finish()
 
@@ -12,17 +8,18 @@
 
 #include "kernels/core/errors.hpp"
 #include "kernels/ring/device_kernels.hpp"
+#include "kernels/ring/device_queue.hpp"
 #include "kernels/ring/transform.hpp"
 
 namespace cryptosweep::ring {
 
-template <class Device>
+template <class Runtime>
 class DeviceEngine final : public Engine {
   using Point = device::Point;
 
  public:
   /// A product transforms as many columns at once as fit `batch_bytes`.
-  DeviceEngine(const Ring& ring, std::shared_ptr<Device> gpu, u64 batch_bytes = u64{1} << 30)
+  DeviceEngine(const Ring& ring, std::shared_ptr<DeviceQueue<Runtime>> gpu, u64 batch_bytes = u64{1} << 30)
       : Engine(ring), gpu_(std::move(gpu)), batch_bytes_(batch_bytes) {
     require(ring.n >= 32 && ring.n <= device::max_n, "the GPU kernels take n from 32 to ", device::max_n);
     const Transform tables(Transform::Kind::fft, cpu_kernels_portable, ring.n);
@@ -160,7 +157,7 @@ class DeviceEngine final : public Engine {
                  polys.count * digits.count, ring().n * sizeof(double));
   }
 
-  std::shared_ptr<Device> gpu_;
+  std::shared_ptr<DeviceQueue<Runtime>> gpu_;
   u64 batch_bytes_;
   std::shared_ptr<Point> by_node_;
   std::shared_ptr<u32> aes_table_;
@@ -170,10 +167,10 @@ class DeviceEngine final : public Engine {
 
 /// Runs every kernel once on the smallest ring. CUDA loads a kernel at its first launch, and may have to compile it
 /// from PTX, which must not happen on the clock.
-template <class Device>
-void load_kernels(const std::shared_ptr<Device>& gpu) {
+template <class Runtime>
+void load_kernels(const std::shared_ptr<DeviceQueue<Runtime>>& gpu) {
   constexpr u32 bits = 31;
-  const DeviceEngine<Device> engine(Ring(32, std::vector<u32>{(1U << bits) - 1}), gpu);
+  const DeviceEngine<Runtime> engine(Ring(32, std::vector<u32>{(1U << bits) - 1}), gpu);
   const Prg coins(fastest_aes_backend(), {0, 0});
   const Row row = engine.uniform(bits, coins, 0);
   const Row product = engine.row(1);
@@ -182,5 +179,24 @@ void load_kernels(const std::shared_ptr<Device>& gpu) {
   engine.unpack(engine.packed(product).data(), 1, bits);
   engine.finish();
 }
+
+/// Keeps a queue from one engine to the next, so that making an engine does not pin memory and load kernels again.
+template <class Runtime>
+class StartedDevice {
+ public:
+  void restart() {
+    queue_ = std::make_shared<DeviceQueue<Runtime>>();
+    load_kernels(queue_);
+  }
+
+  std::unique_ptr<Engine> engine(const Ring& ring) {
+    if (queue_.use_count() != 1) restart();  // there is none yet, or another engine or its rows have it
+    queue_->drop_downloads();
+    return std::make_unique<DeviceEngine<Runtime>>(ring, queue_);
+  }
+
+ private:
+  std::shared_ptr<DeviceQueue<Runtime>> queue_;
+};
 
 }  // namespace cryptosweep::ring

@@ -148,6 +148,20 @@ def _against_the_gpus(records: list[Record]) -> Section:
     return Section("kpabe-two-cores", "Two cores and the GPUs", caption, table, remark=remark, command="run beyond")
 
 
+def _on_our_gpus(records: Records) -> Section:
+    paper = published.paper("kpabe")
+    on_gpus = [record for record in records.good("kpabe") if record.provenance.gpu]
+    table = Table(["our GPU", "attributes", "k", "n", "modulus"])
+    for gpu in sorted({str(record.provenance.gpu) for record in on_gpus}):
+        own = Records({record.id: record for record in on_gpus if record.provenance.gpu == gpu})
+        for row in paper.rows(paper.items["table-VII"]):
+            if row.implementation == "titan-xp" and (cell := own.beside(row)).records:
+                table.put([gpu, *(row.parameters[name] for name in table.keys[1:])], _title(row), cell)
+    caption = "Our times with backend=cuda at the paper's parameters, beside the Titan Xp's."
+    remark = "The hardware differs. Ours include all copies to and from host memory, where the ciphertext is kept."
+    return Section("kpabe-gpu", "Table VII on our GPU", caption, table, remark=remark)
+
+
 def own_sections(records: Records) -> list[Section]:
     trees = _secure_trees(records)
-    return [_against_the_base(trees), _against_the_gpus(trees)]
+    return [_against_the_base(trees), _against_the_gpus(trees), _on_our_gpus(records)]

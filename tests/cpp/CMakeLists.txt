@@ -5,7 +5,7 @@ find_package(GTest REQUIRED)
 set(CMAKE_CXX_COMPILE_OPTIONS_PIE -fPIC)  # as the precompiled header has it, which GCC would otherwise not use
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(cryptosweep-tests ${sources} ../gpu/comparison.cpp ../gpu/table_seven.cpp)
+add_executable(cryptosweep-tests ${sources} ../gpu/comparison.cpp ../gpu/simulated_runtime.cpp)
 foreach(family fife kpabe fentec bfe fivegen)
   target_link_libraries(cryptosweep-tests PRIVATE cryptosweep_${family}_experiments)
 endforeach()
@@ -45,6 +45,11 @@ set_target_properties(cryptosweep-widest-bfe-tests PROPERTIES EXPORT_COMPILE_COM
 
 add_executable(second-party second_party.cpp)
 target_link_libraries(second-party PRIVATE cryptosweep::fife)
+
+# The kpabe driver with a simulated GPU for backend=cuda, on which the GPU check is tested.
+cryptosweep_driver(cryptosweep-kpabe-simulated kpabe)
+target_sources(cryptosweep-kpabe-simulated PRIVATE ../gpu/simulated_gpu.cpp ../gpu/simulated_runtime.cpp)
+target_compile_options(cryptosweep-kpabe-simulated PRIVATE -O2)
 
 # Never built here: tests/gpu is a project of its own. This gives clang-tidy its compile commands.
 add_library(cryptosweep_gpu_check OBJECT EXCLUDE_FROM_ALL ../gpu/check.cpp ../gpu/plain_aes.cpp)

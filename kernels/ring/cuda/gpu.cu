@@ -1,19 +1,18 @@
-// The Device of device_engine.hpp on CUDA: memory, launches, and copies that overlap them.
+// The Runtime of device_queue.hpp on CUDA. It only passes calls on, because no test without a GPU can run it.
 
 #include <cuda_runtime.h>
 
-#include <array>
-
-#include "kernels/core/parallel.hpp"
 #include "kernels/ring/device_engine.hpp"
 #include "kernels/ring/gpu.hpp"
 
 namespace cryptosweep::ring {
 namespace {
 
-void check(cudaError_t status) {
+void check(cudaError_t status, const char* doing) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // or the next launch would be blamed for it
   if (status == cudaErrorMemoryAllocation) throw std::bad_alloc();
-  require<std::runtime_error>(status == cudaSuccess, "CUDA failed: ", cudaGetErrorString(status));
+  throw std::runtime_error(concat("CUDA failed while ", doing, ": ", cudaGetErrorString(status)));
 }
 
 int gpu_count() {
@@ -43,179 +42,108 @@ __global__ void __launch_bounds__(device::block_threads) run(const __grid_consta
   kernel(block);
 }
 
-/// One core cannot copy as fast as the bus.
-void copy_on_host(void* to, const void* from, u64 bytes) {
-  const u64 shares = bytes < (u64{1} << 18) ? 1 : available_threads();
-  parallel_for(shares, [&](u64 share) {
-    const u64 first = bytes * share / shares;
-    memcpy(static_cast<u8*>(to) + first, static_cast<const u8*>(from) + first, bytes * (share + 1) / shares - first);
-  });
-}
-
-/// Holds a row of the paper's largest parameters.
-constexpr u64 default_stage_bytes = u64{10} << 20;
-
-/// Pinned memory and device memory for one copy on its way.
-class Stage {
+class Cuda {
  public:
-  Stage() {
-    check(cudaEventCreateWithFlags(&begun, cudaEventDisableTiming));
-    check(cudaEventCreateWithFlags(&done, cudaEventDisableTiming));
-  }
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
-  ~Stage() {
-    release();
-    cudaEventDestroy(begun);
-    cudaEventDestroy(done);
-  }
+  using Stream = cudaStream_t;
+  using Event = cudaEvent_t;
 
-  /// Waits for its last copy, and hands that over if it was a download.
-  void settle() {
-    check(cudaEventSynchronize(done));
-    if (destination) copy_on_host(std::exchange(destination, nullptr)(bytes), pinned, bytes);
-  }
-
-  void resize(u64 wanted) {
-    bytes = wanted;
-    if (bytes <= capacity_) return;
-    release();
-    check(cudaMallocHost(&pinned, bytes));
-    check(cudaMalloc(&on_device, bytes));
-    capacity_ = bytes;
-  }
-
-  void* pinned = nullptr;
-  void* on_device = nullptr;
-  u64 bytes = 0;
-  cudaEvent_t begun = nullptr;
-  cudaEvent_t done = nullptr;
-  std::function<u8*(u64)> destination;
-
- private:
-  void release() {
-    cudaFreeHost(std::exchange(pinned, nullptr));
-    cudaFree(std::exchange(on_device, nullptr));
-    capacity_ = 0;
-  }
-
-  u64 capacity_ = 0;
-};
-
-class Cuda : public std::enable_shared_from_this<Cuda> {
- public:
   Cuda() {
-    check(cudaStreamCreateWithFlags(&kernels_, cudaStreamNonBlocking));
-    check(cudaStreamCreateWithFlags(&copies_, cudaStreamNonBlocking));
     int gpu = 0;
     cudaMemPool_t pool = nullptr;
     u64 keep_everything = ~u64{0};  // or each wait would give freed memory back to the driver
-    check(cudaGetDevice(&gpu));
-    check(cudaDeviceGetDefaultMemPool(&pool, gpu));
-    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything));
-    for (Stage& stage : stages_) stage.resize(default_stage_bytes);  // pinning is slow, and belongs to no step
+    check(cudaGetDevice(&gpu), "starting");
+    check(cudaDeviceGetDefaultMemPool(&pool, gpu), "finding the memory pool");
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything), "setting up the pool");
   }
   Cuda(const Cuda&) = delete;
   Cuda& operator=(const Cuda&) = delete;
   ~Cuda() {
-    for (cudaStream_t stream : {kernels_, copies_}) {
-      cudaStreamSynchronize(stream);
-      cudaStreamDestroy(stream);
-    }
+    for (const Event event : events_) cudaEventDestroy(event);
+    for (const Stream stream : streams_) cudaStreamDestroy(stream);
   }
 
-  std::shared_ptr<void> allocate(u64 bytes) {
+  Stream new_stream() {
+    Stream stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+    return streams_.emplace_back(stream);
+  }
+  Event new_event() {
+    Event event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "making an event");
+    return events_.emplace_back(event);
+  }
+
+  static std::shared_ptr<void> pinned(u64 bytes) {
     void* memory = nullptr;
-    check(cudaMallocAsync(&memory, bytes, kernels_));
-    return {memory, [self = shared_from_this()](void* given) { cudaFreeAsync(given, self->kernels_); }};
+    check(cudaMallocHost(&memory, bytes), "pinning memory");
+    return freed_when_idle(memory, cudaFreeHost);
   }
-
-  std::shared_ptr<void> constant(const void* from, u64 bytes) {
-    std::shared_ptr<void> memory = allocate(bytes);
-    check(cudaMemcpyAsync(memory.get(), from, bytes, cudaMemcpyHostToDevice, kernels_));
-    check(cudaStreamSynchronize(kernels_));
+  static std::shared_ptr<void> device_memory(u64 bytes) {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes), "allocating");
+    return freed_when_idle(memory, cudaFree);
+  }
+  static void* allocate(u64 bytes, Stream stream) {
+    void* memory = nullptr;
+    check(cudaMallocAsync(&memory, bytes, stream), "allocating from the pool");
     return memory;
+  }
+  static void release(void* memory, Stream stream) { cudaFreeAsync(memory, stream); }
+
+  static void to_device(void* to, const void* from, u64 bytes, Stream stream) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream), "copying to the device");
+  }
+  static void to_host(void* to, const void* from, u64 bytes, Stream stream) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream), "copying to the host");
   }
 
   template <class Kernel>
-  void launch(const Kernel& kernel, u64 blocks, u64 shared_bytes) {
-    if (blocks == 0) return;
+  static void launch(const Kernel& kernel, u64 blocks, u64 shared_bytes, Stream stream) {
     if (shared_bytes > 48 * 1024)
       check(cudaFuncSetAttribute(run<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(shared_bytes)));
-    run<Kernel><<<static_cast<unsigned>(blocks), device::block_threads, shared_bytes, kernels_>>>(kernel);
-    check(cudaGetLastError());
+                                 static_cast<int>(shared_bytes)),
+            "asking for shared memory");
+    run<Kernel><<<static_cast<unsigned>(blocks), device::block_threads, shared_bytes, stream>>>(kernel);
+    check(cudaGetLastError(), __PRETTY_FUNCTION__);  // which names the kernel
   }
 
-  void upload(const void* from, u64 bytes, const std::function<void(const void*)>& use) {
-    Stage& stage = next_stage(bytes);
-    copy_on_host(stage.pinned, from, bytes);
-    check(cudaMemcpyAsync(stage.on_device, stage.pinned, bytes, cudaMemcpyHostToDevice, copies_));
-    check(cudaEventRecord(stage.begun, copies_));
-    check(cudaStreamWaitEvent(kernels_, stage.begun));
-    use(stage.on_device);
-    check(cudaEventRecord(stage.done, kernels_));
-  }
-
-  void download(u64 bytes, const std::function<void(void*)>& fill, std::function<u8*(u64)> destination) {
-    Stage& stage = next_stage(bytes);
-    fill(stage.on_device);
-    check(cudaEventRecord(stage.begun, kernels_));
-    check(cudaStreamWaitEvent(copies_, stage.begun));
-    check(cudaMemcpyAsync(stage.pinned, stage.on_device, bytes, cudaMemcpyDeviceToHost, copies_));
-    check(cudaEventRecord(stage.done, copies_));
-    stage.destination = std::move(destination);
-  }
-
-  void finish() {
-    for (u64 i = 0; i < stages_.size(); ++i) stages_[(turn_ + i) % stages_.size()].settle();  // the oldest first
-    check(cudaStreamSynchronize(kernels_));
-  }
-
-  /// An engine that failed may have left downloads whose destinations are gone.
-  void drop_downloads() {
-    for (Stage& stage : stages_) stage.destination = nullptr;
-  }
+  static void record(Event event, Stream stream) { check(cudaEventRecord(event, stream), "recording an event"); }
+  static void wait(Stream stream, Event event) { check(cudaStreamWaitEvent(stream, event), "ordering the streams"); }
+  static void synchronize(Event event) { check(cudaEventSynchronize(event), "waiting for an event"); }
+  static void synchronize(Stream stream) { check(cudaStreamSynchronize(stream), "waiting for a stream"); }
 
  private:
-  Stage& next_stage(u64 bytes) {
-    Stage& stage = stages_[turn_++ % stages_.size()];
-    stage.settle();
-    stage.resize(bytes);
-    return stage;
+  /// CUDA's own functions may wait, but do not promise to.
+  static std::shared_ptr<void> freed_when_idle(void* memory, cudaError_t (*give_back)(void*)) {
+    return {memory, [give_back](void* given) {
+              cudaDeviceSynchronize();
+              give_back(given);
+            }};
   }
 
-  cudaStream_t kernels_ = nullptr;
-  cudaStream_t copies_ = nullptr;
-  std::array<Stage, 4> stages_;
-  u64 turn_ = 0;
+  std::vector<Stream> streams_;
+  std::vector<Event> events_;
 };
 
-/// Outlives the engines, so that making one does not pin memory and make streams again.
-thread_local std::shared_ptr<Cuda> started;
-
-void start_device() {
-  started = std::make_shared<Cuda>();
-  load_kernels(started);
-}
+thread_local StartedDevice<Cuda> started;
 
 }  // namespace
 
 std::string choose_gpu(u64 rank) {
   const auto gpu = static_cast<int>(rank % gpu_count());
   cudaDeviceProp properties;
-  check(cudaGetDeviceProperties(&properties, gpu));
+  check(cudaGetDeviceProperties(&properties, gpu), "describing the GPU");
   require<Unavailable>(properties.major >= 7, "needs a GPU of compute capability 7.0, and has a ", properties.name);
-  check(cudaSetDevice(gpu));
-  start_device();
+  require<Unavailable>(properties.memoryPoolsSupported != 0, "needs CUDA's memory pools, which this ", properties.name,
+                       " lacks; a virtual GPU has them only with unified memory turned on");
+  check(cudaSetDevice(gpu), "choosing the GPU");
+  started.restart();
   return properties.name;
 }
 
 std::unique_ptr<Engine> gpu_engine(const Ring& ring) {
   gpu_count();
-  if (started.use_count() != 1) start_device();  // there is none yet, or another engine has it
-  started->drop_downloads();
-  return std::make_unique<DeviceEngine<Cuda>>(ring, started);
+  return started.engine(ring);
 }
 
 }  // namespace cryptosweep::ring
