@@ -80,7 +80,7 @@ void require_bls_381() {
 template <class Field>
 std::array<Field, 2> hash_to_field(std::string_view tag, std::string_view message) {
   require_bls_381();
-  constexpr u64 degree = sizeof(Field) / sizeof(Fp);
+  constexpr u64 degree = std::is_same_v<Field, Fp> ? 1 : 2;
   constexpr u64 bytes = 2 * degree * 2 * sizeof(Sha256Digest);
   const std::array tag_length{length_of_tag(tag)};
   // expand_message_xmd of section 5.3.1

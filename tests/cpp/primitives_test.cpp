@@ -45,12 +45,19 @@ std::vector<mpz_class> without_small_factors(const mpz_class& order) {
   return quotients;
 }
 
+/// The number at this place keeps its residue.
+std::vector<u8> with_p_added(std::vector<u8> bytes, u64 at) {
+  auto* const number = reinterpret_cast<mp_limb_t*>(&bytes[at]);
+  mpn_add_n(number, number, Fp::getOp().p, static_cast<mp_size_t>(Fp::getUnitSize()));
+  return bytes;
+}
+
 class Primitives : public OnCurve {
  protected:
   template <class Field>
   Field random_element() {
     Field x;
-    for (u64 part = 0; part < sizeof x / sizeof(Fp); ++part) x.getFp0()[part].setHashOf(concat(random.next()));
+    for (u64 part = 0; part * sizeof(Fp) < sizeof x; ++part) x.getFp0()[part].setHashOf(concat(random.next()));
     return x;
   }
   GT random_unitary() {
@@ -118,6 +125,12 @@ TEST_P(Primitives, GtHoldsWhatMclSays) {
   // On a BLS curve this is in F_p and has f^p = f^z, so only the test for the cyclotomic subgroup refuses it.
   if (is_bls) outsiders.emplace_back(1).a.a.a = curve_constants().beta;
   for (const GT& f : outsiders) EXPECT_FALSE(is_in_gt(f) || mcl::isValidGT(f)) << f;
+
+  std::vector<u8> bytes(target.bytes());
+  target.encode(gt, bytes.data());
+  EXPECT_EQ(target.decode(bytes.data()), gt);
+  for (u64 at = 0; at < bytes.size(); at += Fp::getByteSize())
+    EXPECT_THROW(target.decode(with_p_added(bytes, at).data()), CorruptObject);
 }
 
 TEST_P(Primitives, PowersAreMcls) {
@@ -144,11 +157,13 @@ TEST_P(Primitives, PowersAreMcls) {
 }
 
 TEST_P(Primitives, RootsAreMcls) {
-  // The largest and the least held forms, and others.
+  // The least and the largest held forms, those with long runs of ones, and others.
   Fp held_as_one;
   Fp::pow(held_as_one, 2, -64 * static_cast<i64>(Fp::getUnitSize()));
   std::vector<Fp> xs{0, 1, -1, held_as_one, -held_as_one, held_as_one / 2};
-  for (u64 i = 0; i < 20; ++i) xs.push_back(random_element<Fp>());
+  for (u64 bits = 63; bits < Fp::getBitSize(); bits += bits % 64 == 63 ? 1 : 63)
+    xs.push_back(Fp(mpz_class((mpz_class(1) << bits) - 1).get_str()) * held_as_one);
+  for (u64 i = 0; i < 10; ++i) xs.push_back(random_element<Fp>());
   for (const Fp& x : xs) {
     Fp expected;
     for (const u64 count : {0, 1, 2, 7}) {
@@ -202,12 +217,7 @@ void expect_mcls_answers(const std::vector<Point>& points, const mpz_class& z, c
       damaged[bit / 8] ^= 1 << bit % 8;
       expect_same(damaged);
     }
-    for (u64 at = 0; at < bytes.size(); at += Fp::getByteSize()) {  // the same residue, with p added
-      std::vector<u8> larger = bytes;
-      auto* const number = reinterpret_cast<mp_limb_t*>(&larger[at]);
-      mpn_add_n(number, number, Fp::getOp().p, static_cast<mp_size_t>(Fp::getUnitSize()));
-      EXPECT_FALSE(expect_same(larger));
-    }
+    for (u64 at = 0; at < bytes.size(); at += Fp::getByteSize()) EXPECT_FALSE(expect_same(with_p_added(bytes, at)));
   }
 }
 
