@@ -3,6 +3,8 @@
 #include <functional>
 #include <optional>
 
+#include "kernels/lanes/powers.hpp"
+#include "kernels/lanes/tower.hpp"
 #include "kernels/pairing/endomorphisms.hpp"
 #include "kernels/pairing/split_scalars.hpp"
 #include "kernels/pairing/straus.hpp"
@@ -102,8 +104,9 @@ void restore_A(GT& f, const Fp2& over_divisor) {
   Ax.a += mcl::Fp(1);  // xi (2 A.y^2 + B.x C.y - 3 B.y C.x) + 1
 }
 
-GT gt_square(const GT& f) {
-  GT square;
+template <class F>
+F gt_square(const F& f) {
+  F square;
   cyclotomic_square(square, f);
   return square;
 }
@@ -126,6 +129,21 @@ GT to_the_pp(const GT& f) {
   return image;
 }
 
+// The chains below serve GT and lanes::Fp12 alike, through these. In lanes a test asks about any lane, or about all.
+
+lanes::Fp12 gt_conjugate(const lanes::Fp12& f) { return conjugate(f); }
+lanes::Fp12 to_the_pp(const lanes::Fp12& f) { return to_the_p(to_the_p(f)); }
+void invert_divisors(std::span<Fp2> xs) { mcl::invVec(xs.data(), xs.data(), xs.size()); }
+void invert_divisors(std::span<lanes::Fp2> xs) { invert_each(xs); }
+
+template <class Number>
+bool is_zero_anywhere(const Number& x) {
+  if constexpr (requires { x.isZero(); })
+    return x.isZero();
+  else
+    return zeros(x) != 0;
+}
+
 /// A number as its digits -1, 0 and 1, from the lowest up.
 using SeedDigits = std::span<const std::int8_t>;
 
@@ -143,23 +161,25 @@ u64 last_compressed(SeedDigits z) {
 }
 
 /// f^z from the lowest digit up, whose squares go without A as far as the digit `last`.
-GT power_by_squares(const GT& f, SeedDigits z, u64 last) {
+template <class F>
+F power_by_squares(const F& f, SeedDigits z, u64 last) {
   constexpr u64 max_kept = 5;
-  std::array<GT, max_kept> kept;  // the squares at the digits that are not zero
-  std::array<Fp2, max_kept> divisors;
+  std::array<F, max_kept> kept;  // the squares at the digits that are not zero
+  std::array<decltype(f.a.a), max_kept> divisors;
   u64 count = 0;
-  GT square = f;
+  F square = f;
   for (u64 bit = 1; bit <= last; ++bit) {
     square_without_A(square, square);
     if (z[bit] == 0) continue;
-    if (square.b.a.isZero()) return power_by_squares(f, z, 0);  // as for f = 1
+    if (is_zero_anywhere(square.b.a)) return power_by_squares(f, z, 0);  // as for f = 1
     kept.at(count) = square;
-    Fp2::mul2(divisors[count], square.b.a + square.b.a);
+    divisors[count] = square.b.a + square.b.a;
+    divisors[count] += divisors[count];
     ++count;
   }
-  mcl::invVec(divisors.data(), divisors.data(), count);
+  invert_divisors(std::span(divisors).first(count));
 
-  std::optional<GT> power;
+  std::optional<F> power;
   square = f;
   for (u64 bit = 0, term = 0; bit < z.size(); ++bit) {
     if (bit > last) cyclotomic_square(square, square);
@@ -168,58 +188,87 @@ GT power_by_squares(const GT& f, SeedDigits z, u64 last) {
       square = kept[term];
       restore_A(square, divisors[term++]);
     }
-    const GT factor = z[bit] > 0 ? square : gt_conjugate(square);
-    power ? GT::mul(*power, *power, factor) : void(power = factor);
+    const F factor = z[bit] > 0 ? square : gt_conjugate(square);
+    power = power ? *power * factor : factor;
   }
   return *power;
 }
 
+template <class F>
+F to_the_z(const F& f) {
+  return power_by_squares(f, seed_digits(), last_compressed(seed_digits()));
+}
+
 /// Whether f^z has the A of f^p, which makes it f^p, f^(p^5) or f^(p^9). The zeros that end z then need only A.
-bool seed_acts_as_p(const GT& f) {
+template <class F>
+bool seed_acts_as_p(const F& f) {
   const SeedDigits z = seed_digits();
   const SeedDigits odd(std::ranges::find_if(z, std::identity()), z.end());
-  GT fz = power_by_squares(f, odd, last_compressed(odd));
+  F fz = power_by_squares(f, odd, last_compressed(odd));
   for (u64 bit = odd.size(); bit < z.size(); ++bit) square_A(fz, fz);
-  const GT fp = to_the_p(f);
+  const F fp = to_the_p(f);
   return fz.a.a == fp.a.a && fz.b.b == fp.b.b;
 }
 
 /// m to the power (z - 1)^2 (z + p) (z^2 + p^2 - 1) + 3 (Hayashida, Hayasaka and Teruya, 2020).
-GT hard_part_of_bls(const GT& m) {
-  const GT a = power_of_seed(m) * gt_conjugate(m);
-  const GT b = power_of_seed(a) * gt_conjugate(a);
-  const GT c = power_of_seed(b) * to_the_p(b);
-  return power_of_seed(power_of_seed(c)) * to_the_pp(c) * gt_conjugate(c) * gt_square(m) * m;
+template <class F>
+F hard_part_of_bls(const F& m) {
+  const F a = to_the_z(m) * gt_conjugate(m);
+  const F b = to_the_z(a) * gt_conjugate(a);
+  const F c = to_the_z(b) * to_the_p(b);
+  return to_the_z(to_the_z(c)) * to_the_pp(c) * gt_conjugate(c) * gt_square(m) * m;
 }
 
 /// The chain of Fuentes-Castaneda, Knapp and Rodriguez-Henriquez (2011). Names give the powers of m.
-GT hard_part_of_bn(const GT& m) {
-  const GT two_z = gt_square(power_of_seed(m));
-  const GT six_z = gt_square(two_z) * two_z;
-  const GT six_zz = power_of_seed(six_z);
-  const GT a = six_z * six_zz * power_of_seed(gt_square(six_zz));
-  const GT b = a * gt_conjugate(two_z);
+template <class F>
+F hard_part_of_bn(const F& m) {
+  const F two_z = gt_square(to_the_z(m));
+  const F six_z = gt_square(two_z) * two_z;
+  const F six_zz = to_the_z(six_z);
+  const F a = six_z * six_zz * to_the_z(gt_square(six_zz));
+  const F b = a * gt_conjugate(two_z);
   return a * six_zz * m * to_the_p(b) * to_the_pp(a * to_the_p(b * gt_conjugate(m)));
 }
 
 /// y0 y1^2 y2^6 y3^12 y4^18 y5^30 y6^36, by the chain of Scott, Benger, Charlemagne, Dominguez Perez and Kachisa.
-GT exact_hard_part_of_bn(const GT& m) {
-  const GT mz = power_of_seed(m);
-  const GT mzz = power_of_seed(mz);
-  const GT mzzz = power_of_seed(mzz);
-  const GT mzzp = to_the_p(mzz);
+template <class F>
+F exact_hard_part_of_bn(const F& m) {
+  const F mz = to_the_z(m);
+  const F mzz = to_the_z(mz);
+  const F mzzz = to_the_z(mzz);
+  const F mzzp = to_the_p(mzz);
 
-  const GT y0 = to_the_p(m * to_the_p(m * to_the_p(m)));
-  const GT y1 = gt_conjugate(m);
-  const GT y2 = to_the_p(mzzp);
-  const GT y3 = gt_conjugate(to_the_p(mz));
-  const GT y4 = gt_conjugate(mz * mzzp);
-  const GT y5 = gt_conjugate(mzz);
-  const GT y6 = gt_conjugate(mzzz * to_the_p(mzzz));
+  const F y0 = to_the_p(m * to_the_p(m * to_the_p(m)));
+  const F y1 = gt_conjugate(m);
+  const F y2 = to_the_p(mzzp);
+  const F y3 = gt_conjugate(to_the_p(mz));
+  const F y4 = gt_conjugate(mz * mzzp);
+  const F y5 = gt_conjugate(mzz);
+  const F y6 = gt_conjugate(mzzz * to_the_p(mzzz));
 
-  const GT t0 = gt_square(y6) * y4 * y5;
-  const GT t1 = gt_square(gt_square(y3 * y5 * t0) * t0 * y2);
+  const F t0 = gt_square(y6) * y4 * y5;
+  const F t1 = gt_square(gt_square(y3 * y5 * t0) * t0 * y2);
   return gt_square(t1 * y1) * t1 * y0;
+}
+
+template <class F>
+F to_the_final_power(const F& f) {
+  const F unitary = gt_conjugate(f) / f;
+  const F m = to_the_pp(unitary) * unitary;
+  if (build_width == Width::widest) return exact_hard_part_of_bn(m);
+  return curve_constants().is_bls ? hard_part_of_bls(m) : hard_part_of_bn(m);
+}
+
+// The greatest common divisor of p^4 - p^2 + 1 with p - z on a BLS curve, and with (z + 1) + zp + zp^2 - 2zp^3 on a BN
+// curve, is r. With p^5 - z and p^9 - z it is 1.
+template <class F>
+bool has_order_r(const F& f) {
+  const F fpp = to_the_pp(f);
+  if (is_zero_anywhere(f) || to_the_pp(fpp) * f != fpp) return false;
+  if (curve_constants().is_bls) return seed_acts_as_p(f);
+  const F fz = to_the_z(f);
+  const F fzp = to_the_p(fz);
+  return f * fz * fzp * to_the_pp(fz) == gt_square(to_the_pp(fzp));
 }
 
 struct GtSteps {
@@ -230,10 +279,7 @@ struct GtSteps {
   static void twice(GT& sum) { cyclotomic_square(sum, sum); }
   static void normalize(std::span<GT>) {}
   static GT image(const GT& f) { return to_the_p(f); }
-  static auto split(const mcl::Fr& k) {
-    const CurveConstants& curve = curve_constants();
-    return (curve.is_bls ? bls_lattice_of_p(curve.z) : bn_lattice_of_p(curve.z)).split(k);
-  }
+  static auto split(const mcl::Fr& k) { return split_by_p(k); }
 };
 
 }  // namespace
@@ -243,25 +289,16 @@ void cyclotomic_square(GT& out, const GT& f) {
   square_without_A(out, f);
 }
 
-GT power_of_seed(const GT& f) { return power_by_squares(f, seed_digits(), last_compressed(seed_digits())); }
+GT power_of_seed(const GT& f) { return to_the_z(f); }
 
-GT final_power(const GT& f) {
-  if (f.isZero()) return f;
-  const GT unitary = gt_conjugate(f) / f;
-  const GT m = to_the_pp(unitary) * unitary;
-  if (build_width == Width::widest) return exact_hard_part_of_bn(m);
-  return curve_constants().is_bls ? hard_part_of_bls(m) : hard_part_of_bn(m);
-}
+GT final_power(const GT& f) { return f.isZero() ? f : to_the_final_power(f); }
+lanes::Fp12 final_power(const lanes::Fp12& f) { return to_the_final_power(f); }
+bool is_in_gt(const GT& f) { return has_order_r(f); }
+bool are_in_gt(const lanes::Fp12& f) { return has_order_r(f); }
 
-// The greatest common divisor of p^4 - p^2 + 1 with p - z on a BLS curve, and with (z + 1) + zp + zp^2 - 2zp^3 on a BN
-// curve, is r. With p^5 - z and p^9 - z it is 1.
-bool is_in_gt(const GT& f) {
-  const GT fpp = to_the_pp(f);
-  if (f.isZero() || to_the_pp(fpp) * f != fpp) return false;
-  if (curve_constants().is_bls) return seed_acts_as_p(f);
-  const GT fz = power_of_seed(f);
-  const GT fzp = to_the_p(fz);
-  return f * fz * fzp * to_the_pp(fz) == gt_square(to_the_pp(fzp));
+std::array<mcl::Vint, 4> split_by_p(const mcl::Fr& k) {
+  const CurveConstants& curve = curve_constants();
+  return (curve.is_bls ? bls_lattice_of_p(curve.z) : bn_lattice_of_p(curve.z)).split(k);
 }
 
 GT power_in_gt(const GT& f, const mcl::Fr& k) { return straus_sum<GtSteps>(std::span(&f, 1), &k); }

@@ -5,6 +5,10 @@
 
 #include "kernels/pairing/library.hpp"
 
+namespace cryptosweep::lanes {
+struct Fp12;
+}
+
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
 /// For an element of that subgroup. `out` may be f.
@@ -15,8 +19,13 @@ mcl::GT power_of_seed(const mcl::GT& f);
 /// Any f to the power (p^12 - 1) / r. To agree with mcl, that is times 3 on a BLS curve, and times 2z(6z^2 + 3z + 1) on
 /// a BN curve other than bn-638.
 mcl::GT final_power(const mcl::GT& f);
+lanes::Fp12 final_power(const lanes::Fp12& f);
 /// Whether f^r = 1, for any f.
 bool is_in_gt(const mcl::GT& f);
+/// The same, in every lane.
+bool are_in_gt(const lanes::Fp12& f);
+/// k as a polynomial in p with short coefficients, from the constant up.
+std::array<mcl::Vint, 4> split_by_p(const mcl::Fr& k);
 /// For f in GT.
 mcl::GT power_in_gt(const mcl::GT& f, const mcl::Fr& k);
 

@@ -96,15 +96,6 @@ GT TargetGroup::decode(const u8* in) const {
   return a;
 }
 
-GT miller_sum(std::span<const G1> ps, std::span<const G2> qs) {
-  require(ps.size() == qs.size(), "there are ", ps.size(), " points to pair with ", qs.size());
-  return groups::parallel_sum(target, ps.size(), 2, [&](u64 first, u64 count) {
-    GT value = 1;
-    if (count > 0) mcl::millerLoopVec(value, &ps[first], &qs[first], count);
-    return value;
-  });
-}
-
 GT final_exponentiation(const GT& miller_value) { return final_power(miller_value); }
 
 std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b) {
@@ -121,19 +112,5 @@ std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, st
 }
 
 }  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)
-
-namespace cryptosweep::groups {
-
-Walk<pairing::TargetGroup>::Walk(const pairing::TargetGroup& group, const pairing::GT& start, const pairing::GT& step)
-    : twice_step_(step.a + step.a), before_((start * group.negated(step)).a), at_(start.a) {}
-
-void Walk<pairing::TargetGroup>::next(std::span<u64> fingerprints) {
-  for (u64& fingerprint : fingerprints) {
-    fingerprint = at_.getFp0()->getUnit()[0];
-    before_ = std::exchange(at_, at_ * twice_step_ - before_);
-  }
-}
-
-}  // namespace cryptosweep::groups
 
 CRYPTOSWEEP_PAIRING_INSTANCES()

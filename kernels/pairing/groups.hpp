@@ -63,6 +63,7 @@ struct TargetGroup {
   u64 bytes() const { return 12 * mcl::Fp::getByteSize(); }
   void encode(const GT& a, u8* out) const;
   GT decode(const u8* in) const;
+  void decode_each(const u8* in, std::span<GT> values) const;
 };
 
 inline constexpr Group1 group1;
@@ -81,8 +82,8 @@ std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, st
 
 namespace cryptosweep::groups {
 
-/// With an element as c + dw over F_p^6, negation keeps c, and c(Y + S) = 2 c(Y) c(S) - c(Y - S).
-/// So a step is one product in F_p^6, a third of an addition.
+/// A fingerprint comes from an element's first coordinate, which is a twelfth of its trace. So those of a walk obey the
+/// recurrence of the step's characteristic polynomial. That is a palindrome, and a step is six products in F_p.
 template <>
 class Walk<pairing::TargetGroup> {
  public:
@@ -91,9 +92,11 @@ class Walk<pairing::TargetGroup> {
   void next(std::span<u64> fingerprints);
 
  private:
-  mcl::Fp6 twice_step_;
-  mcl::Fp6 before_;
-  mcl::Fp6 at_;
+  static constexpr u64 degree = 12;
+
+  std::array<mcl::Fp, degree / 2> factors_;  ///< minus the coefficients of X to X^6
+  std::array<mcl::Fp, 16> ahead_;            ///< a ring with the next `degree` coordinates
+  u64 taken_ = 0;
 };
 
 }  // namespace cryptosweep::groups
