@@ -1,12 +1,26 @@
 #pragma once
 
+#include <functional>
+#include <limits>
+
+#include "kernels/core/secrets.hpp"
 #include "kernels/groups/group.hpp"
 
 namespace cryptosweep::groups {
 
+/// What a table is for. It gets the shape that is cheapest to build and to use that often, and is not built at all
+/// unless those uses repay it.
+struct TablePlan {
+  u64 uses;
+  u64 max_entries;
+  u64 at_once = 1;  ///< the multiples of its base in one use
+};
+
 /// Lim and Lee's table. Bit (block * teeth + tooth) * spacing + step of a scalar is read in that step,
 /// and one entry stands for all the teeth of a block.
 struct CombShape {
+  static constexpr double too_large = std::numeric_limits<double>::infinity();
+  static CombShape cheapest(u64 bits, const std::function<double(CombShape)>& cost);
   /// The shape that is cheapest to build and use that often, within so many entries.
   static CombShape best(u64 bits, double uses, u64 max_entries);
 
@@ -14,6 +28,8 @@ struct CombShape {
   u64 bits() const { return teeth * blocks * spacing; }
   /// The cost of building the table and using it that often, in additions and doublings.
   double cost(double uses) const;
+
+  bool operator==(const CombShape&) const = default;
 
   u64 teeth;
   u64 blocks;
@@ -56,7 +72,7 @@ class Comb {
  private:
   G group_;
   CombShape shape_;
-  std::vector<Element> table_;
+  SecretVector<Element> table_;
 };
 
 }  // namespace cryptosweep::groups

@@ -7,7 +7,8 @@
 #include "kernels/core/errors.hpp"
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/secrets.hpp"
-#include "kernels/groups/group.hpp"
+#include "kernels/groups/in_lanes.hpp"
+#include "kernels/lanes/bucket_sums.hpp"
 
 namespace cryptosweep::groups {
 
@@ -108,7 +109,38 @@ Sum<G> pippenger_sum(const G& group, std::span<const typename G::Element> bases,
   return sum;
 }
 
+/// Does matrix_times in lanes, if the group has them and they are quicker.
+template <class G>
+bool summed_in_lanes(const G& group, std::span<const i64> matrix, std::span<const typename G::Element> column,
+                     std::span<typename G::Element> sums) {
+  if constexpr (HasLanes<G>)
+    if (const lanes::BatchCurve* const curve = group.batch_curve(); lanes::short_sums_pay(curve, matrix.size())) {
+      lanes::matrix_times(*curve, lanes::ScalarList(matrix), lanes::outer(column), lanes::outer(sums));
+      return true;
+    }
+  return false;
+}
+
 }  // namespace detail
+
+/// The sum of ks[i] times bases[i], in lanes.
+template <HasLanes G>
+typename G::Element lane_sum(const G& group, const lanes::BatchCurve& curve, std::span<const typename G::Element> bases,
+                             std::span<const typename G::Scalar> ks) {
+  constexpr u64 longest_run =
+      1 << 15;  // beyond it the points leave the cache, which costs more than wider windows save
+  const u64 runs = ceil_div(bases.size(), longest_run);
+  Sum sum(group);
+  for (u64 run = 0; run < runs; ++run) {
+    const u64 first = bases.size() * run / runs;
+    const u64 count = bases.size() * (run + 1) / runs - first;
+    typename G::Element part;
+    lanes::matrix_times(curve, scalar_list(group, ks.subspan(first, count)), lanes::outer(bases.subspan(first, count)),
+                        lanes::outer(std::span(&part, 1)));
+    sum.add(part);
+  }
+  return sum.take();
+}
 
 /// The sum of factors[i] times bases[i], for small signed factors. Where negation costs, the negative terms are
 /// collected and negated once.
@@ -116,6 +148,7 @@ template <class G>
 typename G::Element multi_scalar_mul_small(const G& group, std::span<const typename G::Element> bases,
                                            std::span<const i64> factors) {
   require(bases.size() == factors.size(), "there are ", bases.size(), " elements and ", factors.size(), " factors");
+  if (typename G::Element sum; detail::summed_in_lanes(group, factors, bases, {&sum, 1})) return sum;
   return parallel_sum(group, bases.size(), 64, [&](u64 first, u64 count) {
     const auto part = [&](int sign) {
       return detail::pippenger_sum(group, bases.subspan(first, count), factors.subspan(first, count), sign);
@@ -133,6 +166,7 @@ std::vector<typename G::Element> matrix_times(const G& group, std::span<const i6
                                               std::span<const typename G::Element> column) {
   require(!column.empty() && matrix.size() % column.size() == 0, "a matrix does not fit its vector");
   std::vector<typename G::Element> sums(matrix.size() / column.size());
+  if (detail::summed_in_lanes(group, matrix, column, sums)) return sums;
   parallel_for(sums.size(), [&](u64 i) {
     sums[i] = multi_scalar_mul_small(group, column, matrix.subspan(i * column.size(), column.size()));
   });

@@ -14,16 +14,27 @@ void finish_sum(Jacobian<F>& p, const F& x, const F& y, const F& run, const F& r
   p.y = dot(rise, v - p.x, y, minus_run_cubed);
 }
 
-}  // namespace
-
+/// Doubles, given 3x^2 + az^4.
 template <class F>
-void twice(Jacobian<F>& p) {
-  const F slope = combination<3>(squared(p.x));
+void finish_doubling(Jacobian<F>& p, const F& slope) {
   const F twice_yy = combination<2>(squared(p.y));
   const F half_s = p.x * twice_yy;
   p.z *= p.y + p.y;
   p.x = combination<1, -4>(squared(slope), half_s);
   p.y = combination<1, -2>(slope * combination<2, -1>(half_s, p.x), squared(twice_yy));
+}
+
+}  // namespace
+
+template <class F>
+void twice(Jacobian<F>& p) {
+  finish_doubling(p, combination<3>(squared(p.x)));
+}
+
+template <class F>
+void twice_with_a_minus_3(Jacobian<F>& p) {
+  const F zz = squared(p.z);
+  finish_doubling(p, combination<3, -3>(p.x, zz) * (p.x + zz));
 }
 
 template <class F>
@@ -46,6 +57,8 @@ void add(Jacobian<F>& p, const Affine<F>& q) {
 
 template void twice(Jacobian<Fp>&);
 template void twice(Jacobian<Fp2>&);
+template void twice_with_a_minus_3(Jacobian<Fp>&);
+template void twice_with_a_minus_3(Jacobian<Fp2>&);
 template void add(Jacobian<Fp>&, const Jacobian<Fp>&);
 template void add(Jacobian<Fp2>&, const Jacobian<Fp2>&);
 template void add(Jacobian<Fp>&, const Affine<Fp>&);

@@ -41,6 +41,9 @@ Jacobian<F> operator-(const Jacobian<F>& p) {
 /// p = 2p
 template <class F>
 void twice(Jacobian<F>& p);
+/// The same on y^2 = x^3 - 3x + b, whose sums are as on the other curves.
+template <class F>
+void twice_with_a_minus_3(Jacobian<F>& p);
 /// p += q
 template <class F>
 void add(Jacobian<F>& p, const Jacobian<F>& q);

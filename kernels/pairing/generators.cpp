@@ -51,8 +51,8 @@ Generators::Generators(Curve curve)
       gt(target, pair({&g1.value(), 1}, {&g2.value(), 1})) {}
 
 void Generators::prepare() {
-  g1.prepare(Fr::getBitSize(), groups::generator_entries);
-  g2.prepare(Fr::getBitSize(), groups::generator_entries);
+  g1.prepare(Fr::getBitSize(), groups::generator_table);
+  g2.prepare(Fr::getBitSize(), groups::generator_table);
 }
 
 }  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

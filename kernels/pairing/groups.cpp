@@ -47,16 +47,44 @@ Point CurveGroup<Point>::multiple(const Point& a, const Fr& k) const {
 }
 
 template <class Point>
-void CurveGroup<Point>::multiply_each(std::span<Point> points, const Fr& k) const {
-  constexpr u64 run = 16;
-  const SecretVector<Fr> ks(run, k);
-  parallel_for(ceil_div(points.size(), run),
-               [&](u64 i) { Point::mulEach(&points[i * run], ks.data(), std::min(run, points.size() - i * run)); });
+void CurveGroup<Point>::multiply_each(std::span<Point> points, std::span<const Fr> ks) const {
+  require(ks.size() == 1 || ks.size() == points.size(), "there are ", points.size(), " points and ", ks.size(),
+          " scalars");
+  if (const lanes::BatchCurve* const curve = batch_curve(); lanes::multiples_pay(curve, points.size()))
+    return lanes::multiply_each(*curve, lanes::outer(points), groups::scalar_list(*this, ks));
+  parallel_for(points.size(), [&](u64 i) { points[i] = multiple(points[i], ks[ks.size() == 1 ? 0 : i]); });
+  normalize(points);
+}
+
+template <class Point>
+std::vector<Point> CurveGroup<Point>::each_combination(std::span<const Fr> ks,
+                                                       std::span<const std::vector<Point>> columns) const {
+  require(!ks.empty() && ks.size() == columns.size(), "there are ", ks.size(), " scalars for ", columns.size(),
+          " columns");
+  std::vector<Point> sums(columns[0].size());
+  std::vector<lanes::ConstOuterPoints> words;
+  for (const std::vector<Point>& column : columns) {
+    require(column.size() == sums.size(), "there are ", sums.size(), " points to combine with ", column.size());
+    words.push_back(lanes::outer(column));
+  }
+  if (const lanes::BatchCurve* const curve = batch_curve(); lanes::multiples_pay(curve, sums.size())) {
+    lanes::combine_each(*curve, words, groups::scalar_list(*this, ks), lanes::outer(sums));
+    return sums;
+  }
+  parallel_for(sums.size(), [&](u64 i) {
+    std::vector<Point> row;
+    for (const std::vector<Point>& column : columns) row.push_back(column[i]);
+    sums[i] = multi_scalar_mul(std::move(row), ks);
+  });
+  normalize(sums);
+  return sums;
 }
 
 template <class Point>
 Point CurveGroup<Point>::multi_scalar_mul(std::vector<Point> bases, std::span<const Fr> ks) const {
   require(bases.size() == ks.size(), "there are ", bases.size(), " elements and ", ks.size(), " scalars");
+  if (const lanes::BatchCurve* const curve = batch_curve(); lanes::long_sum_pays(curve, bases.size()))
+    return groups::lane_sum(*this, *curve, bases, ks);
   Point sum;
   Point::mulVec(sum, bases.data(), ks.data(), bases.size());
   return sum;
@@ -97,19 +125,6 @@ GT TargetGroup::decode(const u8* in) const {
 }
 
 GT final_exponentiation(const GT& miller_value) { return final_power(miller_value); }
-
-std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b) {
-  require(a.size() == b.size(), "there are ", a.size(), " points to combine with ", b.size());
-  if (G1::mulEachOpti != nullptr) {  // vector lanes gain more than shared doublings
-    group1.multiply_each(a, k);
-    group1.multiply_each(b, l);
-    std::ranges::transform(a, b, a.begin(), std::plus());
-  } else {
-    parallel_for(a.size(), [&](u64 i) { a[i] = group1.multi_scalar_mul({a[i], b[i]}, std::array{k, l}); });
-  }
-  group1.normalize(a);
-  return a;
-}
 
 }  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)
 

@@ -13,6 +13,10 @@ using mcl::G1;
 using mcl::G2;
 using mcl::GT;
 
+/// G1 or G2 for the batches of kernels/lanes, or null where those take no lanes.
+template <class Point>
+const lanes::BatchCurve* batch_curve_of();
+
 template <class Point>
 struct CurveGroup {
   using Element = Point;
@@ -29,8 +33,12 @@ struct CurveGroup {
   Point multiple(const Point& a, const Fr& k) const;
   double multiple_cost(const Point&, u64) const { return build_width == Width::widest ? 340 : 150; }
   auto words_of(const Fr& k) const { return pairing::words_of(k); }
-  /// Multiplies each point by k, in vector lanes where mcl has them.
-  void multiply_each(std::span<Point> points, const Fr& k) const;
+  const lanes::BatchCurve* batch_curve() const { return batch_curve_of<Point>(); }
+  /// Multiplies each point by k, or by its own scalar, and normalizes it.
+  void multiply_each(std::span<Point> points, const Fr& k) const { multiply_each(points, {&k, 1}); }
+  void multiply_each(std::span<Point> points, std::span<const Fr> ks) const;
+  /// For each i, the sum of ks[j] columns[j][i] over j, normalized. There is at least one column.
+  std::vector<Point> each_combination(std::span<const Fr> ks, std::span<const std::vector<Point>> columns) const;
   Point multi_scalar_mul(std::vector<Point> bases, std::span<const Fr> ks) const;
 
   u64 bytes() const { return Point::getSerializedByteSize(); }
@@ -76,7 +84,9 @@ GT final_exponentiation(const GT& miller_value);
 inline GT pair(std::span<const G1> ps, std::span<const G2> qs) { return final_exponentiation(miller_sum(ps, qs)); }
 
 /// k a[i] + l b[i] for each i, normalized.
-std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b);
+inline std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b) {
+  return group1.each_combination(std::array{k, l}, std::array{std::move(a), std::move(b)});
+}
 
 }  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)
 

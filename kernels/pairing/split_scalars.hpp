@@ -33,6 +33,20 @@ struct ScalarLattice {
   }
 };
 
+/// For G1, where the eigenvalue is 36z^3 + 18z^2 + 6z + 1 (Gallant, Lambert and Vanstone).
+template <class Integer>
+ScalarLattice<Integer, 2> bn_lattice_of_phi(const Integer& z) {
+  const Integer a = z * 2 + 1;
+  const Integer b = z * z * 6 + z * 2;
+  return {{{{a + b, a}, {a, -b}}}, {b, a}};
+}
+
+/// The same on a BLS curve, where it is -z^2.
+template <class Integer>
+ScalarLattice<Integer, 2> bls_lattice_of_phi(const Integer& z) {
+  return {{{{z * z, 1}, {1, -z * z + 1}}}, {z * z - 1, 1}};
+}
+
 /// For G2 and GT, where the eigenvalue is p (Galbraith and Scott). A part has at most 3 bits more than z.
 template <class Integer>
 ScalarLattice<Integer, 4> bn_lattice_of_p(const Integer& z) {

@@ -5,31 +5,25 @@
 
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 
-/// Very many multiples of one point of G1. A scalar's signed digits each pick an entry, and a batch adds its entries
-/// in affine form with one inversion for all: six products an addition, and no doubling. The table is wiped at the end.
-/// Its reference is groups::reference_multiple.
+/// Very many multiples of one point of G1, from a comb so large that it needs few doublings or none. The point and its
+/// table are wiped at the end.
 class WindowTable {
  public:
-  /// The scalars in a batch: enough to share an inversion well, and few enough to stay in the cache.
+  /// The scalars in a batch.
   static constexpr u64 batch = 512;
 
-  /// Builds a table as large as pays for so many multiples, up to about 50 MB for 256 bits. The base is not zero.
-  WindowTable(const G1& base, u64 uses);
+  /// Builds a table as large as pays for so many multiples, up to about 70 MB for 256 bits. The base is not zero.
+  WindowTable(const G1& base, u64 uses) : base_(1, {group1, base}) {
+    require(!base.isZero(), "a table needs a base that is not zero");
+    base_[0].prepare(Fr::getBitSize(),
+                     {.uses = ceil_div(uses, batch), .max_entries = 1 << 19, .at_once = std::min(uses, batch)});
+  }
 
-  /// sums[i] += ks[i] * base. Each sum is zero or normalized, before and after.
-  void add_multiples(std::span<G1> sums, std::span<const Fr> ks) const;
-
-  struct Affine {
-    mcl::Fp x;
-    mcl::Fp y;
-  };
+  /// sums[i] += ks[i] * base, normalized.
+  void add_multiples(std::span<G1> sums, std::span<const Fr> ks) const { base_[0].add_multiples(sums, ks); }
 
  private:
-  u64 entries_in_window() const { return u64{1} << (digit_bits_ - 1); }
-
-  u64 digit_bits_ = 1;
-  u64 windows_ = 0;
-  SecretVector<Affine> entries_;
+  SecretVector<groups::FixedBase<Group1>> base_;
 };
 
 }  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

@@ -16,9 +16,9 @@ void expect_multiples_to_agree(const G& group, const typename G::Element& g,
                                const std::vector<typename G::Scalar>& scalars, u64 bits) {
   using namespace groups;
   FixedBase<G> prepared(group, g);
-  prepared.prepare(bits, 256);
+  prepared.prepare(bits, {100, 256});
   FixedBase<G> too_short(group, g);
-  too_short.prepare(bits / 2, 256);
+  too_short.prepare(bits / 2, {100, 256});
   const auto cold = FixedBase<G>(group, g).times_each(scalars);
   for (u64 i = 0; i < scalars.size(); ++i) {
     const auto plain = reference_multiple(group, g, group.words_of(scalars[i]));

@@ -35,8 +35,8 @@ void BonehBoyenGoh::visit(Archive& archive, const Generators& curve, u64 levels)
 }
 
 void BonehBoyenGoh::prepare() {
-  g_hat.prepare(Fr::getBitSize(), groups::key_entries);
-  z.prepare(Fr::getBitSize(), groups::key_entries);
+  g_hat.prepare(Fr::getBitSize(), groups::key_table);
+  z.prepare(Fr::getBitSize(), groups::key_table);
 }
 
 // (a prod c_k^(I_k) F(id)^u, b g^u, c_j h_j^u), where j runs over the levels below.

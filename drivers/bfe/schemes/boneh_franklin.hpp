@@ -62,7 +62,7 @@ struct BonehFranklin {
     archive.item(groups::FixedBaseCodec<TagGroup>{}, g_to_r);
   }
   void prepare() {
-    for (auto* base : {&g, &g_to_r}) base->prepare(pairing::Fr::getBitSize(), groups::key_entries);
+    for (auto* base : {&g, &g_to_r}) base->prepare(pairing::Fr::getBitSize(), groups::key_table);
   }
 
   groups::FixedBase<TagGroup> g;

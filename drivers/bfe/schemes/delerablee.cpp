@@ -46,8 +46,8 @@ void Delerablee::visit(Archive& archive, u64 m) {
 }
 
 void Delerablee::prepare() {
-  w.prepare(Fr::getBitSize(), groups::key_entries);
-  v.prepare(Fr::getBitSize(), groups::key_entries);
+  w.prepare(Fr::getBitSize(), groups::key_table);
+  v.prepare(Fr::getBitSize(), groups::key_table);
   prepare_sums(h_powers);
 }
 

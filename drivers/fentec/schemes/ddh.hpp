@@ -40,7 +40,7 @@ class Ddh {
 
   Ddh(const Group& group, const InnerProduct& shape, bool is_adaptive);
 
-  void prepare() { g_.prepare(bigint::bit_length(scalars_.modulus), groups::generator_entries); }
+  void prepare() { g_.prepare(bigint::bit_length(scalars_.modulus), groups::generator_table); }
   void prepare_logarithm() { logarithm_.prepare(bound_); }
   void prepare(PublicKey& mpk) const { prepare_together<Group>(bigint::bit_length(scalars_.modulus), mpk.h, mpk.h_i); }
 

@@ -44,7 +44,7 @@ class DecentralizedDdh {
   /// `shape` is of all the clients' vectors, end to end.
   DecentralizedDdh(const groups::QuadraticResidues& group, const InnerProduct& shape, u64 clients);
 
-  void prepare() { g_.prepare(bigint::bit_length(scalars_.modulus), groups::generator_entries); }
+  void prepare() { g_.prepare(bigint::bit_length(scalars_.modulus), groups::generator_table); }
   void prepare_logarithm() { logarithm_.prepare(bound_); }
 
   FirstRound first_round(const Prg& coins) const;

@@ -83,10 +83,10 @@ Archive fabeo_header(const FabeoKp::Ciphertext& ct) {
 
 void Fabeo::prepare_generators() {
   curve_.prepare();
-  curve_.gt.prepare(Fr::getBitSize(), groups::key_entries);
+  curve_.gt.prepare(Fr::getBitSize(), groups::key_table);
 }
 
-void Fabeo::prepare(PublicKey& mpk) const { mpk.Y.prepare(Fr::getBitSize(), groups::key_entries); }
+void Fabeo::prepare(PublicKey& mpk) const { mpk.Y.prepare(Fr::getBitSize(), groups::key_table); }
 
 auto Fabeo::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
   WordStream random(coins, 0);
@@ -125,7 +125,7 @@ FabeoCp::FabeoCp(Curve curve) : Fabeo(curve, "fabeo-cp"), B_(group1, hash_to_g1(
 
 void FabeoCp::prepare() {
   prepare_generators();
-  B_.prepare(Fr::getBitSize(), groups::generator_entries);
+  B_.prepare(Fr::getBitSize(), groups::generator_table);
 }
 
 auto FabeoCp::keygen(const SecretKey& msk, const Attributes& attributes, const Prg& coins) const -> FunctionKey {

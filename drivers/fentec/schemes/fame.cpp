@@ -34,7 +34,7 @@ Fame::Fame(Curve curve, u64 max_uses) : curve_(curve), max_uses_(max_uses) {
 
 void Fame::prepare() {
   curve_.prepare();
-  curve_.gt.prepare(Fr::getBitSize(), groups::key_entries);
+  curve_.gt.prepare(Fr::getBitSize(), groups::key_table);
 }
 
 void Fame::prepare(PublicKey& mpk) const {

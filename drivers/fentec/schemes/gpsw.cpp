@@ -26,12 +26,12 @@ u64 Gpsw::index_of(const std::string& attribute) const {
 
 void Gpsw::prepare() {
   curve_.prepare();
-  curve_.gt.prepare(Fr::getBitSize(), groups::key_entries);
+  curve_.gt.prepare(Fr::getBitSize(), groups::key_table);
 }
 
 void Gpsw::prepare(PublicKey& mpk) const {
   groups::prepare_each(mpk.T, Fr::getBitSize());
-  mpk.Y.prepare(Fr::getBitSize(), groups::key_entries);
+  mpk.Y.prepare(Fr::getBitSize(), groups::key_table);
 }
 
 auto Gpsw::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {

@@ -41,8 +41,9 @@ Paillier::Paillier(Modulus modulus, const InnerProduct& shape, Backend backend)
 }
 
 void Paillier::prepare() {
-  g_.prepare(bit_length(modulus_.n), groups::generator_entries / 2);
-  for (Half& half : halves_) half.g.prepare(bit_length(half.order), groups::generator_entries / 2);
+  constexpr groups::TablePlan plan{groups::generator_table.uses, groups::generator_table.max_entries / 2};
+  g_.prepare(bit_length(modulus_.n), plan);
+  for (Half& half : halves_) half.g.prepare(bit_length(half.order), plan);
 }
 
 auto Paillier::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {

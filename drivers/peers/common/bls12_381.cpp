@@ -160,7 +160,7 @@ class Repeat {
 void measure(Run& run, const Implementation& implementation) {
   Generators curve(Curve::bls_381);
   curve.prepare();
-  curve.gt.prepare(Fr::getBitSize(), groups::key_entries);
+  curve.gt.prepare(Fr::getBitSize(), groups::key_table);
   const GT cyclotomic = only_cyclotomic(miller_sum({&curve.g1.value(), 1}, {&curve.g2.value(), 1}));
   run.repeat([&](u64 number) {
     Repeat repeat(run, implementation, curve, number);

@@ -5,12 +5,7 @@
 namespace cryptosweep::bn638 {
 
 std::array<Integer, 2> split_in_two(const Fr& k) {
-  static const auto lattice = [] {
-    const Integer z = seed();
-    const Integer a = z * 2 + 1;
-    const Integer b = z * z * 6 + z * 2;
-    return pairing::ScalarLattice<Integer, 2>{{{{a + b, a}, {a, -b}}}, {b, a}};
-  }();
+  static const auto lattice = pairing::bn_lattice_of_phi(seed());
   return lattice.split(k);
 }
 

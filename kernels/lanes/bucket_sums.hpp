@@ -1,0 +1,20 @@
+#pragma once
+
+// Sums of many multiples by Pippenger's method, where all additions but the last few are affine and share inversions.
+
+#include "kernels/lanes/batch_curve.hpp"
+
+namespace cryptosweep::lanes {
+
+/// Whether lanes are quicker than scalar code for so many terms in all, with long scalars or with those of one word.
+inline bool long_sum_pays(const BatchCurve* curve, u64 terms) {
+  return curve != nullptr && terms * curve->parts() >= 6 * curve->lanes();
+}
+inline bool short_sums_pay(const BatchCurve* curve, u64 terms) {
+  return curve != nullptr && terms >= 16 * curve->lanes();
+}
+
+/// The matrix, row after row, times the column of points, which is not empty. The sums are normalized.
+void matrix_times(const BatchCurve& curve, const ScalarList& matrix, ConstOuterPoints column, OuterPoints sums);
+
+}  // namespace cryptosweep::lanes

@@ -1,0 +1,329 @@
+#include "kernels/lanes/curve_over.hpp"
+
+#include <map>
+#include <mutex>
+
+#include "kernels/core/parallel.hpp"
+#include "kernels/lanes/complete_sums.hpp"
+
+namespace cryptosweep::lanes {
+namespace {
+
+auto numbers_in(Fp& x) { return std::array{&x}; }
+auto numbers_in(const Fp& x) { return std::array{&x}; }
+auto numbers_in(Fp2& x) { return std::array{&x.a, &x.b}; }
+auto numbers_in(const Fp2& x) { return std::array{&x.a, &x.b}; }
+
+/// Calls visit(number, index) for the numbers of Fp in these coordinates, in the order that memory has them.
+template <class Visit>
+void each_number(const Visit& visit, auto&... coordinates) {
+  u64 index = 0;
+  const auto visit_all = [&](const auto& numbers) {
+    for (auto* number : numbers) visit(*number, index++);
+  };
+  (visit_all(numbers_in(coordinates)), ...);
+}
+
+template <class F>
+class CurveOver final : public BatchCurve {
+  using Affines = OrZero<Affine<F>>;
+  using Jacobians = OrZero<Jacobian<F>>;
+  static constexpr u64 degree = std::same_as<F, Fp> ? 1 : 2;
+
+ public:
+  explicit CurveOver(const CurveDefinition<F>& definition)
+      : curve_(definition), field_(*definition.field), outer_one_(degree * definition.number_words) {
+    field_.store(field_.one(), {outer_one_.data()}, Form::outer);
+  }
+
+  u64 lanes() const override { return field_.lanes(); }
+  u64 point_words() const override { return 3 * degree * curve_.number_words; }
+  u64 parts() const override { return curve_.splitter.parts(); }
+  ScalarList split(const ScalarList& ks) const override { return curve_.splitter.split(ks); }
+  PointRows rows(u64 size) const override { return {size, 2 * degree * field_.kernels.limbs}; }
+  PointRows rows_of(ConstOuterPoints points) const override { return doubled_rows_of(points, 1, 0); }
+
+  PointRows doubled_rows_of(ConstOuterPoints points, u64 places, u64 spacing) const override {
+    const u64 size = count(points);
+    PointRows out = rows(places * size);
+    // Vectors wait here for their common inversion, with their first row and their number of rows.
+    SecretVector<Jacobians> waiting;
+    std::vector<std::pair<u64, u64>> targets;
+    const auto flush = [&] {
+      const auto affine = normalized<F>(waiting);
+      for (u64 i = 0; i < affine.size(); ++i) scatter(affine[i], out, targets[i].first, targets[i].second);
+      waiting.clear();
+      targets.clear();
+    };
+    for (u64 first = 0; first < size; first += lanes()) {
+      const u64 used = std::min(lanes(), size - first);
+      const ConstOuterPoints own = some(points, first, used);
+      if (places == 1 && are_normalized(own)) {
+        scatter(load_affine(own), out, first, used);
+        continue;
+      }
+      Jacobians p = load(own);
+      for (u64 place = 0; place < places; ++place) {
+        if (place > 0) twice(p, spacing, curve_.a_is_minus_3);
+        waiting.push_back(p);
+        targets.emplace_back(place * size + first, used);
+        if (waiting.size() == chunk_vectors) flush();
+      }
+    }
+    flush();
+    return out;
+  }
+
+  void add_each(std::span<const Addition> additions) const override {
+    if (additions.empty()) return;
+    const u64 all_vectors = ceil_div(additions.size(), lanes());
+    const u64 most_vectors = ceil_div(all_vectors, ceil_div(all_vectors, 2 * chunk_vectors));
+    SecretVector<Affines> sums(most_vectors);
+    SecretVector<Affines> terms(most_vectors);
+    AffineAdder<F> adder(most_vectors, curve_.a_is_minus_3);
+    for (u64 first = 0; first < all_vectors; first += most_vectors) {
+      const u64 vectors = std::min(most_vectors, all_vectors - first);
+      for (u64 i = 0; i < vectors; ++i) {
+        const auto own = vector_at(additions, first + i);
+        gather(sums[i], own.size(), [&](u64 lane) { return own[lane].a; });
+        gather(terms[i], own.size(), [&](u64 lane) { return own[lane].b; });
+      }
+      adder.add({sums.data(), vectors}, {terms.data(), vectors});
+      for (u64 i = 0; i < vectors; ++i) {
+        const auto own = vector_at(additions, first + i);
+        for (u64 lane = 0; lane < own.size(); ++lane) scatter(sums[i], lane, own[lane].sum);
+      }
+    }
+  }
+
+  void fill_with_images(PointRows& rows, u64 first) const override {
+    const auto& [x_factor, y_factor] = curve_.image_factors;
+    for (u64 from = 0; from + first < rows.size();) {
+      const u64 used = std::min({lanes(), first, rows.size() - first - from});
+      Affines p;
+      gather(p, used, [&](u64 lane) { return Summand{rows[from + lane]}; });
+      if (p.present != 0) p.point = {conjugate(p.point.x) * x_factor, conjugate(p.point.y) * y_factor};
+      scatter(p, rows, from + first, used);
+      from += used;
+    }
+  }
+
+  std::unique_ptr<RunningSums> running_sums(u64 count, Steps steps) const override {
+    const u64 vectors = ceil_div(count, lanes());
+    if (affine_cost(vectors, steps) < jacobian_cost(vectors, steps))
+      return std::make_unique<AffineSums>(*this, vectors);
+    return std::make_unique<JacobianSums>(*this, vectors);
+  }
+
+  double cost(u64 count, Steps steps) const override {
+    const u64 chunks = ceil_div(count, chunk_vectors * lanes());
+    const u64 vectors = ceil_div(count, std::max(chunks, u64{1}) * lanes());
+    return static_cast<double>(chunks) * std::min(affine_cost(vectors, steps), jacobian_cost(vectors, steps));
+  }
+
+ private:
+  class AffineSums final : public RunningSums {
+   public:
+    AffineSums(const CurveOver& on, u64 vectors)
+        : on_(on), sums_(vectors), terms_(vectors), adder_(vectors, on.curve_.a_is_minus_3) {}
+
+    void twice(u64 times) override {
+      for (u64 i = 0; i < times; ++i) adder_.add(sums_, sums_);
+    }
+    void add(std::span<const Summand> terms) override {
+      for (u64 i = 0; i < terms_.size(); ++i) on_.gather(terms_[i], terms, i);
+      adder_.add(sums_, terms_);
+    }
+    void finish(OuterPoints out, bool) override { on_.store(sums_, out); }
+
+   private:
+    const CurveOver& on_;
+    SecretVector<Affines> sums_;
+    SecretVector<Affines> terms_;
+    AffineAdder<F> adder_;
+  };
+
+  class JacobianSums final : public RunningSums {
+   public:
+    JacobianSums(const CurveOver& on, u64 vectors) : on_(on), sums_(vectors) {}
+
+    void twice(u64 times) override {
+      for (Jacobians& sum : sums_) lanes::twice(sum, times, on_.curve_.a_is_minus_3);
+    }
+    void add(std::span<const Summand> terms) override {
+      Affines term;
+      for (u64 i = 0; i < sums_.size(); ++i) {
+        on_.gather(term, terms, i);
+        lanes::add(sums_[i], term, on_.curve_.a_is_minus_3);
+      }
+    }
+    void finish(OuterPoints out, bool are_normalized) override {
+      are_normalized ? on_.store(normalized<F>(sums_), out) : on_.store(sums_, out);
+    }
+
+   private:
+    const CurveOver& on_;
+    SecretVector<Jacobians> sums_;
+  };
+
+  /// One inversion, in scalar code, takes as long as this many products of a vector.
+  double inversion_cost() const { return 11 * static_cast<double>(lanes()); }
+
+  static double cost_of(Steps steps, double doubling, double addition) {
+    return static_cast<double>(steps.doublings) * doubling + static_cast<double>(steps.additions) * addition;
+  }
+  double affine_cost(u64 vectors, Steps steps) const {
+    return static_cast<double>(vectors) * (degree == 1 ? cost_of(steps, 8, 7.5) : cost_of(steps, 20, 18)) +
+           cost_of(steps, inversion_cost(), inversion_cost());
+  }
+  double jacobian_cost(u64 vectors, Steps steps) const {
+    return static_cast<double>(vectors) * (degree == 1 ? cost_of(steps, 7, 11.5) + 7 : cost_of(steps, 19.5, 32) + 18) +
+           inversion_cost();
+  }
+
+  template <class Item>
+  std::span<Item> vector_at(std::span<Item> items, u64 vector) const {
+    const u64 first = std::min(vector * lanes(), items.size());
+    return items.subspan(first, std::min(lanes(), items.size() - first));
+  }
+
+  /// The first `used` lanes take summand_at(lane), and the others are zero.
+  template <class SummandAt>
+  void gather(Affines& out, u64 used, const SummandAt& summand_at) const {
+    static constexpr u64 no_row[2 * degree * max_words / 4]{};
+    PerLane<const u64*> from;
+    from.fill(no_row);
+    Mask negated = 0;
+    out.present = 0;
+    for (u64 lane = 0; lane < used; ++lane) {
+      const Summand summand = summand_at(lane);
+      if (summand.is_zero()) continue;
+      from[lane] = summand.row;
+      out.present |= Mask{1} << lane;
+      negated |= Mask{summand.is_negated} << lane;
+    }
+    if (out.present == 0) return;
+    const auto take = [&](Fp& number, u64) {
+      number.field = &field_;
+      field_.kernels.gather(number.limbs, from.data(), 1);
+      for (const u64*& row : from) row += field_.kernels.limbs;
+    };
+    each_number(take, out.point.x, out.point.y);
+    if (negated != 0) out.point.y = select(negated, -out.point.y, out.point.y);
+  }
+
+  /// Gathers that vector of the terms, and asks for the rows of the next but one, as a large table is not in the cache.
+  void gather(Affines& out, std::span<const Summand> terms, u64 vector) const {
+    for (u64 i = (vector + 2) * lanes(); i < std::min((vector + 3) * lanes(), terms.size()); ++i)
+      for (u64 word = 0; terms[i].row != nullptr && word < 2 * degree * field_.kernels.limbs; word += 8)
+        __builtin_prefetch(terms[i].row + word);
+    const auto own = vector_at(terms, vector);
+    gather(out, own.size(), [&](u64 lane) { return own[lane]; });
+  }
+
+  void scatter(const Affines& p, u64 lane, u64* row) const {
+    if ((p.present >> lane & 1) == 0) {
+      *row = zero_mark;
+      return;
+    }
+    const auto put = [&, limbs = field_.kernels.limbs, stride = lanes()](const Fp& number, u64 index) {
+      for (u64 limb = 0; limb < limbs; ++limb) row[index * limbs + limb] = number.limbs.words[limb * stride + lane];
+    };
+    each_number(put, p.point.x, p.point.y);
+  }
+
+  void scatter(const Affines& p, PointRows& rows, u64 first, u64 used) const {
+    for (u64 lane = 0; lane < used; ++lane) scatter(p, lane, rows[first + lane]);
+  }
+
+  /// Number `index` of each of at most lanes() points that the mask names.
+  template <class Word>
+  PerLane<Word*> numbers_at(std::span<Word> points, u64 index, Mask mask) const {
+    PerLane<Word*> numbers{};
+    for (u64 lane = 0; lane < count(points); ++lane)
+      if ((mask >> lane & 1) != 0) numbers[lane] = &points[lane * point_words() + index * curve_.number_words];
+    return numbers;
+  }
+
+  void load_coordinates(ConstOuterPoints points, auto&... coordinates) const {
+    const auto take = [&](Fp& number, u64 index) {
+      number = field_.load(numbers_at(points, index, field_.all_lanes()), Form::outer);
+    };
+    each_number(take, coordinates...);
+  }
+
+  Jacobians load(ConstOuterPoints points) const {
+    Jacobians p;
+    if (std::ranges::none_of(points, std::identity())) return p;
+    load_coordinates(points, p.point.x, p.point.y, p.point.z);
+    p.present = field_.all_lanes() & ~zeros(p.point.z);
+    return p;
+  }
+
+  Affines load_affine(ConstOuterPoints points) const {
+    Affines p;
+    load_coordinates(points, p.point.x, p.point.y);
+    p.present = (Mask{1} << count(points)) - 1;
+    return p;
+  }
+
+  /// Whether every z is 1.
+  bool are_normalized(ConstOuterPoints points) const {
+    for (u64 i = 0; i < count(points); ++i)
+      for (u64 at = 0; at < outer_one_.size(); at += curve_.number_words)
+        if (!std::equal(&outer_one_[at], &outer_one_[at] + field_.words(),
+                        &some(points, i, 1).last(outer_one_.size())[at]))
+          return false;
+    return true;
+  }
+
+  template <class Point>
+  void store(const SecretVector<OrZero<Point>>& vectors, OuterPoints out) const {
+    std::ranges::fill(out, 0);
+    for (u64 first = 0; first < count(out); first += lanes()) {
+      const OrZero<Point>& p = vectors[first / lanes()];
+      if (p.present == 0) continue;
+      const OuterPoints own = some(out, first, std::min(lanes(), count(out) - first));
+      const auto put = [&](const Fp& number, u64 index) {
+        field_.store(number, numbers_at(own, index, p.present), Form::outer);
+      };
+      if constexpr (std::same_as<Point, Jacobian<F>>) {
+        each_number(put, p.point.x, p.point.y, p.point.z);
+      } else {
+        each_number(put, p.point.x, p.point.y);
+        for (u64* const z : numbers_at(own, 2 * degree, p.present))
+          if (z != nullptr) std::ranges::copy(outer_one_, z);
+      }
+    }
+  }
+
+  CurveDefinition<F> curve_;
+  const Field& field_;
+  std::vector<u64> outer_one_;  ///< in F
+};
+
+}  // namespace
+
+template <class F>
+const BatchCurve& curve_over(const Field& field, CurveDefinition<F> (*define)(const Field&)) {
+  static std::map<const Field*, CurveOver<F>> curves;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const auto known = curves.find(&field);
+  return (known != curves.end() ? known : curves.emplace(&field, define(field)).first)->second;
+}
+
+template const BatchCurve& curve_over(const Field&, CurveDefinition<Fp> (*)(const Field&));
+template const BatchCurve& curve_over(const Field&, CurveDefinition<Fp2> (*)(const Field&));
+
+void BatchCurve::in_chunks(u64 count, const std::function<void(u64, u64)>& work, u64 most_vectors) const {
+  const u64 vectors = ceil_div(count, lanes());
+  const u64 threads = available_threads();
+  const u64 chunks = std::min(vectors, threads * ceil_div(vectors, threads * most_vectors));
+  parallel_for(chunks, [&](u64 chunk) {
+    const u64 first = vectors * chunk / chunks * lanes();
+    work(first, std::min(count, vectors * (chunk + 1) / chunks * lanes()) - first);
+  });
+}
+
+}  // namespace cryptosweep::lanes
