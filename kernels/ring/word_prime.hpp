@@ -36,7 +36,7 @@ class WordPrime {
   /// Transforms in place, for a length that is a power of two from min_length. Every back end has the same order of
   /// points. The input is zero from index `filled` on, whatever it holds there.
   void forward(Wrap wrap, std::span<double> x, u64 filled = ~u64{0}) const;
-  /// Undoes forward, but for a factor of the length.
+  /// Undoes forward, but for a factor of the length. The results are below 2p in size, and so only fit for combine.
   void inverse(Wrap wrap, std::span<double> x) const;
 
   /// out = a b, or out += a b, entry by entry. `out` may be a or b.

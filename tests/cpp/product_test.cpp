@@ -63,6 +63,28 @@ TEST_P(OnWords, TransformsMultiplyAsFlintDoesAtEveryLength) {
   }
 }
 
+TEST_P(OnWords, TransformsOfTheLargestResiduesKeepTheirBoundsAndAgreeWithThePortableBackend) {
+  constexpr u64 order = 1 << 15;
+  constexpr auto wrap = WordPrime::Wrap::negacyclic;
+  for (const u64 p : {ring::largest_transform_primes(50, order, 1)[0], ring::smallest_transform_primes(order, 1)[0]}) {
+    const WordPrime prime(GetParam(), p, order), plain(Backend::portable, p, order);
+    for (u64 n = WordPrime::min_length; n <= order / 2; n *= 2)
+      for (const bool is_forward : {true, false}) {
+        std::vector<double> x;
+        for (const u64 draw : coins_.uniform(n, n, 64))
+          x.push_back((draw % 2 == 0 ? 1 : -1) * static_cast<double>(p - 1 - (draw >> 1)));
+        std::vector<double> y = x;
+        is_forward ? prime.forward(wrap, x) : prime.inverse(wrap, x);
+        is_forward ? plain.forward(wrap, y) : plain.inverse(wrap, y);
+        const auto limit = static_cast<double>(is_forward ? p : 2 * p);
+        EXPECT_TRUE(std::ranges::all_of(x, [&](double each) { return std::abs(each) < limit; })) << p << ' ' << n;
+        prime.combine({{{x.data(), 1}}}, x);
+        plain.combine({{{y.data(), 1}}}, y);
+        ASSERT_EQ(x, y) << p << ' ' << n;
+      }
+  }
+}
+
 TEST_P(OnWords, PackedTransformsAreThoseOfThePortableBackend) {
   constexpr u64 n = 4096;
   const u64 p = ring::largest_transform_primes(48, 2 * n, 1)[0];
