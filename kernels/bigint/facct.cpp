@@ -1,36 +1,35 @@
 #include "kernels/bigint/facct.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
+#include "kernels/bigint/facct_trials.hpp"
 #include "kernels/core/errors.hpp"
 
 namespace cryptosweep::bigint {
 namespace {
 
-constexpr u64 max_x = 10;
-
-/// 2^128 Pr[x > i], for x with weight 2^(-x^2).
-std::array<u128, max_x> tails() {
+FacctTables computed_facct_tables() {
+  constexpr u64 max_x = FacctTables::max_x;
+  FacctTables tables{{}, {1}};
   std::array<Integer, max_x + 2> from;
   for (u64 x = max_x + 1; x-- > 0;) from[x] = from[x + 1] + (Integer(1) << (max_x * max_x - x * x));
-  std::array<u128, max_x> scaled{};
-  for (u64 i = 0; i < max_x; ++i) scaled[i] = to_i128((from[i + 1] << 128) / from[0]);
-  return scaled;
+  for (u64 i = 0; i < max_x; ++i) tables.tails[i] = to_i128((from[i + 1] << 128) / from[0]);
+  for (u64 i = 1; i < FacctTables::terms; ++i)
+    tables.taylor[i] = tables.taylor[i - 1] * -std::numbers::ln2 / static_cast<double>(i);
+  return tables;
 }
-
-/// The Taylor series of 2^-t, whose relative error on [0, 1) is below 2^-47. It is exactly 1 at 0, so y = 0 always
-/// passes.
-constexpr auto taylor = [] {
-  std::array<double, 15> terms{1};
-  for (u64 i = 1; i < terms.size(); ++i) terms[i] = terms[i - 1] * -std::numbers::ln2 / static_cast<double>(i);
-  return terms;
-}();
 
 }  // namespace
 
+const FacctTables& facct_tables() {
+  static const FacctTables tables = computed_facct_tables();
+  return tables;
+}
+
 void Facct::Stream::refill() {
-  static const auto tail = tails();
+  const auto& [tails, taylor] = facct_tables();
   std::array<Block, 3 * batch> random;
   coins_.fill(stream_, random.size() * batches_++, random);
   std::array<double, batch> fraction;
@@ -38,14 +37,14 @@ void Facct::Stream::refill() {
   std::array<u64, batch> halvings;
   for (u64 i = 0; i < batch; ++i) {
     u64 x = 0;
-    for (const u128 each : tail) x += std::bit_cast<u128>(random[3 * i]) < each ? 1 : 0;
+    for (const u128 each : tails) x += std::bit_cast<u128>(random[3 * i]) < each ? 1 : 0;
     accepted_[i] = {x, scale_below(random[3 * i + 1], facct_.top_), random[3 * i + 2].hi >> 63 != 0};
     const double f = static_cast<double>(static_cast<i64>(accepted_[i].y)) / static_cast<double>(facct_.top_);
     const double exponent = f * (f + static_cast<double>(static_cast<i64>(2 * x)));
     halvings[i] = static_cast<i32>(exponent);
     fraction[i] = exponent - static_cast<i32>(exponent);
   }
-  for (u64 term = taylor.size(); term-- > 0;)
+  for (u64 term = FacctTables::terms; term-- > 0;)
     for (u64 i = 0; i < batch; ++i) chance[i] = chance[i] * fraction[i] + taylor[term];
   taken_ = accepted_count_ = 0;
   for (u64 i = 0; i < batch; ++i) {
@@ -99,6 +98,20 @@ Integers Facct::draw(u64 count, const Prg& coins, u64 stream) const {
 
 void Facct::draw(std::span<i64> out, const Prg& coins, u64 stream) const {
   require(largest().fits_slong_p(), "these Gaussians pass a word");
+#ifdef __x86_64__
+  if (coins.backend() != Backend::portable && k_.fits_uint_p()) {
+    const auto k = static_cast<u32>(k_.get_ui());
+    std::array<Block, facct_trial_blocks * facct_vector_trials> random;
+    std::array<i64, facct_vector_trials> passed;
+    for (u64 first = 0; !out.empty(); first += random.size()) {
+      coins.fill(2 * stream, first, random);
+      const u64 count = std::min(out.size(), facct_trials(facct_tables(), k, random.data(), passed.data()));
+      std::copy_n(passed.begin(), count, out.begin());
+      out = out.subspan(count);
+    }
+    return;
+  }
+#endif
   Stream draws(*this, coins, stream);
   for (i64& z : out) z = draws.next();
 }

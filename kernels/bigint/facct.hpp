@@ -50,6 +50,7 @@ class Facct {
   /// The bound on a draw's absolute value.
   Integer largest() const { return 11 * k_; }
   Integers draw(u64 count, const Prg& coins, u64 stream) const;
+  /// The same draws, in vectors if k is below 2^32 and the coins' back end is not the portable one.
   /// Throws BadInput unless largest() fits a word.
   void draw(std::span<i64> out, const Prg& coins, u64 stream) const;
 

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "kernels/bigint/facct.hpp"
+#include "kernels/bigint/facct_trials.hpp"
 #include "kernels/bigint/limb_rows.hpp"
 #include "kernels/bigint/primes.hpp"
 #include "kernels/groups/modular.hpp"
@@ -150,6 +151,61 @@ TEST(Facct, SmallWidthsHaveTheirExactProbabilities) {
     EXPECT_TRUE(std::ranges::equal(Facct(k).draw(1000, coins(k), 0), std::span(drawn).first(1000), std::equal_to()));
   }
 }
+
+#ifdef __x86_64__
+class FacctVectors : public OnVectorBackend {
+ protected:
+  /// What the vector kernel draws from one trial, which it is given in every lane.
+  static std::optional<i64> drawn_from(u32 k, u128 for_x, Block for_y, Block for_the_rest) {
+    std::vector<Block> random;
+    for (u64 t = 0; t < facct_vector_trials; ++t)
+      random.insert(random.end(), {std::bit_cast<Block>(for_x), for_y, for_the_rest});
+    std::vector<i64> out(facct_vector_trials);
+    if (facct_trials(facct_tables(), k, random.data(), out.data()) == 0) return std::nullopt;
+    EXPECT_EQ(out, std::vector(out.size(), out[0]));
+    return out[0];
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, FacctVectors, ::testing::Values(Backend::avx2), backend_name);
+
+TEST_P(FacctVectors, DrawWhatThePortableSamplerDraws) {
+  for (const u64 k : {1UL, 2UL, 3UL, 74466UL, 1UL << 31, (1UL << 32) - 1, 1UL << 32})
+    for (const u64 count : {0, 1, 175, 5000}) {
+      std::vector<i64> fast(count), plain(count);
+      Facct(k).draw(fast, Prg(GetParam(), {k, count}), 7);
+      Facct(k).draw(plain, Prg(Backend::portable, {k, count}), 7);
+      EXPECT_EQ(fast, plain) << k;
+    }
+}
+
+TEST_P(FacctVectors, CountEveryTailToItsLastBitAndRefuseANegativeZero) {
+  constexpr Block negative{~u64{0}, u64{1} << 63};
+  for (i64 i = 0; const u128 tail : facct_tables().tails) {
+    EXPECT_EQ(drawn_from(5, tail, {}, {}), 5 * i);
+    EXPECT_EQ(drawn_from(5, tail - 1, {}, negative), -5 * ++i);
+  }
+  EXPECT_EQ(drawn_from(5, ~u128{0}, {}, negative), std::nullopt);
+}
+
+TEST_P(FacctVectors, AcceptToTheLastBitOfThePlainChance) {
+  const auto& [tails, taylor] = facct_tables();
+  for (u64 trial = 0; trial < 300; ++trial) {
+    const u32 k = ~0U >> trial % 16;
+    const u64 x = trial % FacctTables::max_x;
+    const Block for_y = trial < 20 ? Block{~u64{0}, ~u64{0}} : coins(1).block(0, trial);
+    const u64 y = scale_below(for_y, k);
+    const double f = static_cast<double>(y) / k;
+    const double exponent = f * (f + static_cast<double>(2 * x));
+    double chance = 0;
+    for (u64 term = FacctTables::terms; term-- > 0;) chance = chance * (exponent - std::floor(exponent)) + taylor[term];
+    const u64 first_refused = static_cast<u64>(chance * 0x1p53) << 11;
+    const u64 first_unused_flip = u64{1} << static_cast<u64>(exponent);
+    EXPECT_EQ(drawn_from(k, tails[x], for_y, {first_refused - 1, first_unused_flip}), k * x + y);
+    EXPECT_EQ(drawn_from(k, tails[x], for_y, {first_refused, 0}), std::nullopt);
+    EXPECT_EQ(drawn_from(k, tails[x], for_y, {0, first_unused_flip / 2}).has_value(), exponent < 1);
+  }
+}
+#endif
 
 TEST(Facct, EveryWidthOfTable32HasItsMomentsAndUniformLowBits) {
   constexpr double draws = 40'000;
