@@ -11,8 +11,8 @@ endif()
 # Those that pair, and those that do not, so that two cores share the work.
 cryptosweep_together(schemes abe basis dmcfe encrypted_network fabeo fame fh_multi_ipe fhipe framingham gpsw network
   partial_hiding pk_fhipe quad sgp span_program vectors)
-cryptosweep_together(schemes ddh decentralized_ddh fingerprint lwe_adaptive lwe_matrix lwe_selective paillier ring_lwe
-  slots wide_paillier)
+cryptosweep_together(schemes ddh decentralized_ddh fingerprint lwe_adaptive lwe_matrix lwe_selective paillier
+  ring_coefficients ring_lwe slots wide_paillier)
 cryptosweep_together(experiments abe clinic description digits dmcfe estimates fabeo function_hiding heatmap hospital
   labels mnist pairing_rate quadratic training)
 cryptosweep_together(experiments ddh gaussian lwe multi_input paillier)

@@ -7,6 +7,7 @@
 #include "drivers/fentec/schemes/lwe_adaptive.hpp"
 #include "drivers/fentec/schemes/lwe_selective.hpp"
 #include "drivers/fentec/schemes/paillier.hpp"
+#include "drivers/fentec/schemes/ring_coefficients.hpp"
 #include "drivers/fentec/schemes/ring_lwe.hpp"
 #include "drivers/fentec/schemes/wide_paillier.hpp"
 #include "kernels/bigint/primes.hpp"
@@ -377,6 +378,37 @@ TEST(Lwe, TheAdaptiveSecretChangesItsWidthHalfway) {
     EXPECT_NEAR(log2_of(inner_product(part, part) / sizes.m) / 2, std::log2(sizes.secret_deviations[half]), 0.15);
   }
   EXPECT_GT(sizes.secret_deviations[0], 401 * std::sqrt(16));  // from the larger of m and K^2
+}
+
+TEST(RingLwe, SingleCoefficientsAreThoseOfTheWholeProduct) {
+  constexpr u64 n = 128;
+  for (const u32 bits : {128, 159}) {  // the top word has only the sign, and is full
+    const ring::CpuEngine engine(ring::ring_with(n, bits, ring::ModulusKind::prime), Backend::portable);
+    Integer q;
+    mpz_import(q.get_mpz_t(), engine.ring().words, -1, sizeof(u32), 0, 0, engine.ring().q);
+    const ring::Row u = engine.uniform(1, coins(bits), 0);
+    for (const i128 largest : {i128{0}, i128{1}, (i128{1} << 63) - 1, i128{1} << 63, (i128{1} << 126) - 1}) {
+      std::vector<i128> coefficients(n, largest);
+      for (u64 j = 0; j < n; j += 3) coefficients[j] = -largest >> j % 5;
+      const ring::Row r = polynomial_of(engine, coefficients.data());
+      ASSERT_TRUE(short_coefficients(engine.ring(), r.poly(0)) == coefficients);
+      const ring::Row whole = engine.dot(u, r);
+      const ShortFactor factor(engine.ring(), r.poly(0));
+      for (u64 v = 0; v < n; ++v)
+        ASSERT_EQ(centred(factor.coefficient_of_product(u.poly(0), v), q),
+                  coefficient_of(engine.ring(), whole.poly(0), v));
+    }
+  }
+}
+
+// Few vectors take single coefficients, and many take whole products.
+TEST(RingLwe, AVectorIsEncryptedAlikeHoweverManyFollowIt) {
+  const RingLwe few(two_within_ten, 2, {1, 2}, ring::fastest_cpu_backend());
+  const RingLwe many(two_within_ten, 100, {1, 2}, ring::fastest_cpu_backend());
+  const auto mpk = few.setup(coins(1)).mpk;
+  Integers c = many.encrypt(mpk, Vector(200, -7), coins(2)).c;
+  c.resize(4);
+  EXPECT_EQ(few.encrypt(mpk, Vector(4, -7), coins(2)).c, c);
 }
 
 TEST(RingLwe, OneKeyOpensEveryVectorOfAFullCiphertext) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "drivers/fentec/schemes/ring_coefficients.hpp"
+#include "kernels/ring/buffer.hpp"
 #include "kernels/ring/moduli.hpp"
 
 namespace cryptosweep::fentec {
@@ -12,6 +14,8 @@ using ring::Row;
 
 constexpr double kappa = 128;
 constexpr u64 batch_polys = 32;
+/// Up to this many coefficients of a product are cheaper one by one.
+constexpr u64 max_single_coefficients = 8;
 
 /// Each n, with the most bits of a modulus at which the primal attack needs blocks beyond kappa / 0.265, for errors of
 /// deviation 1. Stored objects do not name their ring, so these cannot change with a cost model.
@@ -19,30 +23,6 @@ constexpr std::array<std::pair<u64, u32>, 6> secure_rings{
     {{1024, 19}, {2048, 40}, {4096, 81}, {8192, 163}, {16384, 328}, {32768, 657}}};
 
 Facct gaussian_of(double sigma) { return Facct(Integer(std::round(sigma / Facct::unit_deviation))); }
-
-/// A polynomial from each n coefficients, which are i64 or i128, and below q/2 in size.
-template <class Coefficients>
-Row polynomials_of(const ring::CpuEngine& engine, const Coefficients& coefficients) {
-  constexpr u64 sign_bit = 8 * sizeof coefficients[0] - 1;
-  const u64 n = engine.ring().n;
-  Row row = engine.row(coefficients.size() / n);
-  parallel_for(row.count, [&](u64 i) {
-    for (u64 word = 0; word < engine.ring().words; ++word)
-      std::transform(&coefficients[i * n], &coefficients[i * n] + n, row.poly(i) + word * n,
-                     [shift = std::min(32 * word, sign_bit)](auto each) { return static_cast<u32>(each >> shift); });
-  });
-  return row;
-}
-
-/// The coefficients of one polynomial, which are below 2^127 in size.
-std::vector<i128> short_coefficients(const ring::Ring& ring, const u32* poly) {
-  u64 word = std::min(ring.words, 4U) - 1;
-  std::vector<i128> coefficients(ring.n);
-  for (u64 j = 0; j < ring.n; ++j) coefficients[j] = static_cast<i32>(poly[word * ring.n + j]);
-  while (word-- > 0)
-    for (u64 j = 0; j < ring.n; ++j) coefficients[j] = coefficients[j] << 32 | poly[word * ring.n + j];
-  return coefficients;
-}
 
 /// sum_i y_i s_i, where s has the polynomials s_i end to end, and Sum holds every coefficient.
 template <class Sum>
@@ -123,70 +103,66 @@ std::unique_ptr<ring::Multiplier> RingLwe::times(const Row& poly, u32 bits) cons
   return engine_.multiplier({engine_.times_powers(poly, digits, digits.count)}, digits);
 }
 
-Vector RingLwe::gaussians_1(u64 polys, const Prg& coins, u64 first_stream) const {
-  Vector drawn(polys * sizes_.n);
-  parallel_for(polys,
-               [&](u64 i) { chi_1_.draw(std::span(drawn).subspan(i * sizes_.n, sizes_.n), coins, first_stream + i); });
-  return drawn;
-}
-
 Row RingLwe::gaussian_2(const Prg& coins, u64 stream) const {
   if (chi_2_.largest().fits_slong_p()) {
     Vector drawn(sizes_.n);
     chi_2_.draw(drawn, coins, stream);
-    return polynomials_of(engine_, drawn);
+    return polynomial_of(engine_, drawn.data());
   }
   std::vector<i128> drawn(sizes_.n);
   std::ranges::transform(chi_2_.draw(sizes_.n, coins, stream), drawn.begin(), to_i128);
-  return polynomials_of(engine_, drawn);
-}
-
-Integer RingLwe::coefficient(const u32* poly, u64 j) const {
-  u64 word = engine_.ring().words - 1;
-  Integer value = static_cast<i32>(poly[word * sizes_.n + j]);
-  while (word-- > 0) (value <<= 32) += poly[word * sizes_.n + j];
-  return value;
+  return polynomial_of(engine_, drawn.data());
 }
 
 Fingerprint RingLwe::fingerprint_of(const PublicKey& mpk, View y) const {
   require(mpk.u.count == shape_.length(), "the public key has another length");
   Integers sums(Fingerprint::entries);
   for (u64 i = 0; i < y.size(); ++i)
-    for (u64 j = 0; j < sums.size(); ++j) add_multiple(sums[j], coefficient(mpk.u.poly(i), j), y[i]);
+    for (u64 j = 0; j < sums.size(); ++j) add_multiple(sums[j], coefficient_of(engine_.ring(), mpk.u.poly(i), j), y[i]);
   return {sums, residues_.modulus};
 }
 
 Fingerprint RingLwe::fingerprint_of(const Row& k) const {
   const Row product = engine_.dot(a_, k);
   Integers first;
-  for (u64 j = 0; j < Fingerprint::entries; ++j) first.push_back(coefficient(product.poly(0), j));
+  for (u64 j = 0; j < Fingerprint::entries; ++j) first.push_back(coefficient_of(engine_.ring(), product.poly(0), j));
   return {first, residues_.modulus};
 }
 
 Fingerprint RingLwe::fingerprint_of(const SecretKey& msk) const {
-  return fingerprint_of(polynomials_of(engine_, View(msk.s).first(sizes_.n)));
+  return fingerprint_of(polynomial_of(engine_, msk.s.data()));
 }
 
 auto RingLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
-  const u64 length = shape_.length();
-  SecretKey msk{{}, gaussians_1(length, coins, 0)};
-  msk.setup = fingerprint_of(msk);
+  const u64 length = shape_.length(), n = sizes_.n;
+  SecretKey msk;
+  msk.s.reserve(length * n);
+  ring::prefer_huge_pages(msk.s.data(), length * n * sizeof(i64));
+  msk.s.resize(length * n);
   PublicKey mpk{{}, engine_.row(length)};
-  const auto times_a = times(a_, static_cast<u32>(bit_length(chi_1_.largest()) + 1));
-  for (u64 first = 0; first < length; first += batch_polys) {
-    const u64 count = std::min(batch_polys, length - first);
-    const Row s = polynomials_of(engine_, View(msk.s).subspan(first * sizes_.n, count * sizes_.n));
-    const Row e = polynomials_of(engine_, gaussians_1(count, coins, length + first));
-    times_a->multiply(s, {{mpk.u.slice(first, count), 1, {{e}}}});
-  }
+  // A thread makes one u_i at a time from start to end, so that s_i and e_i are used while they are in its cache.
+  std::atomic<u64> next = 0;
+  parallel_for(std::min(length, available_threads()), [&](u64) {
+    const auto times_a = times(a_, static_cast<u32>(bit_length(chi_1_.largest()) + 1));
+    const Row s_i = engine_.row(1), e_i = engine_.row(1);
+    Vector errors(n);
+    for (u64 i = next++; i < length; i = next++) {
+      chi_1_.draw(std::span(msk.s).subspan(i * n, n), coins, i);
+      write_polynomial(engine_.ring(), &msk.s[i * n], s_i.poly(0));
+      chi_1_.draw(errors, coins, length + i);
+      write_polynomial(engine_.ring(), errors.data(), e_i.poly(0));
+      times_a->multiply(s_i, {{mpk.u.slice(i, 1), 1, {{e_i}}}});
+    }
+  });
+  msk.setup = fingerprint_of(msk);
   return {std::move(mpk), std::move(msk)};
 }
 
 auto RingLwe::keygen(const SecretKey& msk, View y) const -> FunctionKey {
   shape_.y.check(y, "y");
   require(msk.s.size() == y.size() * sizes_.n, "the master key has another length");
-  const Row k = key_bound().fits_slong_p() ? polynomials_of(engine_, weighted_sum<i64>(msk.s, y))
-                                           : polynomials_of(engine_, weighted_sum<i128>(msk.s, y));
+  const Row k = key_bound().fits_slong_p() ? polynomial_of(engine_, weighted_sum<i64>(msk.s, y).data())
+                                           : polynomial_of(engine_, weighted_sum<i128>(msk.s, y).data());
   return {{}, {y.begin(), y.end()}, k, msk.setup.masked_by(y)};
 }
 
@@ -194,19 +170,29 @@ auto RingLwe::encrypt(const PublicKey& mpk, View x, const Prg& coins) const -> C
   const u64 length = shape_.length();
   require(x.size() == vectors_ * length && mpk.u.count == length, "x or the public key has the wrong length");
   for (u64 v = 0; v < vectors_; ++v) shape_.x.check(x.subspan(v * length, length), "x");
-  const auto times_r = times(gaussian_2(coins, 0), sizes_.modulus_bits);
+  const Row r = gaussian_2(coins, 0);
+  const auto times_r = times(r, sizes_.modulus_bits);
   Ciphertext ct{{}, engine_.row(1), Integers(x.size()), fingerprint_of(mpk, first_coordinate)};
   times_r->multiply(a_, {{ct.c_0, 1, {{gaussian_2(coins, 1)}}}});
+  const auto make_c_i = [&](u64 i, const auto& coefficient_of_u_i_r) {
+    Facct::Stream f_i(chi_3_, coins, 2 + i);
+    for (u64 v = 0, at = i; v < vectors_; ++v, at += length) {
+      f_i.next(ct.c[at]);
+      ct.c[at] = reduced(ct.c[at] + coefficient_of_u_i_r(v) + delta_ * x[at], residues_.modulus);
+    }
+  };
+  if (vectors_ <= max_single_coefficients) {
+    const ShortFactor factor(engine_.ring(), r.poly(0));
+    parallel_for(length,
+                 [&](u64 i) { make_c_i(i, [&](u64 v) { return factor.coefficient_of_product(mpk.u.poly(i), v); }); });
+    return ct;
+  }
   const Row masks = engine_.row(batch_polys);
   for (u64 first = 0; first < length; first += batch_polys) {
     const u64 count = std::min(batch_polys, length - first);
     times_r->multiply(mpk.u.slice(first, count), {{masks.slice(0, count)}});
     parallel_for(count, [&](u64 i) {
-      Facct::Stream f_i(chi_3_, coins, 2 + first + i);
-      for (u64 v = 0, at = first + i; v < vectors_; ++v, at += length) {
-        f_i.next(ct.c[at]);
-        ct.c[at] = reduced(ct.c[at] + coefficient(masks.poly(i), v) + delta_ * x[at], residues_.modulus);
-      }
+      make_c_i(first + i, [&](u64 v) { return coefficient_of(engine_.ring(), masks.poly(i), v); });
     });
   }
   return ct;
@@ -222,7 +208,8 @@ std::vector<i128> RingLwe::decrypt(const FunctionKey& key, const Ciphertext& ct)
   std::vector<i128> results(vectors_);
   parallel_for(vectors_, [&](u64 v) {
     const Integer sum = inner_product(std::span(ct.c).subspan(v * key.y.size(), key.y.size()), key.y);
-    const Integer result = rounded_quotient(centred(sum - coefficient(mask.poly(0), v), residues_.modulus), delta_);
+    const Integer result =
+        rounded_quotient(centred(sum - coefficient_of(engine_.ring(), mask.poly(0), v), residues_.modulus), delta_);
     require<DecryptionFailed>(abs(result) <= bound, "the result is beyond its bound");
     results[v] = to_i128(result);
   });
@@ -260,7 +247,7 @@ void RingLwe::visit(Archive& archive, FunctionKey& key) const {
   std::vector<i128> k;
   if (!archive.is_reading()) k = short_coefficients(engine_.ring(), key.k.poly(0));
   archive.items(KeyCoefficientCodec(key_bound()), k, sizes_.n);
-  if (archive.is_reading()) key.k = polynomials_of(engine_, k);
+  if (archive.is_reading()) key.k = polynomial_of(engine_, k.data());
   key.setup.visit(archive);
 }
 

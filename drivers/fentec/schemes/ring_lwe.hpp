@@ -61,13 +61,10 @@ class RingLwe {
  private:
   /// A multiplier for products of one polynomial with others of at most `bits` bits.
   std::unique_ptr<ring::Multiplier> times(const ring::Row& poly, u32 bits) const;
-  /// Polynomials of sigma_1, whose coefficients fit a word at every bound.
-  Vector gaussians_1(u64 polys, const Prg& coins, u64 first_stream) const;
-  /// One polynomial of sigma_2, whose coefficients may not.
+  /// One polynomial of sigma_2, whose coefficients may pass a word.
   ring::Row gaussian_2(const Prg& coins, u64 stream) const;
   /// The bound on a function key's coefficients.
   bigint::Integer key_bound() const { return chi_1_.largest() * shape_.length() * shape_.y.bound; }
-  bigint::Integer coefficient(const u32* poly, u64 j) const;
   /// Fingerprints from the first coefficients of the sum of y_i u_i, of ak, and of a s_1. Entries of y that are left
   /// out are zero.
   Fingerprint fingerprint_of(const PublicKey& mpk, View y) const;
