@@ -23,4 +23,4 @@ cryptosweep_together(schemes boneh_franklin broadcast constructions delegation f
 cryptosweep_together(schemes boneh_boyen_goh delerablee identities identity_based identity_kems resumption_key rsa_prf
   tree_prf)
 cryptosweep_together(experiments basic counts description group handshakes keys labels packets parameters timed)
-cryptosweep_together(experiments addressees identity_schemes link resumption)
+cryptosweep_together(experiments addressees identity_schemes link resumption shares)

@@ -215,6 +215,13 @@ struct FixedBaseCodec {
   u64 bytes() const { return group.bytes(); }
   void encode(const FixedBase<G>& base, u8* out) const { group.encode(base.value(), out); }
   FixedBase<G> decode(const u8* in) const { return {group, group.decode(in)}; }
+  void decode_each(const u8* in, std::span<FixedBase<G>> bases) const
+    requires requires(G codec, std::span<typename G::Element> elements) { codec.decode_each(in, elements); }
+  {
+    std::vector<typename G::Element> elements(bases.size());
+    group.decode_each(in, elements);
+    for (u64 i = 0; i < bases.size(); ++i) bases[i] = {group, std::move(elements[i])};
+  }
 
   G group;
 };

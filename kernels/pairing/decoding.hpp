@@ -4,6 +4,7 @@
 // zero. Each point has one encoding. The reference is mcl's deserialize.
 
 #include <optional>
+#include <span>
 
 #include "kernels/pairing/subgroups.hpp"
 
@@ -24,5 +25,10 @@ std::optional<CompressedPoint<Point>> parse_point(const u8* in);
 /// The normalized point, or nothing if the bytes are not those of an element of its group.
 template <class Point>
 std::optional<Point> decode_point(const u8* in);
+
+/// The same for points that lie end to end, in vector lanes and on all threads. Each is tested by itself. Throws
+/// CorruptObject unless all are elements.
+template <class Point>
+void decode_points(const u8* in, std::span<Point> points);
 
 }  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

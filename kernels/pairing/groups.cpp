@@ -102,6 +102,11 @@ Point CurveGroup<Point>::decode(const u8* in) const {
   return *point;
 }
 
+template <class Point>
+void CurveGroup<Point>::decode_each(const u8* in, std::span<Point> points) const {
+  decode_points(in, points);
+}
+
 template struct CurveGroup<G1>;
 template struct CurveGroup<G2>;
 

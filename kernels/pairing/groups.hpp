@@ -44,6 +44,7 @@ struct CurveGroup {
   u64 bytes() const { return Point::getSerializedByteSize(); }
   void encode(const Point& a, u8* out) const;
   Point decode(const u8* in) const;
+  void decode_each(const u8* in, std::span<Point> points) const;
 };
 
 extern template struct CurveGroup<G1>;

@@ -2,7 +2,7 @@
 
 #include <gmp.h>
 
-#include "kernels/core/openssl.hpp"
+#include "kernels/core/short_sha256.hpp"
 #include "kernels/pairing/groups.hpp"
 #include "kernels/pairing/roots.hpp"
 #include "kernels/pairing/sswu.hpp"
@@ -18,7 +18,7 @@ using mcl::Fp2;
 class Draws {
  public:
   Draws(std::string_view tag, std::string_view message, u8 group)
-      : seed_(Sha256().add(std::array{group, length_of_tag(tag)}).add(tag).add(message).finish()) {}
+      : seed_(ShortSha256().add(std::array{group, length_of_tag(tag)}).add(tag).add(message).finish()) {}
 
   template <class Field>
   std::pair<Field, bool> next() {
@@ -26,7 +26,8 @@ class Draws {
     for (Field x;;) {
       std::array<u8, ceil_div(MCL_FP_BIT, 256) * sizeof(Sha256Digest)> bits{};
       for (u64 done = 0; done < bytes; done += sizeof(Sha256Digest))
-        std::ranges::copy(Sha256().add(seed_).add(std::bit_cast<std::array<u8, 8>>(count_++)).finish(), &bits[done]);
+        std::ranges::copy(ShortSha256().add(seed_).add(std::bit_cast<std::array<u8, 8>>(count_++)).finish(),
+                          &bits[done]);
       const bool sign = bits[bytes - 1] >> 7 != 0;  // every field leaves this bit free
       bits[bytes - 1] &= 0xff >> (8 * bytes - Field::getBitSize());
       bool is_in_range = false;
@@ -76,18 +77,23 @@ Candidate<G2> draw_candidate(std::string_view tag, std::string_view message) {
   }
 }
 
-G1 point_of(const Candidate<G1>& drawn) {
-  const Fp y = square_root(drawn.square);
-  G1 point;
+template <class Point>
+Point point_of(const Candidate<Point>& drawn) {
+  const auto y = square_root(drawn.square);
+  Point point;
   point.set(drawn.x, drawn.is_negated ? -y : y, false);
-  return without_cofactor(point);
+  return point;
 }
 
-G2 point_of(const Candidate<G2>& drawn) {
-  const Fp2 y = square_root(drawn.square);
-  G2 point;
-  point.set(drawn.x, drawn.is_negated ? -y : y, false);
-  return without_cofactor(point);
+template G1 point_of(const Candidate<G1>&);
+template G2 point_of(const Candidate<G2>&);
+
+G1 draw_g1(std::string_view tag, std::string_view message) {
+  return without_cofactor(point_of(draw_candidate<G1>(tag, message)));
+}
+
+G2 draw_g2(std::string_view tag, std::string_view message) {
+  return without_cofactor(point_of(draw_candidate<G2>(tag, message)));
 }
 
 Fr draw_scalar(std::string_view tag, std::string_view message) { return Draws(tag, message, 0).next<Fr>().first; }

@@ -29,17 +29,14 @@ template <>
 Candidate<mcl::G1> draw_candidate(std::string_view tag, std::string_view message);
 template <>
 Candidate<mcl::G2> draw_candidate(std::string_view tag, std::string_view message);
-mcl::G1 point_of(const Candidate<mcl::G1>& drawn);
-mcl::G2 point_of(const Candidate<mcl::G2>& drawn);
+/// The point, which still has its cofactor.
+template <class Point>
+Point point_of(const Candidate<Point>& drawn);
 
 /// Hashes to G1 by rejection sampling, which takes one square root where RFC 9380 takes two. The time depends on the
 /// message.
-inline mcl::G1 draw_g1(std::string_view tag, std::string_view message) {
-  return point_of(draw_candidate<mcl::G1>(tag, message));
-}
-inline mcl::G2 draw_g2(std::string_view tag, std::string_view message) {
-  return point_of(draw_candidate<mcl::G2>(tag, message));
-}
+mcl::G1 draw_g1(std::string_view tag, std::string_view message);
+mcl::G2 draw_g2(std::string_view tag, std::string_view message);
 mcl::Fr draw_scalar(std::string_view tag, std::string_view message);
 
 /// RFC 9380's suites on BLS12-381. It has none for our other curves, where these draw.

@@ -1,6 +1,6 @@
 #include "kernels/pairing/hash_suites.hpp"
 
-#include "kernels/core/openssl.hpp"
+#include "kernels/core/short_sha256.hpp"
 #include "kernels/pairing/hash.hpp"
 #include "kernels/pairing/roots.hpp"
 
@@ -86,10 +86,10 @@ std::array<Field, 2> hash_to_field(std::string_view tag, std::string_view messag
   // expand_message_xmd of section 5.3.1
   constexpr std::array<u8, 64> Z_pad{};
   constexpr std::array<u8, 3> lengths{bytes / 256, bytes % 256, 0};
-  const Sha256Digest b_0 = Sha256().add(Z_pad).add(message).add(lengths).add(tag).add(tag_length).finish();
+  const Sha256Digest b_0 = ShortSha256().add(Z_pad).add(message).add(lengths).add(tag).add(tag_length).finish();
   auto next_block = [&, b = Sha256Digest{}, i = u8{0}]() mutable {
     std::ranges::transform(b, b_0, b.begin(), std::bit_xor());
-    return b = Sha256().add(b).add(std::array{++i}).add(tag).add(tag_length).finish();
+    return b = ShortSha256().add(b).add(std::array{++i}).add(tag).add(tag_length).finish();
   };
   std::array<Field, 2> u;
   for (Field& element : u)

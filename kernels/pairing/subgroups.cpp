@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "kernels/pairing/endomorphisms.hpp"
+#include "kernels/pairing/subgroup_formulas.hpp"
 
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 namespace {
@@ -79,30 +79,11 @@ Point times_z(const Point& point) {
 template G1 times_z(const G1&);
 template G2 times_z(const G2&);
 
-G1 without_cofactor(const G1& p) { return curve_constants().is_bls ? p - times_z(p) : p; }
+// A BN curve has r points.
+G1 without_cofactor(const G1& p) { return curve_constants().is_bls ? subgroup_formulas::into_bls_g1(p) : p; }
+bool is_in_group(const G1& p) { return !curve_constants().is_bls || subgroup_formulas::is_in_bls_g1(p); }
 
-// After Budroni and Pintore (2017), and on BN curves Fuentes-Castaneda, Knapp and Rodriguez-Henriquez (2011).
-G2 without_cofactor(const G2& q) {
-  const G2 zq = times_z(q);
-  if (!curve_constants().is_bls) return zq + psi(zq + zq + zq + psi(zq + psi(q)));
-  const G2 difference = zq - q;
-  G2 twice;
-  G2::dbl(twice, q);
-  return times_z(difference) - q + psi(difference + psi(twice));
-}
-
-// A BN curve has r points. On a BLS curve, phi^2 + phi + 1 = 0 makes phi = -z^2 into r = 0 (Scott, 2021).
-bool is_in_group(const G1& p) { return !curve_constants().is_bls || phi(p) == -times_z(times_z(p)); }
-
-// psi - z on a BLS curve, and (z + 1) + z psi + z psi^2 - 2z psi^3 on a BN curve, send G2 to zero. Their degrees are
-// prime to the twist's cofactor, so they do that to no other point.
-bool is_in_group(const G2& q) {
-  const G2 zq = times_z(q);
-  if (curve_constants().is_bls) return psi(q) == zq;
-  const G2 image = psi(zq);
-  const G2 second_image = psi(image);
-  const G2 third_image = psi(second_image);
-  return zq + q + image + second_image == third_image + third_image;
-}
+G2 without_cofactor(const G2& q) { return subgroup_formulas::into_g2(q); }
+bool is_in_group(const G2& q) { return subgroup_formulas::is_in_g2(q); }
 
 }  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)

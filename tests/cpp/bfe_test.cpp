@@ -1,7 +1,6 @@
 #include <csignal>
 #include <set>
 
-#include "kernels/pairing/drawn_multiples.hpp"
 #include "kernels/pairing/window_table.hpp"
 #include "tests/cpp/bfe_support.hpp"
 
@@ -68,31 +67,6 @@ TEST_P(Kernels, DrawnPointsAreDistinctAndOfPrimeOrder) {
   EXPECT_EQ(mcl::Fp::getBitSize(), field_bits(GetParam()));
 }
 
-template <class Point>
-void expect_plain_multiples(Backend backend, const Scalars& ks) {
-  std::vector<std::string> messages;
-  for (u64 i = 0; i < 19; ++i) messages.push_back(concat(i));
-  for (const Fr& k : ks) {
-    std::vector<Point> points(messages.size());
-    DrawnMultiples<Point>(backend, k).compute("tag", messages, points);
-    for (u64 i = 0; i < points.size(); ++i) {
-      const Point drawn = point_of(draw_candidate<Point>("tag", messages[i]));
-      ASSERT_EQ(points[i], groups::reference_multiple(CurveGroup<Point>(), drawn, words_of(k))) << k << " " << i;
-    }
-  }
-}
-
-TEST_P(Kernels, DrawnMultiplesAgreeWithDoublingAndAdding) {
-  // The last digit of the order less 26 or 30 can make a lane add a point to itself.
-  Scalars ks{0, 1, 2, 31, -1, -2, -26, -30};
-  std::ranges::copy(random_scalars(random, 3), std::back_inserter(ks));
-  for (const Backend backend : {Backend::portable, Backend::avx512}) {
-    if (!bigint::runs_on(backend)) GTEST_SKIP() << "this CPU lacks IFMA";
-    expect_plain_multiples<G1>(backend, ks);
-    expect_plain_multiples<G2>(backend, ks);
-  }
-}
-
 TEST(Curves, ThoseOfAnotherWidthAreRefused) {
   for (const Curve other : {Curve::bn_254, Curve::bls_446, Curve::bn_638}) {
     if (width_of(other) == build_width) continue;
@@ -114,7 +88,7 @@ TEST_P(Bloom, EverySlotOpensACiphertextUntilAllAreErased) {
     for (const Filter filter : {small, Filter{2, 1}, Filter{3, 3}}) {
       const auto [pk, sk] = setup(curve, construction, filter, coins(1));
       const Encapsulation sent = pk->encrypt(coins(2));
-      pk->prepare(bigint::fastest_backend());
+      pk->prepare();
       EXPECT_EQ(pk->encrypt(coins(2)).ciphertext, sent.ciphertext);
       EXPECT_NE(pk->encrypt(coins(3)).key, sent.key);
       for (const u64 slot : pk->slots_of(sent.ciphertext)) {
@@ -309,7 +283,7 @@ TEST_P(Bloom, NothingOfTheMasterSecretIsLeftInMemory) {
     wipe_stacks();
     auto issuer = Issuer::make(curve, construction, {200, 3}, master_coins);
     Bytes keys(200 * issuer->pk->slot_bytes());
-    issuer->issue(0, keys, bigint::fastest_backend());
+    issuer->issue(0, keys);
     EXPECT_GT(search.copies(), 0);
     issuer.reset();
     EXPECT_EQ(search.copies(), 0) << static_cast<int>(construction);

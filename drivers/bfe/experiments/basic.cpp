@@ -1,6 +1,8 @@
 #include "drivers/bfe/experiments/keys.hpp"
 #include "drivers/bfe/experiments/parties.hpp"
+#include "drivers/bfe/experiments/shares.hpp"
 #include "drivers/harness/objects.hpp"
+#include "kernels/lanes/arithmetic.hpp"
 
 namespace cryptosweep::bfe {
 namespace {
@@ -51,47 +53,55 @@ class BasicKem : public BloomKem {
 
     std::shared_ptr<BasicPublicKey> key;
   };
-  /// Rank 0 has the key. Until open(), each other rank has its own run of the slots.
+  /// The slots that this rank made in one round.
+  struct Part {
+    u64 first;
+    std::span<u8> keys;  ///< in the key on rank 0, and else in `room`
+    SecretVector<u8> room;
+  };
+  /// Rank 0 has the key. Until open(), each other rank has its own parts.
   struct SecretKey : Streamed {
     bfe::SecretKey& slots() const { return *key; }
 
     std::unique_ptr<KeyStore> store;
     std::unique_ptr<bfe::SecretKey> key;
-    std::unique_ptr<Mapping> share;
-    std::span<u8> own;  ///< this rank's slots, in either
+    std::vector<Part> parts;
   };
 
   BasicKem(Run& run, const pairing::Generators& curve)
-      : BloomKem(run),
-        curve_(curve),
-        construction_(construction_of(run.params())),
-        filter_(filter_of(run.params())),
-        first_(filter_.bits * run.world().rank() / run.world().size()),
-        count_(filter_.bits * (run.world().rank() + 1) / run.world().size() - first_) {}
+      : BloomKem(run), curve_(curve), construction_(construction_of(run.params())), filter_(filter_of(run.params())) {}
 
-  /// Every rank makes the master secret and its own run of the slots, and then wipes the secret.
+  /// Every rank makes the master secret and its own share of the slots, and then wipes the secret.
   std::pair<PublicKey, SecretKey> setup(const Prg& coins) const {
-    const auto issuer = Issuer::make(curve_, construction_, filter_, coins);
+    const auto issuer = Issuer::make(curve_, construction_, filter_, coins, run_.world().size());
     SecretKey msk;
     run_.off_clock([&] { msk = empty_key(*issuer->pk); });
-    issuer->issue(first_, msk.own, run_.backend());
+    const u64 width = issuer->pk->slot_bytes();
+    share_by_speed(run_.world(), filter_.bits, run_.params().integer("threads"), [&](u64 first, u64 count) {
+      Part& part = msk.parts.emplace_back(Part{first, {}, SecretVector<u8>(msk.key ? 0 : count * width)});
+      part.keys = msk.key ? msk.key->slots().subspan(first * width, count * width) : part.room;
+      issuer->issue(first, part.keys);
+    });
     return {PublicKey{issuer->pk}, std::move(msk)};
   }
 
-  void prepare(PublicKey& mpk) const { mpk.key->prepare(run_.backend()); }
+  void prepare(PublicKey& mpk) const { mpk.key->prepare(); }
 
   void open(auto& keys) const {
     const bfe::PublicKey& pk = keys.mpk.encrypting();
     SecretKey& msk = keys.msk;
-    if (count_ > 0)
-      for (const u64 i : {u64{0}, count_ / 2, count_ - 1})
-        require<WrongResult>(pk.is_key_of(first_ + i, &msk.own[i * pk.slot_bytes()]), "the key of slot ", first_ + i,
-                             " is wrong");
+    for (const Part& part : msk.parts) {
+      const u64 count = part.keys.size() / pk.slot_bytes();
+      if (count == 0) continue;
+      for (const u64 i : {u64{0}, count / 2, count - 1})
+        require<WrongResult>(pk.is_key_of(part.first + i, &part.keys[i * pk.slot_bytes()]), "the key of slot ",
+                             part.first + i, " is wrong");
+    }
     if (run_.world().size() > 1 || msk.store->is_on_disk())
       run_.time_once("store_key", [&] { gather(msk); });
     else
       gather(msk);
-    msk.share.reset();
+    msk.parts.clear();
     msk.key = msk.store->measure_and_reopen(KeyLayout::of(pk), msk.key ? msk.key->mapping().bytes() : std::span<u8>(),
                                             [&] { msk.key.reset(); });
   }
@@ -112,28 +122,26 @@ class BasicKem : public BloomKem {
     msk.store = new_key_store();
     if (run_.world().rank() == 0) msk.key = bfe::SecretKey::create(KeyLayout::of(pk), msk.store->path());
     msk.store->unlink_file();
-    const u64 bytes = count_ * pk.slot_bytes();
-    msk.share = std::make_unique<Mapping>(msk.key ? 0 : bytes);
-    msk.own = msk.key ? msk.key->slots().first(bytes) : msk.share->bytes();
-    std::ranges::fill(msk.own, 0);  // touches the fresh pages
+    if (msk.key) std::ranges::fill(msk.key->slots(), 0);  // touches the fresh pages
     return msk;
   }
 
   void gather(SecretKey& msk) const {
-    u64 filled = msk.own.size();
-    stream_to_root(
-        run_.world(), msk.share->bytes().size(), [&](u64 offset, u64) { return &msk.own[offset]; },
-        [&](std::span<const u8> bytes) {
-          std::ranges::copy(bytes, &msk.key->slots()[std::exchange(filled, filled + bytes.size())]);
-        });
+    u64 filled = 0;
+    for (const Part& part : msk.parts) {
+      filled += part.keys.size();
+      stream_to_root(
+          run_.world(), part.room.size(), [&](u64 offset, u64) { return &part.room[offset]; },
+          [&](std::span<const u8> bytes) {
+            std::ranges::copy(bytes, &msk.key->slots()[std::exchange(filled, filled + bytes.size())]);
+          });
+    }
     if (msk.key) msk.key->finish();
   }
 
   const pairing::Generators& curve_;
   Construction construction_;
   Filter filter_;
-  u64 first_;
-  u64 count_;
 };
 
 [[noreturn]] void play_basic(Party& party, const pairing::Generators& curve) {
@@ -164,9 +172,9 @@ class BasicKem : public BloomKem {
 
 void measure_basic(Run& run) {
   const Params& params = run.params();
+  const lanes::Choice arithmetic(lanes::arithmetic_of(run.backend()));
   const pairing::Generators curve(curve_of(params));
   describe(run, basic_label(curve, construction_of(params), filter_of(params)));
-  if (construction_of(params) == Construction::broadcast) run.has_no_backend();
   if (Party* party = run.party()) play_basic(*party, curve);
   measure_kem(run, operations_of(params), [&](const Prg&) { return BasicKem(run, curve); }, tables_of(params));
 }
@@ -174,7 +182,6 @@ void measure_basic(Run& run) {
 Estimate estimate_basic(const Params& params) {
   const Costs costs(params);
   const Construction construction = construction_of(params);
-  if (construction == Construction::broadcast) params.require_default("backend", "on the broadcast construction");
   const double operations = static_cast<double>(operations_of(params) + 1) * 2.2 * costs.encrypt_seconds(construction);
   const double key_bytes = costs.slots * costs.g1_bytes * (construction == Construction::thesis ? 2 : 1);
   const double table_bytes = construction == Construction::broadcast ? std::min(8 * key_bytes, 100e6) : 0;
@@ -200,8 +207,8 @@ const Registration basic({
                                    {"predicted_failure_rate", "ratio", "by the Bloom filter's formula"}},
     .uses_threads = true,
     .uses_ranks = true,
-    .backends = {Backend::portable, Backend::avx512},
-    .backend_runs_here = bigint::runs_on,
+    .backends = {Backend::portable, Backend::avx2, Backend::avx512},
+    .backend_runs_here = lanes::runs_on,
     .estimate = estimate_basic,
     .run = measure_basic,
 });

@@ -1,6 +1,7 @@
 #include "drivers/bfe/experiments/description.hpp"
 
 #include "drivers/classes/curves.hpp"
+#include "kernels/bigint/ifma.hpp"
 
 namespace cryptosweep::bfe {
 

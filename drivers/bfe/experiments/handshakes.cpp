@@ -59,7 +59,7 @@ void measure_early(Run& run) {
     run.off_clock([&] { sk.reset(); });
     sk = SecretKey::open(KeyLayout::of(*pk), key_store.path());
   });
-  if (params.flag("tables")) run.time("key_tables", [&] { pk->prepare(bigint::fastest_backend()); });
+  if (params.flag("tables")) run.time("key_tables", [&] { pk->prepare(); });
 
   Opener opener(*pk, *sk);
   Link link(run, {.open_once = [&](std::span<const u8> ciphertext) { return opener.open_once(ciphertext); }});

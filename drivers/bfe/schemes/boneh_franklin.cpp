@@ -2,9 +2,11 @@
 
 #include "drivers/bfe/schemes/boneh_franklin.hpp"
 
+#include <ranges>
+
 #include "drivers/bfe/schemes/batches.hpp"
 #include "drivers/bfe/schemes/constructions.hpp"
-#include "kernels/pairing/drawn_multiples.hpp"
+#include "kernels/pairing/hash_batches.hpp"
 
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 namespace {
@@ -12,6 +14,14 @@ namespace {
 using namespace pairing;
 
 constexpr std::string_view slot_oracle = "CRYPTOSWEEP-V01-BFE-SLOT";
+
+/// G(i) for each slot i.
+template <class Point>
+std::vector<Point> points_of_slots(const auto& slots) {
+  std::vector<std::string> names(slots.size());
+  std::ranges::transform(slots, names.begin(), name_of_slot);
+  return draw_each<Point>(slot_oracle, names);
+}
 
 template <class Sides>
 class Key final : public BasicPublicKey {
@@ -39,31 +49,15 @@ class Key final : public BasicPublicKey {
   u64 tag_bytes() const override { return Sides::tags.bytes(); }
   u64 ciphertext_bytes() const override { return tag_bytes() + filter().hashes * sizeof(Block); }
 
-  void prepare(Backend backend) override {
-    if (backend != Backend::portable) in_lanes_.emplace(backend, 1);
-    pk_.prepare();
-  }
+  void prepare() override { pk_.prepare(); }
 
   bool is_key_of(u64 slot, const u8* slot_key) const override {
     return Sides::paired(pk_.g.value(), Sides::keys.decode(slot_key)) ==
-           Sides::paired(pk_.g_to_r.value(), point_of(slot));
+           Sides::paired(pk_.g_to_r.value(), Sides::point_of(slot_oracle, name_of_slot(slot)));
   }
 
  private:
   void visit(Archive& archive) override { pk_.visit(archive, curve_); }
-
-  static Point point_of(u64 slot) { return Sides::point_of(slot_oracle, name_of_slot(slot)); }
-
-  std::vector<Point> points_of(std::span<const u64> slots) const {
-    std::vector<Point> points(slots.size());
-    // Lanes pay for three points or more.
-    const u64 left_over = slots.size() % lane_count < 3 ? slots.size() % lane_count : 0;
-    std::vector<std::string> names(in_lanes_ ? slots.size() - left_over : 0);
-    std::ranges::transform(slots.first(names.size()), names.begin(), name_of_slot);
-    if (in_lanes_) in_lanes_->compute(slot_oracle, names, std::span(points).first(names.size()));
-    for (u64 i = names.size(); i < slots.size(); ++i) points[i] = point_of(slots[i]);
-    return points;
-  }
 
   Bytes seal(Block secret, WordStream& random) const override {
     const Fr s = random_scalar(random);
@@ -73,7 +67,8 @@ class Key final : public BasicPublicKey {
     auto g_to_rs = pk_.g_to_r.times(s);
     g_to_rs.normalize();
     const auto paired = Sides::pairing_with(g_to_rs);
-    for (const Point& point : points_of(filter().slots_of(tag))) ct.masked.push_back(secret ^ mask_of(paired(point)));
+    for (const Point& point : points_of_slots<Point>(filter().slots_of(tag)))
+      ct.masked.push_back(secret ^ mask_of(paired(point)));
     return Archive::of(ct).written();
   }
 
@@ -85,7 +80,6 @@ class Key final : public BasicPublicKey {
   }
 
   BonehFranklin<Sides> pk_;
-  std::optional<DrawnMultiples<Point>> in_lanes_;
 };
 
 template <class Sides>
@@ -93,21 +87,20 @@ class Master final : public Issuer {
   using Point = typename Sides::Point;
 
  public:
-  Master(const Generators& curve, Filter filter, const Prg& coins) {
+  Master(const Generators& curve, Filter filter, const Prg& coins, u64) {
     WordStream random(coins, 0);
     r_ = random_scalar(random);
     pk = std::make_shared<Key<Sides>>(curve, filter, r_);
   }
   ~Master() override { wipe(r_); }
 
-  void issue(u64 first, std::span<u8> keys, Backend backend) const override {
+  void issue(u64 first, std::span<u8> keys) const override {
     const u64 width = Sides::keys.bytes();
-    const DrawnMultiples<Point> multiples(backend, r_);
     in_batches(keys.size() / width, 64, [&](u64 done, u64 count) {
-      std::vector<std::string> names(count);
-      for (u64 i = 0; i < count; ++i) names[i] = name_of_slot(first + done + i);
-      SecretVector<Point> points(count);
-      multiples.compute(slot_oracle, names, points);
+      const auto drawn = points_of_slots<Point>(std::views::iota(first + done, first + done + count));
+      SecretVector<Point> points(drawn.begin(), drawn.end());
+      Sides::keys.multiply_each(points, r_);
+      Sides::keys.normalize(points);
       for (u64 i = 0; i < count; ++i) Sides::keys.encode(points[i], &keys[(done + i) * width]);
     });
   }

@@ -43,7 +43,7 @@ class BroadcastKey final : public BasicPublicKey {
   u64 tag_bytes() const override { return sizeof(Block); }
   u64 ciphertext_bytes() const override { return tag_bytes() + group1.bytes() + group2.bytes() + sizeof(Block); }
 
-  void prepare(Backend) override { pk_.prepare(); }
+  void prepare() override { pk_.prepare(); }
 
   bool is_key_of(u64 slot, const u8* slot_key) const override {
     return pk_.is_key_of(scalar_of(slot), group1.decode(slot_key));
@@ -73,34 +73,30 @@ class BroadcastKey final : public BasicPublicKey {
 
 class BroadcastMaster final : public Issuer {
  public:
-  BroadcastMaster(const Generators& curve, Filter filter, const Prg& coins) {
+  BroadcastMaster(const Generators& curve, Filter filter, const Prg& coins, u64 ranks) {
     WordStream random(coins, 0);
     gamma_ = random_scalar(random);
-    g_ = curve.g1.times(random_scalar(random));  // whoever knows g decrypts everything
-    pk = std::make_shared<BroadcastKey>(curve, filter, gamma_, g_);
+    const G1 g = curve.g1.times(random_scalar(random));  // whoever knows g decrypts everything
+    pk = std::make_shared<BroadcastKey>(curve, filter, gamma_, g);
+    multiples_of_g_.emplace(g, filter.bits / ranks);
   }
-  ~BroadcastMaster() override {
-    wipe(gamma_);
-    wipe(g_);
-  }
+  ~BroadcastMaster() override { wipe(gamma_); }
 
   /// The key of slot i is g^(1 / (gamma + H(i))).
-  void issue(u64 first, std::span<u8> keys, Backend) const override {
-    const u64 slots = keys.size() / group1.bytes();
-    const WindowTable multiples_of_g(g_, slots);
-    in_batches(slots, WindowTable::batch, [&](u64 done, u64 count) {
+  void issue(u64 first, std::span<u8> keys) const override {
+    in_batches(keys.size() / group1.bytes(), WindowTable::batch, [&](u64 done, u64 count) {
       SecretVector<Fr> ks(count);
       for (u64 i = 0; i < count; ++i) ks[i] = gamma_ + scalar_of(first + done + i);
       mcl::invVec(ks.data(), ks.data(), count);
       SecretVector<G1> points(count, group1.zero());
-      multiples_of_g.add_multiples(points, ks);
+      multiples_of_g_->add_multiples(points, ks);
       for (u64 i = 0; i < count; ++i) group1.encode(points[i], &keys[(done + i) * group1.bytes()]);
     });
   }
 
  private:
   Fr gamma_;
-  G1 g_;
+  std::optional<WindowTable> multiples_of_g_;
 };
 
 }  // namespace

@@ -30,8 +30,8 @@ std::unique_ptr<BasicPublicKey> BasicPublicKey::load(const pairing::Generators& 
 }
 
 std::unique_ptr<Issuer> Issuer::make(const pairing::Generators& curve, Construction construction, Filter filter,
-                                     const Prg& coins) {
-  return factory_for(construction).issuer(curve, filter, coins);
+                                     const Prg& coins, u64 ranks) {
+  return factory_for(construction).issuer(curve, filter, coins, ranks);
 }
 
 KeyPair setup(const pairing::Generators& curve, Construction construction, Filter filter, const Prg& coins,
@@ -39,7 +39,7 @@ KeyPair setup(const pairing::Generators& curve, Construction construction, Filte
   const auto issuer = Issuer::make(curve, construction, filter, coins);
   auto sk = SecretKey::create(KeyLayout::of(*issuer->pk), file);
   if (on_created) on_created();
-  issuer->issue(0, sk->slots(), bigint::fastest_backend());
+  issuer->issue(0, sk->slots());
   sk->finish();
   return {issuer->pk, std::move(sk)};
 }

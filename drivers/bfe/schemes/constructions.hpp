@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "drivers/bfe/schemes/secret_key.hpp"
-#include "kernels/bigint/ifma.hpp"
 
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
@@ -19,8 +18,8 @@ class BasicPublicKey : public PublicKey {
   static std::unique_ptr<BasicPublicKey> load(const pairing::Generators& curve, Construction construction,
                                               Filter filter, Storage& in);
   void store(Storage& out) const;
-  /// Builds tables that speed up encrypt and decrypt on that back end, and change no result.
-  virtual void prepare(Backend backend) = 0;
+  /// Builds tables that speed up encrypt and decrypt, and change no result.
+  virtual void prepare() = 0;
 
  protected:
   BasicPublicKey(const pairing::Generators& curve, Construction construction, Filter filter);
@@ -40,13 +39,13 @@ class BasicPublicKey : public PublicKey {
 /// Whoever keeps the coins that it was made from can make it again.
 class Issuer {
  public:
+  /// Tables are sized for one of `ranks` processes that share the slots.
   static std::unique_ptr<Issuer> make(const pairing::Generators& curve, Construction construction, Filter filter,
-                                      const Prg& coins);
+                                      const Prg& coins, u64 ranks = 1);
   virtual ~Issuer() { wipe_stacks(); }
 
-  /// Writes the keys of the slots from `first` on, as many as fit, on all threads. Every back end gives the same bytes,
-  /// and broadcast has only one way.
-  virtual void issue(u64 first, std::span<u8> keys, Backend backend) const = 0;
+  /// Writes the keys of the slots from `first` on, as many as fit, on all threads.
+  virtual void issue(u64 first, std::span<u8> keys) const = 0;
 
   std::shared_ptr<BasicPublicKey> pk;
 };
@@ -63,15 +62,15 @@ KeyPair setup(const pairing::Generators& curve, Construction construction, Filte
 
 /// How a construction is made: with a fresh master secret, or as a public key whose elements are yet to be read.
 struct Factory {
-  std::unique_ptr<Issuer> (*issuer)(const pairing::Generators&, Filter, const Prg&);
+  std::unique_ptr<Issuer> (*issuer)(const pairing::Generators&, Filter, const Prg&, u64 ranks);
   std::unique_ptr<BasicPublicKey> (*blank_key)(const pairing::Generators&, Filter);
 };
 extern const Factory thesis_factory, compact_factory, broadcast_factory;
 
 template <class IssuerType, class KeyType>
 inline constexpr Factory factory_of{
-    [](const pairing::Generators& curve, Filter filter, const Prg& coins) -> std::unique_ptr<Issuer> {
-      return std::make_unique<IssuerType>(curve, filter, coins);
+    [](const pairing::Generators& curve, Filter filter, const Prg& coins, u64 ranks) -> std::unique_ptr<Issuer> {
+      return std::make_unique<IssuerType>(curve, filter, coins, ranks);
     },
     [](const pairing::Generators& curve, Filter filter) -> std::unique_ptr<BasicPublicKey> {
       return std::make_unique<KeyType>(curve, filter);

@@ -33,9 +33,8 @@ def table(name):
 def test_threads_ranks_tables_and_the_key_store_change_no_byte(construction):
     point = ("bfe", f"construction={construction}", *SMALL, "trials=0")
     plain = one(*point)
-    backend = "backend=auto" if construction == "broadcast" else "backend=portable"
     assert plain["digests"].keys() == {"public_key", "secret_key", "ciphertext"}
-    for settings in (["threads=2", "tables=false"], ["ranks=3", "key_store=file"], ["ranks=2", backend]):
+    for settings in (["threads=2", "tables=false"], ["ranks=3", "key_store=file"], ["ranks=2", "backend=portable"]):
         other = one(*point, *settings, "oversubscribe=true")
         assert (other["digests"], other["output"]) == (plain["digests"], plain["output"])
     assert ("stronger assumption" in plain["security"]["note"]) == (construction == "broadcast")
@@ -146,7 +145,6 @@ def test_a_reference_record_is_shown_with_its_true_bits(experiment, true_of_stor
         ("bfe filter_bits=5", "too small"),
         ("bfe filter_bits=500 punctures=7", "no effect"),
         ("tbbfe intervals=4 interval=4", "below intervals"),
-        ("bfe construction=broadcast backend=portable", "no effect"),
         ("tbbfe ranks=2", "ranks"),
         ("bfe-parameters filter_bits=2^36 intervals=2^32", "levels"),
         ("tls13 ping=-1", "ping"),

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "kernels/io/archive.hpp"
+#include "kernels/pairing/hash_batches.hpp"
 
 namespace cryptosweep::peers {
 namespace {
@@ -34,17 +35,13 @@ Primitive sum(const Inputs& inputs) {
   });
 }
 
-template <auto hash>
+template <class Point>
 Primitive hashes(const Inputs& inputs) {
-  using Point = decltype(hash("", ""));
   std::istringstream lines(std::string(inputs[1].begin(), inputs[1].end()));
   std::vector<std::string> messages;
   for (std::string line; std::getline(lines, line);) messages.push_back(line);
-  return giving<Point>([tag = std::string(inputs[0].begin(), inputs[0].end()), messages] {
-    std::vector<Point> points;
-    for (const std::string& message : messages) points.push_back(hash(tag, message));
-    return points;
-  });
+  return giving<Point>(
+      [tag = std::string(inputs[0].begin(), inputs[0].end()), messages] { return hash_each<Point>(tag, messages); });
 }
 
 template <class Group>
@@ -81,8 +78,8 @@ const std::map<std::string, Primitive (*)(const Inputs&)> primitives{
     {"g1_multiple", multiples<G1>},
     {"g2_multiple", multiples<G2>},
     {"g1_sum", sum},
-    {"hash_to_g1", hashes<hash_to_g1>},
-    {"hash_to_g2", hashes<hash_to_g2>},
+    {"hash_to_g1", hashes<G1>},
+    {"hash_to_g2", hashes<G2>},
     {"g1_decode", decoding<Group1>},
     {"g2_decode", decoding<Group2>},
     {"gt_decode", decoding<TargetGroup>},

@@ -1,0 +1,15 @@
+#pragma once
+
+// Shares work among ranks by their speed, since with equal shares all would wait for the slowest core.
+
+#include <functional>
+
+#include "drivers/harness/world.hpp"
+
+namespace cryptosweep::bfe {
+
+/// Covers [0, items) in rounds. In each, every rank calls work(first, count) once, on its `threads` threads. The ranks'
+/// ranges follow each other, and so do the rounds'. A lone rank has one round.
+void share_by_speed(const harness::World& world, u64 items, u64 threads, const std::function<void(u64, u64)>& work);
+
+}  // namespace cryptosweep::bfe
