@@ -35,6 +35,8 @@ std::vector<Metric> metrics_of(const Steps& steps) {
   add(steps.logarithm_table, "logarithm_table", "s", "the logarithm's table, which serves all keys");
   add(steps.policy_tables, "policy_tables", "s", "hashing a policy, once for all who encrypt under it");
   add(steps.key_tables, "key_tables", "s", "the tables of one public key");
+  add(steps.function_key_tables, "function_key_tables", "s", "the tables of one function key, which serve decrypt");
+  add(steps.function_key_tables, "function_key_memory", "B", "those tables' memory, or 0 where none would repay");
   for (const std::string_view object : {names.public_key, names.secret_key, names.function_key, {"ciphertext"}})
     add(steps.has_bytes, object, "B", "its stored size");
   return metrics;
@@ -101,13 +103,13 @@ void StepTimer::time_decrypt(std::string_view step, const Work& algorithm) {
   if (has_totals_) run_.record("decrypt_total", total);
 }
 
-void StepTimer::time_key_tables(const Work& prepare, const AnyObject& mpk) {
+void StepTimer::time_tables(const std::string& metric, const Work& prepare, const AnyObject& key) {
   const auto reload = [&] {
-    if (!mpk.load) return;
-    mpk.discard();
-    mpk.load(*bytes_);
+    if (!key.load) return;
+    key.discard();
+    key.load(*bytes_);
   };
-  run_.record("key_tables", run_.take({"key_tables", prepare, reload}));
+  run_.record(metric, run_.take({metric, prepare, reload}));
 }
 
 }  // namespace cryptosweep::harness

@@ -16,6 +16,12 @@ struct Steps {
   bool logarithm_table;
   bool policy_tables;
   bool key_tables;
+  bool function_key_tables;
+};
+
+template <class S>
+concept PreparesFunctionKeys = requires(const S& scheme, FunctionKeyOf<S>& key) {
+  { scheme.prepare(key) } -> std::same_as<u64>;
 };
 
 template <class S>
@@ -27,6 +33,7 @@ inline constexpr Steps steps_of{
     .logarithm_table = requires(S& scheme) { scheme.prepare_logarithm(); },
     .policy_tables = requires(S& scheme) { scheme.prepare_policy(); },
     .key_tables = requires(const S& scheme, PublicKeyOf<S>& mpk) { scheme.prepare(mpk); },
+    .function_key_tables = PreparesFunctionKeys<S>,
 };
 
 std::vector<Metric> metrics_of(const Steps& steps);
@@ -66,7 +73,7 @@ class StepTimer {
   /// Times decryption of the ciphertext that time_encrypt() left.
   void time_decrypt(std::string_view step, const Work& algorithm);
   /// Times the tables of the object that was stored last. It is read again for each try, to be rid of the last's.
-  void time_key_tables(const Work& prepare, const AnyObject& mpk);
+  void time_tables(const std::string& metric, const Work& prepare, const AnyObject& key);
 
   bool is_reproducible = true;
 
@@ -112,7 +119,7 @@ class LifeCycle {
     timer_.measure(mpk);
     if constexpr (steps.key_tables)
       if (tables_ != Tables::none && encrypts_publicly(scheme()))
-        timer_.time_key_tables([&] { scheme().prepare(keys_->mpk); }, mpk);
+        timer_.time_tables("key_tables", [&] { scheme().prepare(keys_->mpk); }, mpk);
   }
 
   template <class Function>
@@ -124,6 +131,12 @@ class LifeCycle {
     // A streamed master key is measured only now, since keygen may have counted the key in it.
     timer_.measure(any(steps.names.secret_key, [this]() -> auto& { return keys_->msk; }));
     timer_.measure(made);
+    if constexpr (steps.function_key_tables)
+      if (tables_ != Tables::none) {
+        u64 bytes = 0;
+        timer_.time_tables("function_key_tables", [&] { bytes = scheme().prepare(*key); }, made);
+        run_.record_measurement("function_key_memory", bytes);
+      }
     if constexpr (requires { scheme().after_keygen(*key); }) scheme().after_keygen(*key);
     return std::move(*key);
   }

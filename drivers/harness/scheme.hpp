@@ -14,6 +14,7 @@
 //
 //   prepare(), prepare_logarithm(), prepare_policy()     for all keys
 //   prepare(mpk)                                         for one public key
+//   prepare(key)                                         for one function key; gives its tables' bytes, as a u64
 //
 // and these, for what few schemes need:
 //

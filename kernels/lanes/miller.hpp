@@ -47,6 +47,11 @@ class LineTable {
   /// Finds the lines of the vectors of points from the number `first` on. Threads may fill different vectors.
   void fill(u64 first, std::span<const Jacobian<Fp2>> qs);
 
+  /// The memory that each point takes in a table of monic lines.
+  static u64 bytes_a_point(const MillerLoop& loop) {
+    return loop.steps.size() * 4 * loop.field().kernels.limbs * sizeof(u64);
+  }
+
   const MillerLoop& loop() const { return loop_; }
   u64 points() const { return points_; }
   u64 bytes() const { return words_.size() * sizeof(u64); }

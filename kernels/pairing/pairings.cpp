@@ -121,7 +121,8 @@ GT miller_sum(std::span<const G1> ps, std::span<const G2> qs) {
 
 Lines::Lines(std::span<const G2> qs) {
   constexpr u64 a_few_uses = 3;
-  if (const MillerLoop* loop = lane_loop(); loop != nullptr && !qs.empty())
+  const MillerLoop* loop = lane_loop();
+  if (loop != nullptr && !qs.empty() && qs.size() * LineTable::bytes_a_point(*loop) <= max_bytes)
     table_ = line_table_of(*loop, qs, a_few_uses);
 }
 

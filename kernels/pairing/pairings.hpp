@@ -17,8 +17,11 @@ namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 /// about what one use saves. Copies share the table, which is wiped at the end.
 class Lines {
  public:
+  /// A point's lines are a hundred times its size, so a long key would take all the memory.
+  static constexpr u64 max_bytes = u64{1} << 27;
+
   Lines() = default;
-  /// It stays empty where there are no lanes, since the scalar loops gain nothing by it.
+  /// It stays empty past max_bytes, and where there are no lanes, since the scalar loops gain nothing by it.
   explicit Lines(std::span<const G2> qs);
 
   /// The points whose lines it has, and its memory.

@@ -24,7 +24,7 @@ _OLDER_CLOCKS = {
     "fentec": "These are the algorithms alone, on objects in memory.",
     "kpabe": "Here keygen is eval_pk and keygen_evaluated, and decrypt is eval_ct and decrypt_evaluated.",
 }
-_PREPARED = ("precompute", "logarithm_table", "key_tables", "policy_tables")
+_PREPARED = ("precompute", "logarithm_table", "key_tables", "policy_tables", "function_key_tables")
 _MODULUS = 2**31 - 1
 _BOUND = 1000
 _WORKERS = ("threads", "ranks")

@@ -23,7 +23,7 @@ _REMARKS = {
     "sgp": "Ours runs at the stated bound.",
 }
 _STEPS = ("setup", "keygen", "encrypt", "decrypt")
-_TABLES = ("precompute", "logarithm_table", "key_tables", "policy_tables")
+_TABLES = ("precompute", "logarithm_table", "key_tables", "policy_tables", "function_key_tables")
 
 
 def _scheme(row: Row) -> str:

@@ -14,7 +14,7 @@ _RIVALS = {"fabeo-cp": "fame", "fabeo-kp": "gpsw"}
 _STEPS = ("keygen", "encrypt", "decrypt")
 _COSTS = dict.fromkeys((*_STEPS, "load"), "ms") | {"function_key": "B", "ciphertext": "B"}
 _STATES = {False: "cold", True: "with tables"}
-_TABLE_COSTS = dict.fromkeys(("key_tables", "policy_tables"), "ms")
+_TABLE_COSTS = dict.fromkeys(("key_tables", "policy_tables", "function_key_tables"), "ms")
 _UNLIKE_SCHEMES = (
     "FAME rests on DLIN and GPSW on bilinear DDH, while FABEO's proof needs generic groups. "
     "GPSW fixes its attributes at setup, and so hashes none."

@@ -16,7 +16,7 @@ Placed = list[tuple[str, int, Record]]
 _WITH_AUTHORITY = ("multi-input-ddh", "multi-input-ddh-ec", "multi-input-paillier")
 _NEIGHBOURS = ("fh-multi-ipe", "decentralized-ddh", "dmcfe")
 _UNITS = dict.fromkeys(TOTALS.values(), "ms") | {"function_key": "B", "ciphertext": "B"}
-_TABLES = ("precompute", "logarithm_table", "key_tables")
+_TABLES = ("precompute", "logarithm_table", "key_tables", "function_key_tables")
 _MIN_BITS = 15
 _TOTALS = "A total includes storing the step's result, or for decrypt loading the ciphertext, and no reusable table."
 

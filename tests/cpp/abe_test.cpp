@@ -1,5 +1,6 @@
 #include "drivers/fentec/schemes/fame.hpp"
 #include "drivers/fentec/schemes/gpsw.hpp"
+#include "kernels/lanes/arithmetic.hpp"
 #include "tests/cpp/fentec_support.hpp"
 #include "tests/cpp/on_curve.hpp"
 
@@ -90,10 +91,14 @@ TEST_P(Abe, BothSchemesOpenForExactlyTheSatisfyingSets) {
     const auto gpsw_keys = gpsw.setup(coins(1));
     const auto ct = fame.encrypt(fame_keys.mpk, fame.hashed(text), payload, coins(2));
     const auto key = gpsw.keygen(gpsw_keys.msk, text, coins(2));
+    auto prepared = key;
+    gpsw.prepare(prepared);
     for_each_subset(text, [&](const Attributes& subset, bool holds) {
       const auto expected = holds ? std::optional(payload) : std::nullopt;
       EXPECT_EQ(fame.decrypt(fame.keygen(fame_keys.msk, subset, coins(3)), ct), expected);
-      EXPECT_EQ(gpsw.decrypt(key, gpsw.encrypt(gpsw_keys.mpk, subset, payload, coins(3))), expected);
+      const auto for_subset = gpsw.encrypt(gpsw_keys.mpk, subset, payload, coins(3));
+      EXPECT_EQ(gpsw.decrypt(key, for_subset), expected);
+      EXPECT_EQ(gpsw.decrypt(prepared, for_subset), expected);
     });
   }
 }
@@ -156,6 +161,20 @@ TEST_P(Abe, GpswRefusesPooledRowsAndStrangers) {
   EXPECT_REFUSAL(BadInput, gpsw.encrypt(mpk, {"e"}, payload, coins(3)), "outside the universe");
   expect_damage_to_be_refused(gpsw, ct);
   expect_damage_to_be_refused(gpsw, first);
+}
+
+TEST_P(Abe, AGpswKeyHasLinesOnlyWhereTheyRepayAndIsStoredWithoutThem) {
+  const lanes::Choice choice(lanes::Arithmetic::emulated);
+  const Gpsw gpsw(GetParam(), {"a", "b", "c", "d", "e"});
+  const auto [mpk, msk] = gpsw.setup(coins(1));
+  for (const auto& [policy, repays] :
+       {std::pair{"a or b or c or d or e", false}, {"a and a", false}, {"a and a and b", true}}) {
+    auto key = gpsw.keygen(msk, policy, coins(2));
+    const Archive cold = archived(gpsw, key);
+    EXPECT_EQ(gpsw.prepare(key) > 0, repays) << policy;
+    EXPECT_EQ(archived(gpsw, key).written(), cold.written());
+    EXPECT_EQ(gpsw.decrypt(key, gpsw.encrypt(mpk, {"a", "b"}, payload, coins(3))), payload);
+  }
 }
 
 TEST_P(Abe, AnyChangeToACiphertextIsNoticed) {

@@ -47,9 +47,17 @@ struct Authority {
     return "refused";
   }
 
+  /// A key's tables must change no result.
   template <class Message = Vector>
   std::string compute(const Message& x, const Vector& y) {
-    return open(keygen(y), encrypt(x));
+    auto key = keygen(y);
+    const auto ct = encrypt(x);
+    std::string result = open(key, ct);
+    if constexpr (requires { scheme.prepare(key); }) {
+      scheme.prepare(key);
+      EXPECT_EQ(open(key, ct), result);
+    }
+    return result;
   }
 
   const Scheme& scheme;

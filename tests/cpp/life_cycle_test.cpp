@@ -115,6 +115,41 @@ TEST(LifeCycle, TheFirstRepeatsSchemeServesAllRepeats) {
   EXPECT_GT(precise.metrics.at("precompute").samples.size(), 1U);
 }
 
+/// Its prepared key is for the zero vector, so a result tells which key decrypted.
+struct SpoiledByTables : Clear {
+  u64 prepare(FunctionKey& key) const {
+    std::ranges::fill(key.y, 0);
+    return 77;
+  }
+};
+
+const Registration spoiled_by_tables({
+    .name = "spoiled-by-tables",
+    .summary = "",
+    .parameters = InnerProducts::parameters() + std::vector{boolean("tables", true, "")},
+    .metrics = metrics_of<SpoiledByTables>(),
+    .run =
+        [](Run& run) {
+          const InnerProducts products(run.params());
+          const auto make = [&](const Prg&) { return SpoiledByTables{{products.shape.x, false}}; };
+          measure_scheme(run, products, make, run.params().flag("tables") ? Tables::shared : Tables::none);
+        },
+});
+
+TEST(LifeCycle, DecryptsWithAPreparedKeyOnlyWithTablesAndRecordsTheirCost) {
+  Values params{{"length", 2}, {"x", "3,2"s}, {"y", "1,1"s}};
+  EXPECT_EQ(run({"spoiled-by-tables", params}).status, "wrong");
+  params["tables"] = false;
+  const Result cold = run({"spoiled-by-tables", params});
+  ASSERT_EQ(cold.status, "ok") << cold.reason;
+  EXPECT_FALSE(cold.metrics.contains("function_key_tables") || cold.metrics.contains("function_key_memory"));
+
+  const Result warm = run({"spoiled-by-tables", {{"length", 2}, {"x", "3,2"s}, {"y", "0,0"s}}});
+  ASSERT_EQ(warm.status, "ok") << warm.reason;
+  EXPECT_EQ(warm.metrics.at("function_key_tables").samples.size(), 5U);
+  EXPECT_EQ(warm.metrics.at("function_key_memory").value, Value(77));
+}
+
 TEST(LifeCycle, SamplingToAPrecisionDoesNotOverfillAKey) {
   Request request{"tls13-bfe", {{"punctures", 8}, {"precision", 0.001}}};
   request.scratch = std::filesystem::temp_directory_path();

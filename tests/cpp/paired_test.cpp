@@ -113,6 +113,11 @@ TEST_P(Paired, DmcfeNeedsEveryClientUnderOneLabel) {
   const auto cts = encrypted({-10, 10, -10}, label);
   const auto shares = key_shares(scheme, keys, y);
   EXPECT_EQ(scheme.decrypt(y, shares, cts, label), -300);
+  Dmcfe::CombinedKey combined = scheme.combined(y, shares);
+  scheme.prepare(combined);
+  EXPECT_EQ(scheme.decrypt_combined(y, combined, cts, label), -300);
+  EXPECT_THROW(scheme.decrypt_combined(y, combined, cts, other), DecryptionFailed);
+  EXPECT_THROW(scheme.decrypt_combined(y, combined, std::span(cts).first(2), label), BadInput);
   for (const auto& key : keys) EXPECT_EQ(std::ranges::count(joined<Fr>(key.T), Fr(0)), 0);
 
   EXPECT_THROW(scheme.decrypt(y, shares, cts, other), DecryptionFailed);

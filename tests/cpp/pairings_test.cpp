@@ -88,6 +88,11 @@ TEST_P(Pairings, LinesServeAnyOfTheirPointsAndKeepTheirArithmetic) {
   });
 }
 
+TEST_P(Pairings, TooManyPointsGetNoLines) {
+  const lanes::Choice choice(lanes::Arithmetic::emulated);
+  EXPECT_EQ(Lines(std::vector(Lines::max_bytes / 10'000, curve.g2.value())).bytes(), 0);
+}
+
 TEST_P(Pairings, SeparateProductsMayShareEitherSide) {
   struct Shape {
     u64 ps, qs, terms;

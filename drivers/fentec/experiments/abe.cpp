@@ -104,7 +104,9 @@ const Registration gpsw({
         [](const Params& params) {
           const Access access(params);
           const auto points = static_cast<double>(access.have.size() + access.program.rows().size());
-          return estimate_with_payload(params, curve_factor(params) * 3 * seconds::pairing * points);
+          Estimate cost = estimate_with_payload(params, curve_factor(params) * 3 * seconds::pairing * points);
+          cost.memory += lines_memory(params, access.program.rows().size());
+          return cost;
         },
     .run = measure_gpsw,
 });

@@ -100,6 +100,7 @@ class Clients {
 
  protected:
   const Scheme& scheme() const { return scheme_; }
+  View function() const { return y_; }
   std::string round_label() const { return concat("round ", run_.repeat_number()); }
 
  private:
@@ -126,10 +127,15 @@ class Clients {
   All read(std::span<const u8> bytes, u64 count) const {
     All objects;
     objects.each.resize(count);
-    const u64 size = bytes.size() / count;
-    parallel_for(count, [&](u64 i) {
-      objects.each[i] = unarchived<typename decltype(All::each)::value_type>(scheme_, bytes.subspan(i * size, size));
-    });
+    if constexpr (Archive archive(bytes); requires { scheme_.visit_each(archive, objects.each); }) {
+      scheme_.visit_each(archive, objects.each);
+      archive.finish_reading();
+    } else {
+      const u64 size = bytes.size() / count;
+      parallel_for(count, [&](u64 i) {
+        objects.each[i] = unarchived<typename decltype(All::each)::value_type>(scheme_, bytes.subspan(i * size, size));
+      });
+    }
     return objects;
   }
 

@@ -12,12 +12,32 @@ double shared_key_seconds(const Params& params) {
   return curve_of(params) == Curve::bls_381 ? 3.3e-5 : 5.5e-5 * curve_factor(params);
 }
 
+/// With tables, the shares of a function key are added up once, and the sum has its lines.
+struct DmcfeClients : Clients<Dmcfe> {
+  struct FunctionKey : Clients::FunctionKey {
+    std::optional<Dmcfe::CombinedKey> combined = {};
+  };
+
+  using Clients::Clients;
+  using Clients::prepare;
+
+  FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const { return {Clients::keygen(msk, y, coins)}; }
+  u64 prepare(FunctionKey& key) const {
+    Dmcfe::CombinedKey& combined = key.combined.emplace(scheme().combined(function(), key.each));
+    return std::span(combined.points).size_bytes() + scheme().prepare(combined);
+  }
+  i64 decrypt(const FunctionKey& key, const Ciphertext& cts) const {
+    return key.combined ? scheme().decrypt_combined(function(), *key.combined, cts.each, round_label())
+                        : Clients::decrypt(key, cts);
+  }
+};
+
 const Registration dmcfe({
     .name = "dmcfe",
     .summary = "Inner products over many clients, one integer each, with labels and no authority",
     .security_note = "Secure against chosen plaintexts if each honest client encrypts exactly once under each label.",
     .parameters = InnerProducts::parameters(10'000) + std::vector{curve_parameter(), tables_parameter()},
-    .metrics = metrics_of<Clients<Dmcfe>>() + client_metrics(),
+    .metrics = metrics_of<DmcfeClients>() + client_metrics(),
     .uses_threads = true,
     .uses_ranks = true,
     .estimate =
@@ -39,7 +59,7 @@ const Registration dmcfe({
           const u64 count = point.shape.length();
           run.derived("clients", count);
           if (Party* party = run.party()) ClientParties(*party, point, Dmcfe(curve, point.shape), count).play();
-          measure_with_tables(run, point, [&](const Prg&) { return Clients<Dmcfe>(run, count, curve, point.shape); });
+          measure_with_tables(run, point, [&](const Prg&) { return DmcfeClients(run, count, curve, point.shape); });
         },
 });
 

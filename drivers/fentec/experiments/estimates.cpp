@@ -3,7 +3,7 @@
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/bigint/ifma.hpp"
 #include "kernels/groups/fixed_base.hpp"
-#include "kernels/pairing/groups.hpp"
+#include "kernels/pairing/pairings.hpp"
 
 namespace cryptosweep::fentec {
 namespace {
@@ -63,6 +63,11 @@ Estimate with_logarithm(Estimate estimate, const Params& params, DiscreteLogSear
 
 double key_table_entries(const Params& params, u64 elements) {
   return params.flag("tables") ? static_cast<double>(elements * groups::entries_for_each(elements)) : 0;
+}
+
+double lines_memory(const Params& params, u64 points) {
+  const double bytes = 17.5e3 * curve_factor(params) * static_cast<double>(points);
+  return params.flag("tables") ? std::min(bytes, double{pairing::Lines::max_bytes}) : 0;
 }
 
 void require_storable(double bytes, std::string_view what) {

@@ -61,6 +61,9 @@ harness::Estimate with_logarithm(harness::Estimate estimate, const harness::Para
 /// The entries in the tables of a public key of that many elements; 0 if the point has no tables.
 double key_table_entries(const harness::Params& params, u64 elements);
 
+/// The memory of the lines of a function key of that many points; 0 if the point has no tables.
+double lines_memory(const harness::Params& params, u64 points);
+
 /// Throws BadInput if `what` is too large for the header of a stored object, where all but its records lie.
 void require_storable(double bytes, std::string_view what);
 

@@ -28,6 +28,7 @@ Estimate estimate_for(const Params& params, u64 coordinates, double scalars, dou
       curve_factor(params) * coordinate_seconds * points + scalar_factor(params) * 1.3e-7 * scalars;
   Estimate cost =
       estimate_of(params, own_seconds + other_seconds, 4 * bytes.scalar * scalars + 10.4 * bytes.g1 * points);
+  cost.memory += lines_memory(params, coordinates);
   cost.disk = bytes.scalar * scalars;
   require_storable(cost.disk, "the master key");
   return with_logarithm(cost, params, search_of(InnerProducts(params)), curve_factor(params) * seconds::target_step,

@@ -86,7 +86,7 @@ class DmcfeOverPlaces : public Dmcfe {
   using Dmcfe::visit;
   void visit(Archive& archive, Ciphertext& cts) const {
     cts.resize(places_);
-    for (Dmcfe::Ciphertext& ct : cts) visit(archive, ct);
+    visit_each(archive, cts);
   }
 
  private:

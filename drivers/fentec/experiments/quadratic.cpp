@@ -46,7 +46,9 @@ Estimate estimate_quad(const Params& params) {
   const u64 inner = 2 * m + 3 * n;
   const double tables = key_table_entries(params, n) + 4 * key_table_entries(params, m) +
                         2 * key_table_entries(params, 2 * m) + key_table_entries(params, inner);
-  return estimate_for(params, point, {2 * inner + 6 * (n + m), inner + 3 * m, inner + m, tables}, 1e-6);
+  Estimate cost = estimate_for(params, point, {2 * inner + 6 * (n + m), inner + 3 * m, inner + m, tables}, 1e-6);
+  cost.memory += lines_memory(params, inner);
+  return cost;
 }
 
 const Registration sgp({

@@ -25,6 +25,11 @@ class Dmcfe : public PairingScheme {
   struct KeyShare {
     std::vector<G2> d;  ///< d_i = [y_i s_i + T_i v]_2
   };
+  /// What decryption pairs with.
+  struct CombinedKey {
+    std::vector<G2> points;  ///< minus the two of the shares' sum d, and g2
+    pairing::Lines lines = {};
+  };
   struct Ciphertext {
     G1 c;  ///< c_i = [<u, s_i> + x_i]_1
   };
@@ -39,9 +44,15 @@ class Dmcfe : public PairingScheme {
   Ciphertext encrypt(const ClientKey& key, View x, std::string_view label) const;
   i64 decrypt(View y, std::span<const KeyShare> shares, std::span<const Ciphertext> cts, std::string_view label) const;
 
+  /// The shares are added up once, for any number of decryptions.
+  CombinedKey combined(View y, std::span<const KeyShare> shares) const;
+  using PairingScheme::prepare;
+  u64 prepare(CombinedKey& key) const { return prepare_lines(key.lines, key.points); }
+  i64 decrypt_combined(View y, const CombinedKey& key, std::span<const Ciphertext> cts, std::string_view label) const;
+
   /// Encrypts xs[k] under labels[k], which must all differ. It gives the same ciphertexts as encrypt().
   std::vector<Ciphertext> encrypt_each(const ClientKey& key, View xs, std::span<const std::string> labels) const;
-  /// The result for each label, where cts[i][k] is client i's under labels[k]. The shares are added up once.
+  /// The result for each label, where cts[i][k] is client i's under labels[k].
   Vector decrypt_each(View y, std::span<const KeyShare> shares, std::span<const std::vector<Ciphertext>> cts,
                       std::span<const std::string> labels) const;
 
@@ -50,11 +61,14 @@ class Dmcfe : public PairingScheme {
   void visit(Archive& archive, ClientKey& key) const;
   void visit(Archive& archive, KeyShare& share) const { archive.items(group2, share.d, 2); }
   void visit(Archive& archive, Ciphertext& ct) const { archive.item(group1, ct.c); }
+  /// The same bytes as a visit of each, with their points checked in one batch.
+  void visit_each(Archive& archive, std::span<Announcement> announcements) const;
+  void visit_each(Archive& archive, std::span<KeyShare> shares) const;
+  void visit_each(Archive& archive, std::span<Ciphertext> cts) const;
 
  private:
-  /// The points that decryption pairs with: minus the two of the shares' sum d, and g2.
-  std::vector<G2> combined(View y, std::span<const KeyShare> shares) const;
-  i64 result_of(View y, std::span<const G2> key, std::span<const G1> c, std::string_view label) const;
+  /// sum_i y_i c_i
+  G1 weighted_sum(View y, std::span<const Ciphertext> cts) const;
 
   InnerProduct shape_;
 };

@@ -51,16 +51,20 @@ Vector EncryptedNetwork::decrypt(const FunctionKey& key, const Ciphertext& proje
   const auto& [a, b] = std::tie(projected.a, projected.b);
   require(a[0].size() == hidden && key.K.size() == network_.classes(), "the key or ciphertext suits another network");
   // The Miller values are weighed first, so that there is one final exponentiation a class.
-  std::vector<GT> squares(hidden);
-  parallel_for(hidden, [&](u64 j) {
-    squares[j] = miller_sum(std::array{a[0][j], a[1].at(j)}, std::array{b[0].at(j), b[1].at(j)});
+  std::vector<G1> a_j;
+  std::vector<G2> b_j;
+  for (u64 j = 0; j < hidden; ++j) {
+    a_j.insert(a_j.end(), {a[0][j], a[1].at(j)});
+    b_j.insert(b_j.end(), {b[0].at(j), b[1].at(j)});
+  }
+  const auto squares = miller_each(a_j, b_j, 2);
+  auto sums = miller_each({&projected.gamma, 1}, key.K);
+  parallel_for(sums.size(), [&](u64 c) {
+    sums[c] *= groups::multi_scalar_mul_small(target, squares, View(network_.d).subspan(c * hidden, hidden));
   });
-  Vector scores(network_.classes());
-  parallel_for(scores.size(), [&](u64 c) {
-    const GT sum = groups::multi_scalar_mul_small(target, squares, View(network_.d).subspan(c * hidden, hidden));
-    scores[c] =
-        logarithm_.of(final_exponentiation(sum * miller_sum({&projected.gamma, 1}, {&key.K[c], 1})), score_bounds_[c]);
-  });
+  final_exponentiate_each(sums);
+  Vector scores(sums.size());
+  parallel_for(scores.size(), [&](u64 c) { scores[c] = logarithm_.of(sums[c], score_bounds_[c]); });
   return scores;
 }
 

@@ -87,7 +87,7 @@ auto FhMultiIpe::encrypt(const SecretKey& msk, View x, const Prg& coins) const -
 
 // prod_i e(c_i, k_i) = g_T^(sum_i <x_i, y_i> + r_i)
 i64 FhMultiIpe::decrypt(const PublicKey& mpk, const FunctionKey& key, const Ciphertext& ct) const {
-  return mpk.logarithm.of(pair(joined<G1>(ct.c), joined<G2>(key.k)), bound_);
+  return mpk.logarithm.of(pair(joined<G1>(ct.c), joined<G2>(key.k), key.lines), bound_);
 }
 
 void FhMultiIpe::visit(Archive& archive, PublicKey& mpk) const {

@@ -24,6 +24,7 @@ class FhMultiIpe {
   };
   struct FunctionKey : FunctionKeyKind {
     Rows<G2> k;  ///< k_i = [B*_i (y_i, 0^m, r_i, gamma_i, 0^k, 0)]_2, where the r_i add up to zero
+    pairing::Lines lines = {};
   };
   struct Ciphertext : CiphertextKind {
     Rows<G1> c;  ///< c_i = [B_i (x_i, 0^m, 1, 0^(k-1), phi_i, 0)]_1
@@ -34,6 +35,7 @@ class FhMultiIpe {
 
   void prepare() { curve_.prepare(); }
   void prepare(PublicKey& mpk) const { mpk.logarithm.prepare(bound_); }
+  u64 prepare(FunctionKey& key) const { return prepare_lines(key.lines, joined<G2>(key.k)); }
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const;

@@ -36,9 +36,10 @@ auto Fhipe::encrypt(const SecretKey& msk, View x, const Prg& coins) const -> Cip
 
 i64 Fhipe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   require(key.K_2.size() == dimension() && ct.C_2.size() == dimension(), "the key or ciphertext has another length");
-  const GT D_1 = pairing::pair({&ct.C_1, 1}, {&key.K_1, 1});
+  std::array D{pairing::miller_sum({&ct.C_1, 1}, {&key.K_1, 1}), pairing::miller_sum(ct.C_2, key.K_2, key.lines)};
+  pairing::final_exponentiate_each(D);
+  const auto& [D_1, D_2] = D;
   require<DecryptionFailed>(!D_1.isOne(), "the key or ciphertext starts with the identity");
-  const GT D_2 = pairing::pair(ct.C_2, key.K_2);
   return groups::DiscreteLog(target, D_1).of(D_2, bound_);  // D_1 is new each time, so no table can be kept
 }
 

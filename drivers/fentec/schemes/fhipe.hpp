@@ -14,8 +14,9 @@ class Fhipe {
     RandomBasis B;  ///< which also gives B* = det(B) B^-T
   };
   struct FunctionKey : FunctionKeyKind {
-    G2 K_1;               ///< [alpha det(B)]_2
-    std::vector<G2> K_2;  ///< [alpha B y]_2
+    G2 K_1;                     ///< [alpha det(B)]_2
+    std::vector<G2> K_2;        ///< [alpha B y]_2
+    pairing::Lines lines = {};  ///< of K_2
   };
   struct Ciphertext : CiphertextKind {
     G1 C_1;               ///< [beta]_1
@@ -26,6 +27,7 @@ class Fhipe {
       : curve_(curve), shape_(shape), bound_(checked_discrete_log_bound(shape.result_bound())) {}
 
   void prepare() { curve_.prepare(); }
+  u64 prepare(FunctionKey& key) const { return prepare_lines(key.lines, key.K_2); }
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const { return {{}, {{}, {dimension(), coins}}}; }
   FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const;

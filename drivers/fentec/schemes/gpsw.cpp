@@ -13,6 +13,28 @@ Archive header_of(const Gpsw::Ciphertext& ct) {
   return header;
 }
 
+using WeightedRows = std::vector<SpanProgram::Weighted>;
+
+std::map<u64, WeightedRows> by_attribute(const SpanProgram& M, const WeightedRows& rows) {
+  std::map<u64, WeightedRows> grouped;
+  for (const auto& each : rows) grouped[M.rows()[each.row].attribute].push_back(each);
+  return grouped;
+}
+
+/// Multiplies each point by its weight. Those of an AND are 1.
+void weigh(std::span<G1> points, std::span<const Fr> weights) {
+  std::vector<G1> batch;
+  Scalars ks;
+  for (u64 i = 0; i < points.size(); ++i) {
+    if (weights[i].isOne()) continue;
+    batch.push_back(points[i]);
+    ks.push_back(weights[i]);
+  }
+  group1.multiply_each(batch, ks);
+  for (u64 i = 0, next = 0; i < points.size(); ++i)
+    if (!weights[i].isOne()) points[i] = batch[next++];
+}
+
 }  // namespace
 
 Gpsw::Gpsw(Curve curve, Attributes universe)
@@ -32,6 +54,15 @@ void Gpsw::prepare() {
 void Gpsw::prepare(PublicKey& mpk) const {
   groups::prepare_each(mpk.T, Fr::getBitSize());
   mpk.Y.prepare(Fr::getBitSize(), groups::key_table);
+}
+
+// A row's lines cost about what one use of them saves, and serve only where the row has its attribute to itself.
+u64 Gpsw::prepare(FunctionKey& key) const {
+  constexpr u64 a_few_uses = 4;
+  const SpanProgram M(key.policy);
+  const u64 served = std::ranges::count_if(by_attribute(M, M.reconstruction(M.names()).value_or(WeightedRows())),
+                                           [](const auto& own) { return own.second.size() == 1; });
+  return a_few_uses * served >= key.D.size() ? prepare_lines(key.lines, key.D) : 0;
 }
 
 auto Gpsw::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
@@ -62,7 +93,6 @@ auto Gpsw::encrypt(const PublicKey& mpk, const Attributes& attributes, std::span
   WordStream random(coins, 0);
   const Fr s = random_scalar(random);
   Ciphertext ct{{}, attributes, groups::each_times(group1, T, s), {}};
-  group1.normalize(ct.E);
   ct.sealed = seal(mpk.Y.times(s), header_of(ct), payload);
   return ct;
 }
@@ -72,22 +102,35 @@ std::optional<Bytes> Gpsw::decrypt(const FunctionKey& key, const Ciphertext& ct)
   const SpanProgram M(key.policy);
   const auto rows = M.reconstruction(ct.attributes);
   if (!rows) return std::nullopt;
-  std::map<u64, std::vector<SpanProgram::Weighted>> by_attribute;
-  for (const auto& each : *rows) by_attribute[M.rows()[each.row].attribute].push_back(each);
   const auto indices = index_map_of(ct.attributes);
+  // The rows of one attribute share a pairing. A lone row's alpha_i goes to G1, where it is cheaper.
   std::vector<G1> E;
   std::vector<G2> D;
-  // The rows of one attribute share a pairing. A lone row's alpha_i goes to G1, where it is cheaper.
-  for (const auto& [attribute, own] : by_attribute) {
-    const bool is_lone = own.size() == 1;
-    WeightedSum<G1> E_j;
+  std::vector<G1> lone_E;
+  std::vector<u64> lone_rows;
+  Scalars lone_alphas;
+  for (const auto& [attribute, own] : by_attribute(M, *rows)) {
+    const G1& E_j = ct.E.at(indices.at(M.names()[attribute]));
+    if (own.size() == 1) {
+      lone_E.push_back(E_j);
+      lone_rows.push_back(own[0].row);
+      lone_alphas.push_back(own[0].weight);
+      continue;
+    }
     WeightedSum<G2> D_product;
-    E_j.add(ct.E.at(indices.at(M.names()[attribute])), is_lone ? own[0].weight : Fr(1));
-    for (const auto& [i, alpha_i] : own) D_product.add(key.D.at(i), is_lone ? Fr(1) : alpha_i);
-    E.push_back(E_j.total());
+    for (const auto& [i, alpha_i] : own) D_product.add(key.D.at(i), alpha_i);
+    E.push_back(E_j);
     D.push_back(D_product.total());
   }
-  return unseal(pair(E, D), header_of(ct), ct.sealed);
+  weigh(lone_E, lone_alphas);
+  GT by_lines = 1;
+  if (key.lines.size() > 0) {
+    by_lines = key.lines.miller_sum(lone_E, lone_rows);
+  } else {
+    E.insert(E.end(), lone_E.begin(), lone_E.end());
+    for (const u64 i : lone_rows) D.push_back(key.D.at(i));
+  }
+  return unseal(final_exponentiation(by_lines * miller_sum(E, D)), header_of(ct), ct.sealed);
 }
 
 std::string Gpsw::label() const {

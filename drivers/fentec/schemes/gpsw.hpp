@@ -20,6 +20,7 @@ class Gpsw {
   struct FunctionKey : FunctionKeyKind {
     std::string policy;
     std::vector<G2> D;  ///< D_i = g2^(M_i u / t_rho(i)), for each row of the policy's matrix M
+    pairing::Lines lines = {};
   };
   struct Ciphertext : CiphertextKind {
     Attributes attributes;
@@ -33,6 +34,8 @@ class Gpsw {
 
   void prepare();
   void prepare(PublicKey& mpk) const;
+  /// Builds nothing where a decryption needs few of the rows, as under an OR.
+  u64 prepare(FunctionKey& key) const;
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   /// keygen and encrypt throw BadInput on an attribute outside the universe.

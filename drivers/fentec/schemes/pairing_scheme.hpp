@@ -4,6 +4,7 @@
 #include "drivers/fentec/schemes/parts.hpp"
 #include "drivers/fentec/schemes/vectors.hpp"
 #include "kernels/pairing/generators.hpp"
+#include "kernels/pairing/pairings.hpp"
 
 namespace cryptosweep::fentec {
 
@@ -21,6 +22,12 @@ inline constexpr pairing::ScalarCodec scalar_codec;
 inline constexpr groups::FixedBaseCodec<pairing::Group1> base1_codec;
 inline constexpr groups::FixedBaseCodec<pairing::Group2> base2_codec;
 inline constexpr groups::FixedBaseCodec<pairing::TargetGroup> target_base_codec;
+
+/// What prepare(key) does, for a key whose every use pairs with all these points. A key is stored without its lines.
+inline u64 prepare_lines(pairing::Lines& lines, std::span<const G2> points) {
+  lines = pairing::Lines(points);
+  return lines.bytes();
+}
 
 /// A scheme whose result is a small multiple of e(g1, g2).
 class PairingScheme {

@@ -48,7 +48,7 @@ auto PkFhipe::encrypt(const PublicKey& mpk, View t, const Prg& coins) const -> C
 }
 
 i64 PkFhipe::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
-  return logarithm_.of(pairing::pair(ct.c, key.K), bound_);
+  return logarithm_.of(pairing::pair(ct.c, key.K, key.lines), bound_);
 }
 
 std::string PkFhipe::label() const {

@@ -34,6 +34,7 @@ class PkFhipe : public PairingScheme {
   };
   struct FunctionKey : FunctionKeyKind {
     std::vector<G2> K;
+    pairing::Lines lines = {};
   };
   struct Ciphertext : CiphertextKind {
     std::vector<G1> c;
@@ -43,6 +44,7 @@ class PkFhipe : public PairingScheme {
 
   using PairingScheme::prepare;
   void prepare(PublicKey& mpk) const { groups::prepare_each(mpk.masks, Fr::getBitSize()); }
+  u64 prepare(FunctionKey& key) const { return prepare_lines(key.lines, key.K); }
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View y, const Prg& coins) const;

@@ -5,10 +5,12 @@ namespace {
 
 using namespace pairing;
 
-template <class Point>
-std::vector<Point> sum_of(std::vector<Point> a, const std::vector<Point>& b) {
-  std::ranges::transform(a, b, a.begin(), std::plus());
-  return a;
+/// A matrix of two columns, times (s_0, s_1).
+template <class G>
+auto columns_times(const G& group, const std::array<groups::FixedBases<G>, 2>& columns, const Fr& s_0, const Fr& s_1) {
+  auto sums = groups::each_times(group, columns[0], s_0);
+  groups::FixedBase<G>::add_multiples(sums, columns[1], {&s_1, 1});
+  return sums;
 }
 
 }  // namespace
@@ -100,14 +102,12 @@ auto Quad::encrypt(const PublicKey& mpk, const VectorPair& message, const Prg& c
   groups::add_short_multiples(group1, c_x, curve_.g1.value(), x);
   group1.normalize(c_x);
 
-  std::vector<G2> c_y =
-      sum_of(groups::each_times(group2, mpk.VG[0], s[0]), groups::each_times(group2, mpk.VG[1], s[1]));
+  std::vector<G2> c_y = columns_times(group2, mpk.VG, s[0], s[1]);
   groups::add_short_multiples(group2, c_y, curve_.g2.value(), y);
   group2.normalize(c_y);
 
   // The upper block of Mt is (a (x) VG) r s + r a (x) y, and the lower is Gs (x) x.
-  Rows<G1> upper = rows_of(
-      sum_of(groups::each_times(group1, mpk.a_VG[0], r * s[0]), groups::each_times(group1, mpk.a_VG[1], r * s[1])), m_);
+  Rows<G1> upper = rows_of(columns_times(group1, mpk.a_VG, r * s[0], r * s[1]), m_);
   for (u64 k = 0; k < 2; ++k) groups::add_short_multiples(group1, upper[k], ra[k], y);
   const std::array Gs{mpk.gamma[0].times(s[0]), mpk.gamma[1].times(s[1]), curve_.g1.times(s[0] + s[1])};
   Rows<G1> lower(3, std::vector<G1>(n_, group1.zero()));
@@ -129,10 +129,8 @@ auto Quad::encrypt(const PublicKey& mpk, const VectorPair& message, const Prg& c
 i64 Quad::decrypt(const FunctionKey& key, const Ciphertext& ct) const {
   require(ct.c_x.size() == n_, "the ciphertext has another length");
   const std::vector<G1> Fc_x = groups::matrix_times(group1, shape_.transposed(key.F), ct.c_x);
-  std::vector<G1> minus_c;
-  std::ranges::transform(ct.c, std::back_inserter(minus_c), std::negate());
-  return logarithm_.of(pair(joined<G1>(Fc_x, minus_c), joined<G2>(ct.c_y, key.K)),
-                       checked_discrete_log_bound(shape_.result_bound(key.F)));
+  const GT difference = miller_sum(Fc_x, ct.c_y) * target.negated(miller_sum(ct.c, key.K, key.lines));
+  return logarithm_.of(final_exponentiation(difference), checked_discrete_log_bound(shape_.result_bound(key.F)));
 }
 
 void Quad::visit(Archive& archive, PublicKey& mpk) const {

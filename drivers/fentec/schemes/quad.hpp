@@ -37,6 +37,7 @@ class Quad : public PairingScheme {
   struct FunctionKey : FunctionKeyKind {
     Vector F;
     std::vector<G2> K;  ///< the inner key for (U^T F, FV)
+    pairing::Lines lines = {};
   };
   struct Ciphertext : CiphertextKind {
     std::vector<G1> c_x;  ///< [x + r Ua]_1
@@ -49,6 +50,7 @@ class Quad : public PairingScheme {
 
   using PairingScheme::prepare;
   void prepare(PublicKey& mpk) const;
+  u64 prepare(FunctionKey& key) const { return prepare_lines(key.lines, key.K); }
 
   MasterKeys<PublicKey, SecretKey> setup(const Prg& coins) const;
   FunctionKey keygen(const SecretKey& msk, View F, const Prg& coins) const;

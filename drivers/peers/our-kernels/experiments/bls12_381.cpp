@@ -6,6 +6,7 @@
 
 #include "kernels/io/archive.hpp"
 #include "kernels/pairing/hash_batches.hpp"
+#include "kernels/pairing/pairings.hpp"
 
 namespace cryptosweep::peers {
 namespace {
@@ -63,8 +64,8 @@ Primitive decoding(const Inputs& inputs) {
 
 Primitive final_exponentiations(const Inputs& inputs) {
   return giving<GT>([values = from_exchanged<GT>(inputs[0])] {
-    std::vector<GT> powers;
-    for (const GT& value : values) powers.push_back(final_exponentiation(value));
+    std::vector<GT> powers = values;
+    final_exponentiate_each(powers);
     return powers;
   });
 }
@@ -72,6 +73,12 @@ Primitive final_exponentiations(const Inputs& inputs) {
 Primitive product(const Inputs& inputs) {
   return giving<GT>(
       [ps = from_exchanged<G1>(inputs[0]), qs = from_exchanged<G2>(inputs[1])] { return std::vector{pair(ps, qs)}; });
+}
+
+Primitive product_with_lines(const Inputs& inputs) {
+  const std::vector<G2> qs = from_exchanged<G2>(inputs[1]);
+  return giving<GT>(
+      [ps = from_exchanged<G1>(inputs[0]), qs, lines = Lines(qs)] { return std::vector{pair(ps, qs, lines)}; });
 }
 
 const std::map<std::string, Primitive (*)(const Inputs&)> primitives{
@@ -86,7 +93,7 @@ const std::map<std::string, Primitive (*)(const Inputs&)> primitives{
     {"final_exponentiation", final_exponentiations},
     {"pairing", product},
     {"pairing_product", product},
-    {"pairing_product_fixed", product},  // no scheme of ours stores the lines of a product
+    {"pairing_product_fixed", product_with_lines},
 };
 
 const harness::Registration ours(bls12_381_experiment("our-bls12-381", "our kernels, on mcl",
