@@ -7,13 +7,15 @@
 #include "kernels/random/table_aes.hpp"
 #include "kernels/ring/buffer.hpp"
 #include "kernels/ring/cpu_multiplier.hpp"
+#include "kernels/ring/naf_multiplier.hpp"
 
 namespace cryptosweep::ring {
 
 CpuEngine::CpuEngine(const Ring& ring, const CpuKernels& cpu_kernels, Exactness exactness)
     : Engine(ring),
       exactness_(exactness),
-      transform_(exactness == Exactness::modular ? Transform::Kind::ntt : Transform::Kind::fft, cpu_kernels, ring.n) {}
+      transform_(exactness == Exactness::modular ? Transform::Kind::ntt : Transform::Kind::fft, cpu_kernels, ring.n),
+      naf_(exactness == Exactness::checked ? NafTransform::beside(transform_) : nullptr) {}
 
 Row CpuEngine::row(u64 count) const {
   return {aligned_buffer<u32>(count * ring().poly_words()), count, ring().poly_words()};
@@ -58,6 +60,7 @@ void CpuEngine::combine(const Row& out, const std::vector<Term>& terms) const {
 }
 
 std::unique_ptr<Multiplier> CpuEngine::multiplier(const std::vector<Row>& rows, Digits digits) const {
+  if (digits.kind == Digits::Kind::naf && naf_) return std::make_unique<NafMultiplier>(*this, *naf_, rows, digits);
   return std::make_unique<CpuMultiplier>(*this, rows, ring().bits, digits, CpuMultiplier::Over::digits);
 }
 

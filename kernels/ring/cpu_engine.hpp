@@ -5,6 +5,8 @@
 
 namespace cryptosweep::ring {
 
+class NafTransform;
+
 /// The engine on OpenMP's threads. Every call has finished on return, and threads may share it.
 class CpuEngine final : public Engine {
  public:
@@ -49,6 +51,7 @@ class CpuEngine final : public Engine {
  private:
   Exactness exactness_;
   Transform transform_;
+  std::shared_ptr<const NafTransform> naf_;  ///< null where NafMultiplier cannot serve
 };
 
 }  // namespace cryptosweep::ring

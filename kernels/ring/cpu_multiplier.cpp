@@ -16,6 +16,23 @@ static_assert(tile_terms <= Accumulation::max_terms);
 
 }  // namespace
 
+void require_factors(const Ring& ring, const std::vector<Row>& rows, Digits digits, u64 terms) {
+  require(terms > 0 && u64{digits.count - 1} * digits.bits < ring.bits, "there are too many digits, or none");
+  for (const Row& row : rows) require(row.count >= terms, "a row is shorter than the digit matrix");
+}
+
+std::vector<Recombination> recombinations_of(const Ring& ring, const std::vector<Output>& outputs, u64 rows, u64 count,
+                                             Digits limbs, double digit_sum) {
+  require(outputs.size() == rows &&
+              std::ranges::all_of(outputs, [&](const Output& output) { return output.out.count == count; }),
+          "the rows of a product do not fit together");
+  std::vector<Recombination> jobs;
+  jobs.reserve(rows);
+  for (const Output& output : outputs)
+    jobs.push_back(bind_output(recombination_of(ring, limbs, digit_sum * ring.n), output));
+  return jobs;
+}
+
 struct CpuMultiplier::Product {
   Row decomposed;
   Row prepared;
@@ -30,8 +47,7 @@ CpuMultiplier::CpuMultiplier(const CpuEngine& engine, std::vector<Row> rows, u32
       digits_(digits),
       over_(over),
       terms_(over == Over::digits ? digits.count : rows_.at(0).count) {
-  require(terms_ > 0 && u64{digits.count - 1} * digits.bits < engine.ring().bits, "there are too many digits, or none");
-  for (const Row& row : rows_) require(row.count >= terms_, "a row is shorter than the digit matrix");
+  require_factors(engine.ring(), rows_, digits, terms_);
   transform_limbs(engine.exactness());
 }
 
@@ -68,19 +84,16 @@ void CpuMultiplier::transform_limbs(Exactness exactness) {
 void CpuMultiplier::multiply(const Row& decomposed, const std::vector<Output>& outputs) {
   const Ring& ring = engine_.ring();
   const u64 count = over_ == Over::digits ? decomposed.count : digits_.count;
-  require(outputs.size() == rows_.size() && (over_ == Over::digits || decomposed.count >= terms_) &&
-              std::ranges::all_of(outputs, [&](const Output& output) { return output.out.count == count; }),
-          "the rows of a product do not fit together");
-  Product product{decomposed, decomposed, {}};
+  require(over_ == Over::digits || decomposed.count >= terms_, "the rows of a product do not fit together");
+  Product product{
+      decomposed, decomposed,
+      recombinations_of(ring, outputs, rows_.size(), count, limbs_, static_cast<double>(terms_) * digits_.largest())};
   if (digits_.kind != Digits::Kind::balanced) {
     product.prepared = engine_.row(decomposed.count);
     parallel_for(decomposed.count, [&](u64 j) {
       transform_.cpu_kernels().prepare_bits(ring, digits_.kind, decomposed.poly(j), product.prepared.poly(j));
     });
   }
-  const double largest = static_cast<double>(terms_ * ring.n) * digits_.largest();
-  for (const Output& output : outputs)
-    product.jobs.push_back(bind_output(recombination_of(ring, limbs_, largest), output));
 
   // Outputs are summed in pairs. Several shares a thread let a quick one help a slow one.
   const u64 threads = available_threads();

@@ -4,6 +4,13 @@
 
 namespace cryptosweep::ring {
 
+/// Throws BadInput unless the ring has room for these digits, and each row has `terms` polynomials.
+void require_factors(const Ring& ring, const std::vector<Row>& rows, Digits digits, u64 terms);
+/// Throws BadInput unless there are `rows` outputs of `count` polynomials. `digit_sum` bounds the sum, over a product's
+/// terms, of a digit's size.
+std::vector<Recombination> recombinations_of(const Ring& ring, const std::vector<Output>& outputs, u64 rows, u64 count,
+                                             Digits limbs, double digit_sum);
+
 /// The digit-matrix product on the CPU. Each digit polynomial is transformed once and serves every limb
 /// of every row. The matrix is made and used a tile at a time, so that a tile never leaves the cache.
 class CpuMultiplier final : public Multiplier {

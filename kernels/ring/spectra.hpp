@@ -20,7 +20,8 @@ inline u8* scratch(u64 bytes) {
 
 /// Spectra whose chunks are interleaved. An odd line between chunks spreads them over the cache's sets.
 struct Interleaved {
-  Interleaved(const Transform& transform, u64 spectra)
+  template <class AnyTransform>
+  Interleaved(const AnyTransform& transform, u64 spectra)
       : stride(spectra * transform.chunk_bytes() + 64),
         bytes(stride * (transform.spectrum_bytes() / transform.chunk_bytes())) {}
 
@@ -28,7 +29,8 @@ struct Interleaved {
   u64 bytes;
 };
 
-inline Spectrum member(const Transform& transform, Spectrum all, u64 index) {
+template <class AnyTransform>
+Spectrum member(const AnyTransform& transform, Spectrum all, u64 index) {
   return {all.first_chunk + index * transform.chunk_bytes(), all.stride};
 }
 

@@ -33,6 +33,13 @@ void require_length(u64 given, u64 wanted) {
 
 }  // namespace
 
+std::vector<u64> Transform::exponents() const {
+  std::vector<u64> all(points());
+  for (u64 node = 1; node < points(); ++node)
+    all[node] = (node == 1 ? points() : all[node / 2] + node % 2 * twiddles_.n) / 2;
+  return all;
+}
+
 /// twiddle_of(e) is the e-th power of a primitive root of unity of order 2n.
 template <class Number, class TwiddleOf>
 std::pair<const void*, const void*> Transform::tabulate(const TwiddleOf& twiddle_of) {
@@ -41,11 +48,8 @@ std::pair<const void*, const void*> Transform::tabulate(const TwiddleOf& twiddle
     return static_cast<Number*>(tables_.back().get());
   };
   Number* by_node = table(2 * points());
-  std::vector<u64> exponents(points());
-  for (u64 node = 1; node < points(); ++node) {
-    exponents[node] = (node == 1 ? points() : exponents[node / 2] + node % 2 * twiddles_.n) / 2;
-    std::ranges::copy(twiddle_of(exponents[node]), by_node + 2 * node);
-  }
+  const std::vector<u64> powers = exponents();
+  for (u64 node = 1; node < points(); ++node) std::ranges::copy(twiddle_of(powers[node]), by_node + 2 * node);
 
   // Follows each point of a pair of vectors through face(), to learn its node at each level.
   const u64 lanes = kernels().lanes;

@@ -26,6 +26,8 @@ class Transform {
   u64 points() const { return kind_ == Kind::fft ? twiddles_.n / 2 : twiddles_.n; }
   u64 spectrum_bytes() const { return points() * kernels().point_bytes; }
   u64 chunk_bytes() const { return u64{4} * kernels().lanes * kernels().point_bytes; }
+  /// Each node's twiddle is this power of a primitive root of unity of order 2n.
+  std::vector<u64> exponents() const;
 
  private:
   template <class Number, class TwiddleOf>

@@ -9,7 +9,7 @@ EIGHT = "kpabe n=2048 modulus_bits=60 assignment=costliest"
 YARDSTICK = "aes-rate backend=portable"
 #: Seconds on a 2.0 GHz Xeon, where OpenSSL did this many AES blocks a second: PALISADE 1.8.0, whose eval_ct
 #: is the like of our eval_ct_pk, with the speed-up that is wanted.
-PALISADE = {"eval_ct_pk": (8.171, 30), "encrypt": (0.479, 10), "keygen": (0.449, 5)}
+PALISADE = {"eval_ct_pk": (8.171, 40), "encrypt": (0.479, 10), "keygen": (0.449, 5)}
 #: PALISADE's keygen is given the evaluated public key.
 OUR_NAMES = {"keygen": "keygen_evaluated"}
 RINGS = ["ring-multiplication n=2048", "ring-multiplication n=4096"]

@@ -2,9 +2,13 @@
 #include <flint/nmod_poly.h>
 #include <omp.h>
 
+#include <algorithm>
+#include <mutex>
+
 #include "kernels/ring/buffer.hpp"
 #include "kernels/ring/cpu_engine.hpp"
 #include "kernels/ring/moduli.hpp"
+#include "kernels/ring/naf_multiplier.hpp"
 #include "tests/cpp/flint_ring.hpp"
 #include "tests/cpp/support.hpp"
 #include "tests/gpu/comparison.hpp"
@@ -88,6 +92,64 @@ TEST_P(RingBackend, TheProductIsExactForTheLargestCoefficients) {
           expect_digit_product(engine, constant_row(engine, digits.count, largest, pattern == ~0U),
                                constant_row(engine, 1, value.data()), digits);
     }
+}
+
+class NafProduct : public RingBackend {};
+INSTANTIATE_TEST_SUITE_P(, NafProduct, ::testing::Values(Backend::avx2, Backend::avx512), backend_name);
+
+/// For each polynomial made, the mean square of its lowest limb's distance from the integers.
+std::vector<double> rounding_errors;
+std::mutex rounding_errors_mutex;
+
+bool recombine_and_note_error(const Ring& ring, const Recombination& job) {
+  double squares = 0;
+  for (u64 j = 0; job.limb_count > 0 && j < ring.n; ++j) squares += std::pow(std::remainder(job.limbs[j], 1), 2);
+  const std::lock_guard lock(rounding_errors_mutex);
+  rounding_errors.push_back(squares / ring.n);
+  return cpu_kernels_portable.recombine(ring, job);
+}
+
+// The sizes give one to eight limbs in all, an odd and an even number of digits, and a top digit at a word's end.
+// At 78 and 114 bits the limbs are as wide as they can be.
+TEST_P(NafProduct, KeepsItsTypicalErrorAndAgreesWithItsTwin) {
+  for (const auto& [n, bits, row_count] : {std::tuple<u64, u32, u64>{1024, 38, 1},
+                                           {1024, 161, 1},
+                                           {1024, 127, 2},
+                                           {2048, 78, 2},
+                                           {2048, 96, 1},
+                                           {4096, 114, 2},
+                                           {8192, 31, 2}}) {
+    CpuKernels kernels = cpu_kernels_for(GetParam(), n);
+    kernels.recombine = recombine_and_note_error;
+    const CpuEngine engine(ring_with(n, bits, ModulusKind::prime), kernels);
+    const Digits digits{Digits::Kind::naf, 1, bits};
+    const u64 columns = n == 1024 ? 11 : 3;
+    const Row decomposed = engine.uniform(columns, coins(n), 0);
+    engine.combine(decomposed.slice(1, 1), {});
+    std::vector<Row> rows;
+    std::vector<Output> got, expected;
+    for (u64 v = 0; v < row_count; ++v) {
+      rows.push_back(engine.uniform(bits, coins(n), v + 1));
+      for (auto* outputs : {&got, &expected}) outputs->push_back({engine.row(columns), -1, {{decomposed, 3}}});
+    }
+    const auto transform = NafTransform::beside(engine.transform());
+    rounding_errors.clear();
+    ASSERT_TRUE(NafMultiplier(engine, *transform, rows, digits).try_multiply(decomposed, got)) << bits;
+    EXPECT_LT(16 * std::sqrt(std::ranges::max(rounding_errors)), 0.5) << bits;
+    CpuEngine(engine.ring(), GetParam(), Exactness::proved).multiplier(rows, digits)->multiply(decomposed, expected);
+    for (u64 v = 0; v < row_count; ++v)
+      EXPECT_TRUE(engine.packed(got[v].out) == engine.packed(expected[v].out)) << bits;
+  }
+}
+
+TEST_P(NafProduct, NoticesLimbsThatAreTooWideForItsInputs) {
+  const CpuEngine engine(ring_below(1024, 80, 65), GetParam());
+  const Digits digits{Digits::Kind::naf, 1, 80};
+  const std::array<u32, 3> value{0x55555555, 0x55555555, 0x1555};
+  const Row row = constant_row(engine, digits.count, value.data());
+  const auto transform = NafTransform::beside(engine.transform());
+  EXPECT_FALSE(NafMultiplier(engine, *transform, {row}, digits).try_multiply(row.slice(0, 1), {{engine.row(1)}}));
+  expect_digit_product(engine, row, row.slice(0, 1), digits);
 }
 
 TEST_P(RingBackend, DotProductsAndWeighedDigitsAreFlints) {

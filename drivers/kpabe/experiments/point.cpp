@@ -6,6 +6,7 @@
 #include "kernels/policy/access.hpp"
 #include "kernels/ring/cpu_kernels.hpp"
 #include "kernels/ring/device_kernels.hpp"
+#include "kernels/ring/naf_kernels.hpp"
 
 namespace cryptosweep::kpabe {
 namespace {
@@ -31,6 +32,18 @@ Parameter base_parameter(std::optional<i64> default_value, std::string help) {
 
 Parameter security_parameter() {
   return integer("security", {}, 40, 256, "bits that must be reached, at most the seed's 128; 128 unless n is given");
+}
+
+Backend cpu_backend_of(const Params& params) {
+  const bool is_chosen = params.text("backend") != "auto" && params.text("backend") != "cuda";
+  return is_chosen ? params.choice<Backend>("backend", backend_names) : ring::fastest_cpu_backend();
+}
+
+/// How much quicker an evaluation's products are than Sizes::product_cost says, which is fixed because it chooses
+/// sizes.
+double product_gain(const Sizes& sizes, Backend backend) {
+  const bool has_kernels = backend != Backend::portable && ring::NafKernels::take(sizes.n);
+  return has_kernels && sizes.digits().kind == ring::Digits::Kind::naf ? 1.5 : 1;
 }
 
 bool nand_tree_value(const std::vector<bool>& x, u64 first, u64 count) {
@@ -93,8 +106,7 @@ Metric lattice_bits_metric() {
 bool backend_may_run(Backend backend) { return backend == Backend::cuda || ring::cpu_supports(backend); }
 
 double operations_per_second(const Params& params) {
-  const bool is_chosen = params.text("backend") != "auto" && params.text("backend") != "cuda";
-  const Backend backend = is_chosen ? params.choice<Backend>("backend", backend_names) : ring::fastest_cpu_backend();
+  const Backend backend = cpu_backend_of(params);
   return backend == Backend::avx512 ? 16e9 : backend == Backend::avx2 ? 9.5e9 : 3.3e9;
 }
 
@@ -173,7 +185,9 @@ Estimate Point::cost(const Params& params) const {
   const double folds = params.flag("fold") ? 1 : 0;
   const auto coefficients = static_cast<double>(sizes.m() * sizes.n);
 
-  const double evaluating = products * (2 * sizes.product_cost(1) + sizes.product_cost(2)) + rows * sizes.row_cost();
+  const double gain = on_gpu ? 1 : product_gain(sizes, cpu_backend_of(params));
+  const double evaluating =
+      products * (2 * sizes.product_cost(1) + sizes.product_cost(2)) / gain + rows * sizes.row_cost();
   const double folding = folds * (products * sizes.product_cost(1) + leaves * sizes.row_cost());
   const double sampling = 1000 * coefficients;
   const double row_bytes = coefficients * sizes.modulus_bits / 8;
