@@ -6,6 +6,7 @@
 
 #include "kernels/bigint/facct_trials.hpp"
 #include "kernels/core/errors.hpp"
+#include "kernels/random/aes_vector.hpp"
 
 namespace cryptosweep::bigint {
 namespace {
@@ -21,11 +22,36 @@ FacctTables computed_facct_tables() {
   return tables;
 }
 
+void draw_in_vectors(std::span<i64> out, u32 k, const Prg& coins, u64 stream) {
+  FacctTrials& trials = facct_trials_for(coins.backend());
+  const Aes128 aes(coins.backend(), coins.seed());
+  alignas(64) Block random[2][FacctBatch::blocks];
+  i64 last_draws[FacctBatch::trials];
+  coins.fill(stream, 0, random[0]);
+  for (u64 i = 0; !out.empty(); ++i) {
+    const FacctBatch batch{
+        facct_tables(), k, random[i % 2], random[1 - i % 2], aes.round_keys(), stream, (i + 1) * FacctBatch::blocks};
+    const bool has_room = out.size() >= FacctBatch::trials;
+    const u64 count = std::min(out.size(), trials(batch, has_room ? out.data() : last_draws));
+    if (!has_room) std::copy_n(last_draws, count, out.begin());
+    out = out.subspan(count);
+  }
+}
+
 }  // namespace
 
 const FacctTables& facct_tables() {
   static const FacctTables tables = computed_facct_tables();
   return tables;
+}
+
+FacctTrials& facct_trials_for([[maybe_unused]] Backend backend) {
+#ifdef __x86_64__
+  const u64 bits = aes_register_bits(backend);
+  return bits == 512 ? facct_trials_avx512 : bits == 256 ? facct_trials_vaes : facct_trials_avx2;
+#else
+  throw Unavailable("the vector back ends need x86-64");
+#endif
 }
 
 void Facct::Stream::refill() {
@@ -98,20 +124,8 @@ Integers Facct::draw(u64 count, const Prg& coins, u64 stream) const {
 
 void Facct::draw(std::span<i64> out, const Prg& coins, u64 stream) const {
   require(largest().fits_slong_p(), "these Gaussians pass a word");
-#ifdef __x86_64__
-  if (coins.backend() != Backend::portable && k_.fits_uint_p()) {
-    const auto k = static_cast<u32>(k_.get_ui());
-    std::array<Block, facct_trial_blocks * facct_vector_trials> random;
-    std::array<i64, facct_vector_trials> passed;
-    for (u64 first = 0; !out.empty(); first += random.size()) {
-      coins.fill(2 * stream, first, random);
-      const u64 count = std::min(out.size(), facct_trials(facct_tables(), k, random.data(), passed.data()));
-      std::copy_n(passed.begin(), count, out.begin());
-      out = out.subspan(count);
-    }
-    return;
-  }
-#endif
+  if (coins.backend() != Backend::portable && k_.fits_uint_p())
+    return draw_in_vectors(out, static_cast<u32>(k_.get_ui()), coins, 2 * stream);
   Stream draws(*this, coins, stream);
   for (i64& z : out) z = draws.next();
 }

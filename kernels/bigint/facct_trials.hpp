@@ -1,7 +1,8 @@
 #pragma once
 
-// What Facct shares with its vector kernel.
+// What Facct shares with its vector kernels.
 
+#include "kernels/core/backend.hpp"
 #include "kernels/core/block.hpp"
 
 namespace cryptosweep::bigint {
@@ -18,11 +19,26 @@ struct FacctTables {
 };
 const FacctTables& facct_tables();
 
-/// A trial takes three random blocks: one for x, one for y, and one for the sign and the acceptance of kx + y.
-inline constexpr u64 facct_trial_blocks = 3;
-inline constexpr u64 facct_vector_trials = 256;
+struct FacctBatch {
+  /// A trial takes a random block for x, one for y, and one for the sign and the acceptance of kx + y.
+  static constexpr u64 trial_blocks = 3;
+  static constexpr u64 trials = 192;
+  static constexpr u64 blocks = trial_blocks * trials;
 
-/// Makes facct_vector_trials trials, writes the draws of those that pass, and counts them. `out` has room for all.
-u64 facct_trials(const FacctTables& tables, u32 k, const Block* random, i64* out);
+  const FacctTables& tables;
+  u32 k;
+  const Block* random;
+  /// Gets the blocks of the next batch: those of the generator's `stream` from `next_index` on.
+  Block* next;
+  const Block* round_keys;
+  u64 stream;
+  u64 next_index;
+};
+
+/// Makes a batch's trials, writes the draws of those that pass, and counts them. `out` has room for all.
+using FacctTrials = u64(const FacctBatch& batch, i64* out);
+FacctTrials facct_trials_avx2, facct_trials_vaes, facct_trials_avx512;
+/// The one for a vector back end of AES.
+FacctTrials& facct_trials_for(Backend backend);
 
 }  // namespace cryptosweep::bigint

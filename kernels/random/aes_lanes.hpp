@@ -31,18 +31,24 @@ inline void expand(Block key, Block* round_keys) {
   }
 }
 
-template <class L, int R>
-[[gnu::flatten]] u64 counter_mode_tiles(const Block* keys, u64 stream, u64 first, u64 done, u64 count, u8* out) {
+/// Calls beside(tile, n) before round n of each tile, from 0 to 9, for work that the CPU can overlap with the rounds.
+template <class L, int R, class Beside = decltype([](u64, int) {})>
+[[gnu::flatten]] u64 counter_mode_tiles(const Block* keys, u64 stream, u64 first, u64 done, u64 count, u8* out,
+                                        const Beside& beside = {}) {
   using V = L::V;
   const V step = L::broadcast({L::width, 0});
   V counter = L::broadcast({first + done, stream}) + L::lane_numbers();
-  for (; done + u64{R} * L::width <= count; done += u64{R} * L::width) {
+  for (u64 tile = 0; done + u64{R} * L::width <= count; done += u64{R} * L::width, ++tile) {
     V state[R];
     unrolled<R>([&](int r) {
       state[r] = counter ^ L::broadcast(keys[0]);
       counter += step;
     });
-    unrolled<9>([&](int n) { unrolled<R>([&](int r) { state[r] = L::round(state[r], L::broadcast(keys[n + 1])); }); });
+    unrolled<9>([&](int n) {
+      beside(tile, n);
+      unrolled<R>([&](int r) { state[r] = L::round(state[r], L::broadcast(keys[n + 1])); });
+    });
+    beside(tile, 9);
     unrolled<R>(
         [&](int r) { L::store(out + 16 * (done + r * L::width), L::last_round(state[r], L::broadcast(keys[10]))); });
   }

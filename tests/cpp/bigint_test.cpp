@@ -6,6 +6,7 @@
 #include "kernels/bigint/primes.hpp"
 #include "kernels/groups/modular.hpp"
 #include "kernels/groups/p256.hpp"
+#include "tests/cpp/aes_support.hpp"
 #include "tests/cpp/group_laws.hpp"
 
 namespace cryptosweep::testing {
@@ -152,27 +153,29 @@ TEST(Facct, SmallWidthsHaveTheirExactProbabilities) {
   }
 }
 
-#ifdef __x86_64__
-class FacctVectors : public OnVectorBackend {
+class FacctVectors : public OnAesRegisters {
  protected:
   /// What the vector kernel draws from one trial, which it is given in every lane.
   static std::optional<i64> drawn_from(u32 k, u128 for_x, Block for_y, Block for_the_rest) {
     std::vector<Block> random;
-    for (u64 t = 0; t < facct_vector_trials; ++t)
+    for (u64 t = 0; t < FacctBatch::trials; ++t)
       random.insert(random.end(), {std::bit_cast<Block>(for_x), for_y, for_the_rest});
-    std::vector<i64> out(facct_vector_trials);
-    if (facct_trials(facct_tables(), k, random.data(), out.data()) == 0) return std::nullopt;
+    std::vector<Block> next(FacctBatch::blocks);
+    std::vector<i64> out(FacctBatch::trials);
+    const Aes128 aes(backend(), {});
+    const FacctBatch batch{facct_tables(), k, random.data(), next.data(), aes.round_keys(), 0, 0};
+    if (facct_trials_for(backend())(batch, out.data()) == 0) return std::nullopt;
     EXPECT_EQ(out, std::vector(out.size(), out[0]));
     return out[0];
   }
 };
-INSTANTIATE_TEST_SUITE_P(, FacctVectors, ::testing::Values(Backend::avx2), backend_name);
+INSTANTIATE_TEST_SUITE_P(, FacctVectors, register_widths, ::testing::PrintToStringParamName());
 
 TEST_P(FacctVectors, DrawWhatThePortableSamplerDraws) {
   for (const u64 k : {1UL, 2UL, 3UL, 74466UL, 1UL << 31, (1UL << 32) - 1, 1UL << 32})
-    for (const u64 count : {0, 1, 175, 5000}) {
+    for (const u64 count : {0, 1, 191, 192, 5000}) {
       std::vector<i64> fast(count), plain(count);
-      Facct(k).draw(fast, Prg(GetParam(), {k, count}), 7);
+      Facct(k).draw(fast, Prg(backend(), {k, count}), 7);
       Facct(k).draw(plain, Prg(Backend::portable, {k, count}), 7);
       EXPECT_EQ(fast, plain) << k;
     }
@@ -205,7 +208,6 @@ TEST_P(FacctVectors, AcceptToTheLastBitOfThePlainChance) {
     EXPECT_EQ(drawn_from(k, tails[x], for_y, {0, first_unused_flip / 2}).has_value(), exponent < 1);
   }
 }
-#endif
 
 TEST(Facct, EveryWidthOfTable32HasItsMomentsAndUniformLowBits) {
   constexpr double draws = 40'000;
