@@ -96,8 +96,12 @@ CRYPTOSWEEP_HOST_DEVICE bool recombine(const Ring& ring, const Recombination& jo
     for (; l < job.limb_count && shift < 32; ++l, shift += job.limb_bits)
       for (u64 r = 0; r < Run; ++r) {
         const Longs limb = integer_in(job.sign * load<Reals>(job.limbs + l * n + first + r * Lanes) + round_magic);
-        sum[r] += limb << shift & 0xffffffff;
-        carry[r] += limb >> (32 - shift);
+        if (shift == 0) {
+          sum[r] += limb;
+        } else {
+          sum[r] += limb << shift & 0xffffffff;
+          carry[r] += limb >> (32 - shift);
+        }
       }
     for (u32 a = 0; a < job.addend_count; ++a) {
       const auto word = [from = job.addends[a].poly + i * n + first](u64 r) {

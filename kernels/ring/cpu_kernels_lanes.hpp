@@ -19,7 +19,10 @@ constexpr CpuKernels cpu_kernels_of_lanes{
     .ntt_in_place = NttLanes<WordLanes>::in_place,
     .inverse_ntt_in_place = NttLanes<WordLanes>::inverse_in_place,
     .recombine =
-        [](const Ring& ring, const Recombination& job) {
+        [](const Ring& shared_ring, const Recombination& shared_job) {
+          // Copies, which no store to the polynomial can change, so that their fields stay in registers.
+          const Ring ring = shared_ring;
+          const Recombination job = shared_job;
           constexpr u32 run = 4;
           bool is_exact = true;
           for (u32 j = 0; j < ring.n; j += run * DoubleLanes) is_exact &= recombine<DoubleLanes, run>(ring, job, j);
