@@ -91,7 +91,7 @@ Estimate estimate_ring(const Params& params) {
   require_storable(stored, "the public key");
   require_storable(messages * std::ceil(sizes.modulus_bits / 8.0) + stored / static_cast<double>(point.shape.length()),
                    "the ciphertext");
-  Estimate cost = estimate_of(params, 3e-7 * coefficients + 1e-6 * messages, 6.5 * stored + 100 * messages);
+  Estimate cost = estimate_of(params, 2e-7 * coefficients + 1e-6 * messages, 6.5 * stored + 100 * messages);
   cost.disk = stored;
   return cost;
 }
