@@ -43,7 +43,7 @@ class WordLanes {
 #endif
     return a * b + c;
   }
-  /// The integer nearest to a b. AVX2's way is the faster one on AMD, and adding round_magic is on Intel.
+  /// The integer nearest to a b. Rounding takes Intel's AVX-512 a step more than adding round_magic does.
   static CRYPTOSWEEP_HOST_DEVICE Reals rounded(Reals a, Reals b) {
 #ifdef __AVX2__
     if constexpr (Lanes == 4) return _mm256_round_pd(a * b, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
