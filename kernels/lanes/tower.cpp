@@ -201,6 +201,26 @@ void square_without_A(Fp12& out, const Fp12& f) {
   combine_parts_into(out.a.c, 3, CC.even, -2, f.a.c);
 }
 
+// The lanes are (B.x, B.y, C.x, C.y), and one product gives both of a QuarticSquare's, for B and for C.
+void square_across_lanes(const Tower& tower, Fp2& coefficients) {
+  constexpr Mask x_lanes = 0b0101;
+  constexpr Mask outer_lanes = 0b1001;
+  const Fp2& own = coefficients;
+  const Fp2 other = swapped(own, 1);
+  const Fp2 products = select(x_lanes, own + other, own) * select(x_lanes, plus_xi_times(tower, own, other), other);
+  const Fp2 even = plus_gaussian_multiple(products, -tower.xi_a - 1, -1, swapped(products, 1));
+  const Fp2 with_xi = times_xi(tower, products);
+  const auto in_order = [&](Fp Fp2::* part) {
+    PerLane<const Fp*> sources;
+    sources.fill(&(products.*part));
+    sources[0] = &(with_xi.*part);
+    sources[1] = sources[2] = &(even.*part);
+    return shuffled(sources, {3, 2, 0, 1});
+  };
+  const Fp2 t{in_order(&Fp2::a), in_order(&Fp2::b)};
+  coefficients = select(outer_lanes, combination<6, 2>(t, own), combination<3, -2>(t, own));
+}
+
 void restore_A(Fp12& f, const Fp2& over_divisor) {
   const Fp2 &Bx = f.b.a, &By = f.a.c, &Cx = f.a.b, &Cy = f.b.c;
   f.b.b = plus_xi_times(*f.tower, combination<3, -2>(squared(Cx), By), squared(Cy)) * over_divisor;

@@ -57,6 +57,8 @@ void cyclotomic_square(Fp12& out, const Fp12& f);
 /// Its two halves, of which A is the coefficients of 1 and w^3. Neither reads or writes the other's.
 void square_A(Fp12& out, const Fp12& f);
 void square_without_A(Fp12& out, const Fp12& f);
+/// The same for one element, whose coefficients of w, w^4, w^2 and w^5 are in the first four lanes.
+void square_across_lanes(const Tower& tower, Fp2& coefficients);
 /// Finds A, given the inverse of four times the coefficient of w.
 void restore_A(Fp12& f, const Fp2& over_divisor);
 

@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "kernels/lanes/powers.hpp"
-#include "kernels/lanes/tower.hpp"
 #include "kernels/pairing/endomorphisms.hpp"
 #include "kernels/pairing/split_scalars.hpp"
 #include "kernels/pairing/straus.hpp"
+#include "kernels/pairing/tower_in_lanes.hpp"
 
 #ifdef CRYPTOSWEEP_WIDEST_CURVES
 #include "kernels/pairing/bn638/unreduced.hpp"
@@ -144,6 +144,22 @@ bool is_zero_anywhere(const Number& x) {
     return zeros(x) != 0;
 }
 
+void square_often_without_A(lanes::Fp12& f, u64 times) {
+  for (u64 i = 0; i < times; ++i) square_without_A(f, f);
+}
+
+/// The four coefficients gain by a lane each, unless the numbers are so short that shuffles cost more than products.
+void square_often_without_A(GT& f, u64 times) {
+  const lanes::MillerLoop* loop = times >= 8 && mcl::Fp::getUnitSize() > 4 ? lane_loop() : nullptr;
+  if (!lanes_pay(loop, 4)) {
+    for (u64 i = 0; i < times; ++i) square_without_A(f, f);
+    return;
+  }
+  lanes::Fp2 coefficients = load(loop->field(), PerLane<const Fp2*>{&f.b.a, &f.a.c, &f.a.b, &f.b.c});
+  for (u64 i = 0; i < times; ++i) square_across_lanes(loop->tower, coefficients);
+  store(coefficients, {&f.b.a, &f.a.c, &f.a.b, &f.b.c});
+}
+
 /// A number as its digits -1, 0 and 1, from the lowest up.
 using SeedDigits = std::span<const std::int8_t>;
 
@@ -168,9 +184,9 @@ F power_by_squares(const F& f, SeedDigits z, u64 last) {
   std::array<decltype(f.a.a), max_kept> divisors;
   u64 count = 0;
   F square = f;
-  for (u64 bit = 1; bit <= last; ++bit) {
-    square_without_A(square, square);
+  for (u64 bit = 1, reached = 0; bit <= last; ++bit) {
     if (z[bit] == 0) continue;
+    square_often_without_A(square, bit - std::exchange(reached, bit));
     if (is_zero_anywhere(square.b.a)) return power_by_squares(f, z, 0);  // as for f = 1
     kept.at(count) = square;
     divisors[count] = square.b.a + square.b.a;

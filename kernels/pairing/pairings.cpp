@@ -14,9 +14,6 @@ using lanes::PairOfPoints;
 /// The points that are walked together: enough to share each step's inversion, and few enough to stay in the cache.
 constexpr u64 max_walked = 128;
 
-/// Whether so many pairs gain by lanes. Wider lanes are also quicker.
-bool lanes_suit(const MillerLoop* loop, u64 pairs) { return loop != nullptr && pairs * loop->field().lanes() >= 8; }
-
 /// Whether the lines of so many points, each for so many uses, repay the inversions that make them monic.
 bool monic_pays(const MillerLoop& loop, u64 points, u64 uses) {
   return 4 * points * uses >= 3 * loop.field().lanes() * loop.field().lanes();
@@ -110,7 +107,7 @@ GT miller_sum(std::span<const G1> ps, std::span<const G2> qs) {
   require_as_many(ps.size(), qs.size());
   const MillerLoop* loop = lane_loop();
   return sum_over_runs(ps.size(), max_walked, [&](u64 first, u64 count) {
-    if (lanes_suit(loop, count))
+    if (lanes_pay(loop, count))
       return miller_sum_by_table(*line_table_of(*loop, qs.subspan(first, count), 1), ps.subspan(first, count),
                                  std::identity());
     GT value;
@@ -122,8 +119,9 @@ GT miller_sum(std::span<const G1> ps, std::span<const G2> qs) {
 Lines::Lines(std::span<const G2> qs) {
   constexpr u64 a_few_uses = 3;
   const MillerLoop* loop = lane_loop();
-  if (loop != nullptr && !qs.empty() && qs.size() * LineTable::bytes_a_point(*loop) <= max_bytes)
-    table_ = line_table_of(*loop, qs, a_few_uses);
+  // A use has no walk, so it gains from a point fewer than a product does, and from eight on even in slow lanes.
+  const bool pays = lanes_pay(loop, qs.size() + 1) || (loop != nullptr && qs.size() >= 8);
+  if (pays && qs.size() * LineTable::bytes_a_point(*loop) <= max_bytes) table_ = line_table_of(*loop, qs, a_few_uses);
 }
 
 u64 Lines::size() const { return table_ ? table_->points() : 0; }
@@ -155,7 +153,7 @@ SecretVector<GT> miller_each(std::span<const G1> ps, std::span<const G2> qs, u64
     return side.size() == terms ? side : side.subspan(first * terms, count * terms);
   };
   const MillerLoop* loop = lane_loop();
-  if (values.size() < 2 || loop == nullptr) {
+  if (!lanes_pay(loop, values.size())) {
     parallel_for(values.size(), [&](u64 i) { values[i] = miller_sum(runs_of(ps, i, 1), runs_of(qs, i, 1)); });
     return values;
   }

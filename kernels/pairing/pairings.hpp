@@ -21,7 +21,7 @@ class Lines {
   static constexpr u64 max_bytes = u64{1} << 27;
 
   Lines() = default;
-  /// It stays empty past max_bytes, and where there are no lanes, since the scalar loops gain nothing by it.
+  /// It stays empty past max_bytes, and where it would gain nothing: for very few points, or without lanes.
   explicit Lines(std::span<const G2> qs);
 
   /// The points whose lines it has, and its memory.

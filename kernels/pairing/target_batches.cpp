@@ -15,7 +15,7 @@ void for_vectors_of_values(u64 values, const InLanes& in_lanes, const Alone& alo
   parallel_for(ceil_div(values, lanes), [&](u64 vector) {
     const u64 first = vector * lanes;
     const u64 count = std::min(lanes, values - first);
-    if (loop != nullptr && count * lanes >= 8) return in_lanes(loop->tower, first, count);
+    if (lanes_pay(loop, count)) return in_lanes(loop->tower, first, count);
     for (u64 i = first; i < first + count; ++i) alone(i);
   });
 }
@@ -108,7 +108,7 @@ SecretVector<GT> power_each(const groups::FixedBase<TargetGroup>& base, std::spa
   SecretVector<GT> powers(ks.size());
   const auto alone = [&](u64 i) { powers[i] = base.times(ks[i]); };
   const lanes::MillerLoop* loop = lane_loop();
-  if (loop == nullptr || base.is_prepared() || ks.size() * loop->field().lanes() < 16) {
+  if (base.is_prepared() || !lanes_pay(loop, ks.size())) {
     parallel_for(ks.size(), alone);
     return powers;
   }

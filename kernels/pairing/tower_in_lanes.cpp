@@ -62,6 +62,12 @@ const lanes::MillerLoop* lane_loop() {
   return &loops.at(field);
 }
 
+bool lanes_pay(const lanes::MillerLoop* loop, u64 count) {
+  if (loop == nullptr) return false;
+  if (loop->field().lanes() >= 8) return count >= 2;
+  return count >= 3 && loop->field().words() <= 8;  // on bn-638 four lanes only draw level with the scalar code
+}
+
 lanes::Fp12 load_values(const lanes::Tower& tower, std::span<const mcl::GT> values) {
   const auto part = [&](u64 k) {
     PerLane<const mcl::Fp2*> numbers;

@@ -29,11 +29,11 @@ class Pairings : public OnCurve {
     return final_exponentiation(value);
   }
 
-  /// The twin of IFMA is slow, and differs only in its field and its number of lanes.
+  /// The twin of IFMA is slow, and differs only in its field and its number of lanes. The scalar code comes first.
   template <class Test>
   void with_arithmetics(const Test& test) {
     with_each_arithmetic([&] {
-      if (!is_emulated() || GetParam() == Curve::bn_254) test();
+      if (!is_emulated() || GetParam() == Curve::bls_381) test();
     });
   }
   static bool is_emulated() { return lanes::chosen_arithmetic() == lanes::Arithmetic::emulated; }
@@ -58,10 +58,11 @@ TEST_P(Pairings, AProductIsTheLibrarysWithAndWithoutLines) {
   }
 }
 
-TEST_P(Pairings, ALongProductGoesInRuns) {
-  if (GetParam() != Curve::bn_254) GTEST_SKIP() << "the runs are the same on every curve";
-  const std::vector<G1> ps = in_g1(131);
-  const std::vector<G2> qs = in_g2(131);
+// Past 128 pairs there are several runs, which are the same on every curve.
+TEST_P(Pairings, SeparatePairingsMultiplyToTheProduct) {
+  const u64 count = GetParam() == Curve::bn_254 ? 131 : 6;
+  const std::vector<G1> ps = in_g1(count);
+  const std::vector<G2> qs = in_g2(count);
   const GT expected = plain_pair(ps, qs);
   EXPECT_EQ(pair(ps, qs), expected);
   EXPECT_EQ(pair(ps, qs, Lines(qs)), expected);
@@ -116,8 +117,9 @@ TEST_P(Pairings, FinalExponentiationsTakeAnyValue) {
   const GT miller = miller_sum(in_g1(1), in_g2(1));
   const std::vector<GT> values{miller, 0, 1, curve.gt.value()};
   std::vector<GT> expected;
-  std::ranges::transform(values, std::back_inserter(expected), final_exponentiation);
-  with_arithmetics([&] {
+  with_each_arithmetic([&] {
+    if (expected.empty()) std::ranges::transform(values, std::back_inserter(expected), final_exponentiation);  // scalar
+    for (u64 i = 0; i < values.size(); ++i) EXPECT_EQ(final_exponentiation(values[i]), expected[i]) << i;
     std::vector<GT> powers = values;
     final_exponentiate_each(powers);
     EXPECT_EQ(powers, expected);
