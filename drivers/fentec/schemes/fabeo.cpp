@@ -1,5 +1,7 @@
 #include "drivers/fentec/schemes/fabeo.hpp"
 
+#include "kernels/pairing/hash_batches.hpp"
+
 namespace cryptosweep::fentec {
 namespace {
 
@@ -8,13 +10,6 @@ using namespace pairing;
 // B has a tag of its own. If some name u hashed to B, then sk_1 / sk_(2,u) would be g1^alpha, and open everything.
 constexpr std::string_view fabeo_attribute_tag = "CRYPTOSWEEP-V01-FABEO-ATTRIBUTE";
 constexpr std::string_view fabeo_base_tag = "CRYPTOSWEEP-V01-FABEO-BASE";
-
-/// H(u)^exponent for each u, normalized.
-std::vector<G1> raised_hashes(const Fabeo::Hashes& H, const Fr& exponent) {
-  std::vector<G1> powers = groups::each_times(group1, H, exponent);
-  group1.normalize(powers);
-  return powers;
-}
 
 /// What a key or ciphertext has for a list of attributes: H(u)^t for each, and g2^t.
 struct AttributeSide {
@@ -96,9 +91,10 @@ auto Fabeo::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> {
 
 auto Fabeo::hashes_of(const Attributes& attributes) const -> Hashes {
   index_map_of(attributes);
-  std::vector<G1> H(attributes.size());
-  parallel_for(H.size(), [&](u64 u) { H[u] = hash_to_g1(fabeo_attribute_tag, concat(name_, ":", attributes[u])); });
-  return groups::bases_of(group1, H);
+  const std::string prefix = concat(name_, ":");
+  std::vector<std::string> messages;
+  for (const std::string& u : attributes) messages.push_back(prefix + u);
+  return groups::bases_of(group1, hash_each<G1>(fabeo_attribute_tag, messages));
 }
 
 // With one x for all uses, two rows of an attribute would cancel its hash, and anyone could combine their shares.
@@ -135,7 +131,7 @@ auto FabeoCp::keygen(const SecretKey& msk, const Attributes& attributes, const P
   G2 sk_3 = curve_.g2.times(r);
   sk_1.normalize();
   sk_3.normalize();
-  return {{}, attributes, sk_1, raised_hashes(hashes_of(attributes), r), sk_3};
+  return {{}, attributes, sk_1, groups::each_times(group1, hashes_of(attributes), r), sk_3};
 }
 
 auto FabeoCp::hashed(std::string_view policy) const -> HashedPolicy {
@@ -188,7 +184,7 @@ auto FabeoKp::encrypt(const PublicKey& mpk, const HashedAttributes& attributes, 
                       const Prg& coins) const -> Ciphertext {
   WordStream random(coins, 0);
   const Fr s = random_scalar(random);
-  Ciphertext ct{{}, attributes.names, raised_hashes(attributes.H, s), curve_.g2.times(s), {}};
+  Ciphertext ct{{}, attributes.names, groups::each_times(group1, attributes.H, s), curve_.g2.times(s), {}};
   ct.ct_2.normalize();
   ct.sealed = seal(mpk.Y.times(s), fabeo_header(ct), payload);
   return ct;

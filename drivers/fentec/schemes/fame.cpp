@@ -1,5 +1,7 @@
 #include "drivers/fentec/schemes/fame.hpp"
 
+#include "kernels/pairing/hash_batches.hpp"
+
 namespace cryptosweep::fentec {
 namespace {
 
@@ -7,13 +9,36 @@ using namespace pairing;
 
 // The paper's hash H has two kinds of input, which two tags keep apart: a name that hashed as the first column would
 // open everything.
+constexpr std::string_view fame_label_tag = "CRYPTOSWEEP-V01-FAME-ATTRIBUTE";
+constexpr std::string_view fame_column_tag = "CRYPTOSWEEP-V01-FAME-COLUMN";
 
-/// H(y l t), where the label y is that copy of the attribute.
-G1 hash_of_label(const std::string& attribute, u64 copy, u64 l, u64 t) {
-  return hash_to_g1("CRYPTOSWEEP-V01-FAME-ATTRIBUTE", concat(l, t, copy, ":", attribute));
+/// The label y that is this copy of the attribute.
+std::string label_for(const std::string& attribute, u64 copy) { return std::to_string(copy) + ":" + attribute; }
+
+/// H[t][l] lists H(y l t) for each label y, or H(0 j l t) for each column j. The points still have their cofactor,
+/// which is cleared once from a whole product.
+std::array<Rows<G1>, 2> uncleared_hashes(std::string_view tag, std::span<const std::string> inputs) {
+  std::vector<std::string> messages;
+  for (u64 t = 0; t < 2; ++t)
+    for (u64 l = 0; l < 3; ++l)
+      for (const std::string prefix = concat(l, t); const std::string& input : inputs)
+        messages.push_back(prefix + input);
+  std::array<Rows<G1>, 2> H;
+  H.fill(Rows<G1>(3, std::vector<G1>(inputs.size())));
+  split(hash_each_to_curve<G1>(tag, messages), H);
+  return H;
 }
-/// H(0 j l t)
-G1 hash_of_column(u64 j, u64 l, u64 t) { return hash_to_g1("CRYPTOSWEEP-V01-FAME-COLUMN", concat(l, t, j)); }
+
+/// Multiplies sk[y][t] by prod_l H(inputs[y] l t)^(exponents[t][l]).
+void multiply_by_hashes(std::span<std::vector<G1>> sk, std::string_view tag, std::span<const std::string> inputs,
+                        const Rows<Fr>& exponents) {
+  const auto H = uncleared_hashes(tag, inputs);
+  for (u64 t = 0; t < 2; ++t) {
+    std::vector<G1> products = group1.each_combination(exponents[t], H[t]);
+    clear_cofactors<G1>(products);
+    for (u64 y = 0; y < products.size(); ++y) sk[y][t] += products[y];
+  }
+}
 
 Archive header_of(const Fame::Ciphertext& ciphertext) {
   std::string policy = ciphertext.policy;
@@ -73,19 +98,17 @@ auto Fame::keygen(const SecretKey& msk, const Attributes& attributes, const Prg&
   auto [sk_prime, sk] = times_together(curve_.g1, of_sk_prime, of_sk);
   FunctionKey key{{}, attributes, curve_.g2.times_each(k), std::move(sk_prime), rows_of(std::move(sk), 3)};
 
-  // Then the products over l, with a task for each t of each sk_y and of sk'.
-  parallel_for(2 * (labels + 1), [&](u64 task) {
-    const u64 y = task / 2;
-    const u64 t = task % 2;
-    const auto product_over_l = [&](const auto& H) {
-      return group1.multi_scalar_mul({H(0), H(1), H(2)}, Scalars{k[0] * over_a[t], k[1] * over_a[t], k[2] * over_a[t]});
-    };
-    if (y < labels)
-      key.sk[y][t] +=
-          product_over_l([&](u64 l) { return hash_of_label(attributes[y / max_uses_], y % max_uses_, l, t); });
-    else
-      key.sk_prime[t] += product_over_l([&](u64 l) { return hash_of_column(0, l, t); });
-  });
+  // Then the products over l, for so many labels at a time that their hashes take little memory.
+  Rows<Fr> k_over_a;
+  for (const Fr& over_a_t : over_a) k_over_a.push_back({k[0] * over_a_t, k[1] * over_a_t, k[2] * over_a_t});
+  multiply_by_hashes({&key.sk_prime, 1}, fame_column_tag, Attributes{"0"}, k_over_a);
+  const u64 at_a_time = 512 * available_threads();
+  for (u64 first = 0; first < labels; first += at_a_time) {
+    std::vector<std::string> ys;
+    for (u64 y = first; y < std::min(labels, first + at_a_time); ++y)
+      ys.push_back(label_for(attributes[y / max_uses_], y % max_uses_));
+    multiply_by_hashes(std::span(key.sk).subspan(first), fame_label_tag, ys, k_over_a);
+  }
   normalize_together(group1, key.sk_prime, key.sk);
   return key;
 }
@@ -96,17 +119,23 @@ auto Fame::hashed(std::string_view policy) const -> HashedPolicy {
   require(M.max_uses() <= max_uses_, "the policy names an attribute ", M.max_uses(),
           " times, which is more than max_uses=", max_uses_);
   const auto& pi = M.rows();
+  std::vector<std::string> ys;
+  for (const auto& [attribute, copy] : pi) ys.push_back(label_for(M.names()[attribute], copy));
+  std::vector<std::string> js;
+  for (u64 j = 0; j < M.columns(); ++j) js.push_back(std::to_string(j));
+  const auto of_labels = uncleared_hashes(fame_label_tag, ys);
+  const auto of_columns = uncleared_hashes(fame_column_tag, js);
   std::array bases{std::vector<G1>(3 * pi.size()), std::vector<G1>(3 * pi.size())};
   parallel_for(6, [&](u64 task) {
     const u64 l = task / 2;
     const u64 t = task % 2;
-    std::vector<G1> columns;
-    for (u64 j = 0; j < M.columns(); ++j) columns.push_back(hash_of_column(j, l, t));
-    const std::vector<G1> product_over_j = M.times<G1>(columns);
-    for (u64 i = 0; i < pi.size(); ++i)
-      bases[t][3 * i + l] = hash_of_label(M.names()[pi[i].attribute], pi[i].use, l, t) + product_over_j[i];
+    const std::vector<G1> product_over_j = M.times<G1>(of_columns[t][l]);
+    for (u64 i = 0; i < pi.size(); ++i) bases[t][3 * i + l] = of_labels[t][l][i] + product_over_j[i];
   });
-  for (auto& each : bases) group1.normalize(each);
+  for (auto& each : bases) {
+    clear_cofactors<G1>(each);
+    group1.normalize(each);
+  }
   return {std::string(policy), std::move(bases)};
 }
 
@@ -116,7 +145,7 @@ auto Fame::encrypt(const PublicKey& mpk, const HashedPolicy& policy, std::span<c
   const Scalars s = random_scalars(random, 2);
   std::vector<G2> ct_0{mpk.H.at(0).times(s[0]), mpk.H.at(1).times(s[1]), curve_.g2.times(s[0] + s[1])};
   group2.normalize(ct_0);
-  Rows<G1> ct = rows_of(each_combination(s[0], policy.bases[0], s[1], policy.bases[1]), 3);
+  Rows<G1> ct = rows_of(group1.each_combination(s, policy.bases), 3);
   Ciphertext ciphertext{{}, policy.text, std::move(ct_0), std::move(ct), {}};
   ciphertext.sealed = seal(mpk.T.at(0).times(s[0]) * mpk.T.at(1).times(s[1]), header_of(ciphertext), payload);
   return ciphertext;
