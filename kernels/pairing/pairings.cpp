@@ -99,6 +99,18 @@ void miller_each_by_table(const LineTable& table, std::span<const G1> ps, u64 te
   }
 }
 
+/// Without lanes, mcl keeps the lines of a point that all pairs share.
+void miller_each_with_one(std::span<const G1> ps, const G2& q, std::span<GT> values) {
+  SecretVector<mcl::Fp6> lines(mcl::getPrecomputedQcoeffSize());
+  mcl::precomputeG2(lines.data(), q);
+  parallel_for(ps.size(), [&](u64 i) {
+    if (ps[i].isZero())
+      values[i] = 1;
+    else
+      mcl::precomputedMillerLoop(values[i], ps[i], lines.data());
+  });
+}
+
 void require_as_many(u64 ps, u64 qs) { require(ps == qs, "there are ", ps, " points to pair with ", qs); }
 
 }  // namespace
@@ -153,6 +165,10 @@ SecretVector<GT> miller_each(std::span<const G1> ps, std::span<const G2> qs, u64
     return side.size() == terms ? side : side.subspan(first * terms, count * terms);
   };
   const MillerLoop* loop = lane_loop();
+  if (loop == nullptr && values.size() > 1 && qs.size() == 1 && !qs[0].isZero()) {
+    miller_each_with_one(ps, qs[0], values);
+    return values;
+  }
   if (!lanes_pay(loop, values.size())) {
     parallel_for(values.size(), [&](u64 i) { values[i] = miller_sum(runs_of(ps, i, 1), runs_of(qs, i, 1)); });
     return values;

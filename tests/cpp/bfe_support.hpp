@@ -3,6 +3,7 @@
 // These tests are compiled for each width of the curves.
 
 #include <linux/magic.h>
+#include <pthread.h>
 #include <sys/vfs.h>
 
 #include <fstream>
@@ -103,5 +104,28 @@ class SecretSearch {
  private:
   std::vector<std::array<u8, 32>> inverted_;
 };
+
+/// How many bytes that are not zero `work` leaves on a fresh stack, below its first frames.
+inline i64 bytes_left_on_stack(std::function<void()> work) {
+  constexpr i64 first_frames = 16 << 10;
+  const Mapping stack(4 << 20);
+  const u8* top = nullptr;
+  std::function<void()> noting_top = [&] {
+    top = static_cast<const u8*>(__builtin_frame_address(0));
+    work();
+  };
+  const auto call = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_t thread;
+  require(pthread_attr_init(&attributes) == 0 &&
+              pthread_attr_setstack(&attributes, stack.bytes().data(), stack.bytes().size()) == 0 &&
+              pthread_create(&thread, &attributes, call, &noting_top) == 0 && pthread_join(thread, nullptr) == 0,
+          "cannot start a thread");
+  pthread_attr_destroy(&attributes);
+  return std::count_if<const u8*>(stack.bytes().data(), top - first_frames, [](u8 byte) { return byte != 0; });
+}
 
 }  // namespace cryptosweep::testing

@@ -261,6 +261,17 @@ TEST_P(Bloom, OnlyTheSecretPointOpensEveryBroadcast) {
   EXPECT_FALSE(attack_with(curve.g1.value()));
 }
 
+TEST_P(Bloom, DecryptionWipesAllOfTheStackThatItUses) {
+  for (const Construction construction : constructions) {
+    const KeyPair keys = setup(curve, construction, {12, 9}, random_coins);
+    const Encapsulation sent = keys.pk->encrypt(coins(2));
+    const auto decrypt = [&] { EXPECT_EQ(keys.sk->decrypt(*keys.pk, sent.ciphertext), sent.key); };
+    decrypt();  // the first call of a shared library's function saves registers
+    // The wiping has frames of its own.
+    EXPECT_LT(bytes_left_on_stack(decrypt), 256) << static_cast<int>(construction);
+  }
+}
+
 [[gnu::noinline]] SecretSearch search_for_master(const Generators& curve, const Prg& master_coins) {
   WordStream random(master_coins, 0);
   const SecretVector<Fr> secrets{random_scalar(random), random_scalar(random)};

@@ -69,7 +69,11 @@ class BasicKem : public BloomKem {
   };
 
   BasicKem(Run& run, const pairing::Generators& curve)
-      : BloomKem(run), curve_(curve), construction_(construction_of(run.params())), filter_(filter_of(run.params())) {}
+      : BloomKem(run),
+        curve_(curve),
+        construction_(construction_of(run.params())),
+        filter_(filter_of(run.params())),
+        seconds_of_slots_(Costs(run.params()).setup_seconds(construction_)) {}
 
   /// Every rank makes the master secret and its own share of the slots, and then wipes the secret.
   std::pair<PublicKey, SecretKey> setup(const Prg& coins) const {
@@ -77,7 +81,7 @@ class BasicKem : public BloomKem {
     SecretKey msk;
     run_.off_clock([&] { msk = empty_key(*issuer->pk); });
     const u64 width = issuer->pk->slot_bytes();
-    share_by_speed(run_.world(), filter_.bits, run_.params().integer("threads"), [&](u64 first, u64 count) {
+    share_by_speed(run_.world(), filter_.bits, seconds_of_slots_, [&](u64 first, u64 count) {
       Part& part = msk.parts.emplace_back(Part{first, {}, SecretVector<u8>(msk.key ? 0 : count * width)});
       part.keys = msk.key ? msk.key->slots().subspan(first * width, count * width) : part.room;
       issuer->issue(first, part.keys);
@@ -142,6 +146,7 @@ class BasicKem : public BloomKem {
   const pairing::Generators& curve_;
   Construction construction_;
   Filter filter_;
+  double seconds_of_slots_;
 };
 
 [[noreturn]] void play_basic(Party& party, const pairing::Generators& curve) {
@@ -185,8 +190,7 @@ Estimate estimate_basic(const Params& params) {
   const double operations = static_cast<double>(operations_of(params) + 1) * 2.2 * costs.encrypt_seconds(construction);
   const double key_bytes = costs.slots * costs.g1_bytes * (construction == Construction::thesis ? 2 : 1);
   const double table_bytes = construction == Construction::broadcast ? std::min(8 * key_bytes, 100e6) : 0;
-  Estimate whole = key_estimate(params, costs.slots * costs.slot_seconds(construction) / costs.cores + operations,
-                                key_bytes, table_bytes);
+  Estimate whole = key_estimate(params, costs.setup_seconds(construction) + operations, key_bytes, table_bytes);
   const double tag_seconds = 3e-7 + 3e-8 * costs.hashes;  // one SHA-256 and one AES key, and then each slot
   if (const u64 trials = params.integer("trials"); trials > 0)
     whole.seconds += tag_seconds * static_cast<double>(filling_steps * trials + 2 * punctures_of(params));

@@ -1,7 +1,9 @@
 #include "drivers/bfe/experiments/description.hpp"
 
+#include <cmath>
+
 #include "drivers/classes/curves.hpp"
-#include "kernels/bigint/ifma.hpp"
+#include "kernels/lanes/arithmetic.hpp"
 
 namespace cryptosweep::bfe {
 
@@ -11,6 +13,9 @@ using pairing::Curve;
 namespace {
 
 const Library pairing_library(pairing::library_name, pairing::library_version());
+
+/// How many times quicker a long batch is than its elements one by one.
+double gain_of_lanes(Backend backend) { return backend == Backend::avx512 ? 4 : backend == Backend::avx2 ? 2 : 1; }
 
 }  // namespace
 
@@ -64,11 +69,10 @@ Costs::Costs(const Params& params) {
   const auto index = static_cast<u64>(curve);
   pairing_seconds = std::array{0.85e-3, 0.45e-3, 0.9e-3, 1.65e-3, 1.5e-3, 3.2e-3}.at(index);
   g1_seconds = std::array{75e-6, 45e-6, 120e-6, 220e-6, 160e-6, 420e-6}.at(index);
-  // For this curve alone mcl has vector lanes of its own, which it takes whatever the point's back end.
-  if (curve == Curve::bls_381 && bigint::runs_on(Backend::avx512)) g1_seconds = 18e-6;
   g1_bytes = static_cast<double>(ceil_div(field_bits(curve), 8));
-  const std::string& backend = params.text("backend");
-  has_lanes = backend == "auto" ? bigint::runs_on(Backend::avx512) : backend == "avx512";
+  backend =
+      params.text("backend") == "auto" ? lanes::fastest_backend() : params.choice<Backend>("backend", backend_names);
+  g1_seconds /= gain_of_lanes(backend);
   const Filter filter = filter_of(params);
   hashes = static_cast<double>(filter.hashes);
   slots = static_cast<double>(filter.bits);
@@ -77,13 +81,14 @@ Costs::Costs(const Params& params) {
   repeats = static_cast<double>(params.integer("repeats"));
 }
 
-double Costs::slot_seconds(Construction construction) const {
-  const auto in_pairings = has_lanes ? std::array{0.105, 0.045, 0.009} : std::array{0.42, 0.18, 0.009};
-  return pairing_seconds * in_pairings.at(static_cast<u64>(construction));
+double Costs::setup_seconds(Construction construction) const {
+  const double in_pairings = std::array{0.38, 0.15, 0.012}.at(static_cast<u64>(construction));
+  return slots * in_pairings * pairing_seconds / gain_of_lanes(backend) / cores;
 }
 
 double Costs::encrypt_seconds(Construction construction) const {
-  return hashes * pairing_seconds * (construction == Construction::broadcast ? 0.2 : 1.2);
+  return hashes * pairing_seconds * (construction == Construction::broadcast ? 0.2 : 1.1) /
+         std::sqrt(gain_of_lanes(backend));
 }
 
 }  // namespace cryptosweep::bfe

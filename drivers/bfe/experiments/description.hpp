@@ -27,13 +27,14 @@ void describe(harness::Run& run, harness::Security label);
 struct Costs {
   explicit Costs(const harness::Params& params);
 
-  double slot_seconds(Construction construction) const;
+  /// Of all slots, on all the cores.
+  double setup_seconds(Construction construction) const;
   double encrypt_seconds(Construction construction) const;
 
   double pairing_seconds;
   double g1_seconds;  ///< of a multiple, many at a time
   double g1_bytes;
-  bool has_lanes;
+  Backend backend;
   double hashes;
   double slots;
   double cores;

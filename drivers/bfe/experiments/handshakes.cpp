@@ -139,7 +139,7 @@ const Registration early({
           const Costs costs(params);
           const Construction construction = construction_of(params);
           const double key_bytes = 2 * costs.slots * costs.g1_bytes;
-          return Estimate{0.2 + costs.slots * costs.slot_seconds(construction) + handshake_seconds(params, 2) +
+          return Estimate{0.2 + costs.setup_seconds(construction) + handshake_seconds(params, 2) +
                               costs.repeats * (0.01 + 2.2 * costs.encrypt_seconds(construction)),
                           128e6 + key_bytes, key_bytes};
         },

@@ -6,12 +6,11 @@
 
 namespace cryptosweep::bfe {
 
-void share_by_speed(const harness::World& world, u64 items, u64 threads, const std::function<void(u64, u64)>& work) {
+void share_by_speed(const harness::World& world, u64 items, double seconds, const std::function<void(u64, u64)>& work) {
   // Each round ends with a wait, for the last thread and the last rank.
-  constexpr u64 max_rounds = 16;
-  constexpr u64 min_items_of_thread = 1024;
-  const u64 rounds =
-      world.size() == 1 ? 1 : std::clamp<u64>(items / (world.size() * threads * min_items_of_thread), 1, max_rounds);
+  constexpr double shortest_round = 0.05;
+  const double max_rounds = world.size() == 1 ? 1 : 16;
+  const auto rounds = static_cast<u64>(std::clamp(world.max(seconds) / shortest_round, 1.0, max_rounds));
 
   std::vector<u64> speeds(world.size(), 1);  // in items a second, as integers so that all ranks agree on the bounds
   for (u64 round = 0; round < rounds; ++round) {

@@ -1,23 +1,28 @@
 #include "drivers/bfe/schemes/boneh_boyen_goh.hpp"
 
+#include "kernels/pairing/pairings.hpp"
+
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 using namespace pairing;
 
+void NodeKey::visit(Archive& archive) {
+  if (!archive.is_reading()) {
+    for (G1& point : points) archive.item(group1, point);
+    return;
+  }
+  std::span<const u8> bytes;
+  archive.view(bytes, points.size() * group1.bytes());
+  group1.decode_each(bytes.data(), points);
+}
+
 NodeKey BonehBoyenGoh::generate(const Generators& curve, u64 levels, WordStream& random) {
-  const auto draw_twins = [&](G1& base, G2& base_hat) {
-    const Fr logarithm = random_scalar(random);
-    base = curve.g1.times(logarithm);
-    base_hat = curve.g2.times(logarithm);
-  };
-  bases.h.resize(levels);
-  bases_hat.h.resize(levels);
-  draw_twins(bases.g3, bases_hat.g3);
-  for (u64 level = 0; level < levels; ++level) draw_twins(bases.h[level], bases_hat.h[level]);
-  bases.g3.normalize();
-  bases_hat.g3.normalize();
-  group1.normalize(bases.h);
-  group2.normalize(bases_hat.h);
+  SecretVector<Fr> logarithms(1 + levels);
+  for (Fr& logarithm : logarithms) logarithm = random_scalar(random);
+  const std::vector<G1> in_g1 = curve.g1.times_each(logarithms);
+  const std::vector<G2> in_g2 = curve.g2.times_each(logarithms);
+  bases = {in_g1[0], {in_g1.begin() + 1, in_g1.end()}};
+  bases_hat = {in_g2[0], {in_g2.begin() + 1, in_g2.end()}};
   NodeKey master{SecretVector<G1>(2 + levels, group1.zero())};
   master.a() = curve.g1.times(random_scalar(random));
   g_hat = curve.g2;
@@ -59,9 +64,14 @@ NodeKey BonehBoyenGoh::delegate(const Generators& curve, const NodeKey& ancestor
 
 bool BonehBoyenGoh::is_key_for(const G2& f_hat, const NodeKey& key) const {
   const auto h_hat = std::span(bases_hat.h).last(key.c().size());
-  for (u64 j = 0; j < h_hat.size(); ++j)
-    if (!paired({key.c()[j], key.b()}, g_hat.value(), h_hat[j]).isOne()) return false;
-  return paired({key.a(), key.b()}, g_hat.value(), f_hat) == z.value();
+  SecretVector<G1> ps{key.a(), -key.b()};
+  std::vector<G2> qs{g_hat.value(), f_hat};
+  for (u64 j = 0; j < h_hat.size(); ++j) {
+    ps.insert(ps.end(), {key.c()[j], -key.b()});
+    qs.insert(qs.end(), {g_hat.value(), h_hat[j]});
+  }
+  const SecretVector<GT> values = pair_each(ps, qs, 2);
+  return values[0] == z.value() && std::all_of(values.begin() + 1, values.end(), [](const GT& f) { return f.isOne(); });
 }
 
 GT BonehBoyenGoh::paired(const LeafKey& key, const G2& b_prime, const G2& c_prime) {

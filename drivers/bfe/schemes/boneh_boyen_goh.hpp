@@ -21,6 +21,9 @@ struct NodeKey {
   const pairing::G1& b() const { return points[1]; }
   std::span<const pairing::G1> c() const { return std::span(points).subspan(2); }
 
+  /// Reading fills the points that it has.
+  void visit(Archive& archive);
+
   SecretVector<pairing::G1> points;  ///< end to end, so that they are multiplied, normalized and wiped together
 };
 

@@ -66,9 +66,8 @@ class Key final : public BasicPublicKey {
     const Bytes tag = Archive::of(ct).written();
     auto g_to_rs = pk_.g_to_r.times(s);
     g_to_rs.normalize();
-    const auto paired = Sides::pairing_with(g_to_rs);
-    for (const Point& point : points_of_slots<Point>(filter().slots_of(tag)))
-      ct.masked.push_back(secret ^ mask_of(paired(point)));
+    for (const GT& value : Sides::paired_each(g_to_rs, points_of_slots<Point>(filter().slots_of(tag))))
+      ct.masked.push_back(secret ^ mask_of(value));
     return Archive::of(ct).written();
   }
 
@@ -96,11 +95,10 @@ class Master final : public Issuer {
 
   void issue(u64 first, std::span<u8> keys) const override {
     const u64 width = Sides::keys.bytes();
-    in_batches(keys.size() / width, 64, [&](u64 done, u64 count) {
+    in_shrinking_batches(keys.size() / width, 128, [&](u64 done, u64 count) {
       const auto drawn = points_of_slots<Point>(std::views::iota(first + done, first + done + count));
       SecretVector<Point> points(drawn.begin(), drawn.end());
       Sides::keys.multiply_each(points, r_);
-      Sides::keys.normalize(points);
       for (u64 i = 0; i < count; ++i) Sides::keys.encode(points[i], &keys[(done + i) * width]);
     });
   }

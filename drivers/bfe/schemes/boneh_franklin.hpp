@@ -8,6 +8,7 @@
 #include "kernels/core/secrets.hpp"
 #include "kernels/io/archive.hpp"
 #include "kernels/pairing/generators.hpp"
+#include "kernels/pairing/pairings.hpp"
 
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
@@ -21,8 +22,8 @@ struct KeysInG2 {
   static Point point_of(std::string_view oracle, std::string_view id) { return pairing::draw_g2(oracle, id); }
   static pairing::GT paired(const pairing::G1& tag, const Point& key) { return pairing::pair({&tag, 1}, {&key, 1}); }
   /// As paired(), for one tag and many keys.
-  static auto pairing_with(const pairing::G1& tag) {
-    return [tag](const Point& key) { return paired(tag, key); };
+  static auto paired_each(const pairing::G1& tag, std::span<const Point> keys) {
+    return pairing::pair_each({&tag, 1}, keys);
   }
 };
 
@@ -35,15 +36,8 @@ struct KeysInG1 {
   static const auto& generator(const pairing::Generators& curve) { return curve.g2; }
   static Point point_of(std::string_view oracle, std::string_view id) { return pairing::draw_g1(oracle, id); }
   static pairing::GT paired(const pairing::G2& tag, const Point& key) { return pairing::pair({&key, 1}, {&tag, 1}); }
-  /// The lines of a Miller loop depend only on the point of G2.
-  static auto pairing_with(const pairing::G2& tag) {
-    SecretVector<mcl::Fp6> lines(mcl::getPrecomputedQcoeffSize());
-    mcl::precomputeG2(lines.data(), tag);
-    return [lines = std::move(lines)](const Point& key) {
-      pairing::GT value;
-      mcl::precomputedMillerLoop(value, key, lines.data());
-      return pairing::final_exponentiation(value);
-    };
+  static auto paired_each(const pairing::G2& tag, std::span<const Point> keys) {
+    return pairing::pair_each(keys, {&tag, 1});
   }
 };
 

@@ -84,7 +84,7 @@ class BroadcastMaster final : public Issuer {
 
   /// The key of slot i is g^(1 / (gamma + H(i))).
   void issue(u64 first, std::span<u8> keys) const override {
-    in_batches(keys.size() / group1.bytes(), WindowTable::batch, [&](u64 done, u64 count) {
+    in_shrinking_batches(keys.size() / group1.bytes(), WindowTable::batch, [&](u64 done, u64 count) {
       SecretVector<Fr> ks(count);
       for (u64 i = 0; i < count; ++i) ks[i] = gamma_ + scalar_of(first + done + i);
       mcl::invVec(ks.data(), ks.data(), count);

@@ -115,8 +115,7 @@ void Hierarchy::derive_tree(const G1& f, const NodeKey& key, const Prg& coins, s
   derive_batches(curve_.g1.value(), key.b(), coins, slots, [&](u64 first, std::span<Fr> us, std::span<G1> as) {
     SecretVector<G1> fs(as.size());
     sums_along_paths(f, std::span(pk_.bases.h).last(shape_.slot_levels()), first, fs);
-    group1.normalize(fs);
-    G1::mulEach(fs.data(), us.data(), fs.size());
+    group1.multiply_each(fs, us);
     sums_along_paths(key.a(), key.c(), first, as);
     for (u64 i = 0; i < as.size(); ++i) as[i] += fs[i];
     group1.normalize(as);

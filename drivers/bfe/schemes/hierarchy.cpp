@@ -2,6 +2,8 @@
 
 #include "drivers/bfe/schemes/hierarchy.hpp"
 
+#include "kernels/pairing/pairings.hpp"
+
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 
 using namespace pairing;
@@ -66,13 +68,18 @@ class Hierarchy::IntervalKey final : public PublicKey {
     Block tag{random.next(), random.next()};
     Archive ciphertext;
     ciphertext.raw(tag);
+    SecretVector<Fr> ts;
+    std::vector<G2> c_primes;
     for (const u64 slot : filter().slots_of(ciphertext.written())) {
-      const Fr t = random_scalar(random);
-      SlotCiphertext ct{.a_prime = secret ^ mask_of(tree_.pk_.z.times(t)),
-                        .b_prime = tree_.pk_.g_hat.times(t),
-                        .c_prime = f_of(slot) * t};
-      ct.visit(ciphertext);
+      ts.push_back(random_scalar(random));
+      c_primes.push_back(f_of(slot));
     }
+    group2.multiply_each(c_primes, ts);
+    const std::vector<G2> b_primes = tree_.pk_.g_hat.times_each(ts);
+    const SecretVector<GT> z_to_ts = power_each(tree_.pk_.z, ts);
+    for (u64 i = 0; i < ts.size(); ++i)
+      SlotCiphertext{.a_prime = secret ^ mask_of(z_to_ts[i]), .b_prime = b_primes[i], .c_prime = c_primes[i]}.visit(
+          ciphertext);
     return ciphertext.written();
   }
 

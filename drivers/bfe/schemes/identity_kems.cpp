@@ -86,7 +86,7 @@ void BonehBoyenGohKem::visit(Archive& archive, PublicKey& mpk) const {
 
 void BonehBoyenGohKem::visit(Archive& archive, NodeKey& key, const Names& identity) const {
   if (archive.is_reading()) key.points.resize(2 + depth - identity.size());
-  for (G1& point : key.points) archive.item(group1, point);
+  key.visit(archive);
   require<CorruptObject>(!key.b().isZero(), "the key is damaged");
 }
 

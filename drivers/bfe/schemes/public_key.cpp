@@ -5,6 +5,19 @@ namespace {
 
 constexpr std::string_view ciphertext_kind = "bfe.ct";
 
+/// While it lives, batches stay on the calling thread. Decryption wipes only that one's stack, and a server's threads
+/// each have a ciphertext of their own.
+class OneThread {
+ public:
+  OneThread() { omp_set_num_threads(1); }
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+  ~OneThread() { omp_set_num_threads(before_); }
+
+ private:
+  int before_ = omp_get_max_threads();
+};
+
 std::string_view text_of(std::span<const u8> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
@@ -30,6 +43,7 @@ Encapsulation PublicKey::encrypt(Block secret) const {
   };
   const Prg coins(fastest_aes_backend(), Block::load(derived("CRYPTOSWEEP-V01-BFE-COINS").data()));
   WordStream random(coins, 0);
+  const OneThread alone;
   return {seal(secret, random), derived("CRYPTOSWEEP-V01-BFE-SHARED")};
 }
 
@@ -41,6 +55,7 @@ std::vector<u64> PublicKey::slots_of(std::span<const u8> ciphertext) const {
 std::optional<SharedKey> PublicKey::open(std::span<const u8> ciphertext, u64 position, const u8* slot_key) const {
   const std::vector<u64> slots = slots_of(ciphertext);
   if (position >= slots.size()) return std::nullopt;
+  const OneThread alone;
   try {
     const Encapsulation again = encrypt(unseal(ciphertext, slots, position, slot_key));
     if (CRYPTO_memcmp(again.ciphertext.data(), ciphertext.data(), ciphertext.size()) == 0) return again.key;

@@ -3,7 +3,8 @@
 namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(bfe) {
 namespace {
 
-constexpr u64 deepest_decryption = 128 << 10;
+/// Pairings in vector lanes take about a third of this.
+constexpr u64 deepest_decryption = 1 << 20;
 
 }  // namespace
 

@@ -22,10 +22,8 @@ struct Bank {
       }
       NodeKey& node = keys.by_depth.at(depth);
       if (archive.is_reading()) node.points.resize(pk.points_at(depth));
-      for (pairing::G1& point : node.points) {
-        archive.item(group1, point);
-        require<CorruptObject>(!point.isZero(), "the secret key is damaged");
-      }
+      node.visit(archive);
+      for (const pairing::G1& point : node.points) require<CorruptObject>(!point.isZero(), "the secret key is damaged");
     }
   }
 

@@ -50,11 +50,6 @@ struct JacobianPoint {
   static void mulGeneric(JacobianPoint& out, const JacobianPoint& p, const Integer& k);
   /// The sum of the multiples of points of the group. It is in multiples.cpp.
   static void mulVec(JacobianPoint& out, const JacobianPoint* points, const Fr* ks, u64 count);
-  static void mulEach(JacobianPoint* points, const Fr* ks, u64 count) {
-    for (u64 i = 0; i < count; ++i) points[i] *= ks[i];
-  }
-  /// mulEach has no version in vector lanes.
-  static constexpr void (*mulEachOpti)() = nullptr;
   JacobianPoint& operator*=(const Fr& k) {
     mulVec(*this, this, &k, 1);
     return *this;

@@ -40,6 +40,11 @@ def test_threads_ranks_tables_and_the_key_store_change_no_byte(construction):
     assert ("stronger assumption" in plain["security"]["note"]) == (construction == "broadcast")
 
 
+def test_ranks_that_share_the_slots_in_several_rounds_change_no_byte():
+    point = ("bfe", "punctures=160", "trials=0", "operations=1", "repeats=1", "oversubscribe=true")
+    assert one(*point, "ranks=3")["digests"] == one(*point)["digests"]
+
+
 @pytest.mark.parametrize("leaves", ["tree", "flat"])
 def test_threads_change_no_leaf(leaves):
     point = ("tbbfe", f"leaves={leaves}", *SMALL, "intervals=1000", "interval=777")
