@@ -40,7 +40,8 @@ LaneComb::LaneComb(const BatchCurve& curve, CombShape shape)
     : curve_(&curve), shape_(shape), rows_(curve.rows(1 + shape.entries() / 2)) {}
 
 std::vector<LaneComb> LaneComb::of_each(const BatchCurve& curve, lanes::ConstOuterPoints bases, CombShape shape) {
-  std::vector<LaneComb> combs(curve.count(bases), LaneComb(curve, shape));
+  std::vector<LaneComb> combs;
+  while (combs.size() < curve.count(bases)) combs.push_back(LaneComb(curve, shape));
   constexpr u64 most_vectors = 8;  // of bases, whose tables then stay in the cache while they grow
   curve.in_chunks(
       combs.size(), [&](u64 first, u64 count) { fill({&combs[first], count}, curve.some(bases, first, count)); },
@@ -52,33 +53,41 @@ std::vector<LaneComb> LaneComb::of_each(const BatchCurve& curve, lanes::ConstOut
 void LaneComb::fill(std::span<LaneComb> combs, lanes::ConstOuterPoints bases) {
   const BatchCurve& curve = combs[0].curve();
   const CombShape shape = combs[0].shape();
-  lanes::PointRows teeth = curve.doubled_rows_of(bases, shape.blocks * shape.teeth, shape.spacing);
+  const lanes::PointRows teeth = curve.doubled_rows_of(bases, shape.blocks * shape.teeth, shape.spacing);
   for (u64 i = 0; i < combs.size(); ++i) combs[i].rows_.set(0, teeth, i, 1);
 
-  // Takes addition_at(first entry of a block + index, that tooth of the block), for each index below `count`.
-  const auto in_each_block = [&](u64 tooth, u64 count, const auto& addition_at) {
-    const auto add = [&](u64 first, u64 size) {
-      std::vector<Addition> additions;
-      additions.reserve(size);
-      for (u64 at = first; at < first + size; ++at) {
-        const u64 i = at / count / shape.blocks;
-        const u64 block = at / count % shape.blocks;
-        const auto entry = [&](u64 offset) { return combs[i].entry(block, at % count + offset); };
-        additions.push_back(addition_at(entry, teeth[(block * shape.teeth + tooth) * combs.size() + i]));
-      }
-      curve.add_each(additions);
-    };
-    curve.in_chunks(combs.size() * shape.blocks * count, add, 16 * BatchCurve::chunk_vectors);
-  };
-  const u64 top = shape.teeth - 1;
-  in_each_block(top, 1, [](auto entry, u64* tooth) { return Addition{{tooth}, {}, entry(0)}; });
-  for (u64 t = 0; t < top; ++t)
-    in_each_block(t, 1, [](auto entry, u64* tooth) { return Addition{{entry(0)}, {tooth, true}, entry(0)}; });
   std::vector<Addition> doublings;
-  for (u64 row = 0; row < teeth.size(); ++row) doublings.push_back({{teeth[row]}, {teeth[row]}, teeth[row]});
-  curve.add_each(doublings);
-  for (u64 t = 0, known = 1; t < top; ++t, known *= 2)
-    in_each_block(t, known, [&](auto entry, u64* doubled) { return Addition{{entry(0)}, {doubled}, entry(known)}; });
+  lanes::PointRows doubled = curve.rows(teeth.size());
+  for (u64 row = 0; row < teeth.size(); ++row) doublings.push_back({{teeth[row]}, {teeth[row]}, doubled[row]});
+  curve.row_adder()->add_each(doublings);
+
+  const u64 blocks = combs.size() * shape.blocks;
+  const u64 shares = std::min(blocks, blocks * combs[0].entries_in_block() < 1024 ? 1 : available_threads());
+  parallel_for(shares, [&](u64 share) {
+    const auto adder = curve.row_adder();
+    std::vector<Addition> additions;
+    // Takes addition_at(entry, row of that tooth), where entry(n) is n after each of the first `count` of a block.
+    const auto in_each_block = [&](u64 tooth, u64 count, const auto& addition_at) {
+      constexpr u64 most_waiting = 4096;
+      for (u64 at = blocks * share / shares; at < blocks * (share + 1) / shares; ++at) {
+        const u64 i = at / shape.blocks;
+        const u64 block = at % shape.blocks;
+        for (u64 index = 0; index < count; ++index) {
+          const auto entry = [&](u64 offset) { return combs[i].entry(block, index + offset); };
+          additions.push_back(addition_at(entry, (block * shape.teeth + tooth) * combs.size() + i));
+          if (additions.size() == most_waiting) adder->add_each(additions), additions.clear();
+        }
+      }
+      adder->add_each(additions);
+      additions.clear();
+    };
+    const u64 top = shape.teeth - 1;
+    in_each_block(top, 1, [&](auto entry, u64 row) { return Addition{{teeth[row]}, {}, entry(0)}; });
+    for (u64 t = 0; t < top; ++t)
+      in_each_block(t, 1, [&](auto entry, u64 row) { return Addition{{entry(0)}, {teeth[row], true}, entry(0)}; });
+    for (u64 t = 0, known = 1; t < top; ++t, known *= 2)
+      in_each_block(t, known, [&](auto entry, u64 row) { return Addition{{entry(0)}, {doubled[row]}, entry(known)}; });
+  });
 }
 
 i64 LaneComb::digit(const ScalarList& ks, u64 i, u64 block, u64 step) const {
@@ -90,7 +99,7 @@ Summand LaneComb::summand(i64 digit, u64 block) const {
 }
 
 Summand LaneComb::correction(const ScalarList& ks, u64 i) const {
-  return {ks.bits_at(i, 0, 1) == 0 ? rows_[0] : nullptr, true};
+  return {ks.bit_at(i, 0) == 0 ? rows_[0] : nullptr, true};
 }
 
 void LaneComb::add_multiples(std::span<const LaneComb* const> combs, const ScalarList& ks, lanes::OuterPoints sums) {

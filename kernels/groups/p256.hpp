@@ -3,30 +3,20 @@
 #include <string>
 
 #include "kernels/bigint/integer.hpp"
-#include "kernels/groups/group.hpp"
-
-struct ec_point_st;
+#include "kernels/groups/in_lanes.hpp"
+#include "kernels/groups/p256_field.hpp"
+#include "kernels/groups/walk.hpp"
 
 namespace cryptosweep::groups {
 
-/// NIST's curve P-256, from OpenSSL.
+/// NIST's curve P-256. Batches are taken in vector lanes, and long multiples outside them by OpenSSL.
 class P256 {
  public:
-  class Element {
-   public:
-    /// The point at infinity.
-    Element();
-    Element(const Element& other);
-    Element(Element&& other) noexcept { std::swap(point_, other.point_); }
-    Element& operator=(Element other) noexcept {
-      std::swap(point_, other.point_);
-      return *this;
-    }
-    ~Element();
-    ec_point_st* get() const { return point_; }
-
-   private:
-    ec_point_st* point_ = nullptr;
+  /// The point (x / z^2, y / z^3), or the point at infinity if z is zero, as at first. It is normalized if z is 0 or 1.
+  struct Element {
+    p256::Number x;
+    p256::Number y;
+    p256::Number z;
   };
   using Scalar = bigint::Integer;
   static constexpr bool negation_is_free = true;
@@ -38,24 +28,39 @@ class P256 {
   Element zero() const { return {}; }
   void add(Element& out, const Element& a, const Element& b) const;
   void twice(Element& out, const Element& a) const;
-  Element negated(const Element& a) const;
+  Element negated(const Element& a) const { return {a.x, -a.y, a.z}; }
   bool equal(const Element& a, const Element& b) const;
   void normalize(std::span<Element> points) const;
-  u64 fingerprint(const Element& a) const;
+  u64 fingerprint(const Element& a) const { return a.z.is_zero() ? 0 : a.x.words[0]; }
   Element multiple(const Element& a, const Scalar& k) const;
-  /// The cost is low, since OpenSSL's own loops are far quicker than its single additions, and it has the generator's
-  /// table.
-  double multiple_cost(const Element& a, u64) const { return is_generator(a) ? 10 : 60; }
-  Words words_of(const Scalar& k) const { return bigint::words_of(k); }
+  /// OpenSSL has the generator's table.
+  double multiple_cost(const Element& a, u64) const { return equal(a, generator()) ? 30 : 170; }
+  /// Refuses a negative scalar.
+  Words words_of(const Scalar& k) const;
+  const lanes::BatchCurve* batch_curve() const;
   Element multi_scalar_mul(std::span<const Element> bases, std::span<const Scalar> ks) const;
 
   /// The encoding is SEC 1's compressed form, and all zeros for infinity.
   u64 bytes() const { return 33; }
   void encode(const Element& a, u8* out) const;
   Element decode(const u8* in) const;
+  void decode_each(const u8* in, std::span<Element> points) const;
+};
+
+/// A run of steps adds small multiples of the step to one affine point, and needs only x: five products each.
+template <>
+class Walk<P256> {
+ public:
+  Walk(const P256& group, const P256::Element& start, const P256::Element& step);
+  bool is_fast() const { return false; }
+  void next(std::span<u64> fingerprints);
 
  private:
-  bool is_generator(const Element& a) const;
+  void run(std::span<u64> fingerprints);
+
+  P256 group_;
+  P256::Element at_;
+  std::vector<P256::Element> multiples_;  ///< the step times 1, 2, and so on
 };
 
 }  // namespace cryptosweep::groups

@@ -8,7 +8,7 @@
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/secrets.hpp"
 #include "kernels/groups/in_lanes.hpp"
-#include "kernels/lanes/bucket_sums.hpp"
+#include "kernels/lanes/sums.hpp"
 
 namespace cryptosweep::groups {
 

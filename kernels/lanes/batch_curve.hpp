@@ -30,6 +30,22 @@ struct Addition {
   u64* sum;
 };
 
+/// The row `sum` becomes the sum of the terms.
+struct TermList {
+  std::span<const Summand> terms;
+  u64* sum;
+};
+
+/// It keeps its scratch space from call to call, as that costs much to wipe.
+class RowAdder {
+ public:
+  virtual ~RowAdder() = default;
+  /// With one inversion for many. No addition reads a row that an earlier one writes.
+  virtual void add_each(std::span<const Addition> additions) = 0;
+  /// A round takes a term from every list that has one left, so the lists go from the longest to the shortest.
+  virtual void add_up_each(std::span<const TermList> lists) = 0;
+};
+
 /// Many sums that all take the same steps, as in Horner's rule. They start as zero.
 class RunningSums {
  public:
@@ -65,8 +81,7 @@ class BatchCurve {
   virtual PointRows rows_of(ConstOuterPoints points) const = 0;
   /// For i below `places`, the rows from i * count(points) on are the points times 2^(i * spacing).
   virtual PointRows doubled_rows_of(ConstOuterPoints points, u64 places, u64 spacing) const = 0;
-  /// With one inversion for many. An addition may overwrite a row that no later one reads, and reads no earlier sum.
-  virtual void add_each(std::span<const Addition> additions) const = 0;
+  virtual std::unique_ptr<RowAdder> row_adder() const = 0;
   /// They are affine, with an inversion in each step, where there are enough of them for that to be quicker.
   virtual std::unique_ptr<RunningSums> running_sums(u64 count, Steps steps) const = 0;
 

@@ -1,5 +1,8 @@
 #include "kernels/lanes/complete_sums.hpp"
 
+#include <utility>
+
+#include "kernels/lanes/doublings.hpp"
 #include "kernels/lanes/powers.hpp"
 
 namespace cryptosweep::lanes {
@@ -15,10 +18,20 @@ Jacobian<F> select_points(Mask mask, const Jacobian<F>& p, const Jacobian<F>& q)
   return {select(mask, p.x, q.x), select(mask, p.y, q.y), select(mask, p.z, q.z)};
 }
 
+void scale(Fp& x, const Fp& factor) { x *= factor; }
+void scale(Fp2& x, const Fp& factor) { x.a *= factor, x.b *= factor; }
+
+void add_by_formula(Jacobian<Fp2>& p, const Affine<Fp2>& q) { add(p, q); }
+
+void add_by_formula(Jacobian<Fp>& p, const Affine<Fp>& q) {
+  const auto kernel = p.x.field->kernels.addition;
+  kernel != nullptr ? kernel(p.x.limbs, p.y.limbs, p.z.limbs, q.x.limbs, q.y.limbs) : add(p, q);
+}
+
 /// Where the two have the same x, the formula gives z = 0, and also x = 0 if they are equal.
 template <class F>
 Mask add_where_present(Mask both, Jacobian<F>& p, const Affine<F>& q, bool a_is_minus_3) {
-  add(p, q);
+  add_by_formula(p, q);
   const Mask same_x = zeros(p.z) & both;
   if (same_x == 0) return both;
   OrZero<Jacobian<F>> doubled{jacobian(q), same_x & zeros(p.x)};
@@ -31,8 +44,12 @@ Mask add_where_present(Mask both, Jacobian<F>& p, const Affine<F>& q, bool a_is_
 
 template <class F>
 void twice(OrZero<Jacobian<F>>& p, u64 times, bool a_is_minus_3) {
-  if (p.present == 0) return;
-  for (u64 i = 0; i < times; ++i) a_is_minus_3 ? twice_with_a_minus_3(p.point) : twice(p.point);
+  if (p.present == 0 || times == 0) return;
+  if (!a_is_minus_3) return double_repeatedly(p.point, times);
+  if constexpr (std::same_as<F, Fp>)
+    if (auto& [x, y, z] = p.point; x.field->kernels.doublings != nullptr)
+      return x.field->kernels.doublings(x.limbs, y.limbs, z.limbs, times);
+  for (u64 i = 0; i < times; ++i) twice_with_a_minus_3(p.point);
 }
 
 template <class F>
@@ -50,13 +67,13 @@ void add(OrZero<Jacobian<F>>& p, const OrZero<Affine<F>>& q, bool a_is_minus_3) 
 }
 
 template <class F>
-SecretVector<OrZero<Affine<F>>> normalized(std::span<const OrZero<Jacobian<F>>> points) {
-  SecretVector<F> inverses;
+Scratch<OrZero<Affine<F>>> normalized(std::span<const OrZero<Jacobian<F>>> points) {
+  Scratch<F> inverses;
   inverses.reserve(points.size());
   for (const auto& [p, present] : points)
     if (present != 0) inverses.push_back(p.z);
   invert_each(inverses);
-  SecretVector<OrZero<Affine<F>>> affine(points.size());
+  Scratch<OrZero<Affine<F>>> affine(points.size());
   for (u64 i = 0, taken = 0; i < points.size(); ++i) {
     const auto& [p, present] = points[i];
     if (present == 0) continue;
@@ -68,68 +85,75 @@ SecretVector<OrZero<Affine<F>>> normalized(std::span<const OrZero<Jacobian<F>>> 
 }
 
 template <class F>
-void AffineAdder<F>::draw(Line& line, const OrZero<Affine<F>>& p, const OrZero<Affine<F>>& q) const {
-  const Affine<F>& at = p.point;
-  const Field& field = field_of(at.x);
-  const auto set_slope = [&](const F& rise, const F& run) {
-    if constexpr (std::same_as<F, Fp>) {
-      line.rise = rise;
-      line.run = run;
-    } else {
-      line.rise = rise * conjugate(run);
-      line.run = norm(run);
-    }
-  };
-  const auto tangent_rise = [&] {
-    return a_is_minus_3_ ? combination<3, -3>(squared(at.x), one_in<F>(field)) : combination<3>(squared(at.x));
-  };
-  if (&p == &q) {
-    set_slope(tangent_rise(), at.y + at.y);
+F AffineSums<F>::tangent_rise(const F& x) const {
+  return a_is_minus_3_ ? combination<3, -3>(squared(x), one_in<F>(field_of(x))) : combination<3>(squared(x));
+}
+
+// A run becomes a number of Fp that is not zero.
+template <class F>
+void AffineSums<F>::set_run(u64 i, const F& run) {
+  Line& line = lines_[i];
+  if constexpr (std::same_as<F, Fp>) {
+    line.run = run;
   } else {
-    const F run = q.point.x - at.x;
-    const F rise = q.point.y - at.y;
-    if (const Mask same_x = zeros(run) & line.exists; same_x != 0) {
-      line.exists &= ~same_x | zeros(rise);
-      set_slope(select(same_x, tangent_rise(), rise), select(same_x, at.y + at.y, run));
-    } else {
-      set_slope(rise, run);
-    }
+    line.term.point.y *= conjugate(run);
+    line.run = norm(run);
   }
-  if (line.exists != field.all_lanes()) line.run = select(line.exists, line.run, field.one());
+  const Field& field = field_of(run);
+  if (line.term.present != field.all_lanes()) line.run = select(line.term.present, line.run, field.one());
+  if (begun_.empty())
+    runs_ = line.run;
+  else
+    line.runs_before = runs_, runs_ *= line.run;
+  begun_.push_back(i);
 }
 
 template <class F>
-void AffineAdder<F>::add(std::span<OrZero<Affine<F>>> sums, std::span<const OrZero<Affine<F>>> terms) {
-  Fp runs;
-  for (u64 i = 0; i < sums.size(); ++i) {
-    Line& line = lines_.at(i);
-    line.exists = sums[i].present & terms[i].present;
-    if (line.exists != 0) draw(line, sums[i], terms[i]);
-    if (line.exists == 0) continue;
-    line.runs_before = runs.field != nullptr ? runs : line.run.field->one();
-    runs = line.runs_before * line.run;
+void AffineSums<F>::begin_addition(u64 i) {
+  auto& [p, present] = sums_[i];
+  auto& [q, has_line] = lines_[i].term;
+  if (const Mask only_q = has_line & ~present; only_q != 0) p = present == 0 ? q : select_points(only_q, q, p);
+  has_line &= std::exchange(present, present ^ has_line);
+  if (has_line == 0) return;
+  q.x -= p.x;
+  q.y -= p.y;
+  if (const Mask same_x = zeros(q.x) & has_line; same_x != 0) {
+    has_line &= ~same_x | zeros(q.y);
+    q.y = select(same_x, tangent_rise(p.x), q.y);
+    set_run(i, select(same_x, p.y + p.y, q.x));
+  } else {
+    set_run(i, q.x);
   }
-  if (runs.field != nullptr) invert_each({&runs, 1});
+  present |= has_line;
+}
 
-  for (u64 i = sums.size(); i-- > 0;) {
-    const Line& line = lines_[i];
-    auto& [p, present] = sums[i];
-    const auto& [q, q_present] = terms[i];
-    const Mask only_p = present & ~q_present;
-    const Mask only_q = q_present & ~present;
-    if (only_q != 0) p = present == 0 ? q : select_points(only_q, q, p);
-    present = line.exists | only_p | only_q;
-    if (line.exists == 0) continue;
-    const Fp over_run = runs * line.runs_before;
-    runs *= line.run;
-    const F slope = line.rise * over_run;
-    const F x = combination<1, -1, -1>(squared(slope), p.x, q.x);
-    const F y = slope * (p.x - x) - p.y;
-    if (present == line.exists) {
-      p.x = x;
-      p.y = y;
+template <class F>
+void AffineSums<F>::begin_doubling(u64 i) {
+  const auto& [p, present] = sums_[i];
+  if (present == 0) return;
+  auto& [q, has_line] = lines_[i].term;
+  has_line = present;
+  q.x = p.x - p.x;
+  q.y = tangent_rise(p.x);
+  set_run(i, p.y + p.y);
+}
+
+template <class F>
+void AffineSums<F>::finish_steps() {
+  if (begun_.empty()) return;
+  invert_each({&runs_, 1});
+  for (; !begun_.empty(); begun_.pop_back()) {
+    auto& [p, present] = sums_[begun_.back()];
+    auto& [term, run, runs_before] = lines_[begun_.back()];
+    auto& [x_difference, slope] = term.point;
+    if (begun_.size() > 1) runs_before *= runs_, runs_ *= run;
+    scale(slope, begun_.size() > 1 ? runs_before : runs_);
+    const F x_drop = combination<3, 1, -1>(p.x, x_difference, squared(slope));
+    if (present == term.present) {
+      p.x -= x_drop;
+      p.y = slope * x_drop - p.y;
     } else {
-      p = select_points(line.exists, {x, y}, p);
+      p = select_points(term.present, {p.x - x_drop, slope * x_drop - p.y}, p);
     }
   }
 }
@@ -138,9 +162,9 @@ template void twice(OrZero<Jacobian<Fp>>&, u64, bool);
 template void twice(OrZero<Jacobian<Fp2>>&, u64, bool);
 template void add(OrZero<Jacobian<Fp>>&, const OrZero<Affine<Fp>>&, bool);
 template void add(OrZero<Jacobian<Fp2>>&, const OrZero<Affine<Fp2>>&, bool);
-template SecretVector<OrZero<Affine<Fp>>> normalized(std::span<const OrZero<Jacobian<Fp>>>);
-template SecretVector<OrZero<Affine<Fp2>>> normalized(std::span<const OrZero<Jacobian<Fp2>>>);
-template class AffineAdder<Fp>;
-template class AffineAdder<Fp2>;
+template Scratch<OrZero<Affine<Fp>>> normalized(std::span<const OrZero<Jacobian<Fp>>>);
+template Scratch<OrZero<Affine<Fp2>>> normalized(std::span<const OrZero<Jacobian<Fp2>>>);
+template class AffineSums<Fp>;
+template class AffineSums<Fp2>;
 
 }  // namespace cryptosweep::lanes

@@ -4,14 +4,18 @@
 
 #include <span>
 
-#include "kernels/core/secrets.hpp"
-#include "kernels/lanes/points.hpp"
+#include "kernels/lanes/scratch.hpp"
 
 namespace cryptosweep::lanes {
 
 /// The lanes that are not `present` stand for zero.
 template <class Point>
 struct OrZero {
+  OrZero() {}  // NOLINT(modernize-use-equals-default): a vector would then zero all of its words
+  OrZero(const Point& value, Mask where) : point(value), present(where) {}
+
+  friend void erase(OrZero& p) { erase(p.point), p.present = 0; }
+
   Point point;
   Mask present = 0;
 };
@@ -25,29 +29,48 @@ void add(OrZero<Jacobian<F>>& p, const OrZero<Affine<F>>& q, bool a_is_minus_3);
 
 /// With one inversion for all.
 template <class F>
-SecretVector<OrZero<Affine<F>>> normalized(std::span<const OrZero<Jacobian<F>>> points);
+Scratch<OrZero<Affine<F>>> normalized(std::span<const OrZero<Jacobian<F>>> points);
 
-/// Affine additions that share their inversion, by Montgomery's trick: in Fp, six products each.
+/// Affine sums whose steps share an inversion, by Montgomery's trick: in Fp, an addition takes six products.
 template <class F>
-class AffineAdder {
+class AffineSums {
  public:
-  AffineAdder(u64 most_vectors, bool a_is_minus_3) : lines_(most_vectors), a_is_minus_3_(a_is_minus_3) {}
-  /// sums[i] += terms[i]. The terms may be the sums themselves.
-  void add(std::span<OrZero<Affine<F>>> sums, std::span<const OrZero<Affine<F>>> terms);
+  explicit AffineSums(bool a_is_minus_3) : a_is_minus_3_(a_is_minus_3) {}
+  AffineSums(const AffineSums&) = delete;
+  AffineSums& operator=(const AffineSums&) = delete;
+  ~AffineSums() { erase(runs_); }
+
+  /// The sums are then to be set.
+  void make_room(u64 vectors) { lanes::make_room(sums_, vectors), lanes::make_room(lines_, vectors); }
+  OrZero<Affine<F>>& sum(u64 i) { return sums_[i]; }
+  std::span<const OrZero<Affine<F>>> sums() const { return sums_; }
+
+  /// Each sum may begin one step before finish_steps(). The term of an addition is to be set first.
+  OrZero<Affine<F>>& term(u64 i) { return lines_[i].term; }
+  void begin_addition(u64 i);
+  void begin_doubling(u64 i);
+  void finish_steps();
 
  private:
-  /// The chord or tangent, whose slope is rise / run.
+  /// The chord or tangent through a sum.
   struct Line {
-    Mask exists;
-    F rise;
+    Line() {}  // NOLINT(modernize-use-equals-default): as for OrZero
+    friend void erase(Line& line) { erase(line.term), erase(line.run), erase(line.runs_before); }
+
+    /// Once the step has begun: the difference of the two x, the slope times `run`, and the lanes that have a line.
+    OrZero<Affine<F>> term;
     Fp run;
     Fp runs_before;
   };
 
-  void draw(Line& line, const OrZero<Affine<F>>& p, const OrZero<Affine<F>>& q) const;
+  F tangent_rise(const F& x) const;
+  void set_run(u64 i, const F& run);
 
-  SecretVector<Line> lines_;
   bool a_is_minus_3_;
+  Scratch<OrZero<Affine<F>>> sums_;
+  Scratch<Line> lines_;
+  std::vector<u64> begun_;
+  Fp runs_;  ///< the product over the steps that have begun
 };
 
 }  // namespace cryptosweep::lanes

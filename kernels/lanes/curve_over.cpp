@@ -28,6 +28,8 @@ template <class F>
 class CurveOver final : public BatchCurve {
   using Affines = OrZero<Affine<F>>;
   using Jacobians = OrZero<Jacobian<F>>;
+  /// Rows are asked for this many vectors early, as a large table is not in the cache.
+  static constexpr u64 lookahead = 3;
   static constexpr u64 degree = std::same_as<F, Fp> ? 1 : 2;
 
  public:
@@ -47,7 +49,7 @@ class CurveOver final : public BatchCurve {
     const u64 size = count(points);
     PointRows out = rows(places * size);
     // Vectors wait here for their common inversion, with their first row and their number of rows.
-    SecretVector<Jacobians> waiting;
+    Scratch<Jacobians> waiting;
     std::vector<std::pair<u64, u64>> targets;
     const auto flush = [&] {
       const auto affine = normalized<F>(waiting);
@@ -63,8 +65,13 @@ class CurveOver final : public BatchCurve {
         continue;
       }
       Jacobians p = load(own);
+      if (places == 1 && p.present == 0) {
+        scatter({}, out, first, used);
+        continue;
+      }
       for (u64 place = 0; place < places; ++place) {
         if (place > 0) twice(p, spacing, curve_.a_is_minus_3);
+        waiting.reserve(std::min(chunk_vectors, places * ceil_div(size, lanes())));
         waiting.push_back(p);
         targets.emplace_back(place * size + first, used);
         if (waiting.size() == chunk_vectors) flush();
@@ -74,27 +81,7 @@ class CurveOver final : public BatchCurve {
     return out;
   }
 
-  void add_each(std::span<const Addition> additions) const override {
-    if (additions.empty()) return;
-    const u64 all_vectors = ceil_div(additions.size(), lanes());
-    const u64 most_vectors = ceil_div(all_vectors, ceil_div(all_vectors, 2 * chunk_vectors));
-    SecretVector<Affines> sums(most_vectors);
-    SecretVector<Affines> terms(most_vectors);
-    AffineAdder<F> adder(most_vectors, curve_.a_is_minus_3);
-    for (u64 first = 0; first < all_vectors; first += most_vectors) {
-      const u64 vectors = std::min(most_vectors, all_vectors - first);
-      for (u64 i = 0; i < vectors; ++i) {
-        const auto own = vector_at(additions, first + i);
-        gather(sums[i], own.size(), [&](u64 lane) { return own[lane].a; });
-        gather(terms[i], own.size(), [&](u64 lane) { return own[lane].b; });
-      }
-      adder.add({sums.data(), vectors}, {terms.data(), vectors});
-      for (u64 i = 0; i < vectors; ++i) {
-        const auto own = vector_at(additions, first + i);
-        for (u64 lane = 0; lane < own.size(); ++lane) scatter(sums[i], lane, own[lane].sum);
-      }
-    }
-  }
+  std::unique_ptr<RowAdder> row_adder() const override { return std::make_unique<Adder>(*this); }
 
   void fill_with_images(PointRows& rows, u64 first) const override {
     const auto& [x_factor, y_factor] = curve_.image_factors;
@@ -111,8 +98,8 @@ class CurveOver final : public BatchCurve {
   std::unique_ptr<RunningSums> running_sums(u64 count, Steps steps) const override {
     const u64 vectors = ceil_div(count, lanes());
     if (affine_cost(vectors, steps) < jacobian_cost(vectors, steps))
-      return std::make_unique<AffineSums>(*this, vectors);
-    return std::make_unique<JacobianSums>(*this, vectors);
+      return std::make_unique<InAffineForm>(*this, vectors);
+    return std::make_unique<InJacobianForm>(*this, vectors);
   }
 
   double cost(u64 count, Steps steps) const override {
@@ -122,30 +109,82 @@ class CurveOver final : public BatchCurve {
   }
 
  private:
-  class AffineSums final : public RunningSums {
+  class Adder final : public RowAdder {
    public:
-    AffineSums(const CurveOver& on, u64 vectors)
-        : on_(on), sums_(vectors), terms_(vectors), adder_(vectors, on.curve_.a_is_minus_3) {}
+    explicit Adder(const CurveOver& on) : on_(on), sums_(on.curve_.a_is_minus_3) {}
+
+    void add_each(std::span<const Addition> additions) override { add_in_chunks(additions); }
+    void add_up_each(std::span<const TermList> lists) override { add_in_chunks(lists); }
+
+   private:
+    static u64 size_of(const Addition&) { return 2; }
+    static u64 size_of(const TermList& list) { return list.terms.size(); }
+    static Summand term_of(const Addition& addition, u64 i) { return i == 0 ? addition.a : addition.b; }
+    static Summand term_of(const TermList& list, u64 i) { return i < list.terms.size() ? list.terms[i] : Summand(); }
+
+    template <class List>
+    void add_in_chunks(std::span<const List> lists) {
+      const u64 lanes = on_.lanes();
+      const u64 chunks = ceil_div(lists.size(), 4 * chunk_vectors * lanes);
+      const u64 vectors = ceil_div(lists.size(), std::max(chunks, u64{1}) * lanes);
+      sums_.make_room(vectors);
+      for (u64 first = 0; first < lists.size(); first += vectors * lanes)
+        add(lists.subspan(first, std::min(vectors * lanes, lists.size() - first)));
+    }
+
+    template <class List>
+    void add(std::span<const List> lists) {
+      const u64 vectors = ceil_div(lists.size(), on_.lanes());
+      for (u64 round = 0, active = vectors; active > 0; ++round) {
+        for (u64 i = 0; i < active; ++i) {
+          for (const List& later : on_.vector_at(lists, i + lookahead)) on_.prefetch(term_of(later, round));
+          const auto own = on_.vector_at(lists, i);
+          on_.gather(round == 0 ? sums_.sum(i) : sums_.term(i), own.size(),
+                     [&](u64 lane) { return term_of(own[lane], round); });
+          if (round > 0) sums_.begin_addition(i);
+        }
+        sums_.finish_steps();
+        while (active > 0 && size_of(lists[(active - 1) * on_.lanes()]) <= round + 1) --active;
+      }
+      for (u64 i = 0; i < vectors; ++i) {
+        const auto own = on_.vector_at(lists, i);
+        for (u64 lane = 0; lane < own.size(); ++lane) on_.scatter(sums_.sum(i), lane, own[lane].sum);
+      }
+    }
+
+    const CurveOver& on_;
+    AffineSums<F> sums_;
+  };
+
+  class InAffineForm final : public RunningSums {
+   public:
+    InAffineForm(const CurveOver& on, u64 vectors) : on_(on), sums_(on.curve_.a_is_minus_3) {
+      sums_.make_room(vectors);
+    }
 
     void twice(u64 times) override {
-      for (u64 i = 0; i < times; ++i) adder_.add(sums_, sums_);
+      for (u64 step = 0; step < times; ++step) {
+        for (u64 i = 0; i < sums_.sums().size(); ++i) sums_.begin_doubling(i);
+        sums_.finish_steps();
+      }
     }
     void add(std::span<const Summand> terms) override {
-      for (u64 i = 0; i < terms_.size(); ++i) on_.gather(terms_[i], terms, i);
-      adder_.add(sums_, terms_);
+      for (u64 i = 0; i < sums_.sums().size(); ++i) {
+        on_.gather(sums_.term(i), terms, i);
+        sums_.begin_addition(i);
+      }
+      sums_.finish_steps();
     }
-    void finish(OuterPoints out, bool) override { on_.store(sums_, out); }
+    void finish(OuterPoints out, bool) override { on_.store(sums_.sums(), out); }
 
    private:
     const CurveOver& on_;
-    SecretVector<Affines> sums_;
-    SecretVector<Affines> terms_;
-    AffineAdder<F> adder_;
+    AffineSums<F> sums_;
   };
 
-  class JacobianSums final : public RunningSums {
+  class InJacobianForm final : public RunningSums {
    public:
-    JacobianSums(const CurveOver& on, u64 vectors) : on_(on), sums_(vectors) {}
+    InJacobianForm(const CurveOver& on, u64 vectors) : on_(on), sums_(vectors) {}
 
     void twice(u64 times) override {
       for (Jacobians& sum : sums_) lanes::twice(sum, times, on_.curve_.a_is_minus_3);
@@ -158,12 +197,12 @@ class CurveOver final : public BatchCurve {
       }
     }
     void finish(OuterPoints out, bool are_normalized) override {
-      are_normalized ? on_.store(normalized<F>(sums_), out) : on_.store(sums_, out);
+      are_normalized ? on_.store<Affine<F>>(normalized<F>(sums_), out) : on_.store<Jacobian<F>>(sums_, out);
     }
 
    private:
     const CurveOver& on_;
-    SecretVector<Jacobians> sums_;
+    Scratch<Jacobians> sums_;
   };
 
   /// One inversion, in scalar code, takes as long as this many products of a vector.
@@ -212,11 +251,14 @@ class CurveOver final : public BatchCurve {
     if (negated != 0) out.point.y = select(negated, -out.point.y, out.point.y);
   }
 
-  /// Gathers that vector of the terms, and asks for the rows of the next but one, as a large table is not in the cache.
+  void prefetch(Summand summand) const {
+    for (u64 word = 0; summand.row != nullptr && word < 2 * degree * field_.kernels.limbs; word += 8)
+      __builtin_prefetch(summand.row + word);
+  }
+
   void gather(Affines& out, std::span<const Summand> terms, u64 vector) const {
-    for (u64 i = (vector + 2) * lanes(); i < std::min((vector + 3) * lanes(), terms.size()); ++i)
-      for (u64 word = 0; terms[i].row != nullptr && word < 2 * degree * field_.kernels.limbs; word += 8)
-        __builtin_prefetch(terms[i].row + word);
+    for (u64 later = vector == 0 ? 0 : vector + lookahead; later <= vector + lookahead; ++later)
+      for (const Summand& term : vector_at(terms, later)) prefetch(term);
     const auto own = vector_at(terms, vector);
     gather(out, own.size(), [&](u64 lane) { return own[lane]; });
   }
@@ -278,7 +320,7 @@ class CurveOver final : public BatchCurve {
   }
 
   template <class Point>
-  void store(const SecretVector<OrZero<Point>>& vectors, OuterPoints out) const {
+  void store(std::span<const OrZero<Point>> vectors, OuterPoints out) const {
     std::ranges::fill(out, 0);
     for (u64 first = 0; first < count(out); first += lanes()) {
       const OrZero<Point>& p = vectors[first / lanes()];

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "kernels/core/errors.hpp"
+#include "kernels/lanes/p256_avx2.hpp"
 
 namespace cryptosweep::lanes {
 namespace {
@@ -30,7 +31,7 @@ mpz_class inverse_modulo(const mpz_class& x, const mpz_class& modulus) {
   return inverse;
 }
 
-const Kernels& kernels_for(Arithmetic arithmetic, u64 bits) {
+const Kernels& general_kernels(Arithmetic arithmetic, u64 bits) {
   require<Unavailable>(arithmetic != Arithmetic::scalar && runs_here(arithmetic), "this CPU lacks those lanes");
   std::span sizes = emulated_kernels;
 #ifdef __x86_64__
@@ -41,6 +42,21 @@ const Kernels& kernels_for(Arithmetic arithmetic, u64 bits) {
       sizes, [&](const Kernels& each) { return each.least_bits <= bits && bits <= each.most_bits; });
   require(found != sizes.end() && bits <= 64 * Field::max_prime_words, "no lanes fit a prime of ", bits, " bits");
   return *found;
+}
+
+Kernels kernels_for(Arithmetic arithmetic, const mpz_class& p) {
+  Kernels kernels = general_kernels(arithmetic, bits_of(p));
+#ifdef __x86_64__
+  if (arithmetic == Arithmetic::avx2 && p == integer_of(p256_prime)) {
+    require<std::logic_error>(kernels.limbs == p256_limbs && kernels.limb_bits == p256_limb_bits,
+                              "the kernels of P-256 are written for other limbs");
+    kernels.product = p256_product;
+    kernels.square = p256_square;
+    kernels.doublings = p256_doublings;
+    kernels.addition = p256_addition;
+  }
+#endif
+  return kernels;
 }
 
 u64 word_of(const Kernels& kernels, i64 limb) {
@@ -88,7 +104,7 @@ void describe(const Kernels& kernels, const mpz_class& p, Modulus& modulus) {
 }  // namespace
 
 Field::Field(Arithmetic arithmetic, std::span<const u64> prime, std::span<const u64> outer_one)
-    : kernels(kernels_for(arithmetic, bits_of(integer_of(prime)))) {
+    : kernels(kernels_for(arithmetic, integer_of(prime))) {
   const mpz_class p = integer_of(prime);
   words_ = mpz_size(p.get_mpz_t());
   std::copy_n(prime.begin(), words_, prime_.begin());

@@ -255,6 +255,20 @@ struct Doubles {
 
   static void gather(Limbs& out, const u64* const* rows, u64 stride) {
     const u64 *const r0 = rows[0], *const r1 = rows[1], *const r2 = rows[2], *const r3 = rows[3];
+    if (stride == 1) {  // two limbs at a time
+      static_assert(L % 2 == 0);
+      const auto halves = [](const u64* high, const u64* low) {
+        return _mm256_loadu2_m128d(reinterpret_cast<const double*>(high), reinterpret_cast<const double*>(low));
+      };
+#pragma GCC unroll 8
+      for (u64 i = 0; i < L; i += 2) {
+        const Vector even = halves(r2 + i, r0 + i);
+        const Vector odd = halves(r3 + i, r1 + i);
+        limbs_of(out)[i] = _mm256_unpacklo_pd(even, odd);
+        limbs_of(out)[i + 1] = _mm256_unpackhi_pd(even, odd);
+      }
+      return;
+    }
 #pragma GCC unroll 16
     for (u64 i = 0; i < L; ++i) {
       const u64 at = i * stride;

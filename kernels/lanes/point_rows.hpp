@@ -19,22 +19,29 @@ struct Summand {
   bool is_negated = false;
 };
 
-/// The rows are wiped at the end.
+/// The rows start with no value, so that the threads that fill them are the first to touch them. They are wiped at the
+/// end.
 class PointRows {
  public:
-  PointRows(u64 size, u64 row_words) : row_words_(row_words), words_(size * row_words) {}
+  PointRows(u64 size, u64 row_words) : size_(size), row_words_(row_words), lines_(ceil_div(size * row_words, 8)) {}
 
-  u64 size() const { return words_.size() / row_words_; }
-  u64* operator[](u64 i) { return &words_[i * row_words_]; }
-  const u64* operator[](u64 i) const { return &words_[i * row_words_]; }
+  u64 size() const { return size_; }
+  u64* operator[](u64 i) { return reinterpret_cast<u64*>(lines_.data()) + i * row_words_; }
+  const u64* operator[](u64 i) const { return reinterpret_cast<const u64*>(lines_.data()) + i * row_words_; }
   /// Copies so many rows of the other.
   void set(u64 first, const PointRows& other, u64 other_first, u64 count) {
     std::copy_n(other[other_first], count * row_words_, (*this)[first]);
   }
 
  private:
+  struct alignas(64) CacheLine {
+    CacheLine() {}  // NOLINT(modernize-use-equals-default): a vector would then zero it
+    u64 words[8];
+  };
+
+  u64 size_;
   u64 row_words_;
-  SecretVector<u64> words_;
+  SecretVector<CacheLine> lines_;
 };
 
 /// The summand of an odd digit, where the rows for 1, 3, 5, ... lie `stride` apart from `first` on.

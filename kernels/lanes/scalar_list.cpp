@@ -17,7 +17,7 @@ i64 ScalarList::odd_digit(u64 i, u64 first, u64 count, u64 spacing, u64 n) const
   if (spacing == 1)
     positive = bits_at(i, first + 1, count);
   else
-    for (u64 t = 0; t < count; ++t) positive |= bits_at(i, first + t * spacing + 1, 1) << t;
+    for (u64 t = 0; t < count; ++t) positive |= bit_at(i, first + t * spacing + 1) << t;
   if (first + (count - 1) * spacing + 1 == n) positive ^= u64{1} << (count - 1);
   return static_cast<i64>(2 * positive + 1 - (u64{1} << count));
 }

@@ -2,6 +2,7 @@
 
 // The scalars of a batch, and their digits.
 
+#include <algorithm>
 #include <span>
 
 #include "kernels/core/secrets.hpp"
@@ -23,6 +24,10 @@ class ScalarList {
   /// The least n for which all lie from -2^n to 2^n - 1.
   u64 bits() const;
   bool is_negative(u64 i) const { return (*this)[i].back() >> 63 != 0; }
+  u64 bit_at(u64 i, u64 place) const {
+    place = std::min(place, 64 * width_ - 1);
+    return (*this)[i][place / 64] >> place % 64 & 1;
+  }
   /// Fewer than 64 bits of number i, whose sign goes on for ever.
   u64 bits_at(u64 i, u64 first, u64 count) const {
     const auto word = [&](u64 at) { return at < width_ ? (*this)[i][at] : -u64{is_negative(i)}; };

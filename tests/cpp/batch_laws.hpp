@@ -80,7 +80,7 @@ void expect_batches_to_agree(const G& group, const typename G::Element& g, const
     by_last.push_back(group.multiple(points[i], ks.back()));
     group.add(sum, sum, group.multiple(points[i], ks[i]));
   }
-  for (u64 i = 0; i < 2; ++i) group.twice(sum, sum);
+  for (u64 i = 0; i < 3; ++i) group.twice(sum, sum);
 
   with_each_arithmetic([&] {
     auto bases = groups::bases_of(group, points);
@@ -88,7 +88,7 @@ void expect_batches_to_agree(const G& group, const typename G::Element& g, const
     expect_normalized(group, groups::each_times(group, bases, ks.front()), Elements(points.size(), group.zero()));
     expect_normalized(group, bases[0].times_each(ks), of_g);
     EXPECT_TRUE(bases[0].times_each({}).empty());
-    EXPECT_TRUE(group.equal(group.multi_scalar_mul(cycled(points, 36), cycled(ks, 36)), sum));
+    EXPECT_TRUE(group.equal(group.multi_scalar_mul(cycled(points, 72), cycled(ks, 72)), sum));
 
     groups::FixedBase<G>::prepare_each(bases, bits, {.uses = 1000, .max_entries = 128});
     ASSERT_TRUE(bases[1].is_prepared());

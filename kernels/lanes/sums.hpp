@@ -1,6 +1,7 @@
 #pragma once
 
-// Sums of many multiples by Pippenger's method, where all additions but the last few are affine and share inversions.
+// Sums of many multiples, by Straus's method or Pippenger's. Each finds, for every place of the scalars, the point that
+// counts so much, by affine additions that share their inversions. Horner's rule then joins those.
 
 #include "kernels/lanes/batch_curve.hpp"
 
