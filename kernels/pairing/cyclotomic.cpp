@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <utility>
 
 #include "kernels/lanes/powers.hpp"
 #include "kernels/pairing/endomorphisms.hpp"

@@ -17,7 +17,7 @@ namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing) {
 /// about what one use saves. Copies share the table, which is wiped at the end.
 class Lines {
  public:
-  /// A point's lines are a hundred times its size, so a long key would take all the memory.
+  /// A point's lines are some sixty times its size, so a long key would take all the memory.
   static constexpr u64 max_bytes = u64{1} << 27;
 
   Lines() = default;

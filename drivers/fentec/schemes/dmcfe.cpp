@@ -32,6 +32,7 @@ void visit_points(Archive& archive, std::span<Object> objects, G1 Object::* poin
   std::vector<G1> points(objects.size());
   if (!archive.is_reading()) std::ranges::transform(objects, points.begin(), point);
   archive.items(group1, points, objects.size());
+  if (!archive.is_reading()) return;
   for (u64 i = 0; i < objects.size(); ++i) objects[i].*point = points[i];
 }
 
@@ -83,8 +84,7 @@ auto Dmcfe::encrypt_each(const ClientKey& key, View xs, std::span<const std::str
   Domain(labels.size(), shape_.x.bound).check(xs, "x");
   require(std::set<std::string_view>(labels.begin(), labels.end()).size() == labels.size(),
           "a label is given twice, which would show the difference of its values");
-  auto u = hashes_of_labels(labels);
-  std::vector<G1> c = each_combination(key.s.at(0), std::move(u[0]), key.s.at(1), std::move(u[1]));
+  std::vector<G1> c = group1.each_combination(key.s, hashes_of_labels(labels));
   groups::add_short_multiples(group1, std::span(c), curve_.g1.value(), xs);
   group1.normalize(c);
   std::vector<Ciphertext> cts;
@@ -149,6 +149,7 @@ void Dmcfe::visit_each(Archive& archive, std::span<KeyShare> shares) const {
   Rows<G2> d(shares.size());
   std::ranges::transform(shares, d.begin(), &KeyShare::d);
   visit_rows(archive, group2, d, shares.size(), 2);
+  if (!archive.is_reading()) return;
   for (u64 i = 0; i < shares.size(); ++i) shares[i].d = std::move(d[i]);
 }
 
