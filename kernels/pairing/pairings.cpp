@@ -99,7 +99,7 @@ void miller_each_by_table(const LineTable& table, std::span<const G1> ps, u64 te
   }
 }
 
-/// Without lanes, mcl keeps the lines of a point that all pairs share.
+/// Where lanes do not pay, mcl keeps the lines of a point that all pairs share.
 void miller_each_with_one(std::span<const G1> ps, const G2& q, std::span<GT> values) {
   SecretVector<mcl::Fp6> lines(mcl::getPrecomputedQcoeffSize());
   mcl::precomputeG2(lines.data(), q);
@@ -129,7 +129,7 @@ GT miller_sum(std::span<const G1> ps, std::span<const G2> qs) {
 }
 
 Lines::Lines(std::span<const G2> qs) {
-  constexpr u64 a_few_uses = 3;
+  constexpr u64 a_few_uses = 4;
   const MillerLoop* loop = lane_loop();
   // A use has no walk, so it gains from a point fewer than a product does, and from eight on even in slow lanes.
   const bool pays = lanes_pay(loop, qs.size() + 1) || (loop != nullptr && qs.size() >= 8);
@@ -165,7 +165,7 @@ SecretVector<GT> miller_each(std::span<const G1> ps, std::span<const G2> qs, u64
     return side.size() == terms ? side : side.subspan(first * terms, count * terms);
   };
   const MillerLoop* loop = lane_loop();
-  if (loop == nullptr && values.size() > 1 && qs.size() == 1 && !qs[0].isZero()) {
+  if (!lanes_pay(loop, values.size()) && values.size() > 1 && qs.size() == 1 && !qs[0].isZero()) {
     miller_each_with_one(ps, qs[0], values);
     return values;
   }
