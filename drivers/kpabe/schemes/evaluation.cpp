@@ -36,14 +36,14 @@ class Evaluation {
     for (const auto& round : schedule_.rounds) {
       std::map<u64, Evaluated> made;
       for (const auto& [wire, from, to] : round)
-        if (from == comm_.rank) made[wire] = evaluate(wire);
+        if (from == comm_.rank) made[wire] = evaluate(wire, m_);
       for (const auto& [wire, from, to] : round) {
         Evaluated rows = from == to ? made[wire] : shared(wire, made[wire]);
         if (to == comm_.rank) arrived_[wire] = std::move(rows);
       }
     }
     const u64 root = f_.root();
-    const auto [b, c] = shared(root, schedule_.owners[root] == comm_.rank ? evaluate(root) : Evaluated());
+    const auto [b, c] = shared(root, schedule_.owners[root] == comm_.rank ? evaluate(root, m_) : Evaluated());
     Evaluated result{b ? scheme_.to_cpu(b) : b, c ? scheme_.to_cpu(c) : c};
     on_.finish();
     return result;
@@ -60,17 +60,18 @@ class Evaluation {
 
   Row unpacked(const u8* bytes) const { return on_.unpack(bytes, m_, on_.ring().bits); }
 
-  Evaluated evaluate(u64 index) {
+  /// Only the first `columns` entries of the rows are made for certain.
+  Evaluated evaluate(u64 index, u64 columns) {
     if (auto found = arrived_.extract(index)) return std::move(found.mapped());
     if (!needs_b() && !needs_c_[index]) return {};
     const Wire& wire = f_.wires[index];
     if (wire.kind == Wire::Kind::input)
       return {needs_b() ? scheme_.input_row(on_, mpk_, wire) : Row(), needs_c_[index] ? ciphertext_row(wire) : Row()};
-    const Evaluated first = evaluate(wire.first);
-    const Evaluated second = evaluate(wire.second);
-    if (wire.kind == Wire::Kind::product) return product(wire, first, second);
-    if (first.b) on_.combine(first.b, {{first.b}, {second.b}});
-    if (first.c) on_.combine(first.c, {{first.c}, {second.c}});
+    if (wire.kind == Wire::Kind::product) return product(wire, columns);
+    const Evaluated first = evaluate(wire.first, columns);
+    const Evaluated second = evaluate(wire.second, columns);
+    if (first.b) on_.combine(first.b.slice(0, columns), {{first.b}, {second.b}});
+    if (first.c) on_.combine(first.c.slice(0, columns), {{first.c}, {second.c}});
     return first;
   }
 
@@ -81,7 +82,12 @@ class Evaluation {
     return row;
   }
 
-  Evaluated product(const Wire& wire, const Evaluated& first, const Evaluated& second) const {
+  /// Column j reads entry j of the first operand. D has a row for each digit, so no column reads the last two entries
+  /// of the second.
+  Evaluated product(const Wire& wire, u64 columns) {
+    const ring::Digits digits = scheme_.parameters().sizes.digits();
+    const Evaluated first = evaluate(wire.first, task_.keep_gate_rows != nullptr ? m_ : columns);
+    const Evaluated second = evaluate(wire.second, digits.count);
     const Row decomposed = needs_b() ? first.b : scheme_.operand_row(on_, mpk_, f_, *task_.gate_rows, wire.first);
     if (task_.keep_gate_rows != nullptr && f_.wires[wire.first].kind != Wire::Kind::input)
       scheme_.codec().append_wire_row(wire.first, on_, decomposed, *task_.keep_gate_rows);
@@ -92,13 +98,13 @@ class Evaluation {
     std::vector<ring::Output> outputs;
     if (second.b) {
       rows.push_back(second.b);
-      outputs.push_back({result.b = on_.row(m_), -sign, {{one_.b, ones}}});
+      outputs.push_back({result.b = on_.row(columns), -sign, {{one_.b, ones}}});
     }
     if (second.c) {
       rows.push_back(second.c);
-      outputs.push_back({result.c = on_.row(m_), -sign, {{one_.c, ones}, {first.c, sign * values_[wire.second]}}});
+      outputs.push_back({result.c = on_.row(columns), -sign, {{one_.c, ones}, {first.c, sign * values_[wire.second]}}});
     }
-    on_.multiplier(rows, scheme_.parameters().sizes.digits())->multiply(decomposed, outputs);
+    on_.multiplier(rows, digits)->multiply(decomposed.slice(0, columns), outputs);
     return result;
   }
 
