@@ -20,14 +20,11 @@ constexpr u64 min_tile_pairs = 4;
 
 NafMultiplier::NafMultiplier(const CpuEngine& engine, const NafTransform& transform, std::vector<Row> rows,
                              Digits digits)
-    : engine_(engine),
-      transform_(transform),
-      rows_(std::move(rows)),
-      digits_(digits),
-      limbs_(limbs_for(Exactness::checked, engine.ring().n, digits.count, digits, engine.ring().bits)),
-      lefts_(static_cast<u32>(rows_.size()) * limbs_.count) {
+    : engine_(engine), transform_(transform), rows_(std::move(rows)), digits_(digits) {
   require_factors(engine.ring(), rows_, digits, digits.count);
-  require(lefts_ > 0, "a product needs a row");
+  require(!rows_.empty(), "a product needs a row");
+  limbs_ = limbs_for(Exactness::checked, engine.ring().n, digits.count, digits, engine.ring().bits);
+  lefts_ = static_cast<u32>(rows_.size()) * limbs_.count;
 
   // Bit 0 is no digit and always zero, so it can fill up the first pair.
   const u64 pairs = ceil_div(digits.count, 2);

@@ -31,8 +31,8 @@ class NafMultiplier final : public Multiplier {
   const NafTransform& transform_;
   std::vector<Row> rows_;
   Digits digits_;
-  Digits limbs_;
-  u32 lefts_;  ///< the limbs of all rows
+  Digits limbs_{};
+  u32 lefts_ = 0;  ///< the limbs of all rows
   std::shared_ptr<u8> memory_;
   std::vector<Tile> tiles_;
   Spectrum start_{};  ///< the negative of all tiles' excess

@@ -110,15 +110,17 @@ bool recombine_and_note_error(const Ring& ring, const Recombination& job) {
 }
 
 // The sizes give one to eight limbs in all, an odd and an even number of digits, and a top digit at a word's end.
-// At 78 and 114 bits the limbs are as wide as they can be.
+// At 39, 78, 80 and 312 bits the limbs are less than 5% below the bound of max_limb_bits.
 TEST_P(NafProduct, KeepsItsTypicalErrorAndAgreesWithItsTwin) {
   for (const auto& [n, bits, row_count] : {std::tuple<u64, u32, u64>{1024, 38, 1},
+                                           {1024, 80, 1},
                                            {1024, 161, 1},
+                                           {1024, 312, 1},
                                            {1024, 127, 2},
-                                           {2048, 78, 2},
                                            {2048, 96, 1},
-                                           {4096, 114, 2},
-                                           {8192, 31, 2}}) {
+                                           {2048, 114, 2},
+                                           {4096, 78, 2},
+                                           {8192, 39, 2}}) {
     CpuKernels kernels = cpu_kernels_for(GetParam(), n);
     kernels.recombine = recombine_and_note_error;
     const CpuEngine engine(ring_with(n, bits, ModulusKind::prime), kernels);
@@ -140,6 +142,14 @@ TEST_P(NafProduct, KeepsItsTypicalErrorAndAgreesWithItsTwin) {
     for (u64 v = 0; v < row_count; ++v)
       EXPECT_TRUE(engine.packed(got[v].out) == engine.packed(expected[v].out)) << bits;
   }
+}
+
+TEST_P(NafProduct, RefusesFactorsThatDoNotFit) {
+  const CpuEngine engine(ring_below(1024, 80, 65), GetParam());
+  const Row row = engine.uniform(81, coins(1), 0);
+  for (const u32 count : {0, 81}) EXPECT_THROW(engine.multiplier({row}, {Digits::Kind::naf, 1, count}), BadInput);
+  EXPECT_THROW(engine.multiplier({row.slice(0, 79)}, {Digits::Kind::naf, 1, 80}), BadInput);
+  EXPECT_THROW(engine.multiplier({}, {Digits::Kind::naf, 1, 80}), BadInput);
 }
 
 TEST_P(NafProduct, NoticesLimbsThatAreTooWideForItsInputs) {
