@@ -56,7 +56,8 @@ void FixedBase<G>::prepare_each(std::span<FixedBase> bases, u64 bits, const Tabl
   if (bases.empty()) return;
   for (FixedBase& base : bases) base.table_ = nullptr, base.lane_table_ = nullptr;
   if constexpr (HasLanes<G>)
-    if (const lanes::BatchCurve* const curve = bases[0].group_.batch_curve()) {
+    if (const lanes::BatchCurve* const curve = bases[0].group_.batch_curve();
+        LaneComb::suits(curve, bases.size() * plan.at_once)) {
       const auto shape = LaneComb::planned(*curve, bases.size(), bits, plan);
       if (!shape) return;
       SecretVector<Element> values(bases.size());

@@ -18,7 +18,7 @@ lanes::Steps steps_of(CombShape shape, u64 blocks) { return {shape.spacing - 1, 
 
 std::optional<CombShape> LaneComb::planned(const BatchCurve& curve, u64 bases, u64 bits, const TablePlan& plan) {
   const u64 count = bases * plan.at_once;
-  const bool is_batch = lanes::multiples_pay(&curve, count);
+  const bool is_batch = count >= curve.lanes();
   // The tables of a batch are all read at once, and so should fit the cache together.
   const u64 max_entries = bases < curve.lanes() ? plan.max_entries : plan.max_entries / 4;
   const auto uses = static_cast<double>(plan.uses);

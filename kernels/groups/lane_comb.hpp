@@ -11,6 +11,10 @@ namespace cryptosweep::groups {
 /// entries. Scalars may be negative, and their bits() are at most the comb's. The table is wiped at the end.
 class LaneComb {
  public:
+  /// Whether it is quicker than a Comb for so many multiples at once. The curve may be null.
+  static bool suits(const lanes::BatchCurve* curve, u64 count) {
+    return curve != nullptr && (curve->good_batch() == curve->lanes() || count >= curve->good_batch());
+  }
   /// The shape that the plan gives each of so many bases, which are used together, or none if no table repays its cost.
   static std::optional<CombShape> planned(const lanes::BatchCurve& curve, u64 bases, u64 bits, const TablePlan& plan);
   static std::vector<LaneComb> of_each(const lanes::BatchCurve& curve, lanes::ConstOuterPoints bases, CombShape shape);

@@ -68,6 +68,8 @@ class BatchCurve {
   virtual ~BatchCurve() = default;
 
   virtual u64 lanes() const = 0;
+  /// The points from which on a batch clearly beats scalar code. That is one vector, unless lanes are barely quicker.
+  virtual u64 good_batch() const = 0;
   /// The words of one of the OuterPoints.
   virtual u64 point_words() const = 0;
   u64 count(ConstOuterPoints points) const { return points.size() / point_words(); }

@@ -21,6 +21,23 @@ Jacobian<F> select_points(Mask mask, const Jacobian<F>& p, const Jacobian<F>& q)
 void scale(Fp& x, const Fp& factor) { x *= factor; }
 void scale(Fp2& x, const Fp& factor) { x.a *= factor, x.b *= factor; }
 
+/// This spares the copy of out = a * b.
+void set_product(Fp& out, const Fp& a, const Fp& b) {
+  out.field = a.field;
+  a.field->kernels.product(a.field->modulus, out.limbs, a.limbs, b.limbs);
+}
+
+/// Adds the other point of the line through p with this slope, whose x is so much larger.
+template <class F>
+void follow_line(Affine<F>& p, const F& x_difference, const F& slope) {
+  if constexpr (std::same_as<F, Fp>)
+    if (const auto kernel = slope.field->kernels.affine_addition)
+      return kernel(p.x.limbs, p.y.limbs, x_difference.limbs, slope.limbs);
+  const F x_drop = combination<3, 1, -1>(p.x, x_difference, squared(slope));
+  p.x -= x_drop;
+  p.y = slope * x_drop - p.y;
+}
+
 void add_by_formula(Jacobian<Fp2>& p, const Affine<Fp2>& q) { add(p, q); }
 
 void add_by_formula(Jacobian<Fp>& p, const Affine<Fp>& q) {
@@ -89,22 +106,25 @@ F AffineSums<F>::tangent_rise(const F& x) const {
   return a_is_minus_3_ ? combination<3, -3>(squared(x), one_in<F>(field_of(x))) : combination<3>(squared(x));
 }
 
-// A run becomes a number of Fp that is not zero.
+// A run becomes a number of Fp that is not zero. Most often it is the difference of the two x, where that lies.
 template <class F>
 void AffineSums<F>::set_run(u64 i, const F& run) {
   Line& line = lines_[i];
-  if constexpr (std::same_as<F, Fp>) {
-    line.run = run;
-  } else {
-    line.term.point.y *= conjugate(run);
-    line.run = norm(run);
-  }
   const Field& field = field_of(run);
-  if (line.term.present != field.all_lanes()) line.run = select(line.term.present, line.run, field.one());
-  if (begun_.empty())
-    runs_ = line.run;
-  else
-    line.runs_before = runs_, runs_ *= line.run;
+  line.run = &line.own_run;
+  if constexpr (std::same_as<F, Fp2>) {
+    line.term.point.y *= conjugate(run);
+    line.own_run = norm(run);
+  } else if (&run == &line.term.point.x) {
+    line.run = &run;
+  } else {
+    line.own_run = run;
+  }
+  if (line.term.present != field.all_lanes()) {
+    line.own_run = select(line.term.present, *line.run, field.one());
+    line.run = &line.own_run;
+  }
+  set_product(line.runs_so_far, begun_.empty() ? field.one() : lines_[begun_.back()].runs_so_far, *line.run);
   begun_.push_back(i);
 }
 
@@ -141,21 +161,24 @@ void AffineSums<F>::begin_doubling(u64 i) {
 template <class F>
 void AffineSums<F>::finish_steps() {
   if (begun_.empty()) return;
-  invert_each({&runs_, 1});
-  for (; !begun_.empty(); begun_.pop_back()) {
-    auto& [p, present] = sums_[begun_.back()];
-    auto& [term, run, runs_before] = lines_[begun_.back()];
-    auto& [x_difference, slope] = term.point;
-    if (begun_.size() > 1) runs_before *= runs_, runs_ *= run;
-    scale(slope, begun_.size() > 1 ? runs_before : runs_);
-    const F x_drop = combination<3, 1, -1>(p.x, x_difference, squared(slope));
-    if (present == term.present) {
-      p.x -= x_drop;
-      p.y = slope * x_drop - p.y;
+  Fp& inverse = lines_[begun_.back()].runs_so_far;
+  invert_each({&inverse, 1});
+  for (u64 step = begun_.size(); step-- > 0;) {
+    auto& [p, present] = sums_[begun_[step]];
+    Line& line = lines_[begun_[step]];
+    Fp& over_run = step > 0 ? lines_[begun_[step - 1]].runs_so_far : inverse;
+    if (step > 0) over_run *= inverse, inverse *= *line.run;
+    auto& [x_difference, slope] = line.term.point;
+    scale(slope, over_run);
+    if (present == line.term.present) {
+      follow_line(p, x_difference, slope);
     } else {
-      p = select_points(term.present, {p.x - x_drop, slope * x_drop - p.y}, p);
+      Affine<F> sum = p;
+      follow_line(sum, x_difference, slope);
+      p = select_points(line.term.present, sum, p);
     }
   }
+  begun_.clear();
 }
 
 template void twice(OrZero<Jacobian<Fp>>&, u64, bool);

@@ -36,9 +36,6 @@ template <class F>
 class AffineSums {
  public:
   explicit AffineSums(bool a_is_minus_3) : a_is_minus_3_(a_is_minus_3) {}
-  AffineSums(const AffineSums&) = delete;
-  AffineSums& operator=(const AffineSums&) = delete;
-  ~AffineSums() { erase(runs_); }
 
   /// The sums are then to be set.
   void make_room(u64 vectors) { lanes::make_room(sums_, vectors), lanes::make_room(lines_, vectors); }
@@ -55,12 +52,13 @@ class AffineSums {
   /// The chord or tangent through a sum.
   struct Line {
     Line() {}  // NOLINT(modernize-use-equals-default): as for OrZero
-    friend void erase(Line& line) { erase(line.term), erase(line.run), erase(line.runs_before); }
+    friend void erase(Line& line) { erase(line.term), erase(line.own_run), erase(line.runs_so_far); }
 
-    /// Once the step has begun: the difference of the two x, the slope times `run`, and the lanes that have a line.
+    /// Once the step has begun: the difference of the two x, the slope times the run, and the lanes that have a line.
     OrZero<Affine<F>> term;
-    Fp run;
-    Fp runs_before;
+    const Fp* run = nullptr;
+    Fp own_run;
+    Fp runs_so_far;
   };
 
   F tangent_rise(const F& x) const;
@@ -70,7 +68,6 @@ class AffineSums {
   Scratch<OrZero<Affine<F>>> sums_;
   Scratch<Line> lines_;
   std::vector<u64> begun_;
-  Fp runs_;  ///< the product over the steps that have begun
 };
 
 }  // namespace cryptosweep::lanes

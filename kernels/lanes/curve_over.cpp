@@ -39,6 +39,8 @@ class CurveOver final : public BatchCurve {
   }
 
   u64 lanes() const override { return field_.lanes(); }
+  // On bn-638 a product in four lanes takes nearly as long as four in scalar code.
+  u64 good_batch() const override { return field_.words() > 8 && lanes() < max_lanes ? 8 * lanes() : lanes(); }
   u64 point_words() const override { return 3 * degree * curve_.number_words; }
   u64 parts() const override { return curve_.splitter.parts(); }
   ScalarList split(const ScalarList& ks) const override { return curve_.splitter.split(ks); }

@@ -68,9 +68,10 @@ struct Kernels {
   /// Each lane takes the limbs that start at its row, and lie `stride` words apart.
   void (*gather)(Limbs& out, const u64* const* rows, u64 stride);
 
-  // Only a prime with kernels of its own has these: the formulas of points.hpp for a Jacobian point, with a = -3.
+  // Only a prime with kernels of its own has these: formulas of points.hpp and complete_sums.hpp, for a = -3.
   void (*doublings)(Limbs& x, Limbs& y, Limbs& z, u64 times) = nullptr;
   void (*addition)(Limbs& x, Limbs& y, Limbs& z, const Limbs& affine_x, const Limbs& affine_y) = nullptr;
+  void (*affine_addition)(Limbs& x, Limbs& y, const Limbs& x_difference, const Limbs& slope) = nullptr;
 };
 
 /// Each of these has an entry for each size of prime that the project uses.

@@ -10,7 +10,7 @@ namespace cryptosweep::lanes {
 
 /// Whether so many multiples are quicker in lanes than one by one.
 inline bool multiples_pay(const BatchCurve* curve, u64 count) {
-  return curve != nullptr && 2 * count >= curve->lanes();
+  return curve != nullptr && 2 * count >= curve->good_batch();
 }
 
 /// out[i] is the sum of ks[j] columns[j][i], over j.

@@ -21,20 +21,21 @@ PointRows odd_multiples(const BatchCurve& curve, RowAdder& adder, const PointRow
 }
 
 SecretVector<PlacedDigit> sparse_digits(const ScalarList& ks, u64 first, u64 count, u64 window) {
-  constexpr u64 reach = 48;  // the bits that are searched at once
-  const u64 bits = ks.bits();
+  constexpr u64 reach = 48;  // the places that one look at the words serves
+  const u64 end = ks.bits() + 1;
   SecretVector<PlacedDigit> digits;
-  digits.reserve(count * (bits / window + 1));
+  digits.reserve(count * ceil_div(end, window));
   for (u64 i = 0; i < count; ++i)
-    for (u64 place = 0, carry = 0; place <= bits;) {
-      const u64 ahead = ks.bits_at(first + i, place, reach + window);
-      const u64 skipped = std::countr_zero((ahead ^ -carry) | u64{1} << reach);
-      place += skipped;
-      if (skipped == reach || place > bits) continue;
-      const u64 value = (ahead >> skipped & ((u64{1} << window) - 1)) + carry;
-      carry = value >> (window - 1);
-      digits.push_back({place, i, static_cast<i64>(value - (carry << window))});
-      place += window;
+    for (u64 start = 0, at = 0, carry = 0; start < end; start += reach, at -= reach) {
+      const u64 bits = ks.bits_at(first + i, start, reach + window);
+      const u64 places = std::min(reach, end - start);
+      for (; at < places; at += window) {
+        at += std::countr_zero(((bits ^ -carry) | u64{1} << places) >> at);
+        if (at == places) break;
+        const u64 value = (bits >> at & ((u64{1} << window) - 1)) + carry;
+        carry = value >> (window - 1);
+        digits.push_back({start + at, i, static_cast<i64>(value - (carry << window))});
+      }
     }
   return digits;
 }

@@ -159,6 +159,12 @@ template <class... Parts>
   reduce(out, parts...);
 }
 
+/// Takes off the nearest multiple of p, and does not carry.
+[[gnu::always_inline]] inline void shrink(Vector* a) {
+  const Vector multiple = _mm256_fmadd_pd(a[limbs - 1], everywhere(0x1p-31), everywhere(0x1.8p52)) - 0x1.8p52;
+  for (int i = 0; i < limbs; ++i) a[i] = _mm256_fnmadd_pd(multiple, prime_limbs[i], a[i]);
+}
+
 }  // namespace
 
 void p256_product(const Modulus&, Limbs& out, const Limbs& a, const Limbs& b) {
@@ -206,6 +212,18 @@ void p256_addition(Limbs& x_limbs, Limbs& y_limbs, Limbs& z_limbs, const Limbs& 
   set(x, Square<>{rise}, Multiple<-1>{a}, Multiple<-1>{run_cubed});
   for (int i = 0; i < limbs; ++i) v[i] -= x[i], a[i] = -y[i];
   set(y, Product{a, run_cubed}, Product{rise, v});
+}
+
+void p256_affine_addition(Limbs& x_limbs, Limbs& y_limbs, const Limbs& x_difference, const Limbs& slope) {
+  Vector* const x = vectors_of(x_limbs);
+  Vector* const y = vectors_of(y_limbs);
+  Number both_x, x_drop;  // NOLINT(readability-isolate-declaration)
+  for (int i = 0; i < limbs; ++i) both_x[i] = x[i] + x[i] + vectors_of(x_difference)[i], x_drop[i] = x[i];
+  shrink(both_x);
+  shrink(y);
+  set(x, Square<>{vectors_of(slope)}, Multiple<-1>{both_x});
+  for (int i = 0; i < limbs; ++i) x_drop[i] -= x[i];
+  set(y, Product{vectors_of(slope), x_drop}, Multiple<-1>{y});
 }
 
 }  // namespace cryptosweep::lanes

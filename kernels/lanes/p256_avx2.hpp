@@ -14,5 +14,6 @@ void p256_product(const Modulus&, Limbs& out, const Limbs& a, const Limbs& b);
 void p256_square(const Modulus&, Limbs& out, const Limbs& a);
 void p256_doublings(Limbs& x, Limbs& y, Limbs& z, u64 times);
 void p256_addition(Limbs& x, Limbs& y, Limbs& z, const Limbs& other_x, const Limbs& other_y);
+void p256_affine_addition(Limbs& x, Limbs& y, const Limbs& x_difference, const Limbs& slope);
 
 }  // namespace cryptosweep::lanes

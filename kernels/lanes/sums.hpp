@@ -9,10 +9,10 @@ namespace cryptosweep::lanes {
 
 /// Whether lanes are quicker than scalar code for so many terms in all, with long scalars or with those of one word.
 inline bool long_sum_pays(const BatchCurve* curve, u64 terms) {
-  return curve != nullptr && terms * curve->parts() >= 6 * curve->lanes();
+  return curve != nullptr && terms * curve->parts() >= 6 * curve->good_batch();
 }
 inline bool short_sums_pay(const BatchCurve* curve, u64 terms) {
-  return curve != nullptr && terms >= 16 * curve->lanes();
+  return curve != nullptr && terms >= 16 * curve->good_batch();
 }
 
 /// The matrix, row after row, times the column of points, which is not empty. The sums are normalized.

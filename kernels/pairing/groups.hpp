@@ -84,11 +84,6 @@ GT miller_sum(std::span<const G1> ps, std::span<const G2> qs);
 GT final_exponentiation(const GT& miller_value);
 inline GT pair(std::span<const G1> ps, std::span<const G2> qs) { return final_exponentiation(miller_sum(ps, qs)); }
 
-/// k a[i] + l b[i] for each i, normalized.
-inline std::vector<G1> each_combination(const Fr& k, std::vector<G1> a, const Fr& l, std::vector<G1> b) {
-  return group1.each_combination(std::array{k, l}, std::array{std::move(a), std::move(b)});
-}
-
 }  // namespace cryptosweep::CRYPTOSWEEP_BY_WIDTH(pairing)
 
 namespace cryptosweep::groups {

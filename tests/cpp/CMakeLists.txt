@@ -28,13 +28,13 @@ endforeach()
 find_program(OPENSSL_PROGRAM openssl REQUIRED)
 set_source_files_properties(tls_test.cpp PROPERTIES COMPILE_DEFINITIONS "OPENSSL_PROGRAM=\"${OPENSSL_PROGRAM}\"")
 
-add_executable(cryptosweep-wide-tests bfe_test.cpp bfe_timed_test.cpp oracle_batches_test.cpp pairings_test.cpp
-  primitives_test.cpp released_bfe_test.cpp)
+add_executable(cryptosweep-wide-tests bfe_test.cpp bfe_timed_test.cpp multiples_test.cpp oracle_batches_test.cpp
+  pairings_test.cpp primitives_test.cpp released_bfe_test.cpp)
 target_link_libraries(cryptosweep-wide-tests PRIVATE cryptosweep::bfe_wide GTest::gtest_main)
 target_compile_options(cryptosweep-wide-tests PRIVATE -Og)
 set_target_properties(cryptosweep-wide-tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # linted once is enough
 
-add_executable(cryptosweep-widest-tests oracle_batches_test.cpp pairings_test.cpp widest/bn638_test.cpp)
+add_executable(cryptosweep-widest-tests multiples_test.cpp oracle_batches_test.cpp pairings_test.cpp widest/bn638_test.cpp)
 target_link_libraries(cryptosweep-widest-tests PRIVATE cryptosweep_pairing_widest cryptosweep_io GTest::gtest_main)
 target_compile_options(cryptosweep-widest-tests PRIVATE -Og)
 
@@ -66,10 +66,10 @@ foreach(program IN ITEMS cryptosweep-tests cryptosweep-wide-tests)
 endforeach()
 
 # The files of a group open the same namespaces.
-cryptosweep_together(. bfe_test bfe_timed_test identity_test oracle_batches_test pairings_test primitives_test
-  released_bfe_test resumption_test)
+cryptosweep_together(. bfe_test bfe_timed_test identity_test multiples_test oracle_batches_test pairings_test
+  primitives_test released_bfe_test resumption_test)
 cryptosweep_together(. abe_numbers_test abe_test digits_test fabeo_test paired_test released_fentec_paired_test showcases_test)
-cryptosweep_together(. inner_product_test multi_input_test released_fentec_test)
+cryptosweep_together(. inner_product_test multi_input_test p256_test tables_test released_fentec_test)
 cryptosweep_together(. bounded_test bristol_test controlled_test gvw_balanced_test one_key_test rekey_test
   released_fife_test set_systems_test)
 cryptosweep_together(. circuit_file_test fivegen_test key_exchange_test mmap_test released_fivegen_test)

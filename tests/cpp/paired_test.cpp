@@ -34,7 +34,8 @@ TEST_P(Paired, TheGroupsObeyTheirLaws) {
   many[3] = 0;
   const Scalars others = random_scalars(random, 40);
   const auto products = groups::each_times(group1, groups::bases_of(group1, curve.g1.times_each(many)), scalars[0]);
-  const auto combined = each_combination(others[0], products, others[1], curve.g1.times_each(others));
+  const auto combined =
+      group1.each_combination(std::span(others).first(2), std::array{products, curve.g1.times_each(others)});
   for (u64 i = 0; i < many.size(); ++i)
     EXPECT_EQ(combined[i], products[i] * others[0] + curve.g1.value() * others[i] * others[1]);
   EXPECT_FALSE(curve.gt.value().isOne());

@@ -71,7 +71,7 @@ Estimate estimate_identities(const Params& params, Addressing addressing, u64 ba
   const auto names = static_cast<double>(addressees.to().size());
   const auto payload = static_cast<double>(params.integer("payload"));
   const double tabled = params.flag("tables") ? static_cast<double>(bases <= max_tabled_bases ? bases + 4 : 4) : 0;
-  const double pairings = 30 + 0.6 * static_cast<double>(bases) + 4 * tabled + 0.3 * names + 6e-5 * names * names;
+  const double pairings = 30 + 0.6 * static_cast<double>(bases) + 0.7 * tabled + 0.3 * names + 6e-5 * names * names;
   return {0.05 + static_cast<double>(params.integer("repeats")) *
                      (0.03 + pairings * on_curve.pairing_seconds + 8e-9 * payload),
           48e6 + 4e5 * tabled + 6 * payload, payload};

@@ -47,11 +47,8 @@ Estimate estimate_modular(const Params& params) {
 
 Estimate estimate_elliptic(const Params& params) {
   const u64 length = params.integer("length");
-  // A long key leaves each element so few entries that OpenSSL's own multiples are quicker, and no table is built.
-  const double entries = groups::entries_for_each(length) >= 256 ? key_table_entries(params, length) : 0;
-  const double once = 1.2e-4 * static_cast<double>(length) + seconds::table_entry * entries;
-  return with_logarithm(estimate_of(params, once, 300 * entries + 2000 * static_cast<double>(length)), params,
-                        search_of(InnerProducts(params)), 1.6e-6);
+  return p256_estimate(params, static_cast<double>(length), key_table_entries(params, length),
+                       search_of(InnerProducts(params)));
 }
 
 /// Each pair of clients takes a power, and expands a mask of the whole length.

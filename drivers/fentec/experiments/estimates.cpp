@@ -61,6 +61,11 @@ Estimate with_logarithm(Estimate estimate, const Params& params, DiscreteLogSear
   return estimate;
 }
 
+Estimate p256_estimate(const Params& params, double elements, double table_entries, DiscreteLogSearch search) {
+  const double once = 3.5e-5 * elements + seconds::table_entry / 2 * table_entries;
+  return with_logarithm(estimate_of(params, once, 100 * table_entries + 1500 * elements), params, search, 2.5e-7);
+}
+
 double key_table_entries(const Params& params, u64 elements) {
   return params.flag("tables") ? static_cast<double>(elements * groups::entries_for_each(elements)) : 0;
 }

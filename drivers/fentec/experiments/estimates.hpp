@@ -30,7 +30,7 @@ inline constexpr double in_g1 = 5e-5;  ///< a multiple, or reading a point
 inline constexpr double in_g2 = 9e-5;
 inline constexpr double pairing = 1.8e-4;  ///< one of a product
 inline constexpr double target_step = 1.2e-6;
-inline constexpr double table_entry = 1.5e-6;  ///< on P-256 or in G1; one in G2 costs two
+inline constexpr double table_entry = 1.3e-7;  ///< of key_table_entries, in G1; one in G2 costs two
 /// The seconds of a product modulo a number of that many bits.
 double product(const harness::Params& params, u64 bits);
 }  // namespace seconds
@@ -58,7 +58,11 @@ enum class LogarithmTable : u8 { once, each_repeat, never };
 harness::Estimate with_logarithm(harness::Estimate estimate, const harness::Params& params, DiscreteLogSearch search,
                                  double step_seconds, LogarithmTable built = LogarithmTable::once);
 
-/// The entries in the tables of a public key of that many elements; 0 if the point has no tables.
+/// For a scheme on P-256 whose ciphertext has that many elements.
+harness::Estimate p256_estimate(const harness::Params& params, double elements, double table_entries,
+                                DiscreteLogSearch search);
+
+/// The most entries in the tables of a public key of that many elements; 0 if the point has no tables.
 double key_table_entries(const harness::Params& params, u64 elements);
 
 /// The memory of the lines of a function key of that many points; 0 if the point has no tables.

@@ -69,12 +69,7 @@ Estimate estimate_modular_slots(const Params& params) {
 
 Estimate estimate_elliptic_slots(const Params& params) {
   const SlotCounts counts(params, is_adaptive(params) ? 2 : 1);
-  // With many bases each would get so small a table that none is built.
-  const double table_entries = groups::entries_for_each(counts.bases) >= 256 ? counts.table_entries : 0;
-  const double elements = counts.entries + counts.masks;
-  return with_logarithm(estimate_of(params, 2e-4 * elements + seconds::table_entry * table_entries,
-                                    300 * table_entries + 3000 * elements),
-                        params, search_of(InnerProducts(params)), 1.6e-6);
+  return p256_estimate(params, counts.entries + counts.masks, counts.table_entries, search_of(InnerProducts(params)));
 }
 
 Estimate estimate_paillier_slots(const Params& params) {
