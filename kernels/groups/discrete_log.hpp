@@ -40,6 +40,7 @@ class DiscreteLog {
     i64 radius = -1;
     bool grows_fast = false;
     BabySteps steps;
+    std::array<Element, 2> giant_steps;  ///< towards z > 0, and towards z < 0
   };
 
   /// Without the negation map the steps go 0, 1, -1, 2, -2, ...
@@ -64,6 +65,8 @@ class DiscreteLog {
         for (u64 w = 0; w < (j + i == 0 ? 1 : walks.size()); ++w) table.steps.add(fingerprints[w][i]);
     }
     table.radius = radius;
+    const Element giant = short_multiple(group_, base_, 2 * radius + 1);
+    table.giant_steps = {group_.negated(giant), giant};
     table.grows_fast = walks[0].is_fast();
   }
 
@@ -73,18 +76,18 @@ class DiscreteLog {
     const i64 first = (from + table.radius) / stride;
     const i64 steps = (to + table.radius) / stride - first + 1;
     const auto threads = static_cast<i64>(steps < 1024 ? 1 : available_threads());
-    const Element giant = short_multiple(group_, base_, stride);
-    const std::array<Element, 2> giant_steps{group_.negated(giant), giant};  // towards z > 0, and towards z < 0
+    const auto after = [&](u64 side, i64 giant_steps) {
+      Element rest = short_multiple(group_, table.giant_steps[side], giant_steps);
+      group_.add(rest, rest, y);
+      return rest;
+    };
     constexpr i64 not_found = INT64_MIN;
     std::atomic<i64> found = not_found;
     parallel_for(threads, [&](u64 thread) {
       const i64 own_first = first + static_cast<i64>(thread);
       std::vector<Walk<G>> walks;
-      for (const Element& giant_step : giant_steps) {
-        Element start = short_multiple(group_, giant_step, own_first);
-        group_.add(start, start, y);
-        walks.emplace_back(group_, start, short_multiple(group_, giant_step, threads));
-      }
+      for (u64 side = 0; side < 2; ++side)
+        walks.emplace_back(group_, after(side, own_first), short_multiple(group_, table.giant_steps[side], threads));
       std::array<u64, max_batch> fingerprints;
       for (i64 done = 0, own = (steps - static_cast<i64>(thread) + threads - 1) / threads;
            done < own && found == not_found;) {
@@ -94,9 +97,14 @@ class DiscreteLog {
           for (i64 i = 0; i < count; ++i) table.steps.prefetch(fingerprints[i]);
           for (i64 i = 0; i < count; ++i)
             table.steps.find(fingerprints[i], [&](u64 number) {
-              const i64 centre = (side == 0 ? stride : -stride) * (own_first + (done + i) * threads);
-              for (const i64 z : {centre + multiple_at(number), centre - multiple_at(number)})
-                if (found == not_found && group_.equal(short_multiple(group_, base_, z), y)) found = z;
+              const i64 taken = own_first + (done + i) * threads;
+              const i64 centre = (side == 0 ? stride : -stride) * taken;
+              const Element rest = after(side, taken);
+              const Element baby = short_multiple(group_, base_, multiple_at(number));
+              if (group_.equal(rest, baby))
+                found = centre + multiple_at(number);
+              else if (G::negation_is_free && group_.equal(rest, group_.negated(baby)))
+                found = centre - multiple_at(number);
             });
         }
         done += count;

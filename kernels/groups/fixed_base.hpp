@@ -41,6 +41,7 @@ class FixedBase {
   static void add_multiples(std::span<Element> sums, std::span<const FixedBase> bases, std::span<const Scalar> ks);
 
  private:
+  static void add_one_by_one(std::span<Element> sums, std::span<const FixedBase> bases, std::span<const Scalar> ks);
   /// Does add_multiples as one batch in lanes, if that is quicker.
   static bool added_in_lanes(std::span<Element> sums, std::span<const FixedBase> bases, std::span<const Scalar> ks);
 
@@ -99,6 +100,9 @@ std::vector<typename G::Element> FixedBase<G>::times_each(std::span<const Scalar
 template <Group G>
 void FixedBase<G>::add_multiples(std::span<Element> sums, std::span<const Scalar> ks) const {
   require(sums.size() == ks.size(), "there are ", sums.size(), " elements and ", ks.size(), " scalars");
+  if constexpr (requires { G::own_table_batch; })
+    if (!is_prepared() && ks.size() < G::own_table_batch && group_.has_own_table(value_))
+      return add_one_by_one(sums, {this, 1}, ks);
   FixedBase base = *this;
   if (!is_prepared() && ks.size() > 1) {
     u64 bits = 0;
@@ -113,7 +117,12 @@ void FixedBase<G>::add_multiples(std::span<Element> sums, std::span<const FixedB
                                  std::span<const Scalar> ks) {
   for (const u64 count : {bases.size(), ks.size()})
     require(count == 1 || count == sums.size(), "there are ", count, " bases or scalars for ", sums.size(), " sums");
-  if (sums.empty() || added_in_lanes(sums, bases, ks)) return;
+  if (!sums.empty() && !added_in_lanes(sums, bases, ks)) add_one_by_one(sums, bases, ks);
+}
+
+template <Group G>
+void FixedBase<G>::add_one_by_one(std::span<Element> sums, std::span<const FixedBase> bases,
+                                  std::span<const Scalar> ks) {
   const G& group = bases[0].group_;
   parallel_for(sums.size(), [&](u64 i) {
     const Element multiple = bases[bases.size() == 1 ? 0 : i].times(ks[ks.size() == 1 ? 0 : i]);

@@ -33,8 +33,10 @@ class P256 {
   void normalize(std::span<Element> points) const;
   u64 fingerprint(const Element& a) const { return a.z.is_zero() ? 0 : a.x.words[0]; }
   Element multiple(const Element& a, const Scalar& k) const;
-  /// OpenSSL has the generator's table.
-  double multiple_cost(const Element& a, u64) const { return equal(a, generator()) ? 30 : 170; }
+  /// OpenSSL has the generator's table, which is quicker than building ours for fewer than own_table_batch multiples.
+  bool has_own_table(const Element& a) const { return equal(a, generator()); }
+  static constexpr u64 own_table_batch = 32;
+  double multiple_cost(const Element& a, u64) const { return has_own_table(a) ? 30 : 170; }
   /// Refuses a negative scalar.
   Words words_of(const Scalar& k) const;
   const lanes::BatchCurve* batch_curve() const;

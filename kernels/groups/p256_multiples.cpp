@@ -65,7 +65,7 @@ P256::Element their_sum(const BIGNUM* of_generator, std::span<const EC_POINT*> p
 }  // namespace
 
 P256::Element P256::multiple(const Element& a, const Scalar& k) const {
-  if (!equal(a, generator())) return multi_scalar_mul({&a, 1}, {&k, 1});
+  if (!has_own_table(a)) return multi_scalar_mul({&a, 1}, {&k, 1});
   return their_sum(theirs(words_of(k)).get(), {}, {});
 }
 

@@ -4,47 +4,28 @@
 #include <mutex>
 
 #include "kernels/core/parallel.hpp"
-#include "kernels/lanes/complete_sums.hpp"
+#include "kernels/lanes/point_layout.hpp"
 
 namespace cryptosweep::lanes {
 namespace {
-
-auto numbers_in(Fp& x) { return std::array{&x}; }
-auto numbers_in(const Fp& x) { return std::array{&x}; }
-auto numbers_in(Fp2& x) { return std::array{&x.a, &x.b}; }
-auto numbers_in(const Fp2& x) { return std::array{&x.a, &x.b}; }
-
-/// Calls visit(number, index) for the numbers of Fp in these coordinates, in the order that memory has them.
-template <class Visit>
-void each_number(const Visit& visit, auto&... coordinates) {
-  u64 index = 0;
-  const auto visit_all = [&](const auto& numbers) {
-    for (auto* number : numbers) visit(*number, index++);
-  };
-  (visit_all(numbers_in(coordinates)), ...);
-}
 
 template <class F>
 class CurveOver final : public BatchCurve {
   using Affines = OrZero<Affine<F>>;
   using Jacobians = OrZero<Jacobian<F>>;
-  /// Rows are asked for this many vectors early, as a large table is not in the cache.
-  static constexpr u64 lookahead = 3;
-  static constexpr u64 degree = std::same_as<F, Fp> ? 1 : 2;
+  static constexpr u64 degree = PointLayout<F>::degree;
 
  public:
   explicit CurveOver(const CurveDefinition<F>& definition)
-      : curve_(definition), field_(*definition.field), outer_one_(degree * definition.number_words) {
-    field_.store(field_.one(), {outer_one_.data()}, Form::outer);
-  }
+      : curve_(definition), layout_(*definition.field, definition.number_words) {}
 
-  u64 lanes() const override { return field_.lanes(); }
+  u64 lanes() const override { return layout_.lanes(); }
   // On bn-638 a product in four lanes takes nearly as long as four in scalar code.
-  u64 good_batch() const override { return field_.words() > 8 && lanes() < max_lanes ? 8 * lanes() : lanes(); }
-  u64 point_words() const override { return 3 * degree * curve_.number_words; }
+  u64 good_batch() const override { return curve_.field->words() > 8 && lanes() < max_lanes ? 8 * lanes() : lanes(); }
+  u64 point_words() const override { return layout_.point_words(); }
   u64 parts() const override { return curve_.splitter.parts(); }
   ScalarList split(const ScalarList& ks) const override { return curve_.splitter.split(ks); }
-  PointRows rows(u64 size) const override { return {size, 2 * degree * field_.kernels.limbs}; }
+  PointRows rows(u64 size) const override { return {size, layout_.row_words()}; }
   PointRows rows_of(ConstOuterPoints points) const override { return doubled_rows_of(points, 1, 0); }
 
   PointRows doubled_rows_of(ConstOuterPoints points, u64 places, u64 spacing) const override {
@@ -52,28 +33,28 @@ class CurveOver final : public BatchCurve {
     PointRows out = rows(places * size);
     // Vectors wait here for their common inversion, with their first row and their number of rows.
     Scratch<Jacobians> waiting;
+    waiting.reserve(std::min(chunk_vectors, places * ceil_div(size, lanes())));
     std::vector<std::pair<u64, u64>> targets;
     const auto flush = [&] {
       const auto affine = normalized<F>(waiting);
-      for (u64 i = 0; i < affine.size(); ++i) scatter(affine[i], out, targets[i].first, targets[i].second);
+      for (u64 i = 0; i < affine.size(); ++i) layout_.scatter(affine[i], out, targets[i].first, targets[i].second);
       waiting.clear();
       targets.clear();
     };
     for (u64 first = 0; first < size; first += lanes()) {
       const u64 used = std::min(lanes(), size - first);
       const ConstOuterPoints own = some(points, first, used);
-      if (places == 1 && are_normalized(own)) {
-        scatter(load_affine(own), out, first, used);
+      if (places == 1 && layout_.are_normalized(own)) {
+        layout_.scatter(layout_.load_affine(own), out, first, used);
         continue;
       }
-      Jacobians p = load(own);
+      Jacobians p = layout_.load(own);
       if (places == 1 && p.present == 0) {
-        scatter({}, out, first, used);
+        layout_.scatter({}, out, first, used);
         continue;
       }
       for (u64 place = 0; place < places; ++place) {
         if (place > 0) twice(p, spacing, curve_.a_is_minus_3);
-        waiting.reserve(std::min(chunk_vectors, places * ceil_div(size, lanes())));
         waiting.push_back(p);
         targets.emplace_back(place * size + first, used);
         if (waiting.size() == chunk_vectors) flush();
@@ -90,9 +71,9 @@ class CurveOver final : public BatchCurve {
     for (u64 from = 0; from + first < rows.size();) {
       const u64 used = std::min({lanes(), first, rows.size() - first - from});
       Affines p;
-      gather(p, used, [&](u64 lane) { return Summand{rows[from + lane]}; });
+      layout_.gather(p, used, [&](u64 lane) { return Summand{rows[from + lane]}; });
       if (p.present != 0) p.point = {conjugate(p.point.x) * x_factor, conjugate(p.point.y) * y_factor};
-      scatter(p, rows, from + first, used);
+      layout_.scatter(p, rows, from + first, used);
       from += used;
     }
   }
@@ -139,18 +120,19 @@ class CurveOver final : public BatchCurve {
       const u64 vectors = ceil_div(lists.size(), on_.lanes());
       for (u64 round = 0, active = vectors; active > 0; ++round) {
         for (u64 i = 0; i < active; ++i) {
-          for (const List& later : on_.vector_at(lists, i + lookahead)) on_.prefetch(term_of(later, round));
-          const auto own = on_.vector_at(lists, i);
-          on_.gather(round == 0 ? sums_.sum(i) : sums_.term(i), own.size(),
-                     [&](u64 lane) { return term_of(own[lane], round); });
+          for (const List& later : on_.layout_.vector_at(lists, i + PointLayout<F>::lookahead))
+            on_.layout_.prefetch(term_of(later, round));
+          const auto own = on_.layout_.vector_at(lists, i);
+          on_.layout_.gather(round == 0 ? sums_.sum(i) : sums_.term(i), own.size(),
+                             [&](u64 lane) { return term_of(own[lane], round); });
           if (round > 0) sums_.begin_addition(i);
         }
         sums_.finish_steps();
         while (active > 0 && size_of(lists[(active - 1) * on_.lanes()]) <= round + 1) --active;
       }
       for (u64 i = 0; i < vectors; ++i) {
-        const auto own = on_.vector_at(lists, i);
-        for (u64 lane = 0; lane < own.size(); ++lane) on_.scatter(sums_.sum(i), lane, own[lane].sum);
+        const auto own = on_.layout_.vector_at(lists, i);
+        for (u64 lane = 0; lane < own.size(); ++lane) on_.layout_.scatter(sums_.sum(i), lane, own[lane].sum);
       }
     }
 
@@ -172,12 +154,12 @@ class CurveOver final : public BatchCurve {
     }
     void add(std::span<const Summand> terms) override {
       for (u64 i = 0; i < sums_.sums().size(); ++i) {
-        on_.gather(sums_.term(i), terms, i);
+        on_.layout_.gather(sums_.term(i), terms, i);
         sums_.begin_addition(i);
       }
       sums_.finish_steps();
     }
-    void finish(OuterPoints out, bool) override { on_.store(sums_.sums(), out); }
+    void finish(OuterPoints out, bool) override { on_.layout_.store(sums_.sums(), out); }
 
    private:
     const CurveOver& on_;
@@ -194,12 +176,13 @@ class CurveOver final : public BatchCurve {
     void add(std::span<const Summand> terms) override {
       Affines term;
       for (u64 i = 0; i < sums_.size(); ++i) {
-        on_.gather(term, terms, i);
+        on_.layout_.gather(term, terms, i);
         lanes::add(sums_[i], term, on_.curve_.a_is_minus_3);
       }
     }
     void finish(OuterPoints out, bool are_normalized) override {
-      are_normalized ? on_.store<Affine<F>>(normalized<F>(sums_), out) : on_.store<Jacobian<F>>(sums_, out);
+      are_normalized ? on_.layout_.template store<Affine<F>>(normalized<F>(sums_), out)
+                     : on_.layout_.template store<Jacobian<F>>(sums_, out);
     }
 
    private:
@@ -222,128 +205,8 @@ class CurveOver final : public BatchCurve {
            inversion_cost();
   }
 
-  template <class Item>
-  std::span<Item> vector_at(std::span<Item> items, u64 vector) const {
-    const u64 first = std::min(vector * lanes(), items.size());
-    return items.subspan(first, std::min(lanes(), items.size() - first));
-  }
-
-  /// The first `used` lanes take summand_at(lane), and the others are zero.
-  template <class SummandAt>
-  void gather(Affines& out, u64 used, const SummandAt& summand_at) const {
-    static constexpr u64 no_row[2 * degree * max_words / 4]{};
-    PerLane<const u64*> from;
-    from.fill(no_row);
-    Mask negated = 0;
-    out.present = 0;
-    for (u64 lane = 0; lane < used; ++lane) {
-      const Summand summand = summand_at(lane);
-      if (summand.is_zero()) continue;
-      from[lane] = summand.row;
-      out.present |= Mask{1} << lane;
-      negated |= Mask{summand.is_negated} << lane;
-    }
-    if (out.present == 0) return;
-    const auto take = [&](Fp& number, u64) {
-      number.field = &field_;
-      field_.kernels.gather(number.limbs, from.data(), 1);
-      for (const u64*& row : from) row += field_.kernels.limbs;
-    };
-    each_number(take, out.point.x, out.point.y);
-    if (negated != 0) out.point.y = select(negated, -out.point.y, out.point.y);
-  }
-
-  void prefetch(Summand summand) const {
-    for (u64 word = 0; summand.row != nullptr && word < 2 * degree * field_.kernels.limbs; word += 8)
-      __builtin_prefetch(summand.row + word);
-  }
-
-  void gather(Affines& out, std::span<const Summand> terms, u64 vector) const {
-    for (u64 later = vector == 0 ? 0 : vector + lookahead; later <= vector + lookahead; ++later)
-      for (const Summand& term : vector_at(terms, later)) prefetch(term);
-    const auto own = vector_at(terms, vector);
-    gather(out, own.size(), [&](u64 lane) { return own[lane]; });
-  }
-
-  void scatter(const Affines& p, u64 lane, u64* row) const {
-    if ((p.present >> lane & 1) == 0) {
-      *row = zero_mark;
-      return;
-    }
-    const auto put = [&, limbs = field_.kernels.limbs, stride = lanes()](const Fp& number, u64 index) {
-      for (u64 limb = 0; limb < limbs; ++limb) row[index * limbs + limb] = number.limbs.words[limb * stride + lane];
-    };
-    each_number(put, p.point.x, p.point.y);
-  }
-
-  void scatter(const Affines& p, PointRows& rows, u64 first, u64 used) const {
-    for (u64 lane = 0; lane < used; ++lane) scatter(p, lane, rows[first + lane]);
-  }
-
-  /// Number `index` of each of at most lanes() points that the mask names.
-  template <class Word>
-  PerLane<Word*> numbers_at(std::span<Word> points, u64 index, Mask mask) const {
-    PerLane<Word*> numbers{};
-    for (u64 lane = 0; lane < count(points); ++lane)
-      if ((mask >> lane & 1) != 0) numbers[lane] = &points[lane * point_words() + index * curve_.number_words];
-    return numbers;
-  }
-
-  void load_coordinates(ConstOuterPoints points, auto&... coordinates) const {
-    const auto take = [&](Fp& number, u64 index) {
-      number = field_.load(numbers_at(points, index, field_.all_lanes()), Form::outer);
-    };
-    each_number(take, coordinates...);
-  }
-
-  Jacobians load(ConstOuterPoints points) const {
-    Jacobians p;
-    if (std::ranges::none_of(points, std::identity())) return p;
-    load_coordinates(points, p.point.x, p.point.y, p.point.z);
-    p.present = field_.all_lanes() & ~zeros(p.point.z);
-    return p;
-  }
-
-  Affines load_affine(ConstOuterPoints points) const {
-    Affines p;
-    load_coordinates(points, p.point.x, p.point.y);
-    p.present = (Mask{1} << count(points)) - 1;
-    return p;
-  }
-
-  /// Whether every z is 1.
-  bool are_normalized(ConstOuterPoints points) const {
-    for (u64 i = 0; i < count(points); ++i)
-      for (u64 at = 0; at < outer_one_.size(); at += curve_.number_words)
-        if (!std::equal(&outer_one_[at], &outer_one_[at] + field_.words(),
-                        &some(points, i, 1).last(outer_one_.size())[at]))
-          return false;
-    return true;
-  }
-
-  template <class Point>
-  void store(std::span<const OrZero<Point>> vectors, OuterPoints out) const {
-    std::ranges::fill(out, 0);
-    for (u64 first = 0; first < count(out); first += lanes()) {
-      const OrZero<Point>& p = vectors[first / lanes()];
-      if (p.present == 0) continue;
-      const OuterPoints own = some(out, first, std::min(lanes(), count(out) - first));
-      const auto put = [&](const Fp& number, u64 index) {
-        field_.store(number, numbers_at(own, index, p.present), Form::outer);
-      };
-      if constexpr (std::same_as<Point, Jacobian<F>>) {
-        each_number(put, p.point.x, p.point.y, p.point.z);
-      } else {
-        each_number(put, p.point.x, p.point.y);
-        for (u64* const z : numbers_at(own, 2 * degree, p.present))
-          if (z != nullptr) std::ranges::copy(outer_one_, z);
-      }
-    }
-  }
-
   CurveDefinition<F> curve_;
-  const Field& field_;
-  std::vector<u64> outer_one_;  ///< in F
+  PointLayout<F> layout_;
 };
 
 }  // namespace

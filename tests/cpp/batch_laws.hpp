@@ -86,7 +86,8 @@ void expect_batches_to_agree(const G& group, const typename G::Element& g, const
     auto bases = groups::bases_of(group, points);
     expect_normalized(group, groups::each_times(group, bases, ks.back()), by_last);
     expect_normalized(group, groups::each_times(group, bases, ks.front()), Elements(points.size(), group.zero()));
-    expect_normalized(group, bases[0].times_each(ks), of_g);
+    for (const u64 count : {4, 36})
+      expect_normalized(group, bases[0].times_each(cycled(ks, count)), cycled(of_g, count));
     EXPECT_TRUE(bases[0].times_each({}).empty());
     EXPECT_TRUE(group.equal(group.multi_scalar_mul(cycled(points, 72), cycled(ks, 72)), sum));
 
@@ -98,6 +99,9 @@ void expect_batches_to_agree(const G& group, const typename G::Element& g, const
     bases[0].prepare(bits / 2, {.uses = 1000, .max_entries = 16});  // too short, and unlike the others
     expect_normalized(group, groups::each_times(group, std::span(bases).first(2), ks.back()), cycled(by_last, 2));
   });
+  // So many terms take Pippenger's method.
+  for (u64 i = 0; i < 3; ++i) group.twice(sum, sum);
+  EXPECT_TRUE(group.equal(group.multi_scalar_mul(cycled(points, 576), cycled(ks, 576)), sum));
   expect_short_batches_to_agree(group, points);
 }
 

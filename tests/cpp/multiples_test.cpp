@@ -22,9 +22,15 @@ class Multiples : public OnCurve {
     const Scalars ks = some_scalars();
     const std::vector<Point> points = awkward_points(group, g, ks.back());
     const std::vector<Point> reversed(points.rbegin(), points.rend());
+    std::vector<Point> next = points;
+    std::ranges::rotate(next, next.begin() + 1);
+    std::vector<Point> with_next;
+    std::vector<Point> short_multiples;
     std::vector<Point> own;
     std::vector<Point> combined;
     for (u64 i = 0; i < points.size(); ++i) {
+      with_next.push_back(points[i] + next[i]);
+      short_multiples.push_back(points[i] * Fr(3 * 256));
       own.push_back(points[i] * ks[(i + 4) % ks.size()]);
       combined.push_back(points[i] * (ks[7] - 1) + reversed[i] * ks[8]);
     }
@@ -36,8 +42,12 @@ class Multiples : public OnCurve {
       expect_normalized(group, products, own);
       const std::array columns{points, reversed, points};
       expect_normalized(group, group.each_combination(Scalars{ks[7], ks[8], -1}, columns), combined);
+      expect_normalized(group, group.each_combination(Scalars(2, 1), std::array{points, next}), with_next);
+      products = cycled(points, 128);  // enough for affine doublings in G2
+      group.multiply_each(products, 3 * 256);
+      expect_normalized(group, products, cycled(short_multiples, 128));
       group.multiply_each({}, ks[7]);
-      EXPECT_REFUSAL(BadInput, group.multiply_each(products, Scalars(2)), "9 points and 2 scalars");
+      EXPECT_REFUSAL(BadInput, group.multiply_each(products, Scalars(2)), "128 points and 2 scalars");
       EXPECT_REFUSAL(BadInput, group.each_combination(Scalars(2), columns), "2 scalars for 3 columns");
     });
   }

@@ -70,7 +70,7 @@ def test_the_curve_scheme_is_linear_in_length_and_repeats_and_threads_share_it()
     base = {"length": 30_000}
     changes = [{}, {"length": 90_000}, {"repeats": 15}, {"threads": 3}]
     usual, *others = (each.seconds for each in estimates("ipfe-ddh-ec", *(base | each for each in changes)))
-    assert 15 < usual < 30
+    assert 4 < usual < 9
     assert [each / usual for each in others] == pytest.approx([3, 3, 1 / 3], rel=0.2)
 
 
