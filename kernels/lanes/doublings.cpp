@@ -17,18 +17,22 @@ void double_with_w(Fp& X, Fp& W, Fp& Z) {
   W = dot(M, combination<2, -2>(S, X), WW, -WW);
 }
 
-/// (a + bi)^2 is (a + b)(a - b) + 2abi, whose factor 2 joins a combination wherever one follows.
+/// (a + bi)^2 is (a + b)(a - b) + 2abi, whose factor 2 joins a combination wherever one follows. Few steps wait for the
+/// one just before them, so that the CPU overlaps the short ones.
 void double_with_w(Fp2& X, Fp2& W, Fp2& Z) {
-  const auto real_square = [](const Fp2& x) { return (x.a + x.b) * (x.a - x.b); };
-  const Fp2 WW{real_square(W), (W.a + W.a) * W.b};
-  const Fp2 M{combination<3>(real_square(X)), combination<6>(X.a * X.b)};
-  const Fp2 S = X * WW;
+  const Fp X_sum = X.a + X.b, X_difference = X.a - X.b;
+  const Fp W_sum = W.a + W.b, W_difference = W.a - W.b, twice_W_a = W.a + W.a;
+  const Fp XX_a = X_sum * X_difference, half_XX_b = X.a * X.b;
+  const Fp2 WW{W_sum * W_difference, twice_W_a * W.b};
+  const Fp2 M{combination<3>(XX_a), combination<6>(half_XX_b)};
+  const Fp WW_sum = WW.b + WW.a, WW_difference = WW.b - WW.a, minus_twice_WW_a = combination<-2>(WW.a);
+  const Fp M_sum = M.a + M.b, M_difference = M.a - M.b, minus_M_b = -M.b;
+  const Fp MM_a = M_sum * M_difference, half_MM_b = M.a * M.b;
+  const Fp2 S = WW * X;
+  X = {combination<1, -2>(MM_a, S.a), combination<2, -2>(half_MM_b, S.b)};
   Z *= W;
-  X.a = combination<1, -2>(real_square(M), S.a);
-  X.b = combination<2, -2>(M.a * M.b, S.b);
   const Fp2 D = combination<2, -2>(S, X);
-  W.a = dot(M.a, D.a, -M.b, D.b, WW.b + WW.a, WW.b - WW.a);
-  W.b = dot(M.a, D.b, M.b, D.a, combination<-2>(WW.a), WW.b);
+  W = {dot(M.a, D.a, minus_M_b, D.b, WW_sum, WW_difference), dot(M.a, D.b, M.b, D.a, minus_twice_WW_a, WW.b)};
 }
 
 }  // namespace

@@ -90,6 +90,7 @@ TEST_P(Abe, BothSchemesOpenForExactlyTheSatisfyingSets) {
     const auto fame_keys = fame.setup(coins(1));
     const auto gpsw_keys = gpsw.setup(coins(1));
     const auto ct = fame.encrypt(fame_keys.mpk, fame.hashed(text), payload, coins(2));
+    EXPECT_EQ(fame.encrypt(fame_keys.mpk, fame.hashed_for_one_use(text), payload, coins(2)).ct, ct.ct);
     const auto key = gpsw.keygen(gpsw_keys.msk, text, coins(2));
     auto prepared = key;
     gpsw.prepare(prepared);

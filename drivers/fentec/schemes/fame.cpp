@@ -114,7 +114,7 @@ auto Fame::keygen(const SecretKey& msk, const Attributes& attributes, const Prg&
 }
 
 // The base of s_t in ct_(i,l) is H(pi(i) l t) prod_j H(0 j l t)^(M_ij).
-auto Fame::hashed(std::string_view policy) const -> HashedPolicy {
+auto Fame::hashed_for_one_use(std::string_view policy) const -> HashedPolicy {
   const SpanProgram M(policy);
   require(M.max_uses() <= max_uses_, "the policy names an attribute ", M.max_uses(),
           " times, which is more than max_uses=", max_uses_);
@@ -132,11 +132,17 @@ auto Fame::hashed(std::string_view policy) const -> HashedPolicy {
     const std::vector<G1> product_over_j = M.times<G1>(of_columns[t][l]);
     for (u64 i = 0; i < pi.size(); ++i) bases[t][3 * i + l] = of_labels[t][l][i] + product_over_j[i];
   });
-  for (auto& each : bases) {
-    clear_cofactors<G1>(each);
-    group1.normalize(each);
+  return {std::string(policy), std::move(bases), true};
+}
+
+auto Fame::hashed(std::string_view policy) const -> HashedPolicy {
+  HashedPolicy result = hashed_for_one_use(policy);
+  for (std::vector<G1>& bases : result.bases) {
+    clear_cofactors<G1>(bases);
+    group1.normalize(bases);
   }
-  return {std::string(policy), std::move(bases)};
+  result.has_cofactors = false;
+  return result;
 }
 
 auto Fame::encrypt(const PublicKey& mpk, const HashedPolicy& policy, std::span<const u8> payload,
@@ -145,8 +151,12 @@ auto Fame::encrypt(const PublicKey& mpk, const HashedPolicy& policy, std::span<c
   const Scalars s = random_scalars(random, 2);
   std::vector<G2> ct_0{mpk.H.at(0).times(s[0]), mpk.H.at(1).times(s[1]), curve_.g2.times(s[0] + s[1])};
   group2.normalize(ct_0);
-  Rows<G1> ct = rows_of(group1.each_combination(s, policy.bases), 3);
-  Ciphertext ciphertext{{}, policy.text, std::move(ct_0), std::move(ct), {}};
+  std::vector<G1> ct = group1.each_combination(s, policy.bases);
+  if (policy.has_cofactors) {
+    clear_cofactors<G1>(ct);
+    group1.normalize(ct);
+  }
+  Ciphertext ciphertext{{}, policy.text, std::move(ct_0), rows_of(std::move(ct), 3), {}};
   ciphertext.sealed = seal(mpk.T.at(0).times(s[0]) * mpk.T.at(1).times(s[1]), header_of(ciphertext), payload);
   return ciphertext;
 }

@@ -38,6 +38,7 @@ class Fame {
     std::string text;
     /// bases[t] lists the point that s_t raises in each ct_(i,l), row by row.
     std::array<std::vector<G1>, 2> bases;
+    bool has_cofactors = false;  ///< which encryption then clears
   };
 
   Fame(Curve curve, u64 max_uses);
@@ -49,6 +50,8 @@ class Fame {
   FunctionKey keygen(const SecretKey& msk, const Attributes& attributes, const Prg& coins) const;
   /// Throws BadInput if the policy names an attribute more than max_uses times.
   HashedPolicy hashed(std::string_view policy) const;
+  /// The same, for a single encryption. It leaves the cofactors to that, where there are half as many points.
+  HashedPolicy hashed_for_one_use(std::string_view policy) const;
   Ciphertext encrypt(const PublicKey& mpk, const HashedPolicy& policy, std::span<const u8> payload,
                      const Prg& coins) const;
   /// The payload, or nothing if the attributes do not satisfy the policy. Throws DecryptionFailed if they only claim
