@@ -82,7 +82,7 @@ Costs::Costs(const Params& params) {
 }
 
 double Costs::setup_seconds(Construction construction) const {
-  const double in_pairings = std::array{0.38, 0.15, 0.012}.at(static_cast<u64>(construction));
+  const double in_pairings = std::array{0.38, 0.15, 0.016}.at(static_cast<u64>(construction));
   return slots * in_pairings * pairing_seconds / gain_of_lanes(backend) / cores;
 }
 

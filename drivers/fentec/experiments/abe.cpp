@@ -22,8 +22,9 @@ class FameForPolicy : public Fame {
 
   void prepare_policy() { hashed_ = hashed(policy_); }
   Ciphertext encrypt(const PublicKey& mpk, const CiphertextPolicies::Message& message, const Prg& coins) const {
-    return hashed_ && message.policy == policy_ ? Fame::encrypt(mpk, *hashed_, message.payload, coins)
-                                                : Fame::encrypt(mpk, hashed_for_one_use(message.policy), message.payload, coins);
+    return hashed_ && message.policy == policy_
+               ? Fame::encrypt(mpk, *hashed_, message.payload, coins)
+               : Fame::encrypt(mpk, hashed_for_one_use(message.policy), message.payload, coins);
   }
 
  private:
