@@ -5,7 +5,7 @@
 #include <vector>
 
 #ifdef __x86_64__
-#include <x86gprintrin.h>
+#include <immintrin.h>
 #endif
 
 namespace cryptosweep::groups::p256 {

@@ -115,7 +115,8 @@ constexpr u64 outer_factor = 12345;
 template <class Test>
 void in_each_field(const Test& test) {
   static const Residues primes = [] {
-    Residues found;
+    // P-256's has products of its own.
+    Residues found{mpz_class("ffffffff00000001000000000000000000000000ffffffffffffffffffffffff", 16)};
     for (const u64 bits : {254, 256, 381, 382, 446, 462, 638})
       for (const int step : {4, -4}) {
         mpz_class p = step > 0 ? mpz_class((mpz_class(1) << (bits - 1)) + 3) : mpz_class((mpz_class(1) << bits) - 1);
