@@ -174,7 +174,12 @@ TEST_P(Abe, AGpswKeyHasLinesOnlyWhereTheyRepayAndIsStoredWithoutThem) {
     const Archive cold = archived(gpsw, key);
     EXPECT_EQ(gpsw.prepare(key) > 0, repays) << policy;
     EXPECT_EQ(archived(gpsw, key).written(), cold.written());
-    EXPECT_EQ(gpsw.decrypt(key, gpsw.encrypt(mpk, {"a", "b"}, payload, coins(3))), payload);
+    const auto ct = gpsw.encrypt(mpk, {"a", "b"}, payload, coins(3));
+    EXPECT_EQ(gpsw.decrypt(key, ct), payload);
+    const Archive other = archived(gpsw, gpsw.keygen(msk, "b", coins(4)));
+    Archive reader(other.written());
+    gpsw.visit(reader, key);
+    EXPECT_EQ(gpsw.decrypt(key, ct), payload) << "a key was read over one for " << policy;
   }
 }
 

@@ -8,6 +8,7 @@
 #include "drivers/fentec/schemes/fhipe.hpp"
 #include "drivers/fentec/schemes/pk_fhipe.hpp"
 #include "drivers/fentec/schemes/quad.hpp"
+#include "kernels/lanes/arithmetic.hpp"
 #include "tests/cpp/fentec_support.hpp"
 #include "tests/cpp/group_laws.hpp"
 #include "tests/cpp/on_curve.hpp"
@@ -231,6 +232,35 @@ TEST_P(Paired, QuadComputesFormsAndItsPartsDoNotMix) {
   for (const Quad::Ciphertext& mixed :
        {Quad::Ciphertext{{}, b.c_x, a.c_y, a.c}, {{}, a.c_x, b.c_y, a.c}, {{}, a.c_x, a.c_y, b.c}})
     EXPECT_EQ(own.open(own.keygen(Vector(6, 1)), mixed), "refused");
+}
+
+/// The result for x and y, by a key that is read over a prepared one. A copy of that one must still work.
+template <class Scheme, class Message = Vector>
+std::string compute_over_a_prepared_key(const Scheme& scheme, const Message& x, const Vector& y) {
+  Authority own(scheme);
+  const auto ct = own.encrypt(x);
+  auto key = own.keygen(Vector(y.size(), 0));
+  const Archive cold = archived(scheme, key);
+  EXPECT_GT(scheme.prepare(key), 0);
+  EXPECT_EQ(archived(scheme, key).written(), cold.written());
+  const auto copy = key;
+  const Archive stored = archived(scheme, own.keygen(y));
+  Archive reader(stored.written());
+  scheme.visit(reader, key);
+  EXPECT_GT(copy.lines.size(), 0);
+  EXPECT_EQ(own.open(copy, ct), "0");
+  return own.open(key, ct);
+}
+
+TEST(PreparedKeys, LoseTheirLinesWhenAnotherKeyIsReadOverThem) {
+  constexpr Curve curve = Curve::bn_254;
+  const lanes::Choice choice(runs_here(lanes::Arithmetic::avx2) ? lanes::Arithmetic::avx2
+                                                                : lanes::Arithmetic::emulated);
+  const PkFhipe on_a_line(curve, two_within_ten, {2, 1, {{0, 0, 1}, {1, 0, -2}}});
+  EXPECT_EQ(compute_over_a_prepared_key(on_a_line, {5}, {7, 2}), "15");
+  EXPECT_EQ(compute_over_a_prepared_key(Fhipe(curve, two_within_ten), {1, 2}, {3, 4}), "11");
+  EXPECT_EQ(compute_over_a_prepared_key(FhMultiIpe(curve, two_within_ten, 2, 1), {1, 2}, {3, 4}), "11");
+  EXPECT_EQ(compute_over_a_prepared_key(Quad(curve, two_by_three), VectorPair{{1, -2}, {3, 0, 5}}, Vector(6, 1)), "-8");
 }
 
 // Whoever has VG as scalars takes the masks off c_y with no key.

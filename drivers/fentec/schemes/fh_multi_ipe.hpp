@@ -50,7 +50,10 @@ class FhMultiIpe {
   }
   void visit(Archive& archive, PublicKey& mpk) const;
   void visit(Archive& archive, SecretKey& msk) const;
-  void visit(Archive& archive, FunctionKey& key) const { visit_rows(archive, group2, key.k, clients_, dimension_); }
+  void visit(Archive& archive, FunctionKey& key) const {
+    visit_rows(archive, group2, key.k, clients_, dimension_);
+    visit_lines(archive, key.lines);
+  }
   void visit(Archive& archive, Ciphertext& ct) const { visit_rows(archive, group1, ct.c, clients_, dimension_); }
 
  private:

@@ -39,6 +39,7 @@ class Fhipe {
   void visit(Archive& archive, SecretKey& msk) const { msk.B.visit(archive, dimension()); }
   void visit(Archive& archive, FunctionKey& key) const {
     visit_together(archive, group2, {&key.K_1}, key.K_2, dimension());
+    visit_lines(archive, key.lines);
   }
   void visit(Archive& archive, Ciphertext& ct) const {
     visit_together(archive, group1, {&ct.C_1}, ct.C_2, dimension());

@@ -152,6 +152,7 @@ void Gpsw::visit(Archive& archive, SecretKey& msk) const {
 void Gpsw::visit(Archive& archive, FunctionKey& key) const {
   const SpanProgram M = visit_policy(archive, key.policy);
   archive.items(group2, key.D, M.rows().size());
+  visit_lines(archive, key.lines);
 }
 
 void Gpsw::visit(Archive& archive, Ciphertext& ct) const {

@@ -23,10 +23,15 @@ inline constexpr groups::FixedBaseCodec<pairing::Group1> base1_codec;
 inline constexpr groups::FixedBaseCodec<pairing::Group2> base2_codec;
 inline constexpr groups::FixedBaseCodec<pairing::TargetGroup> target_base_codec;
 
-/// What prepare(key) does, for a key whose every use pairs with all these points. A key is stored without its lines.
+/// What prepare(key) does, for a key whose every use pairs with all these points.
 inline u64 prepare_lines(pairing::Lines& lines, std::span<const G2> points) {
   lines = pairing::Lines(points);
   return lines.bytes();
+}
+
+/// A key is stored without its lines, and one that is read must not keep those of the key that it replaces.
+inline void visit_lines(const Archive& archive, pairing::Lines& lines) {
+  if (archive.is_reading()) lines = {};
 }
 
 /// A scheme whose result is a small multiple of e(g1, g2).

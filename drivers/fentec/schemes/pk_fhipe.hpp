@@ -55,7 +55,10 @@ class PkFhipe : public PairingScheme {
   std::string label() const;
   void visit(Archive& archive, PublicKey& mpk) const;
   void visit(Archive& archive, SecretKey& msk) const { msk.secret.visit(archive, M_.rows); }
-  void visit(Archive& archive, FunctionKey& key) const { archive.items(group2, key.K, points()); }
+  void visit(Archive& archive, FunctionKey& key) const {
+    archive.items(group2, key.K, points());
+    visit_lines(archive, key.lines);
+  }
   void visit(Archive& archive, Ciphertext& ct) const { archive.items(group1, ct.c, points()); }
 
  private:

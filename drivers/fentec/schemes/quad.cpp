@@ -158,6 +158,7 @@ void Quad::visit(Archive& archive, SecretKey& msk) const {
 void Quad::visit(Archive& archive, FunctionKey& key) const {
   shape_.matrix.visit(archive, key.F);
   archive.items(group2, key.K, inner_points());
+  visit_lines(archive, key.lines);
 }
 
 void Quad::visit(Archive& archive, Ciphertext& ct) const {
