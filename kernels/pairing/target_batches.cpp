@@ -11,7 +11,7 @@ namespace {
 template <class InLanes, class Alone>
 void for_vectors_of_values(u64 values, const InLanes& in_lanes, const Alone& alone) {
   const lanes::MillerLoop* loop = lane_loop();
-  const u64 lanes = loop == nullptr ? 1 : loop->field().lanes();
+  const u64 lanes = lanes_pay(loop, values) ? loop->field().lanes() : 1;
   parallel_for(ceil_div(values, lanes), [&](u64 vector) {
     const u64 first = vector * lanes;
     const u64 count = std::min(lanes, values - first);
@@ -26,8 +26,12 @@ class PowerTable {
   PowerTable(const lanes::Tower& tower, const GT& base) : entries_(parts * row) {
     entries_[0] = one_in(tower);
     entries_[1] = load_values(tower, {&base, 1});
-    for (u64 i = 2; i < row; ++i)
-      i % 2 == 0 ? cyclotomic_square(entries_[i], entries_[i / 2]) : void(entries_[i] = entries_[i - 1] * entries_[1]);
+    for (u64 i = 2; i < row; ++i) {
+      if (i % 2 == 0)
+        cyclotomic_square(entries_[i], entries_[i / 2]);
+      else
+        entries_[i] = entries_[i - 1] * entries_[1];
+    }
     for (u64 i = row; i < entries_.size(); ++i) entries_[i] = to_the_p(entries_[i - row]);
   }
 

@@ -58,17 +58,22 @@ TEST_P(Pairings, AProductIsTheLibrarysWithAndWithoutLines) {
   }
 }
 
-// Past 128 pairs there are several runs, which are the same on every curve.
+// Past 128 pairs there are several runs, which are the same on every curve. Threads then share them unevenly.
 TEST_P(Pairings, SeparatePairingsMultiplyToTheProduct) {
   const u64 count = GetParam() == Curve::bn_254 ? 131 : 6;
   const std::vector<G1> ps = in_g1(count);
   const std::vector<G2> qs = in_g2(count);
   const GT expected = plain_pair(ps, qs);
-  EXPECT_EQ(pair(ps, qs), expected);
-  EXPECT_EQ(pair(ps, qs, Lines(qs)), expected);
-  GT product = 1;
-  for (const GT& value : miller_each(ps, qs)) product *= value;
-  EXPECT_EQ(final_exponentiation(product), expected);
+  const int saved_threads = omp_get_max_threads();
+  for (const int threads : {1, 3}) {
+    omp_set_num_threads(threads);
+    EXPECT_EQ(pair(ps, qs), expected) << threads;
+    EXPECT_EQ(pair(ps, qs, Lines(qs)), expected) << threads;
+    GT product = 1;
+    for (const GT& value : miller_each(ps, qs)) product *= value;
+    EXPECT_EQ(final_exponentiation(product), expected) << threads;
+  }
+  omp_set_num_threads(saved_threads);
 }
 
 TEST_P(Pairings, LinesServeAnyOfTheirPointsAndKeepTheirArithmetic) {
@@ -100,8 +105,9 @@ TEST_P(Pairings, SeparateProductsMayShareEitherSide) {
   };
   for (const auto [p_count, q_count, terms] :
        {Shape{0, 0, 1}, {0, 1, 1}, {1, 1, 1}, {1, 3, 1}, {9, 1, 1}, {10, 10, 2}}) {
-    const std::vector<G1> ps = in_g1(p_count);
+    std::vector<G1> ps = in_g1(p_count);
     std::vector<G2> qs = in_g2(q_count);
+    if (p_count > 2) ps[2] = group1.zero();
     if (q_count > 1) qs[1] = group2.zero();
     SecretVector<GT> expected;
     for (u64 i = 0; p_count > 0 && i < std::max(p_count, q_count); i += terms)
