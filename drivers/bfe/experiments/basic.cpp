@@ -79,7 +79,12 @@ class BasicKem : public BloomKem {
   std::pair<PublicKey, SecretKey> setup(const Prg& coins) const {
     const auto issuer = Issuer::make(curve_, construction_, filter_, coins, run_.world().size());
     SecretKey msk;
-    run_.off_clock([&] { msk = empty_key(*issuer->pk); });
+    // No rank's clock may run while rank 0 makes room, nor stand while another still builds its tables.
+    run_.world().barrier();
+    run_.off_clock([&] {
+      msk = empty_key(*issuer->pk);
+      run_.world().barrier();
+    });
     const u64 width = issuer->pk->slot_bytes();
     share_by_speed(run_.world(), filter_.bits, seconds_of_slots_, [&](u64 first, u64 count) {
       Part& part = msk.parts.emplace_back(Part{first, {}, SecretVector<u8>(msk.key ? 0 : count * width)});
