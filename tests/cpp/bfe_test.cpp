@@ -1,6 +1,7 @@
 #include <csignal>
 #include <set>
 
+#include "kernels/lanes/arithmetic.hpp"
 #include "kernels/pairing/window_table.hpp"
 #include "tests/cpp/bfe_support.hpp"
 
@@ -45,11 +46,12 @@ TEST_P(Kernels, TheWindowTableAgreesWithDoublingAndAdding) {
   std::vector<G1> expected(ks.size());
   for (u64 i = 0; i < ks.size(); ++i)
     expected[i] = starts[i] + groups::reference_multiple(group1, base, words_of(ks[i]));
-  for (const u64 uses : {0, 100, 30000}) {
-    std::vector<G1> sums = starts;
-    WindowTable(base, uses).add_multiples(sums, ks);
-    EXPECT_EQ(sums, expected) << uses;
-  }
+  for (const lanes::Arithmetic arithmetic : {lanes::Arithmetic::scalar, lanes::chosen_arithmetic()})
+    for (const lanes::Choice choice(arithmetic); const u64 uses : {0, 100, 30000}) {
+      std::vector<G1> sums = starts;
+      WindowTable(base, uses).add_multiples(sums, ks);
+      EXPECT_EQ(sums, expected) << uses;
+    }
 }
 
 TEST_P(Kernels, DrawnPointsAreDistinctAndOfPrimeOrder) {
