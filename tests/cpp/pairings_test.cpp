@@ -29,11 +29,12 @@ class Pairings : public OnCurve {
     return final_exponentiation(value);
   }
 
-  /// The twin of IFMA is slow, and differs only in its field and its number of lanes. The scalar code comes first.
+  /// The twin of IFMA is slow, and differs only in its field and its number of lanes. But on bn-638 most batches take
+  /// lanes only where there are eight. The scalar code comes first.
   template <class Test>
   void with_arithmetics(const Test& test) {
     with_each_arithmetic([&] {
-      if (!is_emulated() || GetParam() == Curve::bls_381) test();
+      if (!is_emulated() || GetParam() == Curve::bls_381 || GetParam() == Curve::bn_638) test();
     });
   }
   static bool is_emulated() { return lanes::chosen_arithmetic() == lanes::Arithmetic::emulated; }
