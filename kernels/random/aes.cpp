@@ -42,7 +42,8 @@ bool aes_runs_on(Backend backend) {
   if (backend == Backend::avx2) return aes_ni;
   if (backend == Backend::avx512)
     return aes_ni && __builtin_cpu_supports("vaes") && __builtin_cpu_supports("avx512f") &&
-           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512dq");
 #endif
   return backend == Backend::portable;
 }
