@@ -131,12 +131,14 @@ class FacctLanes {
     const u32 k = batch.k;
     Words draw[vectors];
     draw_x(batch, draw);
+    Words y[vectors];
+    for (u64 v = 0; v < vectors; ++v) y[v] = scaled_below(blocks(v, 1), k);
     Reals exponent[vectors];
     for (u64 v = 0; v < vectors; ++v) {
-      const Words x = draw[v], y = scaled_below(blocks(v, 1), k);
-      const Reals f = ((Reals)(y | bits_of_2_52) - 0x1p52) / static_cast<double>(k);
+      const Words x = draw[v];
+      const Reals f = ((Reals)(y[v] | bits_of_2_52) - 0x1p52) / static_cast<double>(k);
       exponent[v] = f * (f + ((Reals)(x | bits_of_2_53) - 0x1p53));
-      draw[v] = low_times(x, k) + y;
+      draw[v] = low_times(x, k) + y[v];
     }
 
     // From 1/2 to 1, the bits of a double count 2^-53. A trial passes if those of its chance are above its hurdle.

@@ -319,6 +319,37 @@ TEST(RingLwe, KeysAndCiphertextsHaveTheirNoise) {
   expect_deviation(less_product(c, mpk.u.slice(0, 1), r), sizes.deviations[2]);
 }
 
+// At this bound the secrets end near 2^11, and a later one is one bit wider than the first.
+TEST(RingLwe, EveryPolynomialOfThePublicKeyIsExactOnAnyThreads) {
+  constexpr u64 length = 7;
+  const InnerProduct shape(length, 90);
+  const RingLwe::Sizes sizes(shape);
+  const RingLwe scheme(shape, 1, {1, 2}, ring::fastest_cpu_backend());
+  const ring::CpuEngine engine(ring::ring_with(sizes.n, sizes.modulus_bits, ring::ModulusKind::prime),
+                               ring::fastest_cpu_backend());
+  const ring::Row a = engine.uniform(1, Prg(Backend::portable, {1, 2}), 0);
+  const Facct chi(Integer(std::round(sizes.deviations[0] / Facct::unit_deviation)));
+  const auto drawn_from = [&](u64 stream) {
+    Vector drawn(sizes.n);
+    chi.draw(drawn, coins(1), stream);
+    return polynomial_of(engine, drawn.data());
+  };
+  const ring::Row u = engine.row(length);
+  std::vector<u32> widths;
+  for (u64 i = 0; i < length; ++i) {
+    const ring::Row s = drawn_from(i);
+    engine.combine(u.slice(i, 1), {{engine.dot(a, s)}, {drawn_from(length + i)}});
+    widths.push_back(engine.significant_bits(s));
+  }
+  ASSERT_LT(widths[0], std::ranges::max(widths));
+  const int saved_threads = omp_get_max_threads();
+  for (const int threads : {1, 3, 8}) {
+    omp_set_num_threads(threads);
+    EXPECT_TRUE(engine.packed(scheme.setup(coins(1)).mpk.u) == engine.packed(u)) << threads;
+  }
+  omp_set_num_threads(saved_threads);
+}
+
 // At 2^24 a key's coefficients pass a double, at 2^30 a word, and at 2^40 so do those of r.
 TEST(RingLwe, IsExactAtTheExtremesOfLargeBounds) {
   for (const i64 bound : {i64{1} << 24, i64{1} << 30, Domain::max_bound}) {

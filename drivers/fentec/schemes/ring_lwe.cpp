@@ -14,7 +14,6 @@ using ring::Row;
 
 constexpr double kappa = 128;
 constexpr u64 batch_polys = 32;
-constexpr u64 setup_polys = 4;
 /// Up to this many coefficients of a product are cheaper one by one.
 constexpr u64 max_single_coefficients = 8;
 
@@ -141,28 +140,23 @@ auto RingLwe::setup(const Prg& coins) const -> MasterKeys<PublicKey, SecretKey> 
   ring::prefer_huge_pages(msk.s.data(), length * n * sizeof(i64));
   msk.s.resize(length * n);
   PublicKey mpk{{}, engine_.row(length)};
-  // A thread makes a few u_i at a time from start to end, so that s_i and e_i are used while they are in its cache.
-  const u64 threads = std::min(length, available_threads());
-  const u64 at_once = std::min(length / threads, setup_polys);
+  // A thread makes each u_i from start to end, so that s_i and e_i are used while they are in its cache.
   std::atomic<u64> next = 0;
-  parallel_for(threads, [&](u64) {
-    const Row s = engine_.row(at_once), e = engine_.row(at_once);
+  parallel_for(std::min(length, available_threads()), [&](u64) {
+    const Row s = engine_.row(1), e = engine_.row(1);
     Vector errors(n);
     std::unique_ptr<ring::Multiplier> times_a;
     u32 bits = 0;  // of the widest secret so far, which often needs one limb less than the sampler's bound
-    for (u64 first = next.fetch_add(at_once); first < length; first = next.fetch_add(at_once)) {
-      const u64 count = std::min(at_once, length - first);
-      for (u64 i = first; i < first + count; ++i) {
-        chi_1_.draw(std::span(msk.s).subspan(i * n, n), coins, i);
-        write_polynomial(engine_.ring(), &msk.s[i * n], s.poly(i - first));
-        chi_1_.draw(errors, coins, length + i);
-        write_polynomial(engine_.ring(), errors.data(), e.poly(i - first));
-      }
-      if (const u32 needed = engine_.significant_bits(s.slice(0, count)); needed > bits) {
+    for (u64 i = next++; i < length; i = next++) {
+      chi_1_.draw(std::span(msk.s).subspan(i * n, n), coins, i);
+      write_polynomial(engine_.ring(), &msk.s[i * n], s.poly(0));
+      if (const u32 needed = engine_.significant_bits(s); needed > bits) {
         bits = needed;
         times_a = times(a_, bits);
       }
-      times_a->multiply(s.slice(0, count), {{mpk.u.slice(first, count), 1, {{e}}}});
+      chi_1_.draw(errors, coins, length + i);
+      write_polynomial(engine_.ring(), errors.data(), e.poly(0));
+      times_a->multiply(s, {{mpk.u.slice(i, 1), 1, {{e}}}});
     }
   });
   msk.setup = fingerprint_of(msk);
