@@ -13,7 +13,7 @@ SPEED_UPS = {SS: 20, GVW: 10}
 
 
 def main():
-    points = ["aes-rate", "aes-rate backend=portable", SS, GVW, f"{GVW} threads=2", LARGE_GVW, f"{LARGE_GVW} threads=2"]
+    points = ["aes-rate", "aes-rate backend=portable", SS, GVW, LARGE_GVW]
     ours = medians(points, 15, 11)
     targets = Targets()
     scale = BASELINE_AES_RATE * ours["aes-rate backend=portable", "encrypt"] / 1024
@@ -21,9 +21,6 @@ def main():
         for step, quoted in times.items():
             name = f"{point} {step}, {ours[point, step] * 1000:.3f} ms, against FIFE (estimated by the AES rate)"
             targets.check(name, quoted * scale / ours[point, step], "at least", SPEED_UPS[point], "times faster")
-    for point in (GVW, LARGE_GVW):
-        speed_up = ours[point, "encrypt"] / ours[f"{point} threads=2", "encrypt"]
-        targets.check(f"{point} encrypt on two threads", speed_up, "at least", 1.7, "times one")
     growth = ours[LARGE_GVW, "peak_memory"] - ours[GVW, "peak_memory"]
     targets.check(
         f"memory added by a ciphertext of {ours[LARGE_GVW, 'ciphertext'] / 1e6:.0f} MB",

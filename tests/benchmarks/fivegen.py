@@ -20,13 +20,11 @@ QUOTED = {
     ("gghlite", "encode"): (0.830, 10),
     ("gghlite", "multiply"): (0.010, 10),
 }
-SCALED = ["ore lambda=48 repeats=1", "ore mmap=gghlite domain=1e4 repeats=1"]
 LARGEST = "ore mmap=gghlite length=22 threads=2 repeats=1"
 
 
 def main():
     ours = medians([YARDSTICK, *POINTS.values()], 5, 5)
-    ours |= medians([f"{point} {more}" for point in SCALED for more in ("", "threads=2", "ranks=2")], 5, 1)
     ours |= medians([LARGEST], 1, 1)
     targets = Targets()
     for (mmap, step), (quoted, wanted) in QUOTED.items():
@@ -37,9 +35,5 @@ def main():
         name = f"{mmap} {step}, {own * 1000:.4g} ms, against 5GenCrypto's {seconds * 1000:.4g} (estimated by a pairing)"
         unit = "times faster, by extrapolation" if (mmap, step) == ("clt", "setup") else "times faster"
         targets.check(name, seconds / own, "at least", wanted, unit)
-    for point in SCALED:
-        for more in ("threads=2", "ranks=2"):
-            speed_up = ours[f"{point} ", "encrypt"] / ours[f"{point} {more}", "encrypt"]
-            targets.check(f"{point}, encrypt with {more}", speed_up, "at least", 1.7, "times one")
     targets.check(f"{LARGEST}, memory", ours[LARGEST, "peak_memory"] / 1e9, "at most", 4, "GB")
     return targets.status

@@ -10,13 +10,13 @@ from collections import defaultdict
 from cryptosweep.locations import ROOT
 
 
-def metrics_of(point):
+def record_of(point, checkout=ROOT):
     """`point` is the words of `cryptosweep one`."""
-    command = [ROOT / "cryptosweep", "one", *shlex.split(point), "--json"]
+    command = [checkout / "cryptosweep", "one", *shlex.split(point), "--json"]
     record = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     if record["status"] != "ok":
         sys.exit(f"{point}: {record['reason']}")
-    return {name: metric["value"] for name, metric in record["metrics"].items()}, record["provenance"]
+    return record
 
 
 def medians(points, rounds, repeats):
@@ -24,8 +24,8 @@ def medians(points, rounds, repeats):
     samples = defaultdict(list)
     for _ in range(rounds):
         for point in points:
-            metrics, provenance = metrics_of(point if "repeats=" in point else f"{point} repeats={repeats}")
-            for name, value in metrics.items():
-                samples[point, name].append(value)
-    print(f"{provenance['cpu']}; medians of {rounds} rounds")
+            record = record_of(point if "repeats=" in point else f"{point} repeats={repeats}")
+            for name, metric in record["metrics"].items():
+                samples[point, name].append(metric["value"])
+    print(f"{record['provenance']['cpu']}; medians of {rounds} rounds")
     return {key: statistics.median(values) for key, values in samples.items()}

@@ -1,0 +1,49 @@
+"""How much faster this checkout is than the first release. Usage: ./cryptosweep benchmark release CHECKOUT
+
+CHECKOUT has commit ef8f73c, as after `git worktree add CHECKOUT ef8f73c`. The two take turns, with the same seeds, and
+must make the same objects. That release judges no samples, so each side's time is the least of its runs' medians.
+"""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from rounds import record_of
+from targets import Targets
+
+from cryptosweep.locations import ROOT
+
+#: A point, and how many times faster each step should be without IFMA and with it.
+ROWS = {
+    "fame attributes=100 tables=false": {"keygen": (1.5, 3), "encrypt": (1.5, 3)},
+    "gpsw attributes=100": {"decrypt": (1.5, 3)},
+    "fhipe length=100": {"decrypt": (1.5, 3)},
+    "dmcfe length=100": {"decrypt": (1.5, 3)},
+    "gvw N=210 t=14 length=1 backend=avx2": {"encrypt": (1.8, 1.8)},
+    "ipfe-ring-lwe length=1000": {"setup": (2.5, 2.5), "encrypt": (2.5, 2.5)},
+    "kpabe n=2048 modulus_bits=60 assignment=costliest": {"eval_ct_pk": (2, 2)},
+}
+ROUNDS, REPEATS = 3, 5
+
+
+def main(checkout=None):
+    if checkout is None:
+        print("The comparison with the first release is left out: it needs a checkout of ef8f73c.")
+        return 0
+    release = Path(checkout).resolve()
+    has_ifma = "avx512ifma" in Path("/proc/cpuinfo").read_text()
+    targets = Targets()
+    for point, steps in ROWS.items():
+        times = defaultdict(list)
+        for _ in range(ROUNDS):
+            records = {side: record_of(f"{point} repeats={REPEATS}", side) for side in (release, ROOT)}
+            if not records[release]["digests"].items() <= records[ROOT]["digests"].items():
+                sys.exit(f"{point}: the two checkouts make different objects")
+            for side, record in records.items():
+                for step in steps:
+                    times[side, step].append(record["metrics"][step]["value"])
+        for step, wanted in steps.items():
+            before, now = min(times[release, step]), min(times[ROOT, step])
+            name = f"{point}, {step}, {1000 * now:.4g} ms against {1000 * before:.4g}"
+            targets.check(name, before / now, "at least", wanted[has_ifma], "times faster")
+    return targets.status
