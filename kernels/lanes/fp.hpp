@@ -19,7 +19,7 @@ class Field;
 /// It is large, but only the words that its field uses are ever touched. Its field must outlive it.
 struct Fp {
   /// No value yet. It may only be assigned to, or copied.
-  Fp() {}  // NOLINT(modernize-use-equals-default): a vector would then zero all of its words
+  Fp() {}  // with `= default`, a vector would zero all of its words
   /// Room for a result.
   explicit Fp(const Field& of) : field(&of) {}
   Fp(const Fp& other) { *this = other; }
@@ -78,7 +78,7 @@ class Field {
   std::array<Fp, 2> out_of_;
 };
 
-inline Fp& Fp::operator=(const Fp& other) {  // NOLINT(bugprone-unhandled-self-assignment): a copy may be in place
+inline Fp& Fp::operator=(const Fp& other) {
   field = other.field;
   if (field != nullptr) field->kernels.copy(limbs, other.limbs);
   return *this;

@@ -26,17 +26,11 @@ WANTED = {
     BASIC.format("broadcast"): {"setup": 20, "encrypt": 8, "decrypt": 3},
     FLAT: {"puncture_interval_bloom": 5},
 }
-#: A few seconds each.
-SCALED = [
-    f"{BASIC.format(construction)} operations=1 punctures={punctures}"
-    for construction, punctures in (("thesis", 2000), ("compact", 5000), ("broadcast", 30000))
-]
 EARLY = "tls13-bfe construction=broadcast ping={}"
 
 
 def main():
     ours = medians([YARDSTICK, *WANTED], 5, 11)
-    ours |= medians([f"{point} {more}" for point in SCALED for more in ("", "threads=2", "ranks=2")], 9, 1)
     ours |= medians([EARLY.format(0), EARLY.format(15)], 5, 21)
     targets = Targets()
     for point, steps in WANTED.items():
@@ -47,10 +41,6 @@ def main():
             name += " (estimated by a pairing)"
             unit = "times faster" if point == LIKE_FOR_LIKE else "times faster, as another construction"
             targets.check(name, seconds / ours[point, step], "at least", wanted, unit)
-    for point in SCALED:
-        for more in ("threads=2", "ranks=2"):
-            speed_up = ours[f"{point} ", "setup"] / ours[f"{point} {more}", "setup"]
-            targets.check(f"{point}, setup with {more}", speed_up, "at least", 1.8, "times one")
     if (EARLY.format(0), "sync") not in ours:
         sys.exit("the break-even ping needs a durable puncture: set TMPDIR to a folder on a disk")
     sync = ours[EARLY.format(0), "sync"] * 1000

@@ -17,8 +17,6 @@ BASELINE_AES_RATE = 230e6
 SECURE = "kpabe attributes={} security=128 gadget_base=auto assignment=costliest threads=2"
 #: How many times the Titan X's time is allowed.
 ALLOWED = {16: 1.5, 32: 1, 64: 1, 128: 1.5}
-#: With gates enough that the last, which one rank makes alone, counts for little.
-TREE = "kpabe attributes=64 security=128 gadget_base=auto assignment=costliest"
 LARGE = "kpabe attributes=1024 security=128 gadget_base=auto threads=2 fold=false repeats=1"
 
 
@@ -33,9 +31,8 @@ def gpu_seconds(attributes, gpu, metric):
 
 
 def main():
-    ours = medians([YARDSTICK, EIGHT, f"{EIGHT} threads=2", *RINGS], 9, 11)
+    ours = medians([YARDSTICK, EIGHT, *RINGS], 9, 11)
     ours |= medians([SECURE.format(attributes) for attributes in ALLOWED], 3, 3) | medians([LARGE], 1, 1)
-    ours |= medians([TREE, f"{TREE} ranks=2"], 7, 5)
     scale = BASELINE_AES_RATE * ours[YARDSTICK, "encrypt"] / 1024
     targets = Targets()
     for step, (quoted, wanted) in PALISADE.items():
@@ -44,11 +41,6 @@ def main():
             f"8 attributes, {metric}, {ours[EIGHT, metric] * 1000:.1f} ms, against PALISADE (estimated by the AES rate)"
         )
         targets.check(name, quoted * scale / ours[EIGHT, metric], "at least", wanted, "times faster")
-    speed_up = ours[EIGHT, "eval_ct_pk"] / ours[f"{EIGHT} threads=2", "eval_ct_pk"]
-    targets.check("the same eval_ct_pk on two threads", speed_up, "at least", 1.7, "times one")
-    for step in ("eval_ct_pk", "fold"):
-        speed_up = ours[TREE, step] / ours[f"{TREE} ranks=2", step]
-        targets.check(f"64 attributes, {step} on two ranks", speed_up, "at least", 1.5, "times one")
     for point in RINGS:
         print(
             f"{point}: a gate by the FFT is {ours[point, 'gate_by_ntt'] / ours[point, 'gate_by_fft']:.2f} times faster"

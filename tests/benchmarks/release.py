@@ -21,7 +21,7 @@ ROWS = {
     "dmcfe length=100": {"decrypt": (1.5, 3)},
     "gvw N=210 t=14 length=1 backend=avx2": {"encrypt": (1.8, 1.8)},
     "ipfe-ring-lwe length=1000": {"setup": (2.5, 2.5), "encrypt": (2.5, 2.5)},
-    "kpabe n=2048 modulus_bits=60 assignment=costliest": {"eval_ct_pk": (2, 2)},
+    "kpabe n=2048 modulus_bits=60 assignment=costliest fold=false": {"eval_ct_pk": (2, 2)},
 }
 ROUNDS, REPEATS = 3, 5
 

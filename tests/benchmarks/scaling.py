@@ -11,16 +11,17 @@ from rounds import record_of
 from targets import Targets
 
 THREADS, RANKS = "threads=2", "ranks=2"
-BFE = "bfe trials=0 operations=1 repeats=3 construction={} punctures={}"
+BFE = "bfe trials=0 operations=1 repeats=1 construction={} punctures={}"
 #: A point, its step, and the ways to share it.
 ROWS = [
     ("gvw N=210 t=14 length=1 repeats=11", "encrypt", [THREADS]),
     ("gvw N=8100 t=29 length=1 repeats=7", "encrypt", [THREADS]),
     ("kpabe n=2048 modulus_bits=60 assignment=costliest repeats=5", "eval_ct_pk", [THREADS]),
+    # With gates enough that the last, which one rank makes alone, counts for little.
     ("kpabe attributes=64 security=128 gadget_base=auto assignment=costliest repeats=3", "eval_ct_pk", [RANKS]),
-    (BFE.format("thesis", 100), "setup", [THREADS, RANKS]),
-    (BFE.format("compact", 300), "setup", [THREADS, RANKS]),
-    (BFE.format("broadcast", 3000), "setup", [THREADS, RANKS]),
+    (BFE.format("thesis", 1000), "setup", [THREADS, RANKS]),
+    (BFE.format("compact", 3000), "setup", [THREADS, RANKS]),
+    (BFE.format("broadcast", 30000), "setup", [THREADS, RANKS]),
     ("ore lambda=48 repeats=1", "encrypt", [THREADS, RANKS]),
     ("ore mmap=gghlite domain=1e4 repeats=1", "encrypt", [THREADS, RANKS]),
 ]

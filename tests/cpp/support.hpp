@@ -22,15 +22,6 @@ inline void flip(Storage& object, u64 offset, u8 bits = 1) {
   object.overwrite(offset, {&changed, 1});
 }
 
-/// For tests of a vector back end, which skip where the CPU cannot run it.
-class OnVectorBackend : public ::testing::TestWithParam<Backend> {
- protected:
-  void SetUp() override {
-    if (!aes_runs_on(GetParam())) GTEST_SKIP() << "this CPU lacks " << name_of(GetParam());
-  }
-};
-
-inline const auto vector_backends = ::testing::Values(Backend::avx2, Backend::avx512);
 inline std::string backend_name(const ::testing::TestParamInfo<Backend>& info) {
   return std::string(name_of(info.param));
 }
