@@ -56,8 +56,8 @@ class BasicKem : public BloomKem {
   /// The slots that this rank made in one round.
   struct Part {
     u64 first;
-    std::span<u8> keys;  ///< in the key on rank 0, and else in `room`
-    SecretVector<u8> room;
+    std::span<u8> keys;             ///< in the key on rank 0, and else in `room`
+    std::unique_ptr<Mapping> room;  ///< like the key, it is wiped at the end and stays out of core dumps
   };
   /// Rank 0 has the key. Until open(), each other rank has its own parts.
   struct SecretKey : Streamed {
@@ -87,8 +87,8 @@ class BasicKem : public BloomKem {
     });
     const u64 width = issuer->pk->slot_bytes();
     share_by_speed(run_.world(), filter_.bits, seconds_of_slots_, [&](u64 first, u64 count) {
-      Part& part = msk.parts.emplace_back(Part{first, {}, SecretVector<u8>(msk.key ? 0 : count * width)});
-      part.keys = msk.key ? msk.key->slots().subspan(first * width, count * width) : part.room;
+      Part& part = msk.parts.emplace_back(Part{first, {}, std::make_unique<Mapping>(msk.key ? 0 : count * width)});
+      part.keys = msk.key ? msk.key->slots().subspan(first * width, count * width) : part.room->bytes();
       issuer->issue(first, part.keys);
     });
     return {PublicKey{issuer->pk}, std::move(msk)};
@@ -140,7 +140,7 @@ class BasicKem : public BloomKem {
     for (const Part& part : msk.parts) {
       filled += part.keys.size();
       stream_to_root(
-          run_.world(), part.room.size(), [&](u64 offset, u64) { return &part.room[offset]; },
+          run_.world(), part.room->bytes().size(), [&](u64 offset, u64) { return &part.keys[offset]; },
           [&](std::span<const u8> bytes) {
             std::ranges::copy(bytes, &msk.key->slots()[std::exchange(filled, filled + bytes.size())]);
           });

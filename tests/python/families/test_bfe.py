@@ -41,8 +41,9 @@ def test_threads_ranks_tables_and_the_key_store_change_no_byte(construction):
 
 
 def test_ranks_that_share_the_slots_in_several_rounds_change_no_byte():
+    """The rounds follow from the estimate, which gives four without lanes, and only one on IFMA."""
     point = ("bfe", "punctures=160", "trials=0", "operations=1", "repeats=1", "oversubscribe=true")
-    assert one(*point, "ranks=3")["digests"] == one(*point)["digests"]
+    assert one(*point, "ranks=3", "backend=portable")["digests"] == one(*point)["digests"]
 
 
 @pytest.mark.parametrize("leaves", ["tree", "flat"])
