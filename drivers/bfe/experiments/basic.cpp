@@ -194,7 +194,7 @@ Estimate estimate_basic(const Params& params) {
   const Construction construction = construction_of(params);
   const double operations = static_cast<double>(operations_of(params) + 1) * 2.2 * costs.encrypt_seconds(construction);
   const double key_bytes = costs.slots * costs.g1_bytes * (construction == Construction::thesis ? 2 : 1);
-  const double table_bytes = construction == Construction::broadcast ? std::min(8 * key_bytes, 100e6) : 0;
+  const double table_bytes = construction == Construction::broadcast ? costs.window_table_bytes() : 0;
   Estimate whole = key_estimate(params, costs.setup_seconds(construction) + operations, key_bytes, table_bytes);
   const double tag_seconds = 3e-7 + 3e-8 * costs.hashes;  // one SHA-256 and one AES key, and then each slot
   if (const u64 trials = params.integer("trials"); trials > 0)

@@ -76,6 +76,7 @@ Costs::Costs(const Params& params) {
   const Filter filter = filter_of(params);
   hashes = static_cast<double>(filter.hashes);
   slots = static_cast<double>(filter.bits);
+  ranks = static_cast<double>(params.integer("ranks"));
   const u64 threads = params.integer("threads") * params.integer("ranks");
   cores = static_cast<double>(params.flag("oversubscribe") ? std::min<u64>(threads, 2) : threads);
   repeats = static_cast<double>(params.integer("repeats"));
@@ -90,5 +91,7 @@ double Costs::encrypt_seconds(Construction construction) const {
   return hashes * pairing_seconds * (construction == Construction::broadcast ? 0.2 : 1.1) /
          std::sqrt(gain_of_lanes(backend));
 }
+
+double Costs::window_table_bytes() const { return std::min(14 * slots / ranks, 1.4e6) * g1_bytes; }
 
 }  // namespace cryptosweep::bfe

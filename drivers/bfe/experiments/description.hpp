@@ -30,6 +30,8 @@ struct Costs {
   /// Of all slots, on all the cores.
   double setup_seconds(Construction construction) const;
   double encrypt_seconds(Construction construction) const;
+  /// The most memory of a WindowTable that makes a multiple for each of a rank's slots.
+  double window_table_bytes() const;
 
   double pairing_seconds;
   double g1_seconds;  ///< of a multiple, many at a time
@@ -37,6 +39,7 @@ struct Costs {
   Backend backend;
   double hashes;
   double slots;
+  double ranks;
   double cores;
   double repeats;
 };

@@ -202,7 +202,7 @@ Estimate estimate_timed(const Params& params) {
       costs.g1_seconds;
   const double key_bytes = costs.slots * 2 * costs.g1_bytes;
   return key_estimate(params, costs.slots * leaf / costs.cores + operations + walk, key_bytes,
-                      std::min(5 * key_bytes, 120e6));
+                      (shape.leaves == Leaves::flat ? 3 : 1) * costs.window_table_bytes());
 }
 
 const Registration timed({

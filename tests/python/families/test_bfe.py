@@ -221,6 +221,12 @@ def test_a_key_that_the_budget_cannot_hold_is_skipped_at_once():
     assert "over the budget" in output
 
 
+def test_the_memory_estimate_counts_the_three_tables_of_flat_leaves():
+    """With lanes, each takes 67 MB from about 250,000 slots on."""
+    point = point_from_words(["tbbfe", "leaves=flat", "filter_bits=3e5"], {})
+    assert driver.Driver.on_host("bfe", "conda").estimate([point])[0].memory > 3 * 67e6 + 3e5 * 96
+
+
 def test_trials_that_take_a_third_of_the_default_budget_are_not_skipped():
     """A trial was measured at about 0.5 microseconds, and there are eight steps."""
     point = point_from_words(["bfe", "construction=broadcast", "trials=5e7"], {})
