@@ -263,7 +263,7 @@ TEST_P(Bloom, OnlyTheSecretPointOpensEveryBroadcast) {
   EXPECT_FALSE(attack_with(curve.g1.value()));
 }
 
-TEST_P(Bloom, DecryptionWipesAllOfTheStackThatItUses) {
+TEST_P(Bloom, SetupAndDecryptionWipeAllOfTheStackThatTheyUse) {
   for (const Construction construction : constructions) {
     const KeyPair keys = setup(curve, construction, {12, 9}, random_coins);
     const Encapsulation sent = keys.pk->encrypt(coins(2));
@@ -271,6 +271,8 @@ TEST_P(Bloom, DecryptionWipesAllOfTheStackThatItUses) {
     decrypt();  // the first call of a shared library's function saves registers
     // The wiping has frames of its own.
     EXPECT_LT(bytes_left_on_stack(decrypt), 256) << static_cast<int>(construction);
+    EXPECT_LT(bytes_left_on_stack([&] { setup(curve, construction, {12, 9}, random_coins); }), 256)
+        << static_cast<int>(construction);
   }
 }
 
@@ -285,22 +287,23 @@ TEST_P(Bloom, DecryptionWipesAllOfTheStackThatItUses) {
   G1 g = curve.g1.times(secrets[1]);
   search.add(&g.x);
   g.normalize();
-  search.add(&g.x);  // also the first entry of its table
+  search.add(&g.x);  // without lanes, also the first entry of its table
   return search;
 }
 
 TEST_P(Bloom, NothingOfTheMasterSecretIsLeftInMemory) {
-  for (const Construction construction : constructions) {
-    const Prg master_coins = coins(7000 + static_cast<u64>(construction));
-    const SecretSearch search = search_for_master(curve, master_coins);
-    wipe_stacks();
-    auto issuer = Issuer::make(curve, construction, {200, 3}, master_coins);
-    Bytes keys(200 * issuer->pk->slot_bytes());
-    issuer->issue(0, keys);
-    EXPECT_GT(search.copies(), 0);
-    issuer.reset();
-    EXPECT_EQ(search.copies(), 0) << static_cast<int>(construction);
-  }
+  for (const lanes::Arithmetic arithmetic : {lanes::Arithmetic::scalar, lanes::chosen_arithmetic()})
+    for (const lanes::Choice choice(arithmetic); const Construction construction : constructions) {
+      const Prg master_coins = coins(7000 + static_cast<u64>(construction));
+      const SecretSearch search = search_for_master(curve, master_coins);
+      wipe_stacks();
+      auto issuer = Issuer::make(curve, construction, {60, 3}, master_coins);
+      Bytes keys(60 * issuer->pk->slot_bytes());
+      issuer->issue(0, keys);
+      EXPECT_GT(search.copies(), 0);
+      issuer.reset();
+      EXPECT_EQ(search.copies(), 0) << static_cast<int>(construction);
+    }
 }
 
 }  // namespace

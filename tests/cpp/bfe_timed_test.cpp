@@ -181,6 +181,14 @@ TEST_P(Timed, ACrashAtAnySyncOfAnIntervalChangeLeavesAUsableKey) {
   return search;
 }
 
+TEST_P(Timed, AChangeOfIntervalWipesAllOfTheStackThatItUses) {
+  const Hierarchy pk = hierarchy(Leaves::tree, 2);
+  TimedKey key(pk, root);
+  key.puncture_interval(0, coins(2));  // the first call of a shared library's function saves registers
+  // The check of the new key has enough pairings for vector lanes, which go deepest.
+  EXPECT_LT(bytes_left_on_stack([&] { key.puncture_interval(1, coins(3)); }), 256);
+}
+
 TEST_P(Timed, NoScalarOfSetupIsLeftInMemory) {
   const Prg setup_coins = coins(7100);
   const SecretSearch search = search_for_setup(setup_coins, 5);
