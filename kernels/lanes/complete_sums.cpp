@@ -148,6 +148,24 @@ void AffineSums<F>::begin_addition(u64 i) {
 }
 
 template <class F>
+bool AffineSums<F>::began_addition([[maybe_unused]] u64 i, [[maybe_unused]] const LaneRows& term) {
+  if constexpr (std::same_as<F, Fp>) {
+    const auto& [p, present] = sums_[i];
+    if (term.present == 0 || (term.present & ~present) != 0) return false;
+    const auto kernel = p.x.field->kernels.chord;
+    if (kernel == nullptr) return false;
+    auto& [q, has_line] = lines_[i].term;
+    q.x.field = q.y.field = p.x.field;
+    if ((kernel(q.x.limbs, q.y.limbs, p.x.limbs, p.y.limbs, term.rows.data(), term.negated) & term.present) != 0)
+      return false;
+    has_line = term.present;
+    set_run(i, q.x);
+    return true;
+  }
+  return false;
+}
+
+template <class F>
 void AffineSums<F>::begin_doubling(u64 i) {
   const auto& [p, present] = sums_[i];
   if (present == 0) return;

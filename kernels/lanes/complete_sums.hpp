@@ -20,6 +20,13 @@ struct OrZero {
   Mask present = 0;
 };
 
+/// The row of an affine point for each lane. Those that are not `present` can be read, and stand for zero.
+struct LaneRows {
+  PerLane<const u64*> rows;
+  Mask present = 0;
+  Mask negated = 0;
+};
+
 /// p = 2^times p, for a = 0 or -3.
 template <class F>
 void twice(OrZero<Jacobian<F>>& p, u64 times, bool a_is_minus_3);
@@ -35,16 +42,24 @@ Scratch<OrZero<Affine<F>>> normalized(std::span<const OrZero<Jacobian<F>>> point
 template <class F>
 class AffineSums {
  public:
-  explicit AffineSums(bool a_is_minus_3) : a_is_minus_3_(a_is_minus_3) {}
+  /// Of the room for so many vectors, only what is used is touched, and wiped.
+  AffineSums(u64 most_vectors, bool a_is_minus_3) : a_is_minus_3_(a_is_minus_3) {
+    sums_.reserve(most_vectors);
+    lines_.reserve(most_vectors);
+  }
 
-  /// The sums are then to be set.
-  void make_room(u64 vectors) { lanes::make_room(sums_, vectors), lanes::make_room(lines_, vectors); }
+  /// It only grows. New sums are zero.
+  void make_room(u64 vectors) {
+    if (vectors > sums_.size()) sums_.resize(vectors), lines_.resize(vectors);
+  }
   OrZero<Affine<F>>& sum(u64 i) { return sums_[i]; }
   std::span<const OrZero<Affine<F>>> sums() const { return sums_; }
 
   /// Each sum may begin one step before finish_steps(). The term of an addition is to be set first.
   OrZero<Affine<F>>& term(u64 i) { return lines_[i].term; }
   void begin_addition(u64 i);
+  /// The same straight from the rows, unless the field has no kernel for that or the case is a rare one.
+  bool began_addition(u64 i, const LaneRows& term);
   void begin_doubling(u64 i);
   void finish_steps();
 

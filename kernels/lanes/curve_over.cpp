@@ -71,7 +71,7 @@ class CurveOver final : public BatchCurve {
     for (u64 from = 0; from + first < rows.size();) {
       const u64 used = std::min({lanes(), first, rows.size() - first - from});
       Affines p;
-      layout_.gather(p, used, [&](u64 lane) { return Summand{rows[from + lane]}; });
+      layout_.gather(p, layout_.lane_rows(used, [&](u64 lane) { return Summand{rows[from + lane]}; }));
       if (p.present != 0) p.point = {conjugate(p.point.x) * x_factor, conjugate(p.point.y) * y_factor};
       layout_.scatter(p, rows, from + first, used);
       from += used;
@@ -94,12 +94,14 @@ class CurveOver final : public BatchCurve {
  private:
   class Adder final : public RowAdder {
    public:
-    explicit Adder(const CurveOver& on) : on_(on), sums_(on.curve_.a_is_minus_3) {}
+    explicit Adder(const CurveOver& on) : on_(on), sums_(most_vectors, on.curve_.a_is_minus_3) {}
 
     void add_each(std::span<const Addition> additions) override { add_in_chunks(additions); }
     void add_up_each(std::span<const TermList> lists) override { add_in_chunks(lists); }
 
    private:
+    static constexpr u64 most_vectors = 4 * chunk_vectors;
+
     static u64 size_of(const Addition&) { return 2; }
     static u64 size_of(const TermList& list) { return list.terms.size(); }
     static Summand term_of(const Addition& addition, u64 i) { return i == 0 ? addition.a : addition.b; }
@@ -108,7 +110,7 @@ class CurveOver final : public BatchCurve {
     template <class List>
     void add_in_chunks(std::span<const List> lists) {
       const u64 lanes = on_.lanes();
-      const u64 chunks = ceil_div(lists.size(), 4 * chunk_vectors * lanes);
+      const u64 chunks = ceil_div(lists.size(), most_vectors * lanes);
       const u64 vectors = ceil_div(lists.size(), std::max(chunks, u64{1}) * lanes);
       sums_.make_room(vectors);
       for (u64 first = 0; first < lists.size(); first += vectors * lanes)
@@ -120,12 +122,14 @@ class CurveOver final : public BatchCurve {
       const u64 vectors = ceil_div(lists.size(), on_.lanes());
       for (u64 round = 0, active = vectors; active > 0; ++round) {
         for (u64 i = 0; i < active; ++i) {
+          if constexpr (std::same_as<List, TermList>)
+            for (const TermList& list : on_.layout_.vector_at(lists, i + 2 * PointLayout<F>::lookahead))
+              if (round < list.terms.size()) __builtin_prefetch(&list.terms[round]);
           for (const List& later : on_.layout_.vector_at(lists, i + PointLayout<F>::lookahead))
             on_.layout_.prefetch(term_of(later, round));
           const auto own = on_.layout_.vector_at(lists, i);
-          on_.layout_.gather(round == 0 ? sums_.sum(i) : sums_.term(i), own.size(),
-                             [&](u64 lane) { return term_of(own[lane], round); });
-          if (round > 0) sums_.begin_addition(i);
+          const LaneRows term = on_.layout_.lane_rows(own.size(), [&](u64 lane) { return term_of(own[lane], round); });
+          round == 0 ? on_.layout_.gather(sums_.sum(i), term) : on_.layout_.begin_addition(sums_, i, term);
         }
         sums_.finish_steps();
         while (active > 0 && size_of(lists[(active - 1) * on_.lanes()]) <= round + 1) --active;
@@ -142,7 +146,7 @@ class CurveOver final : public BatchCurve {
 
   class InAffineForm final : public RunningSums {
    public:
-    InAffineForm(const CurveOver& on, u64 vectors) : on_(on), sums_(on.curve_.a_is_minus_3) {
+    InAffineForm(const CurveOver& on, u64 vectors) : on_(on), sums_(vectors, on.curve_.a_is_minus_3) {
       sums_.make_room(vectors);
     }
 
@@ -153,10 +157,8 @@ class CurveOver final : public BatchCurve {
       }
     }
     void add(std::span<const Summand> terms) override {
-      for (u64 i = 0; i < sums_.sums().size(); ++i) {
-        on_.layout_.gather(sums_.term(i), terms, i);
-        sums_.begin_addition(i);
-      }
+      for (u64 i = 0; i < sums_.sums().size(); ++i)
+        on_.layout_.begin_addition(sums_, i, on_.layout_.lane_rows(terms, i));
       sums_.finish_steps();
     }
     void finish(OuterPoints out, bool) override { on_.layout_.store(sums_.sums(), out); }
@@ -176,7 +178,7 @@ class CurveOver final : public BatchCurve {
     void add(std::span<const Summand> terms) override {
       Affines term;
       for (u64 i = 0; i < sums_.size(); ++i) {
-        on_.layout_.gather(term, terms, i);
+        on_.layout_.gather(term, on_.layout_.lane_rows(terms, i));
         lanes::add(sums_[i], term, on_.curve_.a_is_minus_3);
       }
     }

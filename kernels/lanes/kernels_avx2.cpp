@@ -4,9 +4,7 @@
 // With limbs of w bits, call 2^(w - 1) a unit. A limb is at most a unit and a carry of some 2^(54 - w) in size, and a
 // top limb is below a hundredth of a unit, since 2^(w L) is at least 1024 p. A value is within (L + 2) p / 4 of zero.
 
-#include <immintrin.h>
-
-#include "kernels/lanes/kernels.hpp"
+#include "kernels/lanes/avx2_rows.hpp"
 
 #ifdef __FAST_MATH__
 #error "these kernels need exact rounding, which -ffast-math does not keep"
@@ -246,29 +244,15 @@ struct Doubles {
   }
 
   static void select(Limbs& out, Mask mask, const Limbs& where_set, const Limbs& elsewhere) {
-    const Vector signs =
-        _mm256_castsi256_pd(_mm256_sllv_epi64(_mm256_set1_epi64x(mask), _mm256_setr_epi64x(63, 62, 61, 60)));
+    const Vector signs = signs_of(mask);
 #pragma GCC unroll 16
     for (int i = 0; i < L; ++i)
       limbs_of(out)[i] = _mm256_blendv_pd(limbs_of(elsewhere)[i], limbs_of(where_set)[i], signs);
   }
 
   static void gather(Limbs& out, const u64* const* rows, u64 stride) {
+    if (stride == 1) return gather_rows<L>(limbs_of(out), rows, 0);
     const u64 *const r0 = rows[0], *const r1 = rows[1], *const r2 = rows[2], *const r3 = rows[3];
-    if (stride == 1) {  // two limbs at a time
-      static_assert(L % 2 == 0);
-      const auto halves = [](const u64* high, const u64* low) {
-        return _mm256_loadu2_m128d(reinterpret_cast<const double*>(high), reinterpret_cast<const double*>(low));
-      };
-#pragma GCC unroll 8
-      for (u64 i = 0; i < L; i += 2) {
-        const Vector even = halves(r2 + i, r0 + i);
-        const Vector odd = halves(r3 + i, r1 + i);
-        limbs_of(out)[i] = _mm256_unpacklo_pd(even, odd);
-        limbs_of(out)[i + 1] = _mm256_unpackhi_pd(even, odd);
-      }
-      return;
-    }
 #pragma GCC unroll 16
     for (u64 i = 0; i < L; ++i) {
       const u64 at = i * stride;

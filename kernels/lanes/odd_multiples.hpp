@@ -10,9 +10,9 @@ namespace cryptosweep::lanes {
 PointRows odd_multiples(const BatchCurve& curve, RowAdder& adder, const PointRows& points, u64 entries, u64 parts);
 
 struct PlacedDigit {
-  u64 place;
-  u64 scalar;  ///< counted from the first one
-  i64 odd;
+  u32 place;
+  u32 scalar;  ///< counted from the first one
+  std::int32_t odd;
 };
 
 /// The digits of the non-adjacent forms of so many scalars. Each is below 2^(window - 1) in size, and no place is

@@ -6,7 +6,7 @@
 
 #include "kernels/lanes/p256_avx2.hpp"
 
-#include <immintrin.h>
+#include "kernels/lanes/avx2_rows.hpp"
 
 namespace cryptosweep::lanes {
 namespace {
@@ -212,6 +212,20 @@ void p256_addition(Limbs& x_limbs, Limbs& y_limbs, Limbs& z_limbs, const Limbs& 
   set(x, Square<>{rise}, Multiple<-1>{a}, Multiple<-1>{run_cubed});
   for (int i = 0; i < limbs; ++i) v[i] -= x[i], a[i] = -y[i];
   set(y, Product{a, run_cubed}, Product{rise, v});
+}
+
+Mask p256_chord(Limbs& run, Limbs& rise, const Limbs& x, const Limbs& y, const u64* const* rows, Mask negated) {
+  Number other_x, other_y;  // NOLINT(readability-isolate-declaration)
+  gather_rows<limbs>(other_x, rows, 0);
+  gather_rows<limbs>(other_y, rows, limbs);
+  const Vector signs = _mm256_and_pd(signs_of(negated), everywhere(-0.0));
+  for (int i = 0; i < limbs; ++i) {
+    vectors_of(run)[i] = other_x[i] - vectors_of(x)[i];
+    vectors_of(rise)[i] = _mm256_xor_pd(other_y[i], signs) - vectors_of(y)[i];
+  }
+  // A run that is 0 is kp for a k of at most 4 in size, so its lowest limb is -k modulo the radix.
+  const Vector lowest = vectors_of(run)[0] - ((vectors_of(run)[0] + biases) - biases);
+  return _mm256_movemask_pd(_mm256_cmp_pd(lowest * lowest, everywhere(8 * 8), _CMP_LE_OQ));
 }
 
 void p256_affine_addition(Limbs& x_limbs, Limbs& y_limbs, const Limbs& x_difference, const Limbs& slope) {

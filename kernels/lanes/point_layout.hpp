@@ -49,38 +49,50 @@ class PointLayout {
 
   /// The first `used` lanes take summand_at(lane), and the others are zero.
   template <class SummandAt>
-  void gather(Affines& out, u64 used, const SummandAt& summand_at) const {
+  static LaneRows lane_rows(u64 used, const SummandAt& summand_at) {
     static constexpr u64 no_row[2 * degree * max_words / 4]{};
-    PerLane<const u64*> from;
-    from.fill(no_row);
-    Mask negated = 0;
-    out.present = 0;
+    LaneRows from;
+    from.rows.fill(no_row);
     for (u64 lane = 0; lane < used; ++lane) {
       const Summand summand = summand_at(lane);
       if (summand.is_zero()) continue;
-      from[lane] = summand.row;
-      out.present |= Mask{1} << lane;
-      negated |= Mask{summand.is_negated} << lane;
+      from.rows[lane] = summand.row;
+      from.present |= Mask{1} << lane;
+      from.negated |= Mask{summand.is_negated} << lane;
     }
-    if (out.present == 0) return;
-    const auto take = [&](Fp& number, u64) {
-      number.field = &field_;
-      field_.kernels.gather(number.limbs, from.data(), 1);
-      for (const u64*& row : from) row += field_.kernels.limbs;
-    };
-    each_number(take, out.point.x, out.point.y);
-    if (negated != 0) out.point.y = select(negated, -out.point.y, out.point.y);
+    return from;
+  }
+
+  LaneRows lane_rows(std::span<const Summand> terms, u64 vector) const {
+    for (u64 later = vector == 0 ? 0 : vector + lookahead; later <= vector + lookahead; ++later)
+      for (const Summand& term : vector_at(terms, later)) prefetch(term);
+    const auto own = vector_at(terms, vector);
+    return lane_rows(own.size(), [&](u64 lane) { return own[lane]; });
   }
 
   void prefetch(Summand summand) const {
     for (u64 word = 0; summand.row != nullptr && word < row_words(); word += 8) __builtin_prefetch(summand.row + word);
   }
 
-  void gather(Affines& out, std::span<const Summand> terms, u64 vector) const {
-    for (u64 later = vector == 0 ? 0 : vector + lookahead; later <= vector + lookahead; ++later)
-      for (const Summand& term : vector_at(terms, later)) prefetch(term);
-    const auto own = vector_at(terms, vector);
-    gather(out, own.size(), [&](u64 lane) { return own[lane]; });
+  void gather(Affines& out, const LaneRows& from) const {
+    out.present = from.present;
+    if (out.present == 0) return;
+    const Kernels& kernels = field_.kernels;
+    const auto take = [&](Fp& number, u64 index) {
+      PerLane<const u64*> rows;
+      for (u64 lane = 0; lane < lanes(); ++lane) rows[lane] = from.rows[lane] + index * kernels.limbs;
+      number.field = &field_;
+      kernels.gather(number.limbs, rows.data(), 1);
+      if (index >= degree && from.negated != 0)
+        kernels.select(number.limbs, from.negated, (-number).limbs, number.limbs);
+    };
+    each_number(take, out.point.x, out.point.y);
+  }
+
+  void begin_addition(AffineSums<F>& sums, u64 i, const LaneRows& term) const {
+    if (sums.began_addition(i, term)) return;
+    gather(sums.term(i), term);
+    sums.begin_addition(i);
   }
 
   void scatter(const Affines& p, u64 lane, u64* row) const {
@@ -89,6 +101,7 @@ class PointLayout {
       return;
     }
     const auto put = [&, limbs = field_.kernels.limbs, stride = lanes()](const Fp& number, u64 index) {
+#pragma GCC unroll 8
       for (u64 limb = 0; limb < limbs; ++limb) row[index * limbs + limb] = number.limbs.words[limb * stride + lane];
     };
     each_number(put, p.point.x, p.point.y);

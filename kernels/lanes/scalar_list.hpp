@@ -35,9 +35,16 @@ class ScalarList {
            ((u64{1} << count) - 1);
   }
 
+  /// The bit below the first, and then so many.
+  u64 bits_and_one_below(u64 i, u64 first, u64 count) const {
+    return first == 0 ? 2 * bits_at(i, 0, count) : bits_at(i, first - 1, count + 1);
+  }
+
   /// Booth's digit of that window, from -2^(count - 1) to 2^(count - 1). The windows must cover bits() + 1 bits.
   i64 booth_digit(u64 i, u64 first, u64 count) const {
-    const u64 with_bit_below = first == 0 ? 2 * bits_at(i, 0, count) : bits_at(i, first - 1, count + 1);
+    return booth_digit_of(bits_and_one_below(i, first, count), count);
+  }
+  static i64 booth_digit_of(u64 with_bit_below, u64 count) {
     return static_cast<i64>((with_bit_below + 1) / 2 - (with_bit_below >> count << count));
   }
 

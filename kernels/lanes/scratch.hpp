@@ -30,10 +30,4 @@ struct ErasingAllocator : std::allocator<T> {
 template <class T>
 using Scratch = std::vector<T, ErasingAllocator<T>>;
 
-/// It only grows, and keeps nothing when it does.
-template <class T>
-void make_room(Scratch<T>& scratch, u64 size) {
-  if (scratch.size() < size) scratch = Scratch<T>(size);
-}
-
 }  // namespace cryptosweep::lanes

@@ -203,6 +203,47 @@ TEST(LaneField, FindsZerosAndMovesLanes) {
   });
 }
 
+TEST(LaneField, AChordFromRowsAgreesWithDifferencesAndSeesEveryRunThatIsZero) {
+  in_each_field([](const Checked& c) {
+    const Kernels& kernels = c.field.kernels;
+    if (kernels.chord == nullptr) return;
+    const auto rows_of = [&](const Fp& x, const Fp& y) {
+      PerLane<std::vector<u64>> rows;
+      for (u64 lane = 0; lane < kernels.lanes; ++lane)
+        for (const Fp* number : {&x, &y})
+          for (u64 i = 0; i < kernels.limbs; ++i) rows[lane].push_back(number->limbs.words[i * kernels.lanes + lane]);
+      return rows;
+    };
+    // From (x, y) to (other_x, -y), whose negative the odd lanes take.
+    const auto chord = [&](const Fp& x, const Fp& y, const Fp& other_x) {
+      const auto rows = rows_of(other_x, -y);
+      PerLane<const u64*> starts;
+      std::ranges::transform(rows, starts.begin(), [](const auto& row) { return row.data(); });
+      Fp run(c.field);
+      Fp rise(c.field);
+      const Mask may_be_zero = kernels.chord(run.limbs, rise.limbs, x.limbs, y.limbs, starts.data(), 0b10101010);
+      EXPECT_EQ(c.stored(run * y), c.stored((other_x - x) * y));
+      EXPECT_EQ(c.stored(rise * y), c.stored(select(0b10101010, c.field.zero(), combination<-2>(y)) * y));
+      return may_be_zero;
+    };
+    const Fp x = c.loaded({c.p / 3, c.p / 5, c.p / 7, c.p / 11, 5, 6, 7, 8});
+    EXPECT_EQ(chord(x, c.extreme(0), squared(squared(x))), 0U);
+    // The same residues, as much as 4p apart, and with a carry between the two lowest limbs.
+    for (const double multiple : {-4, -1, 0, 1, 4})
+      for (const double carry : {-1, 0, 1}) {
+        Fp same = x;
+        for (u64 at = 0; at < kernels.limbs * kernels.lanes; ++at) {
+          double limb = std::bit_cast<double>(x.limbs.words[at]);
+          limb += multiple * std::bit_cast<double>(c.field.modulus.p.words[at]);
+          if (at / kernels.lanes == 0) limb -= carry * static_cast<double>(u64{1} << kernels.limb_bits);
+          if (at / kernels.lanes == 1) limb += carry;
+          same.limbs.words[at] = std::bit_cast<u64>(limb);
+        }
+        EXPECT_EQ(chord(x, c.extreme(0x5555), same), c.field.all_lanes());
+      }
+  });
+}
+
 TEST(LaneField, TakesRootsAndInverses) {
   in_each_field([](const Checked& c) {
     const Residues values{5, 0, c.p - 1, c.p / 3, 1, c.p / 7, 0, 9};
