@@ -63,9 +63,12 @@ template <class F>
 void twice(OrZero<Jacobian<F>>& p, u64 times, bool a_is_minus_3) {
   if (p.present == 0 || times == 0) return;
   if (!a_is_minus_3) return double_repeatedly(p.point, times);
-  if constexpr (std::same_as<F, Fp>)
-    if (auto& [x, y, z] = p.point; x.field->kernels.doublings != nullptr)
-      return x.field->kernels.doublings(x.limbs, y.limbs, z.limbs, times);
+  if constexpr (std::same_as<F, Fp>) {
+    auto& [x, y, z] = p.point;
+    const Kernels& kernels = x.field->kernels;
+    if (const auto kernel = p.present == 1 && times > 1 ? kernels.lone_doublings : kernels.doublings)
+      return kernel(x.limbs, y.limbs, z.limbs, times);
+  }
   for (u64 i = 0; i < times; ++i) twice_with_a_minus_3(p.point);
 }
 

@@ -53,6 +53,7 @@ Kernels kernels_for(Arithmetic arithmetic, const mpz_class& p) {
     kernels.product = p256_product;
     kernels.square = p256_square;
     kernels.doublings = p256_doublings;
+    kernels.lone_doublings = p256_lone_doublings;
     kernels.addition = p256_addition;
     kernels.chord = p256_chord;
     kernels.affine_addition = p256_affine_addition;

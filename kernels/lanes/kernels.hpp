@@ -70,6 +70,8 @@ struct Kernels {
 
   // Only a prime with kernels of its own has these: formulas of points.hpp and complete_sums.hpp, for a = -3.
   void (*doublings)(Limbs& x, Limbs& y, Limbs& z, u64 times) = nullptr;
+  /// The same for lane 0 alone, whose products are spread over the lanes. The others end as copies of it.
+  void (*lone_doublings)(Limbs& x, Limbs& y, Limbs& z, u64 times) = nullptr;
   void (*addition)(Limbs& x, Limbs& y, Limbs& z, const Limbs& affine_x, const Limbs& affine_y) = nullptr;
   /// The affine point at each lane's row, or its negative, less (x, y). The mask has every lane whose run is 0, and
   /// very seldom another. The results are not carried, and are only fit for product, select and affine_addition.

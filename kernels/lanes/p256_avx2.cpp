@@ -57,8 +57,11 @@ class Column {
     is_empty_ = false;
   }
 
-  /// For a product of a few units, after all the others.
-  [[gnu::always_inline]] void add_small(Vector a, Vector b) { low_ = _mm256_fmadd_pd(a, b, low_); }
+  /// For a product of a few units.
+  [[gnu::always_inline]] void add_small(Vector a, Vector b) {
+    low_ = _mm256_fmadd_pd(a, b, low_);
+    is_empty_ = false;
+  }
 
   /// All that it holds, if it has no full product. A carry comes times the radix, and with the bias.
   [[gnu::always_inline]] Vector low_with(Vector carry) const { return _mm256_fmadd_pd(carry, over_radix, low_); }
@@ -165,6 +168,16 @@ template <class... Parts>
   for (int i = 0; i < limbs; ++i) a[i] = _mm256_fnmadd_pd(multiple, prime_limbs[i], a[i]);
 }
 
+template <int Lane>
+[[gnu::always_inline]] inline Vector from_lane(Vector a) {
+  return _mm256_permute4x64_pd(a, 0b01010101 * Lane);
+}
+
+/// Lane 0 of the first, lane 1 of the second, and the rest of the third.
+[[gnu::always_inline]] inline Vector side_by_side(Vector first, Vector second, Vector third) {
+  return _mm256_blend_pd(_mm256_blend_pd(first, second, 0b0010), third, 0b1100);
+}
+
 }  // namespace
 
 void p256_product(const Modulus&, Limbs& out, const Limbs& a, const Limbs& b) {
@@ -192,6 +205,44 @@ void p256_doublings(Limbs& x_limbs, Limbs& y_limbs, Limbs& z_limbs, u64 times) {
     for (int i = 0; i < limbs; ++i) a[i] = s[i] - x[i];
     set(y, Square<-8>{yy}, Product{slope, a});
   }
+}
+
+// A doubling takes three products of vectors. The last also finds the next slope, over 3.
+void p256_lone_doublings(Limbs& x_limbs, Limbs& y_limbs, Limbs& z_limbs, u64 times) {
+  Vector* const x = vectors_of(x_limbs);
+  Vector* const y = vectors_of(y_limbs);
+  Vector* const z = vectors_of(z_limbs);
+  Number slope, a, b, first, second, third;  // NOLINT(readability-isolate-declaration)
+  for (int i = 0; i < limbs; ++i) x[i] = from_lane<0>(x[i]), y[i] = from_lane<0>(y[i]), z[i] = from_lane<0>(z[i]);
+  set(second, Square<>{z});
+  for (int i = 0; i < limbs; ++i) a[i] = x[i] - second[i], b[i] = x[i] + second[i];
+  set(third, Product{a, b});
+  for (u64 step = 0; step < times; ++step) {
+    for (int i = 0; i < limbs; ++i) {
+      slope[i] = 3 * from_lane<1>(third[i]);
+      a[i] = side_by_side(y[i], slope[i], y[i] + y[i]);
+      b[i] = side_by_side(y[i], slope[i], z[i]);
+    }
+    set(first, Product{a, b});  // y^2, slope^2 and the new z
+    for (int i = 0; i < limbs; ++i) {
+      const Vector yy = from_lane<0>(first[i]);
+      z[i] = from_lane<2>(first[i]);
+      a[i] = side_by_side(4 * x[i], -8 * yy, first[i]);
+      b[i] = side_by_side(yy, yy, first[i]);
+    }
+    set(second, Product{a, b});  // s, -8y^4 and the new z^2
+    for (int i = 0; i < limbs; ++i) {
+      const Vector s = from_lane<0>(second[i]);
+      const Vector zz = from_lane<2>(second[i]);
+      x[i] = from_lane<1>(first[i]) - (s + s);
+      a[i] = side_by_side(slope[i], x[i] - zz, zz);
+      b[i] = side_by_side(s - x[i], x[i] + zz, zz);
+    }
+    set(third, Product{a, b});
+    for (int i = 0; i < limbs; ++i) y[i] = from_lane<0>(third[i]) + from_lane<1>(second[i]);
+  }
+  set(x, Multiple<1>{x});  // for the carries
+  set(y, Multiple<1>{y});
 }
 
 void p256_addition(Limbs& x_limbs, Limbs& y_limbs, Limbs& z_limbs, const Limbs& other_x, const Limbs& other_y) {

@@ -13,6 +13,7 @@ inline constexpr u64 p256_limb_bits = 45;
 void p256_product(const Modulus&, Limbs& out, const Limbs& a, const Limbs& b);
 void p256_square(const Modulus&, Limbs& out, const Limbs& a);
 void p256_doublings(Limbs& x, Limbs& y, Limbs& z, u64 times);
+void p256_lone_doublings(Limbs& x, Limbs& y, Limbs& z, u64 times);
 void p256_addition(Limbs& x, Limbs& y, Limbs& z, const Limbs& other_x, const Limbs& other_y);
 Mask p256_chord(Limbs& run, Limbs& rise, const Limbs& x, const Limbs& y, const u64* const* rows, Mask negated);
 void p256_affine_addition(Limbs& x, Limbs& y, const Limbs& x_difference, const Limbs& slope);

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "kernels/core/errors.hpp"
+#include "kernels/lanes/points.hpp"
 #include "kernels/lanes/powers.hpp"
 #include "tests/cpp/lane_support.hpp"
 
@@ -200,6 +201,48 @@ TEST(LaneField, FindsZerosAndMovesLanes) {
     for (u64 distance = 1; distance < c.field.lanes(); distance *= 2)
       c.expect(swapped(x, distance), [&](u64 i) { return values[i ^ distance]; });
     c.expect(picked({&x, &five, &x, &five, &x, &five, &x, &five}), [&](u64 i) { return i % 2 == 0 ? values[i] : 5; });
+  });
+}
+
+/// The formulas are polynomials, so the numbers need not be those of points.
+void check_point_kernels(const Checked& c, const Jacobian<Fp>& start, const Affine<Fp>& other) {
+  const Kernels& kernels = c.field.kernels;
+  const auto expect_same = [&](const Jacobian<Fp>& found, const Jacobian<Fp>& twin, bool is_lone = false) {
+    for (const auto coordinate : {&Jacobian<Fp>::x, &Jacobian<Fp>::y, &Jacobian<Fp>::z})
+      c.expect(found.*coordinate, [&](u64 i) { return c.residue(twin.*coordinate, is_lone ? 0 : i); });
+  };
+  Jacobian<Fp> twin = start;
+  for (u64 times = 1; times <= 4; ++times) {
+    twice_with_a_minus_3(twin);
+    for (const bool is_lone : {false, true}) {
+      Jacobian<Fp> p = start;
+      (is_lone ? kernels.lone_doublings : kernels.doublings)(p.x.limbs, p.y.limbs, p.z.limbs, times);
+      expect_same(p, twin, is_lone);
+    }
+  }
+  Jacobian<Fp> p = twin = start;
+  add(twin, other);
+  kernels.addition(p.x.limbs, p.y.limbs, p.z.limbs, other.x.limbs, other.y.limbs);
+  expect_same(p, twin);
+
+  p = twin = start;
+  const auto& [x_difference, slope] = other;
+  twin.x = combination<1, -2, -1>(squared(slope), start.x, x_difference);
+  twin.y = slope * (start.x - twin.x) - start.y;
+  kernels.affine_addition(p.x.limbs, p.y.limbs, x_difference.limbs, slope.limbs);
+  expect_same(p, twin);
+}
+
+TEST(LaneField, KernelsForPointsAgreeWithTheFormulasOnNumbersAtTheBounds) {
+  in_each_field([](const Checked& c) {
+    if (c.field.kernels.doublings == nullptr) return;
+    for (const u64 first : {0x00, 0xff, 0x55})
+      for (const u64 second : {0x00, 0xff, 0xaa}) {
+        const Fp a = c.extreme(first);
+        const Fp b = c.extreme(second);
+        check_point_kernels(c, {a, b, b}, {a, b});
+        check_point_kernels(c, {a, a, b}, {b, a});
+      }
   });
 }
 
