@@ -1,5 +1,5 @@
 # What the papers did not run.
-include: [inner-products]
+include: [inner-products, curves]
 experiments:
   # The garbled and the affine encoding, side by side.
   - experiment: ss

@@ -2,6 +2,7 @@
 defaults: {repeats: 15}
 experiments:
   - experiment: [our-bls12-381, blst-bls12-381, gnark-bls12-381]
+    grid: {batch: [64, 1]}  # in vector lanes, and alone
   - experiment: [our-p256, dalek-ristretto255]
   - experiment: [our-ntt, tfhe-ntt]
     points: [{n: 2048, modulus_bits: 30}, {n: 4096, modulus_bits: 30}, {n: 4096, modulus_bits: 50}]

@@ -14,6 +14,8 @@ pytestmark = pytest.mark.usefixtures("drivers")
 REFERENCE = ROOT / "results" / "reference" / "points"
 EXPERIMENTS = [name for name, each in experiments().items() if each.family == "fentec" and name != "pairing-rate"]
 EXPERIMENTS = [name for name in EXPERIMENTS if (REFERENCE / f"{name}.jsonl").exists()]
+#: P-256 has had other arithmetic since the reference run.
+LATER = {"ipfe-ddh-ec": ROOT / "results" / "reference-curves" / "points"}
 
 
 def estimates(experiment, *all_params):
@@ -29,7 +31,7 @@ def as_run(record):
 
 @pytest.mark.parametrize("experiment", EXPERIMENTS)
 def test_an_estimate_is_near_what_the_reference_run_took(experiment):
-    lines = (REFERENCE / f"{experiment}.jsonl").read_text().splitlines()
+    lines = (LATER.get(experiment, REFERENCE) / f"{experiment}.jsonl").read_text().splitlines()
     records = [record for record in map(json.loads, lines) if record["status"] == "ok"]
     assert records
     for record, estimate in zip(records, estimates(experiment, *map(as_run, records)), strict=True):

@@ -29,6 +29,8 @@ def estimate(words):
 
 def test_nine_in_ten_points_over_a_second_are_within_a_factor_of_two_and_none_is_far_off():
     stored = Store(ROOT / "results" / "reference").read().records.values()
+    # P-256 has had other arithmetic since, and test_fentec_estimates.py holds it to later records.
+    stored = [record for record in stored if record.experiment != "ipfe-ddh-ec"]
     records = [record for record in stored if record.is_ok and record.provenance.wall_seconds > 1]
     ratios = {}
     for family in sorted({experiments()[record.experiment].family for record in records}):
