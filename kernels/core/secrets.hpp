@@ -43,7 +43,7 @@ template <u64 Bytes>
   wipe(dead);
 }
 
-/// Wipes the stacks of all of OpenMP's threads, as deep as mcl's vector code goes.
+/// Wipes the stacks of all of OpenMP's threads, deeper than the batches in vector lanes go.
 inline void wipe_stacks() {
 #pragma omp parallel
   wipe_stack<u64{1} << 20>();

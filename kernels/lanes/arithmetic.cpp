@@ -1,14 +1,13 @@
 #include "kernels/lanes/arithmetic.hpp"
 
+#include <optional>
+
 #include "kernels/core/errors.hpp"
 
 namespace cryptosweep::lanes {
 namespace {
 
-Arithmetic& the_choice() {
-  static Arithmetic choice = arithmetic_of(fastest_backend());
-  return choice;
-}
+std::optional<Arithmetic> the_choice;
 
 }  // namespace
 
@@ -33,13 +32,13 @@ Backend fastest_backend() {
   return runs_on(Backend::avx2) ? Backend::avx2 : Backend::portable;
 }
 
-Arithmetic chosen_arithmetic() { return the_choice(); }
+Arithmetic chosen_arithmetic() { return the_choice ? *the_choice : arithmetic_of(fastest_backend()); }
 
-Choice::Choice(Arithmetic arithmetic) : before_(the_choice()) {
+Choice::Choice(Arithmetic arithmetic) : before_(chosen_arithmetic()) {
   require<Unavailable>(runs_here(arithmetic), "this CPU lacks the vector lanes of that back end");
-  the_choice() = arithmetic;
+  the_choice = arithmetic;
 }
 
-Choice::~Choice() { the_choice() = before_; }
+Choice::~Choice() { the_choice = before_; }
 
 }  // namespace cryptosweep::lanes
