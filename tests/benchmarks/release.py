@@ -21,9 +21,18 @@ ROWS = {
     "dmcfe length=100": {"decrypt": (1.5, 3)},
     "gvw N=210 t=14 length=1 backend=avx2": {"encrypt": (1.8, 1.8)},
     "ipfe-ring-lwe length=1000": {"setup": (2.5, 2.5), "encrypt": (2.5, 2.5)},
+    "kpabe attributes=32 n=4096 modulus_bits=82 assignment=costliest fold=false repeats=1": {"eval_ct_pk": (2, 2)},
     "kpabe n=2048 modulus_bits=60 assignment=costliest fold=false": {"eval_ct_pk": (2, 2)},
 }
+#: CHANGELOG.md says why these objects differ from that release's.
+CHANGED = {("gvw", "function_key")}
 ROUNDS, REPEATS = 3, 5
+
+
+def require_same_objects(before, now):
+    for name, digest in before["digests"].items():
+        if now["digests"][name] != digest and (now["experiment"], name) not in CHANGED:
+            sys.exit(f"{now['experiment']}: the two checkouts make another {name}")
 
 
 def main(checkout=None):
@@ -36,9 +45,8 @@ def main(checkout=None):
     for point, steps in ROWS.items():
         times = defaultdict(list)
         for _ in range(ROUNDS):
-            records = {side: record_of(f"{point} repeats={REPEATS}", side) for side in (release, ROOT)}
-            if not records[release]["digests"].items() <= records[ROOT]["digests"].items():
-                sys.exit(f"{point}: the two checkouts make different objects")
+            records = {side: record_of(point if "repeats=" in point else f"{point} repeats={REPEATS}", side) for side in (release, ROOT)}
+            require_same_objects(records[release], records[ROOT])
             for side, record in records.items():
                 for step in steps:
                     times[side, step].append(record["metrics"][step]["value"])
