@@ -25,7 +25,7 @@ ROWS = {
     "kpabe n=2048 modulus_bits=60 assignment=costliest fold=false": {"eval_ct_pk": (2, 2)},
 }
 #: CHANGELOG.md says why these objects differ from that release's.
-CHANGED = {("gvw", "function_key")}
+CHANGED = {("gvw", "function_key"), ("ipfe-ring-lwe", "function_key"), ("ipfe-ring-lwe", "ciphertext")}
 ROUNDS, REPEATS = 3, 5
 
 
