@@ -44,8 +44,9 @@ def main(checkout=None):
     targets = Targets()
     for point, steps in ROWS.items():
         times = defaultdict(list)
+        words = point if "repeats=" in point else f"{point} repeats={REPEATS}"
         for _ in range(ROUNDS):
-            records = {side: record_of(point if "repeats=" in point else f"{point} repeats={REPEATS}", side) for side in (release, ROOT)}
+            records = {side: record_of(words, side) for side in (release, ROOT)}
             require_same_objects(records[release], records[ROOT])
             for side, record in records.items():
                 for step in steps:
