@@ -14,8 +14,11 @@ namespace {
 
 const Library pairing_library(pairing::library_name, pairing::library_version());
 
-/// How many times quicker a long batch is than its elements one by one.
-double gain_of_lanes(Backend backend) { return backend == Backend::avx512 ? 4 : backend == Backend::avx2 ? 2 : 1; }
+/// Four lanes gain almost nothing on bn-638's long numbers.
+double gain_on(Backend backend, Curve curve) {
+  if (backend == Backend::avx512) return 4;
+  return backend == Backend::avx2 && curve != Curve::bn_638 ? 2 : 1;
+}
 
 }  // namespace
 
@@ -70,9 +73,11 @@ Costs::Costs(const Params& params) {
   pairing_seconds = std::array{0.85e-3, 0.45e-3, 0.9e-3, 1.65e-3, 1.5e-3, 3.2e-3}.at(index);
   g1_seconds = std::array{75e-6, 45e-6, 120e-6, 220e-6, 160e-6, 420e-6}.at(index);
   g1_bytes = static_cast<double>(ceil_div(field_bits(curve), 8));
-  backend =
+  const Backend backend =
       params.text("backend") == "auto" ? lanes::fastest_backend() : params.choice<Backend>("backend", backend_names);
-  g1_seconds /= gain_of_lanes(backend);
+  gain_of_lanes = gain_on(backend, curve);
+  // Multiples on IFMA have been timed on bls-381 alone, so the other curves count on no more than AVX2's gain.
+  g1_seconds /= curve == Curve::bls_381 ? gain_of_lanes : std::min(gain_of_lanes, 2.0);
   const Filter filter = filter_of(params);
   hashes = static_cast<double>(filter.hashes);
   slots = static_cast<double>(filter.bits);
@@ -84,12 +89,11 @@ Costs::Costs(const Params& params) {
 
 double Costs::setup_seconds(Construction construction) const {
   const double in_pairings = std::array{0.38, 0.15, 0.016}.at(static_cast<u64>(construction));
-  return slots * in_pairings * pairing_seconds / gain_of_lanes(backend) / cores;
+  return slots * in_pairings * pairing_seconds / gain_of_lanes / cores;
 }
 
 double Costs::encrypt_seconds(Construction construction) const {
-  return hashes * pairing_seconds * (construction == Construction::broadcast ? 0.2 : 1.1) /
-         std::sqrt(gain_of_lanes(backend));
+  return hashes * pairing_seconds * (construction == Construction::broadcast ? 0.2 : 1.1) / std::sqrt(gain_of_lanes);
 }
 
 double Costs::window_table_bytes() const { return std::min(14 * slots / ranks, 1.4e6) * g1_bytes; }

@@ -36,7 +36,7 @@ struct Costs {
   double pairing_seconds;
   double g1_seconds;  ///< of a multiple, many at a time
   double g1_bytes;
-  Backend backend;
+  double gain_of_lanes;  ///< how many times quicker a long batch is than its elements one by one
   double hashes;
   double slots;
   double ranks;
