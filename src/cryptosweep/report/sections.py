@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..analysis.cells import Cell, Records
 from ..inputs.published import Item, Paper, Row, Source
+from ..model.views import DEFAULT_PAGE, Page
 from .errata import errata_of
 from .figures import Panel
 from .tables import Table
@@ -31,6 +32,8 @@ class Section:
     preface: Table | None = None
     #: The published rows, each with its cell, that count towards the headline ratios.
     compared: list[tuple[Row, Cell]] = field(default_factory=list)
+    #: The layout that its LaTeX tables and its figure must fit.
+    page: Page = DEFAULT_PAGE
 
     @property
     def tables(self) -> dict[str, Table]:
