@@ -1,5 +1,6 @@
 # Joins bfe.csv to our experiments. README.md explains the rules.
 title: Implementation and Evaluation of Low-Latency Key-Exchange Protocols
+short_title: Bloom filter encryption
 credit: Marin Krmpotic, master's thesis, TU Graz, 2019
 warning: >-
   Ours stand beside the thesis's C program, with its own construction and tree; its Java columns are only quoted.

@@ -1,5 +1,6 @@
 # Joins fentec.csv to our experiments. README.md explains the rules.
 title: "FENTEC: Performance Analyses 2"
+short_title: FENTEC
 credit: Tilen Marc and Miha Stopar, deliverable D6.5, 2020
 warning: >-
   Ours are on one thread, with reusable tables built beforehand and timed apart; the last section sets cold times

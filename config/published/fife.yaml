@@ -1,5 +1,6 @@
 # Joins fife.csv to our experiments. README.md explains the rules.
 title: "FIFE: A Framework for Investigating Functional Encryption"
+short_title: FIFE
 credit: Gaurav Singh, MEng thesis, MIT, 2016
 
 text: {text-5.1.1: table-5.1, text-5.1.3: figure-5-4, text-5.1.5: table-5.6, text-5.2.2: table-5.12}

@@ -1,5 +1,6 @@
 # Joins fivegen.csv to our experiments. README.md explains the rules.
 title: "5Gen: A Framework for Prototyping Applications Using Multilinear Maps and Matrix Branching Programs"
+short_title: 5Gen
 credit: Lewi, Malozemoff, Apon, Carmer, Foltzer, Wagner, Archer, Boneh, Katz and Raykova, 2016
 warning: >-
   Nothing here is fit to protect data. GGHLite is broken, and so is CLT obfuscation of a function whose zeros are easy

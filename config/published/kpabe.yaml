@@ -1,5 +1,6 @@
 # Joins kpabe.csv to our experiments. README.md explains the rules.
 title: Implementation and Evaluation of a Lattice-Based Key-Policy ABE Scheme
+short_title: Lattice ABE
 credit: Dai, Doröz, Polyakov, Rohloff, Sajjadpour, Savaş and Sunar, 2017
 warning: >-
   The paper's encryption, as printed, gives the message away without a key at its sizes for 2, 4, 8 and 32

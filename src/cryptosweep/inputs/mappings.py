@@ -141,6 +141,7 @@ class Mapping(Struct, frozen=True, forbid_unknown_fields=True):
 
     title: str
     credit: str
+    short_title: str = ""
     joins: list[Rule] = field(default_factory=list)
     warning: str = ""
     text: dict[str, str] = field(default_factory=dict)
