@@ -11,11 +11,14 @@ if TYPE_CHECKING:
     import pandas
 
 
-def load(directory: str | os.PathLike[str]) -> "pandas.DataFrame":
-    """A store's measurements as a tidy table, with a row for each metric. The store is only read."""
+def load(directory: str | os.PathLike[str], *, samples: bool = False) -> "pandas.DataFrame":
+    """A store's measurements as a tidy table, with a row for each metric. The store is only read.
+
+    With `samples`, a time has a row for each of its raw samples, in the columns `sample` and `sample_value`.
+    """
     from .store.table import frame
 
-    return frame(Path(directory))
+    return frame(Path(directory), samples)
 
 
 def _as_text(value: object) -> str:

@@ -20,7 +20,7 @@ from cryptosweep.locations import ROOT
 from cryptosweep.model.point import point_id
 from cryptosweep.store.integrity import checksum_of, stored_form
 from cryptosweep.store.store import Store
-from cryptosweep.store.table import write_measurements
+from cryptosweep.store.table import MEASUREMENTS, write_measurements
 
 MEASURED_POINTS = 1000
 STORED_POINTS = 200_000
@@ -80,7 +80,7 @@ def write_store(directory, records, is_packed):
 def collection_seconds(record, count):
     store = write_store(f"collected-{count}", varied(record, count, 0), is_packed=False)
     start = time.monotonic()
-    write_measurements(store, store.read_and_repair())
+    write_measurements(store.directory / MEASUREMENTS, store.read_and_repair())
     return time.monotonic() - start
 
 

@@ -18,7 +18,7 @@ from ..families import (
     is_outside,
 )
 from ..files import write_text
-from ..inputs import comparisons, published, targets
+from ..inputs import comparisons, published, sources, targets
 from ..model import protocol
 from ..model.quantities import plural
 from ..report.experiments import REFERENCE, reference_page
@@ -55,6 +55,8 @@ def _check(folder: Path) -> int:
         print(f"  sweeps/{path.name}: {plural(len(targets.read_points([str(path)], [], {})), 'point')}")
     if compared := comparisons.of_family(name_of(folder)):
         print(f"  comparisons.yaml: {plural(len(compared), 'comparison')}")
+    if works := sources.read_works(folder / sources.FILE_NAME):
+        print(f"  {sources.FILE_NAME}: {plural(len(works), 'source')}")
     for paper in published.papers_in(folder / "published"):
         items = published.paper(paper).items.values()
         points = {point.id for item in items for point in published.points_of(item)}

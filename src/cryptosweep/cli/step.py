@@ -91,11 +91,11 @@ def examine(store: Path, scratch: str) -> None:
 
 @app.command()
 def collect(store: Path) -> None:
-    from ..store.table import write_measurements
+    from ..store.table import MEASUREMENTS, write_measurements
     from ..workflow.stamps import mark_collected
 
     contents = Store(store).read_and_repair()  # the run holds the lock
-    write_measurements(Store(store), contents)
+    write_measurements(store / MEASUREMENTS, contents)
     mark_collected(Store(store), contents)
 
 

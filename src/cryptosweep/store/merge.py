@@ -2,7 +2,7 @@
 
 from .contents import Contents
 from .store import Store, identity_of
-from .table import require_room_for_store, write_measurements
+from .table import MEASUREMENTS, require_room_for_store, write_measurements
 
 
 def _copy_new_records(incoming: Contents, target: Store, present: Contents) -> int:
@@ -29,5 +29,5 @@ def merge(incoming: Contents, target: Store) -> tuple[int, Contents]:
     target.points.mkdir(exist_ok=True)
     count = _copy_new_records(incoming, target, target.read_and_repair())
     merged = target.read_and_repair()
-    write_measurements(target, merged)
+    write_measurements(target.directory / MEASUREMENTS, merged)
     return count, merged

@@ -22,6 +22,8 @@ from .store import Store
 if TYPE_CHECKING:
     import pandas
 
+MEASUREMENTS = "measurements.csv"
+
 #: `cpu` is the CPU's model, and `interval` may be a parameter, so those fields' columns have longer names.
 _SAMPLING_DTYPES = {"interval_low": "float64", "interval_high": "float64", "quality": "string", "retaken": "Int64"}
 _SAMPLING_DTYPES |= dict.fromkeys(("first", "cpu_time", "cycles", "instructions"), "float64") | {"includes": "string"}
@@ -68,7 +70,7 @@ class _Table:
         """A parameter that has the name of another column is called param_NAME."""
         rest = [*(f"derived_{name}" for name in self.derived), "status", "reason"]
         rest += [*_METRIC_COLUMNS, *_ORIGIN_COLUMNS, *_SECURITY_COLUMNS]
-        fixed = {"experiment", "id", "machine", *rest}
+        fixed = {"experiment", "id", "machine", "sample", "sample_value", *rest}
         parameters: list[str] = []
         for name in self.parameters:
             column = name
@@ -95,6 +97,11 @@ class _Table:
                 (*facts, entry is self.current[entry.id], entry.facts.is_stale, *structs.astuple(record.security)),
             )
 
+    def samples(self) -> list[Sequence[float]]:
+        """Those of each row."""
+        of_records = ([metric.samples for metric in corrected(entry.record).metrics.values()] for entry in self.entries)
+        return [samples for own in of_records for samples in own or [()]]
+
 
 def _csv_rows(table: _Table) -> Iterator[list[object]]:
     yield [files.escape_formula(name) for name in table.header()]
@@ -104,8 +111,8 @@ def _csv_rows(table: _Table) -> Iterator[list[object]]:
             yield [*before, *metric, *after]
 
 
-def write_measurements(store: Store, contents: Contents) -> None:
-    files.write_csv(store.directory / "measurements.csv", _csv_rows(_Table(contents)))
+def write_measurements(path: Path, contents: Contents) -> None:
+    files.write_csv(path, _csv_rows(_Table(contents)))
 
 
 def require_room_for_store(store: Store) -> None:
@@ -113,7 +120,7 @@ def require_room_for_store(store: Store) -> None:
     taken = None
     if not store.points.exists() and any(store.history.glob("*")) and not store.read().entries:
         taken = store.history
-    if (table := store.directory / "measurements.csv").exists():
+    if (table := store.directory / MEASUREMENTS).exists():
         with table.open("rb") as file:
             if not _OWN_HEADER.match(file.readline()):
                 taken = table
@@ -134,7 +141,20 @@ def _dtype(name: str, cells: Cells) -> str:
     return "boolean" if kinds == {bool} else "string" if kinds == {str} else "object"
 
 
-def frame(directory: Path | str) -> "pandas.DataFrame":
+def _with_a_row_a_sample(table: "pandas.DataFrame", samples: list[Sequence[float]]) -> "pandas.DataFrame":
+    """`samples` has each row's. A row without any stays one row."""
+    import pandas
+
+    rows = [row for row, own in enumerate(samples) for _ in own or [None]]
+    numbers = [number for own in samples for number in range(1, len(own) + 1) or [None]]
+    values = [value for own in samples for value in own or [None]]
+    table, place = table.take(rows).reset_index(drop=True), table.columns.get_loc("value")
+    table.insert(place, "sample", pandas.Series(numbers, dtype="Int64"))
+    table.insert(place + 1, "sample_value", pandas.Series(values, dtype="float64"))
+    return table
+
+
+def frame(directory: Path | str, samples: bool = False) -> "pandas.DataFrame":
     """The rows and columns of measurements.csv, and `machine`. It only reads, and warns of each damaged record."""
     import pandas
 
@@ -158,4 +178,5 @@ def frame(directory: Path | str) -> "pandas.DataFrame":
         return pandas.DataFrame({name: pandas.Series(own, dtype=_dtype(name, own)) for name, own in columns.items()})
 
     of_records = typed([name for name in header if name not in _METRIC_COLUMNS], records).take(owners)
-    return of_records.reset_index(drop=True).join(typed(_METRIC_COLUMNS, metrics))[header]
+    whole = of_records.reset_index(drop=True).join(typed(_METRIC_COLUMNS, metrics))[header]
+    return _with_a_row_a_sample(whole, table.samples()) if samples else whole
