@@ -55,6 +55,7 @@ class Experiment(Struct, frozen=True, eq=False, dict=True):
     family: str
     summary: str
     security_note: str = ""
+    function_class: str = ""  #: what a scheme computes, such as inner-product; empty for any other experiment
     parameters: dict[str, Parameter] = field(default_factory=dict)
     metrics: dict[str, MetricDescription] = field(default_factory=dict)
 

@@ -39,6 +39,7 @@ _RESULT_KEYS = ("status", "reason", "output", "derived", "digests", "security", 
 class _Described(Struct, forbid_unknown_fields=True):
     summary: str = ""
     security_note: str = ""
+    function_class: str = ""
     parameters: dict[str, dict[str, Any]] = field(default_factory=dict)
     metrics: dict[str, dict[str, Any]] = field(default_factory=dict)
 
