@@ -14,8 +14,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from ..analysis.cells import Cell, is_mixed, numeric
+from ..model.views import Page
 from .chapters import FIGURE_FORMATS
 from .figures import COLOURS, Panel
+from .sections import Section
 
 _MARKERS = "os^Dv<>p"
 _MAX_PANELS_IN_A_ROW = 3
@@ -161,9 +163,8 @@ def _legend(panels: list[Panel], labels: list[str], cells: list[Cell], lines: di
     return key + [Line2D([], [], label=f"our {each}", linestyle="") for each in includes]
 
 
-def _write_figure(panels: list[Panel], folder: Path, name: str) -> None:
+def write_figure(panels: list[Panel], paths: list[Path], page: Page) -> None:
     """Side by side, in two rows if there are many, under one legend."""
-    folder.mkdir(parents=True, exist_ok=True)
     labels = list({label: None for panel in panels for label in panel.series})
     cells = [cell for panel in panels for points in panel.series.values() for _, cell in points]
     lines = _lines_of(cells)
@@ -183,13 +184,15 @@ def _write_figure(panels: list[Panel], folder: Path, name: str) -> None:
                 _draw_panel(axes, panel, labels, lines)
         if key:
             figure.legend(handles=key, loc="outside lower center", ncols=columns, frameon=False, handlelength=3)
-        for suffix in FIGURE_FORMATS:
-            figure.savefig(folder / f"{name}.{suffix}", dpi=150, metadata=_NO_DATES[suffix])
+        for path in paths:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            figure.savefig(path, dpi=150, metadata=_NO_DATES[path.suffix[1:].lower()])
             figure.set_layout_engine("none")  # laid out once is enough
 
 
-def write_figures(figures: dict[str, list[Panel]], folder: Path, workers: int) -> None:
-    """By name. Drawing is most of a report's time, so several processes share it."""
+def write_figures(sections: list[Section], folder: Path, workers: int) -> None:
+    """Drawing is most of a report's time, so several processes share it."""
     # Unfrozen, each worker's collector would scan the whole inherited store again and again.
-    with ProcessPoolExecutor(min(workers, len(figures)), initializer=gc.freeze) as pool:
-        list(pool.map(_write_figure, figures.values(), [folder] * len(figures), figures))
+    with ProcessPoolExecutor(min(workers, len(sections)), initializer=gc.freeze) as pool:
+        paths = [[folder / f"{each.name}.{suffix}" for suffix in FIGURE_FORMATS] for each in sections]
+        list(pool.map(write_figure, [each.figure for each in sections], paths, [each.page for each in sections]))

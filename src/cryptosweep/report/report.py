@@ -72,7 +72,7 @@ def write_figure(contents: Contents, out: Path, name: str) -> None:
     if section is None or section.name != name or not section.figure:
         raise BadInput(f"there is nothing to draw for {name}: it is only a table, or the store has too few points")
     with report_folder(out) as folder:
-        write_figures({name: section.figure}, folder / "figures", workers=1)
+        write_figures([section], folder / "figures", workers=1)
 
 
 def _records_in(contents: Contents) -> Records:
@@ -154,7 +154,7 @@ def _write_sections(sections: list[Section], folder: Path, workers: int) -> None
     for section in filled:
         for name, table in section.tables.items():
             write_table_files(table, folder / "tables", name)
-    if figures := {section.name: section.figure for section in filled if section.figure}:
+    if figures := [section for section in filled if section.figure]:
         from .drawing import write_figures
 
         write_figures(figures, folder / "figures", workers)

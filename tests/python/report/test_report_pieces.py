@@ -32,11 +32,11 @@ def written(folder=OUT):
 def sketches(monkeypatch):
     """Figures take a second each, so their files get only the number of panels."""
 
-    def sketch(figures, folder, workers):
+    def sketch(sections, folder, workers):
         folder.mkdir()
-        for name, panels in figures.items():
-            for file in chapters.figure_files(name):
-                (folder.parent / file).write_text(str(len(panels)))
+        for section in sections:
+            for file in chapters.figure_files(section.name):
+                (folder.parent / file).write_text(str(len(section.figure)))
 
     monkeypatch.setattr(drawing, "write_figures", sketch)
 
