@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -23,7 +23,7 @@ _KEY = re.compile(r"[\w:.-]+", re.ASCII)
 
 class Work(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     title: str
-    authors: Annotated[list[str], Meta(min_length=1)]
+    authors: list[str] = []
     year: int | None = None
     kind: Kind = "inproceedings"
     venue: str = ""
@@ -38,7 +38,7 @@ class Work(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 def read_works(path: Path) -> dict[str, Work]:
     """By their BibTeX keys. Empty if there is no such file."""
     works = {}
-    for key, fields in (read_yaml(path, dict[str, object]) if path.exists() else {}).items():
+    for key, fields in (read_yaml(path, dict[str, Any]) if path.exists() else {}).items():
         with yaml_context(path, key):
             if not _KEY.fullmatch(key):
                 raise BadInput(f"the key {quoted(key)} may have only letters, digits and : . - _")

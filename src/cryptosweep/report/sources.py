@@ -1,6 +1,7 @@
 """The sources of the schemes that a report shows, for people and as BibTeX."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +30,8 @@ _ESCAPES = {character: "\\" + character for character in "#$%&_"} | {
     "<": r"{\textless}",
     ">": r"{\textgreater}",
 }
+#: LaTeX's command for each of Unicode's combining accents.
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~u.\"rHvc", strict=True))
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,17 @@ class Source:
     experiments: list[str]  #: those of the report that run its scheme
 
 
+def _escaped_character(character: str) -> str:
+    """BibTeX works on bytes, and would cut a letter of UTF-8 in two for an initial or a label."""
+    parts = unicodedata.normalize("NFD", character)
+    letter, accent = parts[0], parts[1:]
+    if accent in _ACCENTS and letter.isascii():
+        return f"{{\\{_ACCENTS[accent]}{{{letter}}}}}"
+    return _ESCAPES.get(character, character)
+
+
 def _escaped(text: str) -> str:
-    return "".join(_ESCAPES.get(each, each) for each in " ".join(text.split()))
+    return "".join(map(_escaped_character, unicodedata.normalize("NFC", " ".join(text.split()))))
 
 
 def _eprint_name(work: Work) -> str:
@@ -57,6 +69,7 @@ def _url(work: Work) -> str:
 def _bibtex(key: str, work: Work) -> str:
     fields = {
         "author": " and ".join(map(_escaped, work.authors)),
+        "key": "" if work.authors else _escaped(work.title),  # by which a style sorts
         "title": f"{{{_escaped(work.title)}}}",  # or a style would lower the capitals of FAME and LWE
         _VENUE_FIELDS[work.kind]: _escaped(work.venue),
         "year": str(work.year or ""),
@@ -69,8 +82,8 @@ def _bibtex(key: str, work: Work) -> str:
 
 
 def _text(work: Work) -> str:
-    *first, last = (re.sub(r"(.*), (.*)", r"\2 \1", author) for author in work.authors)
-    authors = f"{', '.join(first)} and {last}" if first else last
+    names = [re.sub(r"(.*), (.*)", r"\2 \1", author) for author in work.authors]
+    authors = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
     where = ", ".join(filter(None, [_THESES.get(work.kind), work.venue, str(work.year or "")]))
     return " ".join(f"{part.rstrip('.')}." for part in (authors, work.title, where, _eprint_name(work)) if part)
 

@@ -145,13 +145,12 @@ def _with_a_row_a_sample(table: "pandas.DataFrame", samples: list[Sequence[float
     """`samples` has each row's. A row without any stays one row."""
     import pandas
 
-    rows = [row for row, own in enumerate(samples) for _ in own or [None]]
-    numbers = [number for own in samples for number in range(1, len(own) + 1) or [None]]
-    values = [value for own in samples for value in own or [None]]
-    table, place = table.take(rows).reset_index(drop=True), table.columns.get_loc("value")
-    table.insert(place, "sample", pandas.Series(numbers, dtype="Int64"))
-    table.insert(place + 1, "sample_value", pandas.Series(values, dtype="float64"))
-    return table
+    values = pandas.Series(samples, dtype=object).explode().astype("float64")
+    numbers = (values.groupby(level=0).cumcount() + 1).astype("Int64").where(values.notna())
+    table, place = table.take(values.index), table.columns.get_loc("value")
+    table.insert(place, "sample", numbers)
+    table.insert(place + 1, "sample_value", values)
+    return table.reset_index(drop=True)
 
 
 def frame(directory: Path | str, samples: bool = False) -> "pandas.DataFrame":

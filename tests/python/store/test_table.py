@@ -7,7 +7,9 @@ import pytest
 from store_support import command, everything_in, joined, made, measured, sampled
 from support import RELEASED, with_provenance
 
+import cryptosweep
 from cryptosweep.model.errors import BadInput
+from cryptosweep.store.store import Store
 from cryptosweep.store.table import frame
 
 
@@ -67,3 +69,16 @@ def test_an_empty_store_is_an_empty_frame_and_another_folder_is_refused():
     assert frame(joined("a")).value.empty
     with pytest.raises(BadInput, match="is not a store"):
         frame(".")
+
+
+def test_raw_samples_have_a_row_each():
+    store = RELEASED / "packed"
+    records, medians, raw = Store(store).read().records, frame(store), cryptosweep.load(store, samples=True)
+    assert raw[raw["sample"].fillna(1) == 1][list(medians)].reset_index(drop=True).equals(medians)
+    stored = sorted(
+        each for record in records.values() for metric in record.metrics.values() for each in metric.samples
+    )
+    assert sorted(raw.sample_value.dropna()) == stored != []
+    times = raw.dropna(subset="sample").groupby(["id", "metric"])
+    assert times.sample_value.median().tolist() == pytest.approx(times.value.first().tolist())
+    assert cryptosweep.load(joined("empty"), samples=True).sample_value.empty
