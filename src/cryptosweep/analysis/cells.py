@@ -14,7 +14,7 @@ from .formulas import formula_of, formula_value
 
 #: What one of a paper's units is in a record's.
 SCALES = {"us": 1e-6, "ms": 1e-3, "min": 60, "h": 3600, "KB": 1e3, "MB": 1e6, "GB": 1e9, "percent": 0.01}
-SCALES |= {"MiB": 2**20, "GiB": 2**30}
+SCALES |= {"ns": 1e-9, "MiB": 2**20, "GiB": 2**30}
 NOT_RUN = "not run"
 
 

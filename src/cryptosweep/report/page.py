@@ -17,7 +17,7 @@ from . import front_page
 from .chapters import FIGURE_FORMATS, RECORD_INDEX, TEMPLATES, page_of
 from .record_pages import command_of, lines_of_cores, lines_of_times, text_of_record
 from .sections import Chapter, Section
-from .tables import DISTURBED_MARK, DISTURBED_NOTE, TEXT, Footnotes
+from .tables import DISTURBED_MARK, DISTURBED_NOTE, Footnotes
 
 _MAX_ROWS_ON_PAGE = 200
 
@@ -50,7 +50,6 @@ def _template(name: str, link_to: Callable[[Record], str]) -> jinja2.Template:
     )
     environment.filters["digits"] = three_digits
     environment.globals.update(
-        text=TEXT,
         footnotes_of=Footnotes,
         coverage=front_page.coverage,
         is_over_budget=_is_over_budget,

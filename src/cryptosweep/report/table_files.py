@@ -6,8 +6,11 @@ from pathlib import Path
 
 from .. import files
 from ..analysis.cells import Cell
-from .tables import DISTURBED_MARK, DISTURBED_NOTE, PEERS_LEGEND, TEXT, Column, Footnotes, Table
+from ..model.views import DEFAULT_PAGE, Page
+from .tables import DISTURBED_MARK, DISTURBED_NOTE, PEERS_LEGEND, Column, Footnotes, Table, with_unit
+from .text_tables import markdown
 
+TABLE_SUFFIXES = (".tex", ".csv", ".md")
 _LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -55,7 +58,7 @@ def _csv_value(cell: Cell, part: str) -> object:
 def _csv_rows(table: Table) -> Iterator[list[object]]:
     columns, footnotes = table.columns(), Footnotes(table)
     fields = [(column, part) for column in columns for part in _csv_parts(table, column)]
-    yield [*table.keys, *(f"{column.heading} {part}" for column, part in fields), "notes"]
+    yield [*table.keys, *(f"{with_unit(column.title, column.unit)} {part}" for column, part in fields), "notes"]
     for key, cells in table.rows.items():
         line = [*key, *(_csv_value(cells.get(column.title, Cell("")), part) for column, part in fields)]
         remarks = (
@@ -67,13 +70,13 @@ def _csv_rows(table: Table) -> Iterator[list[object]]:
 def _latex_cell(cell: Cell | None, part: str, column: Column, footnotes: Footnotes) -> str:
     if cell is None:
         return ""
-    text, marks = latex_text(TEXT[part](cell)), footnotes.marks(cell, part, column)
+    text, marks = latex_text(column.text(cell, part)), footnotes.marks(cell, part, column)
     if part == "published" and text:
         text = rf"\textit{{{text}}}"
     return text + (rf"\textsuperscript{{{marks}}}" if marks else "")
 
 
-def _latex(table: Table) -> str:
+def _latex(table: Table, page: Page) -> str:
     columns, footnotes = table.columns(), Footnotes(table)
     parts = [(column, part) for column in columns for part in column.parts]
     rules, start = "", len(table.keys) + 1
@@ -100,7 +103,7 @@ def _latex(table: Table) -> str:
         legend.append("Published values are italic. Ratio: published / ours.")
     if len(table.rows) > _MAX_ROWS:
         legend.append(f"The first {_MAX_ROWS} of {len(table.rows)} rows; the CSV file has them all.")
-    notes = [latex_text(" ".join(legend))]
+    notes = [latex_text(" ".join([*legend, table.constants_note]))]
     if table.is_disturbed:
         notes.append(rf"\textsuperscript{{{DISTURBED_MARK}}}{latex_text(DISTURBED_NOTE)}")
     notes += [rf"\textsuperscript{{{number}}}{latex_text(remark)}" for remark, number in footnotes.numbers.items()]
@@ -109,6 +112,17 @@ def _latex(table: Table) -> str:
     return "\n".join([*lines, r"\end{tabular}", ""])
 
 
-def write_table_files(table: Table, folder: Path, name: str) -> None:
-    files.write_csv(folder / f"{name}.csv", ([files.escape_formula(cell) for cell in row] for row in _csv_rows(table)))
-    files.write_text(folder / f"{name}.tex", _latex(table))
+def write_table_file(table: Table, path: Path, page: Page = DEFAULT_PAGE) -> None:
+    """In the format that its suffix names, which is one of TABLE_SUFFIXES in either case."""
+    suffix = path.suffix.lower()
+    if suffix == ".csv":
+        files.write_csv(
+            path, ([files.escape_formula(cell) for cell in row] for row in _csv_rows(table.source or table))
+        )
+    else:
+        files.write_text(path, markdown(table) if suffix == ".md" else _latex(table, page))
+
+
+def write_table_files(table: Table, folder: Path, name: str, page: Page = DEFAULT_PAGE) -> None:
+    for suffix in (".csv", ".tex"):
+        write_table_file(table, folder / f"{name}{suffix}", page)

@@ -1,9 +1,10 @@
-"""A table, as the page, the CSV file and the LaTeX file all show it."""
+"""A table, as the page, the terminal and the files all show it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from ..analysis.cells import NOT_RUN, Cell, is_mixed
+from ..analysis.cells import NOT_RUN, SCALES, Cell, is_mixed
 from ..model.quantities import three_digits, with_decimals
 from ..model.security import TOY_BELOW_BITS
 
@@ -11,22 +12,36 @@ from ..model.security import TOY_BELOW_BITS
 BASIS_MARKS = {"measured": "", "computed": "c", "extrapolated": "x"}
 DISTURBED_MARK = "d"
 DISTURBED_NOTE = "Disturbed: other work slowed this time, or one that went into this value."
+#: A ratio's heading says of what it is.
+PUBLISHED_RATIO, PEER_RATIO = "published / ours", "peer / ours"
+PART_HEADINGS = {"ours": "ours", "published": "published", "ratio": PUBLISHED_RATIO}
 PEERS_LEGEND = "A ratio is the peer's time over ours, so above 1 ours is faster. Low and high are its 95% interval."
+_TIME_UNITS = ("ns", "us", "ms", "s", "min", "h")
+_SIZE_UNITS = ("B", "KB", "MB", "GB")
 
 
 def with_unit(title: str, unit: str) -> str:
     return title if unit in ("", "count", "ratio") or unit in title.split() else f"{title} ({unit})"
 
 
+def unit_symbol(unit: str) -> str:
+    """As it is printed for people. Programs read `us`."""
+    return "\N{MICRO SIGN}s" if unit == "us" else unit
+
+
 @dataclass(frozen=True)
 class Column:
-    title: str
+    title: str  #: in the table's rows and in the CSV file
+    heading: str  #: for people, with the unit
     unit: str
     parts: tuple[str, ...]  #: some of ours, published and ratio
+    #: Its cells are shown in the column's unit and to three digits, whatever their own unit is.
+    is_rounded: bool = False
 
-    @property
-    def heading(self) -> str:
-        return with_unit(self.title, self.unit)
+    def text(self, cell: Cell, part: str = "ours") -> str:
+        if self.is_rounded and cell.value is not None:
+            return _rounded(_in_base_unit(cell.value, cell.unit), self.unit)
+        return TEXT[part](cell)
 
 
 @dataclass
@@ -38,6 +53,16 @@ class Table:
     titles: dict[str, None] = field(default_factory=dict)
     #: Some of what was measured here is a peer's work, so nothing may be called ours but by its column's title.
     has_peers: bool = False
+    #: What people read in place of a title that the CSV file has to keep, such as of what a ratio is.
+    headings: dict[str, str] = field(default_factory=dict)
+    #: The keys and titles that `condensed` leaves out.
+    csv_only: set[str] = field(default_factory=set)
+    #: What is the same in every row, and has no column.
+    constants: dict[str, str] = field(default_factory=dict)
+    #: By title, the units that `condensed` chose.
+    units: dict[str, str] = field(default_factory=dict)
+    #: The table that this one was condensed from, which is what the CSV file holds.
+    source: "Table | None" = None
 
     def put(self, row: Iterable[str], title: str, cell: Cell) -> None:
         cells = self.rows.setdefault(tuple(row), {})
@@ -47,23 +72,112 @@ class Table:
         self.titles[title] = None
 
     def cells(self) -> list[Cell]:
-        return [cell for row in self.rows.values() for cell in row.values()]
+        return [cell for row in self.rows.values() for title, cell in row.items() if title in self.titles]
+
+    def cells_of(self, title: str) -> list[Cell]:
+        return [row[title] for row in self.rows.values() if title in row]
+
+    def head(self, count: int) -> "Table":
+        """Its first rows. Whoever shows only those saves a pass over the rest."""
+        return replace(self, rows=dict(islice(self.rows.items(), count)))
 
     @property
     def is_disturbed(self) -> bool:
         return any(cell.is_disturbed for cell in self.cells())
 
+    @property
+    def constants_note(self) -> str:
+        listed = "; ".join(f"{name} = {value}" for name, value in self.constants.items())
+        return listed and f"In every row: {listed}."
+
     def columns(self) -> list[Column]:
         columns = []
         for title in self.titles:
-            cells = [row[title] for row in self.rows.values() if title in row]
+            if not (cells := self.cells_of(title)):
+                continue
             parts: tuple[str, ...] = ("ours", "published", "ratio")
             if not any(cell.published for cell in cells):
                 parts = ("ours",)
             elif all(cell.is_quoted for cell in cells):
                 parts = ("published",)
-            columns.append(Column(title, max((cell.unit for cell in cells), key=len), parts))
+            unit = self.units.get(title) or max((cell.unit for cell in cells), key=len)
+            heading = with_unit(self.headings.get(title, title), unit if unit in title.split() else unit_symbol(unit))
+            columns.append(Column(title, heading, unit, parts, title in self.units))
         return columns
+
+
+def condensed(table: Table, keep_columns: bool = True) -> Table:
+    """With a fitting unit for each column of times or sizes, and a note in place of the keys that never change.
+
+    Without `keep_columns`, which is for columns that nobody asked for, a size or count that never changes joins that
+    note too. The cells keep their own units, so show them through `Column.text`. Fill and order the table first.
+    """
+    titles = {title: None for title in table.titles if title not in table.csv_only}
+    units = {title: unit for title in titles if (unit := _fitting_unit(title, table.cells_of(title)))}
+    shown = replace(table, titles=titles, units=units, constants=dict(table.constants), source=table.source or table)
+    _drop_keys(shown)
+    if not keep_columns and len(table.rows) > 1:
+        _drop_constant_columns(shown)
+    return shown
+
+
+def _drop_keys(table: Table) -> None:
+    """Those for the CSV file, unless only they tell two rows apart, and the constant ones. A lone row keeps those."""
+    first = next(iter(table.rows), ())
+    kept = [i for i, name in enumerate(table.keys) if name not in table.csv_only]
+    if len(table.rows) > 1:
+        constant = [i for i in range(len(first)) if all(key[i] == first[i] for key in table.rows)]
+        table.constants |= {table.keys[i]: first[i] for i in kept if i in constant and first[i]}
+        choices = [[i for i in places if i not in constant] for places in (kept, range(len(first)))]
+    else:
+        choices = [kept]
+    for places in choices:
+        rows = {tuple([key[i] for i in places]): cells for key, cells in table.rows.items()}
+        if len(rows) == len(table.rows):
+            table.keys, table.rows = [table.keys[i] for i in places], rows
+            return
+
+
+def _drop_constant_columns(table: Table) -> None:
+    columns = table.columns()
+    constant = [column for column in columns if _is_constant(table, column.title)]
+    if len(constant) < len(columns):
+        for column in constant:
+            cell = next(iter(table.rows.values()))[column.title]
+            basis = "" if cell.basis == "measured" else f" ({cell.basis})"
+            table.constants[column.heading] = column.text(cell) + basis
+            del table.titles[column.title]
+
+
+def _is_constant(table: Table, title: str) -> bool:
+    """And plain enough for a note: no time, which has an interval, and nothing that needs a footnote."""
+    cells = table.cells_of(title)
+    first = cells[0]
+    is_plain = first.value is not None and not (first.is_time or first.quality or first.published or first.notes)
+    return is_plain and len(cells) == len(table.rows) and all(cell == first for cell in cells)
+
+
+def _in_base_unit(value: float, unit: str) -> float:
+    return value * SCALES.get(unit, 1)
+
+
+def _rounded(amount: float, unit: str) -> str:
+    """Seconds or bytes in the unit, to three significant digits."""
+    value = float(f"{amount / SCALES.get(unit, 1):.3g}")
+    return f"{value:,.0f}" if unit == "B" and value.is_integer() else three_digits(value)
+
+
+def _fitting_unit(title: str, cells: list[Cell]) -> str:
+    """The one in which the column is narrowest. Beside a published number the paper's unit stays."""
+    own = {cell.unit for cell in cells if cell.value is not None}
+    units = next((units for units in (_TIME_UNITS, _SIZE_UNITS) if own.issubset(units)), None)
+    if not own or not units or own.intersection(title.split()) or any(cell.published for cell in cells):
+        return ""
+    amounts = [abs(_in_base_unit(cell.value, cell.unit)) for cell in cells if cell.value]
+    if not amounts:
+        return min(own)
+    ends = min(amounts), max(amounts)
+    return min(units, key=lambda unit: max(len(_rounded(amount, unit)) for amount in ends))
 
 
 class Footnotes:
@@ -72,12 +186,16 @@ class Footnotes:
     def __init__(self, table: Table) -> None:
         self.numbers: dict[str, int] = {}
         self._has_peers = table.has_peers
+        cells = table.cells()
         self._is_mixed = {
-            is_time: is_mixed(cell for cell in table.cells() if cell.is_time == is_time) for is_time in (True, False)
+            is_time: is_mixed(cell for cell in cells if cell.is_time == is_time) for is_time in (True, False)
         }
+        # A condensed table may hold anyone's schemes, and may go into its user's own paper.
+        is_ours = not table.has_peers and (table.source is None or any(cell.published for cell in cells))
+        self._pronouns = ("Our", "Ours") if is_ours else ("Its", "This")
 
     def remarks(self, cell: Cell) -> list[str]:
-        our, ours = ("Its", "This") if self._has_peers else ("Our", "Ours")
+        our, ours = self._pronouns
         remarks = [*cell.notes]
         remarks += [f"{our} {each}, which the scheme cannot keep off the clock." for each in cell.includes]
         if cell.is_toy and not self._is_ratio(cell):

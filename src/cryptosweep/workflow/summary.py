@@ -8,7 +8,8 @@ from ..analysis.ratios import comparisons_for, ratios
 from ..model.point import Point
 from ..model.quantities import format_duration, plural
 from ..model.record import Record
-from ..report.peers import lines_of, peer_table
+from ..report.peers import peer_table
+from ..report.text_tables import terminal_lines
 from ..store.commands import disturbed_notice, failure_lines
 from ..store.contents import Contents
 from ..store.reading import machine_notice
@@ -44,7 +45,7 @@ def _print_ratios(stored: list[Record], contents: Contents) -> None:
     earlier = (each for each in contents.current.values() if each.facts.experiment in ours and each.id not in ids)
     rows = ratios([*stored, *(entry.record for entry in earlier)])
     if found := [row for row in rows if row.ours.missing != NOT_RUN]:
-        print("", *lines_of(peer_table(found)), "", sep="\n")
+        print("", *terminal_lines(peer_table(found)), "", sep="\n")
 
 
 def summarize(run: Run) -> bool:

@@ -14,8 +14,9 @@ from cryptosweep.analysis.ratios import APART, comparisons_for, ratios
 from cryptosweep.inputs import comparisons, targets
 from cryptosweep.model.errors import BadInput
 from cryptosweep.report import chapters
-from cryptosweep.report.peers import lines_of, peer_table
+from cryptosweep.report.peers import peer_table
 from cryptosweep.report.report import write_page, write_table
+from cryptosweep.report.text_tables import terminal_lines
 
 OUT = Path("out")
 PEERS = sorted(name for name, folder in families.family_folders().items() if folder.parent == families.PEERS)
@@ -44,7 +45,7 @@ def only_ratio(*records):
 
 
 def text_of(*records):
-    return "\n".join(lines_of(peer_table(ratios(records))))
+    return "\n".join(terminal_lines(peer_table(ratios(records))))
 
 
 def test_a_ratio_is_theirs_over_ours_with_the_version_of_the_record():
@@ -136,8 +137,8 @@ def test_ours_alone_makes_no_table():
 
 def test_the_terminal_has_both_times_the_ratio_its_interval_and_the_marks():
     header, row, legend, *notes = text_of(disturbed(theirs(), "forward"), ours(facts={"run": "second"})).splitlines()
-    assert header.split() == ["work", "peer", "unit", "theirs", "ours", "ratio", "low", "high"]
-    assert row.split()[4:] == ["tfhe-ntt", "9.8.7", "us", "6.00", "[d]", "3.00", "2.00", "[d,1]", "1.75", "2.29"]
+    assert re.split("  +", header) == ["work", "peer", "unit", "theirs", "ours", "peer / ours", "low", "high"]
+    assert row.split()[4:] == ["tfhe-ntt", "9.8.7", "µs", "6.00", "[d]", "3.00", "2.00", "[d,1]", "1.75", "2.29"]
     assert "above 1 ours is faster" in legend
     assert [note[:13] for note in notes] == ["[d] Disturbed", "[1] The two t"]
 
