@@ -78,7 +78,7 @@ joins:
     plain: true
     set: {repeats: 51}
     prefix: estimate_tbbfe_
-    note: The thesis's count of operations, at our times. Our own program needs fewer, so this is no bound on it.
+    note: The thesis's count of operations, at our times for lone ones. Ours makes fewer or batches them, so this is no bound on it.
   - when: {implementation: estimate-c, item: [table-4.3, figure-4.1]}
     prefix: estimate_bfe_
   - when: {implementation: estimate-c, item: [table-4.3, figure-4.1], metric: keygen}

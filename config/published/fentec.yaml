@@ -55,10 +55,10 @@ joins:
     set: {group: fresh, repeats: 5}
     budget: {seconds: 3600}
   - when: {scheme: ipfe-lwe}
-    note: The report gives no n, so this ratio rests on our guess of 256.
+    note: The report gives no n, so published over ours rests on our guess of 256.
   - when: {item: text-2.1, scheme: ipfe-lwe}
     note: >-
-      The report gives no n, so this ratio rests on our guess of 256. Our matrix is a seed, which setup and encrypt expand.
+      The report gives no n, so published over ours rests on our guess of 256. Our matrix is a seed, which setup and encrypt expand.
   - when: {item: text-3.1}
     drop: [group]
 
@@ -70,7 +70,7 @@ joins:
   - when: {application: mnist, scheme: sgp, metric: accuracy}
     note: >-
       Ours has 40 hidden values, is trained on random warps of only 4,000 images, and is measured on 1,000 other,
-      encrypted ones. Here a ratio above 1 means that ours is worse.
+      encrypted ones. Here published over ours above 1 means that ours is worse.
   - when: {application: mnist, scheme: sgp, metric: decrypt}
     note: Ours has 40 hidden values, and its time grows with their number, which the report does not give.
   - when: {scheme: [he, linear-classifier]}

@@ -32,7 +32,7 @@ _SOURCES = {
     "java": "Java",
     "estimate-c": "C, estimated",
     "estimate-java": "Java, estimated",
-    "java-over-c": "Java over C",
+    "java-over-c": "time in Java over time in C",
 }
 _STEPS = {"puncture_interval_bloom": "an interval's leaves", "puncture_interval_time": "next time key"}
 _EARLIER = "(needs an earlier connection)"

@@ -14,7 +14,7 @@ _LIBRARIES = {"gofe": "GoFE", "cifer": "CiFEr"}
 _SCHEMES = {"ipfe-paillier": "Paillier", "ipfe-lwe": "LWE", "ipfe-ddh": "DDH", "fame": "FAME", "gpsw": "GPSW"}
 _LWE = (
     "The report does not give its LWE dimension. Ours is n = 256, which is a guess from its timings and a toy, "
-    "so the LWE ratios may be far off."
+    "so the published LWE times over ours may be far off."
 )
 _NAMES = "Steps have our names: the report's setup, keygen and derive are paramgen, setup and keygen."
 _REMARKS = {

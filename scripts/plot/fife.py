@@ -20,8 +20,8 @@ _OUR_SEARCH = (
     "Ours is the least that is secure by the exact failure probability; the thesis tried a grid with a looser bound."
 )
 _ONE_INSTANCE = (
-    "The ratio does not depend on N, so ours is that of one measured instance, with the S and v of table 5.10, "
-    "to one without masks. " + _THESIS_CIRCUITS
+    "Each number is the ciphertext's size with simulation security over its size without. That does not depend on N, "
+    "so ours compares one measured instance, with the S and v of table 5.10, to one without masks. " + _THESIS_CIRCUITS
 )
 _APPENDIX = "Ours is recomputed by the thesis's method. The last column gives the exact security of the same choice."
 _EXACT = {"exact security": ("security_bits", "bits")}
@@ -60,7 +60,10 @@ _LAYOUTS = {
     ),
     "table-5.1": Layout(keys("cipher")),
     "table-5.2": Layout(keys("cipher")),
-    "table-5.3": Layout(keys("cipher"), remark=_THESIS_CIRCUITS),
+    "table-5.3": Layout(
+        keys("cipher"),
+        remark=f"The singleton ratio is the singleton ciphertext's size over the plain one's. {_THESIS_CIRCUITS}",
+    ),
     "table-5.8": Layout(keys("circuit", "modulus", "length"), remark=_THESIS_CIRCUITS),
     "table-5.9": Layout(keys("q", "D"), _by_security, remark=_OUR_SEARCH),
     "table-5.10": Layout(keys("q"), _by_security, remark=_OUR_SEARCH),
@@ -76,7 +79,7 @@ _LAYOUTS = {
         adjust=_in_kilobytes,
         remark="The thesis quotes the published columns of controlled FE from Naveed et al., 2014, "
         "whose program is in Java. We could not open their paper, so our construction and what its columns hold may "
-        "differ from theirs, and the headlines leave these ratios out.",
+        "differ from theirs, and the medians of published over ours leave these columns out.",
         in_headlines=lambda row: row.scheme != "cfe",
     ),
     "table-C.1": _BY_MODULUS,

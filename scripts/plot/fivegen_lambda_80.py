@@ -73,7 +73,8 @@ def _cells(records: Records, application: _Application, run: Record | None, form
         cells["stored size"] = cell_of(run, application.size, "GiB")
         if formula:
             sizes = [replace(cells[column], unit="") for column in ("stored size", "computed size")]
-            cells["stored over computed"] = computed_from(sizes, numeric(sizes[0].value) / numeric(sizes[1].value))
+            quotient = numeric(sizes[0].value) / numeric(sizes[1].value)
+            cells["stored size over computed size"] = computed_from(sizes, quotient)
         cells["encrypt or obfuscate"] = cell_of(run, application.time, "s")
         cells["eval"] = cell_of(run, "eval", "s")
         cells["RAM"] = cell_of(run, "peak_memory", "GiB")

@@ -5,7 +5,7 @@ import statistics
 from dataclasses import dataclass, replace
 
 from ..inputs import published
-from ..inputs.claims import Claim, rows_of
+from ..inputs.claims import Claim, Condition, facts_of, rows_of
 from ..inputs.published import Row
 from ..model.quantities import plural, three_digits
 from .cells import SCALES, Cell, Records, is_measured_by_paper, is_mixed
@@ -21,20 +21,43 @@ class Finding:
     value: float | None = None
     is_disturbed: bool = False
 
+    @property
+    def fails(self) -> bool:
+        return self.verdict == DOES_NOT_HOLD
+
 
 @dataclass(frozen=True)
 class Judgement:
     claim: Claim
+    quantity: str  #: what its number is
     items: list[str]  #: under which its numbers are shown
     published: Finding
     ours: Finding
 
     @property
-    def remark(self) -> str:
-        """Our own algorithm explains only a claim that fails on our numbers alone, and only in one direction."""
-        if self.published.verdict != HOLDS or self.ours.value is None or self.ours.verdict == HOLDS:
+    def fails(self) -> bool:
+        return self.published.fails or self.ours.fails
+
+    @property
+    def reason(self) -> str:
+        """Why it fails, or empty. A cause explains a miss on one side of the tolerance only.
+
+        Where ours misses as the paper's own number does, the cause is not in our algorithm.
+        """
+        claim, theirs, ours = self.claim, self._miss(self.published), self._miss(self.ours)
+        reasons = []
+        if theirs:
+            known = claim.if_published_is_lower if theirs == "lower" else claim.if_published_is_higher
+            reasons.append(known or "We know no cause for the paper's number.")
+        if ours and ours != theirs:
+            known = claim.if_ours_is_lower if ours == "lower" else claim.if_ours_is_higher
+            reasons.append(known or "We know no cause for our number.")
+        return " ".join(reasons)
+
+    def _miss(self, finding: Finding) -> str:
+        if finding.value is None or not finding.fails:
             return ""
-        return self.claim.if_ours_is_lower if self.ours.value < self.claim.at_least else self.claim.if_ours_is_higher
+        return "lower" if finding.value < self.claim.at_least else "higher"
 
 
 def _finding(claim: Claim, rows: list[Row], numbers: list[float]) -> Finding:
@@ -53,8 +76,8 @@ def _finding(claim: Claim, rows: list[Row], numbers: list[float]) -> Finding:
         detail = f"{len(xs)} points, {claim.exponent_in} {min(xs):,.0f} to {max(xs):,.0f}"
     else:
         value = statistics.geometric_mean(values) if len(values) > 1 else values[0]
-        span = f", from {three_digits(min(values))} to {three_digits(max(values))}" if len(values) > 1 else ""
-        detail = plural(len(values), "ratio") + span
+        span = f"{three_digits(min(values))} to {three_digits(max(values))}"
+        detail = f"the geometric mean of {len(values)} values, from {span}" if len(values) > 1 else "one value"
     return Finding(HOLDS if claim.at_least <= value <= claim.at_most else DOES_NOT_HOLD, detail, value)
 
 
@@ -91,10 +114,24 @@ def _workers(cell: Cell) -> tuple[object, ...]:
     return tuple(cell.records[0].params[name] for name in ("threads", "ranks", "backend") if cell.is_time)
 
 
+def _quantity(claim: Claim, dividends: list[Row], divisors: list[Row]) -> str:
+    """For a claim that does not say it: the metrics, and what tells a divisor from its dividend."""
+
+    def side(rows: list[Row], conditions: dict[str, Condition]) -> str:
+        metrics = " and ".join(dict.fromkeys(row.metric for row in rows))
+        told = [key for key in claim.over if key != "metric" and conditions.get(key) is not None]
+        facts = {key: dict.fromkeys((facts_of(row) | {"item": row.item})[key] for row in rows) for key in told}
+        return " ".join([metrics, *(f"({key} {', '.join(values)})" for key, values in facts.items())])
+
+    sides = [side(dividends, claim.rows), *([side(divisors, claim.over)] if divisors else [])]
+    return f"the exponent of {' ÷ '.join(sides)} in {claim.exponent_in}" if claim.exponent_in else " ÷ ".join(sides)
+
+
 def judge(paper: str, claim: Claim, records: Records) -> Judgement:
     dividends, divisors = rows_of(paper, claim)
     rows = dividends + divisors
     nearest = published.paper(paper).mapping.text
     items = list(dict.fromkeys(nearest.get(place, place) for place in claim.places))
     cells = [records.beside(row) for row in rows]
-    return Judgement(claim, items, _on_published(claim, rows), _on_ours(claim, rows, cells))
+    quantity = claim.quantity or _quantity(claim, dividends, divisors)
+    return Judgement(claim, quantity, items, _on_published(claim, rows), _on_ours(claim, rows, cells))

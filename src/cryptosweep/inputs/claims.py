@@ -29,11 +29,14 @@ class Claim(Struct, frozen=True, forbid_unknown_fields=True):
     says: str
     section: str
     rows: dict[str, Condition]
+    quantity: str = ""
     exponent_in: str = ""
     over: dict[str, Condition] = field(default_factory=dict)
     at_least: float = -math.inf
     at_most: float = math.inf
     note: str = ""
+    if_published_is_lower: str = ""
+    if_published_is_higher: str = ""
     if_ours_is_lower: str = ""
     if_ours_is_higher: str = ""
 
@@ -47,10 +50,6 @@ class Claim(Struct, frozen=True, forbid_unknown_fields=True):
     def places(self) -> list[str]:
         """The tables and passages that hold its numbers."""
         return [str(self.rows["item"]), str((self.rows | self.over)["item"])]
-
-    @property
-    def quantity(self) -> str:
-        return f"exponent in {self.exponent_in}" if self.exponent_in else "ratio"
 
     @property
     def tolerance(self) -> str:
@@ -93,7 +92,7 @@ def _rows_at(paper: published.Paper, place: str) -> list[Row]:
     return paper.rows(paper.items[place]) if place in paper.items else paper.rows_printed_in([place])
 
 
-def _facts(row: Row) -> dict[str, str]:
+def facts_of(row: Row) -> dict[str, str]:
     return row.parameters | {key: getattr(row, key) for key in ("scheme", "implementation", "metric", "unit")}
 
 
@@ -109,10 +108,10 @@ def _select(paper: str, conditions: dict[str, Condition]) -> list[Row]:
     for key, condition in conditions.items():
         if key == "item" or condition is None:
             continue
-        require_name(key, sorted({name for row in everything for name in _facts(row)}), "column or parameter")
-        candidates = [row for row in rows if key in _facts(row)]
-        rows = [row for row in candidates if _meets(_facts(row)[key], condition)]
+        require_name(key, sorted({name for row in everything for name in facts_of(row)}), "column or parameter")
+        candidates = [row for row in rows if key in facts_of(row)]
+        rows = [row for row in candidates if _meets(facts_of(row)[key], condition)]
         if not rows:
-            known = ", ".join(dict.fromkeys(_facts(row)[key] for row in candidates)) or "no value"
+            known = ", ".join(dict.fromkeys(facts_of(row)[key] for row in candidates)) or "no value"
             raise BadInput(f"the claim selects no row of {place}; for {key}, choose from {known}")
     return rows

@@ -7,7 +7,11 @@ from report_support import made_up, measured_on, stored
 from cryptosweep.analysis.claims import DOES_NOT_HOLD, HOLDS, NOT_MEASURED, judge
 from cryptosweep.inputs import published
 from cryptosweep.inputs.claims import CLAIMS, claims_of, rows_of
+from cryptosweep.locations import ROOT
 from cryptosweep.model.record import Metric
+from cryptosweep.store.labels import corrected
+from cryptosweep.store.reading import read_stores
+from cryptosweep.store.store import Store
 
 
 def claim_that(paper, words):
@@ -34,18 +38,47 @@ def test_every_claim_finds_its_rows_and_none_holds_for_an_empty_store(paper):
     for claim in claims_of(paper):
         judgement = judge(paper, claim, stored())
         assert set(judgement.items) <= published.paper(paper).items.keys()
-        assert (judgement.ours.verdict, judgement.remark) == (NOT_MEASURED, "")
+        assert judgement.ours.verdict == NOT_MEASURED
+        assert bool(judgement.reason) == judgement.published.fails
+        assert claim.quantity
+
+
+def test_every_claim_that_fails_on_the_reference_results_has_its_cause():
+    stores = [Store(path) for path in sorted(ROOT.glob("results/reference*"))]
+    records = stored(*map(corrected, read_stores(stores).records.values()))
+    judgements = [judge(path.stem, claim, records) for path in CLAIMS.iterdir() for claim in claims_of(path.stem)]
+    reasons = [each.reason for each in judgements if each.fails]
+    assert reasons
+    assert not [reason for reason in reasons if not reason or "no cause" in reason]
 
 
 @pytest.mark.parametrize(
-    ("exponent", "verdict", "is_explained"), [(2, HOLDS, False), (1, DOES_NOT_HOLD, True), (3, DOES_NOT_HOLD, False)]
+    ("exponent", "verdict", "reason"),
+    [(2, HOLDS, ""), (1, DOES_NOT_HOLD, "Ours hashes"), (3, DOES_NOT_HOLD, "We know no cause for our number.")],
 )
-def test_an_exponent_follows_the_records_and_only_a_faster_curve_is_explained(exponent, verdict, is_explained):
+def test_an_exponent_follows_the_records_and_only_a_faster_curve_is_explained(exponent, verdict, reason):
     claim, records = fame_with(exponent)
     judgement = judge("fentec", claim, stored(*records))
     assert (judgement.ours.verdict, judgement.ours.value) == (verdict, pytest.approx(exponent))
     assert (judgement.published.verdict, judgement.published.value) == (HOLDS, pytest.approx(1.94, abs=0.01))
-    assert bool(judgement.remark) == is_explained
+    assert judgement.reason.startswith(reason)
+    assert bool(judgement.reason) == bool(reason)
+
+
+@pytest.mark.parametrize(("exponent", "is_ours_unexplained"), [(3, False), (4, False), (5, True)])
+def test_the_papers_own_miss_explains_ours_only_on_the_same_side(exponent, is_ours_unexplained):
+    claim = claim_that("fife", "fourth power")
+    records = records_for("fife", claim, lambda row: int(row.parameters["q"]) ** exponent)
+    reason = judge("fife", claim, stored(*records)).reason
+    assert reason == claim.if_published_is_lower + " We know no cause for our number." * is_ours_unexplained
+
+
+def test_a_claim_that_does_not_name_its_quantity_gets_one_from_its_rows():
+    def quantity(words):
+        return judge("fentec", replace(claim_that("fentec", words), quantity=""), stored()).quantity
+
+    assert quantity("FAME") == "the exponent of encrypt in attributes"
+    assert quantity("decryption takes longer on P-256") == "decrypt (scheme ipfe-ddh-ec) ÷ decrypt (scheme ipfe-ddh)"
 
 
 @pytest.mark.parametrize(("speed_up", "verdict"), [(1.9, HOLDS), (1.1, DOES_NOT_HOLD)])
@@ -61,6 +94,8 @@ def test_a_paper_can_fail_on_its_own_numbers():
     found = judge("kpabe", claim, stored()).published
     assert (found.verdict, found.value) == (DOES_NOT_HOLD, pytest.approx(7.62 / 0.94))
     assert judge("kpabe", replace(claim, at_least=8), stored()).published.verdict == HOLDS
+    too_high = replace(claim, at_least=1, at_most=2)
+    assert judge("kpabe", too_high, stored()).reason == "We know no cause for the paper's number."
 
 
 @pytest.mark.parametrize(

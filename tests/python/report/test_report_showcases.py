@@ -20,7 +20,7 @@ def test_a_gain_compares_like_points_of_one_machine():
     unlike.append(cold("fame", 10, backend="portable"))
     elsewhere = [cold("fabeo-kp", 1), measured_on(cold("gpsw", 1), cpu="another CPU")]
     rows = section("fentec-fabeo-gains", cold("fabeo-cp", 2), cold("fame", 12), *unlike, *elsewhere).table.rows
-    gains = {(over, state): row["encrypt"].value for (_, over, state, _), row in rows.items()}
+    gains = {(over, state): row["encrypt time, older over FABEO"].value for (_, over, state, _), row in rows.items()}
     assert gains == {("FAME", "cold"): 6, ("GPSW", "cold"): None}
 
 
