@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from ..analysis.cells import Cell, Records
 from ..inputs.published import Item, Paper, Row, Source
@@ -49,6 +50,11 @@ class Chapter:
     introduction: str
     sections: list[Section]
     warning: str = ""
+    kind: Literal["sweep", "peers", "choose", "paper", "points"] = "paper"
+    #: Of a user's own sweep: all its points, whatever became of them.
+    point_ids: frozenset[str] = frozenset()
+    #: Of a paper: False if only some of its items, or only sections of our own, were asked for.
+    is_whole: bool = True
 
 
 def metric_title(row: Row) -> str:
