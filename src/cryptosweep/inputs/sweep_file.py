@@ -1,8 +1,8 @@
-"""Reads a sweep file into entries. Every refusal names the file and line."""
+"""Reads a sweep file into entries and views. Every refusal names the file and line."""
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -12,12 +12,22 @@ from ..model import quantities
 from ..model.budget import Budget, Limits
 from ..model.errors import BadInput, error_context
 from ..model.experiment import Experiment, Params, Value
+from ..model.views import DEFAULT_PAGE, Page
 from ..toolchain.descriptions import use_families
 from .budgets import parse_limit
 from .grid import MAX_POINTS, Entry, experiments_using, shared_parameter
 from .point_lists import read_point_list
 from .values import check_list, exact_real, parse_value
+from .view_names import Names, page_named
+from .views import LocatedView, read_figure, read_table
 from .yaml_nodes import Node, read_yaml
+
+
+@dataclass(frozen=True)
+class SweepFile:
+    entries: list[Entry]  #: those of the targets that it includes come first, in their order
+    views: list[LocatedView]
+    page: Page
 
 
 def _value(experiment: Experiment, name: str, node: Node) -> Value:
@@ -152,10 +162,8 @@ def _with_defaults(entry: Entry, defaults: dict[str, Node], users: dict[str, lis
     return replace(entry, rows=[(where, values | row) for where, row in entry.rows])
 
 
-def read_sweep(path: Path, include: Callable[[str, Path], list[Entry]]) -> list[Entry]:
-    """`include` reads another target, given its name and the folder to look in."""
-    root = read_yaml(path)
-    fields = root.fields_among(("families", "defaults", "budget", "experiments", "include"))
+def _all_entries(root: Node, fields: dict[str, Node], include: Callable[[str, Path], list[Entry]]) -> list[Entry]:
+    path = root.path
     for folder in fields["families"].items() if "families" in fields else []:
         folder.parsed(lambda name: use_families([path.parent / os.path.expanduser(name)]))
     limits = _limits(fields)
@@ -176,3 +184,15 @@ def read_sweep(path: Path, include: Callable[[str, Path], list[Entry]]) -> list[
         for name, node in defaults.items()
     }
     return [_with_defaults(entry, defaults, users) for entry in entries]
+
+
+def read_sweep(path: Path, include: Callable[[str, Path], list[Entry]]) -> SweepFile:
+    """`include` reads another target, given its name and the folder to look in."""
+    root = read_yaml(path)
+    fields = root.fields_among(("families", "defaults", "budget", "experiments", "include", "figures", "tables", "page"))
+    entries = _all_entries(root, fields, include)
+    page = fields["page"].parsed(page_named) if "page" in fields else DEFAULT_PAGE
+    names = Names({entry.experiment: None for entry in entries})
+    readers = {"figures": read_figure, "tables": read_table}
+    views = [read(node, names, page) for key, read in readers.items() if key in fields for node in fields[key].items()]
+    return SweepFile(entries, views, page)

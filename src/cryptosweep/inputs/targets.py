@@ -1,6 +1,8 @@
 """What `run` is given: a sweep's name, a sweep file, or items of a paper."""
 
 import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..families import named_folders
@@ -8,11 +10,25 @@ from ..locations import ROOT
 from ..model.budget import Limits
 from ..model.errors import BadInput, resolve_name
 from ..model.point import Point
+from ..model.views import DEFAULT_PAGE, Sweep
 from . import published
 from .grid import Entry, expand, with_overrides
-from .sweep_file import read_sweep
+from .sweep_file import SweepFile, read_sweep
+from .views import require_distinct_names
 
 SWEEPS = ROOT / "config" / "sweeps"
+
+
+@dataclass(frozen=True)
+class _Target:
+    name: str
+    path: Path | None  #: items of a paper have none
+    file: SweepFile
+    included: list["_Target"]
+
+    @property
+    def is_own(self) -> bool:
+        return self.path is not None and self.path.parent != SWEEPS.resolve()
 
 
 def _sweep_files() -> dict[str, list[Path]]:
@@ -44,27 +60,70 @@ def _item_entries(name: str) -> list[Entry]:
     return [Entry(point.experiment, [(point.origin, point.given)], point.budget) for point in points]
 
 
-def _entries_of(target: str, base: Path, within: tuple[Path, ...] = ()) -> list[Entry]:
+def _read(target: str, base: Path, within: tuple[Path, ...] = ()) -> _Target:
     if _is_file(target, base):
         path = base / target
     elif ":" in target:
-        return _item_entries(target)
+        return _Target(target, None, SweepFile(_item_entries(target), [], DEFAULT_PAGE), [])
     else:
         path = _sweep_named(target)
     if path.resolve() in within:
         raise BadInput(f"{path} includes itself")
-    return read_sweep(path, lambda name, folder: _entries_of(name, folder, (*within, path.resolve())))
+    included: list[_Target] = []
+
+    def include(name: str, folder: Path) -> list[Entry]:
+        included.append(_read(name, folder, (*within, path.resolve())))
+        return included[-1].file.entries
+
+    return _Target(path.stem, path.resolve(), read_sweep(path, include), included)
+
+
+def _spans(targets: list[_Target], start: int = 0) -> Iterator[tuple[_Target, range]]:
+    """Each target, and each that it includes, with the places of its entries among those of all."""
+    for target in targets:
+        end = start + len(target.file.entries)
+        yield target, range(start, end)
+        yield from _spans(target.included, start)
+        start = end
 
 
 def use_families_of(targets: list[str]) -> None:
     for target in targets:
-        _entries_of(target, Path())
+        _read(target, Path())
+
+
+def read_sweeps(
+    targets: list[str], overrides: list[str], limits: Limits, is_taken: Callable[[str], bool] = lambda _: False
+) -> tuple[list[Point], list[Sweep]]:
+    """All the points, each once, and a sweep for each target and for each included file that has views.
+
+    `overrides` are the words of --set. `is_taken` tells the names that no view may have.
+    """
+    read = [_read(target, Path()) for target in targets]
+    entries = with_overrides([entry for target in read for entry in target.file.entries], overrides)
+    points = expand(entries, limits)
+    shown: dict[Path | str, tuple[_Target, set[int]]] = {}
+    for target, span in _spans(read):
+        if target.file.views or any(target is each for each in read):
+            shown.setdefault(target.path or target.name, (target, set()))[1].update(span)
+    require_distinct_names([view for target, _ in shown.values() for view in target.file.views], is_taken)
+
+    def sweep(target: _Target, places: set[int]) -> Sweep:
+        own = points if len(places) == len(entries) else (p for i in sorted(places) for p in entries[i].points(limits))
+        return Sweep(
+            name=target.name,
+            is_own=target.is_own,
+            point_ids=list({point.id: None for point in own}),
+            includes=list({each.name: None for each, _ in _spans(target.included) if not each.is_own}),
+            views=[each.view for each in target.file.views],
+            page=target.file.page,
+        )
+
+    return points, [sweep(*each) for each in shown.values()]
 
 
 def read_points(targets: list[str], overrides: list[str], limits: Limits) -> list[Point]:
-    """`overrides` are the words of --set."""
-    entries = [entry for target in targets for entry in _entries_of(target, Path())]
-    return expand(with_overrides(entries, overrides), limits)
+    return read_sweeps(targets, overrides, limits)[0]
 
 
 def items_to_report(targets: list[str]) -> list[str]:
