@@ -14,7 +14,7 @@ from .tables import (
     unit_symbol,
 )
 
-_MARK_NOTES = {
+MARK_NOTES = {
     BASIS_MARKS["computed"]: "Computed from other values, not measured.",
     BASIS_MARKS["extrapolated"]: "Extrapolated, not measured.",
     DISTURBED_MARK: DISTURBED_NOTE,
@@ -86,6 +86,6 @@ def grid_of(table: Table, max_rows: int | None = None) -> Grid:
     if len(rows) < len(table.rows):
         remarks.append(f"The first {len(rows):,} of {len(table.rows):,} rows; as CSV the table has them all.")
     used = {mark for marks in {entry.marks for row in rows for entry in row.entries} for mark in marks.split(",")}
-    notes = {mark: note for mark, note in _MARK_NOTES.items() if mark in used}
+    notes = {mark: note for mark, note in MARK_NOTES.items() if mark in used}
     notes |= {str(number): remark for remark, number in footnotes.numbers.items()}
     return Grid(table.keys, fields, rows, [*filter(None, remarks)], notes)

@@ -1,25 +1,38 @@
-"""Fills the templates."""
+"""Which pages a report's site has, and what fills their templates."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Iterable
 from datetime import datetime, timezone
+from pathlib import Path
 
 import jinja2
+from markupsafe import Markup
 
-from ..analysis.cells import NOT_RUN, Cell
-from ..analysis.claims import Judgement
+from ..analysis.cells import NOT_RUN, Records
+from ..analysis.claims import judge
+from ..inputs import published
+from ..inputs.claims import claims_of
 from ..locations import PROGRAM
 from ..model.quantities import plural, three_digits
 from ..model.record import FAILURES, Record
+from ..store.commands import words_of
 from ..store.contents import Contents, cpu_models
 from ..store.reading import machine_notice
 from ..store.staleness import is_stale
-from . import front_page
-from .chapters import FIGURE_FORMATS, RECORD_INDEX, TEMPLATES, page_of
-from .record_pages import command_of, lines_of_cores, lines_of_times, text_of_record
+from . import front_page, page_tables, site
+from .chapters import FIGURE_FORMATS, PAGE, TEMPLATES, experiment_stem
+from .record_pages import MAX_TEXT_LENGTH, RecordLinks, lines_of_cores, lines_of_times, text_of_record
 from .sections import Chapter, Section
-from .tables import DISTURBED_MARK, DISTURBED_NOTE, Footnotes
+from .site import Document, Paths
+from .sources import Source
+from .tables import DISTURBED_MARK, PART_HEADINGS
 
-_MAX_ROWS_ON_PAGE = 200
+_TITLE = "cryptosweep report"
+#: A larger store has entries only for the records that a page links to.
+_MAX_RECORDS_ALL_SHOWN = 5000
+_MAX_GROUP_IN_NAVIGATION = 8
+
+Listed = list[tuple[Document, str]]  #: each with a line about it
 
 
 def _is_over_budget(section: Section) -> bool:
@@ -33,49 +46,53 @@ def _running_would_help(section: Section) -> bool:
     return not section.table.rows or is_unfinished or _is_over_budget(section)
 
 
-def _tooltip(cell: Cell) -> str:
-    lines = [cell.missing or ", ".join(filter(None, [cell.basis, cell.quality]))]
-    if cell.spread:
-        lines.append(f"{'interval' if cell.quality else 'samples'} from {cell.spread[0]:.4g} to {cell.spread[1]:.4g}")
-    return "\n".join(lines)
+def _bounded(value: object) -> object:
+    """A page can be cut only between its elements, so no text may be endless."""
+    is_endless = isinstance(value, str) and len(value) > MAX_TEXT_LENGTH and not isinstance(value, Markup)
+    return f"{str(value)[:MAX_TEXT_LENGTH]}..." if is_endless else value
 
 
-def _template(name: str, link_to: Callable[[Record], str]) -> jinja2.Template:
+def _environment(chapters: list[Chapter], links: RecordLinks, measurements: str) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
+        finalize=_bounded,
+        auto_reload=False,
     )
+    ids = itertools.count(1)
+    tables = (table for chapter in chapters for section in chapter.sections for table in section.tables.values())
     environment.filters["digits"] = three_digits
     environment.globals.update(
-        footnotes_of=Footnotes,
+        link_to=links.link_to,
+        link_to_section=site.link_to_anchor,
+        link_to_file=site.link_to_file,
+        may_break=site.MAY_BREAK,
+        may_break_if_needed=site.MAY_BREAK_IF_NEEDED,
+        section_list=site.SECTION_LIST,
+        new_id=lambda: f"end:{next(ids)}",  # no section's name has a colon
+        runs_of=page_tables.runs_of,
+        max_rows=page_tables.row_limit(tables),
+        max_other_records=page_tables.MAX_OTHER_RECORDS,
+        part_headings=PART_HEADINGS,
+        disturbed_mark=DISTURBED_MARK,
         coverage=front_page.coverage,
         is_over_budget=_is_over_budget,
         running_would_help=_running_would_help,
-        tooltip=_tooltip,
-        link_to=link_to,
-        command_of=command_of,
+        command_of=links.command_of,
+        place_of=links.place_of,
+        words_of=words_of,
         lines_of_cores=lines_of_cores,
         lines_of_times=lines_of_times,
-        disturbed_mark=DISTURBED_MARK,
-        disturbed_note=DISTURBED_NOTE,
-        plural=plural,
         text_of_record=text_of_record,
+        plural=plural,
         formats=FIGURE_FORMATS,
+        measurements=measurements,
         program=PROGRAM,
-        max_rows=_MAX_ROWS_ON_PAGE,
     )
-    return environment.get_template(name)
-
-
-def _on_this_page(record: Record) -> str:
-    return f"#record-{record.id}"
-
-
-def _on_its_own_page(record: Record) -> str:
-    return page_of(record.experiment) + _on_this_page(record)
+    return environment
 
 
 def _about(records: list[Record], contents: Contents) -> dict[str, object]:
@@ -94,29 +111,130 @@ def _about(records: list[Record], contents: Contents) -> dict[str, object]:
     }
 
 
-def items_page(chapters: list[Chapter], records: list[Record], contents: Contents) -> str:
-    """A few items, with their records in the same file."""
-    return _template("items.html", _on_this_page).render(_about(records, contents), chapters=chapters, records=records)
+class _Site:
+    """Gathers the documents, and the navigation's groups in their order."""
+
+    def __init__(self, chapters: list[Chapter], records: Records, contents: Contents, measurements: str) -> None:
+        self.chapters, self.records, self.contents = chapters, records, contents
+        self.links = RecordLinks(records.by_id, contents)
+        self.environment = _environment(chapters, self.links, measurements)
+        self.documents: list[Document] = []
+        self.navigation: list[tuple[str, list[Document]]] = []
+        self._first_pages: dict[str, str] = {}  #: of each chapter
+        self.environment.globals["link_to_chapter"] = lambda name: site.link_to_file(self._first_pages[name])
+        self._points_of: dict[str, list[Record]] = {}  #: each experiment
+        for record in records.by_id.values():
+            self._points_of.setdefault(record.experiment, []).append(record)
+
+    def render(self, template: str, **values: object) -> str:
+        return self.environment.get_template(template).render(values)
+
+    def add(self, path: str, title: str, body: str, label: str = "") -> Document:
+        self.documents.append(Document(path, title, label or title, body))
+        return self.documents[-1]
+
+    def _add_listing(self, folder: str, title: str, introduction: str, listed: Listed) -> Document:
+        body = self.render("listing.html", title=title, introduction=introduction, listed=listed)
+        listing = self.add(f"{folder}/{PAGE}", title, body)
+        for document, _ in listed:
+            document.parent = listing.path
+        return listing
+
+    def _add_group(self, folder: str, title: str, listed: Listed) -> list[Document]:
+        """Returns what stands for the group in the navigation: its documents, or a list of them if they are many."""
+        shown = [document for document, _ in listed]
+        if len(shown) > _MAX_GROUP_IN_NAVIGATION:
+            shown = [self._add_listing(folder, title, "Each has a page of its own.", listed)]
+            shown[0].label = f"All {len(listed):,} {folder}"
+        if shown:
+            self.navigation.append((title, shown))
+        return shown
+
+    def _add_chapters(self, folder: str, title: str, kinds: Iterable[str]) -> None:
+        paths, listed = Paths(), []
+        for chapter in (each for each in self.chapters if each.kind in kinds):
+            stem = paths.stem_for(chapter.name.removeprefix("sweep-"))
+            path = self._first_pages[chapter.name] = f"{folder}/{stem}.html".lstrip("/")
+            label = published.short_title(chapter.name) if chapter.kind == "paper" else chapter.title
+            document = self.add(path, chapter.title, self.render("chapter.html", chapter=chapter), label)
+            listed.append((document, chapter.introduction))
+        self._add_group(folder, title, listed)
+
+    def _add_experiments(self, chapter: Chapter) -> None:
+        paths, listed = Paths(), []
+        for section in chapter.sections:
+            path = f"experiments/{paths.stem_for(section.name.removeprefix(experiment_stem('')))}.html"
+            listed.append(
+                (self.add(path, section.title, self.render("experiment.html", section=section)), section.caption)
+            )
+        shown = self._add_group("experiments", "Experiments", listed)
+        self._first_pages[chapter.name] = shown[0].path if shown else PAGE
+
+    def _add_records(self) -> Document:
+        """Last, when every link to a record is known."""
+        if len(self.records.by_id) <= _MAX_RECORDS_ALL_SHOWN:
+            for record in self.records.by_id.values():
+                self.links.link_to(record)
+        entries: dict[str, list[tuple[str, Record]]] = {name: [] for name in self._points_of}
+        for anchor, record in self.links.linked.items():
+            entries.setdefault(record.experiment, []).append((anchor, record))
+        paths, listed = Paths(), []
+        for name, own in sorted(entries.items()):
+            count = len(self._points_of.get(name, ()))
+            body = self.render(
+                "records.html", name=name, entries=own, shown=len({each.id for _, each in own}), count=count
+            )
+            document = self.add(f"records/{paths.stem_for(name)}.html", f"Records of {name}", body, name)
+            listed.append((document, plural(count, "point")))
+        return self._add_listing("records", "Records", "Each experiment's records are on a page of their own.", listed)
+
+    def add_whole(self, sources: list[Source]) -> None:
+        front = self.add(PAGE, _TITLE, "", "Overview")
+        self.navigation.append(("", [front]))
+        self._add_chapters("sweeps", "Your sweeps", ["sweep"])
+        self._add_chapters("", "Comparisons", ["choose", "peers"])
+        self._add_chapters("papers", "Papers", ["paper"])
+        for chapter in self.chapters:
+            if chapter.kind == "points":
+                self._add_experiments(chapter)
+        states = front_page.item_states(self.chapters)
+        papers = [chapter.name for chapter in self.chapters if chapter.kind == "paper"]
+        front.body = self.render(
+            "index.html",
+            chapters=self.chapters,
+            states=states,
+            state_names=front_page.STATES,
+            gaps=front_page.gaps(states),
+            headlines=front_page.headlines(self.chapters),
+            judgements={name: [judge(name, claim, self.records) for claim in claims_of(name)] for name in papers},
+        )
+        about = self.render("store.html", **_about(list(self.records.by_id.values()), self.contents))
+        store = self.add("store.html", "About the data", "<h1>About the data</h1>" + about)
+        bibliography = self.add("sources.html", "Sources", self.render("sources.html", sources=sources))
+        self.navigation.append(("Data", [store, self._add_records(), bibliography]))
+
+    def add_items(self, sources: list[Source]) -> None:
+        """One document, with its records."""
+        used = [self.records.by_id[point_id] for point_id in sorted(self.records.used)]
+        body = self.render("items.html", chapters=self.chapters, sources=sources, **_about(used, self.contents))
+        for record in used:
+            self.links.link_to(record)
+        self.add(PAGE, _TITLE, body + self.render("item_records.html", entries=list(self.links.linked.items())))
 
 
-def whole_page(
-    chapters: list[Chapter], judgements: dict[str, list[Judgement]], records: list[Record], contents: Contents
-) -> str:
-    states = front_page.item_states(chapters)
-    return _template("index.html", _on_its_own_page).render(
-        _about(records, contents),
-        chapters=chapters,
-        states=states,
-        state_names=front_page.STATES,
-        gaps=front_page.gaps(states),
-        headlines=front_page.headlines(chapters),
-        judgements=judgements,
-    )
-
-
-def record_pages(by_experiment: dict[str, list[Record]]) -> dict[str, str]:
-    """A page for each experiment and a list of them, by path."""
-    template = _template("records.html", _on_this_page)
-    pages = {page_of(name): template.render(name=name, records=records) for name, records in by_experiment.items()}
-    index = _template("record_index.html", _on_this_page)
-    return pages | {RECORD_INDEX: index.render(by_experiment=by_experiment, page_of=page_of)}
+def write_site(
+    folder: Path,
+    chapters: list[Chapter],
+    records: Records,
+    contents: Contents,
+    sources: list[Source],
+    is_whole: bool,
+    measurements: str,
+) -> None:
+    """Every page of a report, or else the one of a few items. `measurements` is the name of the tidy table's file."""
+    gathered = _Site(chapters, records, contents, measurements)
+    if is_whole:
+        gathered.add_whole(sources)
+    else:
+        gathered.add_items(sources)
+    site.write_pages(gathered.documents, gathered.environment, folder, navigation=gathered.navigation)

@@ -6,24 +6,22 @@ jinja2 and matplotlib are imported where they are needed, since a job that write
 import os
 from pathlib import Path
 
-from .. import files
 from ..analysis.cells import Records
-from ..analysis.claims import judge
 from ..analysis.ratios import ratios
 from ..families import experiments
 from ..inputs import published
-from ..inputs.claims import claims_of
 from ..inputs.published import Item
 from ..model.errors import BadInput
 from ..model.record import Record
 from ..store.contents import Contents
 from ..store.labels import corrected
 from . import chapters
-from .chapters import CHOOSE, PAGE, PEERS, POINTS, RECORD_INDEX, own_sections, script_of
+from .chapters import CHOOSE, PEERS, POINTS, RECORD_INDEX, own_sections, script_of
 from .defaults import experiment_section
 from .outputs import report_folder, require_own_report
 from .peers import peer_section
 from .sections import Chapter, Section, item_section
+from .sources import sources_of
 from .table_files import write_table_files
 
 _MAX_WORKERS = 4
@@ -106,14 +104,20 @@ def _chapter(name: str, records: Records) -> Chapter:
     if name == PEERS:
         found = ratios(records.by_id.values())
         introduction = "Other people's libraries, measured here in the same way as ours."
-        return Chapter(PEERS, "Beside the peers", introduction, [peer_section(found)] if found else [])
+        return Chapter(PEERS, "Beside the peers", introduction, [peer_section(found)] if found else [], kind="peers")
     if name == CHOOSE:
         # An empty view is shown for the sake of the command that fills it.
         sections = [each for each in own_sections(CHOOSE, records) if each.table.rows or each.command]
-        return Chapter(CHOOSE, "Which scheme should I use?", "Views across the papers. Every number is ours.", sections)
+        return Chapter(
+            CHOOSE,
+            "Which scheme should I use?",
+            "Views across the papers. Every number is ours.",
+            sections,
+            kind="choose",
+        )
     if name == POINTS:
         sections = [experiment_section(*each) for each in sorted(_by_experiment(records).items())]
-        return Chapter(POINTS, "All points", "Everything in the store, by experiment.", sections)
+        return Chapter(POINTS, "All points", "Everything in the store, by experiment.", sections, kind="points")
     return _paper_chapter(name, records, [])
 
 
@@ -163,13 +167,6 @@ def _write_sections(sections: list[Section], folder: Path, workers: int) -> None
 def _write_pages(shown: list[Chapter], records: Records, contents: Contents, folder: Path, is_whole: bool) -> None:
     from . import page
 
-    if is_whole:
-        papers = published.paper_names()
-        judgements = {name: [judge(name, claim, records) for claim in claims_of(name)] for name in papers}
-        pages = page.record_pages(_by_experiment(records))
-        pages[PAGE] = page.whole_page(shown, judgements, list(records.by_id.values()), contents)
-    else:
-        used = [record for point_id, record in records.by_id.items() if point_id in records.used]
-        pages = {PAGE: page.items_page(shown, used, contents)}
-    for path, text in pages.items():
-        files.write_text(folder / path, text)
+    sources = sources_of(_by_experiment(records) if is_whole else [], [chapter.name for chapter in shown])
+    shown = [chapter for chapter in shown if chapter.sections]
+    page.write_site(folder, shown, records, contents, sources, is_whole, "measurements.csv")
