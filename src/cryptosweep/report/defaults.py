@@ -1,25 +1,28 @@
-"""The table and plot that any experiment gets without code of its own."""
+"""The table and figure that any experiment gets without code of its own."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 
-from ..analysis.cells import cell_of, numeric
-from ..families import experiments, renamed_times, without_defaults
-from ..model.experiment import SAMPLING_SETTINGS, Value, assignments, format_value
+from ..analysis.cells import Cell, cell_of, numeric
+from ..families import experiments, without_defaults
+from ..model.experiment import SAMPLING_SETTINGS, Params, Value, assignments, format_value
 from ..model.record import TOTALS, Record
 from ..store.labels import security_of
 from .chapters import experiment_stem
-from .figures import MAX_SERIES, Panel
+from .default_metrics import listed, plotted, ranked, tabulated, title_of
+from .figures import Panel
 from .sections import Section
-from .tables import Table, with_unit
+from .tables import Table, condensed, with_unit
 
-_MAX_PANELS = 3
-_MAX_CATEGORIES = 12
-_LEADING_METRICS = ("encrypt", "decrypt", "ciphertext")
-_UNPLOTTED_METRICS = ("store", "load", "peak_memory")
-_OTHERS = "other points"
+_MAX_CATEGORIES = 16
+#: More curves than the first are a tangle. Then only the second number of them get a colour.
+_MAX_CURVES, _CURVES_OF_A_TANGLE = 16, 8
 _ROW = "row of the table"
+_RECORD = "record"
 
-Curve = tuple[str, list[tuple[float, Record]]]  #: its label, and each point with its x
+#: For each good point, in their order: its series and its place on the x axis.
+Places = list[tuple[str, float]]
 
 
 def _is_number(value: object) -> bool:
@@ -27,70 +30,12 @@ def _is_number(value: object) -> bool:
 
 
 def _varying(records: list[Record], names: Iterable[str]) -> list[str]:
-    return [name for name in names if len({format_value(record.params.get(name)) for record in records}) > 1]
+    return [name for name in names if len({record.params.get(name) for record in records}) > 1]
 
 
-def _unit(records: list[Record], metric: str) -> str:
-    unit = next(record.metrics[metric].unit for record in records if metric in record.metrics)
-    return "ms" if unit == "s" else unit
-
-
-def _empty_panels(records: list[Record], metrics: list[str], x_label: str) -> Iterator[tuple[str, str, Panel]]:
-    """For each metric that is plotted: its name, its unit and its panel."""
-    renamed = renamed_times(records[0].experiment)
-    leading = [name if name in metrics else renamed.get(name) for name in _LEADING_METRICS]
-    for metric in sorted(metrics, key=lambda name: name not in leading)[:_MAX_PANELS]:
-        unit = _unit(records, metric)
-        yield metric, unit, Panel(x_label, with_unit(metric.replace("_", " "), unit))
-
-
-def _side_by_side(good: list[Record], varying: list[str], metrics: list[str]) -> list[Panel]:
-    """For a few points that lie on no curve, such as a choice of ciphers."""
-    names = [", ".join(format_value(record.params.get(name)) for name in varying) for record in good]
-    panels = []
-    for metric, unit, panel in _empty_panels(good, metrics, ", ".join(varying)[:40]):
-        panel.categories = [
-            name if len(name) < 30 else f"{name[:22]}... ({i})" for i, name in enumerate(names, start=1)
-        ]
-        for place, record in enumerate(good):
-            panel.add(record.experiment, place, cell_of(record, metric, unit))
-        panels.append(panel)
-    return panels
-
-
-def _curves(records: list[Record], xs: list[float], names: list[str]) -> list[Curve]:
-    """One for each choice of the named parameters, the longest first. It may be a single point.
-
-    Where the colours run out, the rest of the points share the last.
-    """
-    # A parameter that only follows x, as one size may follow another, would cut every curve into single points.
-    others = [name for name in names if not _follows([record.params.get(name) for record in records], xs)]
-    curves: dict[tuple[str, ...], list[tuple[float, Record]]] = {}
-    for x, record in zip(xs, records, strict=True):
-        choice = tuple(assignments({name: record.params.get(name) for name in others}))
-        curves.setdefault(choice, []).append((x, record))
-    longest = sorted(curves, key=lambda choice: -len({value for value, _ in curves[choice]}))
-    named = longest if len(longest) <= MAX_SERIES else longest[: MAX_SERIES - 1]
-    shared = set.intersection(*map(set, named))
-    labelled = []
-    for number, choice in enumerate(named, start=1):
-        label = " ".join(word for word in choice if word not in shared) or records[0].experiment
-        labelled.append((label if len(label) < 70 else f"{label[:60]}... ({number})", curves[choice]))
-    rest = [point for choice in longest[len(named) :] for point in curves[choice]]
-    return [*labelled, (_OTHERS, rest)] if rest else labelled
-
-
-def _against(x: str, curves: list[Curve], metrics: list[str]) -> list[Panel]:
-    values, records = zip(*(point for _, own in curves for point in own), strict=True)
-    panels = []
-    for metric, unit, panel in _empty_panels(list(records), metrics, x):
-        panel.log_x = x != _ROW and min(values) > 0 and max(values) > 20 * min(values)
-        panel.scattered = curves[0][0] if x == _ROW else _OTHERS
-        for label, own in curves:
-            for value, record in own:
-                panel.add(label, value, cell_of(record, metric, unit))
-        panels.append(panel)
-    return panels
+def _shortened(text: str, length: int, number: int) -> str:
+    """The number keeps it apart from others that begin alike."""
+    return text if len(text) <= length else f"{text[: length - 8]}... [{number}]"
 
 
 def _axes(good: list[Record], names: list[str]) -> dict[str, list[float]]:
@@ -106,25 +51,74 @@ def _axes(good: list[Record], names: list[str]) -> dict[str, list[float]]:
     return axes
 
 
-def _figure(records: list[Record], varying: list[str], metrics: list[str]) -> list[Panel]:
-    """With every good point: against the number that takes the most values, or else side by side."""
-    rows = {number: record for number, record in enumerate(records, start=1) if record.is_ok}
-    good = list(rows.values())
-    if len(good) < 2 or not varying or not metrics:
-        return []
-    axes = _axes(good, varying)
-    x = max(axes, key=lambda name: len(set(axes[name])), default="")
-    curves = _curves(good, axes[x], [name for name in varying if name != x]) if x else []
-    has_curve = any(len({value for value, _ in own}) > 1 for _, own in curves)
-    if len(good) <= _MAX_CATEGORIES and not has_curve:
-        return _side_by_side(good, varying, metrics)
-    return _against(x, curves, metrics) if x else _against(_ROW, [(good[0].experiment, list(rows.items()))], metrics)
-
-
-def _follows(values: list[Value], xs: list[float]) -> bool:
-    """Numbers that have one value at each x, and that change at more than half of them."""
+def _follows(values: list[Value], xs: list[float], is_chosen: bool) -> bool:
+    """They have one value at each x, and were chosen for a security level or are numbers that change with most x."""
     is_function = len(set(zip(xs, values, strict=True))) == len(set(xs))
-    return all(map(_is_number, values)) and is_function and len(set(values)) > len(set(xs)) / 2
+    return is_function and all(map(_is_number, values)) and (is_chosen or len(set(values)) > len(set(xs)) / 2)
+
+
+def _on_curves(good: list[Record], xs: list[float], names: list[str]) -> Places:
+    """One curve for each choice of the named parameters. It may be a single point."""
+    # A parameter that only follows x, as one size may follow another, would cut every curve into single points.
+    is_chosen = "security" not in names and all(record.params.get("security") for record in good)
+    others = [name for name in names if not _follows([record.params.get(name) for record in good], xs, is_chosen)]
+    choices = [tuple([record.params.get(name) for name in others]) for record in good]
+    labels = {
+        choice: _shortened(_label(good[0].experiment, dict(zip(others, choice, strict=True))), 90, number)
+        for number, choice in enumerate(dict.fromkeys(choices), start=1)
+    }
+    return [(labels[choice], x) for choice, x in zip(choices, xs, strict=True)]
+
+
+def _label(experiment: str, params: Params) -> str:
+    """Of many parameters, only those that are not at their defaults."""
+    given = {name: value for name, value in params.items() if value is not None}
+    words = assignments(without_defaults(experiment, params) if len(params) > 2 else given)
+    return " ".join(words) or ("the defaults" if params else experiment)
+
+
+def _frame(records: list[Record], varying: list[str]) -> tuple[Panel, Places]:
+    """An empty panel with a place for every good point: against the number that varies most, or else side by side."""
+    good = [record for record in records if record.is_ok]
+    name = good[0].experiment
+    axes = _axes(good, varying)
+    x = max(axes, key=lambda each: len(set(axes[each])), default="")
+    places = _on_curves(good, axes[x], [each for each in varying if each != x]) if x else []
+    has_curve = len(set(places)) > len(dict(places))
+    if len(good) <= _MAX_CATEGORIES and not has_curve:
+        names = [
+            ", ".join(filter(None, (format_value(record.params.get(each)) for each in varying))) for record in good
+        ]
+        categories = [_shortened(each or "default", 30, number) for number, each in enumerate(names, start=1)]
+        return Panel(", ".join(varying), "", categories=categories), [(name, place) for place in range(len(good))]
+    if x:
+        return Panel(x, "", log_x=min(axes[x]) > 0 and max(axes[x]) > 20 * min(axes[x])), places
+    rows = [(name, float(number)) for number, record in enumerate(records, start=1) if record.is_ok]
+    return Panel(_ROW, "", scattered=name), rows
+
+
+def _figure(records: list[Record], table: Table, varying: list[str], metrics: list[str]) -> tuple[list[Panel], str]:
+    """And a remark on what it leaves out. It shares the table's cells."""
+    good = [record for record in records if record.is_ok]
+    # Large points often have fewer samples, which must not cut them off their curve.
+    telling = _varying(good, (name for name in varying if name not in SAMPLING_SETTINGS))
+    if not telling:
+        return [], ""
+    rows = [row for row, record in zip(table.rows.values(), records, strict=True) if record.is_ok]
+    frame, places = _frame(records, telling)
+    # The legend has room for only so many curves, so the longest come first.
+    labels = [label for label, _ in Counter(label for label, _ in places).most_common()]
+    frame.max_series = _MAX_CURVES if len(labels) <= _MAX_CURVES else _CURVES_OF_A_TANGLE
+    shown, remark = plotted(metrics, lambda metric: [row.get(title_of(metric)) for row in rows])
+    panels = []
+    for title in map(title_of, shown):
+        series: dict[str, list[tuple[float, Cell]]] = {label: [] for label in labels}
+        for (label, x), row in zip(places, rows, strict=True):
+            if title in row:
+                series[label].append((x, row[title]))
+        panel = replace(frame, series={label: points for label, points in series.items() if points})
+        panels.append(replace(panel, y_label=with_unit(title, panel.y_unit)))
+    return panels, remark
 
 
 def _sort_key(record: Record) -> list[tuple[bool, float, str]]:
@@ -134,38 +128,61 @@ def _sort_key(record: Record) -> list[tuple[bool, float, str]]:
     ]
 
 
+def _table(records: list[Record], varying: list[str], metrics: list[str]) -> Table:
+    """Whole, as the CSV file has it: a row for each record, in their order."""
+    units = {name: each.unit for record in records for name, each in record.metrics.items()}
+    columns = [(name, title_of(name), "ms" if units[name] == "s" else units[name]) for name in metrics]
+    derived = list({key: None for record in records for key in record.derived if key not in units})
+    labels = [security_of(record) for record in records]
+    has_security = any(label.level for label in labels)
+    has_bound = any(isinstance(label.collusion, int) for label in labels)
+    used = [f"{key} used" for key in derived]
+    table = Table([*varying, *used, *["security (bits)"] * has_security, *["colluding keys"] * has_bound, _RECORD])
+    for record, label in zip(records, labels, strict=True):
+        key = (
+            *[format_value(record.params.get(name)) for name in varying],
+            *[format_value(record.derived.get(name)) for name in derived],
+            *[label.level] * has_security,
+            *[f"at most {label.collusion}" if isinstance(label.collusion, int) else label.collusion or ""] * has_bound,
+            record.id,
+        )
+        table.rows[key] = {
+            title: cell_of(record, name, unit)
+            for name, title, unit in columns or [("result", "result", "")]
+            if name in record.metrics or not record.is_ok
+        }
+    table.titles = dict.fromkeys([title for _, title, _ in columns] or ["result"])
+    table.csv_only = {_RECORD, *used}
+    return table
+
+
 def experiment_section(name: str, records: list[Record]) -> Section:
     records = sorted(records, key=_sort_key)
     experiment = experiments().get(name)
     varying = _varying(records, dict.fromkeys(column for record in records for column in record.params))
-    fixed = {column: value for column, value in records[0].params.items() if column not in varying}
     present = {metric: None for record in records for metric in record.metrics}
     # The totals serve to compare schemes, and here they would nearly double the columns.
-    shown = present.keys() - TOTALS.values() or present.keys()
-    metrics = [metric for metric in (experiment.metrics if experiment else {}) | present if metric in shown]
-    derived = list({key: None for record in records for key in record.derived if key not in present})
+    kept = present.keys() - TOTALS.values() or present.keys()
+    metrics = [metric for metric in (experiment.metrics if experiment else {}) | present if metric in kept]
+    table = _table(records, varying, metrics)
 
-    has_security = any(security_of(record).level for record in records)
-    table = Table([*varying, *(f"{key} used" for key in derived), *["security (bits)"] * has_security, "record"])
-    units = {metric: _unit(records, metric) for metric in metrics}
-    for record in records:
-        key = [
-            *(format_value(record.params.get(column)) for column in varying),
-            *(format_value(record.derived.get(each)) for each in derived),
-            *[security_of(record).level] * has_security,
-        ]
-        for metric in metrics or ["result"]:
-            if metric in record.metrics or not record.is_ok:
-                table.put([*key, record.id], metric.replace("_", " "), cell_of(record, metric, units.get(metric)))
-    table.titles = {metric.replace("_", " "): None for metric in metrics or table.titles}
+    metrics = ranked(metrics, name)
+    figure, left_out = _figure(records, table, varying, metrics)
+    columns = tabulated(metrics)
+    secondary = [metric for metric in metrics if metric not in columns]
+    table.csv_only |= set(map(title_of, secondary))
+    if figure and not all(_is_number(record.params.get(figure[0].x_label)) for record in records):
+        table.csv_only.discard(f"{figure[0].x_label} used")  # the axis has numbers that the driver chose
+    shown = condensed(table, keep_columns=False)
+    shown.titles = {title: None for title in [*map(title_of, columns), *shown.titles] if title in shown.titles}
 
-    good = [record for record in records if record.is_ok]
-    # Large points often have fewer samples, which must not cut them off their curve.
-    telling = _varying(good, (column for column in varying if column not in SAMPLING_SETTINGS))
-    plotted = [metric for metric in metrics if metric not in _UNPLOTTED_METRICS]
-    figure = _figure(records, telling, plotted)
+    fixed = {column: value for column, value in records[0].params.items() if column not in varying}
     shared = " ".join(assignments(without_defaults(name, fixed)))
     summary = experiment.summary if experiment else "An experiment that this release does not know"
     caption = summary + (f" ({shared[:300]})." if shared else ".")
-    remark = "The totals, with storing or loading, are in the records." if len(shown) < len(present) else ""
-    return Section(experiment_stem(name), name, caption, table, figure, remark)
+    remarks = [
+        left_out,
+        f"The table's CSV file also has {listed(secondary)}." if secondary else "",
+        "The totals, with storing or loading, are in the records." if len(kept) < len(present) else "",
+    ]
+    return Section(experiment_stem(name), name, caption, shown, figure, " ".join(filter(None, remarks)))

@@ -1,198 +1,260 @@
-"""Draws figures in one visual language: a colour a series, ours solid and filled, published dashed and hollow."""
+"""Draws a figure at the width of a paper's column, and writes it as PDF, SVG or PNG."""
 
+import contextlib
 import gc
-import itertools
+import math
+import multiprocessing
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.transforms import Affine2D
 
-from ..analysis.cells import Cell, is_mixed, numeric
+from ..analysis.cells import Cell, numeric
 from ..model.views import Page
 from .chapters import FIGURE_FORMATS
-from .figures import COLOURS, Panel
+from .figure_layout import (
+    PDF_POINTS_PER_INCH,
+    SAMPLE_ROOM,
+    SAMPLE_WIDTH,
+    SLANT,
+    TICK_LENGTH,
+    TICK_PAD,
+    Arrangement,
+    Plot,
+    arranged,
+)
+from .figure_legend import DISTURBED, FILLS, GUIDE, MAX_CURVE_POINTS, PREDICTED, PUBLISHED, Legend, Style
+from .figure_type import FONT_SIZE, LINE_HEIGHT, typeface_of
+from .figures import FittedLine, Panel
 from .sections import Section
 
-_MARKERS = "os^Dv<>p"
-_MAX_PANELS_IN_A_ROW = 3
-_MAX_LOG_TICKS = 8
-_OTHER_LINES = ("-", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (1, 3)), (0, (8, 2, 1, 2, 1, 2, 1, 2)))
-_FILLS: dict[str, Any] = {"measured": "full", "computed": "left", "extrapolated": "bottom"}
-_STYLE: dict[Any, Any] = {
-    "font.size": 9,
+_SETTINGS: dict[Any, Any] = {
+    "font.size": FONT_SIZE,
+    "text.parse_math": False,  # labels may hold the user's text
+    "text.hinting": "none",  # or a text would be wider in one format than in another
+    "axes.titlesize": FONT_SIZE,
+    "axes.linewidth": 0.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "text.parse_math": False,  # labels may hold the user's text
+    "grid.color": "#e4e4e4",
+    "grid.linewidth": 0.4,
+    "lines.linewidth": 0.9,
+    "lines.markersize": 3.4,
+    "lines.markeredgewidth": 0.6,
     "svg.hashsalt": "cryptosweep",
     "pdf.fonttype": 42,
+    **{f"{axis}tick.major.size": TICK_LENGTH for axis in "xy"},
+    **{f"{axis}tick.major.pad": TICK_PAD for axis in "xy"},
+    **{f"{axis}tick.major.width": 0.5 for axis in "xy"},
 }
-_GUIDE: dict[str, Any] = {"color": "#555555", "linestyle": ":", "linewidth": 1}
-#: A ring, since a marker's fill already tells its basis.
-_DISTURBED: dict[str, Any] = {"marker": "o", "markersize": 10, "fillstyle": "none", "color": "black", "linestyle": ""}
-#: Two samples can give an interval so wide that showing it whole would flatten every curve.
-_MAX_BAR_FACTOR = 2
-_NO_DATES = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": None}
+#: As far apart as the layout expects. The fonts' own spacing is wider.
+_LINES: dict[str, Any] = {"linespacing": LINE_HEIGHT / FONT_SIZE}
+_SLANTED: dict[str, Any] = {"rotation": SLANT, "ha": "right", "va": "center", "rotation_mode": "anchor"}
+_DOTS_PER_INCH = 240
+_SAVING: dict[str, dict[str, Any]] = {
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+    "png": {"pil_kwargs": {"compress_level": 3}},
+}
+#: Beyond this a figure's markers are drawn as an image, which keeps its PDF and SVG small.
+_MAX_VECTOR_POINTS = 2000
+_DOT: Style = {"markersize": 1.2, "markeredgewidth": 0}
+#: Of a category's width, the share over which its series are spread so that they do not hide one another.
+_DODGE = 0.5
+
+Points = Sequence[tuple[float, float]]
+#: A worker's sections. It inherits them, since sending a large store's cells would take longer than drawing them.
+_inherited: list[Section] = []
 
 
-def _tick(value: float, _position: object) -> str:
-    for suffix, scale in (("G", 1e9), ("M", 1e6), ("k", 1e3)):
-        if value >= scale:
-            return f"{value / scale:g}{suffix}"
-    return f"{value:g}" if 0 < abs(value) < 1e-6 else f"{value:.9f}".rstrip("0").rstrip(".")
+def _line(axes: Axes, points: Points, style: Style) -> None:
+    if len(points):
+        axes.add_artist(Line2D(*numpy.array(points, dtype=float).T, **style))
 
 
-def _draw_bars(axes: Axes, points: list[tuple[float, float, Cell]], colour: str) -> None:
-    bars = [(x, y, *cell.spread) for x, y, cell in points if cell.spread]
-    segments = [[(x, low), (x, high)] for x, _, low, high in bars]
-    axes.add_collection(LineCollection(segments, color=colour, linewidth=0.8), autolim=False)
-    for x, y, low, high in bars:
-        axes.update_datalim([(x, max(low, y / _MAX_BAR_FACTOR)), (x, min(high, y * _MAX_BAR_FACTOR))])
+def _draw_bars(axes: Axes, plot: Plot, points: list[tuple[float, Cell]], colour: str) -> None:
+    """As one line with gaps. An interval that reaches zero has no end on a logarithmic axis."""
+    spreads = [(x, max(cell.spread[0], plot.y.low), cell.spread[1]) for x, cell in points if cell.spread]
+    ends = [end for x, low, high in spreads for end in ((x, low), (x, high), (x, math.nan))]
+    _line(axes, ends, {"color": colour, "linewidth": 0.7})
 
 
-def _draw_series(axes: Axes, index: int, points: list[tuple[float, Cell]], lines: dict[str, Any], joined: bool) -> None:
-    style: dict[str, Any] = {"color": COLOURS[index], "marker": _MARKERS[index], "markersize": 4.5, "linewidth": 1.2}
-    points = sorted(points, key=lambda point: point[0])
-    if printed := [(x, float(cell.published)) for x, cell in points if cell.published]:
-        axes.plot(*zip(*printed, strict=True), linestyle="--", markerfacecolor="white", alpha=0.8, **style)
-    for origin, line in lines.items():  # a curve never joins two machines or builds
-        own = [(x, cell.value, cell) for x, cell in points if cell.value is not None and cell.origin == origin]
-        if own and joined:
-            axes.plot([x for x, _, _ in own], [y for _, y, _ in own], linestyle=line, **style | {"marker": ""})
-        _draw_bars(axes, own, COLOURS[index])
-        for basis, fill in _FILLS.items():
-            if alike := [(x, y) for x, y, cell in own if cell.basis == basis]:
-                axes.plot(*zip(*alike, strict=True), linestyle="", fillstyle=fill, markerfacecoloralt="white", **style)
-        if disturbed := [(x, y) for x, y, cell in own if cell.is_disturbed]:
-            axes.plot(*zip(*disturbed, strict=True), clip_on=False, **_DISTURBED)
+def _places(points: list[tuple[float, Cell]]) -> Points:
+    return [(x, cell.value) for x, cell in points if cell.value is not None]
 
 
-def _draw_panel(axes: Axes, panel: Panel, labels: list[str], lines: dict[str, Any]) -> None:
-    cells = [cell for points in panel.series.values() for _, cell in points]
-    for label, points in panel.series.items():
-        _draw_series(axes, labels.index(label), points, lines, joined=not panel.categories and label != panel.scattered)
-    xs = sorted({x for points in panel.series.values() for x, _ in points})
+def _without_twins(plot: Plot, points: Points) -> Points:
+    """One of the points that fall on the same pixel."""
+    xs, ys = numpy.array(points, dtype=float).reshape(-1, 2).T
+    pixels = numpy.zeros(len(points))
+    for values, scale, length in ((xs, plot.x, plot.width), (ys, plot.y, plot.height)):
+        spaced = numpy.log if scale.is_log else numpy.asarray
+        shares = (spaced(values) - spaced(scale.low)) / (spaced(scale.high) - spaced(scale.low))
+        pixels = pixels * 2**16 + numpy.round(shares * length * _DOTS_PER_INCH / PDF_POINTS_PER_INCH)
+    return [points[index] for index in numpy.unique(pixels, return_index=True)[1]]
+
+
+def _draw_fit(axes: Axes, plot: Plot, fit: FittedLine, style: Style) -> None:
+    line = style | {"marker": ""}
+    _line(axes, fit.points, line)
+    predicted = sorted(_places(fit.predictions))
+    first, last = min(fit.points), max(fit.points)
+    for side in (
+        [each for each in predicted if each < first] + [first],
+        [last] + [each for each in predicted if each > last],
+    ):
+        _line(axes, side, line | PREDICTED)
+    _draw_bars(axes, plot, fit.predictions, style["color"])
+    _line(axes, predicted, style | PREDICTED | {"linestyle": "", "markersize": 4.5})
+
+
+def _draw_series(axes: Axes, plot: Plot, label: str, legend: Legend) -> None:
+    panel, style = plot.panel, legend.styles[label]
+    points = panel.series[label]
+    if panel.categories and not panel.joins_categories and len(legend.styles) > 1 and _share_a_category(plot):
+        shift = _DODGE * ((list(legend.styles).index(label) + 0.5) / len(legend.styles) - 0.5)
+        points = [(x + shift, cell) for x, cell in points]
+    printed = sorted((x, float(cell.published)) for x, cell in points if cell.published)
+    _line(axes, printed, style | PUBLISHED | {"alpha": 0.8})
+    own = [(x, cell) for x, cell in points if cell.value is not None]
+    is_cloud = len(points) > MAX_CURVE_POINTS
+    if not is_cloud:
+        own.sort(key=lambda point: point[0])
+        _draw_bars(axes, plot, own, style["color"])
+    if label in panel.fits:
+        _draw_fit(axes, plot, panel.fits[label], style)
+    elif panel.is_joined(label) and not is_cloud:
+        curves: dict[str, list[tuple[float, Cell]]] = {}
+        for x, cell in own:  # a curve never joins two machines or builds, unless they are what it is about
+            curves.setdefault("" if panel.joins_categories or not cell.records else cell.origin, []).append((x, cell))
+        for origin, curve in curves.items():
+            _line(axes, _places(curve), style | {"marker": "", "linestyle": legend.lines.get(origin, "-")})
+    # The axes leave room for every marker, and clipping would cut those at zero in half.
+    marker = style | {"linestyle": "", "clip_on": False} | (_DOT if is_cloud else {})
+    kinds = [([each for each in own if each[1].basis == basis], marker | fill) for basis, fill in FILLS.items()]
+    kinds.append(([each for each in own if each[1].is_disturbed], DISTURBED | {"clip_on": False}))
+    for alike, look in kinds:
+        _line(axes, _without_twins(plot, _places(alike)) if is_cloud else _places(alike), look)
+
+
+def _share_a_category(plot: Plot) -> bool:
+    places = [{x for x, _ in points} for points in plot.panel.series.values()]
+    return sum(map(len, places)) > len(set().union(*places))
+
+
+def _draw_panel(axes: Axes, plot: Plot, legend: Legend) -> None:
+    panel = plot.panel
+    axes.grid()
     if panel.diagonal:
-        axes.plot(xs, xs, **_GUIDE)
+        _line(axes, sorted({(x, x) for points in panel.series.values() for x, _ in points}), GUIDE)
+    for label in sorted(panel.series, key=lambda label: label != panel.scattered):  # those without a name lie lowest
+        _draw_series(axes, plot, label, legend)
     for label, mark in panel.marks.items():
-        axes.axvline(numeric(mark.value), color=COLOURS[labels.index(label)], linestyle=":", linewidth=1)
+        x = numeric(mark.value)
+        _line(axes, [(x, plot.y.low), (x, plot.y.high)], GUIDE | {"color": legend.styles[label]["color"]})
         if mark.is_disturbed:
-            axes.plot([numeric(mark.value)], [0.95], transform=axes.get_xaxis_transform(), **_DISTURBED)
-    values = [float(value) for cell in cells for value in (cell.value, cell.published) if value not in (None, "")]
-    is_linear = not panel.may_log_y or any(cell.unit == "bits" for cell in cells)
-    log_y = bool(values) and not is_linear and min(values) > 0 and max(values) > 20 * min(values)
-    axes.set(xlabel=panel.x_label, ylabel=panel.y_label, title=panel.title)
-    axes.set(xscale="log" if panel.log_x else "linear", yscale="log" if log_y else "linear")
-    if not log_y and values and min(values) > 0:
-        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
-    for axis, is_log in ((axes.xaxis, panel.log_x), (axes.yaxis, log_y)):
-        low, high = axis.get_view_interval()
-        if is_log:
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,), numticks=12))
+            _line(axes, [(x, 0.95)], DISTURBED | {"transform": axes.get_xaxis_transform()})
+
+
+def _draw_shades(figure: Figure, axes: Axes, plot: Plot) -> None:
+    squares = axes.pcolormesh(plot.panel.shades, cmap="viridis", vmin=0, rasterized=True)
+    bar = axes.inset_axes((1 + 4 / plot.width, 0, 5 / plot.width, 1))
+    figure.colorbar(squares, cax=bar, label=plot.panel.shade_label, ticks=MaxNLocator(5, integer=True))
+
+
+def _add_axes(figure: Figure, arrangement: Arrangement, plot: Plot) -> Axes:
+    width, height = arrangement.width, arrangement.height
+    box = plot.left / width, 1 - (plot.top + plot.height) / height, plot.width / width, plot.height / height
+    axes = figure.add_axes(box, facecolor="none")
+    for name, axis, scale in (("x", axes.xaxis, plot.x), ("y", axes.yaxis, plot.y)):
+        if scale.is_log:
+            axes.set(**{f"{name}scale": "log"})
+        axes.set(**{f"{name}lim": (scale.low, scale.high)})
+        axis.set_minor_locator(NullLocator())
+        lie = _SLANTED if plot.is_slanted and name == "x" else {}
+        axis.set_ticks([*scale.ticks], [*scale.ticks.values()], **lie | _LINES)
+        axis.set_label_text(scale.label, **_LINES)
+    # Places that are given spare matplotlib from measuring every tick again for every format.
+    axes.xaxis.set_label_coords(0.5, -plot.x_offset / plot.height)
+    axes.yaxis.set_label_coords(-plot.y_offset / plot.width, 0.5)
+    axes.set_title(plot.title, y=1, pad=4, **_LINES)
+    return axes
+
+
+def _draw_legend(figure: Figure, arrangement: Arrangement) -> None:
+    points = Affine2D().scale(1 / arrangement.width, -1 / arrangement.height).translate(0, 1) + figure.transFigure
+    for label in arrangement.labels:
+        left, middle = label.left, label.top + LINE_HEIGHT / 2
+        if style := label.entry.style:
+            xs = [left, left + SAMPLE_WIDTH / 2, left + SAMPLE_WIDTH]
+            figure.add_artist(Line2D(xs, [middle] * 3, markevery=[1], transform=points, **style))
+            left += SAMPLE_ROOM
+        for number, line in enumerate(label.lines):
+            figure.text(left, middle + 0.3 * FONT_SIZE + number * LINE_HEIGHT, line, transform=points)
+
+
+def _figure_of(panels: list[Panel], page: Page) -> Figure:
+    legend = Legend(panels)
+    arrangement = arranged(legend, page)
+    figure = Figure(figsize=(arrangement.width / PDF_POINTS_PER_INCH, arrangement.height / PDF_POINTS_PER_INCH))
+    is_dense = sum(len(points) for panel in panels for points in panel.series.values()) > _MAX_VECTOR_POINTS
+    for plot in arrangement.plots:
+        axes = _add_axes(figure, arrangement, plot)
+        if plot.panel.shades:
+            _draw_shades(figure, axes, plot)
         else:
-            axis.set_major_locator(MaxNLocator(6, steps=(1, 2, 5, 10), integer=high - low > 1))
-        axis.set_major_formatter(FuncFormatter(_tick))
-        axis.set_minor_locator(NullLocator())  # unlabelled ticks would be a third of the drawing time
-    if panel.categories:
-        axes.set_xticks(range(len(panel.categories)), panel.categories, rotation=30, horizontalalignment="right")
-        axes.set_xlim(-0.5, len(panel.categories) - 0.5)
-    elif panel.ticks_at_points:
-        axes.set_xticks(_well_apart(xs) if panel.log_x else xs)
-    axes.grid(color="#e4e4e4", linewidth=0.6)
+            _draw_panel(axes, plot, legend)
+        for line in axes.lines:
+            line.set_rasterized(is_dense)
+    _draw_legend(figure, arrangement)
+    return figure
 
 
-def _draw_shades(figure: Figure, axes: Axes, panel: Panel) -> None:
-    squares = axes.pcolormesh(panel.shades, cmap="viridis", vmin=0)
-    bar = axes.inset_axes((1.04, 0, 0.05, 1))
-    figure.colorbar(squares, cax=bar, label=panel.shade_label, ticks=MaxNLocator(6, integer=True))
-    axes.set(xlabel=panel.x_label, ylabel=panel.y_label, title=panel.title, aspect="equal", xticks=[], yticks=[])
-
-
-def _well_apart(xs: list[float]) -> list[float]:
-    """The ticks whose labels have room on a log axis."""
-    kept: list[float] = []
-    for x in (each for each in xs if each > 0):
-        if not kept or (x / kept[-1]) ** _MAX_LOG_TICKS >= xs[-1] / kept[0]:
-            kept.append(x)
-    return kept
-
-
-def _lines_of(cells: list[Cell]) -> dict[str, Any]:
-    """The line style of each origin. They differ only where times, or sizes, are mixed."""
-    lines: dict[str, Any] = {}
-    for alike in ([cell for cell in cells if cell.is_time], [cell for cell in cells if not cell.is_time]):
-        styles = itertools.cycle(_OTHER_LINES if is_mixed(alike) else "-")
-        lines |= dict(zip(sorted({cell.origin for cell in alike if cell.records}), styles, strict=False))
-    return lines
-
-
-def _with_standing(label: str, panels: list[Panel]) -> str:
-    toys = [cell.is_toy for panel in panels for _, cell in panel.series.get(label, ()) if cell.records]
-    if not any(toys):
-        return label
-    return f"{label} (toy)" if all(toys) else f"{label} (some toy)"
-
-
-def _legend(panels: list[Panel], labels: list[str], cells: list[Cell], lines: dict[str, Any]) -> list[Line2D]:
-    key = [
-        Line2D([], [], color=COLOURS[i], marker=_MARKERS[i], markersize=4, label=_with_standing(label, panels))
-        for i, label in enumerate(labels)
-    ]
-    grey: dict[str, Any] = {"color": "#555555", "marker": "o", "markersize": 5}
-    bases = {cell.basis for cell in cells if cell.value is not None}
-    has_published = any(cell.published for cell in cells)
-    if has_published or bases != {"measured"}:
-        key += [
-            Line2D([], [], label=f"ours, {basis}", fillstyle=fill, markerfacecoloralt="white", **grey)
-            for basis, fill in _FILLS.items()
-            if basis in bases
-        ]
-    if has_published:
-        key.append(Line2D([], [], label="published", linestyle="--", markerfacecolor="white", **grey))
-    if any(cell.is_disturbed for cell in (*cells, *(mark for panel in panels for mark in panel.marks.values()))):
-        key.append(Line2D([], [], label="disturbed by other work", **_DISTURBED))
-    key += [Line2D([], [], label=guide, **_GUIDE) for guide in {panel.diagonal for panel in panels} - {""}]
-    if any(line != "-" for line in lines.values()):
-        key += [Line2D([], [], label=origin, linestyle=line, color="#555555") for origin, line in lines.items()]
-    includes = dict.fromkeys(each for cell in cells for each in cell.includes)
-    return key + [Line2D([], [], label=f"our {each}", linestyle="") for each in includes]
+@contextlib.contextmanager
+def drawn(panels: list[Panel], page: Page) -> Iterator[Figure]:
+    """matplotlib reads its settings until a figure is saved, so use the figure within the block."""
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()  # a user's matplotlibrc could change the figure's size or fonts
+        matplotlib.rcParams.update(_SETTINGS | {"font.family": typeface_of(page).families})
+        yield _figure_of(panels, page)
 
 
 def write_figure(panels: list[Panel], paths: list[Path], page: Page) -> None:
-    """Side by side, in two rows if there are many, under one legend."""
-    labels = list({label: None for panel in panels for label in panel.series})
-    cells = [cell for panel in panels for points in panel.series.values() for _, cell in points]
-    lines = _lines_of(cells)
-    with matplotlib.rc_context(_STYLE):
-        rows = 1 if len(panels) <= _MAX_PANELS_IN_A_ROW else 2
-        across = -(-len(panels) // rows)
-        width = max(6.6, 3.4 * across)
-        key = _legend(panels, labels, cells, lines)
-        longest = max((len(str(line.get_label())) for line in key), default=0)
-        columns = max(1, min(len(key), int(width * 14 // (longest + 9))))
-        figure = Figure(figsize=(width, 0.9 + 2.6 * rows + 0.2 * -(-len(key) // columns)), layout="constrained")
-        for place, panel in enumerate(panels, start=1):
-            axes = figure.add_subplot(rows, across, place)
-            if panel.shades:
-                _draw_shades(figure, axes, panel)
-            else:
-                _draw_panel(axes, panel, labels, lines)
-        if key:
-            figure.legend(handles=key, loc="outside lower center", ncols=columns, frameon=False, handlelength=3)
+    """Each file's suffix is one of FIGURE_FORMATS."""
+    with drawn(panels, page) as figure:
         for path in paths:
             path.parent.mkdir(parents=True, exist_ok=True)
-            figure.savefig(path, dpi=150, metadata=_NO_DATES[path.suffix[1:].lower()])
-            figure.set_layout_engine("none")  # laid out once is enough
+            figure.savefig(path, dpi=_DOTS_PER_INCH, **_SAVING[path.suffix[1:].lower()])
+
+
+def _write_section(section: Section, folder: Path) -> None:
+    write_figure(section.figure, [folder / f"{section.name}.{suffix}" for suffix in FIGURE_FORMATS], section.page)
+
+
+def _inherit(sections: list[Section]) -> None:
+    gc.freeze()  # or the collector would scan the whole inherited store again and again
+    _inherited[:] = sections
+
+
+def _write_inherited(index: int, folder: Path) -> None:
+    _write_section(_inherited[index], folder)
 
 
 def write_figures(sections: list[Section], folder: Path, workers: int) -> None:
-    """Drawing is most of a report's time, so several processes share it."""
-    # Unfrozen, each worker's collector would scan the whole inherited store again and again.
-    with ProcessPoolExecutor(min(workers, len(sections)), initializer=gc.freeze) as pool:
-        paths = [[folder / f"{each.name}.{suffix}" for suffix in FIGURE_FORMATS] for each in sections]
-        list(pool.map(write_figure, [each.figure for each in sections], paths, [each.page for each in sections]))
+    """In every format. Drawing is most of a report's time, so several processes share it."""
+    workers = min(workers, len(sections))
+    if workers <= 1:
+        for section in sections:
+            _write_section(section, folder)
+        return
+    largest_first = sorted(sections, key=lambda section: -len(section.figure))
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _inherit, (largest_first,)) as pool:
+        list(pool.map(_write_inherited, range(len(sections)), [folder] * len(sections)))

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..analysis.cells import Cell
+from ..families import experiments
 from ..model.quantities import plural
 from ..model.record import Record
+from ..model.security import Security
 from ..store.labels import security_of
 
-#: Okabe and Ito's colours, which stay apart for colour-blind readers.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
-MAX_SERIES = len(COLOURS)
+MAX_SERIES = 24
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Panel:
     ticks_at_points: bool = False
     #: The series whose points no line joins.
     scattered: str = ""
+    #: The legend has no more entries for series. Any further series share one grey marker.
+    max_series: int = MAX_SERIES
     #: Draws y = x, under this name.
     diagonal: str = ""
     #: In place of series: rows of values from the bottom up, drawn as coloured squares, and what their colour counts.
@@ -56,12 +58,50 @@ class Panel:
     def add(self, label: str, x: float, cell: Cell) -> None:
         self.series.setdefault(label, []).append((x, cell))
 
+    def cells(self) -> list[Cell]:
+        return [cell for points in self.series.values() for _, cell in points]
+
+    def is_joined(self, label: str) -> bool:
+        return label != self.scattered and (self.joins_categories or not self.categories)
+
+    @property
+    def y_unit(self) -> str:
+        return next((cell.unit for points in self.series.values() for _, cell in points if cell.unit), "")
+
+    @property
+    def y_title(self) -> str:
+        return self.y_label.replace(f" ({self.y_unit})", "")
+
 
 def collusion_bound(records: Iterable[Record]) -> str:
     """Such as "at most 2 keys". It is empty where any number of keys may collude, or there are no keys."""
-    limits = {security_of(record).collusion for record in records}
+    return _collusion_bound(_labels_of(records))
+
+
+def caveats(records: Iterable[Record]) -> list[str]:
+    """What a reader must know before comparing their scheme with another, such as "toy" and "at most 2 keys"."""
+    labels = _labels_of(records)
+    words = [
+        standing if all(label.standing == standing for label in labels) else f"some {standing}"
+        for standing in sorted({label.standing for label in labels if label.standing} - {"sound"})
+    ]
+    if any(label.bits is None and label.standing is None for label in labels):
+        words.append("security unstated")
+        labels = {label for label in labels if label.collusion is not None}
+    return [*words, *filter(None, [_collusion_bound(labels)])]
+
+
+def _labels_of(records: Iterable[Record]) -> set[Security]:
+    """Of the schemes among them. A computation about sets has bits too, but no keys."""
+    classes = {name for name, experiment in experiments().items() if experiment.function_class}
+    labels = ((record.experiment, security_of(record)) for record in records if record.is_ok)
+    return {label for name, label in labels if label.keys or label.collusion or name in classes}
+
+
+def _collusion_bound(labels: set[Security]) -> str:
+    limits = {label.collusion for label in labels}
     bounds = sorted(limit for limit in limits if isinstance(limit, int))
     if not bounds:
-        return ""
+        return "collusion unstated" if any(label.collusion is None and not label.keys for label in labels) else ""
     keys = f"{bounds[0]:,} to " * (len(bounds) > 1) + plural(bounds[-1], "key")
     return f"{'some ' * ('unbounded' in limits)}at most {keys}"

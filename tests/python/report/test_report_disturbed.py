@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-from matplotlib.figure import Figure
 from msgspec.structs import replace
 from report_support import contents_of, disturbed, made_up, older, point, section_of, stored, table, with_time
 
@@ -65,16 +64,13 @@ def test_a_figure_rings_the_point_and_its_bars_are_the_intervals():
     records[0] = older(with_time(records[0], "encrypt", samples=(0.5, 1, 1.25)))
     records[1] = with_time(records[1], "encrypt", samples=(0.25, 2, 9), interval=(1.5, 2.5), quality="disturbed")
     records[2] = with_time(records[2], "encrypt", samples=(2, 4), interval=(0.5, 900), includes=("storing",))
-    (panel,) = experiment_section("ss", records).figure
-    cells = [cell for _, cell in panel.series["ss"]]
-    axes, lines = Figure().add_subplot(), drawing._lines_of(cells)
-    drawing._draw_panel(axes, panel, ["ss"], lines)
-    bars = [segment[:, 1].tolist() for each in axes.collections for segment in each.get_segments()]
-    assert bars == [[500, 1250], [1500, 2500], [500, 900_000]]
+    with drawing.drawn(experiment_section("ss", records).figure, "lncs") as figure:
+        (axes,) = figure.axes
+    assert axes.lines[0].get_ydata().reshape(-1, 3)[:, :2].tolist() == [[500, 1250], [1500, 2500], [500, 900_000]]
     assert 6000 < axes.get_ylim()[1] < 8000
     assert [line.get_xydata().tolist() for line in axes.lines if line.get_fillstyle() == "none"] == [[[2, 2000]]]
-    legend = [line.get_label() for line in drawing._legend([panel], ["ss"], cells, lines)]
-    assert legend == ["ss", "disturbed by other work", "our encrypt includes storing"]
+    legend = [text.get_text() for text in figure.texts]
+    assert legend == ["ss", "disturbed by other work", "Our encrypt includes storing."]
 
 
 @pytest.mark.parametrize("which", [0, 1])

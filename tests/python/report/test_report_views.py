@@ -22,16 +22,13 @@ from cryptosweep.inputs.words import point_from_words
 from cryptosweep.model.budget import Budget
 from cryptosweep.report import front_page
 from cryptosweep.report.chapters import own_sections, script_of
-from cryptosweep.report.defaults import experiment_section
 from cryptosweep.report.errata import errata, errata_of
-from cryptosweep.report.figures import MAX_SERIES
 from cryptosweep.report.record_pages import command_of
 from cryptosweep.report.report import write_report
 from cryptosweep.report.sections import Chapter
 from cryptosweep.report.table_files import write_table_files
 from cryptosweep.report.tables import TEXT, Footnotes, Table
 from cryptosweep.store.labels import corrected
-from cryptosweep.store.store import Store
 
 FENTEC = published.paper("fentec")
 choose = script_of("choose")
@@ -173,14 +170,6 @@ def test_of_like_records_the_one_with_the_most_samples_is_shown():
         assert stored(*records).cell(published.Source(point("fhipe"), "encrypt_total"), "s").value == 2
 
 
-def test_a_default_view_leaves_the_totals_out_and_draws_one_curve_whatever_the_sampling():
-    steps = {"store": 1, "load": 1, "setup": 1, "encrypt": 1, "encrypt_total": 2}
-    records = [made_up(point("ss", length=1), **steps), made_up(point("ss", length=2, precision=0.02), **steps)]
-    section = experiment_section("ss", records)
-    assert set(section.table.titles) == {"setup", "encrypt", "store", "load"}
-    assert {panel.y_label: len(panel.series) for panel in section.figure} == {"encrypt (ms)": 1, "setup (ms)": 1}
-
-
 def test_beyond_has_the_points_of_every_view():
     records = [made_up(each, encrypt=1) for each in read_points(["beyond"], [], {})]
     for record in records:
@@ -200,41 +189,6 @@ def test_a_speed_up_needs_one_machine_and_cores_of_its_own():
     assert [key[1:] for key in rows] == [("encrypt", "threads", count) for count in ("1", "4", "16")]
     _, four, sixteen = rows.values()
     assert (four["speed-up"].value, four["efficiency"].value, sixteen["speed-up"].value) == (2, 0.5, None)
-
-
-def test_a_sweep_over_words_gets_a_plot():
-    records = [made_up(point("ss", cipher=cipher), encrypt=1) for cipher in ("aes128", "x25519")]
-    (panel,) = experiment_section("ss", records).figure
-    assert (panel.categories, panel.y_label) == (["aes128", "x25519"], "encrypt (ms)")
-
-
-def plotted(records):
-    (panel,) = experiment_section(records[0].experiment, records).figure
-    return panel, sorted(cell.records[0].id for points in panel.series.values() for _, cell in points)
-
-
-@pytest.mark.parametrize(
-    "points",
-    [
-        [{"length": 1}, {"length": 2}, {"length": 3, "cipher": "aes256"}],
-        [{"length": length, "seed": seed} for length in (1, 2) for seed in range(20)],
-        [{"length": length, "seed": length % 2, "cipher": f"cipher {length}"} for length in range(1, 30)],
-        [{"cipher": f"cipher {number}"} for number in range(30)],
-    ],
-)
-def test_a_default_figure_has_every_point(points):
-    records = [made_up(point("ss", **values), encrypt=1) for values in points]
-    panel, ids = plotted(records)
-    assert ids == sorted(record.id for record in records)
-    assert len(panel.series) <= MAX_SERIES
-
-
-def test_the_default_figures_of_the_reference_run_have_every_point():
-    records = [corrected(record) for record in Store(ROOT / "results" / "reference").read().records.values()]
-    for name in ("gvw", "gvw-cover", "program-sizes", "circuit-block"):
-        own = [record for record in records if record.experiment == name]
-        panel = experiment_section(name, own).figure[0]
-        assert sum(map(len, panel.series.values())) == sum(record.status == "ok" for record in own)
 
 
 def test_the_papers_tree_is_not_shown_as_a_conjunction():

@@ -1,0 +1,93 @@
+"""The type of figures: fonts that match a paper's class, and how wide a text is in them. Lengths are in points."""
+
+import functools
+import logging
+import string
+import unicodedata
+from pathlib import Path
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.textpath import text_to_path
+
+from .. import files
+from ..locations import cache_directory
+from ..model.views import Page
+
+#: That of the footnotes in all three classes.
+FONT_SIZE = 8
+LINE_HEIGHT = 9.5
+#: All come with matplotlib, so a figure is the same on every machine. Each supplies what those before it lack.
+_TIMES_LIKE = ("STIXGeneral", "DejaVu Serif", "DejaVu Sans")
+_COMPUTER_MODERN = "cmr10-text"
+#: cmr10 has TeX's encoding, in which other codes give other signs: a dot for an underscore, a grave accent for a mu.
+_TRUE_IN_CMR10 = string.ascii_letters + string.digits + " !#$%&'()*+,-./:;=?@[]"
+
+
+def _write_computer_modern(path: Path) -> None:
+    """The subset of cmr10 whose signs are right."""
+    from fontTools.ttLib import TTFont
+
+    font = TTFont(Path(matplotlib.get_data_path()) / "fonts/ttf/cmr10.ttf", recalcTimestamp=False)
+    for table in font["cmap"].tables:
+        table.cmap = {code: glyph for code, glyph in table.cmap.items() if chr(code) in _TRUE_IN_CMR10}
+    with files.replacing(path) as file, open(file.fileno(), "wb", closefd=False) as binary:
+        font.save(binary)
+
+
+@functools.cache
+def _computer_modern() -> str:
+    logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)  # it finds cmr10's dates too early
+    path = cache_directory() / "fonts" / f"{_COMPUTER_MODERN}.ttf"
+    if not path.exists():
+        _write_computer_modern(path)
+    entry = font_manager.FontEntry(fname=str(path), name=_COMPUTER_MODERN, weight=400, size="scalable")
+    font_manager.fontManager.ttflist.append(entry)
+    return _COMPUTER_MODERN
+
+
+class Typeface:
+    def __init__(self, page: Page) -> None:
+        self.families = [_computer_modern(), *_TIMES_LIKE] if page == "lncs" else [*_TIMES_LIKE]
+        self._font = font_manager.FontProperties(family=self.families, size=FONT_SIZE)
+        self._widths: dict[str, float] = {}
+
+    def width(self, text: str) -> float:
+        """Of its longest line."""
+        if text not in self._widths:
+            sizes = (text_to_path.get_text_width_height_descent(line, self._font, False) for line in text.split("\n"))
+            self._widths[text] = max(width for width, _, _ in sizes)
+        return self._widths[text]
+
+    def wrapped(self, text: str, room: float) -> str:
+        """Ready to be set: broken at spaces, and within a word that is too long for a line."""
+        lines: list[str] = []
+        for word in _printable(text).split():
+            if lines and self.width(f"{lines[-1]} {word}") <= room:
+                lines[-1] += f" {word}"
+            elif self.width(word) <= room:
+                lines.append(word)
+            else:
+                lines.append(word[0])
+                for letter in word[1:]:
+                    lines[-1:] = [lines[-1] + letter] if self.width(lines[-1] + letter) <= room else [lines[-1], letter]
+        return "\n".join(lines)
+
+
+typeface_of = functools.cache(Typeface)
+
+
+def height_of(text: str) -> float:
+    return LINE_HEIGHT * len(text.splitlines())
+
+
+def _printable(text: str) -> str:
+    """A character that none of the fonts has is given by its number, as in the LaTeX tables."""
+    letters = unicodedata.normalize("NFC", " ".join(text.split()))
+    return "".join(each if " " <= each <= "~" or _has_glyph(each) else f"[U+{ord(each):04X}]" for each in letters)
+
+
+@functools.cache
+def _has_glyph(letter: str) -> bool:
+    fonts = (font_manager.get_font(font_manager.findfont(family)) for family in _TIMES_LIKE)
+    return any(font.get_char_index(ord(letter)) for font in fonts)

@@ -1,0 +1,105 @@
+"""The table and figure that an experiment, or a sweep of several, gets when nobody names any."""
+
+from pathlib import Path
+
+import pytest
+from report_support import made_up, point, table, with_size
+from support import ROOT
+
+from cryptosweep.analysis.cells import Cell
+from cryptosweep.report.default_metrics import varies
+from cryptosweep.report.defaults import experiment_section
+from cryptosweep.report.table_files import write_table_files
+from cryptosweep.store.labels import corrected
+from cryptosweep.store.store import Store
+
+
+def plotted(section):
+    return {cell.records[0].id for panel in section.figure for cell in panel.cells() if cell.value is not None}
+
+
+def titles(section):
+    return [panel.y_title for panel in section.figure]
+
+
+def ddh(length, **values):
+    times = {"paramgen": length, "setup": length, "keygen": 1e-6, "encrypt": length / 3000, "decrypt": 2}
+    record = made_up(point("ipfe-ddh-ec", length=length, **values), **times, store=length, encrypt_total=length)
+    return with_size(with_size(record, "ciphertext", 33 * length + 33), "function_key", 32)
+
+
+def test_a_figure_has_the_metrics_that_vary_with_the_steps_first():
+    section = experiment_section("ipfe-ddh-ec", [ddh(1), ddh(10), ddh(100, precision=0.02)])
+    assert titles(section) == ["setup", "encrypt", "ciphertext", "paramgen"]
+    assert [len(panel.series) for panel in section.figure] == [1] * 4
+    assert "does not vary: keygen, decrypt, function key." in section.remark
+
+
+@pytest.mark.parametrize(
+    ("times", "expected"),
+    [
+        ([(10, (9, 12)), (13, (11, 14))], False),
+        ([(10, (9, 11)), (13, (12, 14))], True),
+        ([(10, None), (10.2, None)], False),
+        ([(10, None), (12, None)], True),
+        ([(1, (0, 500)), (100, (0, 900))], True),
+    ],
+)
+def test_a_time_varies_only_beyond_its_noise(times, expected):
+    assert varies(Cell("ms", value, spread=spread, is_time=True) for value, spread in times) == expected
+
+
+def test_a_point_without_the_varying_metrics_gets_a_panel_too():
+    records = [made_up(point("ss", length=length), encrypt=length) for length in (1, 2)]
+    records.append(made_up(point("ss", length=3), decrypt=1))
+    assert titles(experiment_section("ss", records)) == ["encrypt", "decrypt"]
+
+
+def test_a_sweep_over_words_gets_a_plot():
+    records = [made_up(point("ss", cipher=cipher), encrypt=1) for cipher in ("aes128", "x25519")]
+    (panel,) = experiment_section("ss", records).figure
+    assert (panel.categories, panel.y_label) == (["aes128", "x25519"], "encrypt (ms)")
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        [{"length": 1}, {"length": 2}, {"length": 3, "cipher": "aes256"}],
+        [{"length": length, "seed": seed} for length in (1, 2) for seed in range(20)],
+        [{"length": length, "seed": length % 2, "cipher": f"cipher {length}"} for length in range(1, 30)],
+        [{"cipher": f"cipher {number}"} for number in range(30)],
+    ],
+)
+def test_a_default_figure_has_every_point(points):
+    records = [made_up(point("ss", **values), encrypt=1) for values in points]
+    assert plotted(experiment_section("ss", records)) == {record.id for record in records}
+
+
+def test_the_default_figures_of_the_reference_run_have_every_point():
+    records = [corrected(record) for record in Store(ROOT / "results" / "reference").read().records.values()]
+    for name in {record.experiment for record in records}:
+        own = [record for record in records if record.experiment == name]
+        section = experiment_section(name, own)
+        good = {record.id for record in own if record.is_ok}
+        assert plotted(section) == good or len(good) < 2, name
+        assert len(section.table.rows) == len(own)
+        assert "record" not in section.table.keys, name
+
+
+def test_a_table_shows_the_steps_and_sizes_and_its_csv_file_has_the_rest():
+    records = [ddh(1), ddh(10), ddh(100)]
+    shown = experiment_section("ipfe-ddh-ec", records).table
+    assert shown.keys == ["length"]
+    columns = {column.heading: [*map(column.text, shown.cells_of(column.title))] for column in shown.columns()}
+    assert [*columns] == ["setup (s)", "keygen (µs)", "encrypt (ms)", "decrypt (s)", "ciphertext (B)"]
+    assert columns["encrypt (ms)"] == ["0.333", "3.33", "33.3"]
+    assert shown.constants == {"security (bits)": "127", "function key (B)": "32"}
+    write_table_files(shown, Path("out/tables"), "ddh", "lncs")
+    rows = table("ddh")
+    assert [row["record"] for row in rows] == [record.id for record in records]
+    assert [row["store (ms) ours"] for row in rows] == ["1000.0", "10000.0", "100000.0"]
+
+
+def test_a_table_gives_a_bounded_schemes_collusion():
+    records = [made_up(point("gvw", q=keys), {"collusion": keys}, encrypt=keys) for keys in (2, 3)]
+    assert [*experiment_section("gvw", records).table.rows] == [("2", "at most 2"), ("3", "at most 3")]
