@@ -12,7 +12,7 @@ from ..toolchain.environments import SetupError
 #: What typer returns after Ctrl-C.
 _INTERRUPTED = 130
 COMMANDS: tuple[str, ...] = (
-    *("run", "one", "report", "status", "compare", "compile", "list", "pack", "merge", "party"),
+    *("run", "one", "report", "plot", "table", "status", "compare", "compile", "list", "pack", "merge", "party"),
     *("setup", "library", "doctor", "image", "describe", "test", "benchmark"),
 )
 

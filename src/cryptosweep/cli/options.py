@@ -17,6 +17,9 @@ BudgetOption = Annotated[
 FamilyOption = Annotated[
     list[Path] | None, typer.Option("--family", metavar="FOLDER", help="A family of your own; may be repeated.")
 ]
+MachineOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Only its records: part of a CPU's or GPU's name, or a host.")
+]
 ProfileOption = Annotated[
     str | None, typer.Option(metavar="NAME|DIR", help="A Snakemake profile: local, slurm, or your site's.")
 ]

@@ -189,7 +189,9 @@ def _all_entries(root: Node, fields: dict[str, Node], include: Callable[[str, Pa
 def read_sweep(path: Path, include: Callable[[str, Path], list[Entry]]) -> SweepFile:
     """`include` reads another target, given its name and the folder to look in."""
     root = read_yaml(path)
-    fields = root.fields_among(("families", "defaults", "budget", "experiments", "include", "figures", "tables", "page"))
+    fields = root.fields_among(
+        ("families", "defaults", "budget", "experiments", "include", "figures", "tables", "page")
+    )
     entries = _all_entries(root, fields, include)
     page = fields["page"].parsed(page_named) if "page" in fields else DEFAULT_PAGE
     names = Names({entry.experiment: None for entry in entries})

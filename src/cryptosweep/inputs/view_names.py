@@ -1,6 +1,6 @@
 """The names and values that a view may use, checked alike on the command line and in a sweep file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
@@ -34,16 +34,18 @@ def split_names(text: str) -> list[str]:
 class Names:
     """Those of some experiments. Records add their derived values, and the names of experiments that are unknown."""
 
-    def __init__(self, experiments: Iterable[Experiment], records: Sequence[Record] = ()) -> None:
+    def __init__(self, experiments: Iterable[Experiment], records: Iterable[Record] | None = None) -> None:
         self._experiments = list(experiments)
-        self._has_records = bool(records)
-        self._experiment_names = [each.name for each in self._experiments]
-        self._experiment_names += sorted({record.experiment for record in records} - {*self._experiment_names})
-        parameters = [name for each in self._experiments for name in each.parameters]
-        parameters += {name: None for record in records for name in record.params}
-        derived = {name: None for record in records for name in record.derived}
-        metrics = [name for each in self._experiments for name in each.metrics]
-        metrics += {name: None for record in records for name in record.metrics}
+        self._has_records = records is not None
+        self._experiment_names = {each.name: None for each in self._experiments}
+        parameters: dict[str, object] = {name: None for each in self._experiments for name in each.parameters}
+        metrics: dict[str, object] = {name: None for each in self._experiments for name in each.metrics}
+        derived: dict[str, object] = {}
+        for record in records or ():
+            self._experiment_names[record.experiment] = None
+            parameters |= record.params
+            metrics |= record.metrics
+            derived |= record.derived
         #: Each spelling, with the name that it stands for.
         self._keys = {name: name for name in ("experiment", *parameters, *derived, *ORIGIN_KEYS, *SECURITY_KEYS)}
         self._keys |= {DERIVED_PREFIX + name: DERIVED_PREFIX + name for name in derived}
@@ -75,6 +77,10 @@ class Names:
         if key in SECURITY_KEYS:
             return key in ("security_bits", "security_collusion")
         return key not in ("experiment", *ORIGIN_KEYS)
+
+    def require_number(self, key: str) -> None:
+        if not self.is_number(key):
+            raise BadInput(f"a number is needed, and {key} is none")
 
     def values(self, key: str, listed: str) -> list[str]:
         """With commas between them, unless commas are part of one."""

@@ -72,8 +72,9 @@ def _common(fields: dict[str, Node], names: Names, page: Page, along: str) -> di
     """`along` is the key that a fit would run along."""
     sizes = _sizes(fields["extrapolate"]) if "extrapolate" in fields else []
     fit = bool(sizes) or ("fit" in fields and fields["fit"].parsed(boolean))
-    if fit and not names.is_number(along):
-        raise BadInput(f"{fields['extrapolate' if sizes else 'fit'].where}: a fit needs a number, and {along} is none")
+    if fit:
+        with error_context(f"{fields['extrapolate' if sizes else 'fit'].where}: fit"):
+            names.require_number(along)
     return {
         "name": fields["name"].parsed(_name),
         "where": _where(fields["where"], names) if "where" in fields else {},
@@ -90,8 +91,9 @@ def read_figure(node: Node, names: Names, page: Page) -> LocatedView:
     if others:
         raise BadInput(f"{fields['x'].where}: a figure has one x; name {others[0]} under series")
     y = _names(fields["y"], names.metric)
-    if words := [name for name in y if not names.is_number(name)]:
-        raise BadInput(f"{fields['y'].where}: y needs a number, and {words[0]} is none")
+    with error_context(f"{fields['y'].where}: y"):
+        for name in y:
+            names.require_number(name)
     series = _names(fields["series"], names.key) if "series" in fields else []
     view = FigureView(x=x, y=y, series=series, **_common(fields, names, page, x))
     return LocatedView(view, fields["name"].where)

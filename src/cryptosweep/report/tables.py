@@ -55,6 +55,10 @@ class Table:
     has_peers: bool = False
     #: What people read in place of a title that the CSV file has to keep, such as of what a ratio is.
     headings: dict[str, str] = field(default_factory=dict)
+    #: Sentences on the whole table, which stand under it.
+    remarks: list[str] = field(default_factory=list)
+    #: The CSV file has each value's interval, and people see that of a value that was not measured.
+    has_intervals: bool = False
     #: The keys and titles that `condensed` leaves out.
     csv_only: set[str] = field(default_factory=set)
     #: What is the same in every row, and has no column.
