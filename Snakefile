@@ -1,4 +1,4 @@
-"""build, fetch and compile -> plan -> measure -> collect -> tables, figures and the page
+"""build, fetch and compile -> plan -> measure -> collect -> tables, figures and pages
 
 snakemake --config sweep=fife out=DIR                          a sweep, and its whole report
 snakemake results/local/report/tables/fife-table-5.11.tex      one table, and just its points

@@ -1,14 +1,15 @@
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(workflow.basedir, "src")))
 
 from cryptosweep import families
 from cryptosweep.execution import activity, allocation
-from cryptosweep.inputs import published
 from cryptosweep.locations import cache_directory
 from cryptosweep.report import chapters
+from cryptosweep.store.sweep_list import sweep_list_file
 from cryptosweep.toolchain import downloads, environments, programs, sources
 from cryptosweep.workflow import stamps
 from cryptosweep.workflow.resources import BatchResources
@@ -89,17 +90,27 @@ def measured_batches(wildcards):
     return [RUNS / run / "batches" / f"{batch + 1}.jsonl" for batch in range(activity.plan_of(store, run).batches)]
 
 
-def sources_of_section(wildcards):
-    return chapters.sources_of(chapters.origin_of(wildcards.name).chapter)
+def sweep_list_for(rule):
+    """The file of the store's sweeps. Under plain Snakemake, the run changes it only after the jobs are chosen."""
+    if state.changes_sweeps:
+        force(rule)
+    path = sweep_list_file(store.directory)
+    return [path] if path.exists() else []
+
+
+def sources_of_section(wildcards, rule):
+    origin = state.run.origin_of(wildcards.name)
+    is_users_own = origin.chapter == chapters.POINTS and not origin.experiment
+    return chapters.sources_of(origin.chapter) + (sweep_list_for(rule) if is_users_own else [])
 
 
 def parts_of_page(wildcards):
-    if not stamps.page_shows(store, state.run.items):
+    if not stamps.is_whole(store, stamps.page_listing(store), state.run.items):
         force("page")
     if state.run.items:
-        items = [item for name in state.run.items for item in published.items_named(name)]
-        return [REPORT / file for item in items for file in chapters.files_of(item)]
-    for chapter in state.chapter_files:
-        if not stamps.is_chapter_whole(store, chapter):
+        return []
+    listings = {chapter: stamps.listing(store, chapter) for chapter in (chapters.POINTS, *state.paper_files)}
+    for chapter, listing in listings.items():
+        if not stamps.is_whole(store, listing):
             force(f"report_{chapter}")
-    return [stamps.listing(store, chapter) for chapter in state.chapter_files]
+    return list(listings.values())

@@ -5,7 +5,7 @@
 rule table:
     input:
         rules.collect.output,
-        sources_of_section,
+        partial(sources_of_section, rule="table"),
     output:
         update(REPORT / "tables" / "{name}.tex"),
         update(REPORT / "tables" / "{name}.csv"),
@@ -24,7 +24,7 @@ rule table:
 rule figure:
     input:
         rules.collect.output,
-        sources_of_section,
+        partial(sources_of_section, rule="figure"),
     output:
         update(REPORT / "figures" / "{name}.pdf"),
         update(REPORT / "figures" / "{name}.svg"),
@@ -41,9 +41,9 @@ rule figure:
         "{params.step} figure -- {params.store:q} {wildcards.name} &> {log:q}"
 
 
-# The whole report has hundreds of files, so one job makes all those of a paper. A file that is asked for by itself
-# comes from the two rules above.
-for chapter, files in state.chapter_files.items():
+# A paper has up to a hundred files, so one job makes them all. A file that is asked for by itself comes from the two
+# rules above.
+for chapter, files in state.paper_files.items():
 
     rule:
         name:
@@ -68,15 +68,35 @@ for chapter, files in state.chapter_files.items():
     workflow.ruleorder("table", "figure", f"report_{chapter}")
 
 
+# The tables and figures that are no paper's: of the user's sweeps, the peers, "Which scheme" and the experiments.
+rule report_points:
+    input:
+        rules.collect.output,
+        chapters.sources_beside_papers(),
+        lambda wildcards: sweep_list_for("report_points"),
+    output:
+        stamps.listing(store, chapters.POINTS),
+    log:
+        LOGS / "report" / "points.log",
+    params:
+        step=STEP,
+        store=lambda wildcards: store.directory,
+    threads: 1 if state.paper_files else 4
+    conda:
+        "../envs/main.yaml"
+    localrule: True
+    shell:
+        "{params.step} chapter -- {params.store:q} {output:q} {threads} &> {log:q}"
+
+
 rule page:
     input:
         rules.collect.output,
-        chapters.page_sources(),
+        chapters.page_sources(state.paper_files),
         parts_of_page,
     output:
         update(REPORT / "index.html"),
-        [] if state.run.items else update(REPORT / "records" / "index.html"),
-        stamp=stamps.page_stamp(store),
+        listing=stamps.page_listing(store),
     log:
         LOGS / "page.log",
     params:
@@ -87,4 +107,4 @@ rule page:
         "../envs/main.yaml"
     localrule: True
     shell:
-        "{params.step} page -- {params.store:q} {output.stamp:q} {params.shown:q} &> {log:q}"
+        "{params.step} page -- {params.store:q} {output.listing:q} {params.shown:q} &> {log:q}"

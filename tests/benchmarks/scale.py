@@ -103,6 +103,25 @@ def check_large_stores(targets, record, kind):
             shutil.rmtree(name)
 
 
+def check_small_report(targets):
+    """Ten points of one's own, on two schemes."""
+    own = sweep(["ipfe-ddh-ec", "ipfe-ring-lwe"], length=[1, 5, 10, 20, 50])
+    timed("run", own, "--out", "ten")
+    seconds = statistics.median(timed("report", "ten")[0] for _ in range(5))
+    targets.check("a report of ten points", seconds, "at most", 5, "s")
+    targets.check("its files", sum(path.is_file() for path in Path("ten/report").rglob("*")), "at most", 48)
+
+
+def check_large_report(targets, record):
+    write_store("large", varied(record, STORED_POINTS, 0), is_packed=True)
+    seconds, megabytes = time_and_memory("report", "large")
+    targets.check(f"a report of {STORED_POINTS:,} records", seconds, "at most", 240, "s")
+    targets.check("its memory", megabytes, "at most", 4000, "MB")
+    largest = max(path.stat().st_size for path in Path("large/report").rglob("*.html"))
+    targets.check("its largest page", largest / 1e6, "at most", 1, "MB")
+    shutil.rmtree("large")
+
+
 def main():
     targets = Targets()
     with tempfile.TemporaryDirectory() as folder:
@@ -118,6 +137,8 @@ def main():
                 "their jobs", int(re.search(r"jobs +([\d,]+)", plan)[1].replace(",", "")), "at most", 200 * scale
             )
             targets.check("collecting them", collection_seconds(record, count), "at most", 15 * scale, "s")
+        check_small_report(targets)
+        check_large_report(targets, record)
         check_large_stores(targets, record, "records")
         with (ROOT / "results" / "reference" / "points" / "ss.jsonl").open() as released:
             check_large_stores(targets, json.loads(released.readline()), "records without checksums")

@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from ..model.quantities import plural
+from ..report.scope import tell_of_renamed_views
 from ..store.family_list import remember_families
 from ..store.merge import merge
 from ..store.reading import read_stores, tell_of_machines
 from ..store.store import Store
+from ..store.sweep_list import read_sweep_list, write_sweep_list
 
 
 def command(
@@ -21,6 +23,9 @@ def command(
     incoming = read_stores([Store.existing(source) for source in sources])
     count, merged = merge(incoming, Store(into))
     remember_families(into, sources)
+    sweep_list = read_sweep_list([into, *sources])
+    write_sweep_list(into, sweep_list)
+    tell_of_renamed_views(sweep_list)
     earlier = sum(entry.in_history for entry in merged.everything())
     print(
         f"Added {plural(count, 'record')} to {into}, which has {plural(len(merged.current), 'point')}"

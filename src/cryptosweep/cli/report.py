@@ -21,7 +21,11 @@ def command(
     stores: Annotated[
         list[Path] | None, Argument(metavar="[DIR]...", help="results/local, or else the reference results.")
     ] = None,
-    item: Annotated[list[str] | None, Option(metavar="paper:item", help="Only this table or figure.")] = None,
+    item: Annotated[
+        list[str] | None,
+        Option(metavar="paper:item", help="Only this table or figure, unless the folder has a whole site."),
+    ] = None,
+    paper: Annotated[list[str] | None, Option(metavar="NAME", help="Also this whole paper.")] = None,
     machine: Annotated[
         str | None, Option(metavar="NAME", help="Only its records: part of a CPU's or GPU's name, or a host.")
     ] = None,
@@ -42,6 +46,6 @@ def command(
     tell_of_machines(contents)
     # If the folder is a store's, that store's next run must not take this report for its own.
     stamps.outdate(Store(out.resolve().parent))
-    write_report(contents, out, item or [])
+    write_report(contents, out, item or [], paper or [], folders, is_narrowed=bool(machine))
     print(f"Report: {out / 'index.html'}")
     return 0

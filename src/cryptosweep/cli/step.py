@@ -4,7 +4,7 @@ import contextlib
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,8 +12,12 @@ from .. import files
 from ..families import add_families
 from ..model.errors import BadInput
 from ..processes import die_with
+from ..store.contents import Contents
 from ..store.store import Store
 from ..toolchain.environments import SetupError
+
+if TYPE_CHECKING:
+    from ..report.scope import Scope
 
 # Each step imports what it needs, since every job pays for it.
 app = typer.Typer()
@@ -91,40 +95,63 @@ def examine(store: Path, scratch: str) -> None:
 
 @app.command()
 def collect(store: Path) -> None:
+    from ..store.sweep_list import read_sweep_list
     from ..store.table import MEASUREMENTS, write_measurements
     from ..workflow.stamps import mark_collected
 
     contents = Store(store).read_and_repair()  # the run holds the lock
     write_measurements(store / MEASUREMENTS, contents)
-    mark_collected(Store(store), contents)
+    mark_collected(Store(store), contents, read_sweep_list([store]))
+
+
+def _site_of(store: Path) -> "tuple[Contents, Path, Scope]":
+    from ..report.scope import site_scope
+    from ..store.sweep_list import read_sweep_list
+
+    contents = Store(store).read()
+    return contents, store / "report", site_scope(contents, read_sweep_list([store]))
+
+
+def _sweeps_of(store: Path) -> "tuple[Contents, Path, Scope]":
+    """Enough for one table or figure, whose name says which paper it is of."""
+    from ..report.scope import Scope, own_sweeps
+    from ..store.sweep_list import read_sweep_list
+
+    return Store(store).read(), store / "report", Scope(own_sweeps(read_sweep_list([store])))
 
 
 @app.command()
 def chapter(store: Path, listing: Path, workers: int) -> None:
     """The listing has the chapter's name, and gets the files that were written."""
     from ..report.report import write_chapter
+    from ..workflow.stamps import write_listing
 
-    written = write_chapter(Store(store).read(), store / "report", listing.stem, workers)
-    files.write_text(listing, "".join(f"{path}\n" for path in written))
+    write_listing(listing, write_chapter(*_site_of(store), listing.stem, workers))
 
 
 @app.command()
 def table(store: Path, name: str) -> None:
     from ..report.report import write_table
 
-    write_table(Store(store).read(), store / "report", name)
+    write_table(*_sweeps_of(store), name)
 
 
 @app.command()
 def figure(store: Path, name: str) -> None:
     from ..report.report import write_figure
 
-    write_figure(Store(store).read(), store / "report", name)
+    write_figure(*_sweeps_of(store), name)
 
 
 @app.command()
-def page(store: Path, stamp: Path, items: Annotated[list[str] | None, typer.Argument()] = None) -> None:
-    from ..report.report import write_page
+def page(store: Path, listing: Path, items: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    """The page of a few items comes with their tables and figures."""
+    from ..report.report import write_pages, write_report
+    from ..store.table import MEASUREMENTS
+    from ..workflow.stamps import write_listing
 
-    write_page(Store(store).read(), store / "report", items or [])
-    files.write_text(stamp, "\n".join(items or []))
+    if items:
+        written = write_report(Store(store).read(), store / "report", items)
+    else:
+        written = write_pages(*_site_of(store), store / MEASUREMENTS)
+    write_listing(listing, written, items or [])

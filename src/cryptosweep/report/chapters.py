@@ -4,7 +4,7 @@ The workflow's rules ask for these before anything is measured, so this needs no
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -21,10 +21,13 @@ from ..schemas import require_name
 from . import plain_layout
 from .errata import ERRATA
 from .sections import Section
+from .sources import source_files
 
 PEERS, CHOOSE, POINTS = "peers", "choose", "points"
 PEER_RATIOS = f"{PEERS}-ratios"
-PAGE, RECORD_INDEX = "index.html", "records/index.html"
+SWEEP_PREFIX = "sweep-"  #: of the chapter of a user's sweep, and of its default tables and figures
+PAGE = "index.html"
+STORE_PAGE = "store.html"  #: which a page of a few items comes without
 TABLE_FORMATS = ("csv", "tex")
 FIGURE_FORMATS = ("pdf", "svg", "png")
 SCRIPTS = ROOT / "scripts" / "plot"
@@ -42,7 +45,7 @@ class Origin:
 
 
 def chapter_names() -> list[str]:
-    """In the order of the page."""
+    """Those that any report may have, which leaves out the user's own sweeps."""
     return [PEERS, CHOOSE, *published.paper_names(), POINTS]
 
 
@@ -58,6 +61,12 @@ def own_sections(chapter: str, records: Records) -> list[Section]:
     return [section for script in scripts for section in script.own_sections(records)]
 
 
+def targets_of(section: Section) -> list[str]:
+    """Those that measure it, after the word `run` in its command."""
+    words = section.command.split()
+    return words[1:] if words[:1] == ["run"] else []
+
+
 def _topic_files(chapter: str) -> list[Path]:
     """Each has further sections for one of our papers, and only `own_sections`."""
     return sorted(SCRIPTS.glob(f"{chapter}_*.py")) if _script_file(chapter).parent == SCRIPTS else []
@@ -70,11 +79,11 @@ def _script_file(chapter: str) -> Path:
 
 def sources_of(chapter: str) -> list[Path]:
     """The files, other than records, that can change the chapter's tables and figures."""
-    sources = [*PACKAGE.glob("report/*.py"), PACKAGE / "analysis/cells.py", PACKAGE / "analysis/formulas.py"]
+    sources = [*PACKAGE.glob("report/*.py"), *PACKAGE.glob("analysis/**/*.py")]
     for family in families().values():
         sources += filter(None, [family.folder / DECLARATION, description_file(family.name), family.labels])
     if chapter == PEERS:
-        sources += [PACKAGE / "analysis/ratios.py", *map(comparisons_file, families())]
+        sources += map(comparisons_file, families())
     elif chapter != POINTS:
         sources += [_script_file(chapter), *_topic_files(chapter)]
     if chapter not in (PEERS, CHOOSE, POINTS):
@@ -83,9 +92,13 @@ def sources_of(chapter: str) -> list[Path]:
     return sorted(path for path in sources if path.exists())
 
 
-def page_sources() -> list[Path]:
-    sources = {path for chapter in chapter_names() for path in sources_of(chapter)}
-    sources |= {*map(claims_file, published.paper_names()), PACKAGE / "analysis/claims.py", ERRATA}
+def sources_beside_papers() -> list[Path]:
+    return sorted({path for chapter in (PEERS, CHOOSE, POINTS) for path in sources_of(chapter)})
+
+
+def page_sources(papers: Collection[str]) -> list[Path]:
+    sources = {*sources_beside_papers(), *(path for paper in papers for path in sources_of(paper))}
+    sources |= {*map(claims_file, papers), ERRATA, *source_files()}
     return sorted(path for path in sources | {*TEMPLATES.iterdir()} if path.exists())
 
 
@@ -103,19 +116,8 @@ def files_of(item: Item) -> list[str]:
     return tables + figure_files(item.stem) if item.is_figure else tables
 
 
-def fixed_files(chapter: str) -> list[str]:
-    """The files that it writes whatever the store holds. Its other sections appear only once they have points."""
-    return [file for item in _items_of(chapter) for file in files_of(item)]
-
-
 def experiment_stem(experiment: str) -> str:
     return f"experiment-{_file_name(experiment)}"
-
-
-def page_of(experiment: str) -> str:
-    """The page of its records."""
-    page = f"records/{_file_name(experiment)}.html"
-    return "records/index.records.html" if page == RECORD_INDEX else page
 
 
 def origins_in(chapter: str) -> Iterator[tuple[str, Origin]]:
@@ -129,15 +131,25 @@ def origins_in(chapter: str) -> Iterator[tuple[str, Origin]]:
     for item in _items_of(chapter):
         yield from ((name, Origin(chapter, [item.name], item)) for name in _tables_of(item))
     for section in own_sections(chapter, Records({})):
-        targets = section.command.split()[1:]  # after the word `run`
-        yield from ((name, Origin(chapter, targets)) for name in section.tables)
+        yield from ((name, Origin(chapter, targets_of(section))) for name in section.tables)
 
 
-def origin_of(name: str) -> Origin:
-    """For the stem of a table's or figure's files."""
-    prefixes = {chapter: experiment_stem("") if chapter == POINTS else f"{chapter}-" for chapter in chapter_names()}
-    origins = {}
-    for chapter in sorted(prefixes, key=lambda chapter: not name.startswith(prefixes[chapter])):  # the likeliest first
+def _prefix(chapter: str) -> str:
+    return experiment_stem("") if chapter == POINTS else f"{chapter}-"
+
+
+def is_report_name(name: str) -> bool:
+    """Whether a report may have a table or figure of this name, in any letter case, that no user's sweep gave."""
+    likely = (chapter for chapter in chapter_names() if name.lower().startswith(_prefix(chapter).lower()))
+    return any(known.lower() == name.lower() for chapter in likely for known, _ in origins_in(chapter))
+
+
+def origin_of(name: str, view_names: Collection[str] = ()) -> Origin:
+    """For the stem of a table's or figure's files. `view_names` are those that the user's sweeps give."""
+    if name in view_names:
+        return Origin(POINTS, [])
+    origins = dict.fromkeys(view_names, Origin(POINTS, []))
+    for chapter in sorted(chapter_names(), key=lambda each: not name.startswith(_prefix(each))):  # the likeliest first
         for known, origin in origins_in(chapter):
             if known == name:
                 return origin

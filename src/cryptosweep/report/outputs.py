@@ -2,16 +2,18 @@
 
 import contextlib
 import os
+import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import filelock
 
 from .. import files
+from ..families import experiments
 from ..locations import cache_directory
 from ..model.errors import BadInput
-from .chapters import PAGE
+from .chapters import PAGE, STORE_PAGE, figure_files, is_report_name, table_files
 
 #: A line for each file that a report wrote, as sha256sum prints it.
 MANIFEST = "cryptosweep-manifest"
@@ -22,15 +24,40 @@ def _line(path: Path, name: str) -> str:
     return f"{files.file_hash(path)}  {name}"
 
 
+def _name_in(line: str) -> str:
+    return line.partition("  ")[2]
+
+
+def files_in(folder: Path) -> list[str]:
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
+
+
+def _of_first_release(out: Path) -> list[str]:
+    """Its report has no manifest. The files are those that its page links to, or that have a report's names."""
+    page = (out / PAGE).read_bytes() if (out / PAGE).is_file() else b""
+    if _TITLE not in page:
+        return []
+    linked = set(re.findall(r'(?:href|src)="([^"#]+)', page.decode(errors="replace")))
+    linked |= {f"records/{name}.html" for name in experiments()}
+    for stem in filter(is_report_name, {path.stem for path in out.glob("[tf]*/*.*")}):
+        linked.update(table_files(stem), figure_files(stem))
+    found = (path for part in ("tables", "figures", "records") for path in out.glob(f"{part}/*.*"))
+    made = (out / PAGE).stat().st_mtime  # the page was written last, so a newer file is not the report's
+    names = (str(path.relative_to(out)) for path in found if path.is_file() and path.stat().st_mtime <= made + 60)
+    return [PAGE, *linked.intersection(names)]
+
+
 def _listed(out: Path) -> set[str]:
-    if (out / MANIFEST).exists():
-        return set((out / MANIFEST).read_text().splitlines())
-    if not (out / PAGE).is_file() or _TITLE not in (out / PAGE).read_bytes():
-        return set()
-    # A report of the first release has no manifest. Its page was written last, so a newer file is not the report's.
-    made = (out / PAGE).stat().st_mtime
-    found = [out / PAGE, *(path for part in ("tables", "figures", "records") for path in out.glob(f"{part}/*.*"))]
-    return {_line(path, str(path.relative_to(out))) for path in found if path.stat().st_mtime <= made + 60}
+    if not (out / MANIFEST).exists():
+        return {_line(out / name, name) for name in _of_first_release(out)}
+    lines = (out / MANIFEST).read_text(errors="replace").splitlines()
+    # The folder may be anyone's, and a listed file may be removed.
+    return {line for line in lines if not {"", ".."} & set(_name_in(line).split("/"))}
+
+
+def holds_site(out: Path) -> bool:
+    """Rather than nothing, or a page of a few items."""
+    return (out / MANIFEST).is_file() and (out / STORE_PAGE).is_file() and STORE_PAGE in map(_name_in, _listed(out))
 
 
 def _is_listed(out: Path, name: str, listed: set[str]) -> bool:
@@ -69,28 +96,37 @@ def _write_manifest(out: Path, lines: set[str]) -> None:
     files.write_text(out / MANIFEST, "".join(f"{line}\n" for line in sorted(lines)))
 
 
-def _publish(staged: Path, out: Path, superseded: set[str]) -> None:
-    names = sorted(str(path.relative_to(staged)) for path in staged.rglob("*") if path.is_file())
+def _remove(out: Path, name: str) -> None:
+    """With the folders that it leaves empty."""
+    (out / name).unlink()
+    with contextlib.suppress(OSError):
+        for folder in list(Path(name).parents)[:-1]:
+            (out / folder).rmdir()
+
+
+def _publish(staged: Path, out: Path, is_superseded: Callable[[str], bool]) -> None:
+    names = files_in(staged)
     made = {_line(staged / name, name) for name in names}
     listed = _listed(out)
     _require_listed(out, names, listed | made)
     # Both versions are listed while files are replaced, so that an interrupted report can be made again.
     _write_manifest(out, listed | made)
     for name in names:
-        (out / name).parent.mkdir(exist_ok=True)
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
         (staged / name).replace(out / name)
+    superseded = set(filter(is_superseded, map(_name_in, listed)))
     for name in superseded.difference(names):
         if _is_listed(out, name, listed):
-            (out / name).unlink()
+            _remove(out, name)
     outdated = superseded.union(names)
-    _write_manifest(out, made | {line for line in listed if line.partition("  ")[2] not in outdated})
+    _write_manifest(out, made | {line for line in listed if _name_in(line) not in outdated})
 
 
 @contextlib.contextmanager
-def report_folder(out: Path, supersedes: Iterable[str] = ()) -> Iterator[Path]:
+def report_folder(out: Path, is_superseded: Callable[[str], bool] = lambda _: False) -> Iterator[Path]:
     """An empty folder to write in. Its files then go to `out`: all of them, or none if one is in the way.
 
-    A file of `supersedes` that is not written again is removed, if a report made it and it is unchanged.
+    A superseded file that is not written again is removed, if a report made it and it is unchanged.
     """
     _require_folder(out)
     out.mkdir(parents=True, exist_ok=True)
@@ -98,4 +134,4 @@ def report_folder(out: Path, supersedes: Iterable[str] = ()) -> Iterator[Path]:
         staged = out / Path(name).name
         yield staged
         with _lock():
-            _publish(staged, out, set(supersedes))
+            _publish(staged, out, is_superseded)

@@ -198,7 +198,7 @@ class _Site:
             if chapter.kind == "points":
                 self._add_experiments(chapter)
         states = front_page.item_states(self.chapters)
-        papers = [chapter.name for chapter in self.chapters if chapter.kind == "paper"]
+        papers = [chapter.name for chapter in self.chapters if chapter.kind == "paper" and chapter.is_whole]
         front.body = self.render(
             "index.html",
             chapters=self.chapters,

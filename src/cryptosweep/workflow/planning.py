@@ -10,6 +10,7 @@ from ..execution.mpi import prepare_launcher
 from ..execution.survey import require_cpu_among
 from ..families import is_outside
 from ..store.contents import cpu_models
+from ..store.sweep_list import read_sweep_list, write_sweep_list
 from .run import Run
 
 
@@ -27,6 +28,7 @@ def write_plan(run: Run, folder: Path) -> None:
     if any(shape.ranks > 1 for shape, _ in plan.batches):
         prepare_launcher(profile)
 
+    write_sweep_list(run.store.directory, read_sweep_list([run.store.directory]).with_run(run.id))
     commit = records.current_commit()
     for point, reason in plan.skipped:
         stored = contents.outcome(point.id)

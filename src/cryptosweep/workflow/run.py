@@ -30,11 +30,14 @@ from ..model.errors import BadInput, resolve_name
 from ..model.point import Point
 from ..model.quantities import plural
 from ..model.record import Record
+from ..model.views import Sweep
 from ..report import chapters
-from ..report.outputs import require_own_report
+from ..report.outputs import holds_site, require_own_report
+from ..report.scope import own_sweeps, tell_of_renamed_views
 from ..store.contents import Contents
 from ..store.family_list import remember_families
 from ..store.store import Store
+from ..store.sweep_list import SweepList, read_sweep_list, write_sweep_list
 from ..store.table import require_room_for_store
 from ..toolchain import container, downloads, programs
 from ..toolchain.descriptions import use_families
@@ -51,13 +54,15 @@ def _sweeps_behind(snakemake_targets: list[str], configured: list[str]) -> list[
     """A paper's table or figure needs its own points. Any other target needs the configured sweep."""
     sweeps = []
     for target in snakemake_targets or ["all"]:
-        if found := _TABLE_OR_FIGURE.search(target):
+        if not (found := _TABLE_OR_FIGURE.search(target)):
+            sweeps += configured or [DEFAULT_SWEEP]
+        elif chapters.is_report_name(found["name"]):
             origin = chapters.origin_of(found["name"])
             if found["kind"] == "figures" and origin.item and not origin.item.is_figure:
                 raise BadInput(f"{origin.item.name} is a table, and has no figure")
             sweeps += origin.targets or configured
         else:
-            sweeps += configured or [DEFAULT_SWEEP]
+            sweeps += configured
     return list(dict.fromkeys(sweeps))
 
 
@@ -67,6 +72,7 @@ class _Request(msgspec.Struct):
     items: list[str]
     id: str
     points: list[SavedPoint]
+    sweeps: list[Sweep]
     families: list[str]
 
 
@@ -74,8 +80,9 @@ class Run(msgspec.Struct, dict=True):
     options: RunOptions
     profile: Profile
     points: list[Point] = []
-    items: list[str] = []  #: that the page shows; none for the whole report
+    items: list[str] = []  #: of a page that shows only those; none for the whole site
     id: str = msgspec.field(default_factory=lambda: secrets.token_hex(6))
+    sweeps: list[Sweep] = []
 
     @classmethod
     def invoked(cls, options: RunOptions, profile: Profile, invocation: Invocation) -> "Run":
@@ -88,13 +95,17 @@ class Run(msgspec.Struct, dict=True):
         use_families(map(Path, options.family))
         if any(map(_TABLE_OR_FIGURE.search, invocation.targets)):
             targets.use_families_of(options.sweep)  # the table may be of a paper that such a family brings
-        sweeps, limits = _sweeps_behind(list(invocation.targets), options.sweep), parse_budget_flags(options.budget)
-        points = targets.read_points(sweeps, options.set, limits) if sweeps else []
+        named, limits = _sweeps_behind(list(invocation.targets), options.sweep), parse_budget_flags(options.budget)
+        points, sweeps = targets.read_sweeps(named, options.set, limits, chapters.is_report_name) if named else ([], [])
         scratch, image = (path and os.path.abspath(path) for path in (options.scratch, options.container))
         resolved = msgspec.structs.replace(options, rerun=rerun, scratch=scratch, container=image)
-        run = cls(resolved, profile, points, targets.items_to_report(options.sweep or [DEFAULT_SWEEP]))
+        report = Path(options.out, "report")
+        items = [] if holds_site(report) else targets.items_to_report(options.sweep or [DEFAULT_SWEEP])
+        run = cls(resolved, profile, points, items, sweeps=sweeps)
         require_room_for_store(run.store)
-        require_own_report(run.store.directory / "report")
+        require_own_report(report)
+        for found in filter(None, map(_TABLE_OR_FIGURE.search, invocation.targets)):
+            run.origin_of(found["name"])
         load_modules(profile)
         return run
 
@@ -102,17 +113,34 @@ class Run(msgspec.Struct, dict=True):
         """For the run's other processes, so that a sweep is read only once. They see the store as `out`."""
         options, points = msgspec.structs.replace(self.options, out=out), list(map(SavedPoint.of, self.points))
         folders = list(map(str, named_folders()))
-        files.write_struct(path, _Request(options, self.profile, self.items, self.id, points, folders))
+        files.write_struct(path, _Request(options, self.profile, self.items, self.id, points, self.sweeps, folders))
 
     @classmethod
     def load(cls, path: str | Path) -> "Run":
         saved = files.read_struct(path, _Request)
         add_families(map(Path, saved.families))
-        return cls(saved.options, saved.profile, [each.point for each in saved.points], saved.items, saved.id)
+        points = [each.point for each in saved.points]
+        return cls(saved.options, saved.profile, points, saved.items, saved.id, saved.sweeps)
 
     @functools.cached_property
     def store(self) -> Store:
         return Store(Path(self.options.out))
+
+    @functools.cached_property
+    def earlier_sweeps(self) -> SweepList:
+        return read_sweep_list([self.store.directory])
+
+    @functools.cached_property
+    def sweep_list(self) -> SweepList:
+        """What the store remembers once the run has opened it."""
+        return self.earlier_sweeps.with_sweeps(self.sweeps, self.id)
+
+    def origin_of(self, name: str) -> chapters.Origin:
+        """Of a table or figure. Which default ones a sweep has depends on its records."""
+        own = own_sweeps(self.sweep_list)
+        names = [view.name for sweep in own.values() for view in sweep.views]
+        is_default = any(name.startswith(f"{chapter}-") for chapter, sweep in own.items() if not sweep.views)
+        return chapters.origin_of(name, [name] if is_default else names)
 
     @functools.cached_property
     def machines(self) -> Machines:
@@ -187,6 +215,9 @@ class Run(msgspec.Struct, dict=True):
         self.check_site()
         self.store.lock()
         remember_families(self.store.directory)
+        sweep_list = read_sweep_list([self.store.directory]).with_sweeps(self.sweeps, self.id)  # now under the lock
+        write_sweep_list(self.store.directory, sweep_list)
+        tell_of_renamed_views(sweep_list)
         if count := self.cancel_jobs():  # they would measure what this run is about to plan
             print(f"Cancelled {plural(count, 'Slurm job')} left by an earlier run", file=sys.stderr)
         for folder in (runs_folder(self.store), job_logs(self.store), slurm_logs(self.store), self.store.attempts):

@@ -17,6 +17,7 @@ from ..model.errors import BadInput, quoted
 from ..model.point import Point
 from ..model.record import Record
 from ..report import chapters
+from ..report.scope import items_scope, site_scope
 from ..store.contents import Contents
 from ..store.store import DEFAULT_STORE
 from ..toolchain import environments
@@ -64,14 +65,14 @@ class WorkflowState:
         given = config.get(CONFIG_KEY, {})  # by `cryptosweep run`
         self.run = Run(RunOptions(out=str(given.get("out") or config.get("out", DEFAULT_STORE))), Profile())
         self.pending: list[Point] = []
-        self.needs_plan = self.needs_collecting = self.has_failed = False
-        self.chapter_files: dict[str, list[str]] = {}
+        self.needs_plan = self.needs_collecting = self.has_failed = self.changes_sweeps = False
+        #: For each paper that the site shows, the files that are written whatever the store holds.
+        self.paper_files: dict[str, list[str]] = {}
         self._stale: list[Record] = []
         if workflow.is_main_process:
             with _plain_errors():
                 self.run = Run.load(given["request"]) if given else _run_of(config)
-                self._read_store(has_hooks=not given)  # first, since the store may name a family that has a paper
-                self.chapter_files = {name: chapters.fixed_files(name) for name in chapters.chapter_names()}
+                self._read_store(has_hooks=not given)
             self._set_defaults()
         #: The file that tells the plan rule of the run.
         self.request = given.get("request") or runs_folder(self.run.store) / self.run.id / "request.json"
@@ -80,7 +81,11 @@ class WorkflowState:
         contents = self.run.store.read()
         self.pending = self.run.pending(contents)
         self.needs_plan = bool(contents.damaged) or not self._would_skip_again(contents)
-        self.needs_collecting = not stamps.is_collected(self.run.store, contents)
+        self.needs_collecting = not stamps.is_collected(self.run.store, contents, self.run.sweep_list)
+        self.changes_sweeps = self.run.sweep_list is not self.run.earlier_sweeps
+        scope = items_scope(self.run.items) if self.run.items else site_scope(contents, self.run.sweep_list)
+        for paper, asked in scope.papers.items():
+            self.paper_files[paper] = [file for item in asked.items for file in chapters.files_of(item)]
         if has_hooks:
             self._stale = stale_records(self.run, self.pending, contents)
             self.has_failed = any((found := contents.outcome(each.id)) and found.is_failure for each in self.run.points)

@@ -5,6 +5,7 @@ Snakemake goes by dates, which miss records that were copied in, a new build, an
 
 import hashlib
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from .. import files
@@ -12,6 +13,7 @@ from ..families import experiments
 from ..store.contents import Contents
 from ..store.staleness import current_build
 from ..store.store import Store
+from ..store.sweep_list import SweepList
 from ..toolchain import programs
 
 
@@ -20,44 +22,46 @@ def collected_stamp(store: Store) -> Path:
 
 
 def listing(store: Store, chapter: str) -> Path:
-    """The files that the chapter's job wrote, one a line."""
     return store.work / "chapters" / f"{chapter}.txt"
 
 
-def page_stamp(store: Store) -> Path:
-    """The items that the page shows, one a line; none for the whole report."""
+def page_listing(store: Store) -> Path:
     return store.work / "page.txt"
 
 
-def _state_of(store: Store, contents: Contents) -> str:
-    """A hash of the records, and of the builds that make them stale."""
+def write_listing(path: Path, written: list[str], items: Sequence[str] = ()) -> None:
+    """A line with the items of a page that shows only those, and then a line for each file that the job wrote."""
+    files.write_text(path, "".join(f"{line}\n" for line in (" ".join(items), *written)))
+
+
+def _state_of(store: Store, contents: Contents, sweep_list: SweepList) -> str:
+    """A hash of the records, of the builds that make them stale, and of the targets that decide the papers."""
     records = sorted((each.id, each.started, each.fingerprint, each.facts.status) for each in contents.everything())
     stored = {each.facts.experiment for each in contents.current.values()} & experiments().keys()
     builds = [programs.compiler_id(), *map(current_build, sorted({experiments()[name].family for name in stored}))]
     folder = store.work.stat().st_ino  # tells a copy of the store, whose dates mean nothing
-    return hashlib.sha256(repr((folder, builds, records, sorted(contents.current))).encode()).hexdigest()
+    state = folder, builds, records, sorted(contents.current), sorted(sweep_list.targets)
+    return hashlib.sha256(repr(state).encode()).hexdigest()
 
 
-def mark_collected(store: Store, contents: Contents) -> None:
+def mark_collected(store: Store, contents: Contents, sweep_list: SweepList) -> None:
     """With the time, because Snakemake passes over a small input that was written again with the same bytes."""
-    files.write_text(collected_stamp(store), f"{_state_of(store, contents)}\n{time.time_ns()}\n")
+    files.write_text(collected_stamp(store), f"{_state_of(store, contents, sweep_list)}\n{time.time_ns()}\n")
 
 
 def _lines(path: Path) -> list[str] | None:
     return path.read_text().splitlines() if path.exists() else None
 
 
-def is_collected(store: Store, contents: Contents) -> bool:
+def is_collected(store: Store, contents: Contents, sweep_list: SweepList) -> bool:
     stamp = _lines(collected_stamp(store))
-    return stamp is not None and stamp[:1] == [_state_of(store, contents)]
+    return stamp is not None and stamp[:1] == [_state_of(store, contents, sweep_list)]
 
 
-def is_chapter_whole(store: Store, chapter: str) -> bool:
-    return all((store.directory / "report" / file).exists() for file in _lines(listing(store, chapter)) or ())
-
-
-def page_shows(store: Store, items: list[str]) -> bool:
-    return _lines(page_stamp(store)) == items
+def is_whole(store: Store, path: Path, items: Sequence[str] = ()) -> bool:
+    """Whether the listing's job was done for these items, and all its files are still there."""
+    lines, report = _lines(path) or [], store.directory / "report"
+    return lines[:1] == [" ".join(items)] and all((report / name).exists() for name in lines[1:])
 
 
 def outdate(store: Store) -> None:

@@ -13,8 +13,12 @@ from cryptosweep.model.budget import Budget
 from cryptosweep.model.record import Metric, Provenance, Record
 from cryptosweep.model.security import Security
 from cryptosweep.report.chapters import script_of
+from cryptosweep.report.report import write_pages
+from cryptosweep.report.scope import site_scope
 from cryptosweep.report.sections import item_section
 from cryptosweep.store.store import Store
+from cryptosweep.store.sweep_list import SweepList
+from cryptosweep.store.table import write_measurements
 
 
 def point(experiment, **values):
@@ -68,6 +72,12 @@ def contents_of(*records, folder="store"):
     for record in records:
         store.add(record)
     return store.read()
+
+
+def write_site_pages(contents, out, item_names=()):
+    """A site's pages without its tables and figures, which take longer."""
+    write_measurements(Path("measurements.csv"), contents)
+    write_pages(contents, out, site_scope(contents, SweepList(), item_names), Path("measurements.csv"))
 
 
 def section_of(name, *records):

@@ -5,7 +5,18 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from report_support import contents_of, disturbed, made_up, older, point, section_of, stored, table, with_time
+from report_support import (
+    contents_of,
+    disturbed,
+    made_up,
+    older,
+    point,
+    section_of,
+    stored,
+    table,
+    with_time,
+    write_site_pages,
+)
 
 from cryptosweep.analysis.cells import cell_of
 from cryptosweep.analysis.claims import judge
@@ -15,7 +26,7 @@ from cryptosweep.model.record import Metric
 from cryptosweep.report import drawing, front_page
 from cryptosweep.report.chapters import script_of
 from cryptosweep.report.defaults import experiment_section
-from cryptosweep.report.report import write_page, write_report
+from cryptosweep.report.report import write_report
 from cryptosweep.report.sections import Chapter
 
 
@@ -117,7 +128,7 @@ def test_a_claim_and_a_headline_count_their_disturbed_values():
     headlines = front_page.headlines([Chapter("fentec", "", "", [section_of("fentec:table-26", *records)])])
     assert {each.disturbed for each in headlines} == {1}
 
-    write_page(contents_of(*records), Path("out"), [])
+    write_site_pages(contents_of(*records), Path("out"), [])
     page = Path("out/index.html").read_text()
     assert re.search(rf"exponent \S+<sup>d</sup>\s*<div[^>]*>[^<]*1 of {len(records)} values disturbed", page)
     assert re.search(r"<sup>c,d</sup></span></td>\s*<td[^>]*>[^<]*of which 1 disturbed", page)

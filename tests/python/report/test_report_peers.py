@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from report_support import contents_of, disturbed, made_up, measured_on, point, table, with_time
+from report_support import contents_of, disturbed, made_up, measured_on, point, table, with_time, write_site_pages
 from support import refusal
 
 from cryptosweep import families
@@ -15,7 +15,8 @@ from cryptosweep.inputs import comparisons, targets
 from cryptosweep.model.errors import BadInput
 from cryptosweep.report import chapters
 from cryptosweep.report.peers import peer_table
-from cryptosweep.report.report import write_page, write_table
+from cryptosweep.report.report import write_table
+from cryptosweep.report.scope import Scope
 from cryptosweep.report.text_tables import terminal_lines
 
 OUT = Path("out")
@@ -129,10 +130,10 @@ def test_a_peer_that_failed_keeps_its_row_and_gives_its_reason():
 
 def test_ours_alone_makes_no_table():
     assert ratios([ours(), measured(point("fame"), 1.0)]) == []
-    write_page(contents_of(ours()), OUT, [])
+    write_site_pages(contents_of(ours()), OUT, [])
     assert 'id="peers"' not in (OUT / "index.html").read_text()
     with pytest.raises(BadInput, match="no points"):
-        write_table(contents_of(), OUT, chapters.PEER_RATIOS)
+        write_table(contents_of(), OUT, Scope(), chapters.PEER_RATIOS)
 
 
 def test_the_terminal_has_both_times_the_ratio_its_interval_and_the_marks():
@@ -146,8 +147,8 @@ def test_the_terminal_has_both_times_the_ratio_its_interval_and_the_marks():
 def test_each_form_in_the_report_leads_to_both_records():
     peer, own = disturbed(theirs(), "forward"), ours()
     contents = contents_of(peer, own)
-    write_table(contents, OUT, chapters.PEER_RATIOS)
-    write_page(contents, OUT, [])
+    write_table(contents, OUT, Scope(), chapters.PEER_RATIOS)
+    write_site_pages(contents, OUT, [])
     (row,) = table(chapters.PEER_RATIOS)
     assert (row["unit"], row["theirs record"], row["ours record"]) == ("us", peer.id, own.id)
     assert [float(row[f"{name} value"]) for name in ("theirs", "ours", "ratio")] == pytest.approx([6, 3, 2])
@@ -228,8 +229,8 @@ def test_a_mistake_names_its_line(written, right, wrong, line, cause):
 def test_a_users_words_stay_text_and_two_rows_may_have_one_name(written):
     written(MINE.replace("at {n}", "=<b>50% & {n}").replace("backend: portable", "") * 2)
     contents = contents_of(theirs())
-    write_table(contents, OUT, chapters.PEER_RATIOS)
-    write_page(contents, OUT, [])
+    write_table(contents, OUT, Scope(), chapters.PEER_RATIOS)
+    write_site_pages(contents, OUT, [])
     works = [row["work"] for row in table(chapters.PEER_RATIOS)]
     assert works == ["'=<b>50% & 4096, modulus_bits=30", "'=<b>50% & 4096, modulus_bits=30 (2)"]
     assert r"=\textless{}b\textgreater{}50\% \& 4096" in (OUT / "tables/peers-ratios.tex").read_text()

@@ -13,11 +13,15 @@ from support import ROOT
 
 from cryptosweep.inputs import published
 from cryptosweep.model.errors import BadInput
-from cryptosweep.report import chapters, drawing
+from cryptosweep.report import chapters
 from cryptosweep.report.outputs import MANIFEST, report_folder
-from cryptosweep.report.report import write_chapter, write_figure, write_page, write_report, write_table
+from cryptosweep.report.report import write_chapter, write_figure, write_pages, write_report, write_table
+from cryptosweep.report.scope import Scope, site_scope
+from cryptosweep.store.sweep_list import SweepList
+from cryptosweep.store.table import write_measurements
 
 OUT = Path("out")
+NO_PAPER = Scope()
 
 
 def lengths(*values, folder="store"):
@@ -28,28 +32,22 @@ def written(folder=OUT):
     return sorted(files_in(folder).keys() - {MANIFEST})
 
 
-@pytest.fixture
-def sketches(monkeypatch):
-    """Figures take a second each, so their files get only the number of panels."""
-
-    def sketch(sections, folder, workers):
-        folder.mkdir()
-        for section in sections:
-            for file in chapters.figure_files(section.name):
-                (folder.parent / file).write_text(str(len(section.figure)))
-
-    monkeypatch.setattr(drawing, "write_figures", sketch)
+def table_of(contents):
+    write_measurements(Path("table.csv"), contents)
+    return Path("table.csv")
 
 
-@pytest.mark.parametrize("chapter", chapters.chapter_names())
-def test_an_empty_store_gives_exactly_a_chapters_fixed_files(sketches, chapter):
-    assert write_chapter(contents_of(), OUT, chapter, 1) == written() == sorted(chapters.fixed_files(chapter))
+@pytest.mark.parametrize("paper", published.paper_names())
+def test_an_empty_store_gives_exactly_the_files_that_a_papers_rule_names(sketches, paper):
+    scope = site_scope(contents_of(), SweepList(), [f"{paper}:*"])
+    named = [file for item in scope.papers[paper].items for file in chapters.files_of(item)]
+    assert write_chapter(contents_of(), OUT, scope, paper, 1) == written() == sorted(named)
 
 
 def test_an_items_figure_is_drawn_even_from_an_empty_store():
     (item,) = published.items_named("fivegen:figure-5.1")
     write_report(contents_of(), OUT, [item.name])
-    assert written() == sorted([*chapters.files_of(item), "index.html"])
+    assert written() == sorted([*chapters.files_of(item), "index.html", "measurements.csv", "sources.bib"])
     assert "tables/fivegen-figure-5.1-text.tex" in written()
     assert (OUT / "figures/fivegen-figure-5.1.pdf").read_bytes().startswith(b"%PDF")
 
@@ -83,8 +81,9 @@ def test_an_unknown_name_is_refused_with_the_nearest(name, meant):
 def test_a_papers_files_are_sources_of_its_own_chapter_and_of_the_page():
     for file in ("scripts/plot/fife.py", "config/published/fife.yaml", "config/published/fife.csv"):
         assert [name for name in chapters.chapter_names() if ROOT / file in chapters.sources_of(name)] == ["fife"]
-        assert ROOT / file in chapters.page_sources()
-    assert {ROOT / "config/claims/fife.yaml", chapters.TEMPLATES / "index.html"} <= set(chapters.page_sources())
+        assert ROOT / file in chapters.page_sources(["fife"])
+        assert ROOT / file not in chapters.page_sources(["bfe"])
+    assert {ROOT / "config/claims/fife.yaml", chapters.TEMPLATES / "index.html"} <= set(chapters.page_sources(["fife"]))
 
 
 def test_naming_and_writing_a_table_import_nothing_heavy():
@@ -92,13 +91,13 @@ def test_naming_and_writing_a_table_import_nothing_heavy():
     program = """
 import sys
 from pathlib import Path
-from cryptosweep.report import chapters, report
+from cryptosweep.report import chapters, report, scope
 from cryptosweep.store.store import Store
 
 for name in ("fife-table-5.11", "experiment-ss"):
-    report.write_table(Store(Path("store")).read(), Path("out"), name)
+    report.write_table(Store(Path("store")).read(), Path("out"), scope.Scope(), name)
 for chapter in chapters.chapter_names():
-    chapters.fixed_files(chapter), chapters.sources_of(chapter), list(chapters.origins_in(chapter))
+    chapters.sources_of(chapter), list(chapters.origins_in(chapter))
 print(*{"matplotlib", "pandas", "jinja2"} & sys.modules.keys())
 """
     environment = os.environ | {"PYTHONPATH": str(ROOT / "src")}
@@ -108,27 +107,27 @@ print(*{"matplotlib", "pandas", "jinja2"} & sys.modules.keys())
 
 def test_the_pieces_make_the_same_report_as_the_whole(sketches):
     contents = lengths(1, 2, 10)
-    write_report(contents, Path("whole"), [])
-    for chapter in chapters.chapter_names():
-        write_chapter(contents, OUT, chapter, 1)
-    write_page(contents, OUT, [])
-    write_table(contents, OUT, "fife-table-5.12-text")
-    write_figure(contents, OUT, "experiment-ss")
+    scope = site_scope(contents, SweepList(), ["fife:table-5.12", "kpabe:*"])
+    write_report(contents, Path("whole"), ["fife:table-5.12"], ["kpabe"])
+    for chapter in ("points", "fife", "kpabe"):
+        write_chapter(contents, OUT, scope, chapter, 1)
+    write_pages(contents, OUT, scope, table_of(contents))
+    write_table(contents, OUT, NO_PAPER, "fife-table-5.12-text")
+    write_figure(contents, OUT, NO_PAPER, "experiment-ss")
 
     def timeless(folder):
-        found = files_in(folder)
-        return found | {"index.html": re.sub(rb"as of .*", b"", found["index.html"]), MANIFEST: None}
+        found = {name: re.sub(rb"[-\d]{10} [:\d]{5} UTC", b"", text) for name, text in files_in(folder).items()}
+        return found | {MANIFEST: None}
 
     assert timeless(OUT) == timeless("whole")
-    assert b'href="../records/ss.html"' in (OUT / "records/index.html").read_bytes()
 
 
 def test_one_table_or_figure_is_written_alone():
     contents = lengths(1, 2)
-    write_table(contents, OUT, "experiment-ss")
+    write_table(contents, OUT, NO_PAPER, "experiment-ss")
     assert written() == ["tables/experiment-ss.csv", "tables/experiment-ss.tex"]
     assert [row["encrypt (ms) ours"] for row in table("experiment-ss")] == ["1000.0", "2000.0"]
-    write_figure(contents, Path("drawn"), "experiment-ss")
+    write_figure(contents, Path("drawn"), NO_PAPER, "experiment-ss")
     assert written("drawn") == [f"figures/experiment-ss.{suffix}" for suffix in ("pdf", "png", "svg")]
 
 
@@ -144,17 +143,17 @@ def test_one_table_or_figure_is_written_alone():
 )
 def test_a_piece_with_nothing_to_show_is_refused(write, name, problem):
     with pytest.raises(BadInput, match=problem):
-        write(lengths(1), OUT, name)
+        write(lengths(1), OUT, NO_PAPER, name)
     assert not OUT.exists()
 
 
 @pytest.mark.parametrize(
     ("write", "file"),
     [
-        (lambda contents: write_table(contents, OUT, "experiment-ss"), "tables/experiment-ss.tex"),
-        (lambda contents: write_figure(contents, OUT, "experiment-ss"), "figures/experiment-ss.svg"),
-        (lambda contents: write_chapter(contents, OUT, "points", 1), "tables/experiment-ss.tex"),
-        (lambda contents: write_page(contents, OUT, ["fife:table-5.1"]), "index.html"),
+        (lambda contents: write_table(contents, OUT, NO_PAPER, "experiment-ss"), "tables/experiment-ss.tex"),
+        (lambda contents: write_figure(contents, OUT, NO_PAPER, "experiment-ss"), "figures/experiment-ss.svg"),
+        (lambda contents: write_chapter(contents, OUT, NO_PAPER, "points", 1), "tables/experiment-ss.tex"),
+        (lambda contents: write_pages(contents, OUT, NO_PAPER, table_of(contents)), "index.html"),
     ],
 )
 def test_no_piece_overwrites_a_file_that_was_edited(sketches, write, file):
@@ -176,22 +175,18 @@ def test_writers_side_by_side_lose_no_line_of_the_manifest():
     assert {line.split()[1] for line in (OUT / MANIFEST).read_text().splitlines()} == set(map(str, range(40)))
 
 
-def test_a_chapter_removes_what_it_no_longer_makes_unless_it_was_edited(sketches):
-    write_table(contents_of(), OUT, "fife-table-5.1")
-    write_chapter(lengths(1, 2), OUT, "points", 1)
+def test_the_pages_job_removes_what_the_site_no_longer_has_unless_it_was_edited(sketches):
+    write_table(contents_of(), OUT, NO_PAPER, "fife-table-5.1")
+    write_chapter(lengths(1, 2), OUT, NO_PAPER, "points", 1)
     (OUT / "figures/experiment-ss.svg").write_text("mine")
-    tables = write_chapter(lengths(1, folder="smaller"), OUT, "points", 1)
-    assert written() == ["figures/experiment-ss.svg", *tables, *chapters.table_files("fife-table-5.1")]
+    smaller = lengths(1, folder="smaller")
+    tables = write_chapter(smaller, OUT, NO_PAPER, "points", 1)
+    pages = write_pages(smaller, OUT, NO_PAPER, table_of(smaller))
+    assert written() == sorted(["figures/experiment-ss.svg", *tables, *pages])
 
 
-@pytest.mark.parametrize("has_manifest", [True, False])
-def test_a_page_of_items_removes_the_whole_pages_records_and_no_others(has_manifest):
-    contents = contents_of(made_up(point("ss")))
-    (OUT / "records").mkdir(parents=True)
-    (OUT / "records/notes.html").write_text("mine")
-    write_page(contents, OUT, [])
-    assert written() == ["index.html", "records/index.html", "records/notes.html", "records/ss.html"]
-    if not has_manifest:
-        (OUT / MANIFEST).unlink()
-    write_page(contents, OUT, ["fife:table-5.1"])
-    assert written() == ["index.html", "records/notes.html"]
+def test_a_page_of_items_replaces_an_earlier_one_and_keeps_its_tables():
+    for item in ("fife:table-5.1", "fife:table-5.2"):
+        write_report(lengths(1), OUT, [item])
+    assert {"tables/fife-table-5.1.tex", "tables/fife-table-5.2.tex"} <= set(written())
+    assert "fife-table-5.1" not in (OUT / "index.html").read_text()

@@ -64,9 +64,19 @@ def test_a_table_is_a_target_that_measures_just_its_points():
 
 
 def test_a_figure_of_the_users_own_sweep_is_a_target():
-    figure = REPORT / "figures" / "experiment-faulty.pdf"
-    snakemake(figure, "--config", f"sweep={sweep_of({'n': 1}, {'n': 2})}")
-    assert figure.read_bytes().startswith(b"%PDF")
+    def config(rows):
+        views = {"figures": [{"name": "mine", "x": "n", "y": "encrypt"}]}
+        views |= {"tables": [{"name": "costs", "rows": rows, "columns": "encrypt"}]}
+        return "--config", f"sweep={sweep_of({'n': 1}, {'n': 2}, **views)}"
+
+    figures = [REPORT / "figures" / name for name in ("mine.pdf", "experiment-faulty.pdf")]
+    table = REPORT / "tables" / "costs.csv"
+    snakemake(*figures, table, *config("n"))
+    assert all(figure.read_bytes().startswith(b"%PDF") for figure in figures)
+    assert NOTHING_TO_DO in snakemake("-n", *figures, table)
+    assert rules_in(snakemake(table, *config("rate,n"))) == {"table"}
+    assert table.read_text().startswith("rate,n,")
+    assert "did you mean 'costs'" in snakemake(table.with_stem("cost"), status=1)
 
 
 def test_editing_one_papers_script_remakes_only_its_items():
@@ -75,16 +85,17 @@ def test_editing_one_papers_script_remakes_only_its_items():
         shutil.copy(ROOT / part, "checkout")
     for part in ("config", "drivers", "envs", "kernels", "profiles", "rules", "scripts", "src"):
         shutil.copytree(ROOT / part, Path("checkout", part))
-    words = ("--config", f"sweep={sweep_of({'length': 3}, {'threads': 999}, experiment='ss')}")
-    assert "1 ok, 1 skipped" in snakemake(*words, snakefile="checkout/Snakefile")
+    sweep = sweep_of({"length": 3}, {"threads": 999}, experiment="ss", include=["fife:table-4.3", "bfe:table-4.2"])
+    words = ("--config", f"sweep={sweep}")
+    assert "5 ok, 1 skipped" in snakemake(*words, snakefile="checkout/Snakefile")
     before = {path: path.stat().st_mtime_ns for path in REPORT.glob("[tf]*/*")}
 
     assert NOTHING_TO_DO in snakemake("-n", *words, snakefile="checkout/Snakefile")
-    with open("checkout/scripts/plot/kpabe.py", "a") as script:
+    with open("checkout/scripts/plot/bfe.py", "a") as script:
         script.write("# edited\n")
-    assert rules_in(snakemake(*words, snakefile="checkout/Snakefile")) == {"report_kpabe", "page", "all"}
+    assert rules_in(snakemake(*words, snakefile="checkout/Snakefile")) == {"report_bfe", "page", "all"}
     remade = {path.name for path, date in before.items() if path.stat().st_mtime_ns != date}
-    assert remade == {path.name for path in before if path.name.startswith("kpabe-")} != set()
+    assert remade == {path.name for path in before if path.name.startswith("bfe-")} != set()
 
     (REPORT / "tables" / "experiment-ss.tex").unlink()
     assert rules_in(snakemake("-n", *words, snakefile="checkout/Snakefile")) == {"report_points", "page", "all"}
@@ -128,8 +139,10 @@ def test_a_driver_that_snakemake_deleted_is_built_again():
 
 
 def test_looking_makes_no_store():
-    config = ("--config", f"sweep={sweep_of({})}")
-    assert {"plan", "collect", "report_fife", "page"} <= rules_in(snakemake("-n", *config))
+    config = ("--config", f"sweep={sweep_of({}, include=['fife:table-5.11'])}")
+    jobs = rules_in(snakemake("-n", *config))
+    assert {"plan", "collect", "page"} <= jobs
+    assert {rule for rule in jobs if rule.startswith("report_")} == {"report_fife", "report_points"}
     assert 'label = "collect"' in snakemake(*config, "--dag")
     assert "report/tables/fife-table-5.11.tex" in snakemake(*config, "--summary")
     assert "good condition" in snakemake(*config, "--lint")

@@ -33,9 +33,9 @@ def test_quick_goes_all_the_way_to_the_report():
     stored = records()
     assert {record["status"] for record in stored} == {"ok"}
     report = Path("results/local/report")
-    assert len(list(report.glob("tables/fife-table-*[0-9].tex"))) == 42
-    assert {path.suffix for path in report.glob("figures/fife-figure-5-3.*")} == {".pdf", ".svg", ".png"}
-    assert (report / "figures" / "fife-encodings.png").exists()
+    assert {path.name.partition("-")[0] for path in report.glob("[tf]*/*")} <= {"experiment", "choose"}
+    assert {path.suffix for path in report.glob("figures/experiment-ss.*")} == {".pdf", ".svg", ".png"}
+    assert (report / "measurements.csv").read_bytes() == Path("results/local/measurements.csv").read_bytes()
     with open("results/local/measurements.csv") as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == sum(len(record["metrics"]) for record in stored)
@@ -48,8 +48,24 @@ def test_one_item_makes_just_that_table():
     cryptosweep("run", "fife:table-5.11", "--set", "repeats=1")
     assert len(records()) == 30
     made = sorted(path.name for path in Path("results/local/report").rglob("*.*"))
-    assert made == ["fife-table-5.11.csv", "fife-table-5.11.tex", "index.html"]
+    assert made == ["fife-table-5.11.csv", "fife-table-5.11.tex", "index.html", "measurements.csv", "sources.bib"]
     assert "not run" not in Path("results/local/report/tables/fife-table-5.11.csv").read_text()
+
+
+def test_a_sweeps_own_figure_and_table_follow_its_edits_and_outlast_a_run_of_an_item():
+    def made():
+        return {path.name for path in Path("results/local/report").glob("[tf]*/*") if "experiment" not in path.name}
+
+    points, figure = ({"n": 1}, {"n": 2}), {"name": "encrypt", "x": "n", "y": "encrypt"}
+    cryptosweep("run", sweep_of(*points, figures=[figure]))
+    assert "encrypt.pdf" in made()
+    first = records()
+    cryptosweep("run", sweep_of(*points, tables=[{"name": "costs", "rows": "n", "columns": "encrypt"}]))
+    assert (made(), records()) == ({"costs.csv", "costs.tex"}, first)
+    cryptosweep("run", "fife:table-4.3")
+    assert made() == {"costs.csv", "costs.tex", "fife-table-4.3.csv", "fife-table-4.3.tex"}
+    taken = figure | {"name": "Experiment-ss"}
+    assert "sweep.yaml:1: " in refusal("run", sweep_of(*points, figures=[taken]))
 
 
 def test_a_wider_grid_and_a_packed_store_repeat_nothing():
