@@ -86,7 +86,9 @@ def _gains(records: Records) -> Section:
             for size in sorted(ours.keys() & theirs.keys()):
                 for step in _STEPS:
                     gain = _gain(cell_of(theirs[size], step), cell_of(ours[size], step))
-                    table.put((_SCHEMES[name], _SCHEMES[rival], state, str(size)), f"{step} time, older over FABEO", gain)
+                    table.put(
+                        (_SCHEMES[name], _SCHEMES[rival], state, str(size)), f"{step} time, older over FABEO", gain
+                    )
     caption = "The time of the older scheme with the same kind of policy, over FABEO's. Above 1, FABEO is faster."
     remark = f"One core, bls-381, and the AND of all attributes. {_UNLIKE_SCHEMES} {_UNLIKE_TABLES}"
     return Section("fentec-fabeo-gains", "What FABEO gains", caption, table, remark=remark, command="run fabeo")

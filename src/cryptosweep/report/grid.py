@@ -82,7 +82,7 @@ def grid_of(table: Table, max_rows: int | None = None) -> Grid:
         ids = {record.id: None for cell in cells.values() for record in cell.records} if table.has_peers else {}
         rows.append(Row(keys, entries, list(ids)))
 
-    remarks = [table.constants_note, PEERS_LEGEND * table.has_peers]
+    remarks = [table.constants_note, *table.remarks, PEERS_LEGEND * table.has_peers]
     if len(rows) < len(table.rows):
         remarks.append(f"The first {len(rows):,} of {len(table.rows):,} rows; as CSV the table has them all.")
     used = {mark for marks in {entry.marks for row in rows for entry in row.entries} for mark in marks.split(",")}

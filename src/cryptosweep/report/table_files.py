@@ -1,126 +1,58 @@
-"""A table as CSV, with every digit, and as LaTeX for booktabs."""
+"""A table as a file: LaTeX, Markdown, or CSV with every digit."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 from pathlib import Path
 
 from .. import files
 from ..analysis.cells import Cell
 from ..model.views import DEFAULT_PAGE, Page
-from .tables import DISTURBED_MARK, DISTURBED_NOTE, PEERS_LEGEND, Column, Footnotes, Table, with_unit
+from .latex_tables import latex
+from .tables import Column, Footnotes, Table, with_unit
 from .text_tables import markdown
 
 TABLE_SUFFIXES = (".tex", ".csv", ".md")
-_LATEX = {character: "\\" + character for character in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "`": r"\textasciigrave{}",
-    "'": r"\textquotesingle{}",
-    '"': r"\texttt{\char34}",
+#: How each part of a column in the CSV file is read from a cell.
+_CSV_PARTS: dict[str, Callable[[Cell], object]] = {
+    **{part: attrgetter(part) for part in ("value", "published", "ratio", "basis", "quality")},
+    "ours": attrgetter("value"),
+    "low": lambda cell: cell.spread and cell.spread[0],
+    "high": lambda cell: cell.spread and cell.spread[1],
+    "record": lambda cell: " ".join(record.id for record in cell.records),
 }
-#: TeX cannot make a box that is larger than some five metres.
-_MAX_ROWS = 1000
-_MAX_TEXT_LENGTH = 120
-
-
-def latex_text(text: str) -> str:
-    """Characters that plain LaTeX may not know are given by number."""
-    escaped = "".join(
-        _LATEX.get(each, each) if " " <= each <= "~" else f"{{[}}U+{ord(each):04X}]" for each in " ".join(text.split())
-    )
-    return re.sub("-(?=-)", "-{}", escaped)  # or they would join into a dash
-
-
-def _latex_key(text: str) -> str:
-    return latex_text(text if len(text) <= _MAX_TEXT_LENGTH else text[: _MAX_TEXT_LENGTH - 3] + "...")
+_NO_CELL = Cell("")
 
 
 def _csv_parts(table: Table, column: Column) -> list[str]:
-    cells = [row[column.title] for row in table.rows.values() if column.title in row]
+    cells = table.cells_of(column.title)
     if table.has_peers:
         return ["value", *["basis", "quality", "record"] * any(cell.is_time for cell in cells)]
     has_quality = any(cell.quality for cell in cells)
-    return [*column.parts, *["basis"] * ("ours" in column.parts), *["quality"] * has_quality]
-
-
-def _csv_value(cell: Cell, part: str) -> object:
-    if part == "record":
-        return " ".join(record.id for record in cell.records)
-    return cell.value if part == "ours" else getattr(cell, part)
+    has_interval = table.has_intervals and any(cell.spread for cell in cells)
+    basis = ["basis"] * ("ours" in column.parts)
+    return [*column.parts, *basis, *["quality"] * has_quality, *["low", "high"] * has_interval]
 
 
 def _csv_rows(table: Table) -> Iterator[list[object]]:
-    columns, footnotes = table.columns(), Footnotes(table)
-    fields = [(column, part) for column in columns for part in _csv_parts(table, column)]
-    yield [*table.keys, *(f"{with_unit(column.title, column.unit)} {part}" for column, part in fields), "notes"]
+    """The keys, the headings and the notes are people's text, and the rest is ours."""
+    footnotes = Footnotes(table)
+    fields = [(column, part) for column in table.columns() for part in _csv_parts(table, column)]
+    headings = [f"{with_unit(column.title, column.unit)} {part}" for column, part in fields]
+    yield [*map(files.escape_formula, [*table.keys, *headings]), "notes"]
+    readers = [(column.title, _CSV_PARTS[part]) for column, part in fields]
     for key, cells in table.rows.items():
-        line = [*key, *(_csv_value(cells.get(column.title, Cell("")), part) for column, part in fields)]
-        remarks = (
-            remark for cell in cells.values() for remark in footnotes.remarks(cell) or filter(None, [cell.missing])
-        )
-        yield [*line, " ".join(dict.fromkeys(remarks))]
-
-
-def _latex_cell(cell: Cell | None, part: str, column: Column, footnotes: Footnotes) -> str:
-    if cell is None:
-        return ""
-    text, marks = latex_text(column.text(cell, part)), footnotes.marks(cell, part, column)
-    if part == "published" and text:
-        text = rf"\textit{{{text}}}"
-    return text + (rf"\textsuperscript{{{marks}}}" if marks else "")
-
-
-def _latex(table: Table, page: Page) -> str:
-    columns, footnotes = table.columns(), Footnotes(table)
-    parts = [(column, part) for column in columns for part in column.parts]
-    rules, start = "", len(table.keys) + 1
-    for column in columns:
-        rules += rf"\cmidrule(lr){{{start}-{start + len(column.parts) - 1}}}"
-        start += len(column.parts)
-    headings = [rf"\multicolumn{{{len(column.parts)}}}{{c}}{{{latex_text(column.heading)}}}" for column in columns]
-    lines = [
-        rf"\begin{{tabular}}{{{'l' * len(table.keys)}{'r' * len(parts)}}}",
-        r"\toprule",
-        *([] if table.has_peers else [" & ".join([""] * len(table.keys) + headings) + r" \\", rules]),
-        " & ".join([*map(latex_text, table.keys), *(headings if table.has_peers else (part for _, part in parts))])
-        + r" \\",
-        r"\midrule",
-    ]
-    for key, cells in list(table.rows.items())[:_MAX_ROWS]:
-        values = [_latex_cell(cells.get(column.title), part, column, footnotes) for column, part in parts]
-        lines.append(" & ".join([*map(_latex_key, key), *values]) + r" \\")
-        if table.has_peers:
-            ids = dict.fromkeys(record.id for cell in cells.values() for record in cell.records)
-            lines[-1] += f" % records {latex_text(' '.join(ids))}"
-    legend = [PEERS_LEGEND if table.has_peers else "Ours: measured unless marked c (computed) or x (extrapolated)."]
-    if any(part == "ratio" for _, part in parts):
-        legend.append("Published values are italic. Ratio: published / ours.")
-    if len(table.rows) > _MAX_ROWS:
-        legend.append(f"The first {_MAX_ROWS} of {len(table.rows)} rows; the CSV file has them all.")
-    notes = [latex_text(" ".join([*legend, table.constants_note]))]
-    if table.is_disturbed:
-        notes.append(rf"\textsuperscript{{{DISTURBED_MARK}}}{latex_text(DISTURBED_NOTE)}")
-    notes += [rf"\textsuperscript{{{number}}}{latex_text(remark)}" for remark, number in footnotes.numbers.items()]
-    lines.append(r"\bottomrule")
-    lines += [rf"\multicolumn{{{start - 1}}}{{p{{9cm}}}}{{\footnotesize {note}}} \\" for note in notes]
-    return "\n".join([*lines, r"\end{tabular}", ""])
+        values = [read(cells.get(title, _NO_CELL)) for title, read in readers]
+        remarks = {remark: None for cell in cells.values() for remark in footnotes.remarks(cell) or [cell.missing]}
+        yield [*map(files.escape_formula, key), *values, files.escape_formula(" ".join(filter(None, remarks)))]
 
 
 def write_table_file(table: Table, path: Path, page: Page = DEFAULT_PAGE) -> None:
     """In the format that its suffix names, which is one of TABLE_SUFFIXES in either case."""
     suffix = path.suffix.lower()
     if suffix == ".csv":
-        files.write_csv(
-            path, ([files.escape_formula(cell) for cell in row] for row in _csv_rows(table.source or table))
-        )
+        files.write_csv(path, _csv_rows(table.source or table))
     else:
-        files.write_text(path, markdown(table) if suffix == ".md" else _latex(table, page))
+        files.write_text(path, markdown(table) if suffix == ".md" else latex(table, page))
 
 
 def write_table_files(table: Table, folder: Path, name: str, page: Page = DEFAULT_PAGE) -> None:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from ..analysis.cells import NOT_RUN, SCALES, Cell, is_mixed
 from ..model.quantities import three_digits, with_decimals
+from ..model.record import Record
 from ..model.security import TOY_BELOW_BITS
 
 #: After a value, so that no kind can be taken for another even in plain print.
@@ -37,11 +38,18 @@ class Column:
     parts: tuple[str, ...]  #: some of ours, published and ratio
     #: Its cells are shown in the column's unit and to three digits, whatever their own unit is.
     is_rounded: bool = False
+    has_intervals: bool = False
 
     def text(self, cell: Cell, part: str = "ours") -> str:
-        if self.is_rounded and cell.value is not None:
-            return _rounded(_in_base_unit(cell.value, cell.unit), self.unit)
-        return TEXT[part](cell)
+        if part != "ours" or cell.value is None:
+            return TEXT[part](cell)
+        text = self._number(cell, cell.value)
+        if self.has_intervals and cell.spread and cell.basis != "measured":
+            return f"{text} ({self._number(cell, cell.spread[0])} to {self._number(cell, cell.spread[1])})"
+        return text
+
+    def _number(self, cell: Cell, value: float) -> str:
+        return _rounded(_in_base_unit(value, cell.unit), self.unit) if self.is_rounded else _number(value, cell.unit)
 
 
 @dataclass
@@ -106,7 +114,7 @@ class Table:
                 parts = ("published",)
             unit = self.units.get(title) or max((cell.unit for cell in cells), key=len)
             heading = with_unit(self.headings.get(title, title), unit if unit in title.split() else unit_symbol(unit))
-            columns.append(Column(title, heading, unit, parts, title in self.units))
+            columns.append(Column(title, heading, unit, parts, title in self.units, self.has_intervals))
         return columns
 
 
@@ -191,9 +199,16 @@ class Footnotes:
         self.numbers: dict[str, int] = {}
         self._has_peers = table.has_peers
         cells = table.cells()
-        self._is_mixed = {
-            is_time: is_mixed(cell for cell in cells if cell.is_time == is_time) for is_time in (True, False)
+        # A large table has few origins, and one cell stands for each.
+        origins = {
+            (cell.is_time, record.experiment, record.provenance.build, record.provenance.cpu): cell
+            for cell in cells
+            for record in cell.records[:1]
         }
+        self._is_mixed = {
+            is_time: is_mixed(cell for cell in origins.values() if cell.is_time == is_time) for is_time in (True, False)
+        }
+        self._last_toy: tuple[tuple[Record, ...], bool] = ((), False)
         # A condensed table may hold anyone's schemes, and may go into its user's own paper.
         is_ours = not table.has_peers and (table.source is None or any(cell.published for cell in cells))
         self._pronouns = ("Our", "Ours") if is_ours else ("Its", "This")
@@ -201,14 +216,21 @@ class Footnotes:
     def remarks(self, cell: Cell) -> list[str]:
         our, ours = self._pronouns
         remarks = [*cell.notes]
-        remarks += [f"{our} {each}, which the scheme cannot keep off the clock." for each in cell.includes]
-        if cell.is_toy and not self._is_ratio(cell):
+        if cell.includes:
+            remarks += [f"{our} {each}, which the scheme cannot keep off the clock." for each in cell.includes]
+        if self._is_toy(cell) and not self._is_ratio(cell):
             remarks.append(f"{ours} has toy parameters, with under {TOY_BELOW_BITS} bits of security.")
         if cell.missing and cell.missing != NOT_RUN:
             remarks.append(cell.missing[0].upper() + cell.missing[1:] + ".")
         if cell.records and self._is_mixed[cell.is_time] and not self._is_ratio(cell):
             remarks.append(f"{ours} is from {cell.origin}.")
         return remarks
+
+    def _is_toy(self, cell: Cell) -> bool:
+        """Reading a label is slow, and a row's cells mostly have one record."""
+        if cell.records != self._last_toy[0]:
+            self._last_toy = cell.records, cell.is_toy
+        return self._last_toy[1]
 
     def _is_ratio(self, cell: Cell) -> bool:
         """To a peer. It is plainly computed, and the two times beside it say where it is from."""
@@ -229,13 +251,17 @@ class Footnotes:
         return ",".join(filter(None, [basis, DISTURBED_MARK * is_marked, *numbers]))
 
 
+def _number(value: float, unit: str) -> str:
+    if isinstance(value, int):
+        return f"{value:,}"
+    decimals = {"bits": 4, "ratio": 3}.get(unit)
+    return three_digits(value) if decimals is None else with_decimals(value, decimals)
+
+
 def _ours(cell: Cell) -> str:
     if cell.value is None:
         return NOT_RUN if cell.missing == NOT_RUN else "none"
-    if isinstance(cell.value, int):
-        return f"{cell.value:,}"
-    decimals = {"bits": 4, "ratio": 3}.get(cell.unit)
-    return three_digits(cell.value) if decimals is None else with_decimals(cell.value, decimals)
+    return _number(cell.value, cell.unit)
 
 
 def _published(cell: Cell) -> str:

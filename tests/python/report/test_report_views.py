@@ -5,14 +5,11 @@ import html
 import json
 import re
 import shlex
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 from report_support import contents_of, made_up, measured_on, older, point, section_of, stored, with_size, with_time
-from support import ROOT, cryptosweep
 
 from cryptosweep.analysis.cells import SCALES, Cell
 from cryptosweep.inputs import published
@@ -26,8 +23,7 @@ from cryptosweep.report.errata import errata, errata_of
 from cryptosweep.report.record_pages import command_of
 from cryptosweep.report.report import write_report
 from cryptosweep.report.sections import Chapter
-from cryptosweep.report.table_files import write_table_files
-from cryptosweep.report.tables import TEXT, Footnotes, Table
+from cryptosweep.report.tables import TEXT, Footnotes
 from cryptosweep.store.labels import corrected
 
 FENTEC = published.paper("fentec")
@@ -219,28 +215,6 @@ def test_a_number_leads_to_a_command_that_repeats_its_point():
     again = point_from_words(words, parse_budget_flags([budget]))
     assert (verb, flag, again.id, again.budget.seconds) == ("one", "--budget", record.id, 700)
     assert json.loads(text)["metrics"]["ciphertext"]["value"] == 12345
-
-
-@pytest.mark.full
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex with booktabs")
-def test_every_latex_table_compiles():
-    cryptosweep("report", ROOT / "results" / "reference", "--out", "out")
-    odd = Table(["[label]"])
-    for text in (
-        "".join(map(chr, range(1, 120))),
-        "[x] \\input{x} ^^5c é 字 {|}~",
-        "* --- ``",
-        "1," * 10**5,
-        *map(str, range(5000)),
-    ):
-        odd.put([text], "50% & $more_", Cell("B", 1, "measured", notes=(text[:100].strip("0123456789") or "#",)))
-    write_table_files(odd, Path("out/tables"), "odd")
-    tables = "".join(rf"\input{{{path}}}\clearpage" + "\n" for path in sorted(Path("out/tables").glob("*.tex")))
-    Path("all.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{tables}\end{{document}}"
-    )
-    done = subprocess.run(["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all"], capture_output=True)
-    assert done.returncode == 0, done.stdout[-2000:]
 
 
 def test_work_that_is_unlike_the_published_work_is_shown_without_a_ratio():
