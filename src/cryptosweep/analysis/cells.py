@@ -18,8 +18,10 @@ SCALES |= {"ns": 1e-9, "MiB": 2**20, "GiB": 2**30}
 NOT_RUN = "not run"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Cell:
+    """Never changed once it is made. It is not frozen, which would make the millions of a large store slow to make."""
+
     unit: str
     value: float | None = None
     basis: str = ""
@@ -112,7 +114,9 @@ def numeric(value: Value) -> float:
 
 def _time_caveats(record: Record) -> tuple[str, ...]:
     family = families().get(family_of(record))
-    return tuple(note for name, note in family.time_caveats.items() if record.derived.get(name)) if family else ()
+    if not family or not family.time_caveats:
+        return ()
+    return tuple(note for name, note in family.time_caveats.items() if record.derived.get(name))
 
 
 def cell_of(record: Record, metric: str, unit: str | None = None) -> Cell:

@@ -1,6 +1,7 @@
 """Which metrics a table or figure shows when nobody has named any."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..analysis.cells import Cell
 from ..families import renamed_times
@@ -44,7 +45,7 @@ def tabulated(metrics: Sequence[str]) -> list[str]:
 
 def varies(cells: Iterable[Cell]) -> bool:
     """A time whose intervals all overlap does not."""
-    lows, highs = [], []
+    highest_low, lowest_high = -math.inf, math.inf
     for cell in cells:
         if (value := cell.value) is None:
             continue
@@ -52,17 +53,18 @@ def varies(cells: Iterable[Cell]) -> bool:
         if cell.is_time:
             low, high = cell.spread or (value, value)
             low, high = max(low, value / _MAX_SPREAD), max(min(high, value * _MAX_SPREAD), value * _NOISE)
-        lows.append(low)
-        highs.append(high)
-    return bool(lows) and max(lows) > min(highs)
+        highest_low, lowest_high = max(highest_low, low), min(lowest_high, high)
+        if highest_low > lowest_high:
+            return True
+    return False
 
 
-def plotted(metrics: Sequence[str], column_of: Callable[[str], list[Cell | None]]) -> tuple[list[str], str]:
+def plotted(columns: Mapping[str, Sequence[Cell | None]]) -> tuple[list[str], str]:
     """Of ranked metrics, those that get a panel, and a remark on the rest. A column has each good point's cell.
 
     Every point is in some panel, so where nothing varies the first metric shows just that.
     """
-    columns = {name: column_of(name) for name in metrics}
+    metrics = list(columns)
     varying = [name for name in metrics if name not in _INCIDENTAL and varies(filter(None, columns[name]))]
     chosen = varying[:_MAX_PANELS]
     unseen = list(range(max(map(len, columns.values()), default=0)))

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..analysis.cells import Cell, cell_of, numeric
+from ..analysis.selection import is_number
 from ..families import experiments, without_defaults
 from ..model.experiment import SAMPLING_SETTINGS, Params, Value, assignments, format_value
 from ..model.record import TOTALS, Record
 from ..store.labels import security_of
+from ..store.scan import collector_paused
 from .chapters import experiment_stem
 from .default_metrics import listed, plotted, ranked, tabulated, title_of
 from .figures import Panel
@@ -23,10 +25,6 @@ _RECORD = "record"
 
 #: For each good point, in their order: its series and its place on the x axis.
 Places = list[tuple[str, float]]
-
-
-def _is_number(value: object) -> bool:
-    return type(value) in (int, float)
 
 
 def _varying(records: list[Record], names: Iterable[str]) -> list[str]:
@@ -44,9 +42,9 @@ def _axes(good: list[Record], names: list[str]) -> dict[str, list[float]]:
     for name in names:
         given = (record.params.get(name) for record in good)
         values = [
-            value if _is_number(value) else record.derived.get(name) for value, record in zip(given, good, strict=True)
+            value if is_number(value) else record.derived.get(name) for value, record in zip(given, good, strict=True)
         ]
-        if name != "seed" and all(map(_is_number, values)) and len(set(values)) > 1:
+        if name != "seed" and all(map(is_number, values)) and len(set(values)) > 1:
             axes[name] = [numeric(value) for value in values]
     return axes
 
@@ -54,7 +52,7 @@ def _axes(good: list[Record], names: list[str]) -> dict[str, list[float]]:
 def _follows(values: list[Value], xs: list[float], is_chosen: bool) -> bool:
     """They have one value at each x, and were chosen for a security level or are numbers that change with most x."""
     is_function = len(set(zip(xs, values, strict=True))) == len(set(xs))
-    return is_function and all(map(_is_number, values)) and (is_chosen or len(set(values)) > len(set(xs)) / 2)
+    return is_function and all(map(is_number, values)) and (is_chosen or len(set(values)) > len(set(xs)) / 2)
 
 
 def _on_curves(good: list[Record], xs: list[float], names: list[str]) -> Places:
@@ -109,7 +107,8 @@ def _figure(records: list[Record], table: Table, varying: list[str], metrics: li
     # The legend has room for only so many curves, so the longest come first.
     labels = [label for label, _ in Counter(label for label, _ in places).most_common()]
     frame.max_series = _MAX_CURVES if len(labels) <= _MAX_CURVES else _CURVES_OF_A_TANGLE
-    shown, remark = plotted(metrics, lambda metric: [row.get(title_of(metric)) for row in rows])
+    titles = {metric: title_of(metric) for metric in metrics}
+    shown, remark = plotted({metric: [row.get(title) for row in rows] for metric, title in titles.items()})
     panels = []
     for title in map(title_of, shown):
         series: dict[str, list[tuple[float, Cell]]] = {label: [] for label in labels}
@@ -121,11 +120,9 @@ def _figure(records: list[Record], table: Table, varying: list[str], metrics: li
     return panels, remark
 
 
-def _sort_key(record: Record) -> list[tuple[bool, float, str]]:
-    values = record.params.values()
-    return [
-        (isinstance(value, str), 0 if isinstance(value, str) else value or 0, format_value(value)) for value in values
-    ]
+def _sort_key(record: Record, names: list[str]) -> list[tuple[bool, float, str]]:
+    values = map(record.params.get, names)
+    return [(True, 0, value) if isinstance(value, str) else (False, value or 0, "") for value in values]
 
 
 def _table(records: list[Record], varying: list[str], metrics: list[str]) -> Table:
@@ -156,10 +153,11 @@ def _table(records: list[Record], varying: list[str], metrics: list[str]) -> Tab
     return table
 
 
+@collector_paused()
 def experiment_section(name: str, records: list[Record]) -> Section:
-    records = sorted(records, key=_sort_key)
     experiment = experiments().get(name)
     varying = _varying(records, dict.fromkeys(column for record in records for column in record.params))
+    records = sorted(records, key=lambda record: _sort_key(record, varying))
     present = {metric: None for record in records for metric in record.metrics}
     # The totals serve to compare schemes, and here they would nearly double the columns.
     kept = present.keys() - TOTALS.values() or present.keys()
@@ -171,7 +169,7 @@ def experiment_section(name: str, records: list[Record]) -> Section:
     columns = tabulated(metrics)
     secondary = [metric for metric in metrics if metric not in columns]
     table.csv_only |= set(map(title_of, secondary))
-    if figure and not all(_is_number(record.params.get(figure[0].x_label)) for record in records):
+    if figure and not all(is_number(record.params.get(figure[0].x_label)) for record in records):
         table.csv_only.discard(f"{figure[0].x_label} used")  # the axis has numbers that the driver chose
     shown = condensed(table, keep_columns=False)
     shown.titles = {title: None for title in [*map(title_of, columns), *shown.titles] if title in shown.titles}

@@ -19,6 +19,7 @@ from matplotlib.transforms import Affine2D
 
 from ..analysis.cells import Cell, numeric
 from ..model.views import Page
+from ..store.scan import collector_paused
 from .chapters import FIGURE_FORMATS
 from .figure_layout import (
     PDF_POINTS_PER_INCH,
@@ -67,6 +68,7 @@ _SAVING: dict[str, dict[str, Any]] = {
 #: Beyond this a figure's markers are drawn as an image, which keeps its PDF and SVG small.
 _MAX_VECTOR_POINTS = 2000
 _DOT: Style = {"markersize": 1.2, "markeredgewidth": 0}
+_DOT_SPACING = 0.3
 #: Of a category's width, the share over which its series are spread so that they do not hide one another.
 _DODGE = 0.5
 
@@ -91,15 +93,16 @@ def _places(points: list[tuple[float, Cell]]) -> Points:
     return [(x, cell.value) for x, cell in points if cell.value is not None]
 
 
-def _without_twins(plot: Plot, points: Points) -> Points:
-    """One of the points that fall on the same pixel."""
-    xs, ys = numpy.array(points, dtype=float).reshape(-1, 2).T
-    pixels = numpy.zeros(len(points))
+def _without_twins(plot: Plot, points: list[tuple[float, Cell]]) -> list[tuple[float, Cell]]:
+    """Of a cloud's dots that would cover one another only one, and one of the disturbed."""
+    xs = numpy.array([x for x, _ in points], dtype=float)
+    ys = numpy.array([cell.value for _, cell in points], dtype=float)  # NaN where there is none
+    spots = numpy.array([cell.is_disturbed for _, cell in points], dtype=float)
     for values, scale, length in ((xs, plot.x, plot.width), (ys, plot.y, plot.height)):
         spaced = numpy.log if scale.is_log else numpy.asarray
         shares = (spaced(values) - spaced(scale.low)) / (spaced(scale.high) - spaced(scale.low))
-        pixels = pixels * 2**16 + numpy.round(shares * length * _DOTS_PER_INCH / PDF_POINTS_PER_INCH)
-    return [points[index] for index in numpy.unique(pixels, return_index=True)[1]]
+        spots = spots * 2**16 + numpy.round(shares * length / _DOT_SPACING)
+    return [points[index] for index in numpy.unique(spots, return_index=True)[1]]
 
 
 def _draw_fit(axes: Axes, plot: Plot, fit: FittedLine, style: Style) -> None:
@@ -124,8 +127,9 @@ def _draw_series(axes: Axes, plot: Plot, label: str, legend: Legend) -> None:
         points = [(x + shift, cell) for x, cell in points]
     printed = sorted((x, float(cell.published)) for x, cell in points if cell.published)
     _line(axes, printed, style | PUBLISHED | {"alpha": 0.8})
+    if is_cloud := len(points) > MAX_CURVE_POINTS:
+        points = _without_twins(plot, points)
     own = [(x, cell) for x, cell in points if cell.value is not None]
-    is_cloud = len(points) > MAX_CURVE_POINTS
     if not is_cloud:
         own.sort(key=lambda point: point[0])
         _draw_bars(axes, plot, own, style["color"])
@@ -142,7 +146,7 @@ def _draw_series(axes: Axes, plot: Plot, label: str, legend: Legend) -> None:
     kinds = [([each for each in own if each[1].basis == basis], marker | fill) for basis, fill in FILLS.items()]
     kinds.append(([each for each in own if each[1].is_disturbed], DISTURBED | {"clip_on": False}))
     for alike, look in kinds:
-        _line(axes, _without_twins(plot, _places(alike)) if is_cloud else _places(alike), look)
+        _line(axes, _places(alike), look)
 
 
 def _share_a_category(plot: Plot) -> bool:
@@ -179,8 +183,8 @@ def _add_axes(figure: Figure, arrangement: Arrangement, plot: Plot) -> Axes:
             axes.set(**{f"{name}scale": "log"})
         axes.set(**{f"{name}lim": (scale.low, scale.high)})
         axis.set_minor_locator(NullLocator())
-        lie = _SLANTED if plot.is_slanted and name == "x" else {}
-        axis.set_ticks([*scale.ticks], [*scale.ticks.values()], **lie | _LINES)
+        look = {} if name == "y" else _LINES | _SLANTED if plot.is_slanted else _LINES
+        axis.set_ticks([*scale.ticks], [*scale.ticks.values()], **look)
         axis.set_label_text(scale.label, **_LINES)
     # Places that are given spare matplotlib from measuring every tick again for every format.
     axes.xaxis.set_label_coords(0.5, -plot.x_offset / plot.height)
@@ -227,6 +231,7 @@ def drawn(panels: list[Panel], page: Page) -> Iterator[Figure]:
         yield _figure_of(panels, page)
 
 
+@collector_paused()
 def write_figure(panels: list[Panel], paths: list[Path], page: Page) -> None:
     """Each file's suffix is one of FIGURE_FORMATS."""
     with drawn(panels, page) as figure:
@@ -240,7 +245,7 @@ def _write_section(section: Section, folder: Path) -> None:
 
 
 def _inherit(sections: list[Section]) -> None:
-    gc.freeze()  # or the collector would scan the whole inherited store again and again
+    gc.freeze()  # or the collector would scan the whole inherited store between figures
     _inherited[:] = sections
 
 

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass, replace
 
 from ..model.views import Page
-from .figure_legend import Entry, Legend
+from .figure_legend import MAX_CURVE_POINTS, Entry, Legend
 from .figure_scales import Quantity, Scale, scale_of
 from .figure_type import FONT_SIZE, LINE_HEIGHT, Typeface, height_of, typeface_of
 from .figures import Panel
@@ -28,7 +28,9 @@ _SHARE_OF_PAGE = 0.88
 _MAX_SLANTED_WIDTH = 120
 #: Two samples can give an interval so wide that showing it whole would flatten every curve.
 _MAX_BAR_FACTOR = 2
-_LOG_ABOVE = 20
+_MAX_PREDICTION_FACTOR = 100
+#: The span of values that makes a y axis logarithmic. Against a logarithmic x, linear growth would look exponential.
+_LOG_SPAN, _LOG_SPAN_BESIDE_LOG_X = 20, 2
 _MAX_TICKS_AT_POINTS = 8
 
 
@@ -120,11 +122,17 @@ def _quantities(panel: Panel) -> tuple[Quantity, Quantity]:
     run = sorted({x for points in panel.series.values() for x, _ in points})
     xs = run + [x for fit in panel.fits.values() for x, _ in fit.predictions]
     ends = [y for fit in panel.fits.values() for _, y in fit.points] + (run if panel.diagonal else [])
-    for cell in [*cells, *(cell for fit in panel.fits.values() for _, cell in fit.predictions)]:
+    barred = [cell for points in panel.series.values() if len(points) <= MAX_CURVE_POINTS for _, cell in points]
+    for cell in barred:
+        if cell.value is not None and cell.spread:
+            ends += [
+                max(cell.spread[0], cell.value / _MAX_BAR_FACTOR),
+                min(cell.spread[1], cell.value * _MAX_BAR_FACTOR),
+            ]
+    for cell in (cell for fit in panel.fits.values() for _, cell in fit.predictions):
         if cell.value is not None:
             low, high = cell.spread or (cell.value, cell.value)
-            factor = _MAX_BAR_FACTOR**3 if cell.basis == "extrapolated" else _MAX_BAR_FACTOR
-            ends += [cell.value, max(low, cell.value / factor), min(high, cell.value * factor)]
+            ends += [max(low, cell.value / _MAX_PREDICTION_FACTOR), min(high, cell.value * _MAX_PREDICTION_FACTOR)]
 
     is_log_x = panel.log_x and min(xs, default=0) > 0
     is_few = is_log_x and 1 < len(set(xs)) <= _MAX_TICKS_AT_POINTS and not panel.x_unit
@@ -133,7 +141,8 @@ def _quantities(panel: Panel) -> tuple[Quantity, Quantity]:
     x = Quantity(panel.x_label, panel.x_unit, min(xs, default=0), max(xs, default=1), is_log_x, ticks)
 
     low, high = min(values + ends, default=0), max(values + ends, default=1)
-    is_wide = bool(panel.fits and is_log_x) or max(values, default=0) > _LOG_ABOVE * min(values, default=0)
+    span = _LOG_SPAN if not is_log_x else 0 if panel.fits else _LOG_SPAN_BESIDE_LOG_X
+    is_wide = max(values, default=0) > span * min(values, default=0)
     is_log_y = panel.may_log_y and panel.y_unit != "bits" and low > 0 and is_wide
     return x, Quantity(panel.y_label, panel.y_unit, low if is_log_y else min(low, 0), high, is_log_y)
 

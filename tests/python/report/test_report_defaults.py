@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import pytest
-from report_support import made_up, point, table, with_size
+from report_support import contents_of, made_up, older, point, table, with_size
 from support import ROOT
 
 from cryptosweep.analysis.cells import Cell
+from cryptosweep.report.comparison import comparison_sections
 from cryptosweep.report.default_metrics import varies
 from cryptosweep.report.defaults import experiment_section
 from cryptosweep.report.table_files import write_table_files
@@ -103,3 +104,38 @@ def test_a_table_shows_the_steps_and_sizes_and_its_csv_file_has_the_rest():
 def test_a_table_gives_a_bounded_schemes_collusion():
     records = [made_up(point("gvw", q=keys), {"collusion": keys}, encrypt=keys) for keys in (2, 3)]
     assert [*experiment_section("gvw", records).table.rows] == [("2", "at most 2"), ("3", "at most 3")]
+
+
+def compared(*records):
+    return comparison_sections("mine", contents_of(*records), [record.id for record in records], "acm")
+
+
+def test_a_sweeps_schemes_meet_on_their_shared_axis_by_their_totals():
+    garbled = [made_up(point("ss", length=n), {"collusion": 1}, encrypt=n, encrypt_total=n) for n in (1, 10)]
+    policies = [made_up(point(name, attributes=n), encrypt=n) for name in ("fame", "gpsw") for n in (1, 2)]
+    alone = [made_up(point("hibe", depth=depth), encrypt=depth) for depth in (1, 2)]
+    products, abe = compared(ddh(1), ddh(10), *garbled, *policies, *alone)
+    assert (products.name, products.page, abe.name) == ("mine-schemes", "acm", "mine-schemes-2")
+    (panel,) = products.figure
+    assert (panel.x_label, panel.y_title, [*panel.series]) == ("length", "encrypt total", ["ipfe-ddh-ec", "ss"])
+    assert len(products.table.rows) == 4
+    assert plotted(abe) == {record.id for record in policies}
+
+
+def test_a_scheme_without_totals_meets_the_others_by_the_steps():
+    bare = [made_up(point("ipfe-ddh", length=length), encrypt=length) for length in (1, 10)]
+    (section,) = compared(ddh(1), ddh(10), *bare)
+    assert titles(section) == ["encrypt"]
+
+
+def test_single_points_stand_side_by_side_and_one_scheme_is_not_compared():
+    assert compared(ddh(1), ddh(10)) == []
+    (section,) = compared(ddh(1), made_up(point("ipfe-ddh", length=1), encrypt=5, encrypt_total=6))
+    assert section.figure[0].categories == ["ipfe-ddh-ec", "ipfe-ddh"]
+
+
+def test_older_records_meet_by_their_sizes_alone():
+    names = ("ss", "ipfe-ddh-ec")
+    records = [older(made_up(point(name, length=n), encrypt=n)) for name in names for n in (1, 2)]
+    (section,) = compared(*(with_size(record, "ciphertext", record.params["length"]) for record in records))
+    assert titles(section) == ["ciphertext"]
