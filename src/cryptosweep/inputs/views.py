@@ -117,4 +117,6 @@ def require_distinct_names(views: list[LocatedView], is_taken: Callable[[str], b
         for kind, other in alike.items():
             if kind is type(each.view) or other.view.name != name:
                 raise BadInput(f"{each.where}: the name '{name}' is repeated from {other.where}; use '{name}-2'")
+            if other.view.page != each.view.page:
+                raise BadInput(f"{each.where}: a figure and a table of one name have one page; use '{name}-2'")
         alike[type(each.view)] = each

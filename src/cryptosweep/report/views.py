@@ -50,7 +50,7 @@ def _panels(content: ViewContent) -> list[Panel]:
     categories: list[Value] = (
         [] if content.has_numbers_on_x else sorted(xs, key=lambda x: content.order.of(content.x, x))
     )
-    places = {x: place for place, x in enumerate(categories)} or {x: numeric(x) for x in xs}
+    places = {x: categories.index(x) if categories else numeric(x) for x in xs}
     least, largest = min(places.values(), default=0), max(places.values(), default=0)
     panels = []
     for name in content.quantities:

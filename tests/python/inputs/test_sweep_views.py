@@ -89,6 +89,7 @@ def test_a_file_that_is_named_twice_has_its_views_once():
         ("name: costs", "name: costs.tex", "s.yaml:7: a name takes no suffix"),
         ("name: costs", "name: Experiment-SS", "s.yaml:7: the report has files of its own named 'Experiment-SS'"),
         ("name: costs", "name: Encrypt", "s.yaml:7: the name 'Encrypt' is repeated from s.yaml:5"),
+        ("name: costs", "name: encrypt", "s.yaml:7: a figure and a table of one name have one page"),
         ("tables:", "  - {name: encrypt, x: bound, y: setup}\ntables:", "s.yaml:6: the name 'encrypt' is repeated"),
     ],
 )
@@ -99,5 +100,5 @@ def test_a_slip_is_refused_with_its_line(old, new, message):
 
 
 def test_a_figure_and_a_table_may_share_a_name_and_name_a_derived_value():
-    (sweep,) = sweeps(POINTS + VIEWS.replace("costs", "encrypt").replace("x: length", "x: derived_n"))
+    (sweep,) = sweeps(POINTS + VIEWS.replace("costs", "encrypt").replace("x: length", "x: derived_n").replace("acm", "lncs"))
     assert [view.name for view in sweep.views] == ["encrypt"] * 2 and sweep.views[0].x == "derived_n"

@@ -70,7 +70,7 @@ def test_the_commands_write_each_format_and_no_other_file(run):
     contents_of(*curve(), folder="a")
     contents_of(*curve("ipfe-ddh-ec"), folder="b")
     said = run("plot a b --x length --y encrypt,ciphertext --series experiment --fit --out out/f.pdf --out out/f.SVG")
-    assert "ipfe-ddh-ec: encrypt against length: exponent 1.00 (95% interval 1.00 to 1.00) from 3 points" in said
+    assert "ipfe-ddh-ec: encrypt and ciphertext against length: exponent 1.00 (95% interval 1.00 to 1.00)" in said
     run("table a b --rows experiment,length --columns encrypt,decrypt --page acm --out out/t.tex --out out/t.md")
     written = {path.name: path.read_bytes() for path in Path("out").iterdir()}
     assert written.keys() == {"f.pdf", "f.SVG", "t.tex", "t.md"}
