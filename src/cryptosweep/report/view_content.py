@@ -24,7 +24,7 @@ _STEP_OF_TOTAL = {total: step for step, total in TOTALS.items()}
 class Series:
     label: str
     curve: Curve
-    #: By metric, where the view has a fit.
+    #: By metric, where the view has a fit. An earlier run of the same points gets none.
     growth: dict[str, Growth]
     #: By metric and size. A size at which the curve has a value gets none.
     predictions: dict[str, dict[float, Cell]]
@@ -68,13 +68,14 @@ class ViewContent:
             selection.keep(having, " or ".join(names))
         self.records, self.remarks = selection.records, selection.remarks
         self.units = {name: _unit(self.records, name) for name in asked if name in self._metrics}
-        self.x_is_metric = self.is_figure and self._is_only_metric(self.x)
-        self.x_unit = _unit(self.records, self.x) if self.x_is_metric else ""
+        self.x_unit = _unit(self.records, self.x) if self._is_only_metric(self.x) else ""
         listed = [record.experiment for record in self.records]
         self.order = Order(
             self.records, [*view.where.get("experiment", []), *(listed if point_ids else sorted(listed))]
         )
         self.records.sort(key=lambda record: self.order.of("experiment", record.experiment))
+        if self.x_unit:
+            self._metrics.add(self.x)
         self._has_several_experiments = varies(self.records, "experiment")
         self._has_newer_times = any(record.is_timed and not record.has_older_times for record in self.records)
 
@@ -91,7 +92,7 @@ class ViewContent:
         return self.view.fit and self.has_numbers_on_x
 
     def text(self, key: str, value: Value) -> str:
-        if key == self.x and self.x_is_metric and isinstance(value, float):
+        if key == self.x and self.x_unit == "s" and isinstance(value, float):
             return three_digits(value)
         return format_value(value)
 
@@ -141,10 +142,10 @@ class ViewContent:
 
     def _series(self, curve: Curve, label: str) -> Series:
         series = Series(label, curve, {}, {})
-        for name in self.quantities if self.is_fitted else ():
+        for name in self.quantities if self.is_fitted and not curve.age else ():
             points = [(numeric(x), self.cell(record, name)) for x, record in self.placed(curve)]
             if known := {x for x, cell in points if cell.value is not None}:
                 series.growth[name] = growth = Growth.of(points)
-                sizes = [] if curve.age else [size for size in sorted(self.view.extrapolate) if size not in known]
+                sizes = [size for size in sorted(self.view.extrapolate) if size not in known]
                 series.predictions[name] = {int(size) if size % 1 == 0 else size: growth.at(size) for size in sizes}
         return series

@@ -107,7 +107,7 @@ def _remarks(content: ViewContent, keys: list[str]) -> list[str]:
 
 def table_of(content: ViewContent) -> Table:
     keys = _headings(content)
-    titles = [*[content.x] * (content.x_is_metric and content.x not in content.quantities), *content.quantities]
+    titles = [*[content.x] * (content.x_unit == "s" and content.x not in content.quantities), *content.quantities]
     row_of = {
         id(record): _Row(
             [value_of(record, key) for key in keys], [record], {name: content.cell(record, name) for name in titles}
@@ -121,7 +121,7 @@ def table_of(content: ViewContent) -> Table:
 
     headings = [with_unit(key, content.x_unit) if key == content.x else key for key in keys]
     table = Table([*headings, _CAVEATS, "id"], has_intervals=True, remarks=_remarks(content, keys))
-    # A metric on the x axis is rounded in its heading, so the CSV file has it once more.
+    # A time on the x axis is rounded in its heading, so the CSV file has it once more.
     table.csv_only = {"id", *set(titles).difference(content.quantities)}
     for row in rows:
         ids = " ".join(sorted(record.id for record in row.records))
