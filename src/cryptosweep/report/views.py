@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..analysis.cells import numeric
 from ..analysis.growth import TOO_FEW
 from ..analysis.selection import HISTORY_KEYS, grouped, value_of
 from ..model.errors import BadInput
 from ..model.experiment import Value, format_value
-from ..model.quantities import format_duration, plural, three_digits
+from ..model.quantities import format_duration, three_digits
 from ..model.record import TOTALS
 from ..model.views import FigureView, Sweep, TableView
 from ..store.contents import Contents
 from .figures import MAX_SERIES, FittedLine, Panel
+from .grid import shortened
 from .sections import Section
 from .tables import Table, with_unit
 from .view_content import Series, ViewContent
@@ -20,7 +22,8 @@ from .view_tables import table_of
 
 #: An axis whose ends are further apart than this factor is logarithmic.
 _LOG_SPAN = 8
-_MAX_GAPS = 12
+_MAX_GAPS, _MAX_FITS = 12, 100
+_MAX_PLACES_LENGTH = 80
 
 
 def _words(name: str) -> str:
@@ -50,7 +53,7 @@ def _panels(content: ViewContent) -> list[Panel]:
     categories: list[Value] = (
         [] if content.has_numbers_on_x else sorted(xs, key=lambda x: content.order.of(content.x, x))
     )
-    places = {x: categories.index(x) if categories else numeric(x) for x in xs}
+    places = {x: float(place) for place, x in enumerate(categories)} or {x: numeric(x) for x in xs}
     least, largest = min(places.values(), default=0), max(places.values(), default=0)
     panels = []
     for name in content.quantities:
@@ -98,7 +101,7 @@ def _gaps(content: ViewContent) -> Iterator[str]:
     """Each point that the figure lacks, with the reason. A table has that in its cells."""
     for series in content.series:
         lacking: dict[str, list[str]] = {}
-        for record in series.curve.records:
+        for record in sorted(series.curve.records, key=partial(content.order.of_record, [content.x])):
             x = value_of(record, content.x)
             if not record.is_ok:
                 reasons = [f"{record.status}: {record.reason}"]
@@ -111,7 +114,8 @@ def _gaps(content: ViewContent) -> Iterator[str]:
                 lacking.setdefault(reason, []).append(content.text(content.x, x))
         for reason, places in lacking.items():
             is_partial = all(places) and len(places) < len(series.curve.records)
-            yield f"{series.label}{f' at {content.x}=' + ','.join(places) if is_partial else ''}: {reason}."
+            at = f" at {content.x}={shortened(','.join(places), _MAX_PLACES_LENGTH)}" if is_partial else ""
+            yield f"{series.label}{at}: {reason}."
 
 
 def _unlike_work(content: ViewContent) -> Iterator[str]:
@@ -123,20 +127,21 @@ def _unlike_work(content: ViewContent) -> Iterator[str]:
             yield f"Only for {', '.join(streamed)} does {name} include {more}; {TOTALS[name]} is the same work for all."
 
 
+def _at_most(count: int, lines: list[str]) -> list[str]:
+    return lines if len(lines) <= count else [*lines[:count], f"The table has {len(lines) - count:,} more like these."]
+
+
 def _findings(content: ViewContent) -> list[str]:
     """What the figure or the table alone would not tell."""
     found = [*content.remarks, *_unlike_work(content)]
     if content.is_figure:
-        gaps = list(_gaps(content))
-        found += gaps[:_MAX_GAPS]
-        if len(gaps) > _MAX_GAPS:
-            found.append(f"The figure's table has the reasons for {plural(len(gaps) - _MAX_GAPS, 'more gap')}.")
+        found += _at_most(_MAX_GAPS, list(_gaps(content)))
         if len(content.series) > MAX_SERIES:
             keys = ", ".join({key: None for series in content.series for key in series.curve.keys})
             found.append(
                 f"{len(content.series):,} curves are too many to tell apart. They differ in {keys}; use where."
             )
-    return found + list(_fits(content) if content.view.fit else ())
+    return found + _at_most(_MAX_FITS, list(_fits(content) if content.view.fit else ()))
 
 
 def section_of(view: FigureView | TableView, contents: Contents, point_ids: Sequence[str] | None = None) -> Section:

@@ -240,7 +240,7 @@ def test_x_may_be_a_metric_a_choice_or_a_derived_value_and_y_a_key():
     assert curves(by_size)["ipfe-ddh, variant=adaptive, length varies"] == [(320, 0.01), (3200, 0.1), (32000, 1)]
     assert by_size.figure[0].x_unit == "B"
     by_time = figure([], x="decrypt", where={"variant": ["adaptive"]}).table
-    assert [key[-1] for key in by_time.rows] == ["0.00316", "0.0100", "0.0316"] and "decrypt" not in by_time.titles
+    assert [key[0] for key in by_time.rows] == ["0.00316", "0.0100", "0.0316"] and "decrypt" not in by_time.titles
     assert list(values(by_time.source, "decrypt").values()) == [each.metrics["decrypt"].value for each in curve()]
     by_choice = figure([], x="variant")
     assert by_choice.figure[0].categories == ["adaptive", "selective"]
