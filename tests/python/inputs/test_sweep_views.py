@@ -100,5 +100,7 @@ def test_a_slip_is_refused_with_its_line(old, new, message):
 
 
 def test_a_figure_and_a_table_may_share_a_name_and_name_a_derived_value():
-    (sweep,) = sweeps(POINTS + VIEWS.replace("costs", "encrypt").replace("x: length", "x: derived_n").replace("acm", "lncs"))
+    (sweep,) = sweeps(
+        POINTS + VIEWS.replace("costs", "encrypt").replace("x: length", "x: derived_n").replace("acm", "lncs")
+    )
     assert [view.name for view in sweep.views] == ["encrypt"] * 2 and sweep.views[0].x == "derived_n"
