@@ -10,7 +10,7 @@ struct InnerProducts {
   using Message = vectors::Vector;
 
   static std::vector<Parameter> parameters(i64 max_length = 100'000) {
-    return vector_input_parameters(max_length, 1000);
+    return vector_input_parameters("inner-product", max_length, 1000);
   }
 
   /// A message is `packed` vectors end to end, and then has a result for each. Throws BadInput.

@@ -14,9 +14,10 @@ struct Policies {
   using Attributes = std::vector<std::string>;
   using Payload = std::vector<u8>;
 
-  static std::vector<Parameter> parameters(i64 max_payload_bytes) {
-    return {integer("attributes", 10, 1, policy::max_leaves, "in the default policy, x1 and x2 and ..."),
-            harness::text("policy", "a formula without not, such as (a and b) or 2 of (c, d, e)"),
+  static std::vector<Parameter> parameters(i64 max_payload_bytes, std::string function_class = {}) {
+    Parameter attributes = integer("attributes", 10, 1, policy::max_leaves, "in the default policy, x1 and x2 and ...");
+    attributes.function_class = std::move(function_class);
+    return {attributes, harness::text("policy", "a formula without not, such as (a and b) or 2 of (c, d, e)"),
             harness::text("have", "attributes between commas; else all that the policy names"),
             integer("payload", 1024, 0, max_payload_bytes, "bytes to encrypt, drawn from the seed")};
   }
@@ -98,6 +99,10 @@ struct CiphertextPolicies : Policies {
     Payload payload;
   };
 
+  static std::vector<Parameter> parameters(i64 max_payload_bytes) {
+    return Policies::parameters(max_payload_bytes, "ciphertext-policy");
+  }
+
   Function function_from(Party& party) const { return attributes_from(party); }
   Message message_from(Party& party) const { return {policy_from(party).text, file_secret(party)}; }
   Function function(const Run&, u64) const { return have; }
@@ -115,6 +120,10 @@ struct KeyPolicies : Policies {
     Attributes attributes;
     Payload payload;
   };
+
+  static std::vector<Parameter> parameters(i64 max_payload_bytes) {
+    return Policies::parameters(max_payload_bytes, "key-policy");
+  }
 
   Function function_from(Party& party) const { return policy_from(party).text; }
   Message message_from(Party& party) const { return {attributes_from(party), file_secret(party)}; }

@@ -10,7 +10,7 @@ struct QuadraticForms {
   using Message = vectors::VectorPair;
 
   static std::vector<Parameter> parameters() {
-    std::vector<Parameter> all = vector_input_parameters(1024, 100);
+    std::vector<Parameter> all = vector_input_parameters("quadratic", 1024, 100);
     all.back().help = "the message's second vector, which may have another length than x; else drawn likewise";
     all.push_back({"matrix", "vector", "the function F, row by row, for the result x^T F y; else drawn likewise"});
     return all;

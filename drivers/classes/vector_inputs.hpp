@@ -10,9 +10,10 @@
 namespace cryptosweep::harness {
 
 /// The parameters length, bound, x and y.
-inline std::vector<Parameter> vector_input_parameters(i64 max_length, i64 default_bound) {
+inline std::vector<Parameter> vector_input_parameters(std::string function_class, i64 max_length, i64 default_bound) {
   Parameter length = integer("length", 10, 1, max_length, "entries of a vector; given vectors set it");
   length.length_of = {{"x", {}}, {"y", {}}};
+  length.function_class = std::move(function_class);
   return {length,
           integer("bound", default_bound, 1, vectors::Domain::max_bound, "entries lie from -bound to bound"),
           {"x", "vector", "the message, such as -3,2; else drawn from the seed for each repeat"},

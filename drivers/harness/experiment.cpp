@@ -1,5 +1,7 @@
 #include "drivers/harness/experiment.hpp"
 
+#include "drivers/harness/levels.hpp"
+
 namespace cryptosweep::harness {
 namespace {
 
@@ -69,6 +71,13 @@ void Params::require_default(const std::string& name, const std::string& reason)
 }
 
 Registration::Registration(Experiment experiment) {
+  bool takes_level = experiment.is_scheme;
+  for (const Parameter& parameter : experiment.parameters) {
+    if (experiment.function_class.empty()) experiment.function_class = parameter.function_class;
+    takes_level = takes_level || !parameter.levels.empty();
+  }
+  if (takes_level && std::ranges::count(experiment.parameters, "security", &Parameter::name) == 0)
+    experiment.parameters.push_back(level_parameter());
   experiment.parameters = experiment.parameters + shared_parameters(experiment);
   experiment.metrics.push_back({"peak_memory", "B", "the most resident memory of any rank"});
   const std::string name = experiment.name;

@@ -31,13 +31,21 @@ struct Parameter {
     std::map<std::string, std::vector<std::string>> when;
   };
 
+  /// A value that the field accepts for a `security` of up to `bits`. It applies where the parameters in `when` have
+  /// values that are listed for them.
+  struct Level {
+    u64 bits;
+    Value value;
+    std::map<std::string, std::vector<std::string>> when = {};
+  };
+
   std::string name;
   std::string type;  ///< integer, real, boolean, choice, text, vector or file
   std::string help;
   Value default_value = {};  ///< never changes once released
   Value minimum = {};
   Value maximum = {};
-  std::vector<std::string> choices = {};  ///< for an integer, the words that it takes besides numbers
+  std::vector<std::string> choices = {};  ///< for an integer or a boolean, the further words that it takes
   std::vector<LengthOf> length_of = {};
   /// For a file that is not given: DATASET/FILE, which the Python package downloads and passes in its place.
   std::string dataset = {};
@@ -45,6 +53,10 @@ struct Parameter {
   bool is_compiled = false;
   /// For a choice: the values that run in a variant of the driver, which is built only when a point needs it.
   std::map<std::string, std::string> variants = {};
+  /// The cheapest first. Unless the parameter is given, the Python package takes the first that reaches `security`.
+  std::vector<Level> levels = {};
+  /// A function class sets this on one of its parameters, and so names itself in an experiment that has them.
+  std::string function_class = {};
 };
 
 Parameter integer(std::string name, std::optional<std::int64_t> default_value, std::int64_t minimum,
@@ -76,6 +88,7 @@ class Params {
   /// Defaults are filled in. Throws BadInput on an unknown name.
   Params(const std::vector<Parameter>& declared, const std::map<std::string, Value>& given);
 
+  bool declares(const std::string& name) const { return values_.contains(name); }
   bool has(const std::string& name) const { return !std::holds_alternative<std::monostate>(values_.at(name)); }
   u64 integer(const std::string& name) const { return std::get<std::int64_t>(values_.at(name)); }
   u64 integer_or(const std::string& name, u64 default_value) const { return has(name) ? integer(name) : default_value; }
@@ -115,6 +128,10 @@ struct Experiment {
   std::string name;
   std::string summary;
   std::string security_note = {};
+  std::string function_class = {};  ///< what the scheme computes; by default, the class whose parameters it has
+  /// A scheme takes `security`. A rate, a count or an attack is none, and takes it only if a parameter has levels.
+  bool is_scheme = true;
+  bool has_own_randomness = false;  ///< as another library has, so that our seeds do not limit its level
   std::vector<Parameter> parameters = {};
   std::vector<Metric> metrics = {};
   /// The resources that the experiment really uses. Back ends go from the slowest to the fastest; auto never takes

@@ -1,5 +1,6 @@
 #include "drivers/harness/party.hpp"
 
+#include "drivers/harness/levels.hpp"
 #include "drivers/harness/sealed_file.hpp"
 #include "kernels/core/openssl.hpp"
 #include "kernels/io/archive.hpp"
@@ -78,7 +79,7 @@ Party::Answer Party::execute(Request request, Command command) {
   Result result;
   Run run(experiment, request, World::alone(), result);
   party.run_ = &run;
-  if (party.is_setup() && experiment.estimate) experiment.estimate(run.params());  // it vets the parameters
+  if (party.is_setup()) vetted_estimate(experiment, run.params());
   try {
     experiment.run(run);
     run.require_measurement();

@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "drivers/harness/levels.hpp"
 #include "drivers/harness/objects.hpp"
 #include "drivers/harness/party.hpp"
 #include "drivers/harness/process.hpp"
@@ -233,6 +234,7 @@ void Run::security(Security stated) {
   const std::optional<double> bits = stated.bits;
   result_.security = with_common_limits(std::move(stated));
   if (has_foreign_objects_ && bits > seed_bits) result_.security.bits = bits;
+  if (experiment_.is_scheme) require_level(params_, result_.security);
 }
 
 void Run::add_row(const std::string& series, const std::vector<std::pair<std::string, Value>>& cells) {

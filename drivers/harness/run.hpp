@@ -139,6 +139,7 @@ class Run {
   void add_row(const std::string& series, const std::vector<std::pair<std::string, Value>>& cells);
   const Security& security() const { return result_.security; }
   /// Foreign objects have randomness of their own, which the seed does not limit; so call has_foreign_objects() first.
+  /// A label that misses the point's `security` skips it, so state it before the work.
   void security(Security stated);
   /// Short security labels, for an experiment that is not encryption and so has only a level or a remark.
   void security(double bits, const std::string& note) { security({.bits = bits, .note = note}); }

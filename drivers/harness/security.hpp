@@ -32,6 +32,9 @@ struct Security {
   std::optional<bool> hides_function = {};
   std::optional<Standing> standing = {};
   std::string note = {};  ///< for people: what the fields do not say, such as the cost model behind `bits`
+  /// The level that the field accepts these parameters for, if that is above `bits`, such as 128 for BLS12-381.
+  /// It decides whether a point reaches its `security`, and is not recorded.
+  std::optional<double> accepted_bits = {};
 };
 
 /// The label with the limits that every scheme here shares: `seed_bits` and `toy_below_bits`.

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "drivers/classes/inner_products.hpp"
+#include "drivers/harness/levels.hpp"
 #include "drivers/harness/protocol/json.hpp"
 #include "drivers/harness/protocol/serve.hpp"
 #include "drivers/python/scheme.hpp"
@@ -38,7 +39,8 @@ Security security_of(const Json& label) {
           .post_quantum = stated<bool>(label, "post_quantum"),
           .hides_function = stated<bool>(label, "hides_function"),
           .standing = stated_word<Standing>(label, "standing", {"sound", "toy", "experimental", "broken"}),
-          .note = label.value("note", "")};
+          .note = label.value("note", ""),
+          .accepted_bits = stated<double>(label, "accepted_bits")};
 }
 
 Parameter parameter_of(const std::string& name, const Json& declared) {
@@ -77,6 +79,7 @@ Functions functions_of(const Params& params) {
 template <class Functions, class S>
 void register_scheme(const Json& declared, std::vector<Parameter> parameters, const Object& adapter_of) {
   for (const auto& [name, own] : declared["parameters"].items()) parameters.push_back(parameter_of(name, own));
+  parameters.push_back(level_parameter());
   const std::string name = declared["name"];
   const auto run_point = [=](Run& run) {
     const Functions functions = functions_of<Functions>(run.params());
@@ -99,6 +102,7 @@ void register_scheme(const Json& declared, std::vector<Parameter> parameters, co
   };
   const Registration registration({.name = name,
                                    .summary = declared["summary"],
+                                   .has_own_randomness = true,
                                    .parameters = parameters,
                                    .metrics = metrics_of<S>(),
                                    .estimate = vet,
@@ -120,9 +124,10 @@ void register_experiment(const Json& declared, const Object& adapter_of) {
   else if (function_class == "quadratic_form")
     register_in_class<QuadraticForms, i128>(declared, QuadraticForms::parameters(), adapter_of);
   else if (function_class == "ciphertext_policy")
-    register_in_class<CiphertextPolicies, Opened>(declared, Policies::parameters(max_payload_bytes), adapter_of);
+    register_in_class<CiphertextPolicies, Opened>(declared, CiphertextPolicies::parameters(max_payload_bytes),
+                                                  adapter_of);
   else
-    register_in_class<KeyPolicies, Opened>(declared, Policies::parameters(max_payload_bytes), adapter_of);
+    register_in_class<KeyPolicies, Opened>(declared, KeyPolicies::parameters(max_payload_bytes), adapter_of);
 }
 
 }  // namespace

@@ -184,7 +184,7 @@ void measure_basic(Run& run) {
   const Params& params = run.params();
   const lanes::Choice arithmetic(lanes::arithmetic_of(run.backend()));
   const pairing::Generators curve(curve_of(params));
-  describe(run, basic_label(curve, construction_of(params), filter_of(params)));
+  describe(run, basic_label(curve.curve(), construction_of(params), filter_of(params)));
   if (Party* party = run.party()) play_basic(*party, curve);
   measure_kem(run, operations_of(params), [&](const Prg&) { return BasicKem(run, curve); }, tables_of(params));
 }
@@ -192,6 +192,7 @@ void measure_basic(Run& run) {
 Estimate estimate_basic(const Params& params) {
   const Costs costs(params);
   const Construction construction = construction_of(params);
+  require_level(params, basic_label(curve_of(params), construction, filter_of(params)));
   const double operations = static_cast<double>(operations_of(params) + 1) * 2.2 * costs.encrypt_seconds(construction);
   const double key_bytes = costs.slots * costs.g1_bytes * (construction == Construction::thesis ? 2 : 1);
   const double table_bytes = construction == Construction::broadcast ? costs.window_table_bytes() : 0;
@@ -206,7 +207,8 @@ const Registration basic({
     .name = "bfe",
     .summary = "Bloom filter encryption: a key encapsulation whose secret key is punctured at each ciphertext",
     .security_note = "chosen ciphertexts, with random oracles; broadcast rests on a stronger assumption",
-    .parameters = std::vector{construction_parameter(), curve_parameter()} + filter_parameters() + key_parameters() +
+    .parameters = std::vector{construction_parameter(), curve_for_many_powers({{"construction", {"broadcast"}}})} +
+                  filter_parameters() + key_parameters() +
                   std::vector{tables_parameter(),
                               integer("trials", 50000, 0, 1000000000,
                                       "fresh tags tried at each step of filling the last key; 0 for none")},

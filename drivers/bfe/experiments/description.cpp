@@ -24,6 +24,14 @@ double gain_on(Backend backend, Curve curve) {
 
 Parameter curve_parameter() { return any_curve("each but bn-638 runs on mcl, and that one on a field of our own"); }
 
+Parameter curve_for_many_powers(const std::map<std::string, std::vector<std::string>>& when) {
+  Parameter curve = curve_parameter();
+  // After bn-254, which has so few bits that Cheon's attack takes none of them.
+  curve.levels.insert(curve.levels.begin() + 1,
+                      {{112, std::string("bls-381"), when}, {128, std::string("bls-446"), when}});
+  return curve;
+}
+
 Parameter construction_parameter() {
   return choice("construction", construction_names,
                 "Boneh-Franklin with keys in G2; the same with keys in G1; or one broadcast encryption");

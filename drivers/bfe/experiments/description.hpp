@@ -9,6 +9,9 @@
 namespace cryptosweep::bfe {
 
 harness::Parameter curve_parameter();
+/// The same for a scheme that gives out a power of its secret for each slot or user, where `when` holds. Cheon's attack
+/// leaves it far below 128 bits on bls-381.
+harness::Parameter curve_for_many_powers(const std::map<std::string, std::vector<std::string>>& when = {});
 harness::Parameter construction_parameter();
 harness::Parameter tables_parameter();
 harness::Parameter intervals_parameter();

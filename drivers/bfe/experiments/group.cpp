@@ -27,7 +27,7 @@ auto time_group(Run& run, const Group& group, const typename Group::Element& bas
 
 void measure_group(Run& run) {
   const Generators curve(curve_of(run.params()));
-  describe(run, curve_label(curve));
+  describe(run, curve_label(curve.curve()));
   run.repeat([&](u64 repeat) {
     const Prg coins = run.coins("scalars", repeat);
     WordStream random(coins, 0);
@@ -64,6 +64,7 @@ std::vector<Metric> group_metrics() {
 const Registration group({
     .name = "pairing-group",
     .summary = "A curve's group operations, and what the thesis's operation counts come to with them",
+    .is_scheme = false,
     .parameters = std::vector{curve_parameter()} + filter_parameters() + std::vector{intervals_parameter()},
     .metrics = group_metrics(),
     .estimate =

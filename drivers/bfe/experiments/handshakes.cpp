@@ -47,7 +47,7 @@ void measure_early(Run& run) {
   run.require_measurement();
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
-  describe(run, early_data_label(basic_label(curve, construction_of(params), filter_of(params))));
+  describe(run, early_data_label(basic_label(curve.curve(), construction_of(params), filter_of(params))));
   KeyStore key_store(run, true);
   Prg master_coins = Prg::from_system();
   KeyPair keys = setup(curve, construction_of(params), filter_of(params), master_coins, key_store.path(),
@@ -120,8 +120,9 @@ const Registration early({
     .security_note =
         "early data is forward secret and accepted at most once; with it no certificate is sent, and the BFE public "
         "key is what authenticates the server",
-    .parameters = std::vector{construction_parameter(), curve_parameter(), ping_parameter()} + filter_parameters() +
-                  std::vector{tables_parameter()},
+    .parameters = std::vector{construction_parameter(), curve_for_many_powers({{"construction", {"broadcast"}}}),
+                              ping_parameter()} +
+                  filter_parameters() + std::vector{tables_parameter()},
     .metrics = first_byte_metrics() +
                std::vector<Metric>{
                    {"full_first_byte", "s", "the same for full handshakes, taken in turn with these"},
@@ -138,6 +139,7 @@ const Registration early({
         [](const Params& params) {
           const Costs costs(params);
           const Construction construction = construction_of(params);
+          require_level(params, early_data_label(basic_label(curve_of(params), construction, filter_of(params))));
           const double key_bytes = 2 * costs.slots * costs.g1_bytes;
           return Estimate{0.2 + costs.setup_seconds(construction) + handshake_seconds(params, 2) +
                               costs.repeats * (0.01 + 2.2 * costs.encrypt_seconds(construction)),

@@ -78,7 +78,9 @@ Estimate estimate_identities(const Params& params, Addressing addressing, u64 ba
 }
 
 std::vector<Parameter> identity_parameters(Addressing::Kind kind, Parameter own) {
-  return Addressees::parameters(kind) + std::vector{std::move(own), curve_parameter(), tables_parameter()};
+  return Addressees::parameters(kind) +
+         std::vector{std::move(own), kind == Addressing::Kind::list ? curve_for_many_powers() : curve_parameter(),
+                     tables_parameter()};
 }
 
 template <class Kem>
@@ -102,7 +104,7 @@ const Registration ibe({
     .run =
         [](Run& run) {
           const pairing::Generators curve(curve_of(run.params()));
-          run.security(ibe_label(curve));
+          run.security(ibe_label(curve.curve()));
           if (run.params().text("keys_in") == "g1")
             measure_identities(run, BonehFranklinKem<KeysInG1>{curve});
           else
@@ -125,7 +127,7 @@ const Registration hibe({
         [](Run& run) {
           const pairing::Generators curve(curve_of(run.params()));
           const u64 depth = run.params().integer("depth");
-          run.security(hibe_label(curve, depth));
+          run.security(hibe_label(curve.curve(), depth));
           measure_identities(run, BonehBoyenGohKem{curve, depth});
         },
 });
@@ -140,13 +142,14 @@ const Registration ibbe({
     .estimate =
         [](const Params& params) {
           const u64 recipients = params.integer("recipients");
+          require_level(params, ibbe_label(curve_of(params), recipients));
           return estimate_identities(params, {Addressing::Kind::list, recipients}, recipients + 1);
         },
     .run =
         [](Run& run) {
           const pairing::Generators curve(curve_of(run.params()));
           const u64 recipients = run.params().integer("recipients");
-          run.security(ibbe_label(curve, recipients));
+          run.security(ibbe_label(curve.curve(), recipients));
           measure_identities(run, DelerableeKem{curve, recipients});
         },
 });

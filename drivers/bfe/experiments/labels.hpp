@@ -4,17 +4,17 @@
 
 #include "drivers/bfe/schemes/constructions.hpp"
 #include "drivers/bfe/schemes/hierarchy.hpp"
-#include "drivers/harness/security.hpp"
+#include "drivers/harness/levels.hpp"
 
 namespace cryptosweep::bfe {
 
-harness::Security curve_label(const pairing::Generators& curve);
-harness::Security basic_label(const pairing::Generators& curve, Construction construction, Filter filter);
-harness::Security timed_label(const pairing::Generators& curve, const TreeShape& shape);
+harness::Security curve_label(pairing::Curve curve);
+harness::Security basic_label(pairing::Curve curve, Construction construction, Filter filter);
+harness::Security timed_label(pairing::Curve curve, const TreeShape& shape);
 
-harness::Security ibe_label(const pairing::Generators& curve);
-harness::Security hibe_label(const pairing::Generators& curve, u64 depth);
-harness::Security ibbe_label(const pairing::Generators& curve, u64 recipients);
+harness::Security ibe_label(pairing::Curve curve);
+harness::Security hibe_label(pairing::Curve curve, u64 depth);
+harness::Security ibbe_label(pairing::Curve curve, u64 recipients);
 
 harness::Security tls_label();
 /// The label of a handshake whose early data is under a key from that `encapsulation`.

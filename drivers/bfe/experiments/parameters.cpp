@@ -38,6 +38,7 @@ void compute(Run& run) {
 const Registration parameters({
     .name = "bfe-parameters",
     .summary = "A Bloom filter's size, and the group operations that the thesis counts for its own program",
+    .is_scheme = false,
     .parameters = filter_parameters() + std::vector{intervals_parameter()},
     .metrics = metrics(),
     .estimate =

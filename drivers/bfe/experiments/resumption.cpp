@@ -154,6 +154,12 @@ Estimate estimate_resumption(const Params& params) {
           64e6 + 16 * tickets};
 }
 
+Parameter rsa_modulus_parameter() {
+  Parameter bits = integer("modulus_bits", 2048, 2048, 3072, "for rsa: 2048 or 3072");
+  bits.levels = {{112, i64{2048}, {{"prf", {"rsa"}}}}, {128, i64{3072}, {{"prf", {"rsa"}}}}};
+  return bits;
+}
+
 const Registration resumption({
     .name = "tls13-pprf",
     .summary = "A later TLS 1.3 connection whose request is early data, under a ticket whose key the server punctures",
@@ -161,7 +167,7 @@ const Registration resumption({
         "needs an earlier connection, while BFE does not; early data is forward secret and accepted at most once",
     .parameters = {choice("prf", std::array<std::string_view, 2>{"tree", "rsa"},
                           "the puncturable function: a GGM tree on AES, or the one from strong RSA"),
-                   integer("modulus_bits", 2048, 2048, 3072, "for rsa: 2048 or 3072"),
+                   rsa_modulus_parameter(),
                    integer("tickets", 1000, 1, i64{1} << 24, "how many the server's key is made for"),
                    ping_parameter()},
     .metrics = first_byte_metrics() +

@@ -185,7 +185,7 @@ void measure_timed(Run& run) {
   const Params& params = run.params();
   const pairing::Generators curve(curve_of(params));
   const TreeShape shape = shape_of(params);
-  describe(run, timed_label(curve, shape));
+  describe(run, timed_label(curve.curve(), shape));
   run.derived("levels", shape.levels());
   if (Party* party = run.party()) TimedParties(*party, curve).play();
   measure_kem(run, operations_of(params), [&](const Prg&) { return TimedKem(run, curve); }, tables_of(params));

@@ -48,7 +48,7 @@ const Registration fame({
     .summary = "Ciphertext-policy attribute-based encryption over any names, by Agrawal and Chase",
     .security_note = "Adaptively secure under DLIN with random oracles. A policy that repeats an attribute uses "
                      "numbered copies of it.",
-    .parameters = access_parameters() +
+    .parameters = access_parameters<CiphertextPolicies>() +
                   std::vector{integer("max_uses", {}, 1, policy::max_leaves,
                                       "copies of each attribute in a key; else as many as the policy needs")},
     .metrics = metrics_of<FameForPolicy>(),
@@ -98,7 +98,7 @@ const Registration gpsw({
     .summary =
         "Key-policy attribute-based encryption, by Goyal, Pandey, Sahai and Waters; its universe is what is named",
     .security_note = "Selectively secure under bilinear DDH.",
-    .parameters = access_parameters(),
+    .parameters = access_parameters<KeyPolicies>(),
     .metrics = metrics_of<GpswForMessages>(),
     .uses_threads = true,
     .estimate =

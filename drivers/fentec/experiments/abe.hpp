@@ -15,9 +15,11 @@ struct Access : harness::Policies {
   SpanProgram program;
 };
 
-inline std::vector<harness::Parameter> access_parameters() {
+/// `Class` is CiphertextPolicies or KeyPolicies.
+template <class Class>
+std::vector<harness::Parameter> access_parameters() {
   using harness::operator+;
-  return harness::Policies::parameters(max_payload_bytes) + std::vector{curve_parameter(), tables_parameter()};
+  return Class::parameters(max_payload_bytes) + std::vector{curve_parameter(), tables_parameter()};
 }
 
 /// The estimate for so many seconds a repeat, and the point's payload.

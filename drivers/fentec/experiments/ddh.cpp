@@ -106,6 +106,7 @@ const Registration decentralized({
     .summary = "Inner products over many clients, from DDH modulo a safe prime and with no authority",
     .security_note =
         "Secure against chosen plaintexts. There are no labels, so any ciphertexts of different clients combine.",
+    .function_class = "multi-input-inner-product",
     .parameters = InnerProducts::parameters(10'000) + std::vector{clients_parameter()} + group_parameters(),
     .metrics = metrics_of<Clients<DecentralizedDdh>>() + client_metrics(),
     .uses_threads = true,

@@ -21,7 +21,9 @@ Parameter variant_parameter(std::string_view first, std::string_view second) {
 bool is_adaptive(const Params& params) { return params.text("variant") == "adaptive"; }
 
 Parameter modulus_bits_parameter(const std::string& help) {
-  return integer("modulus_bits", 2048, 2048, 3072, help + ": 2048 or 3072");
+  Parameter bits = integer("modulus_bits", 2048, 2048, 3072, help + ": 2048 or 3072");
+  bits.levels = {{112, i64{2048}}, {128, i64{3072}}};
+  return bits;
 }
 
 u64 modulus_bits_of(const Params& params) {

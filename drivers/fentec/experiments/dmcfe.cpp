@@ -36,6 +36,7 @@ const Registration dmcfe({
     .name = "dmcfe",
     .summary = "Inner products over many clients, one integer each, with labels and no authority",
     .security_note = "Secure against chosen plaintexts if each honest client encrypts exactly once under each label.",
+    .function_class = "multi-input-inner-product",
     .parameters = InnerProducts::parameters(10'000) + std::vector{curve_parameter(), tables_parameter()},
     .metrics = metrics_of<DmcfeClients>() + client_metrics(),
     .uses_threads = true,

@@ -60,7 +60,7 @@ const Registration fabeo_cp({
     .name = "fabeo-cp",
     .summary = "Ciphertext-policy attribute-based encryption over any names, by Riepel and Wee",
     .security_note = fabeo_note,
-    .parameters = access_parameters(),
+    .parameters = access_parameters<CiphertextPolicies>(),
     .metrics = metrics_of<FabeoForPolicy>(),
     .uses_threads = true,
     .estimate =
@@ -87,7 +87,7 @@ const Registration fabeo_kp({
     .name = "fabeo-kp",
     .summary = "Key-policy attribute-based encryption over any names, by Riepel and Wee",
     .security_note = fabeo_note,
-    .parameters = access_parameters(),
+    .parameters = access_parameters<KeyPolicies>(),
     .metrics = fabeo_kp_metrics(),
     .uses_threads = true,
     .estimate =

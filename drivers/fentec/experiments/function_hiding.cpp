@@ -120,6 +120,7 @@ const Registration multi_input({
     .name = "fh-multi-ipe",
     .summary = "Inner products over many clients that hide the function too; times are for all clients together",
     .security_note = "Secure under k-Lin. There are no labels, so any ciphertexts of different clients combine.",
+    .function_class = "multi-input-inner-product",
     .parameters = parameters_up_to(100'000) +
                   std::vector{clients_parameter(), integer("k", 2, 1, 8, "of the k-Lin assumption; 1 is SXDH")},
     .metrics = metrics_of<FhMultiIpe>(),
@@ -215,6 +216,7 @@ const Registration public_key({
     .name = "pk-fhipe",
     .summary = "Public-key inner products, for messages in the span of a matrix M, that hide the rest of the function",
     .security_note = "Semi-adaptively secure under SXDH. A key shows M^T y, which is all of y when M has full rank.",
+    .function_class = "subspace-inner-product",
     .parameters = parameters_up_to(100'000) +
                   std::vector{integer("rank", {}, 1, 100'000,
                                       "M's columns; else half the length, or all of it when x is given")},

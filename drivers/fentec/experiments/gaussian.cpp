@@ -40,6 +40,7 @@ void measure(Run& run) {
 const Registration gaussian({
     .name = "gaussian",
     .summary = "The FACCT sampler of discrete Gaussians, with deviation k / sqrt(2 ln 2)",
+    .is_scheme = false,
     .parameters = {integer("log2_k", 1, 0, 8192, "k is 2 to this power"),
                    integer("length", 1000, 200, 10'000'000, "values to draw")},
     .metrics = {{"sample", "s", "drawing them all"},

@@ -1,5 +1,6 @@
 #include "drivers/fentec/experiments/labels.hpp"
 
+#include "drivers/classes/curves.hpp"
 #include "drivers/fentec/experiments/description.hpp"
 
 namespace cryptosweep::fentec {
@@ -30,7 +31,10 @@ Security modular_label(const Params& params, const Proof& proof) {
 Security p256_label(const Proof& proof) { return label_of(proof, 128, "the bits are NIST's for P-256"); }
 
 Security pairing_label(const Params& params, const Proof& proof) {
-  return label_of(proof, security_bits(curve_of(params)), "the bits are against the tower number field sieve");
+  Security label =
+      label_of(proof, security_bits(curve_of(params)), "the bits are against the tower number field sieve");
+  label.accepted_bits = accepted_bits(curve_of(params));
+  return label;
 }
 
 Security lattice_label(const lattice::Lwe& lwe, const Proof& proof) {

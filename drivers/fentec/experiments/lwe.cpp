@@ -1,21 +1,62 @@
+#include <ranges>
+
 #include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/lwe_adaptive.hpp"
 #include "drivers/fentec/schemes/lwe_selective.hpp"
 #include "drivers/fentec/schemes/ring_lwe.hpp"
+#include "drivers/harness/levels.hpp"
 
 namespace cryptosweep::fentec {
 namespace {
 
 using namespace harness;
 
+constexpr u64 min_dimension = 16;
+constexpr u64 max_dimension = 16384;
+
+template <class Sizes>
+Security lwe_label(const Params& params, const Sizes& sizes) {
+  return lattice_label({sizes.n, bigint::log2_of(sizes.q), sizes.deviation},
+                       {KeyModel::public_key, notion_of(params), "LWE"});
+}
+
+/// The sizes at the point's n. For n=auto that is the least whose label reaches the level, or 128 bits without one.
+template <class Sizes>
+Sizes lwe_sizes(const Params& params) {
+  const InnerProduct shape = InnerProducts(params).shape;
+  if (!params.is_word("n")) return {shape, params.integer("n")};
+  const u64 level = level_of(params).value_or(128);
+  const auto is_enough = [&](u64 n) {
+    try {
+      return reaches(lwe_label(params, Sizes(shape, n)), level);
+    } catch (const BadInput&) {  // the scheme has no sizes at this n
+      return false;
+    }
+  };
+  u64 enough = min_dimension;
+  for (; !is_enough(enough); enough *= 2)
+    require<LevelNotReached>(enough < max_dimension, "cannot reach security=", level, ": no n up to ", max_dimension,
+                             " is enough at this length and bound");
+  const auto between = std::views::iota(std::max(min_dimension, enough / 2), enough + 1);
+  return {shape, *std::ranges::partition_point(between, std::not_fn(is_enough))};
+}
+
+Parameter dimension_parameter() {
+  Parameter n = integer("n", toy_dimension, min_dimension, max_dimension,
+                        "the secret's dimension; auto is the least that reaches `security`, or 128 bits");
+  n.choices = {"auto"};
+  n.levels = {{128, std::string("auto")}};
+  return n;
+}
+
 template <class Scheme>
 void measure(Run& run) {
   const InnerProducts point(run.params());
-  const typename Scheme::Sizes sizes(point.shape, run.params().integer("n"));
+  const auto sizes = lwe_sizes<typename Scheme::Sizes>(run.params());
+  if (run.params().is_word("n")) run.derived("n", sizes.n);
   run.derived("m", sizes.m);
   run.derived("modulus_bits", bigint::bit_length(sizes.q));
-  run.security(lattice_label({sizes.n, bigint::log2_of(sizes.q), sizes.deviation},
-                             {KeyModel::public_key, notion_of(run.params()), "LWE"}));
+  run.security(lwe_label(run.params(), sizes));
   const World& world = run.world();
   const Communicator comm = world.comm();
   measure_trusted(run, point, [&](const Prg& coins) {
@@ -25,7 +66,9 @@ void measure(Run& run) {
 
 /// The matrix's product with the secrets, which is most of either variant's time, and its expansions.
 template <class Sizes>
-Estimate estimate_matrix(const Params& params, const Sizes& sizes, double seconds_per_limb) {
+Estimate estimate_matrix(const Params& params, double seconds_per_limb) {
+  const auto sizes = lwe_sizes<Sizes>(params);
+  if (level_of(params)) require_level(params, lwe_label(params, sizes));
   const u64 tiles = ceil_div(sizes.m, LweMatrix::tile_rows);
   require(params.integer("ranks") <= tiles, "ranks=", params.integer("ranks"), " is more than the matrix's ", tiles,
           " tiles");
@@ -43,20 +86,17 @@ Estimate estimate_matrix(const Params& params, const Sizes& sizes, double second
 }
 
 Estimate estimate(const Params& params) {
-  const InnerProduct shape = InnerProducts(params).shape;
-  const u64 n = params.integer("n");
-  return is_adaptive(params) ? estimate_matrix(params, AdaptiveLwe::Sizes(shape, n), 7e-9)
-                             : estimate_matrix(params, SelectiveLwe::Sizes(shape, n), 1.7e-9);
+  return is_adaptive(params) ? estimate_matrix<AdaptiveLwe::Sizes>(params, 7e-9)
+                             : estimate_matrix<SelectiveLwe::Sizes>(params, 1.7e-9);
 }
 
 const Registration lwe({
     .name = "ipfe-lwe",
     .summary = "Inner products from LWE, with the public matrix streamed from a seed",
-    .security_note = "The default n is a toy. It is a guess at FENTEC's, which the report does not give. At the "
-                     "default length and bound, n=1280 reaches 128 bits, or n=4096 for the adaptive variant.",
+    .security_note = "The default n is a toy. It is a guess at FENTEC's, which the report does not give. "
+                     "security=128 finds the least n that reaches 128 bits at the point's length and bound.",
     .parameters = InnerProducts::parameters(100'000) +
-                  std::vector{variant_parameter("selective", "adaptive"),
-                              integer("n", toy_dimension, 16, 16384, "the secret's dimension")},
+                  std::vector{variant_parameter("selective", "adaptive"), dimension_parameter()},
     .metrics = metrics_of<SelectiveLwe>(),
     .uses_threads = true,
     .uses_ranks = true,
@@ -66,14 +106,18 @@ const Registration lwe({
     .run = [](Run& run) { is_adaptive(run.params()) ? measure<AdaptiveLwe>(run) : measure<SelectiveLwe>(run); },
 });
 
+Security ring_label(const RingLwe::Sizes& sizes) {
+  return lattice_label({sizes.n, static_cast<double>(sizes.modulus_bits), sizes.deviations[0]},
+                       {KeyModel::public_key, Notion::selective, "ring-LWE"});
+}
+
 void measure_ring(Run& run) {
   const u64 vectors = run.params().integer("vectors");
   const InnerProducts point(run.params(), vectors);
   const RingLwe::Sizes sizes(point.shape);
   run.derived("n", sizes.n);
   run.derived("modulus_bits", sizes.modulus_bits);
-  run.security(lattice_label({sizes.n, static_cast<double>(sizes.modulus_bits), sizes.deviations[0]},
-                             {KeyModel::public_key, Notion::selective, "ring-LWE"}));
+  run.security(ring_label(sizes));
   measure_trusted(run, point, [&](const Prg& coins) {
     return RingLwe(point.shape, vectors, published(run, coins).block(0), run.backend());
   });
@@ -82,6 +126,7 @@ void measure_ring(Run& run) {
 Estimate estimate_ring(const Params& params) {
   const InnerProducts point(params);
   const RingLwe::Sizes sizes(point.shape);
+  if (level_of(params)) require_level(params, ring_label(sizes));
   const u64 vectors = params.integer("vectors");
   if (point.x) params.require_default("vectors", "when x is given");
   require(vectors <= sizes.n, "a ciphertext holds at most n=", sizes.n, " vectors, not ", vectors);

@@ -88,6 +88,7 @@ const Registration modular_slots({
     .summary = "Inner products over many clients with an authority, from DDH modulo a safe prime; times are for all "
                "clients together",
     .security_note = multi_input_note,
+    .function_class = "multi-input-inner-product",
     .parameters = multi_input_parameters({variant_parameter("adaptive", "selective"),
                                           modulus_bits_parameter("of RFC 3526's safe prime")}),
     .metrics = metrics_of<AllSlots<DdhSlot<QuadraticResidues>>>(),
@@ -112,6 +113,7 @@ const Registration elliptic_slots({
     .summary = "Inner products over many clients with an authority, from DDH on P-256; times are for all clients "
                "together",
     .security_note = multi_input_note,
+    .function_class = "multi-input-inner-product",
     .parameters = multi_input_parameters({variant_parameter("adaptive", "selective")}),
     .metrics = metrics_of<AllSlots<DdhSlot<P256>>>(),
     .uses_threads = true,
@@ -147,6 +149,7 @@ const Registration paillier_slots({
     .summary = "Inner products over many clients with an authority, from composite residuosity and so with no "
                "logarithm; times are for all clients together",
     .security_note = multi_input_note,
+    .function_class = "multi-input-inner-product",
     .parameters = multi_input_parameters({modulus_bits_parameter("of N, the product of two safe primes")}),
     .metrics = metrics_of<AllSlots<PaillierSlot>>(),
     .uses_threads = true,

@@ -37,6 +37,7 @@ void measure(Run& run) {
 const Registration pairing_rate({
     .name = "pairing-rate",
     .summary = "One of mcl's pairings: a yardstick for comparing machines",
+    .is_scheme = false,
     .parameters = {curve_parameter()},
     .metrics = {{"pairing", "s", "a Miller loop and a final exponentiation"}},
     .run = measure,

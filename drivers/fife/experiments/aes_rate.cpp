@@ -23,6 +23,7 @@ void measure(Run& run) {
 const Registration aes_rate({
     .name = "aes-rate",
     .summary = "AES-128 in counter mode: the yardstick for garbling",
+    .is_scheme = false,
     .metrics = {{"encrypt", "s", "1024 blocks"}},
     .backends = {Backend::portable, Backend::avx2, Backend::avx512},
     .backend_runs_here = aes_runs_on,

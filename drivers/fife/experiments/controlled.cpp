@@ -19,10 +19,6 @@ Cipher::Kind authority_cipher(const Params& params) {
   return params.choice<Cipher::Kind>("cipher", Cipher::kind_names);
 }
 
-Controlled controlled_of(const Params& params, Backend backend) {
-  return {params.integer("length"), authority_cipher(params), params.flag("rekey"), backend};
-}
-
 std::string owners_policy(const Params& params) { return params.has("policy") ? params.text("policy") : ""; }
 
 /// It has the limits of the one-key scheme under AES, and those of the same under the authority's cipher.
@@ -32,12 +28,20 @@ harness::Security controlled_label(const Controlled& scheme, const Params& param
   harness::Security label = label_of(*Scheme::make(with_cipher), std::nullopt);
   const harness::Security with_aes = label_of(scheme.inner(), std::nullopt);
   if (with_aes.bits < label.bits) label.bits = with_aes.bits, label.note = with_aes.note;
+  label.accepted_bits = std::min(label.accepted_bits, with_aes.accepted_bits);
   label.collusion = harness::unbounded_collusion;
   label.assumption = (with_cipher.cipher == Cipher::Kind::x25519 ? "gap " : "") + label.assumption + ", random oracle";
   label.note = label.note.substr(0, label.note.find(';')) +
                "; each key opens one ciphertext; the authority is honest, and never has a whole ciphertext" +
                (with_cipher.rekey ? "; the colour bits are made in an unpublished way" : "");
   return label;
+}
+
+Controlled controlled_of(const Params& params, Backend backend) {
+  const auto with = [&](bool rekey) {
+    return Controlled(params.integer("length"), authority_cipher(params), rekey, backend);
+  };
+  return with(rekey_of(params, [&] { return controlled_label(with(false), params); }));
 }
 
 class StreamedControlled {
@@ -53,6 +57,7 @@ class StreamedControlled {
   };
   struct Pools {
     Run& run;
+    bool rekey;
     harness::StoragePool master_keys{run};
     harness::StoragePool function_keys{run};
     harness::StoragePool ciphertexts{run};
@@ -61,7 +66,8 @@ class StreamedControlled {
 
   explicit StreamedControlled(Pools& pools)
       : pools_(pools),
-        scheme_(controlled_of(pools.run.params(), pools.run.backend())),
+        scheme_(pools.run.params().integer("length"), authority_cipher(pools.run.params()), pools.rekey,
+                pools.run.backend()),
         policy_(owners_policy(pools.run.params())) {}
 
   bool is_reproducible() const { return scheme_.cipher().traits().reproducible; }
@@ -147,13 +153,15 @@ std::vector<u8> request_from_hex(std::string hex) {
 
 void measure_controlled(Run& run) {
   const Controlled described = controlled_of(run.params(), run.backend());
+  const bool rekey = described.inner().parameters().rekey;
+  if (run.params().is_word("rekey")) run.derived("rekey", rekey ? 1 : 0);
   run.security(controlled_label(described, run.params()));
   if (harness::Party* party = run.party()) play_controlled(*party, described);
 
   const Function& function = described.inner().parameters().function;
   const Inputs inputs = inputs_of(run, function);
   const std::string distance = std::to_string(function.evaluate(inputs.x, inputs.y)[0]);
-  StreamedControlled::Pools pools{run};
+  StreamedControlled::Pools pools{run, rekey};
   harness::LifeCycle<StreamedControlled> life(
       run, [&](const Prg&) { return StreamedControlled(pools); }, harness::Tables::each_repeat);
   run.repeat([&](u64 number) {
@@ -186,6 +194,7 @@ harness::Estimate controlled_cost(const Params& params) {
   validate_inputs(params, inner.function);
   require(owners_policy(params).size() <= Controlled::max_policy_bytes, "the policy is longer than ",
           Controlled::max_policy_bytes, " bytes");
+  if (harness::level_of(params)) require_level(params, controlled_label(scheme, params));
   const Parameters one_bit{.function = {.kind = Function::Kind::parity, .length = 1},
                            .cipher = authority_cipher(params)};
   harness::Estimate cost = cost_of(inner, params);
@@ -198,11 +207,12 @@ std::vector<harness::Parameter> controlled_parameters() {
   harness::Parameter cipher =
       harness::choice("cipher", std::span(Cipher::kind_names).subspan(first_public), "the authority's key pair");
   cipher.default_value = std::string("rsa2048");
+  cipher.levels = {{112, std::string("rsa2048")}, {128, std::string("rsa3072")}};
   return std::vector{
              harness::choice("circuit", std::array<std::string_view, 1>{"hamming"}, "the family of functions")} +
          vector_parameters() +
          std::vector{cipher, harness::text("policy", "what the owner tells the authority, such as who may ask"),
-                     harness::boolean("rekey", false, "an AES key for each garbled row and a nonce for each base key")};
+                     rekey_parameter("an AES key for each garbled row and a nonce for each base key", true)};
 }
 
 const harness::Registration cfe({

@@ -120,6 +120,7 @@ std::vector<Parameter> circuit_parameters() {
 const Registration block({
     .name = "circuit-block",
     .summary = "Gate counts of one of the thesis's building blocks",
+    .is_scheme = false,
     .parameters = {choice("component", part_names, "the block"),
                    integer("bits", 13, 3, max_field_bits, "the width n of its inputs")},
     .metrics = count_metrics(),
@@ -134,6 +135,7 @@ const Registration block({
 const Registration circuit({
     .name = "circuit-size",
     .summary = "Gate counts of a universal circuit",
+    .is_scheme = false,
     .parameters = circuit_parameters(),
     .metrics = count_metrics(),
     .estimate =

@@ -114,6 +114,7 @@ SchemeExperiment balanced_experiment(std::string name, std::string summary) {
           .security_note =
               "The bits hold while at most q different keys exist, since a key shows its bucket. "
               "`party keygen` counts them, and the library's keygen does not.",
+          .function_class = "inner-product",
           .parameters =
               std::vector{integer("q", 2, 2, max_balanced_keys, "keys that may be issued, and may all collude"),
                           integer("buckets", {}, 1, max_buckets,

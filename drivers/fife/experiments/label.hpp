@@ -3,7 +3,7 @@
 // The security label of a scheme as it is built. drivers/fife/labels.py gives old records the same.
 
 #include "drivers/fife/schemes/scheme.hpp"
-#include "drivers/harness/security.hpp"
+#include "drivers/harness/levels.hpp"
 
 namespace cryptosweep::fife {
 
@@ -16,5 +16,10 @@ struct SetSecurity {
 
 /// `sets` is given for GVW and for nothing else.
 harness::Security label_of(const Scheme& scheme, const std::optional<SetSecurity>& sets);
+
+/// The parameter `rekey`. With `follows_level` it takes auto, and `security` chooses that.
+harness::Parameter rekey_parameter(const std::string& help, bool follows_level);
+/// The point's `rekey`. For auto: whether the label without it misses `security`, or 128 bits if there is none.
+bool rekey_of(const harness::Params& params, const std::function<harness::Security()>& label_without);
 
 }  // namespace cryptosweep::fife

@@ -16,6 +16,7 @@ struct SchemeExperiment {
   std::string name;
   std::string summary;
   std::string security_note;
+  std::string function_class = {};             ///< that of its default circuit, if it is a whole scheme for one
   std::vector<harness::Parameter> parameters;  ///< cipher, encoding and rekey are added
   std::vector<harness::Metric> metrics = {};   ///< beyond the shared ones
   bool uses_ranks = false;

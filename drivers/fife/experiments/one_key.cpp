@@ -14,6 +14,7 @@ const Registration ss(experiment_of({
     .name = "ss",
     .summary = "Sahai-Seyalioglu functional encryption for one key",
     .security_note = "Secure while nobody holds two function keys. Secret-key with AES, public-key otherwise.",
+    .function_class = "inner-product",
     .parameters = function_parameters() + std::vector{singleton()},
     .choose =
         [](const Params& params) {
@@ -25,6 +26,7 @@ const Registration stateful(experiment_of({
     .name = "stateful",
     .summary = "q one-key instances, and a counter that gives each key its own",
     .security_note = "Issues q keys and refuses any more; the master key's counter must never be rolled back.",
+    .function_class = "inner-product",
     .parameters = std::vector{integer("q", 2, 1, Parameters::max_instances, "keys that can be issued")} +
                   function_parameters() + std::vector{singleton()},
     .uses_ranks = true,

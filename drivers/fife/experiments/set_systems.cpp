@@ -66,6 +66,7 @@ Experiment experiment_of(const Problem& problem) {
   };
   return {.name = problem.name,
           .summary = problem.summary,
+          .is_scheme = false,
           .parameters = coalition_parameters() + problem.parameters +
                         std::vector{integer("security", {}, 1, max_security_bits,
                                             "bits to reach when " + universe + " is not given; 40 by default"),

@@ -2,6 +2,7 @@
 
 #include "drivers/classes/comparisons.hpp"
 #include "drivers/fivegen/experiments/description.hpp"
+#include "drivers/harness/levels.hpp"
 #include "drivers/harness/life_cycle.hpp"
 
 namespace cryptosweep::fivegen {
@@ -78,6 +79,12 @@ void measure_basic_ore(Run& run) {
   measure_scheme(run, Comparisons(run.params()), [&](const Prg&) { return StreamedOre(run, ciphertexts); });
 }
 
+Parameter basic_lambda_parameter() {
+  Parameter lambda = integer("lambda", 80, MapChoice::min_lambda, 128, "bits of a slot's key and of a nonce");
+  lambda.levels = {{40, i64{80}}, {64, i64{128}}};
+  return lambda;
+}
+
 const Registration basic_ore({
     .name = "ore-basic",
     .summary = "Lewi and Wu's order-revealing encryption, whose ciphertext has a bit for each value of the domain",
@@ -85,8 +92,7 @@ const Registration basic_ore({
                      "and so is a toy at every lambda that it takes.",
     .parameters = std::vector{integer("domain", 1'000'000, 2, BasicOre::max_domain,
                                       "values are below this; program-sizes has larger ones"),
-                              integer("lambda", 80, MapChoice::min_lambda, 128,
-                                      "bits of a slot's key and of a nonce")} +
+                              basic_lambda_parameter()} +
                   Comparisons::parameters(),
     .metrics = metrics_of<StreamedOre>(),
     .uses_threads = true,
@@ -95,6 +101,7 @@ const Registration basic_ore({
     .estimate =
         [](const Params& params) {
           const Comparisons validated(params);
+          require_level(params, basic_ore_label(params.integer("domain"), params.integer("lambda")));
           const auto domain = static_cast<double>(params.integer("domain"));
           return Estimate{static_cast<double>(params.integer("repeats") + 1) * (0.01 + 2.8e-8 * domain),
                           48e6 + 5 * domain, domain / 4};

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "drivers/fivegen/schemes/functions.hpp"
+#include "drivers/harness/levels.hpp"
 #include "kernels/ring/cpu_kernels.hpp"
 
 namespace cryptosweep::fivegen {
@@ -28,6 +29,12 @@ Experiment on_maps(Experiment experiment) {
   experiment.uses_threads = true;
   experiment.backends = {Backend::portable, Backend::avx2, Backend::avx512};
   experiment.backend_runs_here = ring::cpu_supports;
+  experiment.estimate = [estimate = experiment.estimate](const Params& params) {
+    if (const auto level = level_of(params))
+      throw LevelNotReached(
+          concat("cannot reach security=", *level, ": every multilinear map is broken or experimental"));
+    return estimate(params);
+  };
   return experiment;
 }
 

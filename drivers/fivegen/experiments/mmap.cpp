@@ -137,6 +137,7 @@ const Registration map_operations(on_maps({
     .name = "mmap",
     .summary = "The operations of a multilinear map",
     .security_note = security_note(MapUse::alone),
+    .is_scheme = false,
     .parameters = map_parameters() +
                   std::vector{
                       integer("kappa", 2, 2, MapChoice::max_kappa, "the degree, and the number of indices"),

@@ -37,6 +37,7 @@ const Registration map_sizes({
     .name = "mmap-parameters",
     .summary = "A multilinear map's parameters, and the size of one encoding",
     .security_note = security_note(MapUse::alone),
+    .is_scheme = false,
     .parameters = map_parameters(real_maps) + std::vector{integer("kappa", 2, 1, MapChoice::max_kappa, "the degree")},
     .metrics = {{"encoding", "B", "n eta bits for CLT, and n log q for GGHLite"},
                 {"n", "count", "CLT's moduli, or GGHLite's dimension"},
@@ -145,6 +146,7 @@ const Registration application_sizes({
     .name = "program-sizes",
     .summary = "The degree and estimated size of a ciphertext or an obfuscation, and the base that makes it smallest",
     .security_note = security_note(MapUse::alone),
+    .is_scheme = false,
     .parameters = std::vector{choice("application", application_names, "what is encrypted or obfuscated")} +
                   map_parameters(real_maps) +
                   std::vector{

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iostream>
 
+#include "drivers/harness/levels.hpp"
 #include "drivers/harness/party.hpp"
 #include "drivers/harness/placement.hpp"
 #include "drivers/harness/process.hpp"
@@ -33,6 +34,10 @@ Json describe(const Parameter& parameter) {
   if (!parameter.variants.empty()) json["variants"] = parameter.variants;
   for (const auto& [vector, when] : parameter.length_of)
     json["length_of"].push_back({{"vector", vector}, {"when", when}});
+  for (const auto& [bits, value, when] : parameter.levels) {
+    json["levels"].push_back({{"bits", bits}, {"value", json_of(value)}});
+    if (!when.empty()) json["levels"].back()["when"] = when;
+  }
   return json;
 }
 
@@ -40,6 +45,8 @@ void describe() {
   Json all = Json::object();
   for (const auto& [name, experiment] : experiments()) {
     Json& json = all[name] = {{"summary", experiment.summary}, {"security_note", experiment.security_note}};
+    json["function_class"] = experiment.function_class;
+    json["is_scheme"] = experiment.is_scheme;
     for (const Parameter& parameter : experiment.parameters) json["parameters"][parameter.name] = describe(parameter);
     for (const Metric& metric : experiment.metrics)
       json["metrics"][metric.name] = {{"unit", metric.unit}, {"help", metric.help}};
@@ -53,10 +60,12 @@ void estimate(std::istream& in) {
     const Experiment& experiment = experiments().at(point.at("experiment").get<std::string>());
     try {
       const Params params(experiment.parameters, values_of(point.at("params")));
-      const Estimate estimate = experiment.estimate ? experiment.estimate(params) : Estimate{};
+      const Estimate estimate = vetted_estimate(experiment, params);
       print({{"seconds", estimate.seconds}, {"memory", estimate.memory}, {"disk", estimate.disk}});
     } catch (const BadInput& error) {
       print({{"error", error.what()}});
+    } catch (const LevelNotReached& error) {
+      print({{"skipped", error.what()}});
     }
   }
 }
@@ -80,7 +89,8 @@ Json json_of(const Security& security) {
           {"assumption", security.assumption.empty() ? Json() : Json(security.assumption)},
           {"post_quantum", or_null(security.post_quantum)},
           {"hides_function", or_null(security.hides_function)},
-          {"standing", word_or_null(security.standing, {"sound", "toy", "experimental", "broken"})}};
+          {"standing", word_or_null(security.standing, {"sound", "toy", "experimental", "broken"})},
+          {"accepted_bits", or_null(security.accepted_bits)}};
 }
 
 Json json_of(const Measurement& metric) {
@@ -309,6 +319,8 @@ int party(std::istream& in) {
     print(json_of(Party::execute(request_of(json, in), command_of(json))));
     return 0;
   } catch (const BadInput& error) {
+    return refuse("bad-input", error);
+  } catch (const LevelNotReached& error) {
     return refuse("bad-input", error);
   } catch (const CorruptObject& error) {
     return refuse("bad-input", error);

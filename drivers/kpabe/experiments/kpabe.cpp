@@ -212,6 +212,7 @@ const Registration kpabe({
         "Selectively secure against chosen plaintexts. The paper's encryption, as printed, gives the message "
         "away without a key at 2, 4, 8 and 32 attributes, as kpabe-attack shows; this one is repaired, with "
         "independent noise in every entry.",
+    .function_class = "key-policy",
     .parameters = point_parameters(),
     .metrics =
         metrics_of<LatticeAbe>() +

@@ -99,6 +99,7 @@ const Registration kpabe_attack({
     .summary = "Opens the lattice ABE paper's ciphertext without a key, and fails on the repaired one",
     .security_note = "The attack works on the paper's encryption as printed, at its sizes for 2, 4, 8 and 32 "
                      "attributes with a prime modulus. At its other sizes there are too few equations.",
+    .is_scheme = false,
     .parameters = {integer("attributes", 2, 2, Circuit::max_attributes,
                            "a row of the paper's table VII, which gives n and the modulus")},
     .metrics = {{"attack_printed", "s", "the attack on a ciphertext made as the paper prints it"},

@@ -138,6 +138,7 @@ Estimate estimate_formulas(const Params& params) {
 const Registration parameters({
     .name = "kpabe-parameters",
     .summary = "The lattice ABE paper's noise and parameter formulas for a NAND tree, beside ours",
+    .is_scheme = false,
     .parameters = {integer("depth", 4, 0, 10, "of the tree, which has 2^depth attributes"),
                    integer("n", 4096, 256, ring::Ring::max_n, "the ring's dimension"),
                    integer("modulus_bits", 89, 16, ring::Ring::max_bits, "the paper's k"), modulus_kind_parameter(),

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "drivers/harness/levels.hpp"
 #include "drivers/kpabe/schemes/schedule.hpp"
 #include "kernels/policy/access.hpp"
 #include "kernels/ring/cpu_kernels.hpp"
@@ -31,7 +32,7 @@ Parameter base_parameter(std::optional<i64> default_value, std::string help) {
 }
 
 Parameter security_parameter() {
-  return integer("security", {}, 40, 256, "bits that must be reached, at most the seed's 128; 128 unless n is given");
+  return level_parameter("bits that must be reached, at most the seed's 128; 128 unless n is given");
 }
 
 Backend cpu_backend_of(const Params& params) {

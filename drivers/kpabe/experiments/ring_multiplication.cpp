@@ -92,6 +92,7 @@ void measure_products(Run& run) {
 const Registration ring_multiplication({
     .name = "ring-multiplication",
     .summary = "The transforms of Z_q[x]/(x^n + 1), and the products made from them",
+    .is_scheme = false,
     .parameters = {integer("n", 2048, min_vector_n, Ring::max_n, "the ring's dimension, a power of two"),
                    integer("coefficient_bits", 24, 8, 256, "of q")},
     .metrics = {{"ntt", "s", "a forward transform modulo one 30-bit prime"},

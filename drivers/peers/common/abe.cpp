@@ -79,7 +79,7 @@ void begin_foreign_scheme(Run& run) {
   run.has_foreign_objects();
 }
 
-std::vector<Parameter> abe_parameters() { return Policies::parameters(1 << 24); }
+std::vector<Parameter> abe_parameters() { return CiphertextPolicies::parameters(1 << 24); }
 
 Estimate abe_estimate(const Params& params, double seconds, double memory) {
   const auto payload = static_cast<double>(params.integer("payload"));

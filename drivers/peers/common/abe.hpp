@@ -11,6 +11,7 @@
 // The universe, the attributes and the policy are text in the peer's own Spelling.
 
 #include "drivers/classes/policies.hpp"
+#include "drivers/harness/levels.hpp"
 #include "drivers/peers/common/foreign.hpp"
 
 namespace cryptosweep::peers {

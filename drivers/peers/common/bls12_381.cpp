@@ -213,6 +213,7 @@ template std::vector<GT> from_exchanged(const Bytes&);
 Experiment bls12_381_experiment(std::string name, const std::string& library, Implementation implementation) {
   return {.name = std::move(name),
           .summary = "The primitives of BLS12-381 in " + library,
+          .is_scheme = false,
           .parameters = {integer("batch", 64, 1, 10'000, "elements in one call, where a time is for an element"),
                          integer("terms", 128, 1, 1 << 20, "of the sum of multiples"),
                          integer("pairings", 50, 1, 10'000, "in a product")},

@@ -68,6 +68,7 @@ Experiment ddh_experiment(std::string name, const std::string& curve_and_library
                           Implementation implementation) {
   return {.name = std::move(name),
           .summary = "The primitives of inner products from DDH, on " + curve_and_library,
+          .is_scheme = false,
           .parameters = {integer("length", 100, 1, 10'000, "elements in one call; each time is for one of them")},
           .metrics = {{"encrypt", "s", "r h + x g, for a small x and with no table of h"},
                       {"key_tables", "s", "making the table of h"},

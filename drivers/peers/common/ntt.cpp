@@ -88,6 +88,7 @@ Experiment ntt_experiment(std::string name, const std::string& library,
                           std::function<Implementation(const Run&)> implementation_for) {
   return {.name = std::move(name),
           .summary = "The negacyclic number-theoretic transform in " + library,
+          .is_scheme = false,
           .parameters = {integer("n", 4096, 128, 32768, "the ring's dimension, a power of two"),
                          integer("modulus_bits", 50, 30, 50, "of the prime: 30 or 50")},
           .metrics = {{"forward", "s", "copying a polynomial, and its transform"},

@@ -10,6 +10,7 @@ import msgspec
 
 from ..locations import IS_CHECKOUT, ROOT
 from ..model.errors import BadInput
+from ..model.experiment import level_in
 from ..model.point import Point
 from ..model.protocol import checked_result
 from ..model.record import Provenance, Record
@@ -63,7 +64,7 @@ def with_result(record: Record, point: Point, answer: dict[str, Any]) -> Record:
     """`answer` is the driver's JSON: those of a record's fields that the driver knows."""
     fields = msgspec.to_builtins(record)
     try:
-        result = checked_result(answer, point.experiment)
+        result = checked_result(answer, point.experiment, level_in(point.given))
         provenance = fields["provenance"] | result.get("provenance", {})
         if result["status"] in ("ok", "wrong") and not provenance["cpu"]:
             provenance |= {"cpu": cpu_model(), "threads": point.threads, "ranks": point.ranks}

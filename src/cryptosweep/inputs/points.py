@@ -1,4 +1,4 @@
-"""Makes a point of checked values: fills in the lengths of vectors, and hashes the input files."""
+"""Makes a point of checked values: fills in vectors' lengths and what `security` chooses, and hashes its files."""
 
 from collections.abc import Callable, Mapping
 
@@ -32,7 +32,7 @@ def make_point(
     hash_input: Callable[[str, bool], str] = input_hash,
 ) -> Point:
     """A caller that makes many points passes a cached `input_hash`, so that each file is read once."""
-    given = experiment.non_default(_with_lengths(experiment, values))
+    given = experiment.non_default(_with_lengths(experiment, {**experiment.chosen_for_level(values), **values}))
     inputs = {
         name: hash_input(str(path), name in experiment.programs_in(given))
         for name, path in given.items()

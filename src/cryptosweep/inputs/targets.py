@@ -57,7 +57,10 @@ def _is_file(target: str, base: Path) -> bool:
 
 def _item_entries(name: str) -> list[Entry]:
     points = [point for item in published.items_named(name) for point in published.points_of(item)]
-    return [Entry(point.experiment, [(point.origin, point.given)], point.budget) for point in points]
+    return [
+        Entry(point.experiment, [(point.origin, point.experiment.as_given(point.given))], point.budget)
+        for point in points
+    ]
 
 
 def _read(target: str, base: Path, within: tuple[Path, ...] = ()) -> _Target:

@@ -99,6 +99,8 @@ def parse_value(experiment: Experiment, name: str, text: str, base: Path, decima
             raise BadInput("the value is missing")
         if kind == "integer" and parameter.choices and text.strip()[0].isalpha():
             return resolve_name(text, parameter.choices, "word for a number")
+        if kind == "boolean" and text.strip().lower() in parameter.choices:
+            return text.strip().lower()
         if kind == "integer":
             value = quantities.whole_number(text, decimal_comma)
         elif kind == "real":

@@ -36,7 +36,9 @@ def point_from_words(words: list[str], limits: Limits) -> Point:
 def point_like(record: Record, words: list[str], limits: Limits) -> Point:
     """The record's point, with the changes that the key=value words make."""
     experiment = experiment_named(record.experiment)
-    texts = _texts(experiment, assignments(experiment.non_default(experiment.defaults | record.params)))
+    chosen = experiment.chosen_for_level(record.params).items()  # these follow a change of `security`
+    given = {name: value for name, value in experiment.as_given(record.params).items() if (name, value) not in chosen}
+    texts = _texts(experiment, assignments(given))
     changes = _texts(experiment, words)
     for name, rules in experiment.length_rules.items():
         if any(rule.vector in changes for rule in rules):

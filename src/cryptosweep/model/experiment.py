@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from .errors import resolve_name
+from .security import not_reached
 
 Value = bool | int | float | str | None
 Params = dict[str, Value]
@@ -25,6 +26,14 @@ class LengthRule(Struct, frozen=True):
     when: dict[str, list[Value]]
 
 
+class Level(Struct, frozen=True, omit_defaults=True):
+    """A value that the field accepts for a `security` of up to `bits`, where the other parameters are among `when`."""
+
+    bits: int
+    value: Value
+    when: dict[str, list[Value]] = {}
+
+
 class Parameter(Struct, frozen=True, omit_defaults=True):
     type: Literal["integer", "real", "boolean", "choice", "text", "vector", "file"]
     default: Value
@@ -35,6 +44,7 @@ class Parameter(Struct, frozen=True, omit_defaults=True):
     dataset: str | None = None  #: DATASET/FILE, which is used unless the user gives a file
     compiled: bool = False  #: the file may be a Cryptol program
     variants: dict[str, str] = {}  #: the choices that run in a variant of the driver, with its name
+    levels: tuple[Level, ...] = ()  #: the cheapest first
 
     @property
     def is_number(self) -> bool:
@@ -56,6 +66,7 @@ class Experiment(Struct, frozen=True, eq=False, dict=True):
     summary: str
     security_note: str = ""
     function_class: str = ""  #: what a scheme computes, such as inner-product; empty for any other experiment
+    is_scheme: bool = True  #: a scheme takes `security`, and its label must reach that
     parameters: dict[str, Parameter] = field(default_factory=dict)
     metrics: dict[str, MetricDescription] = field(default_factory=dict)
 
@@ -100,6 +111,46 @@ class Experiment(Struct, frozen=True, eq=False, dict=True):
         defaults = self.defaults
         return {name: value for name, value in values.items() if value != defaults.get(name)}
 
+    def _levels_for(self, values: Mapping[str, Value]) -> dict[str, list[Level]]:
+        """Each parameter's levels that apply beside these values; none without a `security`."""
+        if not level_in(values):
+            return {}
+        params = {**self.defaults, **values}
+        found = {
+            name: [level for level in each.levels if all(params[key] in among for key, among in level.when.items())]
+            for name, each in self.parameters.items()
+        }
+        return {name: levels for name, levels in found.items() if levels}
+
+    def chosen_for_level(self, values: Mapping[str, Value]) -> Params:
+        """What `security` chooses, for parameters that are not given. One that cannot reach it keeps its default."""
+        return {
+            name: next((each.value for each in levels if each.bits >= level_in(values)), self.defaults[name])
+            for name, levels in self._levels_for(values).items()
+        }
+
+    def shortfall(self, params: Mapping[str, Value]) -> str | None:
+        """Why the parameters miss their `security`, as far as their levels tell."""
+        for name, levels in self._levels_for(params).items():
+            best = max(each.bits for each in levels)
+            own = max((each.bits for each in levels if each.value == params[name]), default=None)
+            if best < level_in(params) and (own is not None or params[name] == self.defaults[name]):
+                return not_reached(level_in(params), f"no {name} is accepted for more than {best} bits")
+            if own is not None and own < level_in(params):
+                weak = f"{name}={format_value(params[name])} is accepted for {own} bits; leave it out to have it chosen"
+                return not_reached(level_in(params), weak)
+        return None
+
+    def as_given(self, params: Mapping[str, Value]) -> Params:
+        """The values that give this very point: no defaults, but for one that `security` would replace."""
+        params = {**self.defaults, **params}
+        chosen = self.chosen_for_level(params)
+        return {
+            name: value
+            for name, value in params.items()
+            if value != self.defaults.get(name) or value != chosen.get(name, value)
+        }
+
     def variant_for(self, values: Mapping[str, Value]) -> str:
         """The variant of the driver that runs these values; empty for the driver itself."""
         named = (self.parameters[name].variants.get(str(value)) for name, value in values.items())
@@ -108,6 +159,11 @@ class Experiment(Struct, frozen=True, eq=False, dict=True):
     def programs_in(self, values: Mapping[str, Value]) -> list[str]:
         """The parameters whose value is a Cryptol program, and not a compiled one."""
         return [name for name in self.compiled_parameters if str(values.get(name)).lower().endswith(".cry")]
+
+
+def level_in(values: Mapping[str, Value]) -> int:
+    """The bits of `security`, or 0 without it."""
+    return level if isinstance(level := values.get("security"), int) else 0
 
 
 def format_value(value: Value) -> str:

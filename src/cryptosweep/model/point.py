@@ -62,7 +62,8 @@ class Point(Struct, frozen=True):
         return {self.inputs[name]: str(self.given[name]) for name in self.experiment.programs_in(self.given)}
 
     def __str__(self) -> str:
-        words = [word if len(word) < 60 else word[:57] + "..." for word in assignments(self.given)]
+        given = self.experiment.as_given(self.given)
+        words = [word if len(word) < 60 else word[:57] + "..." for word in assignments(given)]
         return shlex.join([self.experiment.name, *words])
 
 

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 from .errors import BadInput, error_context, quoted
 from .experiment import SETTINGS, Experiment, MetricDescription, Parameter, Value
 from .record import Metric, RankCores
-from .security import Security
+from .security import StatedSecurity
 
 VERSION = 1
 
@@ -32,6 +32,10 @@ _SETTINGS = {
     ),
     "oversubscribe": Parameter("boolean", False, "run even with more threads than cores"),
 }
+#: Of a scheme that does not describe `security`. drivers/harness/levels.cpp has the same.
+_LEVEL = Parameter(
+    "integer", None, "bits that it must reach, by the cheapest accepted parameters; else the point is skipped", (1, 256)
+)
 _DEFAULT_TYPES = {"integer": (int,), "real": (int, float), "boolean": (bool,)}
 _RESULT_KEYS = ("status", "reason", "output", "derived", "digests", "security", "metrics", "series", "provenance")
 
@@ -40,6 +44,7 @@ class _Described(Struct, forbid_unknown_fields=True):
     summary: str = ""
     security_note: str = ""
     function_class: str = ""
+    is_scheme: bool = True
     parameters: dict[str, dict[str, Any]] = field(default_factory=dict)
     metrics: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -101,6 +106,9 @@ def _parameter(name: str, fields: dict[str, Any]) -> dict[str, Any]:
         raise BadInput("a choice needs `choices`")
     if parameter.default is not None and not _is_allowed(parameter.default, parameter):
         raise BadInput(f"its default, {parameter.default!r}, is not of its type, or not among its values")
+    for level in parameter.levels:
+        if not _is_allowed(level.value, parameter):
+            raise BadInput(f"its value for {level.bits} bits, {level.value!r}, is not one that it takes")
     for choice, variant in parameter.variants.items():
         with error_context(f"the variant for {quoted(choice)}"):
             _require_name(variant, _NAME, "_")
@@ -120,6 +128,13 @@ def _experiment(name: str, fields: object) -> dict[str, Any]:
             for rule in parameter.get("length_of", ()):
                 if unknown := {rule["vector"], *rule["when"]} - described.parameters.keys():
                     raise BadInput(f"`length_of` names {quoted(min(unknown))}, which is no parameter")
+            for level in parameter.get("levels", ()):
+                if unknown := level.get("when", {}).keys() - described.parameters.keys():
+                    raise BadInput(f"`levels` names {quoted(min(unknown))}, which is no parameter")
+    if described.is_scheme or any(each.get("levels") for each in described.parameters.values()):
+        level = described.parameters.setdefault("security", msgspec.to_builtins(_LEVEL))
+        if level["type"] != "integer" or level["default"] is not None or level.get("choices"):
+            raise BadInput("the parameter `security` is the level that a user asks for: an integer with no default")
     for key, setting in _SETTINGS.items():
         described.parameters.setdefault(key, msgspec.to_builtins(setting))
     for key, metric in described.metrics.items():
@@ -167,14 +182,20 @@ def _metric(given: object, unit: str) -> dict[str, Any]:
     return fields
 
 
-def checked_result(answer: dict[str, Any], experiment: Experiment) -> dict[str, Any]:
-    """The answer to `run` as fields of a record. Raises BadInput for what is wrong with it."""
+def checked_result(answer: dict[str, Any], experiment: Experiment, level: int = 0) -> dict[str, Any]:
+    """The answer to `run` as fields of a record, which is skipped if its label misses `level`.
+
+    Raises BadInput for what is wrong with it.
+    """
     if unknown := answer.keys() - set(_RESULT_KEYS):
         raise BadInput(f"unknown key {quoted(min(unknown))}; choose from {', '.join(_RESULT_KEYS)}")
     result = dict(answer)
-    for key, schema in (("provenance", _Provenance), ("security", Security)):
-        with error_context(key):
-            _checked(result.get(key, {}), schema)
+    with error_context("provenance"):
+        _checked(result.get("provenance", {}), _Provenance)
+    with error_context("security"):
+        label = _checked(result.get("security", {}), StatedSecurity)
+    if level and experiment.is_scheme and result["status"] == "ok" and (reason := label.shortfall(level)):
+        result |= {"status": "skipped", "reason": reason, "output": None, "digests": {}, "series": {}}
     if not isinstance(metrics := result.get("metrics", {}), dict):
         raise BadInput("`metrics` is not an object")
     result["metrics"] = {}

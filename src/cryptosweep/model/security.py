@@ -8,6 +8,8 @@ from msgspec import Struct, structs
 #: As in drivers/harness/security.hpp.
 _SEED_BITS = 128
 TOY_BELOW_BITS = 80
+#: Our estimate for Curve25519, the weakest group that the field accepts for 128 bits. BLS12-381 has 126.
+_LEAST_GROUP_BITS_FOR_128 = 125.8
 
 Keys = Literal["public", "secret"]
 Notion = Literal["adaptive", "selective"]
@@ -52,6 +54,13 @@ class Security(Struct, frozen=True, gc=False):
         features = ["post-quantum" if self.post_quantum else "", "hides the function" if self.hides_function else ""]
         return "; ".join(filter(None, [self.notion, self.assumption, *features, self.note]))
 
+    def reaches(self, level: int) -> bool:
+        """By a stored label alone, for a record that was not asked for a level. Unstated bits reach none."""
+        if self.bits is None or StatedSecurity(standing=self.standing).shortfall(level):
+            return False
+        is_accepted_group = not self.post_quantum and self.bits >= _LEAST_GROUP_BITS_FOR_128
+        return level <= max(self.bits, 128 if is_accepted_group else 0)
+
     def capped(self) -> "Security":
         """With no more bits than the seed has, and marked as a toy if they are few."""
         return self if self.bits is None else structs.replace(self, bits=min(max(self.bits, 0), _SEED_BITS)).marked()
@@ -65,3 +74,25 @@ class Security(Struct, frozen=True, gc=False):
         bits = "" if self.bits is None else f"{math.floor(10 * self.bits) / 10} bits"
         doubt = "" if self.standing == "sound" else self.standing
         return "; ".join(filter(None, [bits, doubt, self.who_encrypts, self.collusion_limit, self.model]))
+
+
+class StatedSecurity(Security, frozen=True, gc=False):
+    """A label as a driver gives it."""
+
+    #: The level that the field accepts the parameters for, if that is above `bits`. It is not recorded.
+    accepted_bits: int | float | None = None
+
+    def shortfall(self, level: int) -> str | None:
+        """Why the label misses the level, as in drivers/harness/levels.cpp. One that states nothing does not."""
+        if self.standing in ("broken", "experimental"):
+            return not_reached(level, "; ".join(filter(None, [f"the scheme is {self.standing}", self.note])))
+        if self.bits is not None and max(self.bits, self.accepted_bits or 0) < level:
+            return not_reached(level, f"these parameters give {math.floor(10 * self.bits) / 10:g} bits")
+        if self.standing == "toy" and level >= TOY_BELOW_BITS:
+            return not_reached(level, "these parameters are a toy")
+        return None
+
+
+def not_reached(level: int, cause: str) -> str:
+    """The reason of a point that is skipped for its level."""
+    return f"cannot reach security={level}: {cause}"

@@ -16,7 +16,7 @@ def _allowed_values(parameter: Parameter) -> str:
         if isinstance(high, int) and high > 2**16 and (high & (high - 1) == 0 or high == 2**63 - 1):
             end = f"2^{(high - 1).bit_length()}{'-1' * (high % 2)}"
         return ", ".join([f"{low} to {end}", *parameter.choices])
-    return ", ".join(parameter.choices) or ("true, false" if parameter.type == "boolean" else parameter.type)
+    return ", ".join(["true", "false"] * (parameter.type == "boolean") + [*parameter.choices]) or parameter.type
 
 
 def parameter_rows(experiment: Experiment, names: Iterable[str]) -> list[list[str]]:

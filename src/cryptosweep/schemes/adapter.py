@@ -53,7 +53,8 @@ class Adapter:
     """An algorithm is called again and again with one input, so each call gets lists of its own."""
 
     def __init__(self, declared: Declared, values: dict[str, Any]) -> None:
-        self._scheme = declared.scheme(**{name: values[name] for name in declared.arguments})
+        given = {name: values[name] for name in declared.arguments if name in values}
+        self._scheme = declared.scheme(**declared.absent | given)
         self._rows = values["length"] if declared.function_class == "quadratic_form" else 0
         self._answer = _payload if declared.function_class.endswith("policy") else _integer
 

@@ -26,6 +26,7 @@ class Declared:
     function_class: str
     scheme: type
     arguments: list[str]  #: of the constructor
+    absent: dict[str, None]  #: those that get None from a point that lacks them
     parameters: dict[str, dict[str, object]]  #: those that are the scheme's own
     has_bytes: bool
 
@@ -93,5 +94,7 @@ def declare(function_class: str, name: str, scheme: type) -> None:
     arguments = _arguments_of(scheme, supplied)
     if reserved := [each.name for each in arguments if each.name in (*inputs, *_SETTINGS)]:
         raise BadScheme(f"{scheme.__name__}.__init__ takes {reserved[0]}, which is the harness's; choose another name")
-    own = {each.name: _own_parameter(scheme, each) for each in arguments if each.name not in supplied}
-    DECLARED[name] = Declared(name, function_class, scheme, [each.name for each in arguments], own, has_bytes)
+    # The harness gives `security` only where a point has one.
+    absent = {each.name: None for each in arguments if each.name == "security" and each.default is each.empty}
+    own = {each.name: _own_parameter(scheme, each) for each in arguments if each.name not in (*supplied, "security")}
+    DECLARED[name] = Declared(name, function_class, scheme, [each.name for each in arguments], absent, own, has_bytes)

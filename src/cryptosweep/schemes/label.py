@@ -8,7 +8,7 @@ _WORDS = {
     "standing": ("sound", "toy", "experimental", "broken"),
 }
 _TYPES = {"bits": (int, float), "collusion": (int,), "assumption": (str,), "note": (str,)}
-_TYPES |= {"post_quantum": (bool,), "hides_function": (bool,)}
+_TYPES |= {"post_quantum": (bool,), "hides_function": (bool,), "accepted_bits": (int, float)}
 
 
 def _is_of(types: tuple[type, ...], value: object) -> bool:

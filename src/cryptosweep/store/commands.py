@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable
 
-from ..families import without_defaults
+from ..families import experiments
 from ..locations import PROGRAM
 from ..model.experiment import assignments
 from ..model.quantities import plural
@@ -16,7 +16,8 @@ _MAX_SKIPS = 20
 
 def words_of(record: Record) -> list[str]:
     """The arguments of `one` for this record."""
-    return [record.experiment, *assignments(without_defaults(record.experiment, record.params))]
+    known = experiments().get(record.experiment)
+    return [record.experiment, *assignments(known.as_given(record.params) if known else record.params)]
 
 
 def disturbed_notice(count: int) -> str:

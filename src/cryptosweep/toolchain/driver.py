@@ -59,7 +59,7 @@ class Driver(Struct, frozen=True):
         return [apptainer, "--quiet", "exec", *options, image, self.path]
 
     def estimate(self, points: list[Point]) -> list[Answer]:
-        """NoEstimate for a point that passes its time limit. The driver vets the points, so this may raise BadInput."""
+        """NoEstimate for a point that misses its `security` or its time limit. A bad point raises BadInput."""
         return _in_parts(self._estimate, points)
 
     def estimate_stored(self, points: list[Point]) -> list[Estimate | None]:
@@ -82,6 +82,8 @@ class Driver(Struct, frozen=True):
                     if self.has_harness:
                         raise SetupError(f"{self.path} could not plan {point}: {answer.reason}")
                     answer = NoEstimate("failed", f"{ESTIMATE_FAILED}: {answer.reason[-300:]}")
+                if isinstance(answer, Estimate) and (reason := point.experiment.shortfall(point.params)):
+                    answer = NoEstimate("skipped", reason)
                 found.append(answer)
         return found
 

@@ -22,7 +22,7 @@ _MIN_SECONDS = 10
 
 
 class NoEstimate(Struct, frozen=True):
-    cause: Literal["refused", "overdue", "failed"]
+    cause: Literal["refused", "skipped", "overdue", "failed"]
     reason: str
 
 
@@ -57,6 +57,8 @@ def _answer_in(line: bytes) -> Answer:
         answer = {"seconds": 0, "memory": 0, "disk": 0} | json.loads(line)
         if "error" in answer:
             return NoEstimate("refused", str(answer["error"]))
+        if "skipped" in answer:
+            return NoEstimate("skipped", str(answer["skipped"]))
         if "reason" in answer:
             return NoEstimate("failed", str(answer["reason"]))
         estimate = msgspec.convert(answer, Estimate)

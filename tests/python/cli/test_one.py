@@ -141,7 +141,6 @@ def test_gvw_chooses_its_parameters():
         ("stateful q=2 ranks=3", "more than the 2 instances"),
         ("gvw N=210", "both N and t"),
         ("gvw N=210 t=14 modulus=199", "the prime 211 would do"),
-        ("gvw N=210 t=14 security=80", "less than security=80"),
         ("gvw S=24 v=12", "without simulation=true"),
         ("gvw circuit=polynomial D=8 length=100 N=100 t=2", "monomials"),
         ("ss circuit=bristol", "needs file="),

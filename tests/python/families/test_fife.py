@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from family_support import plot_script, stored, typed
-from support import RELEASED, cryptosweep, one, records, refusal, sweep_of
+from support import RELEASED, cryptosweep, one, records, sweep_of
 
 from cryptosweep.analysis.cells import Records
 from cryptosweep.families import experiments
@@ -76,8 +76,9 @@ def test_6000_keys_at_the_thesis_s_n_have_no_security():
     assert record["metrics"]["intersection_bits"]["value"] == pytest.approx(23.759344 - log2(comb(6000, 2)), abs=1e-5)
     assert (record["security"]["bits"], record["security"]["standing"]) == (0, "toy")
     assert record["digests"] == once("gvw N=210 t=14 length=1")["digests"]
-    assert "among 6000 issued keys, less than security=20" in refusal(
-        "one", "gvw", "N=210", "t=14", "issued=6000", "security=20"
+    assert (
+        "among 6000 issued keys, less than security=20"
+        in one(*["gvw", "N=210", "t=14", "issued=6000", "security=20"])["reason"]
     )
 
 
@@ -157,7 +158,7 @@ def test_circuit_files(text, inputs, output):
         ("gvw-cover", {"S": 2048}, "limit of 512"),
         ("gvw-intersection", {"N": 10**6}, "limit of 512"),
         ("gvw-intersection", {"q": 32, "D": 64, "security": 256}, "more than N=100000000"),
-        ("gvw", {"q": 32, "D": 64, "security": 256}, "more than N=100000000"),
+        ("gvw", {"q": 32, "D": 64}, "more than N=100000000"),
         ("gvw-cover", {"q": 3, "issued": 2}, "fewer than the q=3"),
         ("stateful", {"q": 10**8, "length": 2**24}, "2^60 bytes"),
         ("ss", {"encoding": "affine", "cipher": "x25519", "rekey": True}, "rekey has no effect"),

@@ -69,7 +69,6 @@ def test_the_report_does_not_show_an_old_point_that_asked_for_128_bits_as_having
             | {"measure_noise": True},
             "composite modulus",
         ),
-        ({"experiment": "kpabe", "security": 192}, "seeds of 128 bits"),
         ({"experiment": "kpabe-attack", "attributes": 3}, "power of two"),
     ],
 )

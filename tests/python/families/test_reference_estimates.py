@@ -60,9 +60,9 @@ def test_the_portable_back_end_is_estimated_to_be_slower(words, least):
 @pytest.mark.parametrize(
     "words",
     [
-        "gvw q=32 security=256 issued=2^20 simulation=true",
-        "gvw q=32 security=256 issued=2^20 x=1,2,3 y=4,5,6",
-        "gvw q=32 security=256 issued=2^20 modulus=2^31-1",
+        "gvw q=32 security=128 issued=2^20 simulation=true",
+        "gvw q=32 security=128 issued=2^20 x=1,2,3 y=4,5,6",
+        "gvw q=32 security=128 issued=2^20 modulus=2^31-1",
         "gvw q=32 N=5e6 t=512",
         "gvw-intersection q=32 issued=2^32",
     ],

@@ -45,7 +45,8 @@ def test_our_drivers_speak_it_with_nothing_to_fill_in():
         printed = subprocess.check_output([build.ensure_driver(name), "describe"])
         assert json.loads(printed) == {"protocol": 1, "experiments": protocol.experiments_in(json.loads(printed))}
     bare = protocol.experiments_in({"protocol": 1, "experiments": {"bare": {}}})["bare"]["parameters"]
-    assert bare == {name: msgspec.to_builtins(experiments()["pairing-rate"].parameters[name]) for name in SETTINGS}
+    ours = experiments()["pairing-rate"].parameters
+    assert bare == {name: msgspec.to_builtins(ours[name]) for name in ("security", *SETTINGS)}
     assert one("faulty")["provenance"]["cpu"] == cpu_model()
 
 

@@ -32,21 +32,27 @@ class Tkn20 : public ForeignKeys {
   StoragePool& pool_;
 };
 
+Security stated_security() {
+  return {.bits = pairing::security_bits(pairing::Curve::bls_381),
+          .keys = KeyModel::public_key,
+          .collusion = unbounded_collusion,
+          .notion = Notion::adaptive,
+          .assumption = "DLIN",
+          .post_quantum = false,
+          .hides_function = false,
+          .standing = Standing::sound,
+          .note =
+              "against chosen ciphertexts, with random oracles; the bits are against the tower number field "
+              "sieve",
+          .accepted_bits = 128};
+}
+
 void measure(Run& run) {
   const CiphertextPolicies policies{Policies(run.params())};
   const NumberedPolicy policy(policies);
   StoragePool pool(run);
   begin_foreign_scheme(run);
-  run.security({.bits = pairing::security_bits(pairing::Curve::bls_381),
-                .keys = KeyModel::public_key,
-                .collusion = unbounded_collusion,
-                .notion = Notion::adaptive,
-                .assumption = "DLIN",
-                .post_quantum = false,
-                .hides_function = false,
-                .standing = Standing::sound,
-                .note = "against chosen ciphertexts, with random oracles; the bits are against the tower number field "
-                        "sieve"});
+  run.security(stated_security());
   measure_scheme(run, policies, [&](const Prg&) { return Tkn20(policy, pool); });
 }
 
@@ -54,10 +60,12 @@ const Registration tkn20({
     .name = "circl-tkn20",
     .summary = "Ciphertext-policy attribute-based encryption by Tomida, Kawahara and Nishimaki, in CIRCL",
     .security_note = "Adaptively secure against chosen ciphertexts under DLIN with random oracles, on BLS12-381.",
+    .has_own_randomness = true,
     .parameters = abe_parameters(),
     .metrics = metrics_of<Tkn20>(),
     .estimate =
         [](const Params& params) {
+          require_level(params, stated_security());
           const Policies policies(params);
           const auto leaves = static_cast<double>(NumberedPolicy(policies).formula.leaves());
           const auto held = static_cast<double>(policies.have.size());

@@ -108,6 +108,20 @@ class Dimensions {
   std::vector<u64> sizes_;
 };
 
+Security stated_security(const std::string& mode) {
+  return {.bits = 126,
+          .keys = KeyModel::public_key,
+          .collusion = unbounded_collusion,
+          .assumption = mode == "hybrid" ? "DDH or module-LWE" : "DDH",
+          .post_quantum = mode == "hybrid",
+          .hides_function = false,
+          .standing = Standing::sound,
+          .note =
+              "against chosen ciphertexts, by its makers' account; the bits are against Pollard's rho on "
+              "ristretto255",
+          .accepted_bits = 128};
+}
+
 void measure(Run& run) {
   const CiphertextPolicies policies{Policies(run.params())};
   const NumberedPolicy policy(policies);
@@ -117,15 +131,7 @@ void measure(Run& run) {
                           [&](const std::vector<u64>& attributes) { return dimensions.key_for(attributes); }};
   begin_foreign_scheme(run);
   run.derived("rights", static_cast<u64>(dimensions.rights()));
-  run.security({.bits = 126,
-                .keys = KeyModel::public_key,
-                .collusion = unbounded_collusion,
-                .assumption = mode == "hybrid" ? "DDH or module-LWE" : "DDH",
-                .post_quantum = mode == "hybrid",
-                .hides_function = false,
-                .standing = Standing::sound,
-                .note = "against chosen ciphertexts, by its makers' account; the bits are against Pollard's rho on "
-                        "ristretto255"});
+  run.security(stated_security(mode));
   measure_scheme(run, policies, [&](const Prg&) { return ForeignAbe(policy, spelling); });
 }
 
@@ -140,10 +146,12 @@ const Registration covercrypt({
     .name = "covercrypt",
     .summary = "Encryption under a policy by a subset cover, with no pairing, in Cosmian's Covercrypt",
     .security_note = "Its attributes are fixed at setup, and each combination of them has a secret of its own.",
+    .has_own_randomness = true,
     .parameters = parameters(),
     .metrics = metrics_of<ForeignAbe>(),
     .estimate =
         [](const Params& params) {
+          require_level(params, stated_security(params.text("mode")));
           const double rights = Dimensions(NumberedPolicy(Policies(params))).rights();
           const double each = params.text("mode") == "hybrid" ? 4 : 1;
           return abe_estimate(params, 0.1 + 2e-4 * each * rights, 3e3 * each * each * rights);

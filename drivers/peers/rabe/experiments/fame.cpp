@@ -14,18 +14,23 @@ NumberedPolicy with_no_repeats(const Policies& policies) {
   return policy;
 }
 
+Security stated_security() {
+  return {.keys = KeyModel::public_key,
+          .post_quantum = false,
+          .hides_function = false,
+          .standing = Standing::broken,
+          .note =
+              "it hashes a name to a known multiple of the generator, where FAME needs a random oracle, so "
+              "the parts of a key for six attributes combine into the part for any other"};
+}
+
 void measure(Run& run) {
   const CiphertextPolicies policies{Policies(run.params())};
   const NumberedPolicy policy = with_no_repeats(policies);
   const Spelling spelling{"", infix(policy.formula, [](u64 attribute) { return concat("\"a", attribute, "\""); }),
                           name_lines};
   begin_foreign_scheme(run);
-  run.security({.keys = KeyModel::public_key,
-                .post_quantum = false,
-                .hides_function = false,
-                .standing = Standing::broken,
-                .note = "it hashes a name to a known multiple of the generator, where FAME needs a random oracle, so "
-                        "the parts of a key for six attributes combine into the part for any other"});
+  run.security(stated_security());
   measure_scheme(run, policies, [&](const Prg&) { return ForeignAbe(policy, spelling); });
 }
 
@@ -33,10 +38,12 @@ const Registration fame({
     .name = "rabe-fame",
     .summary = "Ciphertext-policy attribute-based encryption by Agrawal and Chase, in rabe, where it is called AC17",
     .security_note = "Its hash to the curve is no random oracle, so FAME's proof does not hold for it.",
+    .has_own_randomness = true,
     .parameters = abe_parameters(),
     .metrics = metrics_of<ForeignAbe>(),
     .estimate =
         [](const Params& params) {
+          require_level(params, stated_security());
           const Policies policies(params);
           const auto leaves = static_cast<double>(with_no_repeats(policies).formula.leaves());
           const auto held = static_cast<double>(policies.have.size());

@@ -74,6 +74,8 @@ def make_folder(step: Literal["setup", "obfuscate"], words: Sequence[str], out: 
     """A key folder, or an obfuscation, which is all public. The first word names the experiment."""
     experiment = experiment_named(words[0])
     point = _point_of(words)
+    if reason := experiment.shortfall(point.params):
+        raise BadInput(reason)
     typed = _read_words(experiment, words[1:])
     with new_folder(Path(os.path.abspath(out))) as root:
         public, secret = (root / folders.PUBLIC, root / folders.SECRET) if step == "setup" else (root, None)

@@ -1,0 +1,65 @@
+"""A family of one's own takes `security` with no work, and may choose its parameters by it."""
+
+import pytest
+from outside_support import PAD, SORT, code_in, command_family, python_family
+
+from cryptosweep import BadInput, api
+from cryptosweep.families import experiments
+from cryptosweep.model import protocol
+
+LABELS = [
+    ({}, None),
+    ({"bits": 126, "accepted_bits": 128}, None),
+    ({"bits": 126}, "these parameters give 126 bits"),
+    ({"standing": "toy"}, "these parameters are a toy"),
+    ({"bits": 128, "standing": "broken", "note": "it leaks x"}, "the scheme is broken; it leaks x"),
+]
+
+
+def python_scheme(label):
+    return "pad", python_family(
+        PAD.replace('"bits": 128, ', "").replace('"note": "for one message only"', f"**{label}")
+    )
+
+
+def command(label):
+    return "sort", command_family(SORT.replace('"status": "ok",', f'"status": "ok", "security": {label},'))
+
+
+@pytest.mark.parametrize("written", [python_scheme, command])
+@pytest.mark.parametrize(("label", "cause"), LABELS)
+def test_its_own_label_decides(written, label, cause):
+    name, folder = written(label)
+    record = api.one(name, family=folder, security=128, repeats=1)
+    assert record.security.bits == label.get("bits")
+    if cause:
+        assert (record.status, record.reason, record.metrics) == ("skipped", f"cannot reach security=128: {cause}", {})
+    else:
+        assert record.is_ok and record.metrics
+
+
+@pytest.mark.parametrize(("asked", "bits"), [({}, 80), ({"security": 150}, 150), ({"security": 192}, None)])
+def test_a_constructor_gets_the_level(asked, bits):
+    record = api.one("levelled-pad", family=python_family(f"{PAD}\n{code_in('python-schemes.md', 2)}"), **asked)
+    assert (record.is_ok, record.security.bits) == (bits is not None, bits)
+    assert experiments()["levelled-pad"].function_class == "inner-product"
+
+
+def test_a_commands_levels_choose_its_parameter():
+    levels = '"levels": [{"bits": 80, "value": 10}, {"bits": 128, "value": 20}],'
+    folder = command_family(SORT.replace('"default": 1000,', f'"default": 1000, {levels}'))
+    assert api.one("sort", family=folder, security=100).params["count"] == 20
+    assert "count=10 is accepted for 80 bits" in api.one("sort", family=folder, security=100, count=10).reason
+
+
+@pytest.mark.parametrize(
+    ("parameters", "cause"),
+    [
+        ({"security": {"type": "integer", "default": 128}}, "an integer with no default"),
+        ({"n": {"type": "integer", "levels": [{"bits": 80, "value": "x"}]}}, "not one that it takes"),
+        ({"n": {"type": "integer", "levels": [{"bits": 80, "value": 1, "when": {"m": [1]}}]}}, "names 'm'"),
+    ],
+)
+def test_a_mistake_in_the_levels_is_named(parameters, cause):
+    with pytest.raises(BadInput, match=cause):
+        protocol.experiments_in({"protocol": 1, "experiments": {"mine": {"parameters": parameters}}})
