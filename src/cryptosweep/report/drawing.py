@@ -116,6 +116,9 @@ def _draw_fit(axes: Axes, plot: Plot, fit: FittedLine, style: Style) -> None:
     ):
         _line(axes, side, line | PREDICTED)
     _draw_bars(axes, plot, fit.predictions, style["color"])
+    # Several series' intervals at one size lie on top of each other, so their ends are marked.
+    ends = [(x, end) for x, cell in fit.predictions for end in cell.spread or () if end > plot.y.low]
+    _line(axes, ends, style | {"marker": "_", "markersize": 5, "linestyle": ""})
     _line(axes, predicted, style | PREDICTED | {"linestyle": "", "markersize": 4.5})
 
 
@@ -183,7 +186,9 @@ def _add_axes(figure: Figure, arrangement: Arrangement, plot: Plot) -> Axes:
             axes.set(**{f"{name}scale": "log"})
         axes.set(**{f"{name}lim": (scale.low, scale.high)})
         axis.set_minor_locator(NullLocator())
-        look = {} if name == "y" else _LINES | _SLANTED if plot.is_slanted else _LINES
+        look: dict[str, Any] = {"parse_math": True}
+        if name == "x" and plot.panel.categories:
+            look = _LINES | _SLANTED if plot.is_slanted else _LINES
         axis.set_ticks([*scale.ticks], [*scale.ticks.values()], **look)
         axis.set_label_text(scale.label, **_LINES)
     # Places that are given spare matplotlib from measuring every tick again for every format.
@@ -227,7 +232,8 @@ def drawn(panels: list[Panel], page: Page) -> Iterator[Figure]:
     """matplotlib reads its settings until a figure is saved, so use the figure within the block."""
     with matplotlib.rc_context():
         matplotlib.rcdefaults()  # a user's matplotlibrc could change the figure's size or fonts
-        matplotlib.rcParams.update(_SETTINGS | {"font.family": typeface_of(page).families})
+        face = typeface_of(page)
+        matplotlib.rcParams.update(_SETTINGS | {"font.family": face.families, "mathtext.fontset": face.math_fonts})
         yield _figure_of(panels, page)
 
 

@@ -17,9 +17,9 @@ PDF_POINTS_PER_INCH = 72
 TICK_LENGTH, TICK_PAD = 2.5, 2
 SAMPLE_WIDTH = 18  #: of the line beside an entry of the legend
 SAMPLE_ROOM = SAMPLE_WIDTH + 4
-COLOUR_BAR_ROOM = 40
+_COLOUR_BAR_ROOM = 40
 SLANT = 45  #: degrees, of the categories' names where they cannot lie flat
-_GAP = 6
+_GAP, _COLUMN_GAP = 6, 9
 _EDGE = 1.5
 _MIN_PANEL_WIDTH, _GOOD_PANEL_WIDTH = 110, 165
 _MIN_PLOT_HEIGHT, _MAX_PLOT_HEIGHT = 50, 140
@@ -106,7 +106,7 @@ def arranged(legend: Legend, page: Page) -> Arrangement:
     fewest = 1 if max(len(panel.categories) for panel in panels) > 8 else min(count, int(width // _GOOD_PANEL_WIDTH))
     for across in range(fewest if count <= 3 else max(fewest, min(2, most)), most + 1):
         rows = math.ceil(count / across)
-        plot_height = min(_MAX_PLOT_HEIGHT, max(80, width / across * (0.55 if rows <= 2 or across > 1 else 0.36)))
+        plot_height = min(_MAX_PLOT_HEIGHT, max(80, width / across * (0.55 if rows == 1 or across > 1 else 0.38)))
         found = arrangement(across, plot_height)
         lower = plot_height - max(0, found.height - room) / rows
         if lower >= 0.8 * plot_height:
@@ -153,7 +153,7 @@ def _plots(
     """Row by row, with the axes of a row and of a column in line."""
     share = (width + _GAP) / across
     ys = [_y_scale(panel, y, height, face) for panel, _, y in shown]
-    offsets = [max(map(face.width, y.ticks.values()), default=0) + TICK_LENGTH + TICK_PAD + 2 for y in ys]
+    offsets = [max(map(face.number_width, y.ticks.values()), default=0) + TICK_LENGTH + TICK_PAD + 2 for y in ys]
     plots: list[Plot] = []
     for start in range(0, len(shown), across):
         row = range(start, min(start + across, len(shown)))
@@ -181,7 +181,7 @@ def _with_x_axis(plot: Plot, quantity: Quantity, margin: float, room: float, fac
     """`room` is from the y axis to the panel's right edge, and `margin` from its left edge to the axis."""
     panel, width, is_slanted, indent = plot.panel, room, False, 0.0
     if panel.shades:
-        width = min(room - COLOUR_BAR_ROOM, plot.height * len(panel.shades[0]) / len(panel.shades))
+        width = min(room - _COLOUR_BAR_ROOM, plot.height * len(panel.shades[0]) / len(panel.shades))
         scale, tick_height = Scale(panel.x_label, 0, len(panel.shades[0])), 0.0
     elif panel.categories:
         scale, is_slanted = _category_scale(panel, room, face)
@@ -195,8 +195,8 @@ def _with_x_axis(plot: Plot, quantity: Quantity, margin: float, room: float, fac
             indent = max(0, *needs)
     else:
         for _ in range(2):  # the last tick's label may stick out, which the first round tells
-            scale = scale_of(quantity, width, lambda text: face.width(text) + _GAP)
-            fitting = ((room - face.width(text) / 2) / max(scale.share(at), 0.5) for at, text in scale.ticks.items())
+            scale = scale_of(quantity, width, lambda text: face.number_width(text) + _GAP)
+            fitting = ((room - face.number_width(text) / 2) / max(scale.share(at), 0.5) for at, text in scale.ticks.items())
             width = min([width, *fitting])
         tick_height = LINE_HEIGHT
     return replace(
@@ -232,19 +232,21 @@ def _column(entries: list[Entry], left: float, top: float, width: float, face: T
 
 
 def _columns(entries: list[Entry], left: float, top: float, width: float, face: Typeface) -> list[Label]:
-    """Centred, in as few rows as leave room for every line."""
+    """Centred, and as low as leaves room for every line."""
     whole = _column(entries, left, top, width, face)
-    widths = [SAMPLE_ROOM + max(map(face.width, label.lines)) + 1.5 * _GAP for label in whole]
-    for rows in range(1, len(entries) + 1):
-        starts = range(0, len(entries), rows)
-        needed = [max(widths[start : start + rows]) for start in starts]
-        spare = width + 1.5 * _GAP - sum(needed)
-        if spare >= 2 * _EDGE or len(starts) == 1:
+    for lines in range(1, sum(len(label.lines) for label in whole) + 1):
+        columns: list[list[Label]] = []
+        for label in whole:
+            if not columns or sum(len(each.lines) for each in [*columns[-1], label]) > lines:
+                columns.append([])
+            columns[-1].append(label)
+        texts = ([line for label in column for line in label.lines] for column in columns)
+        needed = [SAMPLE_ROOM + max(map(face.width, own)) + _COLUMN_GAP for own in texts]
+        spare = width + _COLUMN_GAP - sum(needed)
+        if spare >= 2 * _EDGE or len(columns) == 1:
             return [
-                label
-                for number, start in enumerate(starts)
-                for label in _column(
-                    entries[start : start + rows], left + spare / 2 + sum(needed[:number]), top, width, face
-                )
+                replace(label, left=left + spare / 2 + sum(needed[:number]), top=top + label.top - column[0].top)
+                for number, column in enumerate(columns)
+                for label in column
             ]
     return []

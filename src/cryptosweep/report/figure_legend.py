@@ -90,8 +90,13 @@ class Legend:
             notes += [Entry(origin, {"color": _GREY, "linestyle": line}) for origin, line in self.lines.items()]
         if len(notes) > _MAX_ORIGINS:
             notes = [Entry(f"The points are from {len(notes)} builds or machines, and no line joins two of those.")]
-        if includes := dict.fromkeys(each for cell in self._cells for each in cell.includes):
-            notes.append(Entry(f"Our {'; '.join(includes)}."))
+        including: dict[str, list[str]] = {}
+        for label in self.styles:
+            if includes := "; ".join({each: None for _, cell in self._points(label) for each in cell.includes}):
+                including.setdefault(includes, []).append(label)
+        for includes, labels in including.items():
+            whose = "Our" if len(labels) == len(self.styles) else f"For {'; '.join(labels)}:"
+            notes.append(Entry(f"{whose} {includes}."))
         if any(len(points) > MAX_CURVE_POINTS for panel in self.panels for points in panel.series.values()):
             notes.append(Entry(f"A series of over {MAX_CURVE_POINTS:,} points has no line and no intervals."))
         if self._shared_terms:

@@ -12,7 +12,6 @@ _SECONDS = {"ns": 1e-9, "\N{MICRO SIGN}s": 1e-6, "ms": 1e-3, "s": 1.0}
 _BYTES = {"B": 1.0, "kB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12, "PB": 1e15}
 #: For a cell's unit, those that an axis may show. A paper's binary units stay.
 _UNITS = dict.fromkeys(("us", "ms", "s", "min", "h"), _SECONDS) | dict.fromkeys(("B", "KB", "MB", "GB"), _BYTES)
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 #: Of an axis, left free at each end.
 _MARGIN = 0.06
 #: A logarithmic axis spans at least this factor, so that it has two ticks.
@@ -125,7 +124,7 @@ def _numbers(values: list[float]) -> list[str]:
     """In one form: as digits, or as powers where those would be too many."""
     sizes = [abs(value) for value in values if value]
     if sizes and max(sizes) > 10_000 and all(value > 0 and math.log2(value).is_integer() for value in values):
-        return [_power(2, round(math.log2(value))) for value in values]
+        return [_power("2", round(math.log2(value))) for value in values]
     if not sizes or (max(sizes) < 999_999 and min(sizes) > 0.00099):
         return [f"{value + 0.0:,.10g}".replace("-", "\N{MINUS SIGN}") for value in values]
     return [_scientific(value) for value in values]
@@ -133,11 +132,10 @@ def _numbers(values: list[float]) -> list[str]:
 
 def _scientific(value: float) -> str:
     digits, _, exponent = f"{value:.2e}".partition("e")
-    if value == 0:
-        return "0"
-    factor = "" if float(digits) == 1 else f"{float(digits):g}\N{MULTIPLICATION SIGN}"
-    return factor.replace("-", "\N{MINUS SIGN}") + _power(10, int(exponent))
+    factor = "" if float(digits) == 1 else rf"{float(digits):g}{{\times}}"
+    return _power(f"{factor}10", int(exponent)) if value else "0"
 
 
-def _power(base: int, exponent: int) -> str:
-    return f"{base}{str(exponent).translate(_SUPERSCRIPTS)}"
+def _power(base: str, exponent: int) -> str:
+    """As mathtext, since the fonts lack most raised digits."""
+    return rf"$\mathregular{{{base}^{{{exponent}}}}}$"

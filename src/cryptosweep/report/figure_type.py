@@ -49,7 +49,8 @@ def _computer_modern() -> str:
 class Typeface:
     def __init__(self, page: Page) -> None:
         self.families = [_computer_modern(), *_TIMES_LIKE] if page == "lncs" else [*_TIMES_LIKE]
-        self._font = font_manager.FontProperties(family=self.families, size=FONT_SIZE)
+        self.math_fonts = "cm" if page == "lncs" else "stix"
+        self._font = font_manager.FontProperties(family=self.families, size=FONT_SIZE, math_fontfamily=self.math_fonts)
         self._widths: dict[str, float] = {}
 
     def width(self, text: str) -> float:
@@ -58,6 +59,11 @@ class Typeface:
             sizes = (text_to_path.get_text_width_height_descent(line, self._font, False) for line in text.split("\n"))
             self._widths[text] = max(width for width, _, _ in sizes)
         return self._widths[text]
+
+    def number_width(self, text: str) -> float:
+        """Of a tick's number, which may be mathtext."""
+        is_math = text.startswith("$")
+        return text_to_path.get_text_width_height_descent(text, self._font, True)[0] if is_math else self.width(text)
 
     def wrapped(self, text: str, room: float) -> str:
         """Ready to be set: broken at spaces, and within a word that is too long for a line."""

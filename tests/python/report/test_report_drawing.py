@@ -40,7 +40,7 @@ def legend(figure):
 
 
 def markers(axes):
-    return [line for line in axes.lines if line.get_marker() not in ("", "None")]
+    return [line for line in axes.lines if line.get_marker() not in ("", "None", "_")]
 
 
 def crowded():
@@ -116,7 +116,7 @@ def test_a_figure_fits_its_class_without_scaling(page, layout):
         ("B", 1e6, 1e8, True, "y (MB)", ["1", "10", "100"]),
         ("B", 33, 33, True, "y (B)", ["20", "50"]),
         ("bits", -2, 2, False, "y (bits)", ["\N{MINUS SIGN}2", "\N{MINUS SIGN}1", "0", "1", "2"]),
-        ("GiB", 1e4, 1e6, True, "y (GiB)", ["10⁴", "10⁵", "10⁶"]),
+        ("GiB", 1e4, 1e6, True, "y (GiB)", [rf"$\mathregular{{10^{{{power}}}}}$" for power in (4, 5, 6)]),
     ],
 )
 def test_an_axis_has_the_unit_that_suits_its_values(unit, low, high, is_log, label, ticks):
