@@ -1,5 +1,6 @@
 """A table, as the page, the terminal and the files all show it."""
 
+import decimal
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -19,6 +20,9 @@ PART_HEADINGS = {"ours": "ours", "published": "published", "ratio": PUBLISHED_RA
 PEERS_LEGEND = "A ratio is the peer's time over ours, so above 1 ours is faster. Low and high are its 95% interval."
 _TIME_UNITS = ("ns", "us", "ms", "s", "min", "h")
 _SIZE_UNITS = ("B", "KB", "MB", "GB")
+#: A count is of none of these kinds, and stays exact.
+_ROUNDED_KINDS = (_TIME_UNITS, _SIZE_UNITS, ("bits",), ("ratio",))
+_ROUNDING_DOWN = decimal.Context(prec=3, rounding=decimal.ROUND_DOWN)
 
 
 def with_unit(title: str, unit: str) -> str:
@@ -174,7 +178,12 @@ def _in_base_unit(value: float, unit: str) -> float:
 
 
 def _rounded(amount: float, unit: str) -> str:
-    """Seconds or bytes in the unit, to three significant digits."""
+    """In the unit, to three significant digits. Neither bits of security nor a rate just under 1 is rounded up."""
+    if unit == "bits":
+        is_whole = float(amount).is_integer()
+        return f"{amount:,.0f}" if is_whole else three_digits(float(_ROUNDING_DOWN.create_decimal(str(amount))))
+    if unit == "ratio" and 0 < amount < 1:
+        return with_decimals(amount, 3)
     value = float(f"{amount / SCALES.get(unit, 1):.3g}")
     return f"{value:,.0f}" if unit == "B" and value.is_integer() else three_digits(value)
 
@@ -182,11 +191,11 @@ def _rounded(amount: float, unit: str) -> str:
 def _fitting_unit(title: str, cells: list[Cell]) -> str:
     """The one in which the column is narrowest. Beside a published number the paper's unit stays."""
     own = {cell.unit for cell in cells if cell.value is not None}
-    units = next((units for units in (_TIME_UNITS, _SIZE_UNITS) if own.issubset(units)), None)
-    if not own or not units or own.intersection(title.split()) or any(cell.published for cell in cells):
+    units = next((units for units in _ROUNDED_KINDS if own.issubset(units)), None)
+    if not own or not units or any(cell.published for cell in cells):
         return ""
     amounts = [abs(_in_base_unit(cell.value, cell.unit)) for cell in cells if cell.value]
-    if not amounts:
+    if not amounts or own.intersection(title.split()):  # a title may name its unit
         return min(own)
     ends = min(amounts), max(amounts)
     return min(units, key=lambda unit: max(len(_rounded(amount, unit)) for amount in ends))
