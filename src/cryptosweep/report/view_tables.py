@@ -79,10 +79,12 @@ def _add_fits(series: Series, content: ViewContent, keys: list[str], row_of: dic
 def _fixed_parameters(content: ViewContent, keys: list[str]) -> str:
     """Those without a heading that are sizes, were chosen by the user, or differ between the experiments."""
     told = {*varying_parameters(content.records), *content.view.where}
+    firsts = [own[0] for own in grouped_by(content.records, ["experiment"])]
+    told.update(name for first in firsts for name in without_defaults(first.experiment, first.params))
     fixed = {}
-    for first, *_ in grouped_by(content.records, ["experiment"]):
+    for first in firsts:
         sizes = [name for name, value in first.params.items() if is_number(value) and name not in SETTINGS]
-        shown = told.union(sizes, without_defaults(first.experiment, first.params)).difference(keys, SAMPLING_SETTINGS)
+        shown = told.union(sizes).difference(keys, SAMPLING_SETTINGS)
         values = {name: value_of(first, name) for name in first.params if name in shown}
         words = assignments({name: value for name, value in values.items() if value is not None})
         fixed[first.experiment] = [shortened(word, _MAX_VALUE_LENGTH) for word in words]

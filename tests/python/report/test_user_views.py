@@ -153,6 +153,12 @@ def test_what_follows_x_or_the_experiment_parts_no_curve_and_is_told():
     }
 
 
+def test_what_a_level_of_security_chooses_parts_no_curve():
+    records = [made_up(point("fame", security=level), encrypt=level) for level in (80, 96, 128)]
+    assert len({record.params["curve"] for record in records}) == 2
+    assert curves(figure(records, x="security")) == {"fame, curve varies": [(80, 80), (96, 96), (128, 128)]}
+
+
 def test_a_value_that_was_given_and_the_same_one_chosen_by_the_driver_are_both_shown():
     chosen = [replace(each, derived={"clients": 10}) for each in curve("decentralized-ddh")]
     section = figure([*chosen, timed("decentralized-ddh", length=10, clients=10)])
