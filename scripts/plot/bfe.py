@@ -20,12 +20,13 @@ from cryptosweep.inputs import published
 from cryptosweep.inputs.published import Item, Row
 from cryptosweep.model.experiment import assignments, format_value
 from cryptosweep.model.record import Record
-from cryptosweep.report.figures import MAX_SERIES, Panel
+from cryptosweep.report.figures import Panel
 from cryptosweep.report.sections import TOTALS_REMARK, Layout, Section, keys, metric_title
 from cryptosweep.report.tables import Table
 
 ByPing = dict[float, Record]
 
+_LARGEST_FILTERS = 4
 _COMMAND = "run bfe"
 _SOURCES = {
     "c": "C",
@@ -202,7 +203,7 @@ def _filling(records: list[Record]) -> Section:
     panel = Panel("punctures, as a share of the capacity", "failure rate (percent)")
     ordered = sorted(records, key=lambda record: numeric(record.params["trials"]))
     by_size = {(numeric(each.derived["punctures"]), each.params["false_positive"]): each for each in ordered}
-    for (capacity, _), record in sorted(by_size.items())[-(MAX_SERIES // 2) :]:
+    for (capacity, _), record in sorted(by_size.items())[-_LARGEST_FILTERS:]:
         subject = subject_of("bfe", record.params) | {"punctures": capacity}
         name = " ".join(assignments({key: subject[key] for key in ("punctures", "false_positive") if key in subject}))
         series = record.series["filling"]
@@ -261,13 +262,11 @@ def _first_byte(kinds: dict[str, ByPing]) -> Section:
     near = Panel("ping (ms)", "time to first byte (ms)", title="up to 20 ms", may_log_y=False)
     for ping in sorted({ping for by_ping in kinds.values() for ping in by_ping}):
         table.rows[(format_value(ping).removesuffix(".0"),)] = {}
-    # A kind that was run at one ping makes no curve, and is the first to go where colours are short.
-    drawn = sorted(kinds, key=lambda kind: len(kinds[kind]) < 2)[:MAX_SERIES]
     for kind, by_ping in kinds.items():
         for ping, record in by_ping.items():
             cell = cell_of(record, "first_byte", "ms")
             table.put([format_value(ping).removesuffix(".0")], kind, cell)
-            for panel in ([whole, near] if ping <= 20 else [whole]) if kind in drawn else []:
+            for panel in [whole, near] if ping <= 20 else [whole]:
                 panel.add(kind, ping, cell)
     for kind, by_ping in kinds.items():
         if kind in near.series and kind.startswith("BFE") and (even := crossing(by_ping)).value is not None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cryptosweep.analysis.cells import Records, cell_of, numeric, subject_of
 from cryptosweep.model.record import TOTALS, Record
-from cryptosweep.report.figures import MAX_SERIES, Panel
+from cryptosweep.report.figures import Panel
 from cryptosweep.report.grouping import best_sampled, is_on_one_core
 from cryptosweep.report.sections import Section
 from cryptosweep.report.tables import Table
@@ -36,13 +36,12 @@ def _costs(x: str, placed: Placed, units: dict[str, str]) -> tuple[Table, list[P
     table = Table(["scheme", x, "security (bits)"])
     titles = {metric: metric.replace("_", " ") for metric in (*units, *_TABLES)}
     panels = {metric: Panel(x, f"{titles[metric]} ({unit})", log_x=True) for metric, unit in units.items()}
-    plotted = list(dict.fromkeys(name for name, _, _ in placed))[:MAX_SERIES]
     for name, size, record in placed:
         level = security_of(record).level
         for metric, title in titles.items():
             cell = cell_of(record, metric, units.get(metric, "ms"))
             table.put((name, str(size), level), title, cell)
-            if metric in panels and name in plotted:
+            if metric in panels:
                 panels[metric].add(f"{name} ({level} bits)", size, cell)
     return table, [panel for panel in panels.values() if panel.series]
 

@@ -13,6 +13,7 @@ from ..model.views import DEFAULT_PAGE, Sweep
 from ..store.contents import Contents
 from ..store.labels import corrected
 from .chapters import CHOOSE, PEERS, POINTS, origin_of, own_sections, script_of
+from .comparison import comparison_sections
 from .defaults import experiment_section
 from .peers import peer_section
 from .scope import Scope, unused_name
@@ -89,13 +90,13 @@ class Assembly:
         return Chapter(name, sweep.name, introduction, sections, kind="sweep", point_ids=frozenset(sweep.point_ids))
 
     def _default_sections(self, name: str, sweep: Sweep, stored: list[Record]) -> list[Section]:
-        """Schemes that compute the same thing side by side, and then each of the other experiments."""
+        """Schemes that share a grid side by side, and then each of the other experiments."""
 
         def as_own(section: Section) -> Section:
             taken = [view.name for each in self.scope.sweeps.values() for view in each.views]
             return replace(section, name=unused_name([section.name], taken), page=sweep.page)
 
-        sections: list[Section] = []
+        sections = list(map(as_own, comparison_sections(name, self.contents, sweep.point_ids, sweep.page)))
         cells = (cell for section in sections for cell in section.table.cells())
         compared = {record.experiment for cell in cells for record in cell.records}
         for experiment, own in _by_experiment(stored).items():
