@@ -230,11 +230,10 @@ def _plans(keys: list[Column], values: list[Block], page: PageFormat) -> Iterato
             _key_choices(keys, page.width / POINTS_PER_EM[size]), enumerate(_PADDINGS)
         ):
             style = Style(size, padding)
-            # Keys that leave too little room are listed once, and the rows' numbers stand for them.
-            for repeated, rest, penalty in [
-                (blocks, values, 1),
-                *[([row_numbers], blocks + values, 2.5)] * is_smallest,
-            ]:
+            ways = [(blocks, values, 1.0)]
+            if is_smallest:  # Keys that leave too little room are listed once, and the rows' numbers stand for them.
+                ways.append(([row_numbers], blocks + values, 2.5))
+            for repeated, rest, penalty in ways:
                 groups = _packed(repeated, rest, style, page.width)
                 if not groups or (groups[1:] and not is_smallest):
                     continue

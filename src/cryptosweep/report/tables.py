@@ -98,10 +98,6 @@ class Table:
         return replace(self, rows=dict(islice(self.rows.items(), count)))
 
     @property
-    def is_disturbed(self) -> bool:
-        return any(cell.is_disturbed for cell in self.cells())
-
-    @property
     def constants_note(self) -> str:
         listed = "; ".join(f"{name} = {value}" for name, value in self.constants.items())
         return listed and f"In every row: {listed}."
