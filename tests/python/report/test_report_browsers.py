@@ -1,0 +1,139 @@
+"""A small site with the widest tables, in Chromium and Firefox: on two screens, in two colour schemes, and printed."""
+
+import json
+import re
+import shutil
+import subprocess
+import unicodedata
+from collections import Counter
+
+import pytest
+from matplotlib.image import imread
+from report_support import made_up, point, section_of, site_of, with_size
+from support import ROOT
+
+from cryptosweep.analysis.cells import cell_of
+from cryptosweep.report.defaults import experiment_section
+from cryptosweep.report.drawing import write_figures
+from cryptosweep.report.sections import Chapter, Section
+from cryptosweep.report.tables import Table
+from cryptosweep.store.store import Store
+from cryptosweep.toolchain import environments
+
+pytestmark = pytest.mark.xdist_group("browsers")
+
+PAGES = ["index.html", "store.html", "papers/fife.html", "sweeps/mine.html", "records/ipfe-ddh-ec.html"]
+SHEETS = ["A4", "Letter"]
+LONG_ROWS = 70
+#: Each rule undoes one thing that the pages must do.
+DAMAGE = """<style>
+h1 { width: 2000px } .lead { color: #999 } .data .label:first-child { position: static } img { max-width: 200px !important }
+:focus-visible { outline: none } .data td { min-width: 12em } .scroll { overflow: auto !important } figure img { filter: none !important }
+</style><details><summary>more</summary></details>"""
+
+
+def awkward_sections(records):
+    """A long and wide table, and one with many long keys."""
+    wide = Table(["scheme", "length"])
+    for row in range(LONG_ROWS):
+        for column in range(14):
+            record = with_size(records[0], "size", 1_000_003 * (row + 1) + 1009 * column)
+            wide.put(["ipfe-ddh-ec", str(row)], f"quantity{chr(ord('A') + column)}", cell_of(record, "size"))
+    keyed = Table(["policy", *(f"parameter_{number}" for number in range(12)), "x"])
+    for row, record in enumerate(records[:3]):
+        key = ["(a and b) or " * 9, *(f"WIDE-{row}{number}" for number in range(12)), ",".join([str(row)] * 150)]
+        keyed.put(key, "an_unbroken_heading_" * 3, cell_of(record, "encrypt", "ms"))
+    return [Section("wide", "Wide", "Sizes.", wide), Section("keyed", "Keyed", "Times.", keyed)]
+
+
+@pytest.fixture(scope="module")
+def small_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    published = [each for each in Store(ROOT / "results/reference").read().records.values() if each.experiment != "ss"]
+    items = [section_of(f"fife:table-{number}", *published) for number in ("5.11", "5.17")]
+    shown = {record.id: record for section in items for cell in section.table.cells() for record in cell.records}
+    own = [made_up(point("ipfe-ddh-ec", length=2**n), encrypt=2**n / 1e4, decrypt=n / 50) for n in range(1, 11)]
+    curve = experiment_section("ipfe-ddh-ec", own)
+    ids = frozenset(record.id for record in own)
+    chapters = [
+        Chapter("sweep-mine", "mine", "Ten points.", [curve, *awkward_sections(own)], kind="sweep", point_ids=ids),
+        Chapter("fife", "FIFE", "Two items.", items, is_whole=False),
+    ]
+    out = site_of(chapters, [*own, *shown.values()], folder)
+    write_figures([curve], out / "figures", workers=1)
+    whole = (out / "sweeps/mine.html").read_text()
+    (out / "sweeps/damaged.html").write_text(whole.replace("</main>", DAMAGE + "</main>"))
+    return out
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def visits(request, small_site, tmp_path_factory):
+    """What one session of the browser found on each page."""
+    name = request.param
+    browser = shutil.which(name) or shutil.which(f"{name}-esr")
+    if not browser or not shutil.which("pdftotext") or (name == "chromium" and not shutil.which("chromedriver")):
+        pytest.skip("needs Debian's chromium, chromium-driver, firefox-esr and poppler-utils")
+    tools = environments.ensure("browsers") / "bin"
+    driver = shutil.which("chromedriver") if name == "chromium" else tools / "geckodriver"
+    command = [tools / "python", "-I", ROOT / "tests/browser/visit.py", name, browser, driver]
+    command += [tmp_path_factory.mktemp(name), *PAGES, "sweeps/damaged.html"]
+    done = subprocess.run(command, cwd=small_site, capture_output=True, text=True, timeout=900)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return json.loads(done.stdout)
+
+
+def squeezed(text):
+    """A printed cell may wrap anywhere, and may have ligatures."""
+    return re.sub(r"\s", "", unicodedata.normalize("NFKC", text))
+
+
+def printed_sheets(visit, sheet):
+    command = ["pdftotext", "-raw", f"{visit['stem']}-{sheet}.pdf", "-"]
+    return list(map(squeezed, subprocess.run(command, capture_output=True, text=True, check=True).stdout.split("\f")))
+
+
+def lost_in_print(visit, sheet):
+    text = "".join(printed_sheets(visit, sheet))
+    return [cell for cell, count in Counter(map(squeezed, visit["cells"])).items() if text.count(cell) < count]
+
+
+def lightness_of_figure(visit, scheme):
+    return imread(f"{visit['stem']}-{scheme}.png")[..., :3].mean()
+
+
+def test_every_page_suits_a_phone_a_desktop_both_colour_schemes_and_the_keyboard(visits):
+    assert {page: visits[page]["faults"] for page in PAGES} == {page: [] for page in PAGES}
+
+
+def test_the_front_page_fits_two_screens(visits):
+    assert visits["index.html"]["height"] <= 1600
+
+
+def test_a_figure_follows_the_dark_setting(visits):
+    visit = visits["sweeps/mine.html"]
+    assert lightness_of_figure(visit, "dark") < 0.25 < 0.75 < lightness_of_figure(visit, "light")
+
+
+@pytest.mark.parametrize("sheet", SHEETS)
+def test_printing_loses_no_cell_and_repeats_the_headings(visits, sheet):
+    for page in ("papers/fife.html", "sweeps/mine.html"):
+        assert len(visits[page]["cells"]) > 100
+        assert lost_in_print(visits[page], sheet) == []
+    first_column = [f"{1_000_003 * (row + 1):,}" for row in range(LONG_ROWS)]
+    sheets = [text for text in printed_sheets(visits["sweeps/mine.html"], sheet) if any(map(text.count, first_column))]
+    assert len(sheets) > 1
+    assert all("quantityA" in text for text in sheets)
+
+
+def test_the_checks_find_the_faults_of_a_damaged_page(visits):
+    visit = visits["sweeps/damaged.html"]
+    assert {
+        "keyboard: the first stop is no visible link past the navigation",
+        "something is folded away",
+        "light: low contrast in P.lead",
+        "phone: the page scrolls sideways",
+        "phone: a row's label scrolls away",
+        "phone: a figure's type is too small",
+    } <= set(visit["faults"])
+    assert lightness_of_figure(visit, "dark") > 0.75
+    assert all(lost_in_print(visit, sheet) for sheet in SHEETS)
