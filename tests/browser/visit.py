@@ -87,7 +87,7 @@ def keyboard_faults(browser):
     focus = press(browser, Keys.TAB)
     if focus["text"] != "Skip the navigation" or not focus["isSeen"]:
         yield "keyboard: the first stop is no visible link past the navigation"
-    focus = press(browser, Keys.ENTER, Keys.TAB)
+    focus = press(browser, Keys.ENTER)
     if not focus["isInMain"]:
         yield "keyboard: the navigation is not skipped"
     if not browser.find_elements(By.CSS_SELECTOR, "table.data"):

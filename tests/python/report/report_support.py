@@ -1,7 +1,10 @@
 """Made-up records, so that the report's tests need no driver."""
 
 import csv
+import functools
+import re
 from pathlib import Path
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
@@ -15,7 +18,10 @@ from cryptosweep.model.security import Security
 from cryptosweep.report.chapters import script_of
 from cryptosweep.report.report import write_pages
 from cryptosweep.report.scope import site_scope
+from cryptosweep.report.page import write_site
 from cryptosweep.report.sections import item_section
+from cryptosweep.store.contents import Contents, Entry
+from cryptosweep.store.integrity import to_json
 from cryptosweep.store.store import Store
 from cryptosweep.store.sweep_list import SweepList
 from cryptosweep.store.table import write_measurements
@@ -83,6 +89,27 @@ def write_site_pages(contents, out, item_names=()):
 def section_of(name, *records):
     (item,) = published.items_named(name)
     return item_section(published.paper(item.paper), item, script_of(item.paper).layout_of(item), stored(*records))
+
+
+def site_of(chapters, records, folder=Path(), sources=()):
+    """The pages alone, in folder/out. The records are never on disk."""
+    entries = [Entry.of(each, to_json(each).encode(), "store/points/all.jsonl", n) for n, each in enumerate(records, 1)]
+    contents = Contents(entries)
+    write_site(folder / "out", chapters, Records(contents.records), contents, list(sources), True, "measurements.csv")
+    return folder / "out"
+
+
+def broken_links(out):
+    """Those to a file or anchor that the report lacks, or that lies outside it."""
+    ids_in = functools.cache(lambda path: set(re.findall(r' id="([^"]+)"', path.read_text())))
+    broken = set()
+    for page in Path(out).rglob("*.html"):
+        for link in set(re.findall(r' (?:href|src)="(?!https://)([^"]*)"', page.read_text())):
+            file, _, anchor = link.partition("#")
+            path = (page.parent / unquote(file) if file else page).resolve()
+            if not path.is_relative_to(Path(out).resolve()) or not path.is_file() or (anchor and anchor not in ids_in(path)):
+                broken.add(link)
+    return broken
 
 
 def table(name, report="out"):

@@ -49,7 +49,7 @@ def awkward_sections(records):
 @pytest.fixture(scope="module")
 def small_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    published = [each for each in Store(ROOT / "results/reference").read().records.values() if each.experiment != "ss"]
+    published = Store(ROOT / "results/reference").read().records.values()
     items = [section_of(f"fife:table-{number}", *published) for number in ("5.11", "5.17")]
     shown = {record.id: record for section in items for cell in section.table.cells() for record in cell.records}
     own = [made_up(point("ipfe-ddh-ec", length=2**n), encrypt=2**n / 1e4, decrypt=n / 50) for n in range(1, 11)]
