@@ -100,7 +100,9 @@ def keyboard_faults(browser):
     focus = press(browser, Keys.TAB, Keys.TAB)
     if not focus["isInTable"] or not focus["isSeen"]:
         yield "keyboard: a number has no visible focus"
-    webdriver.ActionChains(browser, duration=0).key_down(Keys.SHIFT).send_keys(Keys.TAB * 2).key_up(Keys.SHIFT).perform()
+    webdriver.ActionChains(browser, duration=0).key_down(Keys.SHIFT).send_keys(Keys.TAB * 2).key_up(
+        Keys.SHIFT
+    ).perform()
     if not press(browser, Keys.ENTER, Keys.TAB)["isPastFirstTable"]:
         yield "keyboard: the table is not skipped"
 

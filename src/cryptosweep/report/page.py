@@ -118,6 +118,7 @@ class _Site:
         self.chapters, self.records, self.contents = chapters, records, contents
         self.links = RecordLinks(records.by_id, contents)
         self.environment = _environment(chapters, self.links, measurements)
+        self._measurements = Document(measurements, measurements, measurements)  #: only in the navigation
         self.documents: list[Document] = []
         self.navigation: list[tuple[str, list[Document]]] = []
         self._first_pages: dict[str, str] = {}  #: of each chapter
@@ -211,7 +212,7 @@ class _Site:
         about = self.render("store.html", **_about(list(self.records.by_id.values()), self.contents))
         store = self.add("store.html", "About the data", "<h1>About the data</h1>" + about)
         bibliography = self.add("sources.html", "Sources", self.render("sources.html", sources=sources))
-        self.navigation.append(("Data", [store, self._add_records(), bibliography]))
+        self.navigation.append(("Data", [store, self._add_records(), bibliography, self._measurements]))
 
     def add_items(self, sources: list[Source]) -> None:
         """One document, with its records."""

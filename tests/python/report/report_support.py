@@ -16,9 +16,9 @@ from cryptosweep.model.budget import Budget
 from cryptosweep.model.record import Metric, Provenance, Record
 from cryptosweep.model.security import Security
 from cryptosweep.report.chapters import script_of
+from cryptosweep.report.page import write_site
 from cryptosweep.report.report import write_pages
 from cryptosweep.report.scope import site_scope
-from cryptosweep.report.page import write_site
 from cryptosweep.report.sections import item_section
 from cryptosweep.store.contents import Contents, Entry
 from cryptosweep.store.integrity import to_json
@@ -107,7 +107,11 @@ def broken_links(out):
         for link in set(re.findall(r' (?:href|src)="(?!https://)([^"]*)"', page.read_text())):
             file, _, anchor = link.partition("#")
             path = (page.parent / unquote(file) if file else page).resolve()
-            if not path.is_relative_to(Path(out).resolve()) or not path.is_file() or (anchor and anchor not in ids_in(path)):
+            if (
+                not path.is_relative_to(Path(out).resolve())
+                or not path.is_file()
+                or (anchor and anchor not in ids_in(path))
+            ):
                 broken.add(link)
     return broken
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from report_support import contents_of, made_up, point, section_of, stored, table
+from report_support import broken_links, contents_of, made_up, point, section_of, stored, table
 from support import ROOT, cryptosweep
 
 from cryptosweep.analysis.cells import cell_of
@@ -147,20 +147,15 @@ def test_the_reference_results_give_every_item(reference):
         lacks = record.params.get("curve") == "bn-638" or "cores" in reason or is_too_long
         assert record.status == ("skipped" if lacks else "ok")
     cryptosweep("report", REFERENCE, "--out", "out")
-    page = Path("out/index.html").read_text()
-    states = re.findall(r'<a class="(\w+)" href="#\w+-(?:table|figure)-', page)
-    assert len(states) == sum(len(published.paper(name).items) for name in published.paper_names())
+    papers = "".join(path.read_text() for path in Path("out/papers").iterdir())
+    states = re.findall(r'<h2 id="\w+-(?:table|figure)-[^"]+" class="(\w+)"', papers)
+    assert len(states) == sum(len(published.paper(name).items) for name in published.paper_names()) == 125
     assert "missing" not in states
-    lacking = re.findall(r"of this is in the store; <code>\S+ run (\w+:[\w.-]+)", page)
+    lacking = re.findall(r"of this is in the store; <code>\S+ run (\w+:[\w.-]+)", papers)
     assert set(lacking) <= LATER_ITEMS
-    assert "Of their 125 measured" in page
-    anchors = {}
-    for link in set(re.findall(r'(?:href|src)="([^"]+)"', page)):  # so all are within the folder
-        file, _, anchor = link.partition("#")
-        path = Path("out", file or "index.html")
-        assert path.exists()
-        if anchor and path not in anchors:
-            anchors[path] = set(re.findall(r'id="([^"]+)"', path.read_text()))
-        assert not anchor or anchor in anchors[path], link
+    assert broken_links("out") == set()
+    assert max(path.stat().st_size for path in Path("out").rglob("*.html")) <= 1_000_000
+    entries = sum(path.read_text().count('<article id="record-') for path in Path("out/records").iterdir())
+    assert entries == len(reference.records)
     for path in Path("out").glob("[tf]*/*"):  # the rules can name every table and figure
         assert origin_of(path.stem).chapter == path.stem.partition("-")[0].replace("experiment", "points")

@@ -27,8 +27,14 @@ SHEETS = ["A4", "Letter"]
 LONG_ROWS = 70
 #: Each rule undoes one thing that the pages must do.
 DAMAGE = """<style>
-h1 { width: 2000px } .lead { color: #999 } .data .label:first-child { position: static } img { max-width: 200px !important }
-:focus-visible { outline: none } .data td { min-width: 12em } .scroll { overflow: auto !important } figure img { filter: none !important }
+h1 { width: 2000px }
+.lead { color: #999 }
+.data .label:first-child { position: static }
+img { max-width: 200px !important }
+:focus-visible { outline: none }
+.data td { min-width: 12em }
+.scroll { overflow: auto !important }
+figure img { filter: none !important }
 </style><details><summary>more</summary></details>"""
 
 

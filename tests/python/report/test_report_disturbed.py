@@ -56,7 +56,7 @@ def test_every_form_of_a_table_marks_the_time_and_its_ratio():
     assert len(re.findall(r"\d\\textsuperscript\{d\b", latex)) == 2
     assert r"\textsuperscript{d}Disturbed" in latex
     assert len(re.findall(r'<td class="(ours|ratio)[^"]* disturbed.*?<sup>d\b', page, re.S)) == 2
-    assert "interval from 500 to 3000" in page
+    assert "interval from 500 to 3,000" in page
     assert "some times of 1 point." in page
     assert "run --rerun disturbed" in page
     assert "Disturbed: encrypt." in page

@@ -131,7 +131,7 @@ def test_a_peer_that_failed_keeps_its_row_and_gives_its_reason():
 def test_ours_alone_makes_no_table():
     assert ratios([ours(), measured(point("fame"), 1.0)]) == []
     write_site_pages(contents_of(ours()), OUT, [])
-    assert 'id="peers"' not in (OUT / "index.html").read_text()
+    assert not (OUT / "peers.html").exists()
     with pytest.raises(BadInput, match="no points"):
         write_table(contents_of(), OUT, Scope(), chapters.PEER_RATIOS)
 
@@ -159,11 +159,11 @@ def test_each_form_in_the_report_leads_to_both_records():
     assert rf"2.00\textsuperscript{{d}} & 1.75 & 2.29 \\ % records {peer.id} {own.id}" in latex
     assert "Ours: measured" not in latex
 
-    page = (OUT / "index.html").read_text()
-    section = page[page.index('<section id="peers-ratios">') :].partition("</section>")[0]
+    page = (OUT / "peers.html").read_text()
+    section = page.partition('id="peers-ratios"')[2]
     links = [f"records/tfhe-ntt.html#record-{peer.id}", f"records/our-ntt.html#record-{own.id}"]
     assert re.findall(r'href="(records/[^"]+)"', section) == links * 2  # the times, and then their ratio
-    assert page.index('id="peers"') < page.index('id="points"') < page.index('id="coverage"')
+    assert ">peer / ours</th>" in section
 
 
 def test_the_sweep_fills_every_row_of_every_peer_and_each_pair_takes_turns():
@@ -234,7 +234,7 @@ def test_a_users_words_stay_text_and_two_rows_may_have_one_name(written):
     works = [row["work"] for row in table(chapters.PEER_RATIOS)]
     assert works == ["'=<b>50% & 4096, modulus_bits=30", "'=<b>50% & 4096, modulus_bits=30 (2)"]
     assert r"=\textless{}b\textgreater{}50\% \& 4096" in (OUT / "tables/peers-ratios.tex").read_text()
-    assert "=&lt;b&gt;50% &amp; 4096" in (OUT / "index.html").read_text()
+    assert "=&lt;b&gt;50% &amp; 4096" in (OUT / "peers.html").read_text()
 
 
 def test_the_default_commands_need_no_peer():

@@ -69,7 +69,7 @@ def test_each_part_has_a_page_with_the_same_navigation_which_marks_it():
     assert sorted(pages) == sorted([*listed, "records/ipfe-ddh-ec.html"])
     for path, text in pages.items():
         navigation = navigation_of(text).replace("../", "")
-        assert re.findall(r'href="([^"]+)"', navigation) == listed
+        assert re.findall(r'href="([^"]+)"', navigation) == [*listed, "measurements.csv"]
         assert re.findall(r'href="([^"]+)" aria-current', navigation) == [path if path in listed else listed[-2]]
         assert "<script" not in text
         assert not re.search(r'src="\w+:|url\(|<link', text)
@@ -108,7 +108,9 @@ def test_a_large_store_has_entries_for_the_records_of_the_rows_that_are_shown(mo
     pages = pages_of(site_of([sweep_with([section_with(records)], records)], records))
     assert "the first 50 of 300 rows" in pages["sweeps/mine.html"]
     assert pages["records/ipfe-ddh-ec.html"].count("<article") == 50
-    assert re.search(r'Of 300 points, these are the 50 .*"../measurements.csv"', pages["records/ipfe-ddh-ec.html"], re.S)
+    assert re.search(
+        r'Of 300 points, these are the 50 .*"../measurements.csv"', pages["records/ipfe-ddh-ec.html"], re.S
+    )
 
 
 @pytest.mark.parametrize(
