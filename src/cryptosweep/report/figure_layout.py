@@ -196,7 +196,9 @@ def _with_x_axis(plot: Plot, quantity: Quantity, margin: float, room: float, fac
     else:
         for _ in range(2):  # the last tick's label may stick out, which the first round tells
             scale = scale_of(quantity, width, lambda text: face.number_width(text) + _GAP)
-            fitting = ((room - face.number_width(text) / 2) / max(scale.share(at), 0.5) for at, text in scale.ticks.items())
+            fitting = (
+                (room - face.number_width(text) / 2) / max(scale.share(at), 0.5) for at, text in scale.ticks.items()
+            )
             width = min([width, *fitting])
         tick_height = LINE_HEIGHT
     return replace(

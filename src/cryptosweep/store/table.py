@@ -1,9 +1,11 @@
 """A store as a tidy table, with parameters as columns and a row a metric: DIR/measurements.csv, or a DataFrame."""
 
+import csv
 import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -103,16 +105,19 @@ class _Table:
         return [samples for own in of_records for samples in own or [()]]
 
 
-def _csv_rows(table: _Table) -> Iterator[list[object]]:
-    yield [files.escape_formula(name) for name in table.header()]
+def _csv_lines(table: _Table) -> Iterator[str]:
+    """A record's own cells are quoted once, and not again for each of its metrics."""
+    line_of = csv.writer(SimpleNamespace(write=str), lineterminator="\n").writerow  # it returns what `write` does
+    yield line_of(map(files.escape_formula, table.header()))
     for start, metrics, end in table.blocks(files.escape_formula):
-        before, after = ([files.escape_formula(format_value(cell)) for cell in cells] for cells in (start, end))
+        before, after = (line_of(files.escape_formula(format_value(cell)) for cell in cells) for cells in (start, end))
         for metric in metrics:
-            yield [*before, *metric, *after]
+            yield f"{before[:-1]},{line_of(metric)[:-1]},{after}"
 
 
 def write_measurements(path: Path, contents: Contents) -> None:
-    files.write_csv(path, _csv_rows(_Table(contents)))
+    with files.replacing(path) as file:
+        file.writelines(_csv_lines(_Table(contents)))
 
 
 def require_room_for_store(store: Store) -> None:
