@@ -1,5 +1,6 @@
 cmake: .
 labels: labels.py
+candidates: candidates.py
 renamed_times:
   dmcfe: &of_one_client {setup: setup_client, keygen: keygen_client, encrypt: encrypt_client}
   decentralized-ddh: *of_one_client

@@ -1,2 +1,3 @@
 cmake: .
 labels: labels.py
+candidates: candidates.py

@@ -1,259 +1,214 @@
-"""Views across the papers: schemes on common axes, and strong scaling. config/sweeps/beyond.yaml has their points."""
+"""Views across the papers: the best scheme for each question, schemes on common axes, and strong scaling.
 
-import re
-from collections import Counter
+They take whatever a store has of a function class. config/sweeps/beyond.yaml has points for them all.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from typing import NamedTuple
 
-from cryptosweep.analysis.cells import NOT_RUN, Cell, Records, cell_of, computed_from, numeric, subject_of
-from cryptosweep.families import experiments
-from cryptosweep.model.experiment import Params, assignments
+from cryptosweep.analysis.cells import NOT_RUN, Cell, Records, cell_of, computed_from, family_of, numeric, subject_of
+from cryptosweep.analysis.choose.candidates import work_of
+from cryptosweep.analysis.choose.costs import BUILT_ONCE, ONCE, SIZES, Cost
+from cryptosweep.analysis.choose.question import TOPICS, Question, Topic, listed
+from cryptosweep.analysis.choose.ranking import Answer, Measured
+from cryptosweep.analysis.choose.stored import Survey, section_name
+from cryptosweep.inputs.published import short_title
+from cryptosweep.locations import PROGRAM
+from cryptosweep.model.experiment import assignments
 from cryptosweep.model.record import TOTALS, Record
 from cryptosweep.report.figures import MAX_SERIES, Panel
-from cryptosweep.report.grouping import alike_but_for, best_sampled
+from cryptosweep.report.grouping import alike_but_for
 from cryptosweep.report.sections import TOTALS_REMARK, Section
-from cryptosweep.report.tables import Table
-from cryptosweep.store.labels import security_of
+from cryptosweep.report.tables import Table, condensed
 
 _COMMAND = "run beyond"
-_SIZES = ("master_public_key", "function_key", "ciphertext")
 _PLOTTED = {metric: "ms" for step in ("setup", "encrypt", "decrypt") for metric in (step, TOTALS[step])}
-_PLOTTED |= dict.fromkeys(_SIZES, "B")
+_PLOTTED |= dict.fromkeys(SIZES, "B")
+#: The families that have older records of each topic, and what those had on the clock.
+_IN_MEMORY = "These are the algorithms alone, on objects in memory."
 _OLDER_CLOCKS = {
-    "fife": "These schemes are streamed, so each step includes writing or reading its objects' bytes.",
-    "fentec": "These are the algorithms alone, on objects in memory.",
-    "kpabe": "Here keygen is eval_pk and keygen_evaluated, and decrypt is eval_ct and decrypt_evaluated.",
+    "inner-product": {
+        "fife": "These schemes are streamed, so each step includes writing or reading its objects' bytes.",
+        "fentec": _IN_MEMORY,
+    },
+    "abe": {
+        "kpabe": "Here keygen is eval_pk and keygen_evaluated, and decrypt is eval_ct and decrypt_evaluated.",
+        "fentec": _IN_MEMORY,
+    },
+    "quadratic": {"fentec": _IN_MEMORY},
 }
-_PREPARED = ("precompute", "logarithm_table", "key_tables", "policy_tables", "function_key_tables")
-_MODULUS = 2**31 - 1
-_BOUND = 1000
+#: What a reader of each view must know, if the view has one of these experiments.
+_DIFFERENCES = {
+    ("ss", "stateful", "gvw", "gvw-balanced"): (
+        "The garbled and affine schemes work modulo a prime that holds every result. With AES their master public key "
+        "is secret too. Their keys are alike in both encodings, so those curves coincide."
+    ),
+    ("ipfe-ddh", "ipfe-ddh-ec", "fhipe", "pk-fhipe", "sgp", "quad"): (
+        "DDH and the pairings end in a logarithm, so larger entries slow their decryption. As many independent keys "
+        "as the message has unknowns give all of it away, as the function itself does."
+    ),
+    ("kpabe",): (
+        "The lattice scheme takes any circuit, and seals one bit for each of its n coefficients. Its keygen and "
+        "decrypt include evaluating the policy. The pairing schemes take monotone policies, and seal 1,024 bytes."
+    ),
+    ("fame",): (
+        "With IFMA, FAME's encryption takes attributes 16 at a time in vector lanes and the rest singly, so 16 are "
+        "quicker than 10."
+    ),
+}
 _WORKERS = ("threads", "ranks")
 _STEPS = ("setup", "keygen", "encrypt", "decrypt", "eval_ct_pk", "puncture_interval_bloom")
 
 
-@dataclass(frozen=True)
-class Candidate:
-    label: str
-    experiment: str
-    #: Its parameters beyond the defaults, but for those that set its size.
-    subject: Params = field(default_factory=dict)
-    is_plotted: bool = True
-    #: For a step that older records have only in parts: their metrics.
-    older_parts: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    admits: Callable[[Record], bool] = lambda _: True
+def _asked(question: Question) -> str:
+    return " ".join(question.words()[1:])
 
 
-Chosen = list[tuple[Candidate, dict[float, Record]]]  #: each scheme's records, by their size
+def _best_rows(table: Table, answer: Answer) -> None:
+    best, second, *_ = answer.ranking
+    close = listed([each.candidate.name for each in answer.close])
+    notes = [f"Too close to call: {close}." if answer.cost.is_time else f"As small: {close}."] * bool(close)
+    if answer.cost.is_time and best.record.has_older_times:
+        notes.append(f"Among the older times of {short_title(family_of(best.record))}, which have no totals.")
+    elif not answer.by_totals:
+        notes.append("Without storing and loading, which one of the schemes cannot do.")
+    bound = ["A lower bound, as this scheme cannot store or load its objects."] * second.is_lower_bound
+    key = (_asked(answer.question), answer.cost.best, best.candidate.name, second.candidate.name)
+    kind, unit = ("time", "ms") if answer.cost.is_time else ("size", "B")
+    for title, each, own_notes in ((f"best {kind}", best, notes), (f"next {kind}", second, bound)):
+        cell = answer.cost.cell(each.record, each.candidate.variant, answer.by_totals, unit)
+        table.put(key, title, replace(cell, notes=(*cell.notes, *own_notes)))
 
 
-def _has_default_policy(record: Record) -> bool:
-    return record.params["policy"] is None and record.params["have"] is None
+def best_schemes(survey: Survey) -> Section:
+    topic, table, commands = survey.topic, Table(["question", "cost", "best", "next"]), Table(["question", "command"])
+    for answers in survey.answers():
+        question = answers[0].question
+        commands.rows[str(question), " ".join([PROGRAM, "choose", *question.words()])] = {}
+        for answer in answers:
+            _best_rows(table, answer)
+    return Section(
+        section_name(topic),
+        f"{topic.title}: the best scheme",
+        "Among the stored records on one core that meet each question's requirements.",
+        condensed(table),
+        remark="Each command also measures the candidates that the store lacks, and says why the others are out.",
+        command=_COMMAND,
+        preface=commands,
+    )
 
 
-def _is_conjunction(record: Record) -> bool:
-    policy, have = record.params["policy"], record.params["have"]
-    if not isinstance(policy, str) or not isinstance(have, str):
-        return False
-    names, held = policy.split(" and "), re.split(r", *", have)
-    return names == held and all(re.fullmatch(r"\w+", name) for name in names) and len(set(names)) == len(names)
+class _Shown(NamedTuple):
+    question: Question
+    scheme: Measured
+
+    @property
+    def label(self) -> str:
+        """With whatever else sets the record apart, so that one curve has one choice of parameters."""
+        candidate, record = self.scheme.candidate, self.scheme.record
+        told = {*candidate.variant.params, *candidate.variant.preferred, *self.question.topic.inputs}
+        own = work_of(subject_of(record.experiment, record.params))
+        return " ".join([candidate.name, *assignments({name: own[name] for name in own if name not in told})])
 
 
-_INNER_PRODUCTS = [
-    Candidate("garbled, AES", "ss", {"modulus": _MODULUS}),
-    Candidate("affine, AES", "ss", {"modulus": _MODULUS, "encoding": "affine"}),
-    Candidate("garbled, AES, re-keyed", "ss", {"modulus": _MODULUS, "rekey": True}, is_plotted=False),
-    Candidate(
-        "affine, AES, re-keyed", "ss", {"modulus": _MODULUS, "encoding": "affine", "rekey": True}, is_plotted=False
-    ),
-    Candidate("garbled, X25519", "ss", {"modulus": _MODULUS, "cipher": "x25519"}, is_plotted=False),
-    Candidate(
-        "affine, X25519", "ss", {"modulus": _MODULUS, "encoding": "affine", "cipher": "x25519"}, is_plotted=False
-    ),
-    Candidate("DDH, 3072 bits", "ipfe-ddh", {"modulus_bits": 3072}),
-    Candidate("DDH, P-256", "ipfe-ddh-ec"),
-    Candidate("Paillier, 3072 bits", "ipfe-paillier", {"modulus_bits": 3072}),
-    Candidate("LWE, n = 2048", "ipfe-lwe", {"n": 2048}),
-    Candidate("ring-LWE", "ipfe-ring-lwe"),
-    Candidate("pairings, fhipe", "fhipe"),
-    Candidate("pairings, pk-fhipe", "pk-fhipe", is_plotted=False),
-]
-_LATTICE: Params = {"security": 128, "gadget_base": "auto"}
-_WITH_EVALUATION: dict[str, tuple[str, ...]] = {
-    "keygen": ("eval_pk", "keygen_evaluated"),
-    "decrypt": ("eval_ct", "decrypt_evaluated"),
-}
-_ATTRIBUTE_BASED = [
-    Candidate("lattice, AND", "kpabe", _LATTICE, older_parts=_WITH_EVALUATION, admits=_is_conjunction),
-    Candidate(
-        "lattice, NAND tree",
-        "kpabe",
-        _LATTICE | {"assignment": "costliest"},
-        older_parts=_WITH_EVALUATION,
-        admits=_has_default_policy,
-    ),
-    Candidate("GPSW, AND", "gpsw", admits=_has_default_policy),
-    Candidate("FAME, AND", "fame", admits=_has_default_policy),
-    Candidate("FABEO-KP, AND", "fabeo-kp", admits=_has_default_policy),
-    Candidate("FABEO-CP, AND", "fabeo-cp", admits=_has_default_policy),
-]
-
-
-def _sum(record: Record, metrics: tuple[str, ...], unit: str) -> Cell:
-    cells = [cell_of(record, metric, unit) for metric in metrics]
-    values = [cell.value for cell in cells if cell.value is not None]
-    if len(cells) == 1 or len(values) < len(cells):
-        return next((cell for cell in cells if cell.value is None), cells[0])
-    spreads = [cell.spread or (value, value) for cell, value in zip(cells, values, strict=True)]
-    spread = (sum(low for low, _ in spreads), sum(high for _, high in spreads))
-    return computed_from(cells, sum(values), spread)
-
-
-def _points(candidate: Candidate, records: Records, sizing: set[str]) -> list[Record]:
-    """On one core, and with no other parameter changed."""
-
-    def is_comparable(record: Record) -> bool:
-        subject = {
-            name: value for name, value in subject_of(record.experiment, record.params).items() if name not in sizing
-        }
-        settings = [record.params[name] for name in ("threads", "ranks", "backend")]
-        return subject == candidate.subject and settings == [1, 1, "auto"] and candidate.admits(record)
-
-    return [record for record in records.good(candidate.experiment) if is_comparable(record)]
-
-
-def _scheme_name(candidate: Candidate, points: list[Record]) -> str:
-    weakest = min(map(security_of, points), key=lambda label: label.bits or 0)
-    return f"{candidate.label} ({weakest.who_encrypts})"
-
-
-def _terms(chosen: Chosen) -> Table:
+def _terms(shown: list[_Shown]) -> Table:
+    by_label = defaultdict(list)
+    for each in shown:
+        by_label[each.label].append(each.scheme.record.security)
     terms = Table(["scheme", "security (bits)", "encryption", "collusion", "model"])
-    for candidate, points in chosen:
-        if not points:
-            terms.rows[candidate.label, NOT_RUN, "", "", ""] = {}
-            continue
-        labels = sorted(map(security_of, points.values()), key=lambda label: label.bits or 0)
-        weakest = labels[0]
+    for name, labels in by_label.items():
+        weakest, *_ = labels = sorted(labels, key=lambda label: label.bits or 0)
         level = " to ".join(dict.fromkeys([weakest.level, labels[-1].level]))
-        terms.rows[candidate.label, level, weakest.who_encrypts, weakest.collusion_limit, weakest.model] = {}
+        terms.rows[name, level, weakest.who_encrypts, weakest.collusion_limit, weakest.model] = {}
     return terms
 
 
-def _tables_built(record: Record) -> dict[str, Cell]:
-    prepared = tuple(metric for metric in _PREPARED if metric in record.metrics)
-    return {"tables, built once": _sum(record, prepared, "ms")} if prepared else {}
+def _built_once(scheme: Measured) -> dict[str, Cell]:
+    if not any(metric in scheme.record.metrics for metric in BUILT_ONCE):
+        return {}
+    return {"built once": Cost.of(ONCE).cell(scheme.record, scheme.candidate.variant, unit="ms")}
 
 
-def _totals_and_sizes(_: Candidate, record: Record) -> dict[str, Cell]:
+def _totals_and_sizes(scheme: Measured) -> dict[str, Cell]:
     """Of an older record only the sizes are like every other scheme's."""
-    sizes = {metric: cell_of(record, metric, "B") for metric in _SIZES}
+    record = scheme.record
+    sizes = {metric: cell_of(record, metric, "B") for metric in SIZES}
     if record.has_older_times:
         return dict.fromkeys(TOTALS.values(), Cell("ms", missing=NOT_RUN)) | sizes
-    return {metric: cell_of(record, metric, "ms") for metric in TOTALS.values()} | sizes | _tables_built(record)
+    return {metric: cell_of(record, metric, "ms") for metric in TOTALS.values()} | sizes | _built_once(scheme)
 
 
-def _older_times(candidate: Candidate, record: Record) -> dict[str, Cell]:
-    return {step: _sum(record, candidate.older_parts.get(step, (step,)), "ms") for step in TOTALS} | _tables_built(
-        record
-    )
+def _older_times(scheme: Measured) -> dict[str, Cell]:
+    steps = {step: Cost.of(step).cell(scheme.record, scheme.candidate.variant, unit="ms") for step in TOTALS}
+    return steps | _built_once(scheme)
+
+
+def _plotted(shown: list[_Shown]) -> list[_Shown]:
+    """The curves of two points or more, at the other sizes that have the most points."""
+
+    def rest(each: _Shown) -> tuple[int, ...]:
+        return tuple(each.question.sizes.values())[1:]
+
+    usual = [each for each in shown if not each.scheme.candidate.variant.is_optional]
+    lengths = Counter((rest(each), each.label) for each in usual)
+    curves = [each for each in usual if lengths[rest(each), each.label] > 1]
+    counts = Counter(map(rest, curves))
+    return [each for each in curves if rest(each) == counts.most_common(1)[0][0]]
 
 
 def _costs(
-    x: str, chosen: Chosen, cells_of: Callable[[Candidate, Record], dict[str, Cell]]
+    topic: Topic, shown: list[_Shown], cells_of: Callable[[Measured], dict[str, Cell]]
 ) -> tuple[Table, list[Panel]]:
-    table = Table([x, "scheme", "security (bits)"])
-    panels = {
-        metric: Panel(x, f"{metric.replace('_', ' ')} ({unit})", log_x=True, ticks_at_points=True)
-        for metric, unit in _PLOTTED.items()
-    }
-    for candidate, points in chosen:
-        for size, record in points.items():
-            key = (str(size), candidate.label, security_of(record).level)
-            for metric, cell in cells_of(candidate, record).items():
-                table.put(key, metric.replace("_", " "), cell)
-                if candidate.is_plotted and metric in panels and cell.value is not None:
-                    panels[metric].add(_scheme_name(candidate, list(points.values())), size, cell)
-    table.rows = dict(sorted(table.rows.items(), key=lambda row: int(row[0][0])))
-    return table, [panel for panel in panels.values() if panel.series]
+    x, *others = (name for name, _ in topic.sizes)
+    table = Table([x, *others, "scheme", "security (bits)"])
+    for each in shown:
+        key = (*map(str, each.question.sizes.values()), each.label, each.scheme.record.security.level)
+        for metric, cell in cells_of(each.scheme).items() if key not in table.rows else ():
+            table.put(key, metric.replace("_", " "), cell)
+    panels: dict[str, Panel] = {}
+    for each in _plotted(shown):
+        x_label = ", ".join([x, *assignments({name: each.question.sizes[name] for name in others})])
+        secrecy = " (secret-key)" * (each.scheme.record.security.keys == "secret")
+        for metric, cell in cells_of(each.scheme).items():
+            if metric in _PLOTTED and cell.value is not None:
+                y_label = f"{metric.replace('_', ' ')} ({_PLOTTED[metric]})"
+                panel = panels.setdefault(metric, Panel(x_label, y_label, log_x=True, ticks_at_points=True))
+                panel.add(each.label + secrecy, each.question.sizes[x], cell)
+    return condensed(table), [panels[metric] for metric in _PLOTTED if metric in panels]
 
 
-def _at_shared_sizes(found: list[tuple[Candidate, list[Record]]], size: Callable[[Record], float]) -> Chosen:
-    """One record for each size at which another scheme was measured too."""
-    schemes_at = Counter(each for _, records in found for each in set(map(size, records)))
-    return [
-        (candidate, {size(record): record for record in best_sampled(records, size) if schemes_at[size(record)] > 1})
-        for candidate, records in found
-    ]
-
-
-def _older_views(view: Section, x: str, chosen: Chosen) -> list[Section]:
-    """One for each family, since each put other things on the clock. No run can fill them, so they have no command."""
-    families: dict[str, Chosen] = {}
-    for candidate, points in chosen:
-        older = {size: record for size, record in points.items() if record.has_older_times}
-        families.setdefault(experiments()[candidate.experiment].family, []).append((candidate, older))
-    caption = "The times of those points above whose records have no totals. Compare them only with one another."
-    return [
-        Section(
-            f"{view.name}-{family}",
-            f"{view.title}: older times of {family}",
-            caption,
-            *_costs(x, own, _older_times),
-            remark=_OLDER_CLOCKS[family],
-        )
-        for family, own in families.items()
-    ]
-
-
-def _views(name: str, title: str, caption: str, differences: str, x: str, chosen: Chosen) -> list[Section]:
-    """All schemes together, and then the times of older records."""
-    table, figure = _costs(x, chosen, _totals_and_sizes)
-    for candidate, points in chosen if table.rows else []:
-        if not points:
-            table.put(("", candidate.label, ""), "setup total", Cell("ms", missing=NOT_RUN))
-    remark = f"{TOTALS_REMARK} What differs: {differences}"
-    view = Section(name, title, caption, table, figure, remark, command=_COMMAND, preface=_terms(chosen))
-    return [view, *_older_views(view, x, chosen)]
-
-
-def inner_products(records: Records) -> list[Section]:
-    def length(record: Record) -> float:
-        return numeric(record.params["length"])
-
-    def fits(record: Record) -> bool:
-        """The modulus must hold every result that the other schemes can give."""
-        return record.experiment != "ss" or 2 * length(record) * _BOUND**2 < _MODULUS
-
-    found = [(each, list(filter(fits, _points(each, records, {"length"})))) for each in _INNER_PRODUCTS]
-    caption = "One core, entries of up to 1000 in size, and parameters that aim at 128 bits, which some miss."
-    differences = (
-        "the garbled and affine schemes work modulo 2^31 - 1, which holds every such result, and "
-        "are broken by a second key. With the others, as many independent keys as the vector is long give all of it "
-        "away, as the function itself does. DDH and the pairings end in a logarithm, so larger entries slow their "
-        "decryption. fhipe also hides the key's vector. Times leave out finding a group and building tables. "
-        "With AES the master public key is secret too. Garbled and affine keys are alike, so their curves coincide. "
-        "The re-keyed and X25519 rows and pk-fhipe are in the table only."
+def _older_view(topic: Topic, family: str, shown: list[_Shown]) -> Section:
+    """Each family put other things on the clock. No run can fill it, so it has no command."""
+    own = [each for each in shown if each.scheme.record.has_older_times and family_of(each.scheme.record) == family]
+    return Section(
+        f"choose-{topic.name}-{family}",
+        f"{topic.title}: older times of {short_title(family)}" if own else "",
+        "The times of those points above whose records have no totals. Compare them only with one another.",
+        *_costs(topic, own, _older_times),
+        remark=_OLDER_CLOCKS[topic.name][family],
     )
-    chosen = _at_shared_sizes(found, length)
-    return _views("choose-inner-product", "Inner products", caption, differences, "vector length", chosen)
 
 
-def attribute_based(records: Records) -> list[Section]:
-    def attributes(record: Record) -> float:
-        return numeric(record.derived.get("attributes", record.params["attributes"]))
-
-    found = [(each, _points(each, records, {"attributes", "policy", "have"})) for each in _ATTRIBUTE_BASED]
-    caption = "One core, with the AND of all attributes as the policy, and the lattice paper's NAND tree beside it."
-    differences = (
-        "the lattice scheme takes any circuit and rests on ring-LWE, while the pairing schemes "
-        "take monotone policies, and a quantum computer would break them. FAME and FABEO-CP have the policy in the "
-        "ciphertext, and the others in the key. FABEO's proof needs generic groups. The pairing schemes seal 1,024 "
-        "bytes, and the lattice scheme one bit for each of its n coefficients. Its keygen and decrypt include "
-        "evaluating the policy. With IFMA, FAME's encryption takes attributes 16 at a time in vector lanes and the "
-        "rest singly, so 16 are quicker than 10."
+def views(survey: Survey) -> list[Section]:
+    """All schemes together, at each size that two of them have, and then the times of older records."""
+    topic, shown = survey.topic, []
+    for question in sorted(survey.questions, key=lambda each: [*each.sizes.values()]):
+        schemes = survey.schemes(question)
+        shown += [_Shown(question, each) for each in schemes if len(schemes) > 1]
+    names = {each.scheme.record.experiment for each in shown}
+    remarks = [TOTALS_REMARK, *(text for some, text in _DIFFERENCES.items() if names.intersection(some))]
+    view = Section(
+        f"choose-{topic.name}",
+        f"{topic.title}: all schemes",
+        "On one core. Each scheme has its cheapest stored parameters that reach 128 bits, or else its strongest.",
+        *_costs(topic, shown, _totals_and_sizes),
+        remark=" ".join(remarks),
+        command=_COMMAND,
+        preface=_terms(shown),
     )
-    chosen = _at_shared_sizes(found, attributes)
-    return _views("choose-abe", "Lattice against pairing ABE", caption, differences, "attributes", chosen)
+    return [view, *(_older_view(topic, family, shown) for family in _OLDER_CLOCKS[topic.name])]
 
 
 def _longest_step(record: Record) -> str | None:
@@ -314,4 +269,5 @@ def strong_scaling(records: Records) -> Section:
 
 
 def own_sections(records: Records) -> list[Section]:
-    return [*inner_products(records), *attribute_based(records), strong_scaling(records)]
+    surveys = [Survey(topic, records) for topic in TOPICS.values()]
+    return [*map(best_schemes, surveys), *(view for each in surveys for view in views(each)), strong_scaling(records)]

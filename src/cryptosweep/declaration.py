@@ -31,6 +31,7 @@ class Declaration(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     files: list[str] = field(default_factory=list)
     families: list[str] = field(default_factory=list)
     labels: Path | None = None
+    candidates: Path | None = None
     renamed_times: dict[str, dict[str, str]] = field(default_factory=dict)
     retired_times: dict[str, list[str]] = field(default_factory=dict)
     time_caveats: dict[str, str] = field(default_factory=dict)

@@ -67,7 +67,7 @@ def _rank(pair: tuple[Record, Record | None]) -> tuple[object, ...]:
     return theirs.is_ok, ours.is_ok, on_one_cpu, _took_turns(theirs, ours), sampling_rank(theirs), sampling_rank(ours)
 
 
-def _interval(theirs: Cell, ours: Cell) -> tuple[float, float] | None:
+def ratio_interval(theirs: Cell, ours: Cell) -> tuple[float, float] | None:
     """In logarithms, each end adds in quadrature the two margins that lead towards it."""
     if not (theirs.value and ours.value and theirs.quality and ours.quality and theirs.spread and ours.spread):
         return None
@@ -85,7 +85,7 @@ def _ratio(theirs: Cell, ours: Cell, unlike: list[str]) -> Cell:
     if their_record.provenance.cpu != our_record.provenance.cpu:
         return Cell("", missing="the two times are from different CPU models, and so have no ratio")
     notes = [f"Not alike: {each}" for each in unlike] + [APART] * (not _took_turns(their_record, our_record))
-    ratio = computed_from([theirs, ours], theirs.value / ours.value, _interval(theirs, ours))
+    ratio = computed_from([theirs, ours], theirs.value / ours.value, ratio_interval(theirs, ours))
     return replace(ratio, unit="", is_time=False, includes=(), notes=tuple(notes))
 
 

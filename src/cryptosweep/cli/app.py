@@ -12,8 +12,8 @@ from ..toolchain.environments import SetupError
 #: What typer returns after Ctrl-C.
 _INTERRUPTED = 130
 COMMANDS: tuple[str, ...] = (
-    *("run", "one", "report", "plot", "table", "status", "compare", "compile", "list", "pack", "merge", "party"),
-    *("setup", "library", "doctor", "image", "describe", "test", "benchmark"),
+    *("run", "one", "choose", "report", "plot", "table", "status", "compare", "compile", "list", "pack", "merge"),
+    *("party", "setup", "library", "doctor", "image", "describe", "test", "benchmark"),
 )
 
 

@@ -74,6 +74,16 @@ def description_of(family: str) -> str:
     return kept.read_text()
 
 
+def renew_description(family: str) -> None:
+    """Makes the experiments of a family from outside known as they are now."""
+    folder = family_folders()[family]
+    cached = cached_description(folder)
+    text = description_of(family) if description_file(family) == cached else (folder / DESCRIPTION).read_text()
+    if not cached.exists() or cached.read_text() != text:
+        files.write_text(cached, text)
+        experiments.cache_clear()
+
+
 def use_families(folders: Iterable[Path] = ()) -> None:
     """Makes their experiments known, with those of the families that were named before."""
     add_families(folders)
@@ -81,8 +91,4 @@ def use_families(folders: Iterable[Path] = ()) -> None:
         datasets()  # a mistake in any family.yaml shows before a build
     for family, folder in family_folders().items():
         if folder in named_folders():
-            cached = cached_description(folder)
-            text = description_of(family) if description_file(family) == cached else (folder / DESCRIPTION).read_text()
-            if not cached.exists() or cached.read_text() != text:
-                files.write_text(cached, text)
-                experiments.cache_clear()
+            renew_description(family)

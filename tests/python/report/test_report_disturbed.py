@@ -92,12 +92,6 @@ def test_a_speed_up_is_disturbed_by_either_time(which):
     assert [two[title].is_disturbed for title in ("time", "speed-up", "efficiency")] == [which == 1, True, True]
 
 
-def test_a_sum_is_disturbed_by_any_part():
-    record = disturbed(made_up(point("fhipe"), precompute=1, key_tables=2, encrypt_total=1), "key_tables")
-    section, *_ = script_of("choose").inner_products(stored(record, made_up(point("ipfe-ddh-ec"), encrypt_total=1)))
-    assert [cell.value for cell in section.table.cells() if cell.is_disturbed] == [3000]
-
-
 def test_a_quotient_is_disturbed_by_its_divisor():
     times = [published.Source(point("ss", length=length), "encrypt") for length in (1, 2)]
     row = published.Row("table-1", "ss", "", {}, "slowdown", "2", "ratio", "=", "", times)

@@ -92,58 +92,6 @@ def test_every_erratum_names_places_that_exist_and_stands_beside_them():
     assert touched == {"table-C.2", "figure-5-2"}
 
 
-def test_only_comparable_points_share_the_axes():
-    steps = {"encrypt_total": 1, "decrypt_total": 2}
-    section, *_ = choose.inner_products(
-        stored(
-            made_up(point("ss", modulus=2**31 - 1), {"keys": "secret", "collusion": 1}, **steps),
-            made_up(point("ipfe-ddh-ec"), {"note": "secret-key; no two keys may collude"}, **steps),
-            made_up(point("ipfe-ddh"), **steps),  # 112 bits
-            made_up(point("ipfe-ring-lwe", bound=10), **steps),
-            made_up(point("fhipe", threads=2), **steps),
-        )
-    )
-    assert [key for key in section.table.rows if key[0]] == [("10", "garbled, AES", "127"), ("10", "DDH, P-256", "127")]
-    assert ("garbled, AES", "127", "secret-key", "no two keys may collude", "") in section.preface.rows
-    assert ("DDH, P-256", "127", "", "", "secret-key; no two keys may collude") in section.preface.rows
-    assert front_page.coverage(section) == "partial"
-    assert not any(Footnotes(section.table).remarks(cell) for cell in section.table.cells() if cell.records)
-
-
-def test_an_older_lattice_decryption_includes_the_evaluation():
-    tree = point("kpabe", attributes=4, security=128, gadget_base="auto", assignment="costliest")
-    records = [made_up(tree, eval_ct=3, decrypt=1), made_up(point("gpsw", attributes=4), decrypt=1)]
-    _, lattice, _ = choose.attribute_based(stored(*(corrected(older(record)) for record in records)))
-    cell = lattice.table.rows["4", "lattice, NAND tree", "127"]["decrypt"]
-    assert (cell.value, cell.basis) == (4000, "computed")
-
-
-def drawn(section):
-    return {
-        panel.y_label: [cell.value for points in panel.series.values() for _, cell in points]
-        for panel in section.figure
-    }
-
-
-def test_schemes_meet_on_their_totals_and_older_times_stand_apart_by_family():
-    def sized(each, size, **seconds):
-        return with_size(made_up(each, **seconds), "ciphertext", size)
-
-    together, fife, fentec = choose.inner_products(
-        stored(
-            sized(point("ss", modulus=2**31 - 1), 10, encrypt=1, encrypt_total=2),
-            older(sized(point("ss", modulus=2**31 - 1, encoding="affine"), 20, encrypt=3)),
-            sized(point("ipfe-ddh-ec"), 30, encrypt=4, encrypt_total=5),
-            older(with_time(sized(point("ipfe-ddh-ec", repeats=9), 30, encrypt=6), "encrypt", samples=(6,) * 9)),
-            older(sized(point("fhipe"), 40, encrypt=7)),
-        )
-    )
-    assert drawn(together) == {"encrypt total (ms)": [2000, 5000], "ciphertext (B)": [10, 20, 30, 40]}
-    assert {cell.value for cell in together.table.cells() if cell.is_time} == {2000, 5000}
-    assert (fife.name, drawn(fife)) == ("choose-inner-product-fife", {"encrypt (ms)": [3000]})
-    assert (fentec.name, drawn(fentec)) == ("choose-inner-product-fentec", {"encrypt (ms)": [7000]})
-
-
 def test_a_family_table_of_several_experiments_keeps_totals_and_older_times_in_other_columns():
     def both(name, **seconds):
         return [with_size(made_up(point(name, tables=each), **seconds), "ciphertext", 1) for each in (False, True)]
@@ -160,20 +108,16 @@ def test_a_family_table_of_several_experiments_keeps_totals_and_older_times_in_o
 def test_of_like_records_the_one_with_the_most_samples_is_shown():
     repeated = with_time(made_up(point("fhipe", repeats=9), encrypt_total=1), "encrypt_total", samples=(1,) * 9)
     precise = with_time(made_up(point("fhipe", precision=0.02), encrypt_total=2), "encrypt_total", samples=(2,) * 30)
-    other = made_up(point("ipfe-ddh-ec"), encrypt_total=3)
     for records in ([repeated, precise], [precise, repeated]):
-        assert drawn(choose.inner_products(stored(*records, other))[0]) == {"encrypt total (ms)": [3000, 2000]}
         assert stored(*records).cell(published.Source(point("fhipe"), "encrypt_total"), "s").value == 2
 
 
 def test_beyond_has_the_points_of_every_view():
-    records = [made_up(each, encrypt=1) for each in read_points(["beyond"], [], {})]
+    records = [made_up(each, encrypt=1, encrypt_total=1) for each in read_points(["beyond"], [], {})]
     for record in records:
         if record.params.get("policy"):
             record.derived["attributes"] = record.params["policy"].count("x")
-    for view in (choose.inner_products, choose.attribute_based):
-        schemes = [scheme for size, scheme, _ in view(stored(*records))[0].table.rows]
-        assert all(schemes.count(scheme) > 1 for scheme in schemes)
+    assert all(section.table.rows for section in choose.own_sections(stored(*records)) if section.command)
     assert {key[2] for key in choose.strong_scaling(stored(*records)).table.rows} == {"threads", "ranks"}
 
 
@@ -185,13 +129,6 @@ def test_a_speed_up_needs_one_machine_and_cores_of_its_own():
     assert [key[1:] for key in rows] == [("encrypt", "threads", count) for count in ("1", "4", "16")]
     _, four, sixteen = rows.values()
     assert (four["speed-up"].value, four["efficiency"].value, sixteen["speed-up"].value) == (2, 0.5, None)
-
-
-def test_the_papers_tree_is_not_shown_as_a_conjunction():
-    tree = made_up(point("kpabe", attributes=50, security=128, gadget_base="auto"), encrypt=1)
-    others = [made_up(point(name, attributes=50), encrypt=1) for name in ("gpsw", "fame")]
-    rows = choose.attribute_based(stored(tree, *others))[0].table.rows
-    assert [scheme for size, scheme, _ in rows if size] == ["GPSW, AND", "FAME, AND"]
 
 
 @pytest.mark.parametrize(

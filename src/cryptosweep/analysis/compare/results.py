@@ -14,11 +14,10 @@ from ...families import with_defaults, without_defaults
 from ...model.experiment import SETTINGS, Params, Value
 from ...model.record import Metric, Record, Status
 from ...store.labels import metrics_of
+from . import max_stretch
 
 #: The fields of the provenance that a comparison shows.
 ORIGIN = ("host", "cpu", "gpu", "backend", "commit", "build")
-#: A core that a neighbour shares runs at down to half its speed, and CPU time does not show it.
-_SHARED_CORE = 2
 
 _T = TypeVar("_T")
 
@@ -37,7 +36,7 @@ class Result(Struct, frozen=True, gc=False):
     exact: bytes  #: see `exact_values`
     #: Each time's name and unit, whether it was measured, and whether it was worked out from another, as in a trace.
     times: tuple[tuple[str, str, bool, bool], ...]
-    readings: bytes  #: three doubles a time: its value, `_half_width` and `_disturbance`
+    readings: bytes  #: three doubles a time: its value, `_half_width` and the logarithm of `max_stretch`
     disturbed: tuple[str, ...]  #: the names of such times
     lacks_quality: bool  #: its times are from before records judged them
 
@@ -88,11 +87,6 @@ def _half_width(time: Metric) -> float:
     return (math.log(high) - math.log(low)) / 2 if 0 < low <= high else math.nan
 
 
-def _disturbance(time: Metric, cores: int) -> float:
-    """The logarithm of the most that a disturbed time was stretched, by a shared core and by waiting for one."""
-    return math.log(_SHARED_CORE * max(1, time.value * cores / time.cpu if time.cpu else 1))
-
-
 def _unit(metric: Metric) -> str:
     return f"{metric.unit} with {' and '.join(sorted(metric.includes))}" if metric.includes else metric.unit
 
@@ -108,7 +102,7 @@ def result_of(record: Record) -> Result:
         if metric.is_time and metric.value > 0 and record.is_ok:
             times.append((name, _unit(metric), metric.basis == "measured", metric.cpu is None))
             is_disturbed = record.quality_of(metric) == "disturbed"
-            readings += (metric.value, _half_width(metric), _disturbance(metric, cores) if is_disturbed else 0)
+            readings += (metric.value, _half_width(metric), math.log(max_stretch(metric, cores)) if is_disturbed else 0)
             if is_disturbed:
                 disturbed.append(name)
     return Result(

@@ -1,0 +1,97 @@
+"""Ranks the schemes that meet a question's requirements, and tells which are too close to call."""
+
+from dataclasses import dataclass
+
+from ...model.record import Record
+from ..cells import Cell
+from ..compare import DEFAULT_NOISE, SHARED_CORE, max_stretch
+from ..ratios import ratio_interval
+from .candidates import Candidate
+from .costs import Cost
+from .question import Question
+
+
+@dataclass(frozen=True)
+class Measured:
+    candidate: Candidate
+    record: Record  #: with its true label and metrics
+
+
+@dataclass(frozen=True)
+class Excluded:
+    experiment: str
+    reason: str
+    variant: str = ""
+
+    @classmethod
+    def of(cls, candidate: Candidate, reason: str) -> "Excluded":
+        return cls(candidate.experiment.name, reason, candidate.variant.name)
+
+
+@dataclass(frozen=True)
+class Ranked(Measured):
+    cost: Cell
+    #: It cannot write its objects as bytes, so beside the others' totals its time is only a lower bound.
+    is_lower_bound: bool
+    is_close: bool  #: to the first, which it may in truth beat
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: Question
+    cost: Cost
+    ranking: list[Ranked]
+    excluded: list[Excluded]
+    #: False where the steps are compared without storing and loading, since a scheme that has neither may win.
+    by_totals: bool
+
+    @property
+    def close(self) -> list[Ranked]:
+        return [each for each in self.ranking if each.is_close]
+
+
+def _is_close(best: Cell, other: Cell, metrics: list[str]) -> bool:
+    """Whether the low end of other ÷ best is within the noise, as `compare` has it. `metrics` went into `other`."""
+    if not best.is_time or not best.value or not other.value:
+        return best.value == other.value
+    interval = ratio_interval(other, best)
+    low = interval[0] if interval else other.value / best.value / SHARED_CORE  # one sample, or unjudged ones
+    times = (other.records[0].metrics[name] for name in metrics)
+    stretch = max((max_stretch(time, cores=1) for time in times if time.is_disturbed), default=1)
+    return low / stretch <= 1 + DEFAULT_NOISE
+
+
+def _ranked(schemes: list[Measured], cost: Cost, by_totals: bool) -> list[Ranked]:
+    cells = [(each, cost.cell(each.record, each.candidate.variant, by_totals)) for each in schemes]
+    cells.sort(key=lambda pair: (pair[1].value, pair[0].candidate.name))
+    ranking: list[Ranked] = []
+    for each, cell in cells:
+        metrics = cost.metrics(each.record, each.candidate.variant, by_totals)
+        is_close = bool(ranking) and _is_close(ranking[0].cost, cell, metrics)
+        is_lower_bound = by_totals and cost.lacks_totals(each.record)
+        ranking.append(Ranked(each.candidate, each.record, cell, is_lower_bound, is_close))
+    return ranking
+
+
+def _objection(scheme: Measured, question: Question, cost: Cost) -> str:
+    candidate, record = scheme.candidate, scheme.record
+    if not record.is_ok:
+        status = {"wrong": "it gave a wrong answer: ", "failed": "it failed: ", "skipped": ""}.get(record.status, "it ")
+        return f"{status}{record.reason}"
+    if objection := candidate.objection(question, record):
+        return objection
+    lacking = [name for name in cost.metrics(record, candidate.variant) if name not in record.metrics]
+    if lacking and "ciphertext" not in record.metrics:
+        return f"it has no {lacking[0]}, as it does not write its objects as bytes"
+    return f"it has no {lacking[0]}" if lacking else ""
+
+
+def rank(question: Question, cost: Cost, schemes: list[Measured], excluded: list[Excluded]) -> Answer:
+    """The records' times must be comparable: from one core of one machine, and all on the same clock."""
+    judged = [(each, _objection(each, question, cost)) for each in schemes]
+    qualified = [each for each, objection in judged if not objection]
+    excluded = [*excluded, *(Excluded.of(each.candidate, objection) for each, objection in judged if objection)]
+    ranking = _ranked(qualified, cost, by_totals=True)
+    if any(each.is_lower_bound and (each.is_close or each is ranking[0]) for each in ranking):
+        return Answer(question, cost, _ranked(qualified, cost, by_totals=False), excluded, by_totals=False)
+    return Answer(question, cost, ranking, excluded, by_totals=True)

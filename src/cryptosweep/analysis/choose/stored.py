@@ -1,0 +1,201 @@
+"""The questions that a store's records answer by themselves, for the report."""
+
+import functools
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ...families import experiments, is_outside
+from ...model.experiment import Params, Value, level_in
+from ...model.record import Record
+from ...store.staleness import is_other_build
+from ..cells import Records, family_of, sampling_rank
+from .candidates import candidates_of, experiments_for, work_of
+from .costs import COMMON_COSTS, Cost
+from .question import DEFAULT_LEVEL, TOPICS, Question, Requirements, Topic
+from .ranking import Answer, Measured, Ranked, rank
+
+_ONE_CORE = {"threads": 1, "ranks": 1, "backend": "auto", "oversubscribe": False}
+#: A front page has room for so many.
+_MAX_FINDINGS = 5
+#: Of each topic, to show and to answer for. `choose` answers for any other.
+_MAX_SIZES = 40
+_MAX_ANSWERED = 8
+
+
+def _is_on_one_core(params: Params) -> bool:
+    return all(params.get(name, value) == value for name, value in _ONE_CORE.items())
+
+
+class _Clock(NamedTuple):
+    """Times are alike only if this is. Of two, the greater is the one to prefer."""
+
+    has_totals: bool
+    is_current: bool
+    machine: str
+    older_family: str  #: each family decided what was on the clock of its older times
+
+
+def _clock_of(record: Record) -> _Clock:
+    is_older, origin = record.has_older_times, record.provenance
+    is_current = not is_other_build(origin.build, record.experiment, has_program=False)
+    return _Clock(not is_older, is_current, origin.machine, family_of(record) if is_older else "")
+
+
+def _preferred(schemes: Iterable[Measured], question: Question) -> list[Measured]:
+    """A record for each candidate: one that qualifies, at the least parameters that do, or else the strongest."""
+
+    def merit(each: Measured) -> tuple[object, ...]:
+        record = each.record
+        bits, qualifies = record.security.bits or 0, not each.candidate.objection(question, record)
+        strength = -bits if qualifies and question.needs.security else bits
+        return qualifies, _clock_of(record)[:2], strength, sampling_rank(record), record.provenance.started
+
+    by_candidate = defaultdict(list)
+    for each in schemes:
+        by_candidate[each.candidate].append(each)
+    return [max(own, key=merit) for own in by_candidate.values()]
+
+
+def _answer(question: Question, cost: Cost, schemes: list[Measured]) -> Answer | None:
+    """Among the records with the best clock that two schemes share. A size needs no clock."""
+    groups: dict[_Clock | None, list[Measured]] = defaultdict(list)
+    for each in schemes:
+        groups[_clock_of(each.record) if cost.is_time else None].append(each)
+    answers = [(clock or (), rank(question, cost, _preferred(own, question), [])) for clock, own in groups.items()]
+    contested = [(clock[:2], len(each.ranking), clock, each) for clock, each in answers if len(each.ranking) > 1]
+    return max(contested, key=lambda each: each[:3])[3] if contested else None
+
+
+def _ranked_in(answers: list[Answer]) -> set[str]:
+    return {each.candidate.name for answer in answers for each in answer.ranking}
+
+
+class Survey:
+    """A topic's good records on one core, by their sizes."""
+
+    def __init__(self, topic: Topic, records: Records) -> None:
+        self.topic, self._names = topic, [name for name, _ in topic.sizes]
+        self._classes = {each.name: function_class for each, function_class in experiments_for(topic).items()}
+        self._records: dict[tuple[Value, ...], list[Record]] = {}
+        for record in records.by_id.values():
+            if record.experiment in self._classes and record.is_ok and _is_on_one_core(record.params):
+                sizes = tuple([record.params.get(name) or record.derived.get(name) for name in self._names])
+                self._records.setdefault(sizes, []).append(record)
+        self._near = functools.cache(self._distinct_at)
+
+    def _at(self, sizes: tuple[Value, ...]) -> list[Record]:
+        """With those that have only the first size, and cover the others by a parameter such as a modulus."""
+        open_ended = (sizes[0], *[None] * (len(sizes) - 1))
+        return self._records[sizes] + (self._records.get(open_ended, []) if open_ended != sizes else [])
+
+    def _distinct_at(self, *sizes: Value) -> list[Record]:
+        """Of records that differ only in their sampling and seed, the best sampled."""
+        return list(
+            {
+                (each.experiment, _clock_of(each), *work_of(each.params).items(), level_in(each.params)): each
+                for each in sorted(self._at(sizes), key=lambda each: (sampling_rank(each), each.provenance.started))
+            }.values()
+        )
+
+    @functools.cached_property
+    def questions(self) -> list[Question]:
+        """With the default requirements. The sizes with the most experiments come first, and then the largest."""
+        whole = (tuple([size for size in sizes if isinstance(size, int)]) for sizes in self._records)
+        counts = {
+            sizes: len({each.experiment for each in self._at(sizes)})
+            for sizes in whole
+            if len(sizes) == len(self._names)
+        }
+        contested = sorted(((count, sizes) for sizes, count in counts.items() if count > 1), reverse=True)
+        return [Question(self.topic, dict(zip(self._names, sizes, strict=True))) for _, sizes in contested[:_MAX_SIZES]]
+
+    def _schemes(self, question: Question) -> list[Measured]:
+        """Every record that does the question's work, whatever its label."""
+        by_experiment = defaultdict(list)
+        for record in self._near(*question.sizes.values()):
+            by_experiment[record.experiment].append(record)
+        return [
+            Measured(candidate, record)
+            for name, own in sorted(by_experiment.items())
+            for candidate in candidates_of(experiments()[name], self._classes[name], question)
+            for record in own
+            if candidate.does_the_work(record.params, self.topic)
+        ]
+
+    def schemes(self, question: Question) -> list[Measured]:
+        """The records to show at its sizes: those that any of the answers would take, qualified or not."""
+        asked = [replace(question, needs=needs) for needs in (question.needs, *self._other_needs(question))]
+        found = (each for one in asked for each in _preferred(self._schemes(one), one))
+        return list({each.record.id: each for each in reversed(list(found))}.values())[::-1]
+
+    def _other_needs(self, question: Question) -> Iterator[Requirements]:
+        """Those for which the records were measured, or under which others of them qualify."""
+        near = self._near(*question.sizes.values())
+        levels = {level for each in near if isinstance(level := each.params.get("security"), int)}
+        yield from (Requirements(security=level) for level in sorted(levels - {DEFAULT_LEVEL}, reverse=True))
+        yield Requirements(post_quantum=True)
+        bounds = {bound for each in near if isinstance(bound := each.security.collusion, int)}
+        yield from (Requirements(collusion=bound) for bound in sorted(bounds)[:2])
+
+    def _answers(self, question: Question) -> list[Answer]:
+        schemes = self._schemes(question)
+        return [answer for cost in COMMON_COSTS if (answer := _answer(question, cost, schemes))]
+
+    def _answers_at(self, question: Question) -> Iterator[list[Answer]]:
+        """By the common costs, under the default requirements and then under each other that ranks other schemes.
+
+        Any level of security is taken only for want of an answer, or for the sake of a user's own scheme.
+        """
+        seen: list[set[str]] = []
+        for needs in (question.needs, *self._other_needs(question)):
+            if (found := self._answers(replace(question, needs=needs))) and _ranked_in(found) not in seen:
+                seen.append(_ranked_in(found))
+                yield found
+        found = self._answers(replace(question, needs=Requirements(security=None)))
+        own = (each.candidate for answer in found for each in answer.ranking)
+        if found and (not seen or {each.name for each in own if is_outside(each.experiment.family)}.difference(*seen)):
+            yield found
+
+    def answers(self) -> list[list[Answer]]:
+        """For the first sizes that have any, from the smallest up."""
+        by_size = filter(None, (list(self._answers_at(question)) for question in self.questions))
+        found = [answers for own in itertools.islice(by_size, _MAX_ANSWERED) for answers in own]
+        return sorted(found, key=lambda answers: [*answers[0].question.sizes.values()])
+
+
+def section_name(topic: Topic) -> str:
+    """Of the report's table of answers."""
+    return f"choose-best-{topic.name}"
+
+
+@dataclass(frozen=True)
+class Finding:
+    question: str  #: such as "inner products of length 100 with entries up to 1,000, with 128-bit security and ..."
+    cost: str  #: such as "fastest encryption"
+    winner: Ranked  #: `candidate.name` names it, and `cost` is its cell, in seconds or bytes
+    runner_up: Ranked
+    close: list[Ranked]  #: too close to call; the runner-up need not be among them
+    compared: int
+    section: str
+
+
+def _finding(answer: Answer) -> Finding:
+    winner, runner_up, *_ = ranking = answer.ranking
+    section = section_name(answer.question.topic)
+    return Finding(str(answer.question), answer.cost.best, winner, runner_up, answer.close, len(ranking), section)
+
+
+def _usefulness(answers: list[Answer]) -> tuple[bool, int, list[int]]:
+    question = answers[0].question
+    return question.needs == Requirements(), len(_ranked_in(answers)), [*question.sizes.values()]
+
+
+def findings(records: Records) -> list[Finding]:
+    """A few answers, the most useful first. For each topic they are at the size that has the most schemes."""
+    by_topic = [max(found, key=_usefulness) for topic in TOPICS.values() if (found := Survey(topic, records).answers())]
+    order = ("encrypt", "decrypt", "ciphertext")
+    chosen = [each for cost in order for found in by_topic for each in found if str(each.cost) == cost]
+    return [_finding(answer) for answer in chosen[:_MAX_FINDINGS]]

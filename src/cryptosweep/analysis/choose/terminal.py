@@ -1,0 +1,180 @@
+"""An answer for people, in 80 columns. Only a command is never broken, so that it can be copied."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from ...model.quantities import format_duration, format_size, three_digits
+from ...model.record import TOTALS
+from ..cells import Cell
+from .costs import BUILT_ONCE, COMMON_COSTS, ONCE, SIZES, Cost
+from .export import command_of, exclusions
+from .question import listed
+from .ranking import Answer, Ranked, rank
+
+_WIDTH = 80
+#: A rule under the headings, in ASCII.
+_RULED = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+_TIMES = [*map(Cost.of, (*TOTALS, ONCE))]
+_SIZES = dict(zip(map(Cost.of, SIZES), ("public key", "function key", "ciphertext"), strict=True))
+
+
+def _printable(text: str) -> str:
+    """A scheme's own text must not steer the terminal."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
+def _wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
+    wrapper = textwrap.TextWrapper(_WIDTH, first, rest, break_long_words=False, break_on_hyphens=False)
+    return wrapper.wrap(_printable(text))
+
+
+def _amount(cell: Cell) -> str:
+    if cell.value is None or (cell.is_time and not cell.value):
+        return "-"
+    return format_duration(cell.value) if cell.is_time else format_size(cell.value)
+
+
+def _cost_of(each: Ranked) -> str:
+    amount = _amount(each.cost) if each.cost.value else "none"
+    return f"{'over ' * each.is_lower_bound}{amount}{', disturbed' * each.cost.is_disturbed}"
+
+
+def sentence(answer: Answer) -> str:
+    if not answer.ranking:
+        return f"No scheme qualifies for {answer.question}."
+    first, *others = answer.ranking
+    label = first.record.security
+    doubts = [f"is {'a toy' if label.standing == 'toy' else label.standing}"] * (label.standing not in (None, "sound"))
+    doubts += ["does not state its security"] * (label.bits is None)
+    doubts += ["needs a secret key to encrypt"] * (label.keys == "secret")
+    start = f"For {answer.question}, use {first.candidate.name}"
+    if not others:
+        text = f"{start}. It is the only one that qualifies, and its {answer.cost.noun} takes {_cost_of(first)}."
+    elif close := [f"{each.candidate.name} ({_cost_of(each)})" for each in answer.close]:
+        verb = "tie" + "s" * (len(close) == 1) if not answer.cost.is_time else "is" if len(close) == 1 else "are"
+        text = f"{start}. It has the {answer.cost.best} of {len(answer.ranking)} ({_cost_of(first)}), but "
+        text += f"{listed(close)} {verb} {'too close to call' if answer.cost.is_time else 'with it'}."
+    else:
+        text = f"{start}. It has the {answer.cost.best} of {len(answer.ranking)} ({_cost_of(first)}), and next is "
+        text += f"{others[0].candidate.name} ({_cost_of(others[0])})."
+    return text + (f" It {listed(doubts)}." if doubts else "")
+
+
+def _table(headings: list[str], rows: list[list[str]]) -> list[str]:
+    """A long name is folded, and a number never."""
+    table = Table(box=_RULED, show_edge=False, pad_edge=False, padding=0)
+    table.add_column(headings[0], overflow="fold")
+    for heading in headings[1:]:
+        table.add_column(heading, justify="right", no_wrap=True)
+    for row in rows:
+        table.add_row(*map(_printable, row))
+    console = Console(width=_WIDTH, color_system=None, markup=False, emoji=False, highlight=False)
+    with console.capture() as captured:
+        console.print(table)
+    return [line.rstrip() for line in captured.get().splitlines()]
+
+
+def _time(each: Ranked, cost: Cost, by_totals: bool) -> str:
+    cell = cost.cell(each.record, each.candidate.variant, by_totals)
+    is_bound = by_totals and cost.lacks_totals(each.record) and cell.value is not None
+    return f"{'>' * is_bound}{_amount(cell)}{'*' if cell.is_disturbed else ' '}"
+
+
+def _ranking(answer: Answer) -> Iterator[str]:
+    """By the cost, with its interval and how it stands to the best."""
+    best = answer.ranking[0].cost.value
+    rows = []
+    for place, each in enumerate(answer.ranking, start=1):
+        cell = each.cost
+        interval = " to ".join(map(format_duration, cell.spread)) if cell.spread else ""
+        factor = three_digits(cell.value / best) if best and cell.value else ""
+        amount = f"{'>' * each.is_lower_bound}{_amount(cell)}{'*' if cell.is_disturbed else ' '}"
+        name = f"{'=' if each.is_close else place} {each.candidate.name}"
+        rows.append(
+            [name, amount, *[f" {interval}"] * answer.cost.is_time, f" {factor}", f" {each.record.security.level}"]
+        )
+    headings = ["scheme", "time " if answer.cost.is_time else "size ", *["95% interval"] * answer.cost.is_time]
+    yield f"By {answer.cost.noun}"
+    yield from _table([*headings, " x best", " bits"], rows)
+
+
+def _notes(answer: Answer) -> Iterator[str]:
+    ranking = answer.ranking
+    cpu = ranking[0].record.provenance.cpu
+    bare = listed([each.candidate.name for each in ranking if _TIMES[0].lacks_totals(each.record)])
+    if answer.by_totals:
+        yield f"Times are from one core of {cpu}, and include writing a step's result or reading the ciphertext."
+        if bare:
+            yield f"> marks a lower bound: {bare} cannot write objects as bytes, and so has no such times and no sizes."
+    else:
+        streamed = [each.candidate.name for each in ranking if each.cost.includes]
+        yield f"Times are from one core of {cpu}. They leave out writing and reading bytes, which {bare} cannot do."
+        if streamed:
+            yield f"They cannot be left out for {listed(streamed)}."
+    yield "'once' is for groups and tables that are built once, and is in no other time."
+    if any(metric.is_disturbed for each in ranking for metric in each.record.metrics.values()):
+        yield "* marks a time that other work on this machine disturbed; --rerun disturbed measures those again."
+    if answer.close:
+        yield "= marks a scheme that is too close to the first to call."
+
+
+def _item(heading: str, text: str) -> list[str]:
+    return _wrapped(text, f"  {heading:<10}", " " * 12)
+
+
+def _winner(first: Ranked) -> Iterator[str]:
+    record, candidate = first.record, first.candidate
+    yield from _wrapped(f"{candidate.name}: {candidate.experiment.summary}")
+    yield from _item("assumes", str(record.security) or "nothing is stated")
+    yield from _item("note", " ".join([candidate.experiment.security_note, candidate.variant.caveat]))
+    built = [
+        f"{name.replace('_', ' ')} {format_duration(record.metrics[name].value)}"
+        for name in BUILT_ONCE
+        if name in record.metrics
+    ]
+    yield from _item("once", ", ".join(built))
+    yield f"  run it    {_printable(command_of(record))}"
+
+
+def _other_costs(answer: Answer) -> Iterator[str]:
+    """Where another cost has another winner."""
+    first = answer.ranking[0]
+    for cost in COMMON_COSTS:
+        other = rank(answer.question, cost, [*answer.ranking], [])
+        if cost != answer.cost and other.ranking:
+            best = other.ranking[0]
+            own = next((each for each in other.ranking if each.candidate is first.candidate), None)
+            if own and own is not best and not own.is_close:
+                text = f"{cost.best}: {best.candidate.name}, {_cost_of(best)} against {_cost_of(own)}"
+                yield from _wrapped(text, "  ", "      ")
+
+
+def _out(answer: Answer) -> Iterator[str]:
+    names = defaultdict(list)
+    for each in exclusions(answer):
+        names[each.reason].append(f"{each.experiment} ({each.variant})" if each.variant else each.experiment)
+    for reason, own in names.items():
+        yield from _wrapped(f"{', '.join(own)}: {reason}", "  ", "      ")
+
+
+def lines_of(answer: Answer) -> Iterator[str]:
+    yield from _wrapped(sentence(answer))
+    if ranking := answer.ranking:
+        yield from ("", *_ranking(answer), "")
+        times = [[each.candidate.name, *(_time(each, cost, answer.by_totals) for cost in _TIMES)] for each in ranking]
+        yield from (*_table(["times", *(f"{cost} " for cost in _TIMES)], times), "")
+        sizes = [
+            [each.candidate.name, *(_amount(cost.cell(each.record, each.candidate.variant)) for cost in _SIZES)]
+            for each in ranking
+        ]
+        yield from (*_table(["sizes", *(f"  {title}" for title in _SIZES.values())], sizes), "")
+        yield from (*_wrapped(" ".join(_notes(answer))), "", *_winner(ranking[0]))
+        if others := list(_other_costs(answer)):
+            yield from ("", "By other costs, others win", *others)
+    if answer.excluded:
+        yield from ("", "Out", *_out(answer))
