@@ -98,11 +98,19 @@ def test_a_users_schemes_are_measured_once_within_the_budget_and_none_stops_the_
     again = choose(*words, "--by", "ciphertext-size")  # the store remembers the family
     assert (again.err, records()) == ("", stored)
     text = " ".join(again.out.split())
-    assert text.startswith("For inner products of length 7 with entries up to 1,000, with 128-bit security, any number")
-    assert "use small. It has the smallest ciphertext of 2 (100 B), and next is quick (900 B)." in text
+    assert text.startswith("For inner products of length 7 and entries up to 1,000, with 128-bit security, unbounded")
+    assert "use small. It has the smallest ciphertext of 2 (100 B), and next is quick at 900 B." in text
     assert "fastest encryption: quick, 1.00 s against 5.00 s" in text
     (command,) = (line for line in again.out.splitlines() if "run it" in line)
-    assert shlex.split(command)[3:] == ["one", "small", "length=7", "bound=1000", "security=128", "--family", str(Path("mine").resolve())]
+    assert shlex.split(command)[3:] == [
+        "one",
+        "small",
+        "length=7",
+        "bound=1000",
+        "security=128",
+        "--family",
+        str(Path("mine").resolve()),
+    ]
     assert all(len(line) <= 80 for line in again.out.splitlines() if line != command and "/" not in line)
 
 

@@ -224,7 +224,7 @@ def test_the_readmes_sweep_gives_a_curve_for_each_of_its_schemes():
 def test_the_first_releases_records_give_findings_for_every_topic():
     found = findings(reference())
     assert {each.section for each in found} == {f"choose-best-{name}" for name in TOPICS}
-    assert all("128-bit security and any number of keys" in each.question for each in found)
+    assert all("128-bit security and unbounded collusion" in each.question for each in found)
     assert all(each.winner.cost.value <= each.runner_up.cost.value for each in found)
 
 
@@ -234,7 +234,9 @@ def test_what_a_family_declares_of_a_label_is_what_its_records_say(store):
     schemes = [each for survey in surveys for question in survey.questions for each in survey.schemes(question)]
     assert len({each.record.experiment for each in schemes}) >= 6
     for each in schemes:
-        declared = {name: value for name, value in asdict(each.candidate.variant.label).items() if value not in (None, "")}
+        declared = {
+            name: value for name, value in asdict(each.candidate.variant.label).items() if value not in (None, "")
+        }
         assert declared.items() <= asdict(each.record.security).items(), each.candidate.name
 
 

@@ -23,8 +23,7 @@ from cryptosweep.report.errata import errata, errata_of
 from cryptosweep.report.record_pages import command_of
 from cryptosweep.report.report import write_report
 from cryptosweep.report.sections import Chapter
-from cryptosweep.report.tables import TEXT, Footnotes
-from cryptosweep.store.labels import corrected
+from cryptosweep.report.tables import TEXT
 
 FENTEC = published.paper("fentec")
 choose = script_of("choose")

@@ -198,7 +198,7 @@ class _Gathering:
             try:
                 estimate = self.estimate(candidate, point)
                 if reason := reason_to_skip(self.machines, point, replace(estimate, seconds=0)):
-                    raise _Out(reason)
+                    raise _Out(f"it would take about {format_duration(estimate.seconds)} to measure, and {reason}")
                 estimates[candidate] = estimate
             except _Out as reason:
                 if candidate in lacking:
@@ -213,8 +213,8 @@ class _Gathering:
             elif candidate in lacking:
                 self.exclude(
                     candidate,
-                    f"measuring it would take about {format_duration(estimate.seconds)}, which is too long for the "
-                    f"budget; it takes part with --budget seconds={share.needed_budget}",
+                    f"it would take about {format_duration(estimate.seconds)} to measure, for which the budget has no "
+                    f"room; it takes part with --budget seconds={share.needed_budget}",
                 )
         return tasks
 

@@ -28,7 +28,7 @@ class Topic:
     inputs: tuple[str, ...]
 
 
-_VECTORS = "of length {length:,} with entries up to {bound:,}"
+_VECTORS = "of length {length:,} and entries up to {bound:,}"
 INNER_PRODUCT = Topic(
     "inner-product",
     "Inner products",
@@ -77,7 +77,7 @@ class Requirements:
     def __str__(self) -> str:
         parts = [
             f"{self.security}-bit security" if self.security else "any level of security",
-            "any number of keys" if self.collusion == "unbounded" else quantities.plural(self.collusion, "key"),
+            {"unbounded": "unbounded collusion", 1: "one key"}.get(self.collusion, f"{self.collusion} colluding keys"),
             "a post-quantum assumption" * self.post_quantum,
             "public-key encryption" * bool(self.keys),
             f"{self.notion} security" * bool(self.notion),

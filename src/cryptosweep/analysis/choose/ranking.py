@@ -1,6 +1,6 @@
 """Ranks the schemes that meet a question's requirements, and tells which are too close to call."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...model.record import Record
 from ..cells import Cell
@@ -54,6 +54,8 @@ def _is_close(best: Cell, other: Cell, metrics: list[str]) -> bool:
     """Whether the low end of other ÷ best is within the noise, as `compare` has it. `metrics` went into `other`."""
     if not best.is_time or not best.value or not other.value:
         return best.value == other.value
+    if best.is_disturbed and best.spread:  # which can only have made it slower
+        best = replace(best, spread=(best.spread[0], best.value))
     interval = ratio_interval(other, best)
     low = interval[0] if interval else other.value / best.value / SHARED_CORE  # one sample, or unjudged ones
     times = (other.records[0].metrics[name] for name in metrics)

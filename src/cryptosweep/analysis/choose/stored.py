@@ -126,10 +126,12 @@ class Survey:
         ]
 
     def schemes(self, question: Question) -> list[Measured]:
-        """The records to show at its sizes: those that any of the answers would take, qualified or not."""
+        """A record to show for each candidate at its sizes, qualified or not, under any requirements."""
         asked = [replace(question, needs=needs) for needs in (question.needs, *self._other_needs(question))]
-        found = (each for one in asked for each in _preferred(self._schemes(one), one))
-        return list({each.record.id: each for each in reversed(list(found))}.values())[::-1]
+        found: dict[str, Measured] = {}
+        for each in (each for one in asked for each in _preferred(self._schemes(one), one)):
+            found.setdefault(each.candidate.name, each)
+        return list(found.values())
 
     def _other_needs(self, question: Question) -> Iterator[Requirements]:
         """Those for which the records were measured, or under which others of them qualify."""

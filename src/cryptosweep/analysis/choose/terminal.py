@@ -40,29 +40,39 @@ def _amount(cell: Cell) -> str:
 
 
 def _cost_of(each: Ranked) -> str:
-    amount = _amount(each.cost) if each.cost.value else "none"
-    return f"{'over ' * each.is_lower_bound}{amount}{', disturbed' * each.cost.is_disturbed}"
+    return "over " * each.is_lower_bound + (_amount(each.cost) if each.cost.value else "none")
+
+
+def _standing(answer: Answer) -> str:
+    """Of the first against the rest."""
+    first, *others = answer.ranking
+    if not others:
+        return f"It is the only one that qualifies, and its {answer.cost.noun} takes {_cost_of(first)}."
+    start = f"It has the {answer.cost.best} of {len(answer.ranking)} ({_cost_of(first)})"
+    if not answer.close:
+        return f"{start}, and next is {others[0].candidate.name} at {_cost_of(others[0])}."
+    names = listed([each.candidate.name for each in answer.close])
+    if not answer.cost.is_time:
+        return f"{start}, tied with {names}."
+    return f"{start}, but {names} {'is' if len(answer.close) == 1 else 'are'} too close to call."
 
 
 def sentence(answer: Answer) -> str:
     if not answer.ranking:
         return f"No scheme qualifies for {answer.question}."
-    first, *others = answer.ranking
+    first = answer.ranking[0]
     label = first.record.security
-    doubts = [f"is {'a toy' if label.standing == 'toy' else label.standing}"] * (label.standing not in (None, "sound"))
-    doubts += ["does not state its security"] * (label.bits is None)
-    doubts += ["needs a secret key to encrypt"] * (label.keys == "secret")
-    start = f"For {answer.question}, use {first.candidate.name}"
-    if not others:
-        text = f"{start}. It is the only one that qualifies, and its {answer.cost.noun} takes {_cost_of(first)}."
-    elif close := [f"{each.candidate.name} ({_cost_of(each)})" for each in answer.close]:
-        verb = "tie" + "s" * (len(close) == 1) if not answer.cost.is_time else "is" if len(close) == 1 else "are"
-        text = f"{start}. It has the {answer.cost.best} of {len(answer.ranking)} ({_cost_of(first)}), but "
-        text += f"{listed(close)} {verb} {'too close to call' if answer.cost.is_time else 'with it'}."
-    else:
-        text = f"{start}. It has the {answer.cost.best} of {len(answer.ranking)} ({_cost_of(first)}), and next is "
-        text += f"{others[0].candidate.name} ({_cost_of(others[0])})."
-    return text + (f" It {listed(doubts)}." if doubts else "")
+    doubts = {
+        "is a toy": label.standing == "toy",
+        "rests on no accepted assumption": label.standing == "experimental",
+        "does not state its security": label.bits is None,
+        "needs a secret key to encrypt": label.keys == "secret",
+    }
+    text = f"For {answer.question}, use {first.candidate.name}. {_standing(answer)}"
+    if own := [doubt for doubt, applies in doubts.items() if applies]:
+        text += f" Note that {first.record.experiment} {listed(own)}."
+    is_disturbed = any(each.cost.is_disturbed for each in (*answer.ranking[:2], *answer.close))
+    return text + " Other work on this machine disturbed these times." * is_disturbed
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> list[str]:
@@ -132,12 +142,9 @@ def _winner(first: Ranked) -> Iterator[str]:
     yield from _wrapped(f"{candidate.name}: {candidate.experiment.summary}")
     yield from _item("assumes", str(record.security) or "nothing is stated")
     yield from _item("note", " ".join([candidate.experiment.security_note, candidate.variant.caveat]))
-    built = [
-        f"{name.replace('_', ' ')} {format_duration(record.metrics[name].value)}"
-        for name in BUILT_ONCE
-        if name in record.metrics
-    ]
-    yield from _item("once", ", ".join(built))
+    built = {name.replace("_", " "): record.metrics[name].value for name in BUILT_ONCE if name in record.metrics}
+    parts = [f"{name} {format_duration(time)}" for name, time in built.items() if time > sum(built.values()) / 100]
+    yield from _item("once", ", ".join(parts))
     yield f"  run it    {_printable(command_of(record))}"
 
 
