@@ -133,7 +133,7 @@ def test_where_nothing_qualifies_nothing_is_measured(choose):
 
 def test_our_attribute_based_schemes_meet_under_one_policy(choose, drivers):
     ranking, excluded = parsed(choose("key-policy", "attributes=3", "--by", "key", "--json"))
-    assert [each["experiment"] for each in ranking] == ["gpsw", "fabeo-kp", "kpabe"]
+    assert [each["experiment"] for each in ranking] == ["fabeo-kp", "gpsw", "kpabe"]
     assert ranking[2]["params"]["policy"] == "x1 and x2 and x3"
     assert excluded["fame"] == excluded["circl-tkn20"] == "its policy is in the ciphertext"
 

@@ -54,10 +54,11 @@ def _is_close(best: Cell, other: Cell, metrics: list[str]) -> bool:
     """Whether the low end of other ÷ best is within the noise, as `compare` has it. `metrics` went into `other`."""
     if not best.is_time or not best.value or not other.value:
         return best.value == other.value
+    ratio = other.value / best.value
     if best.is_disturbed and best.spread:  # which can only have made it slower
         best = replace(best, spread=(best.spread[0], best.value))
     interval = ratio_interval(other, best)
-    low = interval[0] if interval else other.value / best.value / SHARED_CORE  # one sample, or unjudged ones
+    low = interval[0] if interval else ratio / SHARED_CORE  # one sample, or unjudged ones
     times = (other.records[0].metrics[name] for name in metrics)
     stretch = max((max_stretch(time, cores=1) for time in times if time.is_disturbed), default=1)
     return low / stretch <= 1 + DEFAULT_NOISE
