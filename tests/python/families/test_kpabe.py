@@ -92,7 +92,7 @@ def test_a_sweep_mixes_auto_with_numbers():
     cryptosweep("run", sweep_of(*points, experiment="kpabe"))
     assert sorted(str(record["params"]["gadget_base"]) for record in records()) == ["16", "4", "64", "auto"]
     assert Path("results/local/report/figures/experiment-kpabe.svg").exists()
-    assert "gives the message away without a key" in Path("results/local/report/index.html").read_text()
+    assert "gives the message away without a key" in Path("results/local/report/experiments/kpabe.html").read_text()
 
 
 def test_the_computed_items_come_out_as_the_paper_prints_them():

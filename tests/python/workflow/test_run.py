@@ -183,9 +183,9 @@ def test_odd_paths_and_text_stay_text():
     again = shlex.split(output.split("again:")[1].splitlines()[0])
     assert one(*again[2:], status=1)["params"]["label"] == label
 
-    page = Path(store, "report/index.html").read_text()
-    assert "<script>" not in page
-    assert "&lt;script&gt;" in page
+    pages = "".join(path.read_text() for path in Path(store, "report").rglob("*.html"))
+    assert "<script>" not in pages
+    assert "&lt;script&gt;" in pages
     latex = Path(store, "report/tables/experiment-faulty.tex").read_text()
     assert r"\textbackslash{}input\{x\} 50\%" in latex
     assert Path(store, "report/figures/experiment-faulty.svg").exists()
