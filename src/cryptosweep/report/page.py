@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from ..analysis.cells import NOT_RUN, Records
 from ..analysis.claims import judge
+from ..families import experiments
 from ..inputs import published
 from ..inputs.claims import claims_of
 from ..locations import PROGRAM
@@ -78,6 +79,7 @@ def _environment(chapters: list[Chapter], links: RecordLinks, measurements: str)
         max_other_records=page_tables.MAX_OTHER_RECORDS,
         part_headings=PART_HEADINGS,
         disturbed_mark=DISTURBED_MARK,
+        security_notes={experiment_stem(name): each.security_note for name, each in experiments().items()},
         coverage=front_page.coverage,
         is_over_budget=_is_over_budget,
         running_would_help=_running_would_help,
