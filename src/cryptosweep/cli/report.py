@@ -12,7 +12,7 @@ from ..store.reading import read_stores, tell_of_machines
 from ..store.store import DEFAULT_STORE, Store
 from ..toolchain.descriptions import use_families
 from ..workflow import stamps
-from .options import FamilyOption
+from .options import FamilyOption, MachineOption
 
 _REFERENCE = Path("results/reference")
 
@@ -26,9 +26,7 @@ def command(
         Option(metavar="paper:item", help="Only this table or figure, unless the folder has a whole site."),
     ] = None,
     paper: Annotated[list[str] | None, Option(metavar="NAME", help="Also this whole paper.")] = None,
-    machine: Annotated[
-        str | None, Option(metavar="NAME", help="Only its records: part of a CPU's or GPU's name, or a host.")
-    ] = None,
+    machine: MachineOption = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="The first store's report folder by default.")] = None,
     family: FamilyOption = None,
 ) -> int:

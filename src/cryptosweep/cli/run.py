@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ..families import is_outside
+from ..report.scope import tell_of_missing_views
 from ..store.store import DEFAULT_STORE
 from ..toolchain import build
 from ..toolchain.driver import prepare_inputs
@@ -66,6 +67,7 @@ def _run(run: Run, invocation: Invocation, extra: list[str], detach: bool) -> in
         print(f"cryptosweep: {reason}", file=sys.stderr)
         print("Finished points are stored, and the same command goes on from there.", file=sys.stderr)
     elif invocation.makes_page:
+        tell_of_missing_views(run.sweeps, run.store.directory / "report")
         print(f"Report: {run.store.directory / 'report' / 'index.html'}")
     return 0 if has_finished and is_fine else 1
 

@@ -12,6 +12,7 @@ from ..model.record import Record
 from ..model.views import DEFAULT_PAGE, Sweep
 from ..store.contents import Contents
 from ..store.labels import corrected
+from ..store.scan import collector_paused
 from .chapters import CHOOSE, PEERS, POINTS, origin_of, own_sections, script_of
 from .comparison import comparison_sections
 from .defaults import experiment_section
@@ -31,6 +32,7 @@ def _by_experiment(records: list[Record]) -> dict[str, list[Record]]:
 class Assembly:
     """Each part is made when it is first needed, since a job may need only one."""
 
+    @collector_paused()
     def __init__(self, contents: Contents, scope: Scope) -> None:
         self.contents, self.scope = contents, scope
         self.records = Records({key: corrected(entry.record) for key, entry in contents.current.items()})
@@ -94,7 +96,7 @@ class Assembly:
 
         def as_own(section: Section) -> Section:
             taken = [view.name for each in self.scope.sweeps.values() for view in each.views]
-            return replace(section, name=unused_name([section.name], taken), page=sweep.page)
+            return replace(section, name=unused_name(section.name, taken), page=sweep.page)
 
         sections = list(map(as_own, comparison_sections(name, self.contents, sweep.point_ids, sweep.page)))
         cells = (cell for section in sections for cell in section.table.cells())

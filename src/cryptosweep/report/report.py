@@ -18,7 +18,7 @@ from ..store.table import MEASUREMENTS, require_room_for_store, write_measuremen
 from .assembly import Assembly
 from .chapters import POINTS
 from .outputs import files_in, holds_site, report_folder, require_own_report
-from .scope import Scope, items_scope, site_scope, tell_of_renamed_views
+from .scope import Scope, items_scope, site_scope, tell_of_missing_views, tell_of_renamed_views
 from .sections import Chapter, Section
 from .sources import bibliography, sources_of
 from .table_files import write_table_files
@@ -59,7 +59,9 @@ def write_report(
             write_measurements(out / table_name, contents)
         else:
             write_measurements(folder / table_name, contents if scope.is_site else _used(assembly))
-        return files_in(folder)
+        written = files_in(folder)
+    tell_of_missing_views((scope.sweeps[chapter.name] for chapter in shown if chapter.kind == "sweep"), out)
+    return written
 
 
 def write_chapter(contents: Contents, out: Path, scope: Scope, chapter: str, workers: int) -> list[str]:

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from msgspec import structs
 
@@ -11,10 +12,10 @@ from ..analysis.cells import Records
 from ..inputs import published, targets
 from ..inputs.published import Item
 from ..model.errors import BadInput, warn
-from ..model.views import Sweep
+from ..model.views import FigureView, Sweep
 from ..store.contents import Contents
 from ..store.sweep_list import SweepList, has_chapter
-from .chapters import SWEEP_PREFIX, own_sections, targets_of
+from .chapters import SWEEP_PREFIX, figure_files, is_report_name, own_sections, table_files, targets_of
 
 #: With fewer, a user's own points could fill a small item by chance.
 _MIN_ITEM_POINTS = 10
@@ -36,12 +37,11 @@ class Scope:
     is_site: bool = True
 
 
-def unused_name(names: Iterable[str], taken: Collection[str]) -> str:
-    """The first that is free, or else the last with a number. Some file systems ignore letter case."""
-    *_, last = names = list(names)
-    numbered = (f"{last}-{number}" for number in itertools.count(2))
-    folded = {name.casefold() for name in taken}
-    return next(name for name in itertools.chain(names, numbered) if name.casefold() not in folded)
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """With a number if it is taken. Some file systems ignore letter case."""
+    numbered = (f"{name}-{number}" for number in itertools.count(2))
+    folded = {each.casefold() for each in taken}
+    return next(each for each in itertools.chain([name], numbered) if each.casefold() not in folded)
 
 
 def own_sweeps(sweep_list: SweepList) -> dict[str, Sweep]:
@@ -54,11 +54,12 @@ def own_sweeps(sweep_list: SweepList) -> dict[str, Sweep]:
         stem = re.sub(r"[^A-Za-z0-9_]+", "-", sweep.name)[:60].strip("-") or "own"
         names = {view.name: view.name for view in sweep.views}
         for name in names:
-            if unused_name([name], taken) != name:
-                names[name] = unused_name([f"{stem}-{name}"], taken | asked)
+            if unused_name(name, taken) != name:
+                other = f"{stem}-{name}"
+                names[name] = unused_name(other, [*taken, *asked, *filter(is_report_name, [other])])
         taken.update(names.values())
         views = [structs.replace(view, name=names[view.name]) for view in sweep.views]
-        found[unused_name([SWEEP_PREFIX + stem], found)] = structs.replace(sweep, views=views)
+        found[unused_name(SWEEP_PREFIX + stem, found)] = structs.replace(sweep, views=views)
     return found
 
 
@@ -67,6 +68,15 @@ def tell_of_renamed_views(sweep_list: SweepList) -> None:
         for old, new in {view.name: other.name for view, other in zip(asked.views, shown.views, strict=True)}.items():
             if old != new:
                 warn(f"a later sweep also has a figure or table named {old}, so that of {asked.name} is {new}")
+
+
+def tell_of_missing_views(sweeps: Iterable[Sweep], out: Path) -> None:
+    """Of a finished report, or the user would look for the file in vain."""
+    for sweep in sweeps:
+        for view in sweep.views:
+            file, *_ = (figure_files if isinstance(view, FigureView) else table_files)(view.name)
+            if not (path := out / file).exists():
+                warn(f"there is nothing to show in {path.with_suffix('')}; the page of the sweep {sweep.name} says why")
 
 
 def _remembered_items(name: str) -> list[Item]:

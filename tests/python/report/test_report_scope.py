@@ -70,7 +70,8 @@ def test_ten_points_give_a_few_dozen_files_and_read_no_paper():
     assert {"index.html", "measurements.csv", "sources.bib"} <= files_in(REPORT).keys()
     first, *_, last = chapters_of().values()
     assert (first.title, len(first.point_ids), last.kind) == ("mine", 10, "points")
-    assert (REPORT / "figures" / f"{first.sections[0].name}.pdf").exists()
+    assert [section.name for section in first.sections] == ["sweep-mine-schemes"]
+    assert (REPORT / "figures/sweep-mine-schemes.pdf").exists()
 
 
 def test_the_latest_sweep_comes_first_and_shows_only_its_own_points():
@@ -117,6 +118,13 @@ def test_an_edited_sweep_loses_its_outdated_files_unless_the_user_changed_them()
     report()
     assert [path.name for path in REPORT.rglob("encrypt.*")] == ["encrypt.svg"]
     assert "costs" in stems()
+
+
+def test_a_figure_with_nothing_to_show_is_named_and_stops_nothing(caplog):
+    run(sweep_file(figures=[FIGURE | {"y": "keygen"}], tables=[TABLE]))
+    report()
+    assert "nothing to show in store/report/figures/encrypt;" in caplog.text
+    assert "tables/costs" not in caplog.text
 
 
 def test_a_renamed_file_is_the_same_sweep():

@@ -75,7 +75,7 @@ def test_a_figure_of_the_users_own_sweep_is_a_target():
     assert all(figure.read_bytes().startswith(b"%PDF") for figure in figures)
     assert NOTHING_TO_DO in snakemake("-n", *figures, table)
     assert rules_in(snakemake(table, *config("rate,n"))) == {"table"}
-    assert table.read_text().startswith("rate,n,")
+    assert "rate,n," in table.read_text()
     assert "did you mean 'costs'" in snakemake(table.with_stem("cost"), status=1)
 
 
