@@ -21,7 +21,7 @@ _MAX_PANELS = 8
 #: Two runs of one point differ by about this much, whatever their own intervals say.
 _NOISE = 1.05
 #: Two samples can give an interval that overlaps any other.
-_MAX_SPREAD = 1.5
+_MAX_SPREAD = 3
 
 
 def ranked(metrics: Iterable[str], experiment: str = "") -> list[str]:

@@ -13,7 +13,7 @@ from ..store.labels import security_of
 from ..store.scan import collector_paused
 from .chapters import experiment_stem
 from .default_metrics import listed, plotted, ranked, tabulated, title_of
-from .figures import Panel
+from .figures import Panel, collusion_bound
 from .sections import Section
 from .tables import Table, condensed, with_unit
 
@@ -132,15 +132,17 @@ def _table(records: list[Record], varying: list[str], metrics: list[str]) -> Tab
     derived = list({key: None for record in records for key in record.derived if key not in units})
     labels = [security_of(record) for record in records]
     has_security = any(label.level for label in labels)
-    has_bound = any(isinstance(label.collusion, int) for label in labels)
+    examples = {label.collusion: record for label, record in zip(labels, records, strict=True) if record.is_ok}
+    bounds = {limit: collusion_bound([record]) or str(limit or "") for limit, record in examples.items()}
+    has_bound = any(isinstance(limit, int) for limit in bounds)
     used = [f"{key} used" for key in derived]
-    table = Table([*varying, *used, *["security (bits)"] * has_security, *["colluding keys"] * has_bound, _RECORD])
+    table = Table([*varying, *used, *["security (bits)"] * has_security, *["collusion"] * has_bound, _RECORD])
     for record, label in zip(records, labels, strict=True):
         key = (
             *[format_value(record.params.get(name)) for name in varying],
             *[format_value(record.derived.get(name)) for name in derived],
             *[label.level] * has_security,
-            *[f"at most {label.collusion}" if isinstance(label.collusion, int) else label.collusion or ""] * has_bound,
+            *[bounds.get(label.collusion, "")] * has_bound,
             record.id,
         )
         table.rows[key] = {

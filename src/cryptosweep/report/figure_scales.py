@@ -92,7 +92,7 @@ def _linear_ticks(low: float, high: float) -> list[list[float]]:
 def _log_ticks(low: float, high: float) -> list[list[float]]:
     """Choices of them, the densest first."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    choices = [[digit * 10.0**power for power in powers for digit in (1, 2, 5)]] if high < 60 * low else []
+    choices = [[digit * 10.0**power for power in powers for digit in (1, 2, 5)]] if high < 120 * low else []
     strides = sorted({1, 2, 3, *range(3, len(powers) + 3, 3)})
     choices += [[10.0**power for power in powers if power % stride == 0] for stride in strides]
     choices = [[each for each in choice if low <= each <= high] for choice in choices]

@@ -103,7 +103,7 @@ def test_a_table_shows_the_steps_and_sizes_and_its_csv_file_has_the_rest():
 
 def test_a_table_gives_a_bounded_schemes_collusion():
     records = [made_up(point("gvw", q=keys), {"collusion": keys}, encrypt=keys) for keys in (2, 3)]
-    assert [*experiment_section("gvw", records).table.rows] == [("2", "at most 2"), ("3", "at most 3")]
+    assert [*experiment_section("gvw", records).table.rows] == [("2", "at most 2 keys"), ("3", "at most 3 keys")]
 
 
 def compared(*records):
