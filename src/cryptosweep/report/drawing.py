@@ -68,6 +68,7 @@ _SAVING: dict[str, dict[str, Any]] = {
 #: Beyond this a figure's markers are drawn as an image, which keeps its PDF and SVG small.
 _MAX_VECTOR_POINTS = 2000
 _DOT: Style = {"markersize": 1.2, "markeredgewidth": 0}
+_DOTS_RING: Style = {"markersize": 2.5, "markeredgewidth": 0.2, "zorder": 1.9}  # under the dots
 _DOT_SPACING = 0.3
 #: Of a category's width, the share over which its series are spread so that they do not hide one another.
 _DODGE = 0.5
@@ -147,7 +148,7 @@ def _draw_series(axes: Axes, plot: Plot, label: str, legend: Legend) -> None:
     # The axes leave room for every marker, and clipping would cut those at zero in half.
     marker = style | {"linestyle": "", "clip_on": False} | (_DOT if is_cloud else {})
     kinds = [([each for each in own if each[1].basis == basis], marker | fill) for basis, fill in FILLS.items()]
-    kinds.append(([each for each in own if each[1].is_disturbed], DISTURBED | {"clip_on": False}))
+    kinds.append(([each for each in own if each[1].is_disturbed], DISTURBED | {"clip_on": False} | (_DOTS_RING if is_cloud else {})))
     for alike, look in kinds:
         _line(axes, _places(alike), look)
 
