@@ -59,7 +59,9 @@ _SETTINGS: dict[Any, Any] = {
 #: As far apart as the layout expects. The fonts' own spacing is wider.
 _LINES: dict[str, Any] = {"linespacing": LINE_HEIGHT / FONT_SIZE}
 _SLANTED: dict[str, Any] = {"rotation": SLANT, "ha": "right", "va": "center", "rotation_mode": "anchor"}
-_DOTS_PER_INCH = 240
+#: Of a PNG file, and of the image of dense markers in the others, which gets coarser until the file is small.
+_DOTS_PER_INCH = (240, 160, 110, 72)
+_MAX_BYTES = 1_000_000
 _SAVING: dict[str, dict[str, Any]] = {
     "pdf": {"metadata": {"CreationDate": None}},
     "svg": {"metadata": {"Date": None}},
@@ -244,7 +246,11 @@ def write_figure(panels: list[Panel], paths: list[Path], page: Page) -> None:
     with drawn(panels, page) as figure:
         for path in paths:
             path.parent.mkdir(parents=True, exist_ok=True)
-            figure.savefig(path, dpi=_DOTS_PER_INCH, **_SAVING[path.suffix[1:].lower()])
+            suffix = path.suffix[1:].lower()
+            for resolution in _DOTS_PER_INCH:
+                figure.savefig(path, dpi=resolution, **_SAVING[suffix])
+                if suffix == "png" or path.stat().st_size < _MAX_BYTES:
+                    break
 
 
 def _write_section(section: Section, folder: Path) -> None:

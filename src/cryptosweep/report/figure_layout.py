@@ -174,14 +174,16 @@ def _y_scale(panel: Panel, quantity: Quantity, height: float, face: Typeface) ->
     else:
         scale = scale_of(quantity, height, lambda _: 1.25 * LINE_HEIGHT)
     starts_at_zero = quantity.low == 0 and quantity.high > 0
-    return replace(scale, label=face.wrapped(scale.label, height + FONT_SIZE), low=0 if starts_at_zero else scale.low)
+    return replace(scale, label=face.wrapped(scale.label, height + FONT_SIZE / 2), low=0 if starts_at_zero else scale.low)
 
 
 def _with_x_axis(plot: Plot, quantity: Quantity, margin: float, room: float, face: Typeface) -> Plot:
     """`room` is from the y axis to the panel's right edge, and `margin` from its left edge to the axis."""
     panel, width, is_slanted, indent = plot.panel, room, False, 0.0
     if panel.shades:
-        width = min(room - _COLOUR_BAR_ROOM, plot.height * len(panel.shades[0]) / len(panel.shades))
+        square = min(room - _COLOUR_BAR_ROOM, plot.height * len(panel.shades[0]) / len(panel.shades))
+        indent = (room - _COLOUR_BAR_ROOM - square) / 2
+        width = indent + square
         scale, tick_height = Scale(panel.x_label, 0, len(panel.shades[0])), 0.0
     elif panel.categories:
         scale, is_slanted = _category_scale(panel, room, face)
