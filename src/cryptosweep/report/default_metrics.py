@@ -77,7 +77,7 @@ def plotted(columns: Mapping[str, Sequence[Cell | None]]) -> tuple[list[str], st
     if steady := [name for name in tabulated(metrics) if name not in (*varying, *chosen, *_INCIDENTAL)]:
         remark += f"The figure leaves out what does not vary: {listed(steady)}. "
     if others := [name for name in varying if name not in chosen]:
-        remark += f"The figure has no room for {listed(others)}, which `plot` can draw."
+        remark += f"The figure has no room for {listed(others)}, which the command plot can draw."
     return [name for name in metrics if name in chosen], remark.strip()
 
 

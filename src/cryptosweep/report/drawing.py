@@ -149,10 +149,10 @@ def _draw_series(axes: Axes, plot: Plot, label: str, legend: Legend) -> None:
             _line(axes, _places(curve), style | {"marker": "", "linestyle": legend.lines.get(origin, "-")})
     # The axes leave room for every marker, and clipping would cut those at zero in half.
     marker = style | {"linestyle": "", "clip_on": False} | (_DOT if is_cloud else {})
-    kinds = [([each for each in own if each[1].basis == basis], marker | fill) for basis, fill in FILLS.items()]
-    kinds.append(([each for each in own if each[1].is_disturbed], DISTURBED | {"clip_on": False} | (_DOTS_RING if is_cloud else {})))
-    for alike, look in kinds:
-        _line(axes, _places(alike), look)
+    for basis, fill in FILLS.items():
+        _line(axes, _places([(x, cell) for x, cell in own if cell.basis == basis]), marker | fill)
+    ring = DISTURBED | {"clip_on": False} | (_DOTS_RING if is_cloud else {})
+    _line(axes, _places([(x, cell) for x, cell in own if cell.is_disturbed]), ring)
 
 
 def _share_a_category(plot: Plot) -> bool:

@@ -174,7 +174,9 @@ def _y_scale(panel: Panel, quantity: Quantity, height: float, face: Typeface) ->
     else:
         scale = scale_of(quantity, height, lambda _: 1.25 * LINE_HEIGHT)
     starts_at_zero = quantity.low == 0 and quantity.high > 0
-    return replace(scale, label=face.wrapped(scale.label, height + FONT_SIZE / 2), low=0 if starts_at_zero else scale.low)
+    return replace(
+        scale, label=face.wrapped(scale.label, height + FONT_SIZE / 2), low=0 if starts_at_zero else scale.low
+    )
 
 
 def _with_x_axis(plot: Plot, quantity: Quantity, margin: float, room: float, face: Typeface) -> Plot:

@@ -95,7 +95,7 @@ class Legend:
             if includes := "; ".join({each: None for _, cell in self._points(label) for each in cell.includes}):
                 including.setdefault(includes, []).append(label)
         for includes, labels in including.items():
-            whose = "Our" if len(labels) == len(self.styles) else f"For {'; '.join(labels)}:"
+            whose = "Here" if len(labels) == len(self.styles) else f"For {'; '.join(labels)}:"
             notes.append(Entry(f"{whose} {includes}."))
         if any(len(points) > MAX_CURVE_POINTS for panel in self.panels for points in panel.series.values()):
             notes.append(Entry(f"A series of over {MAX_CURVE_POINTS:,} points has no line and no intervals."))

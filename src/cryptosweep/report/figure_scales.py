@@ -52,7 +52,9 @@ def scale_of(quantity: Quantity, length: float, room_for: Callable[[str], float]
     low, high = _limits(quantity)
     size = _size_of(quantity.unit)
     is_whole = quantity.low % 1 == quantity.high % 1 == 0 and (high - low) * size > 1
-    round_ticks = _log_ticks(low * size, high * size) if quantity.is_log else _linear_ticks(low * size, high * size, is_whole)
+    round_ticks = (
+        _log_ticks(low * size, high * size) if quantity.is_log else _linear_ticks(low * size, high * size, is_whole)
+    )
     choices = [[*quantity.ticks]] if quantity.ticks else [[each / size for each in ticks] for ticks in round_ticks]
     for values in choices:
         label, ticks = _labelled(quantity, values)
@@ -83,9 +85,7 @@ def _limits(quantity: Quantity) -> tuple[float, float]:
 
 def _linear_ticks(low: float, high: float, is_whole: bool) -> list[list[float]]:
     """Choices of them, the densest first."""
-    locators = (
-        MaxNLocator(steps, steps=(1, 2, 5, 10), integer=is_whole) for steps in range(_MAX_LINEAR_STEPS, 0, -1)
-    )
+    locators = (MaxNLocator(steps, steps=(1, 2, 5, 10), integer=is_whole) for steps in range(_MAX_LINEAR_STEPS, 0, -1))
     choices = [[float(each) for each in locator.tick_values(low, high) if low <= each <= high] for locator in locators]
     return [choice for choice in choices if len(choice) > 1] or choices[:1]
 
