@@ -8,8 +8,6 @@ from msgspec import Struct, structs
 #: As in drivers/harness/security.hpp.
 _SEED_BITS = 128
 TOY_BELOW_BITS = 80
-#: Our estimate for Curve25519, the weakest group that the field accepts for 128 bits. BLS12-381 has 126.
-_LEAST_GROUP_BITS_FOR_128 = 125.8
 
 Keys = Literal["public", "secret"]
 Notion = Literal["adaptive", "selective"]
@@ -53,13 +51,6 @@ class Security(Struct, frozen=True, gc=False):
     def model(self) -> str:
         features = ["post-quantum" if self.post_quantum else "", "hides the function" if self.hides_function else ""]
         return "; ".join(filter(None, [self.notion, self.assumption, *features, self.note]))
-
-    def reaches(self, level: int) -> bool:
-        """By a stored label alone, for a record that was not asked for a level. Unstated bits reach none."""
-        if self.bits is None or StatedSecurity(standing=self.standing).shortfall(level):
-            return False
-        is_accepted_group = not self.post_quantum and self.bits >= _LEAST_GROUP_BITS_FOR_128
-        return level <= max(self.bits, 128 if is_accepted_group else 0)
 
     def capped(self) -> "Security":
         """With no more bits than the seed has, and marked as a toy if they are few."""

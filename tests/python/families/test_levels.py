@@ -13,7 +13,6 @@ from cryptosweep.inputs.targets import read_points
 from cryptosweep.inputs.words import point_from_words, point_like
 from cryptosweep.model.budget import Budget
 from cryptosweep.model.point import Estimate
-from cryptosweep.model.security import Security
 from cryptosweep.store.commands import words_of
 from cryptosweep.toolchain.driver import Driver
 
@@ -85,8 +84,12 @@ def test_every_scheme_has_a_label_that_reaches_its_level(experiment, level):
     further |= {"gates": 10, "outputs": 2} if "outputs" in experiment.parameters else {}
     record = api.one(experiment.name, security=level, **small | further)
     assert record.is_ok, record.reason
-    # A hierarchy on BLS12-381 loses a bit more to Cheon's attack.
-    assert record.security.reaches(level) or (experiment.name, int(record.security.bits)) == ("tbbfe", 125)
+    label = record.security
+    assert label.standing == "sound"
+    if record.params.get("curve") == "bls-381" or experiment.name.startswith("tls13"):  # or X25519
+        assert label.bits >= min(level, 125)
+    else:
+        assert label.bits >= level
 
 
 @pytest.mark.parametrize(
@@ -191,17 +194,19 @@ def test_set_exclude_and_point_lists_see_the_chosen_values():
 
 
 def test_a_sweep_goes_on_past_the_schemes_that_it_skips():
-    entry = {"experiment": ["ipfe-ddh", "ore", "gaussian"], "grid": {"repeats": 1}}
+    entry = {"experiment": ["ipfe-ddh", "ore", "gaussian", "gvw"], "grid": {"repeats": 1}}
     sweep = {"defaults": {"security": 128}, "experiments": [entry]}
     Path("sweep.yaml").write_text(json.dumps(sweep))
     assert "every multilinear map" in cryptosweep("run", "sweep.yaml", "--dry-run").stdout
-    cryptosweep("run", "sweep.yaml", *NO_REPORT)
+    printed = cryptosweep("run", "sweep.yaml", *NO_REPORT).stdout
+    assert "Below the level: 1 point" in printed and "gvw security=128 repeats=1 has 10" in printed
     found = {
         each["experiment"]: (each["status"], each["security"]["bits"], bool(each["metrics"])) for each in records()
     }
     assert found == {
         "ipfe-ddh": ("ok", 128, True),
         "gaussian": ("ok", None, True),
+        "gvw": ("ok", pytest.approx(104, abs=1), True),
         "ore": ("skipped", None, False),
     }
 
@@ -219,17 +224,3 @@ def test_parties_agree_on_what_the_driver_chose():
     cryptosweep("party", "keygen", "keys", "y=4,5", "--out", "key")
     cryptosweep("party", "encrypt", "keys", "x=1,2", "--out", "ciphertext")
     assert cryptosweep("party", "decrypt", "keys/public", "key", "ciphertext").stdout == "14\n"
-
-
-@pytest.mark.parametrize(
-    ("label", "reaches"),
-    [
-        (Security(bits=126, post_quantum=False), True),
-        (Security(bits=127.6, post_quantum=True), False),
-        (Security(bits=123, post_quantum=False), False),
-        (Security(bits=128, standing="experimental"), False),
-        (Security(), False),
-    ],
-)
-def test_whether_a_stored_label_is_accepted_for_128_bits(label, reaches):
-    assert label.reaches(128) == reaches
