@@ -1,128 +1,197 @@
-"""What a reader sees first: how much of the catalogue is here, the machines, and the headline ratios."""
+"""What the front page shows of a store, in two screens. What finds no room there is counted and linked."""
 
-import re
-import statistics
-from collections import Counter
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from ..analysis.cells import Cell, family_of, is_measured_by_paper
-from ..inputs import published
-from ..inputs.published import Row
-from ..model.record import Record
+from ..analysis.cells import Records
+from ..analysis.choose import Finding, findings
+from ..analysis.claims import NOT_MEASURED, Judgement
+from .chapters import experiment_stem
+from .paper_summary import PaperSummary
 from .sections import Chapter, Section
+from .store_summary import Notice, StoreSummary
+from .sweep_summary import SweepSummary, summarize_sweep
+from .wording import cut
 
-STATES = ("complete", "partial", "missing")
-_SIZES = ("B", "KB", "MB", "GB")
+_MAX_SCHEMES = 4
+_MAX_NOTICE = 400
+_MAX_CLAIM_TEXTS = (160, 100, 240)
+_T = TypeVar("_T")
 
-
-@dataclass(frozen=True)
-class ItemState:
-    paper: str
-    item: str
-    state: str
-    reasons: list[str]
-    anchor: str = ""
-
-
-@dataclass(frozen=True)
-class Machine:
-    hardware: str
-    points: int
-    builds: list[str]
-    compilers: list[str]
-    days: list[str]
+# Heights are in pixels, at 1280 x 800 and in a wide font. They follow front.css, and the browser tests check them.
+_TWO_SCREENS = 1600
+_LINE, _CHARACTERS = 23, 122
+_NOTICE_CHARACTERS = 130
+_TOP = 200  #: the margins, the headings and the sentence on what was measured
+_HEADING = 53
+_CLAIM_LINE, _CLAIM_PADDING, _CLAIM_HEADINGS = 17, 9, 95
+_CLAIM_CHARACTERS = (36, 28, 49)
+_FIGURE_ROW, _MAX_FIGURE, _FIGURE_CAPTION = 330, 940, 70
+_MIN_FIGURE_SCALE = 0.65  #: below which its type is too small
 
 
 @dataclass(frozen=True)
-class Headline:
-    paper: str
-    implementation: str
-    ratios: list[float]
-    disturbed: int  #: how many of them
-    anchor: str
-    #: For times. Sizes do not depend on either.
-    their_machine: str
-    our_machine: str
+class FailingClaim:
+    paper: PaperSummary
+    number: int  #: among its paper's claims, from 1
+    judgement: Judgement
 
     @property
-    def median(self) -> float:
-        return statistics.median(self.ratios)
+    def fails_on_ours_only(self) -> bool:
+        return not self.judgement.published.fails
+
+    @property
+    def texts(self) -> list[str]:
+        """What it says, what its number is, and why it fails. The paper's page has them whole."""
+        texts = self.judgement.claim.says, self.judgement.quantity, self.judgement.reason
+        return list(map(cut, texts, _MAX_CLAIM_TEXTS))
 
 
-def coverage(section: Section) -> str:
-    """Values that are only quoted from other work are not ours to give."""
-    have = [cell.value is not None for cell in section.table.cells() if not cell.is_quoted]
-    return "missing" if not any(have) else "complete" if all(have) else "partial"
+@dataclass(frozen=True)
+class ClaimCounts:
+    checked: int
+    failing_in_paper: int
+    failing_on_ours_only: int
+    not_measured: int  #: on our numbers
 
 
-def _reasons(section: Section) -> list[str]:
-    lacking = [cell for cell in section.table.cells() if cell.value is None]
-    return list({cell.missing: None for cell in [cell for cell in lacking if not cell.is_quoted] or lacking})
+@dataclass(frozen=True)
+class PeerCounts:
+    """Of the comparisons with other libraries, by the side of 1 on which their intervals lie."""
+
+    section: str
+    faster: int
+    slower: int
+    too_close: int
 
 
-def item_states(chapters: list[Chapter]) -> list[ItemState]:
-    """Of every measured or computed item in the catalogue, whether or not its paper has a mapping."""
-    sections = {section.name: section for chapter in chapters for section in chapter.sections}
-    states = []
-    for item in published.catalogue():
-        if section := sections.get(item.stem):
-            state = coverage(section)
-            reasons = [] if state == "complete" else _reasons(section)
-            states.append(ItemState(item.paper, item.item, state, reasons, section.name))
-        else:
-            states.append(ItemState(item.paper, item.item, "missing", ["this release does not implement the paper"]))
-    return states
+@dataclass(frozen=True)
+class Front:
+    store: StoreSummary
+    #: The user's own, the latest first.
+    sweeps: list[Chapter]
+    #: The latest of those, or else the whole store.
+    measured: SweepSummary
+    notices: list[Notice]
+    figure: Section | None
+    figure_height: int  #: 0 if it has no room
+    #: By their question.
+    findings: dict[str, list[Finding]]
+    further_findings: list[Finding]
+    peers: PeerCounts | None
+    papers: list[PaperSummary]
+    claim_counts: ClaimCounts
+    claims: list[FailingClaim]
+    further_claims: list[FailingClaim]
 
 
-def gaps(states: list[ItemState]) -> dict[tuple[str, str], list[ItemState]]:
-    """By paper and reason."""
-    found: dict[tuple[str, str], list[ItemState]] = {}
-    for state in states:
-        for reason in {"skipped: over the budget" if "over the budget" in each else each for each in state.reasons}:
-            found.setdefault((state.paper, reason), []).append(state)
-    return dict(sorted(found.items()))
+def _height(characters: int, width: int = _CHARACTERS) -> int:
+    return _LINE * math.ceil(characters / width)
 
 
-def _build(record: Record) -> str:
-    return f"{family_of(record)} {record.provenance.build}"
+def _claims_height(claims: Sequence[FailingClaim]) -> int:
+    def lines(claim: FailingClaim) -> int:
+        says, quantity, reason = map(len, claim.texts)
+        lengths = (
+            says + len(claim.paper.short_title),
+            quantity + len(f" should be {claim.judgement.claim.tolerance}"),
+            reason,
+        )
+        return max(math.ceil(length / width) for length, width in zip(lengths, _CLAIM_CHARACTERS, strict=True))
+
+    return _CLAIM_HEADINGS * bool(claims) + sum(_CLAIM_LINE * lines(claim) + _CLAIM_PADDING for claim in claims)
 
 
-def machines(good: list[Record]) -> list[Machine]:
-    found = []
-    for hardware, count in Counter(record.provenance.machine for record in good).most_common():
-        own = [record for record in good if record.provenance.machine == hardware]
-        days = sorted(record.provenance.started[:10] for record in own)
-        compilers = sorted({str(record.provenance.compiler) for record in own})
-        found.append(Machine(hardware, count, sorted(set(map(_build, own))), compilers, sorted({days[0], days[-1]})))
-    return found
+def _findings_height(found: Sequence[Finding]) -> int:
+    def names(each: Finding) -> int:
+        return sum(len(ranked.candidate.name) for ranked in (each.winner, *(each.close[:2] or [each.runner_up])))
+
+    questions = sum(_height(len(question) + 5) + 4 for question in {each.question for each in found})
+    return questions + sum(_height(names(each) + 80) for each in found)
 
 
-def _is_like_for_like(row: Row, cell: Cell) -> bool:
-    """A time or size that both sides measured, and that nobody doubts."""
-    is_theirs_measured = is_measured_by_paper(row) and row.relation == "="
-    is_ours_measured = cell.basis == "measured" and not cell.records[0].params.get("oversubscribe")
-    is_sound = not row.note.startswith("suspect")
-    return is_theirs_measured and is_ours_measured and is_sound and (cell.is_time or row.unit in _SIZES)
+def _fitting(items: list[_T], height: Callable[[Sequence[_T]], int], room: int) -> tuple[list[_T], list[_T]]:
+    """As many of the first as fit, and the others."""
+    count = 0
+    while count < len(items) and height(items[: count + 1]) <= room:
+        count += 1
+    return items[:count], items[count:]
 
 
-def headlines(chapters: list[Chapter]) -> list[Headline]:
-    """For each program that a paper measured, with times kept apart by both sides' machines."""
-    cells: dict[tuple[str, str, str, str], dict[tuple[str, str], Cell]] = {}
-    anchors: dict[tuple[str, str, str, str], str] = {}
-    for chapter in chapters:
-        for section in chapter.sections:
-            for row, cell in section.compared:
-                item = published.paper(chapter.name).items.get(row.item)
-                if item and cell.ratio and _is_like_for_like(row, cell):
-                    theirs = re.sub(r" \([^()]*\)$", "", item.machine) or "a machine that is not named"
-                    both = (theirs, cell.records[0].provenance.machine) if cell.is_time else ("", "")
-                    key = (chapter.name, row.implementation, *both)
-                    # A number that a paper prints twice counts once.
-                    cells.setdefault(key, {}).setdefault((cell.records[0].id, row.sources[0].metric), cell)
-                    anchors.setdefault(key, section.name)
-    found = []
-    for key, own in cells.items():
-        ratios = [cell.ratio for cell in own.values() if cell.ratio]
-        disturbed = sum(cell.is_disturbed for cell in own.values())
-        found.append(Headline(key[0], key[1], ratios, disturbed, anchors[key], *key[2:]))
-    return found
+def _figure_height(section: Section | None, room: int) -> int:
+    usual = min(_MAX_FIGURE, _FIGURE_ROW * math.ceil(len(section.figure) / 2)) if section else 0
+    height = min(usual, room - _FIGURE_CAPTION)
+    return height if height >= _MIN_FIGURE_SCALE * usual else 0
+
+
+def _first_figure(chapters: list[Chapter], measured: SweepSummary) -> Section | None:
+    """Of the latest sweep, or else of the experiment that has the most points."""
+    sweep = next((chapter for chapter in chapters if chapter.kind == "sweep"), None)
+    if sweep:
+        sections = sweep.sections
+    else:
+        names = [experiment_stem(scheme.experiment) for scheme in measured.schemes[:1]]
+        sections = [section for chapter in chapters for section in chapter.sections if section.name in names]
+    return next((section for section in sections if section.figure and section.table.rows), None)
+
+
+def _peer_counts(chapters: list[Chapter]) -> PeerCounts | None:
+    for section in (section for chapter in chapters if chapter.kind == "peers" for section in chapter.sections):
+        ends = [cell.spread or (cell.value, cell.value) for cell in section.table.cells_of("ratio") if cell.value]
+        faster, slower = sum(low > 1 for low, _ in ends), sum(high < 1 for _, high in ends)
+        return PeerCounts(section.name, faster, slower, len(ends) - faster - slower) if ends else None
+    return None
+
+
+def _failing_claims(papers: list[PaperSummary]) -> list[FailingClaim]:
+    """Those that the paper's own numbers refute come first, since they do not rest on our code."""
+    claims = [FailingClaim(paper, *each) for paper in papers for each in enumerate(paper.judgements, start=1)]
+    return sorted((each for each in claims if each.judgement.fails), key=lambda each: each.fails_on_ours_only)
+
+
+def _claim_counts(papers: list[PaperSummary]) -> ClaimCounts:
+    judgements = [judgement for paper in papers for judgement in paper.judgements]
+    return ClaimCounts(
+        checked=len(judgements),
+        failing_in_paper=sum(each.published.fails for each in judgements),
+        failing_on_ours_only=sum(each.ours.fails and not each.published.fails for each in judgements),
+        not_measured=sum(each.ours.verdict == NOT_MEASURED for each in judgements),
+    )
+
+
+def front_of(chapters: list[Chapter], papers: list[PaperSummary], store: StoreSummary, records: Records) -> Front:
+    """The room goes to what was measured and the notices, then to the first answers, the figure and the rest."""
+    sweeps = [chapter for chapter in chapters if chapter.kind == "sweep"]
+    own = sweeps[0].point_ids if sweeps else frozenset()
+    points = [record for point_id, record in records.by_id.items() if point_id in own or not sweeps]
+    measured = summarize_sweep(points, _MAX_SCHEMES if sweeps or not papers else 0)
+    notices = [replace(notice, text=cut(notice.text, _MAX_NOTICE)) for notice in store.notices(own)]
+    found = findings(records) if any(chapter.kind == "choose" for chapter in chapters) else []
+    peers = _peer_counts(chapters)
+
+    room = _TWO_SCREENS - _TOP - 2 * _LINE * (len(sweeps) > 1) - 2 * _LINE * bool(peers)
+    room -= sum(_height(len(each.experiment + each.parameters + each.security) + 130) for each in measured.schemes)
+    room -= 3 * _LINE * bool(measured.schemes)
+    room -= sum(
+        _height(len(each.label + each.text + each.remedy) + (42 if each.remedy else 10), _NOTICE_CHARACTERS) + 2
+        for each in notices
+    )
+    room -= (_HEADING + _LINE) * bool(found) + (
+        _HEADING + _height(200 + sum(min(len(paper.short_title), 40) + 20 for paper in papers[:6])) + _LINE
+    ) * bool(papers)
+
+    figure = _first_figure(chapters, measured)
+    figure_height = _figure_height(figure, room - _findings_height(found[:3]))
+    room -= figure_height + _FIGURE_CAPTION if figure_height else _LINE * bool(figure)
+    claims = _failing_claims(papers)
+    shown, further_findings = _fitting(found, _findings_height, max(room // 2, room - _claims_height(claims)))
+    claims, further_claims = _fitting(claims, _claims_height, room - _findings_height(shown))
+    by_question: dict[str, list[Finding]] = {}
+    for finding in shown:
+        by_question.setdefault(finding.question, []).append(finding)
+    return Front(
+        *(store, sweeps, measured, notices, figure, figure_height, by_question, further_findings, peers),
+        *(papers, _claim_counts(papers), claims, further_claims),
+    )

@@ -2,31 +2,29 @@
 
 import itertools
 from collections.abc import Iterable
-from datetime import datetime, timezone
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
 from ..analysis.cells import NOT_RUN, Records
-from ..analysis.claims import judge
 from ..families import experiments
 from ..inputs import published
-from ..inputs.claims import claims_of
 from ..locations import PROGRAM
 from ..model.quantities import plural, three_digits
 from ..model.record import FAILURES, Record
 from ..store.commands import words_of
-from ..store.contents import Contents, cpu_models
-from ..store.reading import machine_notice
-from ..store.staleness import is_stale
-from . import front_page, page_tables, site
+from ..store.contents import Contents
+from . import page_tables, site, wording
 from .chapters import FIGURE_FORMATS, PAGE, TEMPLATES, experiment_stem
+from .front_page import front_of
+from .paper_summary import PaperSummary, coverage, summarize_paper
 from .record_pages import MAX_TEXT_LENGTH, RecordLinks, lines_of_cores, lines_of_times, text_of_record
 from .sections import Chapter, Section
 from .site import Document, Paths
 from .sources import Source
-from .tables import DISTURBED_MARK, PART_HEADINGS
+from .store_summary import summarize_store
+from .tables import BASIS_MARKS, DISTURBED_MARK, PART_HEADINGS
 
 _TITLE = "cryptosweep report"
 #: A larger store has entries only for the records that a page links to.
@@ -80,7 +78,8 @@ def _environment(chapters: list[Chapter], links: RecordLinks, measurements: str)
         part_headings=PART_HEADINGS,
         disturbed_mark=DISTURBED_MARK,
         security_notes={experiment_stem(name): each.security_note for name, each in experiments().items()},
-        coverage=front_page.coverage,
+        basis_marks=BASIS_MARKS,
+        coverage=coverage,
         is_over_budget=_is_over_budget,
         running_would_help=_running_would_help,
         command_of=links.command_of,
@@ -90,27 +89,14 @@ def _environment(chapters: list[Chapter], links: RecordLinks, measurements: str)
         lines_of_times=lines_of_times,
         text_of_record=text_of_record,
         plural=plural,
+        cut=wording.cut,
+        listed=wording.listed,
+        amount_of=wording.amount_of,
         formats=FIGURE_FORMATS,
         measurements=measurements,
         program=PROGRAM,
     )
     return environment
-
-
-def _about(records: list[Record], contents: Contents) -> dict[str, object]:
-    good = [record for record in records if record.is_ok]
-    outcomes = (contents.outcome_entry(record.id) for record in records)
-    return {
-        "good": len(good),
-        "failures": [entry.record for entry in outcomes if entry.facts.status in FAILURES],
-        "skipped": sum(record.status == "skipped" for record in records),
-        "stale": sum(map(is_stale, good)),
-        "disturbed": sum(record.is_disturbed for record in good),
-        "cpus": cpu_models(good),
-        "machines": front_page.machines(good),
-        "machine_notice": machine_notice(contents),
-        "made": datetime.now(timezone.utc).strftime("%Y-%m-%d %H:%M UTC"),
-    }
 
 
 class _Site:
@@ -125,6 +111,7 @@ class _Site:
         self.navigation: list[tuple[str, list[Document]]] = []
         self._first_pages: dict[str, str] = {}  #: of each chapter
         self.environment.globals["link_to_chapter"] = lambda name: site.link_to_file(self._first_pages[name])
+        self._papers: dict[str, PaperSummary] = {}
         self._points_of: dict[str, list[Record]] = {}  #: each experiment
         for record in records.by_id.values():
             self._points_of.setdefault(record.experiment, []).append(record)
@@ -159,7 +146,10 @@ class _Site:
             stem = paths.stem_for(chapter.name.removeprefix("sweep-"))
             path = self._first_pages[chapter.name] = f"{folder}/{stem}.html".lstrip("/")
             label = published.short_title(chapter.name) if chapter.kind == "paper" else chapter.title
-            document = self.add(path, chapter.title, self.render("chapter.html", chapter=chapter), label)
+            if chapter.kind == "paper":
+                self._papers[chapter.name] = summarize_paper(chapter, self.records)
+            body = self.render("chapter.html", chapter=chapter, summary=self._papers.get(chapter.name))
+            document = self.add(path, chapter.title, body, label)
             listed.append((document, chapter.introduction))
         self._add_group(folder, title, listed)
 
@@ -200,26 +190,18 @@ class _Site:
         for chapter in self.chapters:
             if chapter.kind == "points":
                 self._add_experiments(chapter)
-        states = front_page.item_states(self.chapters)
-        papers = [chapter.name for chapter in self.chapters if chapter.kind == "paper" and chapter.is_whole]
-        front.body = self.render(
-            "index.html",
-            chapters=self.chapters,
-            states=states,
-            state_names=front_page.STATES,
-            gaps=front_page.gaps(states),
-            headlines=front_page.headlines(self.chapters),
-            judgements={name: [judge(name, claim, self.records) for claim in claims_of(name)] for name in papers},
-        )
-        about = self.render("store.html", **_about(list(self.records.by_id.values()), self.contents))
-        store = self.add("store.html", "About the data", "<h1>About the data</h1>" + about)
+        summary = summarize_store(self.contents, list(self.records.by_id.values()))
+        papers = list(self._papers.values())
+        front.body = self.render("index.html", front=front_of(self.chapters, papers, summary, self.records))
+        store = self.add("store.html", "About the data", self.render("store.html", store=summary))
         bibliography = self.add("sources.html", "Sources", self.render("sources.html", sources=sources))
         self.navigation.append(("Data", [store, self._add_records(), bibliography, self._measurements]))
 
     def add_items(self, sources: list[Source]) -> None:
         """One document, with its records."""
         used = [self.records.by_id[point_id] for point_id in sorted(self.records.used)]
-        body = self.render("items.html", chapters=self.chapters, sources=sources, **_about(used, self.contents))
+        store = summarize_store(self.contents, used)
+        body = self.render("items.html", chapters=self.chapters, sources=sources, store=store)
         for record in used:
             self.links.link_to(record)
         self.add(PAGE, _TITLE, body + self.render("item_records.html", entries=list(self.links.linked.items())))

@@ -5,27 +5,17 @@ from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
-from report_support import (
-    contents_of,
-    disturbed,
-    made_up,
-    older,
-    point,
-    section_of,
-    stored,
-    table,
-    with_time,
-    write_site_pages,
-)
+from report_support import contents_of, disturbed, made_up, older, point, section_of, site_of, stored, table, with_time
 
 from cryptosweep.analysis.cells import cell_of
 from cryptosweep.analysis.claims import judge
 from cryptosweep.inputs import published
 from cryptosweep.inputs.claims import claims_of, rows_of
 from cryptosweep.model.record import Metric
-from cryptosweep.report import drawing, front_page
+from cryptosweep.report import drawing
 from cryptosweep.report.chapters import script_of
 from cryptosweep.report.defaults import experiment_section
+from cryptosweep.report.paper_summary import summarize_paper
 from cryptosweep.report.report import write_report
 from cryptosweep.report.sections import Chapter
 
@@ -57,7 +47,7 @@ def test_every_form_of_a_table_marks_the_time_and_its_ratio():
     assert r"\textsuperscript{d}Disturbed" in latex
     assert len(re.findall(r'<td class="(ours|ratio)[^"]* disturbed.*?<sup>d\b', page, re.S)) == 2
     assert "interval from 500 to 3,000" in page
-    assert "some times of 1 point." in page
+    assert "some times of 1 point, marked d." in page
     assert "run --rerun disturbed" in page
     assert "Disturbed: encrypt." in page
     assert all("Our encrypt includes storing" in text for text in (latex, page, rows[0]["notes"]))
@@ -119,10 +109,13 @@ def test_a_claim_and_a_headline_count_their_disturbed_values():
     records = [disturbed(first, "encrypt"), *rest]
     assert not judge("fentec", claim, stored(first, *rest)).ours.is_disturbed
     assert judge("fentec", claim, stored(*records)).ours.is_disturbed
-    headlines = front_page.headlines([Chapter("fentec", "", "", [section_of("fentec:table-26", *records)])])
-    assert {each.disturbed for each in headlines} == {1}
+    chapter = Chapter("fentec", "", "", [section_of("fentec:table-26", *records)])
+    assert {each.disturbed for each in summarize_paper(chapter, stored(*records)).headlines} == {1}
 
-    write_site_pages(contents_of(*records), Path("out"), [])
-    page = Path("out/index.html").read_text()
-    assert re.search(rf"exponent \S+<sup>d</sup>\s*<div[^>]*>[^<]*1 of {len(records)} values disturbed", page)
+    out = site_of([chapter], records)
+    page = (out / "papers/fentec.html").read_text()
+    assert re.search(rf"</a><sup>d</sup>\s*<div[^>]*>[^<]*1 of {len(records)} values disturbed", page)
     assert re.search(r"<sup>c,d</sup></span></td>\s*<td[^>]*>[^<]*of which 1 disturbed", page)
+    assert re.search(
+        r'fails"><a href="papers/fentec.html#fentec-table-26">[^<]*</a><sup>d', (out / "index.html").read_text()
+    )

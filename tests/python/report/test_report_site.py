@@ -107,9 +107,9 @@ def test_a_large_store_has_entries_for_the_records_of_the_rows_that_are_shown(mo
     records = records_of(300)
     pages = pages_of(site_of([sweep_with([section_with(records)], records)], records))
     assert "the first 50 of 300 rows" in pages["sweeps/mine.html"]
-    assert pages["records/ipfe-ddh-ec.html"].count("<article") == 50
+    assert pages["records/ipfe-ddh-ec.html"].count("<article") == 51  # with the slowest, for the front page
     assert re.search(
-        r'Of 300 points, these are the 50 .*"../measurements.csv"', pages["records/ipfe-ddh-ec.html"], re.S
+        r'Of 300 points, these are the 51 .*"../measurements.csv"', pages["records/ipfe-ddh-ec.html"], re.S
     )
 
 

@@ -17,9 +17,9 @@ from cryptosweep.inputs.budgets import parse_budget_flags
 from cryptosweep.inputs.targets import read_points
 from cryptosweep.inputs.words import point_from_words
 from cryptosweep.model.budget import Budget
-from cryptosweep.report import front_page
 from cryptosweep.report.chapters import own_sections, script_of
 from cryptosweep.report.errata import errata, errata_of
+from cryptosweep.report.paper_summary import summarize_paper
 from cryptosweep.report.record_pages import command_of
 from cryptosweep.report.report import write_report
 from cryptosweep.report.sections import Chapter
@@ -41,14 +41,16 @@ def chapter_of(item, records):
     return Chapter("fentec", "", "", [section_of(f"fentec:{item}", *records)])
 
 
-def test_the_front_page_counts_every_item_and_says_why_one_is_not_complete():
+def summary_of(item, records):
+    return summarize_paper(chapter_of(item, records), stored(*records))
+
+
+def test_a_papers_summary_counts_the_shown_items_and_says_why_one_is_not_complete():
     records = ten_times_faster("table-26")
 
     def state():
-        states = front_page.item_states([chapter_of("table-26", records)])
-        assert len(states) == 125
-        assert sum(each.state == "missing" for each in states) >= 124  # those of no chapter
-        return next((each.state, each.reasons) for each in states if each.anchor)
+        (only,) = summary_of("table-26", records).states
+        return only.state, only.reasons
 
     assert state() == ("complete", [])
     records[0] = replace(records[0], status="timeout", reason="after 5 s")
@@ -61,7 +63,7 @@ def test_a_headline_keeps_machines_apart_and_takes_only_measured_values():
     records = ten_times_faster("table-26")
     records[0] = measured_on(records[0], cpu="another")
     records[1].metrics["encrypt"] = replace(records[1].metrics["encrypt"], basis="extrapolated")
-    found = [each for each in front_page.headlines([chapter_of("table-26", records)]) if each.implementation == "gofe"]
+    found = [each for each in summary_of("table-26", records).headlines if each.implementation == "gofe"]
     assert {each.our_machine: len(each.ratios) for each in found} == {"another": 1, "a CPU": len(records) - 2}
     assert [each.median for each in found] == pytest.approx([10, 10])
 
@@ -69,9 +71,9 @@ def test_a_headline_keeps_machines_apart_and_takes_only_measured_values():
 def test_a_headline_leaves_out_the_ratios_that_rest_on_a_guessed_dimension():
     records = ten_times_faster("table-8")
     guessed = [record for record in records if record.experiment == "ipfe-lwe"]
-    assert front_page.headlines([chapter_of("table-8", records)])
+    assert summary_of("table-8", records).headlines
     assert any(cell.ratio for cell in chapter_of("table-8", guessed).sections[0].table.cells())
-    assert front_page.headlines([chapter_of("table-8", guessed)]) == []
+    assert summary_of("table-8", guessed).headlines == []
 
 
 def test_no_headline_rests_on_our_reading_of_the_columns_of_controlled_fe():
