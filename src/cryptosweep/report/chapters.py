@@ -86,6 +86,8 @@ def sources_of(chapter: str) -> list[Path]:
         sources += map(comparisons_file, families())
     elif chapter != POINTS:
         sources += [_script_file(chapter), *_topic_files(chapter)]
+    if chapter == CHOOSE:
+        sources += filter(None, (family.candidates for family in families().values()))
     if chapter not in (PEERS, CHOOSE, POINTS):
         names = (f"{chapter}.yaml", f"{chapter}.csv", published.CATALOGUE)
         sources += [published.folder_of(chapter) / name for name in names]

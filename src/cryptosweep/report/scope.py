@@ -110,11 +110,9 @@ def _items_held(paper: str, held: set[str]) -> list[Item]:
 
 def _is_sweep_held(name: str, held: set[str]) -> bool:
     """Only the project's own sweeps are read for this, since another's may run a family's code."""
-    if not held or not (targets.SWEEPS / f"{name}.yaml").is_file():
-        return False
-    return _holds_most(
-        held, {point.id for point in targets.read_points([str(targets.SWEEPS / f"{name}.yaml")], [], {})}
-    )
+    path = targets.SWEEPS / f"{name}.yaml"
+    points = targets.read_points([str(path)], [], {}) if held and path.is_file() else []
+    return _holds_most(held, {point.id for point in points})
 
 
 def _sections_asked(paper: str, sweeps: set[str], held: set[str]) -> set[str]:
