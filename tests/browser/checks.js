@@ -15,6 +15,7 @@ function focused() {
     isSeen: box.width > 4 && box.bottom > 0 && box.top < innerHeight && style.outlineStyle !== "none",
     isInMain: element.closest("main") !== null,
     isInTable,
+    isBeforeTable: element.matches(".skip:has(+ .scroll)"),
     isPastFirstTable: !isInTable && !!(firstTable?.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING),
   };
 }

@@ -92,7 +92,7 @@ def keyboard_faults(browser):
         yield "keyboard: the navigation is not skipped"
     if not browser.find_elements(By.CSS_SELECTOR, "table.data"):
         return
-    while focus["isInMain"] and focus["text"] != "Skip the table" and not focus["isInTable"]:
+    while focus["isInMain"] and not focus["isBeforeTable"] and not focus["isInTable"]:
         focus = press(browser, Keys.TAB)
     if not focus["isSeen"] or focus["text"] != "Skip the table":
         yield "keyboard: no visible link leads past the table"
