@@ -24,6 +24,7 @@ from cryptosweep.report.sections import TOTALS_REMARK, Section
 from cryptosweep.report.tables import Table, condensed
 
 _COMMAND = "run beyond"
+_LEAD = "next / best"
 _PLOTTED = {metric: "ms" for step in ("setup", "encrypt", "decrypt") for metric in (step, TOTALS[step])}
 _PLOTTED |= dict.fromkeys(SIZES, "B")
 #: The families that have older records of each topic, and what those had on the clock.
@@ -62,33 +63,34 @@ _WORKERS = ("threads", "ranks")
 _STEPS = ("setup", "keygen", "encrypt", "decrypt", "eval_ct_pk", "puncture_interval_bloom")
 
 
-def _asked(question: Question) -> str:
-    return " ".join(question.words()[1:])
-
-
-def _best_rows(table: Table, answer: Answer) -> None:
-    best, second, *_ = answer.ranking
+def _best_row(table: Table, answer: Answer) -> None:
+    question, (best, second, *_) = answer.question, answer.ranking
     close = listed([each.candidate.name for each in answer.close])
     notes = [f"Too close to call: {close}." if answer.cost.is_time else f"As small: {close}."] * bool(close)
     if answer.cost.is_time and best.record.has_older_times:
-        notes.append(f"Among the older times of {short_title(family_of(best.record))}, which have no totals.")
+        notes.append(f"Only among the older times of {short_title(family_of(best.record))}, which have no totals.")
     elif not answer.by_totals:
         notes.append("Without storing and loading, which one of the schemes cannot do.")
-    bound = ["A lower bound, as this scheme cannot store or load its objects."] * second.is_lower_bound
-    key = (_asked(answer.question), answer.cost.best, best.candidate.name, second.candidate.name)
+    names = (answer.cost.best, best.candidate.name, second.candidate.name)
+    key = (*map(str, question.sizes.values()), " ".join(question.needs.words()), *names)
     kind, unit = ("time", "ms") if answer.cost.is_time else ("size", "B")
-    for title, each, own_notes in ((f"best {kind}", best, notes), (f"next {kind}", second, bound)):
-        cell = answer.cost.cell(each.record, each.candidate.variant, answer.by_totals, unit)
-        table.put(key, title, replace(cell, notes=(*cell.notes, *own_notes)))
+    cell = answer.cost.cell(best.record, best.candidate.variant, answer.by_totals, unit)
+    table.put(key, kind, replace(cell, notes=(*cell.notes, *notes)))
+    if best.cost.value and second.cost.value:
+        ratio = computed_from([second.cost, best.cost], second.cost.value / best.cost.value)
+        bound = ("A lower bound, as the next scheme cannot store or load its objects.",) * second.is_lower_bound
+        table.put(key, _LEAD, replace(ratio, unit="", is_time=False, includes=(), notes=bound))
 
 
 def best_schemes(survey: Survey) -> Section:
-    topic, table, commands = survey.topic, Table(["question", "cost", "best", "next"]), Table(["question", "command"])
+    topic, commands = survey.topic, Table(["question", "command"])
+    table = Table([*(name for name, _ in topic.sizes), "requirements", "cost", "best", "next"])
     for answers in survey.answers():
         question = answers[0].question
         commands.rows[str(question), " ".join([PROGRAM, "choose", *question.words()])] = {}
         for answer in answers:
-            _best_rows(table, answer)
+            _best_row(table, answer)
+    table.titles = {title: None for title in ("time", "size", _LEAD) if title in table.titles}
     return Section(
         section_name(topic),
         f"{topic.title}: the best scheme",
@@ -136,7 +138,7 @@ def _totals_and_sizes(scheme: Measured) -> dict[str, Cell]:
     record = scheme.record
     sizes = {metric: cell_of(record, metric, "B") for metric in SIZES}
     if record.has_older_times:
-        return dict.fromkeys(TOTALS.values(), Cell("ms", missing=NOT_RUN)) | sizes
+        return sizes
     return {metric: cell_of(record, metric, "ms") for metric in TOTALS.values()} | sizes | _built_once(scheme)
 
 
@@ -167,6 +169,7 @@ def _costs(
         key = (*map(str, each.question.sizes.values()), each.label, each.scheme.record.security.level)
         for metric, cell in cells_of(each.scheme).items() if key not in table.rows else ():
             table.put(key, metric.replace("_", " "), cell)
+    table.titles = dict.fromkeys(sorted(table.titles, key=lambda title: title.replace(" ", "_") in SIZES))
     panels: dict[str, Panel] = {}
     for each in _plotted(shown):
         x_label = ", ".join([x, *assignments({name: each.question.sizes[name] for name in others})])

@@ -6,7 +6,7 @@ from cryptosweep.analysis.choose import Question, Variant
 from cryptosweep.model.security import Notion, Security
 
 #: For a whole point: the powers for each entry of a vector, and each step of the search for the result.
-_SECONDS = {"selective": (0.03, 4e-4), "adaptive": (0.3, 4e-4)}
+_SECONDS = {"selective": (0.03, 2e-4), "adaptive": (0.3, 2e-4)}
 
 
 def _variant(question: Question, notion: Notion, arithmetic: str, is_optional: bool) -> Variant:

@@ -127,7 +127,7 @@ def test_a_record_without_the_level_is_reused_and_a_stale_one_is_not(choose):
 def test_where_nothing_qualifies_nothing_is_measured(choose):
     printed = choose(*ONLY_MINE)
     assert printed.out.startswith("No scheme qualifies for inner products")
-    assert "it is not post-quantum" in printed.out
+    assert ": not post-quantum" in printed.out
     assert not Path("results").exists()
 
 

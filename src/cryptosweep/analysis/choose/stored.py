@@ -1,7 +1,6 @@
 """The questions that a store's records answer by themselves, for the report."""
 
 import functools
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -22,7 +21,9 @@ _ONE_CORE = {"threads": 1, "ranks": 1, "backend": "auto", "oversubscribe": False
 _MAX_FINDINGS = 5
 #: Of each topic, to show and to answer for. `choose` answers for any other.
 _MAX_SIZES = 40
-_MAX_ANSWERED = 8
+_MAX_ANSWERED = 4
+#: Of the levels and of the collusion bounds at one size.
+_MAX_OTHERS = 2
 
 
 def _is_on_one_core(params: Params) -> bool:
@@ -59,18 +60,35 @@ def _preferred(schemes: Iterable[Measured], question: Question) -> list[Measured
     return [max(own, key=merit) for own in by_candidate.values()]
 
 
-def _answer(question: Question, cost: Cost, schemes: list[Measured]) -> Answer | None:
-    """Among the records with the best clock that two schemes share. A size needs no clock."""
-    groups: dict[_Clock | None, list[Measured]] = defaultdict(list)
+def _on_one_clock(schemes: list[Measured]) -> list[Measured]:
+    """Those whose times are alike: the best clock that two schemes share, and then the one with the most."""
+    groups = defaultdict(list)
     for each in schemes:
-        groups[_clock_of(each.record) if cost.is_time else None].append(each)
-    answers = [(clock or (), rank(question, cost, _preferred(own, question), [])) for clock, own in groups.items()]
-    contested = [(clock[:2], len(each.ranking), clock, each) for clock, each in answers if len(each.ranking) > 1]
-    return max(contested, key=lambda each: each[:3])[3] if contested else None
+        groups[_clock_of(each.record)].append(each)
+
+    def merit(clock: _Clock) -> tuple[object, ...]:
+        count = len({each.record.experiment for each in groups[clock]})
+        return count > 1, clock.has_totals, clock.is_current, count, clock
+
+    return groups[max(groups, key=merit)] if groups else []
 
 
 def _ranked_in(answers: list[Answer]) -> set[str]:
-    return {each.candidate.name for answer in answers for each in answer.ranking}
+    return {each.record.experiment for answer in answers for each in answer.ranking}
+
+
+def _winners(answers: list[Answer]) -> set[tuple[Cost, str]]:
+    return {(answer.cost, answer.ranking[0].record.id) for answer in answers}
+
+
+def _usefulness(answers: list[Answer]) -> tuple[bool, bool, int, list[int]]:
+    question = answers[0].question
+    needs = question.needs
+    return needs == Requirements(), needs.security is not None, len(_ranked_in(answers)), [*question.sizes.values()]
+
+
+def _has_own_scheme(names: set[str]) -> bool:
+    return any(is_outside(experiments()[name].family) for name in names)
 
 
 class Survey:
@@ -135,36 +153,39 @@ class Survey:
 
     def _other_needs(self, question: Question) -> Iterator[Requirements]:
         """Those for which the records were measured, or under which others of them qualify."""
-        near = self._near(*question.sizes.values())
-        levels = {level for each in near if isinstance(level := each.params.get("security"), int)}
-        yield from (Requirements(security=level) for level in sorted(levels - {DEFAULT_LEVEL}, reverse=True))
+        levels = {level_in(each.record.params) for each in self._schemes(question)} - {0, DEFAULT_LEVEL}
+        yield from (Requirements(security=level) for level in sorted(levels, reverse=True)[:_MAX_OTHERS])
         yield Requirements(post_quantum=True)
-        bounds = {bound for each in near if isinstance(bound := each.security.collusion, int)}
-        yield from (Requirements(collusion=bound) for bound in sorted(bounds)[:2])
+        labels = (each.security for each in self._near(*question.sizes.values()))
+        bounds = {label.collusion for label in labels if isinstance(label.collusion, int)}
+        yield from (Requirements(collusion=bound) for bound in sorted(bounds)[:_MAX_OTHERS])
 
     def _answers(self, question: Question) -> list[Answer]:
+        """By each common cost for which two schemes qualify. A size needs no clock."""
         schemes = self._schemes(question)
-        return [answer for cost in COMMON_COSTS if (answer := _answer(question, cost, schemes))]
+        sized, timed = _preferred(schemes, question), _preferred(_on_one_clock(schemes), question)
+        answers = (rank(question, cost, timed if cost.is_time else sized, []) for cost in COMMON_COSTS)
+        return [answer for answer in answers if len(answer.ranking) > 1]
 
     def _answers_at(self, question: Question) -> Iterator[list[Answer]]:
-        """By the common costs, under the default requirements and then under each other that ranks other schemes.
+        """Under the default requirements, and then under each other that has another winner.
 
         Any level of security is taken only for want of an answer, or for the sake of a user's own scheme.
         """
-        seen: list[set[str]] = []
+        earlier: list[Answer] = []
         for needs in (question.needs, *self._other_needs(question)):
-            if (found := self._answers(replace(question, needs=needs))) and _ranked_in(found) not in seen:
-                seen.append(_ranked_in(found))
+            if _winners(found := self._answers(replace(question, needs=needs))) - _winners(earlier):
+                earlier += found
                 yield found
         found = self._answers(replace(question, needs=Requirements(security=None)))
-        own = (each.candidate for answer in found for each in answer.ranking)
-        if found and (not seen or {each.name for each in own if is_outside(each.experiment.family)}.difference(*seen)):
+        if found and (not earlier or _has_own_scheme(_ranked_in(found) - _ranked_in(earlier))):
             yield found
 
     def answers(self) -> list[list[Answer]]:
-        """For the first sizes that have any, from the smallest up."""
-        by_size = filter(None, (list(self._answers_at(question)) for question in self.questions))
-        found = [answers for own in itertools.islice(by_size, _MAX_ANSWERED) for answers in own]
+        """For each question, at the most useful sizes and from the smallest up."""
+        by_size = [own for question in self.questions if (own := list(self._answers_at(question)))]
+        by_size.sort(key=lambda own: _usefulness(own[0]), reverse=True)
+        found = [answers for own in by_size[:_MAX_ANSWERED] for answers in own]
         return sorted(found, key=lambda answers: [*answers[0].question.sizes.values()])
 
 
@@ -188,11 +209,6 @@ def _finding(answer: Answer) -> Finding:
     winner, runner_up, *_ = ranking = answer.ranking
     section = section_name(answer.question.topic)
     return Finding(str(answer.question), answer.cost.best, winner, runner_up, answer.close, len(ranking), section)
-
-
-def _usefulness(answers: list[Answer]) -> tuple[bool, int, list[int]]:
-    question = answers[0].question
-    return question.needs == Requirements(), len(_ranked_in(answers)), [*question.sizes.values()]
 
 
 def findings(records: Records) -> list[Finding]:

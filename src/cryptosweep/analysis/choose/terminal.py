@@ -1,5 +1,6 @@
 """An answer for people, in 80 columns. Only a command is never broken, so that it can be copied."""
 
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from rich.table import Table
 from ...model.quantities import format_duration, format_size, three_digits
 from ...model.record import TOTALS
 from ..cells import Cell
+from ..compare import DEFAULT_NOISE
 from .costs import BUILT_ONCE, COMMON_COSTS, ONCE, SIZES, Cost
 from .export import command_of, exclusions
 from .question import listed
@@ -149,15 +151,16 @@ def _winner(first: Ranked) -> Iterator[str]:
 
 
 def _other_costs(answer: Answer) -> Iterator[str]:
-    """Where another cost has another winner."""
+    """Where another scheme is clearly better by another cost."""
     first = answer.ranking[0]
     for cost in COMMON_COSTS:
         other = rank(answer.question, cost, [*answer.ranking], [])
         if cost != answer.cost and other.ranking:
             best = other.ranking[0]
             own = next((each for each in other.ranking if each.candidate is first.candidate), None)
-            if own and own is not best and not own.is_close:
+            if own and not own.is_close and (own.cost.value or 0) > (best.cost.value or 0) * (1 + DEFAULT_NOISE):
                 text = f"{cost.best}: {best.candidate.name}, {_cost_of(best)} against {_cost_of(own)}"
+                text += ", without writing and reading bytes" * (answer.by_totals and not other.by_totals)
                 yield from _wrapped(text, "  ", "      ")
 
 
@@ -166,7 +169,7 @@ def _out(answer: Answer) -> Iterator[str]:
     for each in exclusions(answer):
         names[each.reason].append(f"{each.experiment} ({each.variant})" if each.variant else each.experiment)
     for reason, own in names.items():
-        yield from _wrapped(f"{', '.join(own)}: {reason}", "  ", "      ")
+        yield from _wrapped(f"{', '.join(own)}: {re.sub('^it (is )?', '', reason)}", "  ", "      ")
 
 
 def lines_of(answer: Answer) -> Iterator[str]:
