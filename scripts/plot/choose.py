@@ -8,15 +8,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from cryptosweep.analysis.cells import NOT_RUN, Cell, Records, cell_of, computed_from, family_of, numeric, subject_of
+from cryptosweep.analysis.cells import Cell, Records, cell_of, computed_from, family_of, numeric, subject_of
 from cryptosweep.analysis.choose.candidates import work_of
 from cryptosweep.analysis.choose.costs import BUILT_ONCE, ONCE, SIZES, Cost
-from cryptosweep.analysis.choose.question import TOPICS, Question, Topic, listed
+from cryptosweep.analysis.choose.question import TOPICS, Question, Requirements, Topic, listed
 from cryptosweep.analysis.choose.ranking import Answer, Measured
 from cryptosweep.analysis.choose.stored import Survey, section_name
 from cryptosweep.inputs.published import short_title
 from cryptosweep.locations import PROGRAM
 from cryptosweep.model.experiment import assignments
+from cryptosweep.model.quantities import plural
 from cryptosweep.model.record import TOTALS, Record
 from cryptosweep.report.figures import MAX_SERIES, Panel
 from cryptosweep.report.grouping import alike_but_for
@@ -63,6 +64,19 @@ _WORKERS = ("threads", "ranks")
 _STEPS = ("setup", "keygen", "encrypt", "decrypt", "eval_ct_pk", "puncture_interval_bloom")
 
 
+def _briefly(needs: Requirements) -> str:
+    parts = [f"{needs.security} bits" if needs.security else "any level", "post-quantum" * needs.post_quantum]
+    return ", ".join(filter(None, [*parts, "" if needs.collusion == "unbounded" else plural(needs.collusion, "key")]))
+
+
+def _in_words(answers: list[Answer]) -> str:
+    costs = defaultdict(list)
+    for answer in answers:
+        tie = " (too close to call)" if answer.cost.is_time else " (tied)"
+        costs[answer.ranking[0].candidate.name].append(answer.cost.noun + tie * bool(answer.close))
+    return "; ".join(f"{name} for {listed(own)}" for name, own in costs.items())
+
+
 def _best_row(table: Table, answer: Answer) -> None:
     question, (best, second, *_) = answer.question, answer.ranking
     close = listed([each.candidate.name for each in answer.close])
@@ -71,23 +85,24 @@ def _best_row(table: Table, answer: Answer) -> None:
         notes.append(f"Only among the older times of {short_title(family_of(best.record))}, which have no totals.")
     elif not answer.by_totals:
         notes.append("Without storing and loading, which one of the schemes cannot do.")
-    names = (answer.cost.best, best.candidate.name, second.candidate.name)
-    key = (*map(str, question.sizes.values()), " ".join(question.needs.words()), *names)
+    names = (answer.cost.noun, best.candidate.name, second.candidate.name)
+    key = (*map(str, question.sizes.values()), _briefly(question.needs), *names)
     kind, unit = ("time", "ms") if answer.cost.is_time else ("size", "B")
     cell = answer.cost.cell(best.record, best.candidate.variant, answer.by_totals, unit)
     table.put(key, kind, replace(cell, notes=(*cell.notes, *notes)))
     if best.cost.value and second.cost.value:
         ratio = computed_from([second.cost, best.cost], second.cost.value / best.cost.value)
-        bound = ("A lower bound, as the next scheme cannot store or load its objects.",) * second.is_lower_bound
-        table.put(key, _LEAD, replace(ratio, unit="", is_time=False, includes=(), notes=bound))
+        bound = ", which cannot store or load its objects, so this is a lower bound" * second.is_lower_bound
+        note = f"Next is {second.candidate.name}{bound}."
+        table.put(key, _LEAD, replace(ratio, unit="", is_time=False, includes=(), notes=(note,)))
 
 
 def best_schemes(survey: Survey) -> Section:
-    topic, commands = survey.topic, Table(["question", "command"])
-    table = Table([*(name for name, _ in topic.sizes), "requirements", "cost", "best", "next"])
+    topic, commands = survey.topic, Table(["question", "best", "command"])
+    table = Table([*(name for name, _ in topic.sizes), "requirements", "cost", "best", "next"], csv_only={"next"})
     for answers in survey.answers():
         question = answers[0].question
-        commands.rows[str(question), " ".join([PROGRAM, "choose", *question.words()])] = {}
+        commands.rows[str(question), _in_words(answers), " ".join([PROGRAM, "choose", *question.words()])] = {}
         for answer in answers:
             _best_row(table, answer)
     table.titles = {title: None for title in ("time", "size", _LEAD) if title in table.titles}
@@ -96,7 +111,7 @@ def best_schemes(survey: Survey) -> Section:
         f"{topic.title}: the best scheme",
         "Among the stored records on one core that meet each question's requirements.",
         condensed(table),
-        remark="Each command also measures the candidates that the store lacks, and says why the others are out.",
+        remark="With this store as its --out, a command also measures the other candidates, or says why they are out.",
         command=_COMMAND,
         preface=commands,
     )
@@ -238,7 +253,9 @@ def strong_scaling(records: Records) -> Section:
         each: Panel(each, "speed-up over one core", may_log_y=False, ticks_at_points=True, diagonal="ideal")
         for each in _WORKERS
     }
-    own_cores = [record for record in records.good() if not record.params.get("oversubscribe")]
+    good = records.good()
+    scaled = {each.experiment for each in good if each.params.get("threads", 1) != 1 or each.params.get("ranks", 1) != 1}
+    own_cores = [each for each in good if each.experiment in scaled and not each.params.get("oversubscribe")]
     labels: dict[str, None] = {}
     for workers, other in (_WORKERS, _WORKERS[::-1]):
         groups = alike_but_for([each for each in own_cores if each.params.get(other) == 1], workers)

@@ -163,16 +163,18 @@ def test_the_chapter_answers_each_question_that_two_schemes_have_and_no_other():
         scheme("ipfe-ring-lwe", 3, length=500, bound=2**15),
         scheme("ss", 1, label=one_key, length=500, modulus=2**61 - 1),
         scheme("fhipe", 1, length=7),
+        scheme("gvw-balanced", 1, label={"collusion": 2}, length=500, buckets=2, bound=2),  # of a bucket
         scheme("fame", 1),
     )
     assert list(sections) == ["choose-best-inner-product", "choose-inner-product"]
     best = sections["choose-best-inner-product"]
-    asked = "length=500 bound=32768 security=128"
     assert list(best.table.source.rows) == [
-        (f"{asked} collusion=unbounded", "fastest encryption", "ipfe-ddh-ec (adaptive)", "ipfe-ring-lwe"),
-        (f"{asked} collusion=1", "fastest encryption", "ss (garbled, AES)", "ipfe-ddh-ec (adaptive)"),
+        ("500", "32768", "128 bits", "encryption", "ipfe-ddh-ec (adaptive)", "ipfe-ring-lwe"),
+        ("500", "32768", "128 bits, 1 key", "encryption", "ss (garbled, AES)", "ipfe-ddh-ec (adaptive)"),
     ]
-    assert next(iter(best.preface.rows))[1].endswith(f"cryptosweep choose inner-product {asked} collusion=unbounded")
+    _, words, command = next(iter(best.preface.rows))
+    assert words == "ipfe-ddh-ec (adaptive) for encryption"
+    assert command.endswith("cryptosweep choose inner-product length=500 bound=32768 security=128 collusion=unbounded")
     terms = sections["choose-inner-product"].preface.rows
     assert ("ss (garbled, AES)", "128", "public-key", "no two keys may collude", "adaptive") in terms
 

@@ -98,10 +98,13 @@ class Survey:
         self.topic, self._names = topic, [name for name, _ in topic.sizes]
         self._classes = {each.name: function_class for each, function_class in experiments_for(topic).items()}
         self._records: dict[tuple[Value, ...], list[Record]] = {}
+        first, *rest = self._names
+        # In an experiment of another class, a parameter may have a size's name and not its meaning.
+        described = {name for name, own in self._classes.items() if experiments()[name].function_class == own}
         for record in records.by_id.values():
-            if record.experiment in self._classes and record.is_ok and _is_on_one_core(record.params):
-                sizes = tuple([record.params.get(name) or record.derived.get(name) for name in self._names])
-                self._records.setdefault(sizes, []).append(record)
+            if record.experiment in self._classes and record.is_ok and _is_on_one_core(params := record.params):
+                others = [params.get(name) if record.experiment in described else None for name in rest]
+                self._records.setdefault((params.get(first) or record.derived.get(first), *others), []).append(record)
         self._near = functools.cache(self._distinct_at)
 
     def _at(self, sizes: tuple[Value, ...]) -> list[Record]:

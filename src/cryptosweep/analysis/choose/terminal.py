@@ -91,28 +91,26 @@ def _table(headings: list[str], rows: list[list[str]]) -> list[str]:
     return [line.rstrip() for line in captured.get().splitlines()]
 
 
+def _marked(cell: Cell, is_lower_bound: bool) -> str:
+    return f"{'>' * is_lower_bound}{_amount(cell)}{'*' if cell.is_disturbed else ' '}"
+
+
 def _time(each: Ranked, cost: Cost, by_totals: bool) -> str:
     cell = cost.cell(each.record, each.candidate.variant, by_totals)
-    is_bound = by_totals and cost.lacks_totals(each.record) and cell.value is not None
-    return f"{'>' * is_bound}{_amount(cell)}{'*' if cell.is_disturbed else ' '}"
+    return _marked(cell, by_totals and cost.lacks_totals(each.record) and cell.value is not None)
 
 
 def _ranking(answer: Answer) -> Iterator[str]:
     """By the cost, with its interval and how it stands to the best."""
-    best = answer.ranking[0].cost.value
-    rows = []
+    best, is_time, rows = answer.ranking[0].cost.value, answer.cost.is_time, []
     for place, each in enumerate(answer.ranking, start=1):
         cell = each.cost
-        interval = " to ".join(map(format_duration, cell.spread)) if cell.spread else ""
-        factor = three_digits(cell.value / best) if best and cell.value else ""
-        amount = f"{'>' * each.is_lower_bound}{_amount(cell)}{'*' if cell.is_disturbed else ' '}"
-        name = f"{'=' if each.is_close else place} {each.candidate.name}"
-        rows.append(
-            [name, amount, *[f" {interval}"] * answer.cost.is_time, f" {factor}", f" {each.record.security.level}"]
-        )
-    headings = ["scheme", "time " if answer.cost.is_time else "size ", *["95% interval"] * answer.cost.is_time]
+        row = [f"{'=' if each.is_close else place} {each.candidate.name}", _marked(cell, each.is_lower_bound)]
+        if is_time:
+            row.append(" to ".join(map(format_duration, cell.spread or ())))
+        rows.append([*row, three_digits(cell.value / best) if best and cell.value else "", each.record.security.level])
     yield f"By {answer.cost.noun}"
-    yield from _table([*headings, " x best", " bits"], rows)
+    yield from _table(["scheme", *(["time ", "95% interval"] if is_time else ["size "]), " x best", " bits"], rows)
 
 
 def _notes(answer: Answer) -> Iterator[str]:
@@ -132,7 +130,7 @@ def _notes(answer: Answer) -> Iterator[str]:
     if any(metric.is_disturbed for each in ranking for metric in each.record.metrics.values()):
         yield "* marks a time that other work on this machine disturbed; --rerun disturbed measures those again."
     if answer.close:
-        yield "= marks a scheme that is too close to the first to call."
+        yield f"= marks a scheme that is {'too close to the first to call' if answer.cost.is_time else 'as small'}."
 
 
 def _item(heading: str, text: str) -> list[str]:
@@ -143,7 +141,7 @@ def _winner(first: Ranked) -> Iterator[str]:
     record, candidate = first.record, first.candidate
     yield from _wrapped(f"{candidate.name}: {candidate.experiment.summary}")
     yield from _item("assumes", str(record.security) or "nothing is stated")
-    yield from _item("note", " ".join([candidate.experiment.security_note, candidate.variant.caveat]))
+    yield from _item("note", f"{candidate.experiment.security_note} {candidate.variant.caveat}".strip())
     built = {name.replace("_", " "): record.metrics[name].value for name in BUILT_ONCE if name in record.metrics}
     parts = [f"{name} {format_duration(time)}" for name, time in built.items() if time > sum(built.values()) / 100]
     yield from _item("once", ", ".join(parts))
