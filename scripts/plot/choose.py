@@ -254,7 +254,9 @@ def strong_scaling(records: Records) -> Section:
         for each in _WORKERS
     }
     good = records.good()
-    scaled = {each.experiment for each in good if each.params.get("threads", 1) != 1 or each.params.get("ranks", 1) != 1}
+    scaled = {
+        each.experiment for each in good if each.params.get("threads", 1) != 1 or each.params.get("ranks", 1) != 1
+    }
     own_cores = [each for each in good if each.experiment in scaled and not each.params.get("oversubscribe")]
     labels: dict[str, None] = {}
     for workers, other in (_WORKERS, _WORKERS[::-1]):

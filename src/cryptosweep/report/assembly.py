@@ -118,7 +118,7 @@ class Assembly:
 
     def _choose(self) -> Chapter:
         sections = [each for each in own_sections(CHOOSE, self.records) if each.table.rows]
-        introduction = "The schemes of this store side by side. Every number is ours."
+        introduction = "The schemes of this store side by side. No number is taken from a paper."
         return Chapter(CHOOSE, "Which scheme should I use?", introduction, sections, kind="choose")
 
     def _points(self) -> Chapter:

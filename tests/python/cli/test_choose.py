@@ -100,6 +100,7 @@ def test_a_users_schemes_are_measured_once_within_the_budget_and_none_stops_the_
     text = " ".join(again.out.split())
     assert text.startswith("For inner products of length 7 and entries up to 1,000, with 128-bit security, unbounded")
     assert "use small. It has the smallest ciphertext of 2 (100 B), and next is quick at 900 B." in text
+    assert "1 candidate that might qualify went unmeasured." in text
     assert "fastest encryption: quick, 1.00 s against 5.00 s" in text
     (command,) = (line for line in again.out.splitlines() if "run it" in line)
     assert shlex.split(command)[3:] == [

@@ -69,8 +69,16 @@ class _Out(Exception):
     """A candidate is out, for this reason."""
 
 
+class _Unmeasured(_Out):
+    """It might qualify, given a larger budget or a flag."""
+
+
 def _first_line(error: Exception) -> str:
     return str(error).partition("\n")[0]
+
+
+def _duration_of(estimate: Estimate) -> str:
+    return f"it would take about {format_duration(estimate.seconds)} to measure"
 
 
 def renew_families() -> dict[str, str]:
@@ -152,9 +160,9 @@ class _Gathering:
         self.machines = machines_of(_PROFILE, options.scratch)
         self.found = Gathered()
 
-    def exclude(self, candidate: Candidate, reason: object) -> None:
+    def exclude(self, candidate: Candidate, reason: _Out) -> None:
         if not candidate.variant.is_optional:
-            self.found.excluded.append(Excluded.of(candidate, str(reason)))
+            self.found.excluded.append(Excluded.of(candidate, str(reason), isinstance(reason, _Unmeasured)))
 
     def points(self) -> Iterator[tuple[Candidate, Point]]:
         """Of the candidates that are not known to be out."""
@@ -171,7 +179,7 @@ class _Gathering:
         family = point.experiment.family
         if family not in self.unbuilt:
             if _waits_for_flag(family) and not self.options.builds_peers:
-                raise _Out("it is a peer that takes minutes to build; --peers builds and measures it")
+                raise _Unmeasured("it is a peer that takes minutes to build; --peers builds and measures it")
             try:
                 for variant in ("", point.variant):
                     build.ensure_driver(family, _PROFILE.mpi, variant=variant)
@@ -198,7 +206,7 @@ class _Gathering:
             try:
                 estimate = self.estimate(candidate, point)
                 if reason := reason_to_skip(self.machines, point, replace(estimate, seconds=0)):
-                    raise _Out(f"it would take about {format_duration(estimate.seconds)} to measure, and {reason}")
+                    raise _Unmeasured(f"{_duration_of(estimate)}, and {reason}")
                 estimates[candidate] = estimate
             except _Out as reason:
                 if candidate in lacking:
@@ -211,11 +219,8 @@ class _Gathering:
                 own = replace(budget, seconds=round(share.seconds, 2))
                 tasks[candidate] = Task(replace(points[candidate], budget=own), estimate)
             elif candidate in lacking:
-                self.exclude(
-                    candidate,
-                    f"it would take about {format_duration(estimate.seconds)} to measure, for which the budget has no "
-                    f"room; it takes part with --budget seconds={share.needed_budget}",
-                )
+                lack = f"for which the budget has no room; it takes part with --budget seconds={share.needed_budget}"
+                self.exclude(candidate, _Unmeasured(f"{_duration_of(estimate)}, {lack}"))
         return tasks
 
     def open_store(self, contents: Contents) -> None:

@@ -11,6 +11,14 @@ from .costs import Cost
 from .question import Question
 
 
+_FAILURES = {
+    "wrong": "it gave a wrong answer: {}",
+    "failed": "it failed: {}",
+    "timeout": "it {}, which was its share; raise --budget",
+    "out-of-memory": "it ran out of memory: {}",
+}
+
+
 @dataclass(frozen=True)
 class Measured:
     candidate: Candidate
@@ -22,10 +30,11 @@ class Excluded:
     experiment: str
     reason: str
     variant: str = ""
+    is_unmeasured: bool = False  #: it might qualify, but there was no time or room to find out
 
     @classmethod
-    def of(cls, candidate: Candidate, reason: str) -> "Excluded":
-        return cls(candidate.experiment.name, reason, candidate.variant.name)
+    def of(cls, candidate: Candidate, reason: str, is_unmeasured: bool = False) -> "Excluded":
+        return cls(candidate.experiment.name, reason, candidate.variant.name, is_unmeasured)
 
 
 @dataclass(frozen=True)
@@ -79,8 +88,7 @@ def _ranked(schemes: list[Measured], cost: Cost, by_totals: bool) -> list[Ranked
 def _objection(scheme: Measured, question: Question, cost: Cost) -> str:
     candidate, record = scheme.candidate, scheme.record
     if not record.is_ok:
-        status = {"wrong": "it gave a wrong answer: ", "failed": "it failed: ", "skipped": ""}.get(record.status, "it ")
-        return f"{status}{record.reason}"
+        return _FAILURES.get(record.status, "{}").format(record.reason)
     if objection := candidate.objection(question, record):
         return objection
     lacking = [name for name in cost.metrics(record, candidate.variant) if name not in record.metrics]

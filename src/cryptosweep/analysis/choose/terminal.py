@@ -9,7 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ...model.quantities import format_duration, format_size, three_digits
+from ...model.quantities import format_duration, format_size, plural, three_digits
 from ...model.record import TOTALS
 from ..cells import Cell
 from ..compare import DEFAULT_NOISE
@@ -60,8 +60,10 @@ def _standing(answer: Answer) -> str:
 
 
 def sentence(answer: Answer) -> str:
+    count = sum(each.is_unmeasured for each in answer.excluded)
+    unmeasured = f" {plural(count, 'candidate')} that might qualify went unmeasured." * bool(count)
     if not answer.ranking:
-        return f"No scheme qualifies for {answer.question}."
+        return f"No scheme {'is known to qualify' if count else 'qualifies'} for {answer.question}.{unmeasured}"
     first = answer.ranking[0]
     label = first.record.security
     doubts = {
@@ -74,7 +76,7 @@ def sentence(answer: Answer) -> str:
     if own := [doubt for doubt, applies in doubts.items() if applies]:
         text += f" Note that {first.record.experiment} {listed(own)}."
     is_disturbed = any(each.cost.is_disturbed for each in (*answer.ranking[:2], *answer.close))
-    return text + " Other work on this machine disturbed these times." * is_disturbed
+    return text + " Other work on this machine disturbed these times." * is_disturbed + unmeasured
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> list[str]:
