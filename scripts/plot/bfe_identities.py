@@ -1,9 +1,9 @@
 """The identity-based schemes on their own, beside the Bloom filter encryption that is built on them."""
 
-from cryptosweep.analysis.cells import Cell, Records, cell_of, computed_from, numeric
+from cryptosweep.analysis.cells import Cell, Records, cell_of, computed_from, is_on_one_core, numeric
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import best_sampled, is_on_one_core
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import Section
 from cryptosweep.report.tables import Table
 

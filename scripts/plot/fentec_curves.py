@@ -1,9 +1,9 @@
 """FENTEC's pairing schemes on every curve."""
 
-from cryptosweep.analysis.cells import Records, cell_of, subject_of
+from cryptosweep.analysis.cells import Records, cell_of, is_on_one_core, subject_of
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import best_sampled, is_on_one_core
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import Section
 from cryptosweep.report.tables import Table
 

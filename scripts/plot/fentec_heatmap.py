@@ -1,9 +1,18 @@
 """FENTEC's traffic heatmap: the decrypted map, and its cost beside that of one inner product under dmcfe."""
 
-from cryptosweep.analysis.cells import Cell, Records, cell_of, computed_from, numeric, sampling_rank, subject_of
+from cryptosweep.analysis.cells import (
+    Cell,
+    Records,
+    cell_of,
+    computed_from,
+    is_on_one_core,
+    numeric,
+    sampling_rank,
+    subject_of,
+)
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import best_sampled, is_on_one_core
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import Section
 from cryptosweep.report.tables import Table
 

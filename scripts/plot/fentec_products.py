@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from cryptosweep.analysis.cells import Records, cell_of, numeric, subject_of
+from cryptosweep.analysis.cells import Records, cell_of, is_on_one_core, numeric, subject_of
 from cryptosweep.model.record import TOTALS, Record
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import best_sampled, is_on_one_core
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import Section
 from cryptosweep.report.tables import Table
 from cryptosweep.store.labels import security_of

@@ -1,10 +1,10 @@
 """Universal circuits beside fixed ones, and controlled functional encryption beside the one-key scheme."""
 
-from cryptosweep.analysis.cells import Records, cell_of, comparable_metric, numeric, subject_of
+from cryptosweep.analysis.cells import Records, cell_of, comparable_metric, is_on_one_core, numeric, subject_of
 from cryptosweep.model.experiment import Params
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import best_sampled, is_on_one_core
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import TOTALS_REMARK, Section
 from cryptosweep.report.tables import Table
 

@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from cryptosweep.analysis.cells import SCALES, Records, cell_of, numeric, subject_of
+from cryptosweep.analysis.cells import SCALES, Records, cell_of, is_on_one_core, numeric, subject_of
 from cryptosweep.families import experiments
 from cryptosweep.inputs.published import Item, Row
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import best_sampled, is_on_one_core
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import Layout, Section, keys, metric_title
 from cryptosweep.report.tables import Table
 

@@ -1,9 +1,9 @@
 """5Gen: key exchange on both maps, against the number of parties."""
 
-from cryptosweep.analysis.cells import Records, cell_of, numeric, subject_of
+from cryptosweep.analysis.cells import Records, cell_of, is_on_one_core, numeric, subject_of
 from cryptosweep.families import experiments
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import best_sampled, is_on_one_core
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import Section
 from cryptosweep.report.tables import Table
 

@@ -1,9 +1,9 @@
 """The lattice ABE on one predicate as a formula, as a circuit with fan-out, and on integer attributes."""
 
-from cryptosweep.analysis.cells import Records, cell_of, numeric, subject_of
+from cryptosweep.analysis.cells import Records, cell_of, is_on_one_core, numeric, subject_of
 from cryptosweep.model.record import Record
 from cryptosweep.report.figures import Panel
-from cryptosweep.report.grouping import best_sampled, is_on_one_core
+from cryptosweep.report.grouping import best_sampled
 from cryptosweep.report.sections import Section
 from cryptosweep.report.tables import Table
 from cryptosweep.store.labels import security_of

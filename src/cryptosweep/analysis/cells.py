@@ -78,6 +78,11 @@ def sampling_rank(record: Record) -> tuple[bool, int]:
     return not record.has_older_times, record.samples_taken
 
 
+def is_on_one_core(record: Record) -> bool:
+    """And with the default back end, so that it can stand beside another scheme's record."""
+    return [record.params[name] for name in ("threads", "ranks", "backend")] == [1, 1, "auto"]
+
+
 def comparable_metric(record: Record, metric: str) -> str:
     """The metric to set beside another experiment's. An older record has no totals, so keep its times apart."""
     return metric if record.has_older_times else TOTALS.get(metric, metric)

@@ -8,11 +8,6 @@ from ..model.experiment import Value
 from ..model.record import Record
 
 
-def is_on_one_core(record: Record) -> bool:
-    """And with the default back end, so that it can stand beside another scheme's record."""
-    return [record.params[name] for name in ("threads", "ranks", "backend")] == [1, 1, "auto"]
-
-
 def alike_but_for(records: Iterable[Record], name: str) -> list[dict[Value, Record]]:
     """Groups that differ in this parameter alone, each by its value."""
     groups: dict[str, dict[Value, Record]] = {}

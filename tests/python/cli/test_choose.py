@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 from support import records
 
+from cryptosweep.analysis.cells import Records
 from cryptosweep.cli.app import main
 from cryptosweep.families import forget_families
+from cryptosweep.report.chapters import own_sections
+from cryptosweep.store.store import Store
 from cryptosweep.toolchain.sources import build_id
 
 #: None of our own schemes has both, so none is measured.
@@ -123,6 +126,16 @@ def test_a_record_without_the_level_is_reused_and_a_stale_one_is_not(choose):
     assert (printed.err, parsed(printed)[0][0]["id"]) == ("", ranking[0]["id"])
     family("mine", source.replace('"quick": (1,', '"quick": (2,'))
     assert parsed(choose(*ONLY_MINE, "--json"))[0][0]["cost"]["value"] == 2
+
+
+def test_the_report_ranks_a_users_own_scheme_even_if_it_states_no_security(choose):
+    source = DRIVER.replace("dict.fromkeys(SCHEMES,", "dict.fromkeys(['quick', 'small', 'silent'],")
+    choose(*ONLY_MINE, "--family", family("mine", source))
+    best, *_ = own_sections("choose", Records(Store(Path("results/local")).read().records))
+    assert [words for _, words, _ in best.preface.rows] == [
+        "quick for encryption; small for ciphertext",
+        "silent for encryption and ciphertext",
+    ]
 
 
 def test_where_nothing_qualifies_nothing_is_measured(choose):

@@ -10,7 +10,6 @@ from .candidates import Candidate
 from .costs import Cost
 from .question import Question
 
-
 _FAILURES = {
     "wrong": "it gave a wrong answer: {}",
     "failed": "it failed: {}",

@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...families import experiments, is_outside
-from ...model.experiment import Params, Value, level_in
+from ...model.experiment import Value, level_in
 from ...model.record import Record
 from ...store.staleness import is_other_build
-from ..cells import Records, family_of, sampling_rank
+from ..cells import Records, family_of, is_on_one_core, sampling_rank
 from .candidates import candidates_of, experiments_for, work_of
 from .costs import COMMON_COSTS, Cost
 from .question import DEFAULT_LEVEL, TOPICS, Question, Requirements, Topic
 from .ranking import Answer, Measured, Ranked, rank
 
-_ONE_CORE = {"threads": 1, "ranks": 1, "backend": "auto", "oversubscribe": False}
 #: A front page has room for so many.
 _MAX_FINDINGS = 5
 #: Of each topic, to show and to answer for. `choose` answers for any other.
@@ -24,10 +23,6 @@ _MAX_SIZES = 40
 _MAX_ANSWERED = 4
 #: Of the levels and of the collusion bounds at one size.
 _MAX_OTHERS = 2
-
-
-def _is_on_one_core(params: Params) -> bool:
-    return all(params.get(name, value) == value for name, value in _ONE_CORE.items())
 
 
 class _Clock(NamedTuple):
@@ -102,7 +97,8 @@ class Survey:
         # In an experiment of another class, a parameter may have a size's name and not its meaning.
         described = {name for name, own in self._classes.items() if experiments()[name].function_class == own}
         for record in records.by_id.values():
-            if record.experiment in self._classes and record.is_ok and _is_on_one_core(params := record.params):
+            if record.experiment in self._classes and record.is_ok and is_on_one_core(record):
+                params = record.params
                 others = [params.get(name) if record.experiment in described else None for name in rest]
                 self._records.setdefault((params.get(first) or record.derived.get(first), *others), []).append(record)
         self._near = functools.cache(self._distinct_at)
