@@ -15,7 +15,7 @@ from .store_summary import Notice, StoreSummary
 from .sweep_summary import SweepSummary, summarize_sweep
 from .wording import cut
 
-_MAX_SCHEMES = 4
+_MAX_SCHEMES, _MAX_PAPERS, _MAX_NAME = 4, 6, 40
 _MAX_NOTICE = 400
 _MAX_CLAIM_TEXTS = (160, 100, 240)
 _T = TypeVar("_T")
@@ -24,7 +24,7 @@ _T = TypeVar("_T")
 _TWO_SCREENS = 1600
 _LINE, _CHARACTERS = 23, 122
 _NOTICE_CHARACTERS = 130
-_TOP = 200  #: the margins, the headings and the sentence on what was measured
+_MARGINS = 120  #: with the title
 _HEADING = 53
 _CLAIM_LINE, _CLAIM_PADDING, _CLAIM_HEADINGS = 17, 9, 95
 _CLAIM_CHARACTERS = (36, 28, 49)
@@ -85,10 +85,31 @@ class Front:
     claim_counts: ClaimCounts
     claims: list[FailingClaim]
     further_claims: list[FailingClaim]
+    max_papers: int = _MAX_PAPERS
 
 
 def _height(characters: int, width: int = _CHARACTERS) -> int:
     return _LINE * math.ceil(characters / width)
+
+
+def _opening_height(measured: SweepSummary, is_sweep: bool) -> int:
+    """The numbers in each of these functions stand for the fixed words of the templates."""
+    names = sum(min(len(name), _MAX_NAME) for name in measured.experiments[:3]) * (len(measured.experiments) <= 3)
+    height = _MARGINS + _height(names + len(measured.machines) + 190 + 35 * is_sweep) + 2 * _LINE * is_sweep
+    for scheme in measured.schemes:
+        height += _height(min(len(scheme.experiment), _MAX_NAME) + len(scheme.parameters + scheme.security) + 130)
+    return height + 2 * _LINE * bool(measured.schemes)
+
+
+def _notices_height(notices: list[Notice]) -> int:
+    lengths = (len(each.label + each.text + each.remedy) + (42 if each.remedy else 10) for each in notices)
+    return sum(_height(length, _NOTICE_CHARACTERS) + 2 for length in lengths) + _LINE * bool(notices)
+
+
+def _papers_height(papers: list[PaperSummary]) -> int:
+    """Without the table of claims, and with the line that counts those that it lacks."""
+    names = sum(min(len(paper.short_title), _MAX_NAME) + 14 for paper in papers[:_MAX_PAPERS])
+    return (_HEADING + _height(names + 210) + _LINE + 7) * bool(papers)
 
 
 def _claims_height(claims: Sequence[FailingClaim]) -> int:
@@ -171,16 +192,8 @@ def front_of(chapters: list[Chapter], papers: list[PaperSummary], store: StoreSu
     found = findings(records) if any(chapter.kind == "choose" for chapter in chapters) else []
     peers = _peer_counts(chapters)
 
-    room = _TWO_SCREENS - _TOP - 2 * _LINE * (len(sweeps) > 1) - 2 * _LINE * bool(peers)
-    room -= sum(_height(len(each.experiment + each.parameters + each.security) + 130) for each in measured.schemes)
-    room -= 3 * _LINE * bool(measured.schemes)
-    room -= sum(
-        _height(len(each.label + each.text + each.remedy) + (42 if each.remedy else 10), _NOTICE_CHARACTERS) + 2
-        for each in notices
-    )
-    room -= (_HEADING + _LINE) * bool(found) + (
-        _HEADING + _height(200 + sum(min(len(paper.short_title), 40) + 20 for paper in papers[:6])) + _LINE
-    ) * bool(papers)
+    room = _TWO_SCREENS - _opening_height(measured, bool(sweeps)) - _notices_height(notices) - _papers_height(papers)
+    room -= (_HEADING + 2 * _LINE) * bool(found) + _LINE * bool(peers)
 
     figure = _first_figure(chapters, measured)
     figure_height = _figure_height(figure, room - _findings_height(found[:3]))
@@ -192,6 +205,17 @@ def front_of(chapters: list[Chapter], papers: list[PaperSummary], store: StoreSu
     for finding in shown:
         by_question.setdefault(finding.question, []).append(finding)
     return Front(
-        *(store, sweeps, measured, notices, figure, figure_height, by_question, further_findings, peers),
-        *(papers, _claim_counts(papers), claims, further_claims),
+        store=store,
+        sweeps=sweeps,
+        measured=measured,
+        notices=notices,
+        findings=by_question,
+        further_findings=further_findings,
+        figure=figure,
+        figure_height=figure_height,
+        peers=peers,
+        papers=papers,
+        claim_counts=_claim_counts(papers),
+        claims=claims,
+        further_claims=further_claims,
     )

@@ -9,20 +9,28 @@ from collections import Counter
 
 import pytest
 from matplotlib.image import imread
-from report_support import made_up, point, section_of, site_of, with_size
+from msgspec.structs import replace
+from report_support import disturbed, made_up, measured_on, point, section_of, site_of, stored, with_size
 from support import ROOT
 
 from cryptosweep.analysis.cells import cell_of
+from cryptosweep.analysis.claims import judge
+from cryptosweep.inputs import published
+from cryptosweep.inputs.claims import claims_of
+from cryptosweep.model.security import Security
+from cryptosweep.report.chapters import own_sections, script_of
 from cryptosweep.report.defaults import experiment_section
 from cryptosweep.report.drawing import write_figures
-from cryptosweep.report.sections import Chapter, Section
+from cryptosweep.report.sections import Chapter, Section, item_section
 from cryptosweep.report.tables import Table
+from cryptosweep.store.labels import corrected
 from cryptosweep.store.store import Store
 from cryptosweep.toolchain import environments
 
 pytestmark = pytest.mark.xdist_group("browsers")
 
-PAGES = ["index.html", "store.html", "papers/fife.html", "sweeps/mine.html", "records/ipfe-ddh-ec.html"]
+FRONT_PAGES = ["index.html", "papers-alone/index.html", "crowded/index.html"]
+PAGES = [*FRONT_PAGES, "store.html", "papers/fife.html", "sweeps/mine.html", "records/ipfe-ddh-ec.html"]
 SHEETS = ["A4", "Letter"]
 LONG_ROWS = 70
 #: Each rule undoes one thing that the pages must do.
@@ -52,11 +60,49 @@ def awkward_sections(records):
     return [Section("wide", "Wide", "Sizes.", wide), Section("keyed", "Keyed", "Times.", keyed)]
 
 
+def write_full_front_pages(reference, folder):
+    """With every claim of the papers, alone and under a sweep that has each thing to tell, at length."""
+    records = stored(*map(corrected, reference))
+    papers = []
+    for name in published.paper_names():
+        items = {item for claim in claims_of(name) for item in judge(name, claim, records).items}
+        paper = published.paper(name)
+        shown = [item for item in paper.items.values() if item.item in items]
+        papers.append(
+            Chapter(
+                name, name, "", [item_section(paper, item, script_of(name).layout_of(item), records) for item in shown]
+            )
+        )
+    choose = Chapter("choose", "Which", "", own_sections("choose", records), kind="choose")
+    own = []
+    for name in ("ipfe-ddh-ec", "ipfe-ddh", "ipfe-paillier", "fhipe", "ipfe-ring-lwe"):
+        for n in range(301, 307):
+            record = made_up(point(name, length=n, bound=n**2, seed=n), encrypt=n / 7e4, decrypt=n / 3e3)
+            own.append(
+                measured_on(disturbed(with_size(record, "ciphertext", n**2), "encrypt"), cpu=f"CPU {n % 2} " * 9)
+            )
+    for place, status in enumerate(["wrong", "timeout", "skipped"]):
+        own[place] = replace(own[place], status=status, reason="a reason of many words, " * 20, metrics={})
+    own[3] = replace(own[3], security=Security())
+    curve = experiment_section("ipfe-ddh", own[6:12])
+    sweeps = [
+        Chapter(
+            f"sweep-{n}", "a long name " * 9, "", [curve], kind="sweep", point_ids=frozenset(each.id for each in own)
+        )
+        for n in range(5)
+    ]
+    for name, chapters, extra in (("papers-alone", [], []), ("crowded", sweeps, own)):
+        out = site_of([*chapters, choose, *papers], [*records.by_id.values(), *extra], folder / name).rename(
+            folder / "out" / name
+        )
+    write_figures([curve], out / "figures", workers=1)
+
+
 @pytest.fixture(scope="module")
 def small_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    published = Store(ROOT / "results/reference").read().records.values()
-    items = [section_of(f"fife:table-{number}", *published) for number in ("5.11", "5.17")]
+    reference = Store(ROOT / "results/reference").read().records.values()
+    items = [section_of(f"fife:table-{number}", *reference) for number in ("5.11", "5.17")]
     shown = {record.id: record for section in items for cell in section.table.cells() for record in cell.records}
     own = [made_up(point("ipfe-ddh-ec", length=2**n), encrypt=2**n / 1e4, decrypt=n / 50) for n in range(1, 11)]
     curve = experiment_section("ipfe-ddh-ec", own)
@@ -67,6 +113,7 @@ def small_site(tmp_path_factory):
     ]
     out = site_of(chapters, [*own, *shown.values()], folder)
     write_figures([curve], out / "figures", workers=1)
+    write_full_front_pages(reference, folder)
     whole = (out / "sweeps/mine.html").read_text()
     (out / "sweeps/damaged.html").write_text(whole.replace("</main>", DAMAGE + "</main>"))
     return out
@@ -112,7 +159,8 @@ def test_every_page_suits_a_phone_a_desktop_both_colour_schemes_and_the_keyboard
 
 
 def test_the_front_page_fits_two_screens(visits):
-    assert visits["index.html"]["height"] <= 1600
+    heights = [visits[page]["height"] for page in FRONT_PAGES]
+    assert 1200 < max(heights) <= 1600
 
 
 def test_a_figure_follows_the_dark_setting(visits):
