@@ -95,5 +95,5 @@
   at_least: 2.5
   at_most: 3.5
   if_ours_is_lower: >-
-    Our one-key ciphertext does not describe its circuit, which the thesis gives as one cause. Our controlled FE's
-    has the same garbled circuit, and a base key for each bit of x besides.
+    Unlike the thesis's, our one-key ciphertext omits its circuit's description. Controlled FE's adds a key for each
+    bit of x to the same garbled circuit.

@@ -27,7 +27,7 @@ _NOTICE_CHARACTERS = 130
 _MARGINS = 120  #: with the title
 _HEADING = 53
 _CLAIM_LINE, _CLAIM_PADDING, _CLAIM_HEADINGS = 17, 9, 95
-_CLAIM_CHARACTERS = (36, 28, 49)
+_CLAIM_CHARACTERS = (37, 28, 50)
 _FIGURE_ROW, _MAX_FIGURE, _FIGURE_CAPTION = 330, 940, 70
 _MIN_FIGURE_SCALE = 0.65  #: below which its type is too small
 
@@ -107,9 +107,9 @@ def _notices_height(notices: list[Notice]) -> int:
 
 
 def _papers_height(papers: list[PaperSummary]) -> int:
-    """Without the table of claims, and with the line that counts those that it lacks."""
+    """Without the claims that fail."""
     names = sum(min(len(paper.short_title), _MAX_NAME) + 14 for paper in papers[:_MAX_PAPERS])
-    return (_HEADING + _height(names + 210) + _LINE + 7) * bool(papers)
+    return (_HEADING + _height(names + 210)) * bool(papers)
 
 
 def _claims_height(claims: Sequence[FailingClaim]) -> int:
@@ -193,14 +193,16 @@ def front_of(chapters: list[Chapter], papers: list[PaperSummary], store: StoreSu
     peers = _peer_counts(chapters)
 
     room = _TWO_SCREENS - _opening_height(measured, bool(sweeps)) - _notices_height(notices) - _papers_height(papers)
-    room -= (_HEADING + 2 * _LINE) * bool(found) + _LINE * bool(peers)
+    room -= (_HEADING + _LINE) * bool(found) + _LINE * bool(peers)
 
     figure = _first_figure(chapters, measured)
     figure_height = _figure_height(figure, room - _findings_height(found[:3]))
     room -= figure_height + _FIGURE_CAPTION if figure_height else _LINE * bool(figure)
     claims = _failing_claims(papers)
     shown, further_findings = _fitting(found, _findings_height, max(room // 2, room - _claims_height(claims)))
-    claims, further_claims = _fitting(claims, _claims_height, room - _findings_height(shown))
+    room -= _findings_height(shown)
+    counting_line = 0 if _claims_height(claims) <= room else _LINE + 7
+    claims, further_claims = _fitting(claims, _claims_height, room - counting_line)
     by_question: dict[str, list[Finding]] = {}
     for finding in shown:
         by_question.setdefault(finding.question, []).append(finding)

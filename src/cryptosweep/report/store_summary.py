@@ -27,8 +27,8 @@ _OUTCOMES = {
 }
 _STANDINGS = {
     "toy": f"toy parameters (under {TOY_BELOW_BITS} bits)",
-    "broken": "a broken scheme",
-    "experimental": "an experimental scheme",
+    "broken": "broken schemes",
+    "experimental": "experimental schemes",
 }
 
 
@@ -113,7 +113,10 @@ class StoreSummary:
             ((words, schemes),) = found.items()
             yield Notice("Not secure", f"{points(schemes)} used {words}.", "security")
         elif found:
-            parts = (f"{plural(schemes.total(), 'point')} used {words}" for words, schemes in found.items())
+            parts = (
+                f"{schemes.total():,} {words}" if place else f"{plural(schemes.total(), 'point')} used {words}"
+                for place, (words, schemes) in enumerate(found.items())
+            )
             yield Notice("Not secure", f"{listed(parts, length=100)}.", "security")
         if unstated := self.doubts.get("unstated"):
             yield Notice("Security unknown", f"No level of security is stated for {points(unstated)}.", "security")

@@ -84,8 +84,8 @@ def _parameters(records: list[Record]) -> str:
 
 
 def _security(good: list[Record]) -> str:
-    labels = {record.security for record in good}
-    bits = sorted({int(label.bits) for label in labels if label.bits is not None and label.keys})
+    labels = {record.security for record in good if record.security.keys or "encrypt" in record.metrics}
+    bits = sorted({int(label.bits) for label in labels if label.bits is not None})
     level = [f"{bits[0]}{f' to {bits[-1]}' * (len(bits) > 1)} bits of security"] if bits else []
     return ", ".join(level + caveats(good))
 
