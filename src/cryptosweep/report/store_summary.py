@@ -6,9 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from datetime import datetime, timezone
 
-from ..analysis.cells import family_of
 from ..families import experiments
-from ..inputs.published import short_title
 from ..model.quantities import plural
 from ..model.record import FAILURES, Record
 from ..model.security import TOY_BELOW_BITS
@@ -27,8 +25,8 @@ _OUTCOMES = {
 }
 _STANDINGS = {
     "toy": f"toy parameters (under {TOY_BELOW_BITS} bits)",
-    "broken": "broken schemes",
-    "experimental": "experimental schemes",
+    "broken": "a broken scheme",
+    "experimental": "an experimental scheme",
 }
 
 
@@ -36,7 +34,7 @@ _STANDINGS = {
 class Machine:
     hardware: str
     points: int
-    builds: list[str]
+    builds: dict[str, list[str]]  #: each with its experiments
     compilers: list[str]
     days: str
 
@@ -124,10 +122,10 @@ class StoreSummary:
     def _on_times(self) -> Iterator[Notice]:
         if self.disturbed:
             text = f"Other work slowed some times of {plural(self.disturbed, 'point')}, marked {DISTURBED_MARK}."
-            yield Notice("Disturbed", text, remedy="run --rerun disturbed")
+            yield Notice("Disturbed", text, remedy="run --rerun disturbed SWEEP")
         if self.stale:
             text = f"The code has changed since it measured {plural(self.stale, 'point')}."
-            yield Notice("Out of date", text, remedy="run")
+            yield Notice("Out of date", text, remedy="run SWEEP")
         if len(self.cpus) > 1:
             text = "The times come from several CPU models. Where they meet, tables say so and curves are drawn apart."
             yield Notice("Several machines", text, "machines")
@@ -163,8 +161,9 @@ def _machines(good: Iterable[Record]) -> list[Machine]:
         by_hardware[record.provenance.machine or "an unnamed machine"].append(record)
     found = []
     for hardware, own in sorted(by_hardware.items(), key=lambda pair: -len(pair[1])):
-        one_of_each = {(record.experiment, record.provenance.build): record for record in own}.values()
-        builds = sorted({f"{short_title(family_of(record))} {record.provenance.build}" for record in one_of_each})
+        builds: dict[str, list[str]] = {}
+        for build, experiment in sorted({(str(record.provenance.build), record.experiment) for record in own}):
+            builds.setdefault(build, []).append(experiment)
         compilers = sorted({record.provenance.compiler or "" for record in own} - {""})
         found.append(Machine(hardware, len(own), builds, compilers, days_of(each.provenance.started for each in own)))
     return found
