@@ -187,7 +187,7 @@ def test_what_passes_planning_runs():
             if parameter.type == "integer":
                 params[name] = max(chosen.choice(small[:3] if name in ("q", "D") else small), parameter.range[0])
             elif parameter.type in ("choice", "boolean"):
-                params[name] = chosen.choice(parameter.choices or [True])
+                params[name] = chosen.choice([*parameter.choices, *[True] * (parameter.type == "boolean")])
         return json.dumps({"experiment": experiment.name, "params": params})
 
     points = [drawn(each) for each in experiments().values() if each.family == "fife" for _ in range(12)]
