@@ -70,7 +70,7 @@ def _bibtex(key: str, work: Work) -> str:
     fields = {
         "author": " and ".join(map(_escaped, work.authors)),
         "key": "" if work.authors else _escaped(work.title),  # by which a style sorts
-        "title": f"{{{_escaped(work.title)}}}",  # or a style would lower the capitals of FAME and LWE
+        "title": f"{{{_escaped(work.title)}}}",  # or a style would lower the capitals of an acronym
         _VENUE_FIELDS[work.kind]: _escaped(work.venue),
         "year": str(work.year or ""),
         "note": _eprint_name(work),
