@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..analysis.cells import Cell, Records
-from ..inputs.published import Item, Paper, Row, Source
+from ..inputs.published import Item, Paper, Row, Source, short_title
 from ..model.views import DEFAULT_PAGE, Page
 from .errata import errata_of
 from .figures import Panel
@@ -101,7 +101,8 @@ def _text_table(rows: list[Row], records: Records) -> Table | None:
     table = Table(["section", "scheme", "quantity", "source", "parameters"])
     for row in rows:
         quantity = f"{metric_title(row)} ({row.unit})"
-        key = (row.item.removeprefix("text-"), row.scheme, quantity, row.implementation, _fixed_parameters([row]))
+        source = short_title(row.implementation)  # a paper's own program may have its name
+        key = (row.item.removeprefix("text-"), row.scheme, quantity, source, _fixed_parameters([row]))
         table.put(key, "stated in the text", replace(records.beside(row), unit=""))
     return table if rows else None
 

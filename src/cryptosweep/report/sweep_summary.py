@@ -41,16 +41,11 @@ class SchemeSummary:
 class SweepSummary:
     points: int
     good: int
-    skipped: int
     experiments: list[str]  #: the one with the most points first
     machines: str
     days: str
     #: Of the first experiments.
     schemes: list[SchemeSummary]
-
-    @property
-    def failed(self) -> int:
-        return self.points - self.good - self.skipped
 
     @property
     def has_totals(self) -> bool:
@@ -121,7 +116,6 @@ def summarize_sweep(records: list[Record], max_schemes: int) -> SweepSummary:
     return SweepSummary(
         points=len(records),
         good=len(origins),
-        skipped=sum(record.status == "skipped" for record in records),
         experiments=names,
         machines=listed(machines, length=80) if len(machines) < 3 else f"{len(machines):,} machines",
         days=days_of(origin.started for origin in origins),
