@@ -190,12 +190,11 @@ def paper(name: str) -> Paper:
     return Paper(name)
 
 
-@functools.cache
 def short_title(name: str) -> str:
     """What people call a paper, or the family that has a paper's name. Any other name is returned as it is."""
     if name not in paper_names():
         return name
-    mapping = read_yaml(folder_of(name) / f"{name}.yaml", Mapping)
+    mapping = paper(name).mapping
     return mapping.short_title or mapping.title
 
 

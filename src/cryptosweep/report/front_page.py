@@ -28,7 +28,7 @@ _MARGINS = 120  #: with the title
 _HEADING = 53
 _CLAIM_LINE, _CLAIM_PADDING, _CLAIM_HEADINGS = 17, 9, 95
 _CLAIM_CHARACTERS = (37, 28, 50)
-_FIGURE_ROW, _MAX_FIGURE, _FIGURE_CAPTION = 330, 940, 120
+_FIGURE_ROW, _MAX_FIGURE, _FIGURE_CAPTION = 330, 940, 145
 _MIN_FIGURE_SCALE = 0.65  #: below which its type is too small
 
 
@@ -102,7 +102,7 @@ def _opening_height(measured: SweepSummary, is_sweep: bool) -> int:
 
 
 def _notices_height(notices: list[Notice]) -> int:
-    lengths = (len(each.label + each.text + each.remedy) + (42 if each.remedy else 10) for each in notices)
+    lengths = (len(each.label + each.text + each.remedy) + (35 if each.remedy else 10) for each in notices)
     return sum(_height(length, _NOTICE_CHARACTERS) + 2 for length in lengths) + _LINE * bool(notices)
 
 

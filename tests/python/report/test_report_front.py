@@ -97,7 +97,7 @@ def test_every_doubt_is_told_in_a_sentence():
         "1 point of ipfe-ddh-ec used toy parameters",
         "No level of security is stated for 1 point of ipfe-ddh-ec.",
         "slowed some times of 1 point, marked d.",
-        "measured 4 points. ./cryptosweep run SWEEP measures them again.",
+        "measured 4 points. ./cryptosweep run SWEEP repeats them.",
         "several CPU models",
     ):
         assert sentence in text
