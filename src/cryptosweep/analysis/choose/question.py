@@ -50,7 +50,7 @@ ABE = Topic(
     "Attribute-based encryption",
     ("ciphertext-policy", "key-policy"),
     (("attributes", 10),),
-    "attribute-based encryption under an AND of {attributes:,}",
+    "attribute-based encryption under an AND of {attributes:,} attributes",
     ("policy", "have", "payload"),
 )
 TOPICS = {topic.name: topic for topic in (INNER_PRODUCT, ABE, QUADRATIC)}
