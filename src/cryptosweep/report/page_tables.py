@@ -5,7 +5,7 @@ import math
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..analysis.cells import Cell
 from .grid import MARK_NOTES
@@ -19,6 +19,8 @@ _MAX_LABELS_WIDTH = 58
 _PADDING = 1.5
 #: A text that is wider than the first may wrap anywhere, and its column then shrinks to the second.
 _MAX_UNBROKEN_WIDTH, _WRAPPED_WIDTH = 22, 18
+#: A shorter text may still wrap between its words, down to this width.
+_FOLDED_WIDTH = 12
 _BOLD, _SUPERSCRIPT = 1.15, 0.8
 _MAX_KEY_LENGTH = 400
 #: A value such as a fitted exponent has many records, which its table shows elsewhere.
@@ -45,7 +47,7 @@ class Field:
 
     heading: str
     width: float  #: the least that it can be printed in
-    wraps: bool
+    wrapping: Literal["", "folds", "wraps"]  #: its class in style.css
     words: list[str]  #: of each row
     entries: list[list[Entry]]  #: of each row
     parts: tuple[str, ...] = ()
@@ -102,9 +104,14 @@ def _entry_width(entry: Entry) -> float:
 def _words_field(name: str, texts: Iterable[str]) -> Field:
     heading = name.replace("_", " ")
     words = [text if len(text) <= _MAX_KEY_LENGTH else text[:_MAX_KEY_LENGTH] + "..." for text in texts]
-    widest = max([_heading_width(heading), *map(_width, set(words))])
-    wraps = widest > _MAX_UNBROKEN_WIDTH
-    return Field(heading, _PADDING + (_WRAPPED_WIDTH if wraps else widest), wraps, words, [])
+    distinct = set(words)
+    widest = max([_heading_width(heading), *map(_width, distinct)])
+    if widest > _MAX_UNBROKEN_WIDTH:
+        return Field(heading, _PADDING + _WRAPPED_WIDTH, "wraps", words, [])
+    folded = max(
+        _FOLDED_WIDTH, _heading_width(heading), *(_width(word) for text in distinct for word in text.split(" "))
+    )
+    return Field(heading, _PADDING + min(folded, widest), "folds" if folded < widest else "", words, [])
 
 
 def _tooltip(cell: Cell, column: Column) -> str:
@@ -138,7 +145,7 @@ def _number_fields(table: Table, footnotes: Footnotes) -> list[Field]:
         heading = _heading_width(column.heading)
         wraps = heading > _MAX_UNBROKEN_WIDTH
         width = max(parts, _PADDING + (_WRAPPED_WIDTH if wraps else heading))
-        fields.append(Field(column.heading, width, wraps, [], list(entries), column.parts))
+        fields.append(Field(column.heading, width, "wraps" if wraps else "", [], list(entries), column.parts))
     return fields
 
 
