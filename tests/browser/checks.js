@@ -74,9 +74,9 @@ function scrollFaults(box) {
   return faults.slice(0, 1);
 }
 
-function layoutFaults(width) {
+function layoutFaults() {
   const page = document.documentElement;
-  const faults = innerWidth === width ? [] : [`the window is ${innerWidth} px wide`];
+  const faults = [];
   if (page.scrollWidth > page.clientWidth) faults.push("the page scrolls sideways");
   for (const image of all("img")) {
     // A figure is drawn with type of 8 pt.

@@ -15,6 +15,7 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.common.print_page_options import PrintOptions
+from selenium.webdriver.support.wait import WebDriverWait
 
 CHECKS = Path(__file__).with_name("checks.js").read_text()
 SCREENS = {"desktop": (1280, 800), "phone": (360, 740)}
@@ -78,6 +79,11 @@ def ask(browser, call):
     return browser.execute_script(f"{CHECKS}\nreturn {call}")
 
 
+def wait_for_media(browser, query):
+    """A new setting reaches the page a little later."""
+    WebDriverWait(browser, 60, poll_frequency=0.05).until(lambda _: ask(browser, f"matchMedia('({query})').matches"))
+
+
 def press(browser, *keys):
     webdriver.ActionChains(browser, duration=0).send_keys(*keys).perform()
     return ask(browser, "focused()")
@@ -123,12 +129,14 @@ def visit(browser, page, stem):
     cells = ask(browser, "cellTexts()")
     for scheme in ("dark", "light"):
         browser.use_scheme(scheme)
+        wait_for_media(browser, f"prefers-color-scheme: {scheme}")
         faults += [f"{scheme}: {fault}" for fault in ask(browser, f"colourFaults('{scheme}')")]
         for figure in browser.find_elements(By.TAG_NAME, "img")[:1]:
             figure.screenshot(f"{stem}-{scheme}.png")
     for screen, size in SCREENS.items():
         browser.use_screen(*size)
-        faults += [f"{screen}: {fault}" for fault in ask(browser, f"layoutFaults({size[0]})")]
+        wait_for_media(browser, f"width: {size[0]}px")
+        faults += [f"{screen}: {fault}" for fault in ask(browser, "layoutFaults()")]
     if cells:
         print_page(browser, stem)
     return {"faults": faults, "height": height, "cells": cells, "stem": str(stem)}
