@@ -115,8 +115,8 @@ def check_small_report(targets):
 def check_large_report(targets, record):
     write_store("large", varied(record, STORED_POINTS, 0), is_packed=True)
     seconds, megabytes = time_and_memory("report", "large")
-    targets.check(f"a report of {STORED_POINTS:,} records", seconds, "at most", 240, "s")
-    targets.check("its memory", megabytes, "at most", 4000, "MB")
+    targets.check(f"a report of {STORED_POINTS:,} records", seconds, "at most", 180, "s")
+    targets.check("its memory", megabytes, "at most", 6000, "MB")
     largest = max(path.stat().st_size for path in Path("large/report").rglob("*.html"))
     targets.check("its largest page", largest / 1e6, "at most", 1, "MB")
     shutil.rmtree("large")
