@@ -15,7 +15,7 @@ from .formulas import formula_of, formula_value
 #: What one of a paper's units is in a record's.
 SCALES = {"us": 1e-6, "ms": 1e-3, "min": 60, "h": 3600, "KB": 1e3, "MB": 1e6, "GB": 1e9, "percent": 0.01}
 SCALES |= {"ns": 1e-9, "MiB": 2**20, "GiB": 2**30}
-NOT_RUN = "not run"
+NOT_RUN, DOES_NOT_APPLY = "not run", "does not apply"
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -40,6 +40,11 @@ class Cell:
     def ratio(self) -> float | None:
         """Published over ours, so that above 1 ours is faster or smaller."""
         return float(self.published) / self.value if self.published and self.value and not self.is_unlike else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% interval. The spread of an older time is none."""
+        return None if self.basis == "measured" and not self.quality else self.spread
 
     @property
     def is_disturbed(self) -> bool:
@@ -131,7 +136,7 @@ def cell_of(record: Record, metric: str, unit: str | None = None) -> Cell:
         return Cell(unit or "", missing=f"{record.status}: {record.reason}")
     if found is None:
         renamed = renames_of(record).get(metric)
-        return Cell(unit or "", missing=f"an older record, which has only {renamed}" if renamed else "does not apply")
+        return Cell(unit or "", missing=f"an older record, which has only {renamed}" if renamed else DOES_NOT_APPLY)
     scale = SCALES.get(unit or "", 1)
     spread = found.interval
     if found.samples and not found.quality:

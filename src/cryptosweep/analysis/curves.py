@@ -48,9 +48,10 @@ def _parting_key(records: list[Record], x: str, history: bool) -> str:
     differing = [name for name in varying_parameters(records) if name != x and varies(records, name)]
     if own := [name for name in differing if not (varies(placed, name) and _follows(placed, name, x))]:
 
-        def fineness(name: str) -> tuple[bool, int]:
+        def fineness(name: str) -> tuple[bool, bool, int]:
+            """A level of security comes first, since other parameters follow from it."""
             values = {value_of(record, name) for record in records}
-            return all(map(is_number, values)), len(values)
+            return name not in _CHOOSING_KEYS, all(map(is_number, values)), len(values)
 
         return min(own, key=fineness)
     if x not in ("machine", "host") and varies(records, "machine"):

@@ -14,7 +14,7 @@ from ..model import quantities
 from ..model.errors import BadInput
 from ..model.experiment import SAMPLING_SETTINGS, Value, format_value
 from ..model.record import Record
-from ..model.views import DERIVED_PREFIX, ORIGIN_KEYS, SECURITY_KEYS, View
+from ..model.views import DERIVED_PREFIX, ORIGIN_KEYS, SECURITY_KEYS, FigureView, TableView
 from ..store.contents import Contents, Entry
 from ..store.labels import corrected
 from ..store.staleness import driver_build_of
@@ -128,14 +128,14 @@ class Selection:
             self.records = [record for record in self.records if record.experiment in names]
 
 
-def _entries(contents: Contents, view: View, keys: Collection[str], point_ids: Iterable[str]) -> list[Entry]:
+def _entries(contents: Contents, view: FigureView | TableView, point_ids: Iterable[str]) -> list[Entry]:
     """One record may be in several stores. A skip that was replaced tells nothing of the past."""
     own = [entry for point_id in point_ids for entry in contents.entries.get(point_id, ())]
     if view.history:
         shown = [entry for entry in own if entry.facts.status != "skipped" or entry is contents.current.get(entry.id)]
         return list({(entry.id, entry.started, entry.fingerprint): entry for entry in shown}.values())
     shown = [entry for entry in own if entry is contents.current.get(entry.id)]
-    if {"machine", "host"} & {*keys, *view.where}:
+    if names_machines(view):
         ids = {entry.id for entry in shown}
         shown += [entry for entry in contents.of_other_machines() if entry.id in ids]
     return shown
@@ -185,10 +185,15 @@ def _require_match(records: list[Record], key: str, texts: list[str], remarks: l
     return kept
 
 
-def select(contents: Contents, view: View, keys: Collection[str], point_ids: Sequence[str] | None) -> Selection:
-    """`keys` are those that the view lays records out by. Without `point_ids` it takes from all points."""
+def names_machines(view: FigureView | TableView) -> bool:
+    """Such a view shows every machine's latest record of a point, and not only the current one."""
+    return bool({"machine", "host"} & {*view.keys, *view.where})
+
+
+def select(contents: Contents, view: FigureView | TableView, point_ids: Sequence[str] | None) -> Selection:
+    """Without `point_ids` it takes from all points."""
     ids = contents.entries if point_ids is None else point_ids
-    entries = _entries(contents, view, keys, ids)
+    entries = _entries(contents, view, ids)
     selection = Selection(_with_machines([corrected(entry.record) for entry in entries]), [])
     if not entries:
         raise BadInput("there are no records" if point_ids is None else "the store has none of the sweep's points")
@@ -202,10 +207,14 @@ def select(contents: Contents, view: View, keys: Collection[str], point_ids: Seq
         exempt = [record for record in selection.records if record.experiment not in having]
         asked = [record for record in selection.records if record.experiment in having] or selection.records
         selection.records = _require_match(asked, key, texts, selection.remarks) + exempt
-    selection.records = _best_sampled(selection.records, keys, view.history)
+    best = _best_sampled(selection.records, view.keys, view.history)
+    if passed_over := len(selection.records) - len(best):
+        records = quantities.plural(passed_over, "record")
+        selection.remarks.append(f"Left out, for differing from another only in repeats or precision: {records}.")
+    selection.records = best
     if not view.history:
         selection.remarks += _later_failures(contents, selection.records)
-        if {*keys, *view.where}.intersection(HISTORY_KEYS):
+        if {*view.keys, *view.where}.intersection(HISTORY_KEYS):
             selection.remarks.append("These are the current records only; the history has those that they replaced.")
     return selection
 

@@ -33,7 +33,7 @@ def command(
     out: Annotated[list[Path] | None, Option(metavar="FILE", help=_OUT)] = None,
 ) -> int:
     """Draw a figure for a paper from stored records; measures nothing."""
-    views.require_outputs(out or [], (*views.FIGURE_SUFFIXES, *TABLE_SUFFIXES))
+    views.require_outputs(out or [], (*views.FIGURE_SUFFIXES, *TABLE_SUFFIXES), stores)
     contents, names = views.read(stores, machine, family)
     along, *others = views.listed("--x", [x], names.axis)
     if others:

@@ -30,7 +30,7 @@ def command(
     out: Annotated[list[Path] | None, Option(metavar="FILE", help=_OUT)] = None,
 ) -> int:
     """Make a table for a paper from stored records; measures nothing."""
-    views.require_outputs(out or [], TABLE_SUFFIXES)
+    views.require_outputs(out or [], TABLE_SUFFIXES, stores)
     contents, names = views.read(stores, machine, family)
     keys = views.listed("--rows", rows, names.key)
     view = TableView(

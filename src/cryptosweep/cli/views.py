@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..analysis.selection import names_machines
 from ..families import experiments
 from ..inputs.values import split_assignment
 from ..inputs.view_names import Names, page_named, size_to_extrapolate, split_names
@@ -21,6 +22,7 @@ from ..store.contents import Contents
 from ..store.labels import corrected
 from ..store.reading import read_stores, tell_of_machines
 from ..store.store import DEFAULT_STORE, Store
+from ..store.table import MEASUREMENTS
 from ..toolchain.descriptions import use_families
 
 FIGURE_SUFFIXES = tuple(f".{suffix}" for suffix in FIGURE_FORMATS)
@@ -41,8 +43,13 @@ HistoryOption = Annotated[
 PageOption = Annotated[str, Option(metavar="lncs|acm|ieee", help="The paper's layout, for the width and the fonts.")]
 
 
-def require_outputs(paths: list[Path], suffixes: tuple[str, ...]) -> None:
+def require_outputs(paths: list[Path], suffixes: tuple[str, ...], folders: list[Path] | None) -> None:
+    """None may take the place of a file of the stores that are read."""
+    stores = [Store(folder) for folder in folders or [DEFAULT_STORE]]
+    kept = [each for store in stores for each in (store.points, store.history, store.directory / MEASUREMENTS)]
     for path in paths:
+        if taken := [each for each in kept if path.resolve().is_relative_to(each.resolve())]:
+            raise BadInput(f"--out: {taken[0]} belongs to the store; name another place")
         if path.is_dir() or path.suffix.lower() not in suffixes:
             raise BadInput(f"--out: {path} must be a file that ends in {', '.join(suffixes[:-1])} or {suffixes[-1]}")
 
@@ -106,7 +113,7 @@ def show(view: FigureView | TableView, contents: Contents, paths: list[Path]) ->
     figures = [path for path in paths if path.suffix.lower() in FIGURE_SUFFIXES]
     if figures and not section.figure:
         raise BadInput(f"there is nothing to draw. {section.remark}")
-    if not view.history:
+    if not view.history and not names_machines(view):
         tell_of_machines(contents)
     try:
         if figures:

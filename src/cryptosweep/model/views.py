@@ -31,12 +31,21 @@ class FigureView(View, frozen=True, kw_only=True, tag="figure"):
     y: list[str]
     series: list[str] = []
 
+    @property
+    def keys(self) -> list[str]:
+        """All that it shows."""
+        return [*self.series, self.x, *self.y]
+
 
 class TableView(View, frozen=True, kw_only=True, tag="table"):
     """A fit runs along the last of `rows`."""
 
     rows: list[str]
     columns: list[str]
+
+    @property
+    def keys(self) -> list[str]:
+        return [*self.rows, *self.columns]
 
 
 class Sweep(Struct, frozen=True, kw_only=True):

@@ -1,7 +1,7 @@
 """One visual language: a colour a series, ours solid and filled, published dashed and hollow. And its legend."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -29,6 +29,12 @@ GUIDE: Style = {"color": _GREY, "linestyle": ":", "marker": ""}
 DISTURBED: Style = {"marker": "o", "markersize": 7, "fillstyle": "none", "color": _GREY, "linestyle": ""}
 #: A longer series is a cloud of dots, in which a line or bars would hide everything.
 MAX_CURVE_POINTS = 1000
+#: By whether a figure has intervals, and whether it has older times, which have none.
+_BARS = {
+    (True, False): "Bars are 95% intervals.",
+    (False, True): "Bars span the samples.",
+    (True, True): "Bars are 95% intervals, but span the samples of older records.",
+}
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,8 @@ class Legend:
         #: With the series that have no look of their own as one.
         self.panels = panels
         self._cells = [cell for panel in panels for cell in panel.cells()]
-        self.lines = _lines_of([cell for panel in panels if not panel.joins_categories for cell in panel.cells()])
+        styled = [panel for panel in panels if not panel.joins_categories and not panel.names_origins]
+        self.lines = _lines_of([cell for panel in styled for cell in panel.cells()])
         self._terms = {label: _terms(cell for _, cell in self._points(label)) for label in self.styles}
         #: What holds for each of many series, and so is said once.
         self._shared_terms = ""
@@ -101,7 +108,16 @@ class Legend:
             notes.append(Entry(f"A series of over {MAX_CURVE_POINTS:,} points has no line and no intervals."))
         if self._shared_terms:
             notes.append(Entry(f"Each series: {self._shared_terms}."))
+        if signs := " ".join(self._bars_and_fits()):
+            notes.append(Entry(signs))
         return notes
+
+    def _bars_and_fits(self) -> Iterator[str]:
+        curves = [own for panel in self.panels for own in panel.series.values() if len(own) <= MAX_CURVE_POINTS]
+        if kinds := {bool(cell.interval) for points in curves for _, cell in points if cell.spread}:
+            yield _BARS[True in kinds, False in kinds]
+        if any(panel.fits for panel in self.panels):
+            yield "An exponent is of a fitted line, with its 95% interval."
 
     def categories(self, panel: Panel) -> list[str]:
         """Where one series runs over several schemes, each category says what holds for its own."""

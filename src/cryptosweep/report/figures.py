@@ -43,6 +43,8 @@ class Panel:
     categories: list[str] = field(default_factory=list)
     #: The categories are in order, as commits are, so a line joins their points, even across builds.
     joins_categories: bool = False
+    #: Each series' label tells its machine and build, so no line style does.
+    names_origins: bool = False
     #: The x axis has its ticks at the points, as for counts of threads.
     ticks_at_points: bool = False
     #: The series whose points no line joins.

@@ -118,7 +118,7 @@ def _tooltip(cell: Cell, column: Column) -> str:
     text = cell.missing or ", ".join(filter(None, [cell.basis, cell.quality]))
     if cell.spread:
         low, high = (column.text(replace(cell, value=end, spread=None)) for end in cell.spread)
-        text += f"; {'samples' if cell.basis == 'measured' and not cell.quality else 'interval'} from {low} to {high}"
+        text += f"; {'interval' if cell.interval else 'samples'} from {low} to {high}"
     return text[:_MAX_KEY_LENGTH]
 
 

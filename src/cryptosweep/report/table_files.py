@@ -16,8 +16,8 @@ TABLE_SUFFIXES = (".tex", ".csv", ".md")
 _CSV_PARTS: dict[str, Callable[[Cell], object]] = {
     **{part: attrgetter(part) for part in ("value", "published", "ratio", "basis", "quality")},
     "ours": attrgetter("value"),
-    "low": lambda cell: cell.spread and cell.spread[0],
-    "high": lambda cell: cell.spread and cell.spread[1],
+    "low": lambda cell: cell.interval and cell.interval[0],
+    "high": lambda cell: cell.interval and cell.interval[1],
     "record": lambda cell: " ".join(record.id for record in cell.records),
 }
 _NO_CELL = Cell("")
@@ -28,7 +28,7 @@ def _csv_parts(table: Table, column: Column) -> list[str]:
     if table.has_peers:
         return ["value", *["basis", "quality", "record"] * any(cell.is_time for cell in cells)]
     has_quality = any(cell.quality for cell in cells)
-    has_interval = table.has_intervals and any(cell.spread for cell in cells)
+    has_interval = table.has_intervals and any(cell.interval for cell in cells)
     basis = ["basis"] * ("ours" in column.parts)
     return [*column.parts, *basis, *["quality"] * has_quality, *["low", "high"] * has_interval]
 

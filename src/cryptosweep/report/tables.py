@@ -71,6 +71,8 @@ class Table:
     remarks: list[str] = field(default_factory=list)
     #: The CSV file has each value's interval, and people see that of a value that was not measured.
     has_intervals: bool = False
+    #: The headings tell each row's machine and build, so no footnote does.
+    names_origins: bool = False
     #: The keys and titles that `condensed` leaves out.
     csv_only: set[str] = field(default_factory=set)
     #: What is the same in every row, and has no column.
@@ -207,7 +209,7 @@ class Footnotes:
         # A large table has few origins, and one cell stands for each.
         origins = {
             (cell.is_time, record.experiment, record.provenance.build, record.provenance.cpu): cell
-            for cell in cells
+            for cell in ([] if table.names_origins else cells)
             for record in cell.records[:1]
         }
         self._is_mixed = {

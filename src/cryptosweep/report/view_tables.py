@@ -28,7 +28,7 @@ def _further_keys(content: ViewContent, named: list[str]) -> list[str]:
     """All that varies within an experiment, and then whatever else it takes to give each record a row."""
     records = content.records
     keys = [name for own in grouped_by(records, ["experiment"]) for name in varying_parameters(own)]
-    keys += [key for key in ("machine", "commit") if content.view.history and varies(records, key)]
+    keys += content.origin_keys if content.view.history else []
     if content.is_figure or content.is_fitted:
         keys += [key for series in content.series for key in series.curve.keys]
     keys = [key for key in dict.fromkeys(keys) if key not in named]
@@ -102,6 +102,7 @@ def _remarks(content: ViewContent, keys: list[str]) -> list[str]:
     remarks = [
         _fixed_parameters(content, keys),
         f"Times are medians, on {min(machines)}." if is_of_one_machine and "s" in content.units.values() else "",
+        f"{content.x} is {content.x_basis}, not measured." if content.x_basis else "",
         _FIT_REMARK.format(x=content.x) if content.is_fitted else "",
     ]
     return [*filter(None, remarks)]
@@ -109,7 +110,7 @@ def _remarks(content: ViewContent, keys: list[str]) -> list[str]:
 
 def table_of(content: ViewContent) -> Table:
     keys = _headings(content)
-    titles = [*[content.x] * (content.x_unit == "s" and content.x not in content.quantities), *content.quantities]
+    titles = [*[content.x] * bool(content.x_unit and content.x not in content.quantities), *content.quantities]
     row_of = {
         id(record): _Row(
             [value_of(record, key) for key in keys], [record], {name: content.cell(record, name) for name in titles}
@@ -123,7 +124,8 @@ def table_of(content: ViewContent) -> Table:
 
     headings = [with_unit(key, content.x_unit) if key == content.x else key for key in keys]
     table = Table([*headings, _CAVEATS, "id"], has_intervals=True, remarks=_remarks(content, keys))
-    # A time on the x axis is rounded in its heading, so the CSV file has it once more.
+    table.names_origins = set(content.origin_keys).issubset(keys)
+    # A heading is rounded and has no basis, so the CSV file has a metric on the x axis once more.
     table.csv_only = {"id", *set(titles).difference(content.quantities)}
     for row in rows:
         ids = " ".join(sorted(record.id for record in row.records))

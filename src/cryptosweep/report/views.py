@@ -19,6 +19,7 @@ from .sections import Section
 from .tables import Table, with_unit
 from .view_content import Series, ViewContent
 from .view_tables import table_of
+from .wording import listed
 
 #: An axis whose ends are further apart than this factor is logarithmic.
 _LOG_SPAN = 8
@@ -30,11 +31,14 @@ def _words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def _legend_label(series: Series) -> str:
-    """With the points that a reader would look for in vain."""
+def _legend_label(series: Series, content: ViewContent) -> str:
+    """With the points and metrics that a reader would look for in vain."""
     records = series.curve.records
     lost = grouped((record.status for record in records if not record.is_ok), str)
     marks = [same[0] if len(same) == len(records) else f"{len(same)} {same[0]}" for same in lost]
+    good = [record for record in records if record.is_ok]
+    absent = [name for name in content.quantities if all(content.cell(each, name).value is None for each in good)]
+    marks += [f"no {_words(name)}" for name in absent if good]
     marks += [TOO_FEW] * bool(series.growth and not any(growth.law for growth in series.growth.values()))
     return series.label + (f" ({', '.join(marks)})" if marks else "")
 
@@ -55,18 +59,20 @@ def _panels(content: ViewContent) -> list[Panel]:
     )
     places = {x: float(place) for place, x in enumerate(categories)} or {x: numeric(x) for x in xs}
     least, largest = min(places.values(), default=0), max(places.values(), default=0)
+    x_title = ", ".join(filter(None, [_words(content.x), content.x_basis]))
+    labels = [_legend_label(series, content) for series in content.series]
     panels = []
     for name in content.quantities:
         panel = Panel(
-            with_unit(_words(content.x), content.x_unit),
+            with_unit(x_title, content.x_unit),
             with_unit(_words(name), content.units.get(name, "")),
             log_x=not categories and least > 0 and (content.is_fitted or largest > _LOG_SPAN * least),
             x_unit=content.x_unit,
             categories=list(map(format_value, categories)),
             joins_categories=content.x in HISTORY_KEYS,
+            names_origins=True,
         )
-        for series in content.series:
-            label = _legend_label(series)
+        for series, label in zip(content.series, labels, strict=True):
             for x, record in content.placed(series.curve):
                 panel.add(label, places[x], content.cell(record, name))
             if line := _fitted_line(series, name):
@@ -86,7 +92,7 @@ def _fits(content: ViewContent) -> Iterator[str]:
         return
     for series in content.series:
         for alike in grouped(series.growth.items(), lambda each: str(each[1])):
-            yield f"{series.label}: {' and '.join(dict(alike))} against {content.x}: {alike[0][1]}."
+            yield f"{series.label}: {listed(dict(alike), len(alike))} against {content.x}: {alike[0][1]}."
         for name, predictions in series.predictions.items():
             for size, cell in predictions.items():
                 if cell.value is not None and cell.spread:

@@ -53,7 +53,8 @@ def machine_notice(contents: Contents) -> str:
     caveat = f", with {plural(wrong, 'wrong answer')}" if wrong else ""
     return (
         f"Several machines have measured {plural(len(points), 'point')}. The later records are current, from "
-        f"{current}; those from {earlier} are kept too{caveat}. report and compare take one machine's with --machine."
+        f"{current}; those from {earlier} are kept too{caveat}. "
+        "report, compare, plot and table take one machine's with --machine."
     )
 
 

@@ -1,7 +1,12 @@
 """A family of one's own takes `security` with no work, and may choose its parameters by it."""
 
+import csv
+import re
+from pathlib import Path
+
 import pytest
 from outside_support import PAD, SORT, code_in, command_family, python_family
+from support import ROOT, cryptosweep
 
 from cryptosweep import BadInput, api
 from cryptosweep.families import experiments
@@ -43,6 +48,32 @@ def test_a_constructor_gets_the_level(asked, bits):
     record = api.one("levelled-pad", family=python_family(f"{PAD}\n{code_in('python-schemes.md', 2)}"), **asked)
     assert (record.is_ok, record.security.bits) == (bits is not None, bits)
     assert experiments()["levelled-pad"].function_class == "inner-product"
+
+
+@pytest.mark.usefixtures("drivers")
+def test_a_scheme_without_a_label_gets_its_figure_and_table_beside_ours_at_one_level():
+    python_family(re.sub(r".*self\.security = .*\n", "", (ROOT / "examples/toy/schemes.py").read_text()))
+    Path("sweep.yaml").write_text(
+        """
+families: [mine]
+defaults: {security: 128}
+experiments:
+  - experiment: [toy, ipfe-ddh-ec]
+    grid: {length: [2, 4, 8], bound: 10, repeats: 2}
+figures:
+  - {name: encrypt, x: length, y: [encrypt, ciphertext], series: experiment, fit: true, page: lncs}
+tables:
+  - {name: costs, rows: [experiment, length], columns: [encrypt, decrypt, ciphertext], page: lncs}
+"""
+    )
+    cryptosweep("run", "sweep.yaml", "--out", "store")
+    assert Path("store/report/figures/encrypt.pdf").read_bytes().startswith(b"%PDF")
+    assert "ciphertext: exponent" in Path("store/report/figures/encrypt.svg").read_text()
+    assert "security=128" in Path("store/report/tables/costs.tex").read_text()
+    with open("store/report/tables/costs.csv") as file:
+        rows = [(row["experiment"], row["caveats"], row["ciphertext (B) ours"]) for row in csv.DictReader(file)]
+    assert rows[:3] == [("toy", "security unstated", str(8 * (length + 1))) for length in (2, 4, 8)]
+    assert [row[:2] for row in rows[3:]] == [("ipfe-ddh-ec", "")] * 3
 
 
 def test_a_commands_levels_choose_its_parameter():

@@ -71,7 +71,12 @@ def test_a_figure_rings_the_point_and_its_bars_are_the_intervals():
     assert 6000 < axes.get_ylim()[1] < 8000
     assert [line.get_xydata().tolist() for line in axes.lines if line.get_fillstyle() == "none"] == [[[2, 2000]]]
     legend = [text.get_text() for text in figure.texts]
-    assert legend == ["ss (collusion unstated)", "disturbed by other work", "Here encrypt includes storing."]
+    assert legend == [
+        "ss (collusion unstated)",
+        "disturbed by other work",
+        "Here encrypt includes storing.",
+        "Bars are 95% intervals, but span the samples of older records.",
+    ]
 
 
 @pytest.mark.parametrize("which", [0, 1])

@@ -154,7 +154,10 @@ def test_a_fit_has_its_exponent_and_an_extrapolation_its_mark_and_interval():
     panel.fits["one"] = FittedLine("exponent 1.00", [(10, 1e-5), (1e5, 0.1)], [(1e7, predicted)])
     with drawn([panel], "ieee") as figure:
         (axes,) = figure.axes
-    assert legend(figure) == "one exponent 1.00 extrapolated, not run with its 95% prediction interval"
+    assert legend(figure) == (
+        "one exponent 1.00 extrapolated, not run with its 95% prediction interval "
+        "An exponent is of a fitted line, with its 95% interval."
+    )
     assert {line.get_fillstyle(): len(line.get_xdata()) for line in markers(axes)} == {"full": 3, "bottom": 1}
     assert [[1e7, 4], [1e7, 25]] in [line.get_xydata()[:2].tolist() for line in axes.lines]
     assert axes.viewLim.contains(1e7, 25)

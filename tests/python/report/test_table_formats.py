@@ -60,7 +60,7 @@ def costs():
     table = Table(["experiment", "length", "record"], csv_only={"record"})
     for length, time in ((10, 0.012345678), (100, 0.5)):
         key = ["toy", str(length), f"id{length}"]
-        table.put(key, "encrypt", measured("ms", time, spread=(time / 2, time * 2)))
+        table.put(key, "encrypt", measured("ms", time, spread=(time / 2, time * 2), quality="steady"))
         table.put(key, "key", measured("B", 32))
     return table
 
@@ -94,7 +94,7 @@ def test_csv_has_every_digit_key_and_interval_in_the_tables_own_units(costs):
         first, _ = csv.DictReader(file)
     assert first == {
         **{"experiment": "toy", "length": "10", "record": "id10"},
-        **{"encrypt (ms) ours": "0.012345678", "encrypt (ms) basis": "measured"},
+        **{"encrypt (ms) ours": "0.012345678", "encrypt (ms) basis": "measured", "encrypt (ms) quality": "steady"},
         **{"encrypt (ms) low": "0.006172839", "encrypt (ms) high": "0.024691356"},
         **{"key (B) ours": "32", "key (B) basis": "measured", "notes": ""},
     }

@@ -11,6 +11,8 @@ from cryptosweep.cli.app import main
 from cryptosweep.model.errors import BadInput
 from cryptosweep.model.security import Security
 from cryptosweep.model.views import FigureView, Sweep, TableView
+from cryptosweep.report.figure_legend import Legend
+from cryptosweep.report.grid import grid_of
 from cryptosweep.report.views import section_of, sections_of
 
 LENGTHS = (10, 100, 1000)
@@ -46,6 +48,10 @@ def table(records, **fields):
 
 def curves(section):
     return {label: sorted((x, cell.value) for x, cell in own) for label, own in section.figure[0].series.items()}
+
+
+def notes(section):
+    return [entry.text for entry in Legend(section.figure).notes() if "collusion" not in entry.text]
 
 
 def values(table, title="encrypt"):
@@ -116,13 +122,16 @@ def test_conditions_are_typed_as_elsewhere_and_match_defaults(run, conditions, l
     [
         ("--x lenght --y encrypt", "--x: unknown parameter or metric 'lenght'; did you mean 'length'?"),
         ("--x length --y encrpyt", "--y: unknown metric 'encrpyt'; did you mean 'encrypt'?"),
-        ("--x length --y setup", "there is nothing to draw. ipfe-ddh: no setup"),
+        ("--x length --y setup", "there is nothing to draw. ipfe-ddh: no setup (not reported"),
         ("--x length --y encrypt --where length=7", "no record has length=7; there is 10, 100, 1000"),
         ("--x length --y encrypt --where length", "--where: expected key=value"),
         ("--x length --y encrypt --where length=1,000", "could be one number or several"),
         ("--x variant --y encrypt --fit", "--fit: a number is needed, and variant is none"),
         ("--x length --y encrypt --extrapolate big", "--extrapolate: 'big' is not a number"),
         ("--x length --y encrypt --page a4", "--page: unknown page 'a4'"),
+        ("--x security --y encrypt", "none of the chosen records has a value for security"),
+        ("--x length --y encrypt --out ./store/../store/measurements.csv", "measurements.csv belongs to the store"),
+        ("--x length --y encrypt --out store/points/t.csv", "--out: store/points belongs to the store"),
         ("--x length --y encrypt --out f.jpg", "--out: f.jpg must be a file that ends in .pdf"),
     ],
 )
@@ -159,6 +168,53 @@ def test_what_a_level_of_security_chooses_parts_no_curve():
     assert curves(figure(records, x="security")) == {"fame, curve varies": [(80, 80), (96, 96), (128, 128)]}
 
 
+def test_schemes_side_by_side_have_one_series_for_each_level():
+    names = ("fame", "ipfe-ddh", "ipfe-ddh-ec")
+    records = [made_up(point(name, security=level), encrypt=level) for name in names for level in (80, 128)]
+    assert curves(figure(records, x="experiment")) == {
+        f"security={level}": [(0, level), (1, level), (2, level)] for level in (80, 128)
+    }
+    assert list(curves(figure([made_up(point("fame"), encrypt=1)], x="experiment")))[-1] == "security unset"
+
+
+def test_the_range_of_an_older_records_samples_is_never_called_an_interval(run):
+    old = with_time(older(timed(length=10)), "encrypt", samples=(0.005, 0.01, 0.03))
+    new = with_time(timed(length=100), "encrypt", interval=(0.09, 0.11))
+    assert notes(figure([old])) == ["Bars span the samples."]
+    assert notes(figure([new])) == ["Bars are 95% intervals, but span the samples of older records."]
+    assert notes(figure([], [new.id])) == ["Bars are 95% intervals."]
+    run("table store --rows length --columns encrypt --out t.csv")
+    assert [row["encrypt (s) high"] for row in rows_of("t.csv")] == ["", "0.11"]
+
+
+def test_a_metric_on_the_x_axis_that_was_not_measured_says_so(run):
+    *measured, last = curve()
+    section = figure([*measured, with_time(last, "ciphertext", basis="extrapolated")], x="ciphertext")
+    assert section.figure[0].x_label == "ciphertext, partly extrapolated (B)"
+    assert "ciphertext is partly extrapolated, not measured." in section.table.remarks
+    run("plot store --x ciphertext --y encrypt --out t.csv")
+    assert [row["ciphertext (B) basis"] for row in rows_of("t.csv")] == ["measured", "measured", "extrapolated"]
+
+
+def test_labels_and_headings_name_the_origin_and_nothing_repeats_it():
+    runs = [("aaa", "old", "Alpha"), ("bbb", "new", "Alpha"), ("bbb", "new", "Beta")]
+    records = [
+        on_day(day, each, commit=commit, build=build, cpu=cpu)
+        for day, (commit, build, cpu) in enumerate(runs, start=1)
+        for each in curve()
+    ]
+    section = figure(records, history=True, fit=True)
+    assert set(curves(section)) == {f"ipfe-ddh, {cpu}, commit={commit}" for commit, _, cpu in runs}
+    assert not any("build" in note for note in notes(section))
+    assert not grid_of(table([], history=True)).notes and not grid_of(table([], rows=["machine", "length"])).notes
+    rebuilt = on_day(4, timed(length=7, variant="selective"), build="newer", cpu="Beta")
+    assert set(curves(figure([rebuilt]))) == {
+        "ipfe-ddh, variant=selective, build=newer",
+        "ipfe-ddh, variant=adaptive, build=new",
+    }
+    assert "This is from build newer on Beta." in grid_of(table([])).notes.values()
+
+
 def test_a_value_that_was_given_and_the_same_one_chosen_by_the_driver_are_both_shown():
     chosen = [replace(each, derived={"clients": 10}) for each in curve("decentralized-ddh")]
     section = figure([*chosen, timed("decentralized-ddh", length=10, clients=10)])
@@ -168,7 +224,8 @@ def test_a_value_that_was_given_and_the_same_one_chosen_by_the_driver_are_both_s
 def test_the_best_sampled_is_taken_but_never_over_a_wrong_answer():
     few = with_time(timed(repeats=1, seconds=1), "encrypt", samples=(1,))
     many = with_time(timed(repeats=3, seconds=2), "encrypt", samples=(2, 2, 2))
-    assert curves(figure([few, many, lost(timed(repeats=99))])) == {"ipfe-ddh": [(10, 2)]}
+    section = figure([few, many, lost(timed(repeats=99))])
+    assert curves(section) == {"ipfe-ddh": [(10, 2)]} and "only in repeats or precision: 2 records." in section.remark
     assert curves(figure([], x="repeats")) == {"ipfe-ddh (1 skipped)": [(1, 1), (3, 2), (99, None)]}
     assert [cell.missing for cell in table([lost(timed(repeats=2), "wrong")]).cells()] == ["wrong: needs 9 GiB"]
 
@@ -178,6 +235,12 @@ def test_a_lost_point_is_shown_with_its_reason():
     assert list(curves(section)) == ["ipfe-ddh (1 skipped)", "ipfe-ddh-ec (timeout)"]
     assert "ipfe-ddh at length=5000: skipped: needs 9 GiB." in section.remark
     assert [cell.missing for cell in section.table.cells()][3:] == ["skipped: needs 9 GiB", "timeout: needs 9 GiB"]
+
+
+def test_a_curve_that_one_panel_lacks_says_so():
+    section = figure([*curve(), made_up(point("fhipe", length=10), encrypt=1)], y=["encrypt", "ciphertext"])
+    assert list(curves(section)) == ["fhipe (no ciphertext)", "ipfe-ddh"]
+    assert section.table.cells_of("ciphertext")[0].missing == "not reported by this implementation"
 
 
 def test_an_experiment_without_the_key_is_left_out_aloud_unless_it_is_named():
@@ -275,7 +338,7 @@ def test_machines_and_builds_never_share_a_curve(run):
         ("--rows length --history", 6),
         ("--rows length --machine alp", 3),
     ):
-        run(f"table a b a --columns encrypt {words} --out t.csv")
+        assert "Several machines" not in run(f"table a b a --columns encrypt {words} --out t.csv")
         assert len(rows_of("t.csv")) == count
     mixed = [*curve(), measured_on(timed(length=7), cpu="Beta"), measured_on(timed(length=8), build="next")]
     assert sorted(map(len, curves(figure(mixed)).values())) == [1, 1, 3]
@@ -304,3 +367,4 @@ def test_a_fit_says_when_it_has_too_few_points_or_fits_badly():
     (line,) = section.figure[0].fits.values()
     assert line.label.endswith("fits badly") and "fits badly" in line.predictions[0][1].notes[0]
     assert "it needs values above 0 at 3 sizes, and has 2" in section.remark
+    assert [key[0] for key in section.table.rows if key[1] == "1000000"] == ["fhipe"]
