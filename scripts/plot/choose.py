@@ -73,13 +73,13 @@ def _in_words(answers: list[Answer]) -> str:
     costs = defaultdict(list)
     for answer in answers:
         tie = " (too close to call)" if answer.cost.is_time else " (tied)"
-        costs[answer.ranking[0].candidate.name].append(answer.cost.noun + tie * bool(answer.close))
+        costs[answer.ranking[0].title].append(answer.cost.noun + tie * bool(answer.close))
     return "; ".join(f"{name} for {listed(own)}" for name, own in costs.items())
 
 
 def _best_row(table: Table, answer: Answer) -> None:
     question, (best, second, *_) = answer.question, answer.ranking
-    close = listed([each.candidate.name for each in answer.close])
+    close = listed([each.title for each in answer.close])
     notes = [f"Too close to call: {close}." if answer.cost.is_time else f"As small: {close}."] * bool(close)
     if answer.cost.is_time and best.record.has_older_times:
         notes.append(f"Only among the older times of {short_title(family_of(best.record))}, which have no totals.")
@@ -93,7 +93,7 @@ def _best_row(table: Table, answer: Answer) -> None:
     if best.cost.value and second.cost.value:
         ratio = computed_from([second.cost, best.cost], second.cost.value / best.cost.value)
         bound = ", which cannot store or load its objects, so this is a lower bound" * second.is_lower_bound
-        note = f"Next is {second.candidate.name}{bound}."
+        note = f"Next is {second.title}{bound}."
         table.put(key, _LEAD, replace(ratio, unit="", is_time=False, includes=(), notes=(note,)))
 
 

@@ -63,7 +63,7 @@ def command(
     require_scratch(scratch)
     add_families(family or [])
     recall_families_of(out)
-    broken = renew_families()
+    broken = renew_families(out)
     cost = parse_cost(by, experiments_for(question.topic))
     options = Options(Store(out), limits, again, peers, mix_cpus, scratch and os.path.abspath(scratch))
     found = gather(question, options, broken)

@@ -127,10 +127,10 @@ def _claims_height(claims: Sequence[FailingClaim]) -> int:
 
 def _findings_height(found: Sequence[Finding]) -> int:
     def names(each: Finding) -> int:
-        return sum(len(ranked.candidate.name) for ranked in (each.winner, *(each.close[:2] or [each.runner_up])))
+        return sum(len(ranked.title) for ranked in (each.winner, *(each.close[:2] or [each.runner_up])))
 
     questions = sum(_height(len(question) + 5) + 4 for question in {each.question for each in found})
-    return questions + sum(_height(names(each) + 80) for each in found)
+    return questions + sum(_height(names(each) + len(each.cost) + 62) for each in found)
 
 
 def _fitting(items: list[_T], height: Callable[[Sequence[_T]], int], room: int) -> tuple[list[_T], list[_T]]:

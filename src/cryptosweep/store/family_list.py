@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .. import files
-from ..families import named_folders, recall_families
+from ..declaration import name_of
+from ..families import family_folders, named_folders, recall_families
 
 _NAME = ".families.json"
 
@@ -26,3 +27,8 @@ def remember_families(store: Path, sources: Iterable[Path] = ()) -> None:
 
 def recall_families_of(store: Path) -> None:
     recall_families(map(Path, _listed(store)))
+
+
+def unknown_families_of(store: Path) -> dict[str, Path]:
+    """By name, the folders that it lists and that could not be recalled."""
+    return {name_of(each): each for each in map(Path, _listed(store)) if name_of(each) not in family_folders()}

@@ -2,16 +2,19 @@
 
 import json
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 from support import records
 
 from cryptosweep.analysis.cells import Records
+from cryptosweep.analysis.choose import measuring
 from cryptosweep.cli.app import main
 from cryptosweep.families import forget_families
 from cryptosweep.report.chapters import own_sections
 from cryptosweep.store.store import Store
+from cryptosweep.store.sweep_list import read_sweep_list
 from cryptosweep.toolchain.sources import build_id
 
 #: None of our own schemes has both, so none is measured.
@@ -97,13 +100,15 @@ def test_a_users_schemes_are_measured_once_within_the_budget_and_none_stops_the_
     assert {each["experiment"] for each in stored} == {"quick", "small", "silent", "crashing", "hanging"}
     assert sum(each["provenance"]["budget"]["seconds"] for each in stored) == pytest.approx(15, abs=0.1)
     assert "quick" in Path("results/local/measurements.csv").read_text()
+    # The records of a run that the store does not know could bring a paper into its report.
+    assert read_sweep_list([Path("results/local")]).runs == [*{each["provenance"]["run"] for each in stored}]
 
     again = choose(*words, "--by", "ciphertext-size")  # the store remembers the family
     assert (again.err, records()) == ("", stored)
     text = " ".join(again.out.split())
     assert text.startswith("For inner products of length 7 and entries up to 1,000, with 128-bit security, unbounded")
     assert "use small. It has the smallest ciphertext of 2 (100 B), and next is quick at 900 B." in text
-    assert "1 candidate that might qualify went unmeasured." in text
+    assert "2 candidates that might qualify went unmeasured." in text  # dear and hanging
     assert "fastest encryption: quick, 1.00 s against 5.00 s" in text
     (command,) = (line for line in again.out.splitlines() if "run it" in line)
     assert shlex.split(command)[3:] == [
@@ -134,8 +139,47 @@ def test_the_report_ranks_a_users_own_scheme_even_if_it_states_no_security(choos
     best, *_ = own_sections("choose", Records(Store(Path("results/local")).read().records))
     assert [words for _, words, _ in best.preface.rows] == [
         "quick for encryption; small for ciphertext",
-        "silent for encryption and ciphertext",
+        "silent (security unstated) for encryption and ciphertext",
     ]
+
+
+def test_a_user_learns_how_to_bring_in_each_scheme_of_their_own(choose):
+    others = """
+SCHEMES = {
+    "weak": (1, 1, LABEL | {"bits": 112, "collusion": 2}, 0.1),
+    "toy": (1, 1, LABEL | {"bits": 40}, 0.1),
+    "unsure": (1, 1, LABEL | {"collusion": None}, 0.1),
+    "broken": (1, 1, LABEL | {"standing": "broken"}, 0.1),
+}
+ALL = dict.fromkeys(SCHEMES, DESCRIBED)
+ALL |= {"classless": DESCRIBED | {"function_class": ""}, "boundless": DESCRIBED | {"parameters": {"length": NUMBER}}}
+if sys.argv[1] == "describe":"""
+    source = DRIVER.replace('if sys.argv[1] == "describe":', others).replace(
+        "dict.fromkeys(SCHEMES, DESCRIBED)}", "ALL}"
+    )
+    _, excluded = parsed(choose(*ONLY_MINE, "--family", family("mine", source), "--json"))
+    for name, words in {"weak": "security=112 collusion=2", "toy": "security=any", "unsure": "security=any"}.items():
+        assert excluded[name].endswith(f"; it takes part with {words}")
+        ranking, _ = parsed(choose(*ONLY_MINE, *words.split(), "--json"))
+        assert name in {each["experiment"] for each in ranking}
+    assert excluded["broken"].endswith("the scheme is broken")
+    assert "no function_class; give it inner-product" in excluded["classless"]
+    assert "no parameter bound; add that" in excluded["boundless"]
+    shutil.move("mine", "moved")
+    assert "name its folder with --family" in parsed(choose(*ONLY_MINE, "--json"))[1]["mine"]
+
+
+def test_an_interrupt_keeps_what_was_measured_and_the_command_has_a_raised_budget(choose, monkeypatch):
+    def interrupted(*arguments, measure_batch=measuring.measure_batch, **options):
+        yield from measure_batch(*arguments, **options)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(measuring, "measure_batch", interrupted)
+    source = DRIVER.replace("dict.fromkeys(SCHEMES,", "dict.fromkeys(['dear'],")
+    words = (*ONLY_MINE, "--budget", "seconds=3000", "--json")
+    choose(*words, "--family", family("mine", source), status=1)
+    assert "dear" in Path("results/local/measurements.csv").read_text()
+    assert parsed(choose(*words))[0][0]["command"].endswith(" --budget seconds=3000")
 
 
 def test_where_nothing_qualifies_nothing_is_measured(choose):

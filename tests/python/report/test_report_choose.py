@@ -16,6 +16,7 @@ from cryptosweep.analysis.choose.costs import parse_cost
 from cryptosweep.analysis.choose.question import INNER_PRODUCT, TOPICS, parse_question
 from cryptosweep.analysis.choose.ranking import rank
 from cryptosweep.analysis.choose.stored import Survey
+from cryptosweep.analysis.choose.terminal import sentence
 from cryptosweep.families import experiment_named
 from cryptosweep.inputs.targets import read_points
 from cryptosweep.model.security import Security
@@ -103,6 +104,17 @@ def test_what_is_within_the_noise_is_too_close_to_call(second, is_close):
     assert [each.is_close for each in answer.ranking] == [False, is_close]
 
 
+def test_the_answer_names_the_weaker_terms_that_a_scheme_wins_on():
+    weaker = {"keys": "secret", "notion": "selective"}
+    records = scheme("fhipe", 1, label=weaker), scheme("ipfe-ddh-ec", 2, label=weaker, variant="selective")
+    assert sentence(answer_for(*records)).endswith(
+        "next is ipfe-ddh-ec (selective, secret-key) at 2.00 s. "
+        "Note that fhipe needs a secret key to encrypt and is only selectively secure."
+    )
+    (found,) = findings(stored(scheme("gpsw", 1, label={"notion": "selective"}), scheme("fame", 2)))
+    assert (found.winner.title, found.runner_up.title) == ("gpsw (key-policy, selective)", "fame (ciphertext-policy)")
+
+
 def test_a_scheme_without_bytes_wins_only_against_bare_times():
     ours = with_time(scheme("ipfe-ddh-ec", 2), "encrypt", value=1, interval=(0.99, 1.01))
 
@@ -111,6 +123,7 @@ def test_a_scheme_without_bytes_wins_only_against_bare_times():
 
     assert [(each.cost.value, each.is_lower_bound) for each in beside(3).ranking] == [(2, False), (3, True)]
     assert [(each.cost.value, each.is_lower_bound) for each in beside(1.5).ranking] == [(1, False), (1.5, False)]
+    assert "the fastest encryption (without storing and loading) of 2 (1.00 s)" in sentence(beside(1.5))
     assert "does not write its objects as bytes" in beside(1.5, by="encrypt_total").excluded[0].reason
 
 
@@ -255,6 +268,13 @@ def test_a_bounded_schemes_modulus_is_the_least_prime_that_holds_every_signed_re
     first, *_ = candidates_of(experiment_named("stateful"), "inner-product", question)
     numbers = range(2 * length * bound**2 + 1, first.variant.preferred["modulus"] + 1)
     assert [each for each in numbers if all(each % k for k in range(2, math.isqrt(each) + 1))] == [numbers[-1]]
+
+
+def test_of_two_moduli_that_hold_the_result_the_questions_own_counts():
+    own = scheme("ss", 1, label={"collusion": 1}, modulus=20_000_003)
+    larger = scheme("ss", 2, label={"collusion": 1, "bits": 127}, modulus=2**61 - 1)
+    (found,) = findings(stored(own, larger, scheme("fhipe", 3)))
+    assert found.winner.record.params["modulus"] == 20_000_003
 
 
 @pytest.mark.parametrize("estimates", [[1, 2, 40, 1000], [0, 0, 0, 5, 30], [0], [0.01] * 20])

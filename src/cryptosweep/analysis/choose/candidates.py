@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...families import experiments, families, load_script
+from ...families import experiments, families, is_outside, load_script
 from ...model.errors import BadInput
 from ...model.experiment import SAMPLING_SETTINGS, Experiment, Params, Value, level_in
 from ...model.record import Record
@@ -45,6 +45,10 @@ class Candidate:
     def name(self) -> str:
         return f"{self.experiment.name} ({self.variant.name})" if self.variant.name else self.experiment.name
 
+    @property
+    def is_users_own(self) -> bool:
+        return is_outside(self.experiment.family)
+
     def does_the_work(self, params: Params, topic: Topic) -> bool:
         """Whether a record with these parameters, defaults included, is of this variant."""
         variant, defaults = self.variant, self.experiment.defaults
@@ -60,10 +64,20 @@ class Candidate:
         if needs.policy and self.function_class != f"{needs.policy}-policy":
             return f"its policy is in the {self.function_class.removesuffix('-policy')}"
         label, level = (record.security, level_in(record.params)) if record else (self.variant.label, 0)
-        if objection := "; ".join(needs.objections(label, level)) or self.variant.objection:
-            return objection
-        unstated = needs.unstated_in(label) if record else []
-        return f"its security label does not state its {listed(unstated)}" if unstated else ""
+        if objection := "; ".join(needs.objections(label, level)):
+            return objection + self.way_in(question, label)
+        if self.variant.objection or not record or not (unstated := needs.unstated_in(label)):
+            return self.variant.objection
+        advice = ", which you can add (see docs/security.md)" * self.is_users_own + self.way_in(question, label)
+        return f"its security label does not state its {listed(unstated)}{advice}"
+
+    def way_in(self, question: Question, label: Security) -> str:
+        """The end of a reason: the arguments that admit a user's own scheme with this label, if there are any."""
+        relaxed = question.needs.relaxed_for(label)
+        if not self.is_users_own or any(relaxed.objections(label)) or relaxed.unstated_in(label):
+            return ""
+        words = [word for word in relaxed.words() if word not in question.needs.words()]
+        return f"; it takes part with {' '.join(words)}" if words else ""
 
 
 def work_of(params: Params) -> Params:

@@ -27,12 +27,14 @@ from ...model.experiment import format_value
 from ...model.point import Estimate, Point
 from ...model.quantities import format_duration, plural
 from ...model.record import Record
+from ...model.security import Security, not_reached
 from ...processes import cpu_model
 from ...store.contents import Contents, cpu_models
-from ...store.family_list import remember_families
+from ...store.family_list import remember_families, unknown_families_of
 from ...store.labels import corrected
 from ...store.staleness import current_build
 from ...store.store import Store
+from ...store.sweep_list import read_sweep_list, write_sweep_list
 from ...store.table import MEASUREMENTS, require_room_for_store, write_measurements
 from ...toolchain import build
 from ...toolchain.descriptions import renew_description
@@ -42,11 +44,12 @@ from ...toolchain.estimating import NoEstimate
 from ..cells import sampling_rank
 from .budgeting import shares
 from .candidates import Candidate, candidates_of, experiments_for, work_of
-from .question import DEFAULT_LEVEL, Question
+from .question import DEFAULT_LEVEL, TOPICS, Question, listed
 from .ranking import Excluded, Measured
 
 RERUN_CHOICES = ("failed", "disturbed", "all")
 _PROFILE = Profile()
+_OR_DECLARE = "or declare its variants (see docs/choose.md)"
 
 
 @dataclass(frozen=True)
@@ -81,9 +84,12 @@ def _duration_of(estimate: Estimate) -> str:
     return f"it would take about {format_duration(estimate.seconds)} to measure"
 
 
-def renew_families() -> dict[str, str]:
+def renew_families(store: Path) -> dict[str, str]:
     """Asks the families from outside what they have now. Gives the reason for each that cannot tell."""
-    broken = {}
+    broken = {
+        name: f"the store remembers it in {folder}, which is gone or new to you; name its folder with --family"
+        for name, folder in unknown_families_of(store).items()
+    }
     for family in filter(is_outside, family_folders()):
         try:
             renew_description(family)
@@ -92,8 +98,18 @@ def renew_families() -> dict[str, str]:
     return broken
 
 
+def _of_no_class(question: Question) -> list[Excluded]:
+    """A user's own schemes that do not say what they compute."""
+    declared = {each for topic in TOPICS.values() for each in experiments_for(topic)}
+    reason = f"it describes no function_class; give it {' or '.join(question.topic.function_classes)}, {_OR_DECLARE}"
+    own = (each for each in experiments().values() if is_outside(each.family) and each not in declared)
+    return [Excluded(each.name, reason) for each in own if each.is_scheme and not each.function_class]
+
+
 def _point_of(candidate: Candidate, question: Question, budget: Budget) -> Point:
     experiment, variant = candidate.experiment, candidate.variant
+    if lacking := [name for name in variant.params if name not in experiment.parameters]:
+        raise _Out(f"it has no parameter {listed(lacking)}; add that, {_OR_DECLARE}")
     level = {"security": question.needs.security} if "security" in experiment.parameters else {}
     try:
         values = {
@@ -158,7 +174,7 @@ class _Gathering:
     def __init__(self, question: Question, options: Options, broken: dict[str, str]) -> None:
         self.question, self.options, self.unbuilt = question, options, dict(broken)
         self.machines = machines_of(_PROFILE, options.scratch)
-        self.found = Gathered()
+        self.found, self.run = Gathered(), secrets.token_hex(6)
 
     def exclude(self, candidate: Candidate, reason: _Out) -> None:
         if not candidate.variant.is_optional:
@@ -196,7 +212,8 @@ class _Gathering:
         except (BadInput, SetupError) as error:
             raise _Out(_first_line(error)) from None
         if isinstance(answer, NoEstimate):
-            raise _Out(answer.reason)
+            misses_level = answer.reason.startswith(not_reached(self.question.needs.security or 0, ""))
+            raise _Out(answer.reason + candidate.way_in(self.question, Security()) * misses_level)
         return replace(answer, seconds=answer.seconds or candidate.variant.seconds)
 
     def tasks(self, points: dict[Candidate, Point], lacking: set[Candidate]) -> dict[Candidate, Task]:
@@ -232,13 +249,15 @@ class _Gathering:
             require_cpu_among(models)
         store.lock()
         remember_families(store.directory)
+        # The report takes the records of a run that the store does not know for those of a paper.
+        write_sweep_list(store.directory, read_sweep_list([store.directory]).with_run(self.run))
         store.points.mkdir(exist_ok=True)
 
     def measure(self, tasks: dict[Candidate, Task]) -> None:
         """As one batch of a run, so that the points take turns."""
         store, own = self.options.store, [task.point for task in tasks.values()]
         batch = Batch(
-            run=secrets.token_hex(6),
+            run=self.run,
             commit=records.current_commit(),
             profile=_PROFILE,
             drivers={point.experiment.family: self.driver(point) for point in own},
@@ -257,7 +276,6 @@ class _Gathering:
                 took = format_duration(record.provenance.wall_seconds or 0)
                 print(f"  {by_id[record.id].name}: {record.status}, {took}", file=sys.stderr)
                 self.found.schemes.append(Measured(by_id[record.id], corrected(record)))
-        write_measurements(store.directory / MEASUREMENTS, store.read_and_repair())
 
 
 def gather(question: Question, options: Options, broken: dict[str, str]) -> Gathered:
@@ -266,6 +284,7 @@ def gather(question: Question, options: Options, broken: dict[str, str]) -> Gath
     found, points = gathering.found, dict(gathering.points())
     described = {each.family for each in experiments().values()}
     found.excluded += [Excluded(family, reason) for family, reason in broken.items() if family not in described]
+    found.excluded += _of_no_class(question)
     contents = options.store.read()
     stored = _Stored(contents, {candidate.experiment.name for candidate in points}, options.rerun)
     for candidate, point in points.items():
@@ -281,5 +300,8 @@ def gather(question: Question, options: Options, broken: dict[str, str]) -> Gath
             tasks[candidate] = task
     if tasks:
         gathering.open_store(contents)
-        gathering.measure(tasks)
+        try:
+            gathering.measure(tasks)
+        finally:  # also after Ctrl-C, since asking again may find nothing left to measure
+            write_measurements(options.store.directory / MEASUREMENTS, options.store.read_and_repair())
     return found

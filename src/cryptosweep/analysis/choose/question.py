@@ -1,7 +1,7 @@
 """A question: what is to be computed, at which sizes, and what the security label must say."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from ...inputs.values import boolean, split_assignment
@@ -109,6 +109,15 @@ class Requirements:
         asked = {"bits": self.security, "collusion": self.security, "post_quantum": self.post_quantum}
         asked |= {"keys": bool(self.keys), "notion": bool(self.notion), "hides_function": self.hides_function}
         return [name for name, is_asked in asked.items() if is_asked and getattr(label, name) is None]
+
+    def relaxed_for(self, label: Security) -> "Requirements":
+        """With the level and the collusion lowered to what the label has, since a user need not have typed those."""
+        needs = self
+        if isinstance(bound := label.collusion, int) and (self.collusion == "unbounded" or bound < self.collusion):
+            needs = replace(needs, collusion=bound)
+        if label.bits is None or label.collusion is None or label.standing not in (None, "sound"):
+            return replace(needs, security=None)
+        return replace(needs, security=int(label.bits)) if self.misses_level(label) else needs
 
     def misses_level(self, label: Security) -> bool:
         level, bits = self.security or 0, label.bits

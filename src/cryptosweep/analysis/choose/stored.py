@@ -47,7 +47,15 @@ def _preferred(schemes: Iterable[Measured], question: Question) -> list[Measured
         record = each.record
         bits, qualifies = record.security.bits or 0, not each.candidate.objection(question, record)
         strength = -bits if qualifies and question.needs.security else bits
-        return qualifies, _clock_of(record)[:2], strength, sampling_rank(record), record.provenance.started
+        is_preferred = each.candidate.variant.preferred.items() <= record.params.items()
+        return (
+            qualifies,
+            _clock_of(record)[:2],
+            is_preferred,
+            strength,
+            sampling_rank(record),
+            record.provenance.started,
+        )
 
     by_candidate = defaultdict(list)
     for each in schemes:
@@ -197,7 +205,7 @@ def section_name(topic: Topic) -> str:
 class Finding:
     question: str  #: such as "inner products of length 100 with entries up to 1,000, with 128-bit security and ..."
     cost: str  #: such as "fastest encryption"
-    winner: Ranked  #: `candidate.name` names it, and `cost` is its cell, in seconds or bytes
+    winner: Ranked  #: `candidate.name` and `caveats` name it, and `cost` is its cell, in seconds or bytes
     runner_up: Ranked
     close: list[Ranked]  #: too close to call; the runner-up need not be among them
     compared: int
@@ -207,7 +215,7 @@ class Finding:
 def _finding(answer: Answer) -> Finding:
     winner, runner_up, *_ = ranking = answer.ranking
     section = section_name(answer.question.topic)
-    return Finding(str(answer.question), answer.cost.best, winner, runner_up, answer.close, len(ranking), section)
+    return Finding(str(answer.question), answer.best, winner, runner_up, answer.close, len(ranking), section)
 
 
 def findings(records: Records) -> list[Finding]:

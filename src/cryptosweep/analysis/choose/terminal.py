@@ -50,10 +50,10 @@ def _standing(answer: Answer) -> str:
     first, *others = answer.ranking
     if not others:
         return f"It is the only one that qualifies, and its {answer.cost.noun} takes {_cost_of(first)}."
-    start = f"It has the {answer.cost.best} of {len(answer.ranking)} ({_cost_of(first)})"
+    start = f"It has the {answer.best} of {len(answer.ranking)} ({_cost_of(first)})"
     if not answer.close:
-        return f"{start}, and next is {others[0].candidate.name} at {_cost_of(others[0])}."
-    names = listed([each.candidate.name for each in answer.close])
+        return f"{start}, and next is {others[0].title} at {_cost_of(others[0])}."
+    names = listed([each.title for each in answer.close])
     if not answer.cost.is_time:
         return f"{start}, tied with {names}."
     return f"{start}, but {names} {'is' if len(answer.close) == 1 else 'are'} too close to call."
@@ -65,16 +65,9 @@ def sentence(answer: Answer) -> str:
     if not answer.ranking:
         return f"No scheme {'is known to qualify' if count else 'qualifies'} for {answer.question}.{unmeasured}"
     first = answer.ranking[0]
-    label = first.record.security
-    doubts = {
-        "is a toy": label.standing == "toy",
-        "rests on no accepted assumption": label.standing == "experimental",
-        "does not state its security": label.bits is None,
-        "needs a secret key to encrypt": label.keys == "secret",
-    }
     text = f"For {answer.question}, use {first.candidate.name}. {_standing(answer)}"
-    if own := [doubt for doubt, applies in doubts.items() if applies]:
-        text += f" Note that {first.record.experiment} {listed(own)}."
+    if first.caveats:
+        text += f" Note that {first.candidate.name} {listed([*first.caveats.values()])}."
     is_disturbed = any(each.cost.is_disturbed for each in (*answer.ranking[:2], *answer.close))
     return text + " Other work on this machine disturbed these times." * is_disturbed + unmeasured
 
@@ -107,7 +100,7 @@ def _ranking(answer: Answer) -> Iterator[str]:
     best, is_time, rows = answer.ranking[0].cost.value, answer.cost.is_time, []
     for place, each in enumerate(answer.ranking, start=1):
         cell = each.cost
-        row = [f"{'=' if each.is_close else place} {each.candidate.name}", _marked(cell, each.is_lower_bound)]
+        row = [f"{'=' if each.is_close else place} {each.title}", _marked(cell, each.is_lower_bound)]
         if is_time:
             row.append(" to ".join(map(format_duration, cell.spread or ())))
         rows.append([*row, three_digits(cell.value / best) if best and cell.value else "", each.record.security.level])
@@ -159,8 +152,7 @@ def _other_costs(answer: Answer) -> Iterator[str]:
             best = other.ranking[0]
             own = next((each for each in other.ranking if each.candidate is first.candidate), None)
             if own and not own.is_close and (own.cost.value or 0) > (best.cost.value or 0) * (1 + DEFAULT_NOISE):
-                text = f"{cost.best}: {best.candidate.name}, {_cost_of(best)} against {_cost_of(own)}"
-                text += ", without writing and reading bytes" * (answer.by_totals and not other.by_totals)
+                text = f"{other.best}: {best.title}, {_cost_of(best)} against {_cost_of(own)}"
                 yield from _wrapped(text, "  ", "      ")
 
 
