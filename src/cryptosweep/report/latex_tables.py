@@ -1,5 +1,6 @@
 """A table as LaTeX for booktabs, which fits its page."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import zip_longest
@@ -15,9 +16,12 @@ from .tables import Table
 MAX_ROWS = 1000
 #: In ems, which keeps a note lower than a page.
 _MAX_NOTE = 600
-#: Within a box of one line, such as \resizebox makes, the paragraphs need a box of their own.
-_OPENING = r"\ifhmode\ifinner\vbox\fi\fi\bgroup\par\centering\parskip=0pt\baselineskip=0pt\frenchspacing"
-_CLOSING = r"\egroup"
+#: A page of a table is a tabular of one cell, so it can stand wherever any can, as in \resizebox or threeparttable.
+#: In a paragraph it is centred, and the line may break before and after it.
+_OPENING = r"\ifvmode\noindent\else\hfil\allowbreak\fi\hspace*{\fill}{\tabular{@{}c@{}}\shortstack{%"
+_CLOSING = r"}\endtabular}\hspace*{\fill}\allowbreak%"
+#: Defined within the box that holds a table of several pages where no page can break, as in \resizebox.
+_IS_BOXED = r"\cryptosweepboxed"
 _HANGING_MARKS = (
     rf"\def\textsuperscript#1{{\rlap{{\raisebox{{.8ex}}[0pt]{{\fontsize{{{MARK_SIZE}}}{{7}}\selectfont#1}}}}}}%"
 )
@@ -30,20 +34,26 @@ class _Piece(NamedTuple):
 
     text: str
     height: float
+    gap: float  #: below it, beyond the 3 points that \shortstack leaves
 
 
 def _font(style: Style) -> str:
-    return rf"\fontsize{{{style.size}}}{{{style.leading:g}}}\selectfont"
+    return rf"\fontsize{{{style.size}}}{{{style.leading:g}}}\selectfont\frenchspacing"
 
 
-def _next_float(number: int) -> str:
+def _page_break(number: int) -> str:
     """A float cannot break across pages. Only a float has a caption type, and its own group is a vbox's."""
     name = r"{\csname @currenvir\endcsname}"
     flush = r"\noexpand\clearpage" if number % _MAX_WAITING_FLOATS == 0 else ""
-    return (
-        "% A page is full. Inside a float, the table goes on in another.\n"
-        r"\ifcsname @captype\endcsname\ifnum\currentgrouptype=4 "
-        rf"\expanded{{\noexpand\end{name}{flush}\noexpand\begin{name}}}\relax\fi\fi"
+    next_float = rf"\ifnum\currentgrouptype=4 \expanded{{\noexpand\end{name}{flush}\noexpand\begin{name}}}\relax\fi"
+    return "\n".join(
+        [
+            "% A page is full. Inside a float, the table goes on in another.",
+            rf"\ifdefined{_IS_BOXED}\quad\else\par\ifcsname @captype\endcsname",
+            r"\expandafter\ifx\csname\csname @currenvir\endcsname\endcsname\center",
+            rf"\end{{center}}{next_float}\begin{{center}}%",
+            rf"\else{next_float}\fi\fi\fi",
+        ]
     )
 
 
@@ -114,8 +124,8 @@ def _tabular(tabular: Tabular, grid: Grid, layout: Layout) -> _Piece:
         ids = escaped(" ".join(grid.rows[row].records))
         cells = (_cell(column, column.entries[row]) for column in columns)
         lines.append(_line(cells, tabular) + (ids and f" % records {ids}"))
-    lines += [r"\bottomrule", rf"\end{{{name}}}\par}}\vskip{4 if tabular is layout.tabulars[-1] else 10}pt"]
-    return _Piece("\n".join(lines), tabular.height)
+    lines += [r"\bottomrule", rf"\end{{{name}}}}}"]
+    return _Piece("\n".join(lines), tabular.height, 1 if tabular is layout.tabulars[-1] else 7)
 
 
 def _notes(grid: Grid, layout: Layout, page: PageFormat) -> Iterator[_Piece]:
@@ -127,19 +137,33 @@ def _notes(grid: Grid, layout: Layout, page: PageFormat) -> Iterator[_Piece]:
     for mark, note in notes:
         ems = page.width / style.em - width(mark)
         text = (rf"\textsuperscript{{{mark}}}" if mark else " ") + breakable(note, ems)
-        paragraph = rf"\parbox{{{room:.1f}pt}}{{{_font(style)}\raggedright\strut{text}\strut}}\par"
-        yield _Piece(paragraph, len(wrapped(note, ems)) * style.leading + 1)
+        paragraph = rf"\parbox{{{room:.1f}pt}}{{{_font(style)}\raggedright\strut{text}\strut}}"
+        yield _Piece(paragraph, len(wrapped(note, ems)) * style.leading + 1, -3)
+
+
+def _boxes(pieces: list[_Piece], page: PageFormat) -> Iterator[str]:
+    """One for each page."""
+    pages, used = [[pieces[0]]], pieces[0].height
+    for piece in pieces[1:]:
+        if used + piece.height > FLOAT_SHARE * page.height:
+            pages.append([])
+            used = 0
+        pages[-1].append(piece)
+        used += piece.height
+    for *upper, last in pages:
+        yield "\n".join([_OPENING, *(rf"{each.text}\\[{each.gap:g}pt]" for each in upper), last.text + "%", _CLOSING])
 
 
 def latex(table: Table, page_name: Page) -> str:
     page, grid = PAGE_FORMATS[page_name], grid_of(table, MAX_ROWS)
     layout = layout_of(grid, page)
-    lines = [rf"% Needs \usepackage{{booktabs}} and a column of {page.width:g} pt ({page_name}).", _OPENING]
-    used, floats = 0.0, 1
-    for text, height in [*(_tabular(each, grid, layout) for each in layout.tabulars), *_notes(grid, layout, page)]:
-        if used and used + height > FLOAT_SHARE * page.height:
-            used, floats = 0, floats + 1
-            lines += [_CLOSING, _next_float(floats), _OPENING]
-        lines.append(text)
-        used += height
-    return "\n".join([*lines, _CLOSING, ""])
+    pieces = [*(_tabular(each, grid, layout) for each in layout.tabulars), *_notes(grid, layout, page)]
+    first, *further = _boxes(pieces, page)
+    lines = [first]
+    for number, box in enumerate(further, start=2):
+        lines += [_page_break(number), box]
+    if further:  # As a square of pages, \resizebox brings them all onto one.
+        side = math.ceil(math.sqrt(1 + len(further))) * (page.width + 20)
+        opening = rf"\ifhmode\ifinner\vbox\bgroup\def{_IS_BOXED}{{}}\hsize={side:g}pt\lineskip=10pt\fi\fi"
+        lines = [opening, *lines, rf"\ifdefined{_IS_BOXED}\egroup\fi"]
+    return "\n".join([rf"% Needs \usepackage{{booktabs}} and a column of {page.width:g} pt ({page_name}).", *lines, ""])

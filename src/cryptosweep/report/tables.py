@@ -249,13 +249,11 @@ class Footnotes:
         def belongs(remark: str) -> bool:
             return len(column.parts) == 1 or part == ("published" if remark.startswith("Published") else "ours")
 
-        numbers = [
-            str(self.numbers.setdefault(each, len(self.numbers) + 1)) for each in self.remarks(cell) if belongs(each)
-        ]
+        numbers = [self.numbers.setdefault(each, len(self.numbers) + 1) for each in self.remarks(cell) if belongs(each)]
         has_basis = part == "ours" and cell.value is not None and not self._is_ratio(cell)
         basis = BASIS_MARKS.get(cell.basis, "?") if has_basis else ""
         is_marked = cell.is_disturbed and (part == "ours" or (part == "ratio" and cell.ratio is not None))
-        return ",".join(filter(None, [basis, DISTURBED_MARK * is_marked, *numbers]))
+        return ",".join(filter(None, [basis, DISTURBED_MARK * is_marked, *map(str, sorted(numbers))]))
 
 
 def _number(value: float, unit: str) -> str:

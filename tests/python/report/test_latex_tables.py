@@ -43,14 +43,15 @@ PRINTABLE = string.printable.strip() + "éïçőšåßøłæµμλΩ\xd7≤→�
 pytestmark = pytest.mark.xdist_group("latex")
 
 
-def compiled(class_name, body):
+def compiled(class_name, body, preamble="", options=""):
     """The log. A draft needs the fonts' metrics alone."""
     chosen, _, needed = CLASSES[class_name]
     files = [f"{class_name}.cls", needed]
     if not shutil.which("pdflatex") or subprocess.run(["kpsewhich", *files], capture_output=True).returncode:
         pytest.skip(f"needs pdflatex with {' and '.join(files)}")
     Path("all.tex").write_text(
-        f"\\documentclass{chosen}\\usepackage{{booktabs}}\\begin{{document}}{TITLE}\n{body}\n\\end{{document}}\n"
+        f"\\documentclass{options}{chosen}\\usepackage{{booktabs}}{preamble}\n"
+        f"\\begin{{document}}{TITLE}\n{body}\n\\end{{document}}\n"
     )
     command = ["pdflatex", "-draftmode", "-halt-on-error", "-interaction=batchmode", "-cnf-line=max_print_line=999"]
     status = subprocess.run([*command, "all"], capture_output=True).returncode
@@ -153,13 +154,41 @@ def test_every_table_fits_its_page(tables, class_name, turn):
     assert misfits(class_name, texts, floats=list(texts)[turn::2]) == {}
 
 
-def test_the_default_page_fits_a_plain_article_in_a_float_outside_one_and_in_a_box(tables):
+def test_the_default_page_fits_a_plain_article_in_a_float_and_outside_one(tables):
     texts = {name: latex(tables[name], "lncs") for name in ("fife-table-5.11", "peers-ratios", "odd", "characters")}
     floats = {f"floating-{name}": text for name, text in texts.items()}
     floats["floating-long"] = latex(table_of(["n"], [[f"{i} " * 90] for i in range(100, 600)], {}), "lncs")
-    floats["boxed"] = rf"\makebox[0pt]{{{latex(tables['fife-table-5.1'], 'lncs')}}}"
     assert floats["floating-long"].count("A page is full") > 52  # more floats than LaTeX can keep waiting
     assert misfits("article", texts | floats, floats) == {}
+
+
+#: Ways to use a plain tabular, with @ in its place. The first ones also hold a table of several pages.
+FLOAT = r"\begin{table}%s\caption{A caption.}\end{table}"
+FOR_ANY_LENGTH = [
+    *(FLOAT % each for each in ("@", r"\begin{center}@\end{center}", r"\centering\resizebox{\linewidth}{!}{@}")),
+    r"\begin{table*}[p]\centering\caption{A caption.}@\end{table*}",
+    r"\begin{center}@\end{center}",
+    r"Text before it. @ @ And text after it, which goes on for more than a line, and is set as any other text is.",
+]
+FOR_ONE_PAGE = [
+    *(FLOAT % each for each in (r"\centerline{@}", r"\centering\scalebox{0.8}{@}", r"\centering @\\ A note.")),
+    *(FLOAT % each for each in (r"\centering\fbox{@}", r"\begin{minipage}{0.5\linewidth}@\end{minipage}")),
+    *(FLOAT % each for each in (r"\begin{tabular}{cc}@ & @\end{tabular}", r"\centering\rotatebox{90}{@}")),
+    r"\begin{table}\begin{threeparttable}\caption{A caption.}@\end{threeparttable}\end{table}",
+    r"\begin{sidewaystable}\centering @\caption{A caption.}\end{sidewaystable}",
+]
+
+
+@pytest.mark.parametrize("options", ["[10pt]", "[12pt]"])
+def test_a_table_stands_wherever_a_tabular_can(tables, options):
+    Path("small.tex").write_text(latex(table_of(["n"], [["1"]], {"t": number(notes=("A note.",))}), "lncs"))
+    Path("large.tex").write_text(latex(tables["fife-table-5.11"], "lncs"))
+    uses = [use.replace("@", r"\input{small}") for use in FOR_ANY_LENGTH + FOR_ONE_PAGE]
+    uses += [use.replace("@", r"\input{large}") for use in FOR_ANY_LENGTH]
+    measure = r"\sbox0{\input{small}}\typeout{natural \the\wd0}"
+    log = compiled("article", "\\clearpage\n".join([*uses, measure]), r"\usepackage{rotating,threeparttable}", options)
+    assert not re.findall("Overfull.*|Float too large.*", log)
+    assert 40 < float(re.search("natural (.*)pt", log)[1]) < 70
 
 
 def test_a_table_for_a_larger_page_is_found_not_to_fit(tables, monkeypatch):
@@ -208,8 +237,9 @@ def test_a_users_table_is_plain():
         r"10 & 8.10 \\",
         r"100 & 81.0 \\",
         r"\bottomrule",
-        r"\end{tabular}\par}\vskip4pt",
-        r"\parbox{125.3pt}{\fontsize{8}{9.5}\selectfont\raggedright\strut In every row: experiment = toy.\strut}\par",
+        r"\end{tabular}}\\[1pt]",
+        r"\parbox{125.3pt}{\fontsize{8}{9.5}\selectfont\frenchspacing\raggedright"
+        r"\strut In every row: experiment = toy.\strut}%",
     ]
 
 
