@@ -74,20 +74,27 @@ _LIGATURES = re.compile(r"([-,'])(?=\1)")
 _AFTER_PUNCTUATION = re.compile(r"(?<=[-,;:/_=&|)])")
 
 
+def spelling(character: str) -> str:
+    """Its LaTeX, or nothing if LaTeX cannot print it without a package."""
+    if character in _WIDTHS:
+        return _ASCII.get(character, character)
+    decomposed = unicodedata.normalize("NFD", character)
+    letter, accent = decomposed[0], _ACCENTS.get(decomposed[1:])
+    if letter.isascii() and accent:
+        base = r"\i" if letter == "i" and accent != "d" else letter
+        return rf"\{accent}{{{base}}}"
+    return _SYMBOLS.get(character, "")
+
+
 @functools.cache
 def _glyph(character: str) -> tuple[str, float]:
-    """Its LaTeX and its width. What LaTeX cannot print without a package is given by its number."""
-    if character in _WIDTHS:
-        return _ASCII.get(character, character), _WIDTHS[character]
+    """Its LaTeX and its width. What LaTeX cannot print is given by its number."""
+    if not (text := spelling(character)):
+        number = f"[U+{ord(character):04X}]"
+        return escaped(number), width(number)
     if character in _SYMBOLS:
-        return _SYMBOLS[character], 0.66 if character in _NARROW_SYMBOLS else 1.04
-    decomposed = unicodedata.normalize("NFD", character)
-    letter, accent = decomposed[0], decomposed[1:]
-    if letter.isascii() and accent in _ACCENTS:
-        base = r"\i" if letter == "i" and accent != "\u0323" else letter
-        return rf"\{_ACCENTS[accent]}{{{base}}}", max(_WIDTHS[letter], 0.5)
-    number = f"U+{ord(character):04X}]"
-    return "{[}" + number, width("[" + number)
+        return text, 0.66 if character in _NARROW_SYMBOLS else 1.04
+    return text, _WIDTHS.get(character) or max(_WIDTHS[unicodedata.normalize("NFD", character)[0]], 0.5)
 
 
 def escaped(text: str) -> str:
@@ -99,9 +106,14 @@ def width(text: str) -> float:
     return sum(_glyph(character)[1] for character in text)
 
 
+def normalized(text: str) -> str:
+    """On one line, with its accents joined to their letters."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def clipped(text: str, limit: float) -> str:
-    """On one line, with its accents joined to their letters, and ending in dots if it is wider than the limit."""
-    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    """Normalized, and ending in dots if it is wider than the limit."""
+    text = normalized(text)
     return text if width(text) <= limit else next(_runs(text, limit - 1)) + "..."
 
 

@@ -1,7 +1,6 @@
 """The sources of the schemes that a report shows, for people and as BibTeX."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from ..families import family_folders, is_outside
 from ..inputs.sources import FILE_NAME, OUR_SOURCES, Kind, Work, read_works
 from ..model.errors import BadInput
 from ..schemas import place_in
+from . import latex_text
 
 _VENUE_FIELDS: dict[Kind, str] = {
     "inproceedings": "booktitle",
@@ -21,17 +21,7 @@ _VENUE_FIELDS: dict[Kind, str] = {
 }
 _THESES = {"mastersthesis": "Master's thesis", "phdthesis": "PhD thesis"}
 #: BibTeX counts braces even after a backslash, so they go by name.
-_ESCAPES = {character: "\\" + character for character in "#$%&_"} | {
-    "\\": r"{\textbackslash}",
-    "{": r"{\textbraceleft}",
-    "}": r"{\textbraceright}",
-    "^": r"{\textasciicircum}",
-    "~": r"{\textasciitilde}",
-    "<": r"{\textless}",
-    ">": r"{\textgreater}",
-}
-#: LaTeX's command for each of Unicode's combining accents.
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~u.\"rHvc", strict=True))
+_BRACES = {"{": r"\textbraceleft", "}": r"\textbraceright"}
 
 
 @dataclass(frozen=True)
@@ -45,15 +35,12 @@ class Source:
 
 def _escaped_character(character: str) -> str:
     """BibTeX works on bytes, and would cut a letter of UTF-8 in two for an initial or a label."""
-    parts = unicodedata.normalize("NFD", character)
-    letter, accent = parts[0], parts[1:]
-    if accent in _ACCENTS and letter.isascii():
-        return f"{{\\{_ACCENTS[accent]}{{{letter}}}}}"
-    return _ESCAPES.get(character, character)
+    command = _BRACES.get(character) or latex_text.spelling(character) or character
+    return command if command == character else f"{{{command}}}"
 
 
 def _escaped(text: str) -> str:
-    return "".join(map(_escaped_character, unicodedata.normalize("NFC", " ".join(text.split()))))
+    return "".join(map(_escaped_character, latex_text.normalized(text)))
 
 
 def _eprint_name(work: Work) -> str:

@@ -61,6 +61,11 @@ def test_an_entry_has_only_the_identifiers_that_are_known():
     )
 
 
+def test_bibtex_gets_each_special_letter_in_braces_of_its_own():
+    assert r"Yark{\i{}}n Dor{\"{o}}z" in bibliography(sources_of([], ["kpabe"]))
+    assert bibliography(sources_of(families.experiments(), [])).isascii()
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
