@@ -20,8 +20,10 @@ _MAX_COLUMNS = 8
 _MAX_PANELS = 8
 #: Two runs of one point differ by about this much, whatever their own intervals say.
 _NOISE = 1.05
-#: Two samples can give an interval that overlaps any other.
-_MAX_SPREAD = 3
+#: One slow sample can give an interval that overlaps any other, so an interval counts only this far from its value.
+_MAX_SPREAD = 1.2
+#: An incidental metric that changes by more than this factor tells of the scheme after all.
+_TELLING_FACTOR = 2
 
 
 def ranked(metrics: Iterable[str], experiment: str = "") -> list[str]:
@@ -44,7 +46,7 @@ def tabulated(metrics: Sequence[str]) -> list[str]:
 
 
 def varies(cells: Iterable[Cell]) -> bool:
-    """A time whose intervals all overlap does not."""
+    """A time whose values are close and whose intervals all overlap does not."""
     highest_low, lowest_high = -math.inf, math.inf
     for cell in cells:
         if (value := cell.value) is None:
@@ -59,13 +61,20 @@ def varies(cells: Iterable[Cell]) -> bool:
     return False
 
 
+def _is_worth_a_panel(metric: str, cells: list[Cell]) -> bool:
+    if metric not in _INCIDENTAL:
+        return varies(cells)
+    values = [cell.value for cell in cells if cell.value is not None]
+    return max(values, default=0) > _TELLING_FACTOR * min(values, default=0)
+
+
 def plotted(columns: Mapping[str, Sequence[Cell | None]]) -> tuple[list[str], str]:
     """Of ranked metrics, those that get a panel, and a remark on the rest. A column has each good point's cell.
 
     Every point is in some panel, so where nothing varies the first metric shows just that.
     """
     metrics = list(columns)
-    varying = [name for name in metrics if name not in _INCIDENTAL and varies(filter(None, columns[name]))]
+    varying = [name for name in metrics if _is_worth_a_panel(name, [*filter(None, columns[name])])]
     chosen = varying[:_MAX_PANELS]
     unseen = list(range(max(map(len, columns.values()), default=0)))
     for name in [*chosen, *metrics]:

@@ -107,7 +107,9 @@ def _figure(records: list[Record], table: Table, varying: list[str], metrics: li
     # The legend has room for only so many curves, so the longest come first.
     labels = [label for label, _ in Counter(label for label, _ in places).most_common()]
     frame.max_series = _MAX_CURVES if len(labels) <= _MAX_CURVES else _CURVES_OF_A_TANGLE
-    titles = {metric: title_of(metric) for metric in metrics}
+    # A size that the driver chose can be both the x axis and a metric.
+    others = [metric for metric in metrics if metric != frame.x_label]
+    titles = {metric: title_of(metric) for metric in others or metrics}
     shown, remark = plotted({metric: [row.get(title) for row in rows] for metric, title in titles.items()})
     panels = []
     for title in map(title_of, shown):

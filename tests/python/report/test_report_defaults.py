@@ -31,8 +31,8 @@ def ddh(length, **values):
 
 def test_a_figure_has_the_metrics_that_vary_with_the_steps_first():
     section = experiment_section("ipfe-ddh-ec", [ddh(1), ddh(10), ddh(100, precision=0.02)])
-    assert titles(section) == ["setup", "encrypt", "ciphertext", "paramgen"]
-    assert [len(panel.series) for panel in section.figure] == [1] * 4
+    assert titles(section) == ["setup", "encrypt", "ciphertext", "paramgen", "store"]
+    assert [len(panel.series) for panel in section.figure] == [1] * 5
     assert "does not vary: keygen, decrypt, function key." in section.remark
 
 
@@ -43,11 +43,21 @@ def test_a_figure_has_the_metrics_that_vary_with_the_steps_first():
         ([(10, (9, 11)), (13, (12, 14))], True),
         ([(10, None), (10.2, None)], False),
         ([(10, None), (12, None)], True),
+        ([(7.5, (7, 90)), (14.5, (14, 15))], True),
         ([(1, (0, 500)), (100, (0, 900))], True),
     ],
 )
 def test_a_time_varies_only_beyond_its_noise(times, expected):
     assert varies(Cell("ms", value, spread=spread, is_time=True) for value, spread in times) == expected
+
+
+@pytest.mark.parametrize(("growth", "expected"), [(1.5, ["encrypt"]), (3, ["encrypt", "peak memory"])])
+def test_memory_gets_a_panel_once_it_doubles(growth, expected):
+    records = [
+        with_size(made_up(point("ss", length=length), encrypt=length), "peak_memory", size)
+        for length, size in ((1, 10**7), (2, growth * 10**7))
+    ]
+    assert titles(experiment_section("ss", records)) == expected
 
 
 def test_a_point_without_the_varying_metrics_gets_a_panel_too():
@@ -83,6 +93,7 @@ def test_the_default_figures_of_the_reference_run_have_every_point():
         section = experiment_section(name, own)
         good = {record.id for record in own if record.is_ok}
         assert plotted(section) == good or len(good) < 2, name
+        assert all(panel.y_title != panel.x_label for panel in section.figure), name
         assert len(section.table.rows) == len(own)
         assert "record" not in section.table.keys, name
 
