@@ -188,7 +188,7 @@ def _costs(
     panels: dict[str, Panel] = {}
     for each in _plotted(shown):
         x_label = ", ".join([x, *assignments({name: each.question.sizes[name] for name in others})])
-        secrecy = " (secret-key)" * (each.scheme.record.security.keys == "secret")
+        secrecy = " (secret-key)" * (each.scheme.record.security.keys == "secret" and "secret-key" not in each.label)
         for metric, cell in cells_of(each.scheme).items():
             if metric in _PLOTTED and cell.value is not None:
                 y_label = f"{metric.replace('_', ' ')} ({_PLOTTED[metric]})"

@@ -273,6 +273,8 @@ def write_figures(sections: list[Section], folder: Path, workers: int) -> None:
         for section in sections:
             _write_section(section, folder)
         return
+    for section in sections:
+        typeface_of(section.page)  # here, since a worker would leave its font's file behind
     largest_first = sorted(sections, key=lambda section: -len(section.figure))
     with ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _inherit, (largest_first,)) as pool:
         list(pool.map(_write_inherited, range(len(sections)), [folder] * len(sections)))

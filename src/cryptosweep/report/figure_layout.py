@@ -23,8 +23,8 @@ _GAP, _COLUMN_GAP = 6, 9
 _EDGE = 1.5
 _MIN_PANEL_WIDTH, _GOOD_PANEL_WIDTH = 110, 165
 _MIN_PLOT_HEIGHT, _MAX_PLOT_HEIGHT = 50, 140
-#: The rest is for the caption.
-_SHARE_OF_PAGE = 0.88
+#: The rest is for the caption, even where the figure is scaled to the width of a broader page.
+_SHARE_OF_PAGE = 0.76
 _MAX_SLANTED_WIDTH = 120
 #: Two samples can give an interval so wide that showing it whole would flatten every curve.
 _MAX_BAR_FACTOR = 2
@@ -109,7 +109,7 @@ def arranged(legend: Legend, page: Page) -> Arrangement:
         plot_height = min(_MAX_PLOT_HEIGHT, max(80, width / across * (0.55 if rows == 1 or across > 1 else 0.38)))
         found = arrangement(across, plot_height)
         lower = plot_height - max(0, found.height - room) / rows
-        if lower >= 0.8 * plot_height:
+        if lower >= 0.65 * plot_height:
             break
     return found if lower == plot_height else arrangement(across, max(lower, _MIN_PLOT_HEIGHT))
 

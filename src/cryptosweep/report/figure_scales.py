@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from ..analysis.cells import SCALES
 
 _SECONDS = {"ns": 1e-9, "\N{MICRO SIGN}s": 1e-6, "ms": 1e-3, "s": 1.0}
-_BYTES = {"B": 1.0, "kB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12, "PB": 1e15}
+_BYTES = {"B": 1.0, "KB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12, "PB": 1e15}
 #: For a cell's unit, those that an axis may show. A paper's binary units stay.
 _UNITS = dict.fromkeys(("us", "ms", "s", "min", "h"), _SECONDS) | dict.fromkeys(("B", "KB", "MB", "GB"), _BYTES)
 #: Of an axis, left free at each end.
@@ -56,8 +56,10 @@ def scale_of(quantity: Quantity, length: float, room_for: Callable[[str], float]
         _log_ticks(low * size, high * size) if quantity.is_log else _linear_ticks(low * size, high * size, is_whole)
     )
     choices = [[*quantity.ticks]] if quantity.ticks else [[each / size for each in ticks] for ticks in round_ticks]
-    for values in choices:
-        label, ticks = _labelled(quantity, values)
+    labellings = [_labelled(quantity, values) for values in choices]
+    if quantity.is_log and not quantity.ticks and quantity.unit not in _UNITS:  # powers are narrower than 10,000
+        labellings += [(quantity.label, {value: _scientific(value) for value in values}) for values in choices]
+    for label, ticks in labellings:
         scale, end = Scale(label, low, high, quantity.is_log), -math.inf
         for value, text in ticks.items():
             middle, half = scale.share(value) * length, room_for(text) / 2

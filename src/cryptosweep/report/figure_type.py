@@ -1,18 +1,19 @@
 """The type of figures: fonts that match a paper's class, and how wide a text is in them. Lengths are in points."""
 
+import atexit
 import functools
 import logging
 import string
-import unicodedata
+import tempfile
 from pathlib import Path
 
 import matplotlib
+from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 from matplotlib.textpath import text_to_path
 
-from .. import files
-from ..locations import cache_directory
 from ..model.views import Page
+from .latex_text import normalized
 
 #: That of the footnotes in all three classes.
 FONT_SIZE = 8
@@ -24,32 +25,26 @@ _COMPUTER_MODERN = "cmr10-text"
 _TRUE_IN_CMR10 = string.ascii_letters + string.digits + " !#$%&'()*+,-./:;=?@[]"
 
 
-def _write_computer_modern(path: Path) -> None:
-    """The subset of cmr10 whose signs are right."""
-    from fontTools.ttLib import TTFont
-
+@functools.cache
+def _add_computer_modern() -> None:
+    """With only the signs that are right, so that the next font supplies the rest."""
+    logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)  # it finds cmr10's dates too early
     font = TTFont(Path(matplotlib.get_data_path()) / "fonts/ttf/cmr10.ttf", recalcTimestamp=False)
     for table in font["cmap"].tables:
         table.cmap = {code: glyph for code, glyph in table.cmap.items() if chr(code) in _TRUE_IN_CMR10}
-    with files.replacing(path) as file, open(file.fileno(), "wb", closefd=False) as binary:
-        font.save(binary)
-
-
-@functools.cache
-def _computer_modern() -> str:
-    logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)  # it finds cmr10's dates too early
-    path = cache_directory() / "fonts" / f"{_COMPUTER_MODERN}.ttf"
-    if not path.exists():
-        _write_computer_modern(path)
-    entry = font_manager.FontEntry(fname=str(path), name=_COMPUTER_MODERN, weight=400, size="scalable")
+    file = tempfile.NamedTemporaryFile(suffix=".ttf")  # noqa: SIM115
+    atexit.register(file.close)  # matplotlib opens it again whenever it draws
+    font.save(file.name)
+    entry = font_manager.FontEntry(fname=file.name, name=_COMPUTER_MODERN, weight=400, size="scalable")
     font_manager.fontManager.ttflist.append(entry)
-    return _COMPUTER_MODERN
 
 
 class Typeface:
     def __init__(self, page: Page) -> None:
-        self.families = [_computer_modern(), *_TIMES_LIKE] if page == "lncs" else [*_TIMES_LIKE]
-        self.math_fonts = "cm" if page == "lncs" else "stix"
+        self.families, self.math_fonts = [*_TIMES_LIKE], "stix"
+        if page == "lncs":
+            _add_computer_modern()
+            self.families, self.math_fonts = [_COMPUTER_MODERN, *_TIMES_LIKE], "cm"
         self._font = font_manager.FontProperties(family=self.families, size=FONT_SIZE, math_fontfamily=self.math_fonts)
         self._widths: dict[str, float] = {}
 
@@ -89,8 +84,9 @@ def height_of(text: str) -> float:
 
 def _printable(text: str) -> str:
     """A character that none of the fonts has is given by its number, as in the LaTeX tables."""
-    letters = unicodedata.normalize("NFC", " ".join(text.split()))
-    return "".join(each if " " <= each <= "~" or _has_glyph(each) else f"[U+{ord(each):04X}]" for each in letters)
+    return "".join(
+        each if " " <= each <= "~" or _has_glyph(each) else f"[U+{ord(each):04X}]" for each in normalized(text)
+    )
 
 
 @functools.cache

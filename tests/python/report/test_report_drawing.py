@@ -1,10 +1,12 @@
 """Figures at a page's width: their type, axes, legends and files."""
 
 import itertools
+import os
 import random
 import re
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +14,7 @@ import matplotlib
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from report_support import made_up, measured_on, point
+from support import ROOT
 
 from cryptosweep.analysis.cells import Cell, cell_of
 from cryptosweep.report.drawing import drawn, write_figure
@@ -91,14 +94,41 @@ def test_computer_modern_lends_no_glyph_that_tex_has_in_another_place():
     assert re.findall(r'<use xlink:href="#([A-Za-z]+)', label) == ["Cmr"] + ["STIXGeneral"] * 9
 
 
+def test_drawing_needs_no_cache_and_leaves_no_font_behind():
+    Path("cache").touch()
+    Path("temporary").mkdir()
+    program = """
+from pathlib import Path
+from cryptosweep.analysis.cells import Cell
+from cryptosweep.report.drawing import Panel, Section, write_figures
+from cryptosweep.report.tables import Table
+panel = Panel("x", "y", series={"one": [(1, Cell("B", 1, "measured"))]})
+write_figures([Section(name, "", "", Table([]), [panel]) for name in "ab"], Path("figures"), workers=2)
+"""
+    places = {"CRYPTOSWEEP_CACHE": "cache", "TMPDIR": "temporary", "PYTHONPATH": str(ROOT / "src")}
+    subprocess.run([sys.executable, "-c", program], env=os.environ | places, check=True)
+    assert b"Cmr10" in Path("figures/b.pdf").read_bytes()
+    assert not any(Path("temporary").iterdir())
+
+
 @pytest.mark.full
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
 @pytest.mark.parametrize(
-    ("page", "layout"), [("lncs", "{llncs}"), ("acm", "[sigconf]{acmart}"), ("ieee", "[conference]{IEEEtran}")]
+    ("page", "layout"),
+    [
+        ("lncs", "{llncs}"),
+        ("lncs", r"{article}\usepackage{geometry}"),
+        ("acm", "[sigconf]{acmart}"),
+        ("ieee", "[conference]{IEEEtran}"),
+    ],
 )
-def test_a_figure_fits_its_class_without_scaling(page, layout):
-    write_figure(crowded(), [Path("figure.pdf")], page)
-    body = r"Text.\begin{figure}\includegraphics{figure}\caption{A caption.}\end{figure}"
+def test_a_figure_fits_its_class_as_it_is_and_at_the_width_of_a_line(page, layout):
+    body = r"\title{A paper}\author{}\maketitle Text."
+    for name, panels in (("crowded", crowded()), ("many", [curves("one", "two")] * 8)):
+        write_figure(panels, [Path(f"{name}.pdf")], page)
+        for size in ("scale=1", r"width=\linewidth"):
+            body += rf"\begin{{figure}}\includegraphics[{size}]{{{name}}}\caption{{A caption.}}\end{{figure}}"
+    body += r"\clearpage"  # or acmart would try to balance the floats on its last page
     Path("paper.tex").write_text(
         rf"\documentclass{layout}\usepackage{{graphicx}}\begin{{document}}{body}\end{{document}}"
     )
@@ -122,6 +152,11 @@ def test_a_figure_fits_its_class_without_scaling(page, layout):
 def test_an_axis_has_the_unit_that_suits_its_values(unit, low, high, is_log, label, ticks):
     scale = scale_of(Quantity(f"y ({unit})", unit, low, high, is_log), 100, lambda _: 10)
     assert (scale.label, [*scale.ticks.values()]) == (label, ticks)
+
+
+def test_a_short_logarithmic_axis_takes_powers_before_it_is_left_with_one_tick():
+    scale = scale_of(Quantity("N", "", 200, 50_000, is_log=True), 55, lambda text: 20 if "$" in text else 5 * len(text))
+    assert [*scale.ticks.values()] == [rf"$\mathregular{{10^{{{power}}}}}$" for power in (3, 4)]
 
 
 def test_a_tick_stands_at_the_value_that_it_names():
