@@ -14,8 +14,6 @@ from cryptosweep.model.security import Security
 _MAX_MODULUS = 2**62
 #: GVW needs a prime above its number of instances too. This one is, for any number that is worth measuring.
 _MIN_GVW_MODULUS = 2**20
-#: Fixed-key AES leaves at least this at any size that can be measured.
-_BITS_WITHOUT_REKEY = 80
 _MODULAR = "It works modulo a prime that is large enough for every result."
 _CAVEATS = {"affine": f"{_MODULAR} A damaged ciphertext gives a wrong result, and no error.", "garbled": _MODULAR}
 _CIPHERS = {
@@ -55,9 +53,6 @@ def _variants(question: Question, keys: int, scheme: Params, is_gvw: bool = Fals
     def variant(encoding: str, cipher: str) -> Variant:
         name, label = _CIPHERS[cipher]
         params: Params = {"circuit": "inner-product", "length": length, "encoding": encoding, "cipher": cipher}
-        uses_aes = encoding == "garbled" or label.keys == "secret"
-        if is_gvw and uses_aes and (needs.security or 0) > _BITS_WITHOUT_REKEY:  # its `security` does not choose this
-            params["rekey"] = True
         return Variant(
             params | scheme,
             f"{encoding}, {name}" + f", q={keys}" * ("q" in scheme),

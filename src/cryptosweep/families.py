@@ -205,3 +205,9 @@ def without_defaults(experiment: str, params: Params) -> Params:
     """In the experiment's own order, which a stored record does not keep."""
     known = experiments().get(experiment)
     return known.non_default(known.defaults | params) if known else params
+
+
+def as_given(experiment: str, params: Params) -> Params:
+    """What a command must say to give this very point."""
+    known = experiments().get(experiment)
+    return known.as_given(params) if known else params

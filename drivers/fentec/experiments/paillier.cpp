@@ -6,14 +6,34 @@
 #include "drivers/fentec/experiments/measure.hpp"
 #include "drivers/fentec/schemes/framingham.hpp"
 #include "drivers/fentec/schemes/wide_paillier.hpp"
+#include "drivers/harness/levels.hpp"
 
 namespace cryptosweep::fentec {
 namespace {
 
 using namespace harness;
 
-std::vector<Parameter> modulus_parameters() {
-  return {modulus_bits_parameter("of N, the product of two safe primes"), tables_parameter()};
+Parameter modulus_parameter() { return modulus_bits_parameter("of N, the product of two safe primes"); }
+
+/// A level's own modulus may be too small for `bound_bits`, so beside that parameter a level chooses auto.
+Parameter modulus_or_auto_parameter() {
+  Parameter bits = modulus_parameter();
+  bits.help += "; auto is the least that reaches `security` and holds the results";
+  bits.choices = {"auto"};
+  std::vector<Parameter::Level> without_bound_bits = bits.levels;
+  for (Parameter::Level& level : without_bound_bits) level.when = {{"bound_bits", {""}}};
+  bits.levels.insert(bits.levels.begin(), {128, std::string("auto")});
+  bits.levels.insert(bits.levels.begin(), without_bound_bits.begin(), without_bound_bits.end());
+  return bits;
+}
+
+/// The parameters, with a number in place of modulus_bits=auto.
+Params with_modulus(Params params) {
+  if (!params.is_word("modulus_bits")) return params;
+  const bool has_room =
+      params.integer_or("bound_bits", 0) <= WidePaillier::max_bound_bits(2048, params.integer("length"));
+  params.set("modulus_bits", i64{has_room && level_of(params).value_or(0) <= 112 ? 2048 : 3072});
+  return params;
 }
 
 Estimate estimate_for(const Params& params, u64 length, u64 bound_bits = 0) {
@@ -27,7 +47,7 @@ Estimate estimate_for(const Params& params, u64 length, u64 bound_bits = 0) {
 }
 
 Security label_of(const Params& params, const std::string& caveat) {
-  return modular_label(params, {KeyModel::public_key, Notion::adaptive, "DCR", caveat});
+  return modular_label(with_modulus(params), {KeyModel::public_key, Notion::adaptive, "DCR", caveat});
 }
 
 /// A public key starts with N and g, after the mark of its parameters.
@@ -45,7 +65,7 @@ Paillier::Modulus modulus_in(Storage& public_key, u64 bits) {
 
 /// The coins give the factors away. Only setup needs those, and the other parties have N and g from the public key.
 Paillier::Modulus modulus_of(const Run& run, const Prg& coins) {
-  const u64 bits = modulus_bits_of(run.params());
+  const u64 bits = modulus_bits_of(with_modulus(run.params()));
   if (run.party() == nullptr || run.party()->is_setup()) return Paillier::Modulus::generate(bits, run.backend(), coins);
   return modulus_in(*run.party()->open(Party::Folder::published, "master_public_key"), bits);
 }
@@ -79,6 +99,7 @@ Estimate estimate_products(const Params& params) {
 }
 
 void measure_products(Run& run) {
+  if (run.params().is_word("modulus_bits")) run.derived("modulus_bits", modulus_bits_of(with_modulus(run.params())));
   run.security(label_of(run.params(), ""));
   if (run.params().has("bound_bits")) {
     const WideInnerProducts point(run.params());
@@ -96,12 +117,12 @@ const Registration paillier({
     .name = "ipfe-paillier",
     .summary = "Inner products as large as the modulus, from composite residuosity",
     .security_note = "Adaptively secure against chosen plaintexts.",
-    .parameters = product_parameters() + modulus_parameters(),
+    .parameters = product_parameters() + std::vector{modulus_or_auto_parameter(), tables_parameter()},
     .metrics = metrics_of<Paillier>(),
     .uses_threads = true,
     .backends = integer_backends(),
     .backend_runs_here = integers_run_on,
-    .estimate = estimate_products,
+    .estimate = [](const Params& params) { return estimate_products(with_modulus(params)); },
     .run = measure_products,
 });
 
@@ -167,8 +188,7 @@ const Registration framingham_risk({
                               integer("cholesterol", 180, 100, 405, "total, in mg/dL"),
                               integer("hdl", 66, 10, 100, "in mg/dL"), boolean("smoker", false, "now"),
                               boolean("treated", false, "for high blood pressure"),
-                              boolean("diabetic", false, "of either type")} +
-                  modulus_parameters(),
+                              boolean("diabetic", false, "of either type"), modulus_parameter(), tables_parameter()},
     .metrics = metrics_of<TwoSums>() +
                std::vector<Metric>{{"risk", "ratio", "from the decrypted sums; the other metrics are for both keys"}},
     .uses_threads = true,

@@ -154,7 +154,7 @@ std::vector<u8> request_from_hex(std::string hex) {
 void measure_controlled(Run& run) {
   const Controlled described = controlled_of(run.params(), run.backend());
   const bool rekey = described.inner().parameters().rekey;
-  if (run.params().is_word("rekey")) run.derived("rekey", rekey ? 1 : 0);
+  if (is_rekey_by_level(run.params())) run.derived("rekey", rekey ? 1 : 0);
   run.security(controlled_label(described, run.params()));
   if (harness::Party* party = run.party()) play_controlled(*party, described);
 
@@ -212,7 +212,7 @@ std::vector<harness::Parameter> controlled_parameters() {
              harness::choice("circuit", std::array<std::string_view, 1>{"hamming"}, "the family of functions")} +
          vector_parameters() +
          std::vector{cipher, harness::text("policy", "what the owner tells the authority, such as who may ask"),
-                     rekey_parameter("an AES key for each garbled row and a nonce for each base key", true)};
+                     rekey_parameter()};
 }
 
 const harness::Registration cfe({

@@ -125,8 +125,7 @@ const Registration gvw(experiment_of({
     .name = "gvw",
     .summary = "Gorbunov-Vaikuntanathan-Wee functional encryption, secure against q colluding keys",
     .security_note = "The bits hold while at most `issued` different keys exist, of which any q may collude. "
-                     "`party keygen` counts them, and the library's keygen does not. "
-                     "`security` does not turn rekey on, so a level above about 100 bits needs rekey=true too.",
+                     "`party keygen` counts them, and the library's keygen does not.",
     .function_class = "inner-product",
     .parameters = coalition_parameters() + gvw_parameters("; the least that is secure if not given"),
     .metrics = gvw_metrics(),
@@ -143,8 +142,7 @@ std::vector<Parameter> gvw_parameters(const std::string& of_sets) {
   constexpr std::array<std::string_view, 2> circuits{"inner-product", "polynomial"};
   return std::vector{
              integer("D", 2, 1, Function::max_degree, "the degree of the functions"),
-             level_parameter("bits that the sets and the cipher must reach, and with rekey=true the whole label; the "
-                             "sets have 40 unless N and t are given"),
+             level_parameter("bits that it must reach; without it the sets have 40, unless N and t are given"),
              integer("N", {}, 2, Parameters::max_instances, "one-key instances" + of_sets),
              integer("t", {}, 1, Parameters::max_threshold, "the degree of the shares, given with N"),
              boolean("simulation", false, "add the masks and the singleton wrapper"),

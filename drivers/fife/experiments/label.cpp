@@ -9,7 +9,6 @@ namespace {
 struct Limit {
   double bits;
   std::string cause;
-  bool is_lifted_by_rekey = false;
   double accepted_bits = bits;
 };
 
@@ -39,17 +38,17 @@ Limit sealing_limit(const Scheme& scheme) {
   const Parameters& parameters = scheme.parameters();
   const Cipher::Traits& cipher = scheme.one_key().cipher().traits();
   const auto bits = static_cast<double>(cipher.security_bits);
-  if (parameters.cipher == Cipher::Kind::x25519) return {bits, basis_of(parameters.cipher).cost_model, false, 128};
+  if (parameters.cipher == Cipher::Kind::x25519) return {bits, basis_of(parameters.cipher).cost_model, 128};
   if (cipher.public_key || parameters.rekey) return {bits, basis_of(parameters.cipher).cost_model};
   return {search_bits(bits, scheme.one_key().base_keys(), parameters.instances),
-          "a search for any of the AES keys, which all encrypt one nonce", true};
+          "a search for any of the AES keys, which all encrypt one nonce"};
 }
 
 Limit garbling_limit(const Parameters& parameters, const garble::Circuit& circuit) {
   if (parameters.rekey) return {128, "a search for the garbler's offset, one row at a time"};
   // The offset's lowest bit is the colour bit, and is known.
   return {search_bits(127, circuit.counts().rows(), parameters.instances),
-          "a search for the garbler's offset against all rows, which share one AES key", true};
+          "a search for the garbler's offset against all rows, which share one AES key"};
 }
 
 }  // namespace
@@ -64,13 +63,9 @@ harness::Security label_of(const Scheme& scheme, const std::optional<SetSecurity
     limits.push_back(garbling_limit(parameters, *circuit));
     assumption = is_public ? assumption + ", ideal cipher" : "ideal cipher";
   }
-  if (sets) {
-    // GVW's `security` was released as that of the sets, with fixed-key AES at 128 bits, and its points stay the same.
-    for (Limit& limit : limits)
-      if (limit.is_lifted_by_rekey) limit.accepted_bits = harness::seed_bits;
+  if (sets)
     limits.push_back(
         {sets->bits, concat("the chance that the sets of some coalition among ", sets->issued, " issued keys fail")});
-  }
   const bool has_own_colours = parameters.rekey && scheme.one_key().encoding().circuit() != nullptr;
   const Limit weakest = std::ranges::min(limits, {}, &Limit::bits);
   return {.bits = weakest.bits,
@@ -86,18 +81,21 @@ harness::Security label_of(const Scheme& scheme, const std::optional<SetSecurity
           .accepted_bits = std::ranges::min(limits, {}, &Limit::accepted_bits).accepted_bits};
 }
 
-harness::Parameter rekey_parameter(const std::string& help, bool follows_level) {
-  harness::Parameter rekey = harness::boolean("rekey", false, help);
-  if (!follows_level) return rekey;
-  rekey.help += "; auto is true if `security` needs it";
-  rekey.choices = {"auto"};
-  rekey.levels = {{128, std::string("auto")}};
-  return rekey;
+harness::Parameter rekey_parameter() {
+  return {.name = "rekey",
+          .type = "boolean",
+          .help =
+              "an AES key for each garbled row and a nonce for each base key, for 128 bits at any size; "
+              "auto is true only where `security` needs it",
+          .default_value = std::string("auto"),
+          .choices = {"auto"}};
 }
 
+bool is_rekey_by_level(const harness::Params& params) { return params.is_word("rekey") && harness::level_of(params); }
+
 bool rekey_of(const harness::Params& params, const std::function<harness::Security()>& label_without) {
-  if (!params.is_word("rekey")) return params.flag("rekey");
-  return !reaches(label_without(), harness::level_of(params).value_or(128));
+  if (is_rekey_by_level(params)) return !harness::reaches(label_without(), params.integer("security"));
+  return !params.is_word("rekey") && params.flag("rekey");
 }
 
 }  // namespace cryptosweep::fife

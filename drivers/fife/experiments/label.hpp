@@ -17,9 +17,10 @@ struct SetSecurity {
 /// `sets` is given for GVW and for nothing else.
 harness::Security label_of(const Scheme& scheme, const std::optional<SetSecurity>& sets);
 
-/// The parameter `rekey`. With `follows_level` it takes auto, and `security` chooses that.
-harness::Parameter rekey_parameter(const std::string& help, bool follows_level);
-/// The point's `rekey`. For auto: whether the label without it misses `security`, or 128 bits if there is none.
+harness::Parameter rekey_parameter();
+/// Whether the point's level decides `rekey`. Its record then has the decision under `derived`.
+bool is_rekey_by_level(const harness::Params& params);
+/// The point's `rekey`. For auto: whether it has a level that the label without it misses.
 bool rekey_of(const harness::Params& params, const std::function<harness::Security()>& label_without);
 
 }  // namespace cryptosweep::fife

@@ -22,12 +22,11 @@ std::vector<harness::Metric> structure_metrics() {
           {"garbled_circuit_fraction", "ratio", "the garbled tables' share of the ciphertext"}};
 }
 
-std::vector<harness::Parameter> one_key_parameters(const SchemeExperiment& scheme) {
+std::vector<harness::Parameter> one_key_parameters() {
   return {harness::choice("cipher", Cipher::kind_names, "the base cipher that seals the labels"),
           harness::choice("encoding", Encoding::kind_names,
                           "our garbled circuit, the thesis's, or masked terms with nothing garbled"),
-          rekey_parameter("an AES key for each garbled row and a nonce for each base key, for 128 bits at any size",
-                          !scheme.assess)};
+          rekey_parameter()};
 }
 
 /// Adds what all the schemes take to what an experiment chose.
@@ -36,10 +35,10 @@ Parameters completed(Parameters parameters, const Params& params) {
   parameters.encoding = params.choice<Encoding::Kind>("encoding", Encoding::kind_names);
   parameters.validate();
   parameters.rekey = rekey_of(params, [&] {
-    const auto scheme = Scheme::make(parameters);
-    const OneKey& one_key = scheme->one_key();
+    const Scheme scheme(parameters, Backend::portable, {});
+    const OneKey& one_key = scheme.one_key();
     const bool has_effect = one_key.encoding().circuit() != nullptr || !one_key.cipher().traits().public_key;
-    return has_effect ? label_of(*scheme, std::nullopt) : harness::Security{};
+    return has_effect ? label_of(scheme, std::nullopt) : harness::Security{};
   });
   require(params.integer("ranks") <= parameters.instances, "ranks=", params.integer("ranks"), " is more than the ",
           parameters.instances, " instances to spread");
@@ -50,12 +49,9 @@ QuickChoice quick_choice(const SchemeExperiment& experiment, const Params& param
   const QuickChoice choice =
       experiment.choose_for_estimate ? experiment.choose_for_estimate(params) : QuickChoice{experiment.choose(params)};
   const Parameters parameters = completed(choice.parameters, params);
-  if (harness::level_of(params)) {
-    // The sets are chosen for the level or have been checked against it, so only the other limits are in question.
-    const auto sets =
-        experiment.assess ? std::optional(SetSecurity{.q = 0, .issued = 0, .bits = harness::seed_bits}) : std::nullopt;
-    require_level(params, label_of(Scheme(parameters, Backend::portable, {}), sets));
-  }
+  // GVW's sets are chosen for the level or have been checked against it, so only the other limits are in question.
+  if (harness::level_of(params))
+    require_level(params, label_of(Scheme(parameters, Backend::portable, {}), std::nullopt));
   return {parameters, choice.search_seconds};
 }
 
@@ -125,7 +121,7 @@ void measure(const SchemeExperiment& experiment, Run& run) {
 
 Point point_of(const SchemeExperiment& experiment, Run& run) {
   const Parameters parameters = completed(experiment.choose(run.params()), run.params());
-  if (run.params().is_word("rekey")) run.derived("rekey", parameters.rekey ? 1 : 0);
+  if (is_rekey_by_level(run.params())) run.derived("rekey", parameters.rekey ? 1 : 0);
   return {run, parameters, experiment.assess ? std::optional(experiment.assess(run, parameters)) : std::nullopt};
 }
 
@@ -134,7 +130,7 @@ harness::Experiment experiment_of(SchemeExperiment scheme) {
           .summary = scheme.summary,
           .security_note = scheme.security_note,
           .function_class = scheme.function_class,
-          .parameters = scheme.parameters + one_key_parameters(scheme),
+          .parameters = scheme.parameters + one_key_parameters(),
           .metrics = harness::metrics_of<StreamedScheme>() + structure_metrics() + scheme.metrics,
           .uses_threads = true,
           .uses_ranks = scheme.uses_ranks,
@@ -161,7 +157,7 @@ harness::Experiment sizes_experiment_of(SchemeExperiment scheme) {
   return {.name = scheme.name,
           .summary = scheme.summary,
           .security_note = scheme.security_note,
-          .parameters = scheme.parameters + one_key_parameters(scheme),
+          .parameters = scheme.parameters + one_key_parameters(),
           .metrics = sizes + scheme.metrics,
           .estimate =
               [scheme](Params params) {

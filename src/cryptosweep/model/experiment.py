@@ -33,6 +33,10 @@ class Level(Struct, frozen=True, omit_defaults=True):
     value: Value
     when: dict[str, list[Value]] = {}
 
+    def applies_to(self, params: Mapping[str, Value]) -> bool:
+        """Values count as they are typed, so the empty text stands for a parameter that is not given."""
+        return all(format_value(params[name]) in map(format_value, among) for name, among in self.when.items())
+
 
 class Parameter(Struct, frozen=True, omit_defaults=True):
     type: Literal["integer", "real", "boolean", "choice", "text", "vector", "file"]
@@ -117,8 +121,7 @@ class Experiment(Struct, frozen=True, eq=False, dict=True):
             return {}
         params = {**self.defaults, **values}
         found = {
-            name: [level for level in each.levels if all(params[key] in among for key, among in level.when.items())]
-            for name, each in self.parameters.items()
+            name: [level for level in each.levels if level.applies_to(params)] for name, each in self.parameters.items()
         }
         return {name: levels for name, levels in found.items() if levels}
 

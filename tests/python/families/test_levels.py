@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from support import NO_REPORT, cryptosweep, records, refusal
+from support import NO_REPORT, ROOT, cryptosweep, records, refusal
 
 from cryptosweep import BadInput, api
+from cryptosweep.analysis.compare.export import label_of
+from cryptosweep.analysis.compare.results import result_of
 from cryptosweep.families import default_families, experiments, is_outside
 from cryptosweep.inputs.points import make_point
 from cryptosweep.inputs.targets import read_points
@@ -14,6 +16,7 @@ from cryptosweep.inputs.words import point_from_words, point_like
 from cryptosweep.model.budget import Budget
 from cryptosweep.model.point import Estimate
 from cryptosweep.store.commands import words_of
+from cryptosweep.store.store import Store
 from cryptosweep.toolchain.driver import Driver
 
 pytestmark = pytest.mark.usefixtures("drivers")
@@ -80,8 +83,7 @@ SLOW = ("paillier", "framingham", "ipfe-lwe", "kpabe-", "mnist", "ibbe")
 )
 def test_every_scheme_has_a_label_that_reaches_its_level(experiment, level):
     small = {name: value for name, value in SMALL.items() if name in experiment.parameters}
-    further = {"rekey": True} if experiment.name.startswith("gvw") else {}
-    further |= {"gates": 10, "outputs": 2} if "outputs" in experiment.parameters else {}
+    further = {"gates": 10, "outputs": 2} if "outputs" in experiment.parameters else {}
     record = api.one(experiment.name, security=level, **small | further)
     assert record.is_ok, record.reason
     label = record.security
@@ -98,6 +100,8 @@ def test_every_scheme_has_a_label_that_reaches_its_level(experiment, level):
         ("ipfe-ddh security=80", {}),
         ("ipfe-ddh security=112", {}),
         ("ipfe-paillier security=113", {"modulus_bits": 3072}),
+        ("ipfe-paillier security=112", {}),
+        ("ipfe-paillier security=112 bound_bits=1400", {"modulus_bits": "auto"}),
         ("fame security=100", {"curve": "bn-254"}),
         ("fame security=128", {}),
         ("pairing-rate security=80", {"curve": "bn-254"}),
@@ -107,7 +111,7 @@ def test_every_scheme_has_a_label_that_reaches_its_level(experiment, level):
         ("bfe security=128 construction=broadcast", {"curve": "bls-446"}),
         ("tls13-pprf security=128", {}),
         ("tls13-pprf security=128 prf=rsa", {"modulus_bits": 3072}),
-        ("cfe security=128", {"cipher": "rsa3072", "rekey": "auto"}),
+        ("cfe security=128", {"cipher": "rsa3072"}),
         ("ipfe-lwe security=128", {"n": "auto"}),
         ("gvw security=128", {}),
         ("kpabe security=128", {}),
@@ -131,7 +135,10 @@ def test_what_a_level_chooses(words, chosen):
         ("ibbe curve=bls-381 security=128", "give 117 bits"),
         ("ss rekey=false security=128", "give 114.6 bits"),
         ("ss cipher=rsa2048 encoding=affine security=128", "give 112 bits"),
-        ("gvw cipher=rsa2048 rekey=true security=128", "give 112 bits"),
+        ("gvw cipher=rsa2048 security=128", "give 112 bits"),
+        ("gvw rekey=false security=128", "give 104."),
+        ("gvw-balanced rekey=false security=128", "give 103."),
+        ("ipfe-paillier bound_bits=100 modulus_bits=2048 security=128", "modulus_bits=2048 is accepted for 112 bits"),
         ("gvw-balanced cipher=rsa1024 security=112", "give 80 bits"),
         ("gvw N=210 t=14 security=80", "N=210 and t=14 give 23.7"),
         ("kpabe n=2048 modulus_bits=60 security=128", "leave n out"),
@@ -150,10 +157,40 @@ def test_a_mistake_is_still_refused():
         planned(point("kpabe n=3000 security=128"))
 
 
-@pytest.mark.parametrize(("words", "rekey"), [("ss", 0), ("ss length=1000", 1), ("cfe", 0), ("cfe length=100000", 1)])
+@pytest.mark.parametrize(
+    ("words", "rekey"),
+    [
+        *[("ss", 0), ("ss length=1000", 1), ("cfe", 0), ("cfe length=100000", 1)],
+        *[("gvw length=1 encoding=affine", 0), ("gvw length=1", 1), ("gvw-balanced-sizes q=16 encoding=affine", 1)],
+    ],
+)
 def test_rekey_is_turned_on_only_where_the_level_needs_it(words, rekey):
     record = once(f"{words} security=112")
-    assert (record.derived["rekey"], record.security.bits >= 112) == (rekey, True)
+    assert (record.params["rekey"], record.derived["rekey"], record.security.bits >= 112) == ("auto", rekey, True)
+
+
+def test_a_level_that_needs_no_rekey_keeps_the_bytes_of_one_aes_key():
+    by_level, without = (once(f"gvw length=1 security=80 {more}") for more in ("", "rekey=false"))
+    assert by_level.digests and by_level.digests == without.digests
+
+
+def test_a_released_gvw_point_with_a_level_keeps_its_id():
+    released = Store(ROOT / "results" / "reference").read().records
+    assert point("gvw security=128 length=1").id in released
+
+
+@pytest.mark.parametrize(
+    ("words", "modulus_bits"),
+    [
+        ("bound_bits=1023 security=112", 2048),
+        pytest.param("bound_bits=1024 security=112", 3072, marks=pytest.mark.full),
+        pytest.param("bound_bits=1 security=113", 3072, marks=pytest.mark.full),
+    ],
+)
+def test_paillier_takes_the_least_modulus_that_reaches_the_level_and_holds_the_results(words, modulus_bits):
+    record = once(f"ipfe-paillier length=1 tables=false {words}")
+    assert record.is_ok and record.derived["modulus_bits"] == modulus_bits
+    assert record.security.bits == {2048: 112, 3072: 128}[modulus_bits]
 
 
 def test_lwe_takes_the_least_dimension_that_reaches_the_level():
@@ -168,6 +205,7 @@ def test_lwe_takes_the_least_dimension_that_reaches_the_level():
 def test_a_default_that_was_given_is_in_the_command_that_repeats_the_record(words):
     record = once(f"{words} length=1")
     assert point_from_words(words_of(record), {}).id == point_like(record, [], {}).id == record.id
+    assert point(label_of(result_of(record))).id == record.id
 
 
 def test_a_record_can_be_repeated_at_another_level():
@@ -198,15 +236,14 @@ def test_a_sweep_goes_on_past_the_schemes_that_it_skips():
     sweep = {"defaults": {"security": 128}, "experiments": [entry]}
     Path("sweep.yaml").write_text(json.dumps(sweep))
     assert "every multilinear map" in cryptosweep("run", "sweep.yaml", "--dry-run").stdout
-    printed = cryptosweep("run", "sweep.yaml", *NO_REPORT).stdout
-    assert "Below the level: 1 point" in printed and "gvw security=128 repeats=1 has 10" in printed
+    cryptosweep("run", "sweep.yaml", *NO_REPORT)
     found = {
         each["experiment"]: (each["status"], each["security"]["bits"], bool(each["metrics"])) for each in records()
     }
     assert found == {
         "ipfe-ddh": ("ok", 128, True),
         "gaussian": ("ok", None, True),
-        "gvw": ("ok", pytest.approx(104, abs=1), True),
+        "gvw": ("ok", 128, True),
         "ore": ("skipped", None, False),
     }
 
@@ -219,8 +256,10 @@ def test_a_party_is_refused_keys_that_miss_the_level(words, cause):
     assert not Path("keys").exists()
 
 
-def test_parties_agree_on_what_the_driver_chose():
-    assert "128.0 bits" in cryptosweep("party", "setup", "ss", "length=2", "security=128", "--out", "keys").stderr
+@pytest.mark.parametrize("words", ["ss", "gvw encoding=affine"])
+def test_parties_agree_on_what_the_driver_chose(words):
+    setup = cryptosweep("party", "setup", *words.split(), "length=2", "security=128", "--out", "keys")
+    assert "128.0 bits" in setup.stderr
     cryptosweep("party", "keygen", "keys", "y=4,5", "--out", "key")
     cryptosweep("party", "encrypt", "keys", "x=1,2", "--out", "ciphertext")
     assert cryptosweep("party", "decrypt", "keys/public", "key", "ciphertext").stdout == "14\n"

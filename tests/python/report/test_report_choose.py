@@ -192,6 +192,14 @@ def test_the_chapter_answers_each_question_that_two_schemes_have_and_no_other():
     assert ("ss (garbled, AES)", "128", "public-key", "no two keys may collude", "adaptive") in terms
 
 
+def test_an_old_record_that_is_far_below_its_own_level_is_not_ranked_at_that_level():
+    def ranked(bits):
+        record = scheme("gvw", 1, label={"bits": bits, "collusion": 2}, modulus=2**61 - 1, security=128)
+        return names(answer_for(record, scheme("ipfe-ddh-ec", 2), words="collusion=2").ranking)
+
+    assert (ranked(104), ranked(125)) == (["ipfe-ddh-ec"], ["gvw", "ipfe-ddh-ec"])
+
+
 def test_toys_are_ranked_only_for_want_of_an_answer_and_the_question_says_so():
     toy, weak = scheme("ipfe-lwe", 1, label={"bits": 40, "standing": "toy"}), scheme("ipfe-ddh", 2, label={"bits": 112})
     (found,) = findings(stored(toy, weak))

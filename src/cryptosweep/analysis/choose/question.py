@@ -14,6 +14,8 @@ DEFAULT_LEVEL = 128
 _MAX_LEVEL = 256
 #: The estimate for BLS12-381 and Curve25519, which the field takes for 128 bits.
 _AS_GOOD_AS_128 = 126
+#: A label that the field accepts for a level is within this many bits of it. An old record may have far fewer.
+_MAX_ACCEPTED_GAP = 5
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,8 @@ class Requirements:
         if label.standing == "broken" or (label.standing == "experimental" and self.security):
             yield "it is broken" if label.standing == "broken" else "no accepted assumption supports it"
             return
-        if (self.security or 0) > checked_level and self.misses_level(label):
+        accepted_level = min(checked_level, (label.bits or 0) + _MAX_ACCEPTED_GAP)
+        if (self.security or 0) > accepted_level and self.misses_level(label):
             yield f"it has {label.level or 'too few'} bits of security, and not {self.security}"
         if isinstance(bound := label.collusion, int) and (self.collusion == "unbounded" or bound < self.collusion):
             yield f"it is secure for only {quantities.plural(bound, 'key')}"

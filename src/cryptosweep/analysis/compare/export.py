@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ... import files
+from ...families import as_given
 from ...model.experiment import Value, assignments
 from .comparison import Comparison, Side
 from .pairing import Pair
@@ -21,7 +22,7 @@ Row = dict[str, Value]
 
 
 def label_of(result: Result) -> str:
-    return shlex.join([result.experiment, *assignments(result.given)])
+    return shlex.join([result.experiment, *assignments(as_given(result.experiment, result.given))])
 
 
 def settings_of(pair: Pair) -> str:
