@@ -108,7 +108,7 @@ def test_bristol_with_several_key_inputs_and_outputs():
 
 
 def test_gvw_chooses_its_parameters():
-    assert one("gvw", "q=3", "security=20", "length=1")["derived"] == {"N": 594, "t": 12, "modulus": 8123}
+    assert one("gvw", "q=3", "security=20", "length=1")["derived"] == {"N": 594, "t": 12, "modulus": 8123, "rekey": 0}
     assert one("gvw", "N=9000", "t=3", "length=1", "encoding=affine")["derived"]["modulus"] == 9001
     masked = one("gvw", "circuit=polynomial", "length=2", "security=20")
     assert (masked["derived"]["S"], masked["derived"]["v"], masked["derived"]["monomials"]) == (24, 12, 6)
