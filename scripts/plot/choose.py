@@ -19,6 +19,7 @@ from cryptosweep.locations import PROGRAM
 from cryptosweep.model.experiment import assignments
 from cryptosweep.model.quantities import plural
 from cryptosweep.model.record import TOTALS, Record
+from cryptosweep.report.chapters import SCALING
 from cryptosweep.report.figures import MAX_SERIES, Panel
 from cryptosweep.report.grouping import alike_but_for
 from cryptosweep.report.sections import TOTALS_REMARK, Section
@@ -287,7 +288,7 @@ def strong_scaling(records: Records) -> Section:
     if len(labels) > MAX_SERIES:
         remark += f" The plot shows {MAX_SERIES} of {len(labels)} points."
     figure = [panel for panel in panels.values() if panel.series]
-    return Section("choose-scaling", "Strong scaling", caption, table, figure, remark, command=_COMMAND)
+    return Section(SCALING, "Strong scaling", caption, table, figure, remark, command=_COMMAND)
 
 
 def own_sections(records: Records) -> list[Section]:

@@ -68,9 +68,9 @@ def write_text(path: Path, text: str, durable: bool = False) -> None:
         file.write(text)
 
 
-def write_struct(path: Path, value: object) -> None:
+def write_struct(path: Path, value: object, durable: bool = False) -> None:
     """Through the json module, which unlike msgspec takes a path that is not UTF-8."""
-    write_text(path, json.dumps(msgspec.to_builtins(value)))
+    write_text(path, json.dumps(msgspec.to_builtins(value)), durable)
 
 
 def read_struct(path: str | Path, schema: type[_T]) -> _T:

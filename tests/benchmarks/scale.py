@@ -104,12 +104,14 @@ def check_large_stores(targets, record, kind):
 
 
 def check_small_report(targets):
-    """Ten points of one's own, on two schemes."""
-    own = sweep(["ipfe-ddh-ec", "ipfe-ring-lwe"], length=[1, 5, 10, 20, 50])
-    timed("run", own, "--out", "ten")
-    seconds = statistics.median(timed("report", "ten")[0] for _ in range(5))
-    targets.check("a report of ten points", seconds, "at most", 5, "s")
-    targets.check("its files", sum(path.is_file() for path in Path("ten/report").rglob("*")), "at most", 48)
+    """Ten points of one's own."""
+    schemes = ["ipfe-ddh-ec", "ipfe-ring-lwe", "ipfe-ddh", "fhipe", "ss"]
+    for count in (2, 5):
+        store = f"ten-{count}"
+        timed("run", sweep(schemes[:count], length=[1, 5, 10, 20, 50][: 10 // count]), "--out", store)
+        seconds = statistics.median(timed("report", store)[0] for _ in range(5))
+        targets.check(f"a report of ten points of {count} schemes", seconds, "at most", 5, "s")
+        targets.check("its files", sum(path.is_file() for path in Path(store, "report").rglob("*")), "at most", 48)
 
 
 def check_large_report(targets, record):

@@ -16,7 +16,6 @@ from ..model.experiment import SAMPLING_SETTINGS, Value, format_value
 from ..model.record import Record
 from ..model.views import DERIVED_PREFIX, ORIGIN_KEYS, SECURITY_KEYS, FigureView, TableView
 from ..store.contents import Contents, Entry
-from ..store.labels import corrected
 from ..store.staleness import driver_build_of
 from .cells import sampling_rank
 
@@ -194,7 +193,7 @@ def select(contents: Contents, view: FigureView | TableView, point_ids: Sequence
     """Without `point_ids` it takes from all points."""
     ids = contents.entries if point_ids is None else point_ids
     entries = _entries(contents, view, ids)
-    selection = Selection(_with_machines([corrected(entry.record) for entry in entries]), [])
+    selection = Selection(_with_machines(list(map(contents.shown, entries))), [])
     if not entries:
         raise BadInput("there are no records" if point_ids is None else "the store has none of the sweep's points")
     if absent := len(ids) - len({entry.id for entry in entries}) if point_ids else 0:

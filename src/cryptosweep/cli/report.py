@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..locations import IS_CHECKOUT, ROOT
+from ..report.outputs import page_to_open
 from ..report.report import write_report
 from ..store.reading import read_stores, tell_of_machines
 from ..store.store import DEFAULT_STORE, Store
@@ -23,7 +24,7 @@ def command(
     ] = None,
     item: Annotated[
         list[str] | None,
-        Option(metavar="paper:item", help="Only this table or figure, unless the folder has a whole site."),
+        Option(metavar="paper:item", help="This table or figure; a site in the folder stays and gains it."),
     ] = None,
     paper: Annotated[list[str] | None, Option(metavar="NAME", help="Also this whole paper.")] = None,
     machine: MachineOption = None,
@@ -45,5 +46,5 @@ def command(
     # If the folder is a store's, that store's next run must not take this report for its own.
     stamps.outdate(Store(out.resolve().parent))
     write_report(contents, out, item or [], paper or [], folders, is_narrowed=bool(machine))
-    print(f"Report: {out / 'index.html'}")
+    print(f"Report: {page_to_open(out, bool(item) and not paper)}")
     return 0

@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 
 from ..families import is_outside
+from ..inputs.targets import items_to_report
+from ..report.outputs import page_to_open
 from ..report.scope import tell_of_missing_views
 from ..store.store import DEFAULT_STORE
 from ..toolchain import build
@@ -67,8 +69,9 @@ def _run(run: Run, invocation: Invocation, extra: list[str], detach: bool) -> in
         print(f"cryptosweep: {reason}", file=sys.stderr)
         print("Finished points are stored, and the same command goes on from there.", file=sys.stderr)
     elif invocation.makes_page:
-        tell_of_missing_views(run.sweeps, run.store.directory / "report")
-        print(f"Report: {run.store.directory / 'report' / 'index.html'}")
+        report = run.store.directory / "report"
+        tell_of_missing_views(run.sweeps, report)
+        print(f"Report: {page_to_open(report, bool(items_to_report(run.options.sweep)))}")
     return 0 if has_finished and is_fine else 1
 
 

@@ -116,6 +116,7 @@ def read_sweeps(
         return Sweep(
             name=target.name,
             is_own=target.is_own,
+            file=str(target.path) if target.is_own else "",
             point_ids=list({point.id: None for point in own}),
             includes=list({each.name: None for each, _ in _spans(target.included) if not each.is_own}),
             views=[each.view for each in target.file.views],

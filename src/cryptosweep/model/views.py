@@ -53,6 +53,7 @@ class Sweep(Struct, frozen=True, kw_only=True):
 
     name: str  #: a file's stem, or items of a paper as they were named
     is_own: bool  #: a file that is none of the project's own sweeps
+    file: str = ""  #: the whole path of an own one, which tells it from others of that name
     point_ids: list[str]
     #: The project's sweeps and the papers' items that it includes, at any depth.
     includes: list[str] = []

@@ -1,6 +1,7 @@
 """Fills the chapters that a report shows with their sections, from the records."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..analysis.cells import Records
@@ -11,9 +12,8 @@ from ..model.quantities import plural
 from ..model.record import Record
 from ..model.views import DEFAULT_PAGE, Sweep
 from ..store.contents import Contents
-from ..store.labels import corrected
 from ..store.scan import collector_paused
-from .chapters import CHOOSE, PEERS, POINTS, origin_of, own_sections, script_of
+from .chapters import CHOOSE, PEERS, POINTS, SCALING, SMALL_STORE, origin_of, own_sections, script_of
 from .comparison import comparison_sections
 from .defaults import experiment_section
 from .peers import peer_section
@@ -29,13 +29,37 @@ def _by_experiment(records: list[Record]) -> dict[str, list[Record]]:
     return dict(sorted(found.items()))
 
 
+def _points_in(sections: Iterable[Section]) -> set[str]:
+    return {record.id for section in sections for cell in section.table.cells() for record in cell.records}
+
+
+def _without_repeats(sweeps: list[Chapter], choose: Chapter, points: Chapter) -> tuple[Chapter, Chapter]:
+    """A few points need no more files than their sweeps' chapters have for them."""
+    own = {section.name: section for chapter in sweeps for section in chapter.sections}
+    tabulated, drawn = _points_in(own.values()), _points_in(each for each in own.values() if each.figure)
+
+    def comparison(section: Section) -> Section:
+        is_repeat = section.name != SCALING and _points_in([section]) <= tabulated
+        return replace(section, figure=[], has_files=False) if is_repeat else section
+
+    def experiment(section: Section) -> Section:
+        shown = _points_in([section])
+        is_repeat = section.name not in own and 0 < len(shown) <= 2 and shown <= drawn
+        return replace(section, figure=[], remark="Your sweep's figure has these points.") if is_repeat else section
+
+    return (
+        replace(choose, sections=list(map(comparison, choose.sections))),
+        replace(points, sections=list(map(experiment, points.sections))),
+    )
+
+
 class Assembly:
     """Each part is made when it is first needed, since a job may need only one."""
 
     @collector_paused()
     def __init__(self, contents: Contents, scope: Scope) -> None:
         self.contents, self.scope = contents, scope
-        self.records = Records({key: corrected(entry.record) for key, entry in contents.current.items()})
+        self.records = Records({key: contents.shown(entry) for key, entry in contents.current.items()})
         self._of_experiment = _by_experiment(list(self.records.by_id.values()))
         self._experiment_section = functools.cache(lambda name: experiment_section(name, self._of_experiment[name]))
 
@@ -45,7 +69,10 @@ class Assembly:
         if not self.scope.is_site:
             return papers
         sweeps = [self._sweep(name, sweep) for name, sweep in self.scope.sweeps.items()]
-        others = [self._peers(), self._choose(), *papers, self._points()]
+        choose, points = self._choose(), self._points()
+        if len(self.records.by_id) <= SMALL_STORE:
+            choose, points = _without_repeats(sweeps, choose, points)
+        others = [self._peers(), choose, *papers, points]
         return [each for each in sweeps if each.point_ids] + [each for each in others if each.sections]
 
     def paper(self, name: str) -> Chapter:

@@ -25,9 +25,11 @@ from .sources import source_files
 
 PEERS, CHOOSE, POINTS = "peers", "choose", "points"
 PEER_RATIOS = f"{PEERS}-ratios"
+SCALING = f"{CHOOSE}-scaling"
 SWEEP_PREFIX = "sweep-"  #: of the chapter of a user's sweep, and of its default tables and figures
 PAGE = "index.html"
-STORE_PAGE = "store.html"  #: which a page of a few items comes without
+ITEMS_PAGE = "items.html"  #: of a whole site, for the items that were last asked for
+SMALL_STORE = 12  #: in points, up to which a report has as few files as it can
 TABLE_FORMATS = ("csv", "tex")
 FIGURE_FORMATS = ("pdf", "svg", "png")
 SCRIPTS = ROOT / "scripts" / "plot"

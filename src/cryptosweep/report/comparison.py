@@ -9,7 +9,6 @@ from ..model.experiment import Value
 from ..model.record import TOTALS, Record
 from ..model.views import FigureView, Page
 from ..store.contents import Contents
-from ..store.labels import corrected
 from .default_metrics import plotted, ranked, tabulated
 from .sections import Section
 from .views import section_of
@@ -56,11 +55,11 @@ def _comparable(good: list[Record]) -> list[str]:
 
 def comparison_sections(name: str, contents: Contents, point_ids: Sequence[str], page: Page) -> list[Section]:
     """One for each grid that several experiments of the sweep share: NAME-schemes, NAME-schemes-2 and so on."""
-    records = [contents.current[point_id].record for point_id in point_ids if point_id in contents.current]
+    records = [contents.shown(contents.current[point_id]) for point_id in point_ids if point_id in contents.current]
     sections: list[Section] = []
     for x, members in _grids(records):
         own = [record for record in records if record.experiment in members]
-        good = [corrected(record) for record in own if record.is_ok]
+        good = [record for record in own if record.is_ok]
         if not (metrics := tabulated(_comparable(good))):
             continue
         shown, remark = plotted({metric: [cell_of(record, metric) for record in good] for metric in metrics})

@@ -13,7 +13,7 @@ from .. import files
 from ..families import experiments
 from ..locations import cache_directory
 from ..model.errors import BadInput
-from .chapters import PAGE, STORE_PAGE, figure_files, is_report_name, table_files
+from .chapters import ITEMS_PAGE, PAGE, figure_files, is_report_name, table_files
 
 #: A line for each file that a report wrote, as sha256sum prints it.
 MANIFEST = "cryptosweep-manifest"
@@ -56,8 +56,13 @@ def _listed(out: Path) -> set[str]:
 
 
 def holds_site(out: Path) -> bool:
-    """Rather than nothing, or a page of a few items."""
-    return (out / MANIFEST).is_file() and (out / STORE_PAGE).is_file() and STORE_PAGE in map(_name_in, _listed(out))
+    """Of any release, rather than nothing or a page of a few items, which holds its records itself."""
+    return any(name.startswith("records/") and (out / name).is_file() for name in map(_name_in, _listed(out)))
+
+
+def page_to_open(out: Path, is_for_items: bool) -> Path:
+    """Of a finished report."""
+    return out / (ITEMS_PAGE if is_for_items and holds_site(out) else PAGE)
 
 
 def _is_listed(out: Path, name: str, listed: set[str]) -> bool:

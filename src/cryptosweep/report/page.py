@@ -1,7 +1,8 @@
 """Which pages a report's site has, and what fills their templates."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import jinja2
@@ -10,13 +11,14 @@ from markupsafe import Markup
 from ..analysis.cells import NOT_RUN, Records
 from ..families import experiments
 from ..inputs import published
+from ..inputs.published import Item
 from ..locations import PROGRAM
 from ..model.quantities import plural, three_digits
 from ..model.record import FAILURES, Record
 from ..store.commands import words_of
 from ..store.contents import Contents
 from . import page_tables, site, wording
-from .chapters import FIGURE_FORMATS, PAGE, TEMPLATES, experiment_stem
+from .chapters import FIGURE_FORMATS, ITEMS_PAGE, PAGE, SMALL_STORE, TEMPLATES, experiment_stem
 from .front_page import front_of
 from .paper_summary import PaperSummary, coverage, summarize_paper
 from .record_pages import MAX_TEXT_LENGTH, RecordLinks, lines_of_cores, lines_of_times, text_of_record
@@ -30,6 +32,7 @@ _TITLE = "cryptosweep report"
 #: A larger store has entries only for the records that a page links to.
 _MAX_RECORDS_ALL_SHOWN = 5000
 _MAX_GROUP_IN_NAVIGATION = 8
+_MAX_RECORD_PAGES_OF_SMALL_STORE = 3
 
 Listed = list[tuple[Document, str]]  #: each with a line about it
 
@@ -163,11 +166,28 @@ class _Site:
         shown = self._add_group("experiments", "Experiments", listed)
         self._first_pages[chapter.name] = shown[0].path if shown else PAGE
 
+    def _add_named_items(self, items: Sequence[Item]) -> Document:
+        """After the papers' pages, so that links to these sections still lead there."""
+        stems = [item.stem for item in items]
+        chapters = []
+        for paper in dict.fromkeys(item.paper for item in items):
+            chapter = next(each for each in self.chapters if each.name == paper)
+            sections = {section.name: section for section in chapter.sections}
+            chapters.append(replace(chapter, sections=[sections[stem] for stem in stems if stem in sections]))
+        title = "The items that you asked for"
+        return self.add(
+            ITEMS_PAGE, title, self.render("named_items.html", title=title, chapters=chapters), "Your items"
+        )
+
     def _add_records(self) -> Document:
         """Last, when every link to a record is known."""
         if len(self.records.by_id) <= _MAX_RECORDS_ALL_SHOWN:
             for record in self.records.by_id.values():
                 self.links.link_to(record)
+        if len(self.records.by_id) <= SMALL_STORE and len(self._points_of) > _MAX_RECORD_PAGES_OF_SMALL_STORE:
+            every = sorted(self.links.linked.items(), key=lambda entry: entry[1].experiment)
+            body = self.render("records.html", name="all experiments", entries=every, shown=0, count=0)
+            return self.add(f"records/{PAGE}", "Records", body)
         entries: dict[str, list[tuple[str, Record]]] = {name: [] for name in self._points_of}
         for anchor, record in self.links.linked.items():
             entries.setdefault(record.experiment, []).append((anchor, record))
@@ -181,12 +201,15 @@ class _Site:
             listed.append((document, plural(count, "point")))
         return self._add_listing("records", "Records", "Each experiment's records are on a page of their own.", listed)
 
-    def add_whole(self, sources: list[Source]) -> None:
+    def add_whole(self, sources: list[Source], named_items: Sequence[Item]) -> None:
         front = self.add(PAGE, _TITLE, "", "Overview")
-        self.navigation.append(("", [front]))
+        opening = [front]
+        self.navigation.append(("", opening))
         self._add_chapters("sweeps", "Your sweeps", ["sweep"])
         self._add_chapters("", "Comparisons", ["choose", "peers"])
         self._add_chapters("papers", "Papers", ["paper"])
+        if named_items:
+            opening.append(self._add_named_items(named_items))
         for chapter in self.chapters:
             if chapter.kind == "points":
                 self._add_experiments(chapter)
@@ -215,11 +238,12 @@ def write_site(
     sources: list[Source],
     is_whole: bool,
     measurements: str,
+    named_items: Sequence[Item] = (),
 ) -> None:
     """Every page of a report, or else the one of a few items. `measurements` is the name of the tidy table's file."""
     gathered = _Site(chapters, records, contents, measurements)
     if is_whole:
-        gathered.add_whole(sources)
+        gathered.add_whole(sources, named_items)
     else:
         gathered.add_items(sources)
     site.write_pages(gathered.documents, gathered.environment, folder, navigation=gathered.navigation)

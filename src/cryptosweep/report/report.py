@@ -41,8 +41,8 @@ def write_report(
     else:
         sweep_list = read_sweep_list(stores)
         tell_of_renamed_views(sweep_list)
-        papers = [f"{resolve_name(name, published.paper_names(), 'paper')}:*" for name in paper_names]
-        scope = site_scope(contents, sweep_list, [*item_names, *papers])
+        papers = [resolve_name(name, published.paper_names(), "paper") for name in paper_names]
+        scope = site_scope(contents, sweep_list, item_names, papers)
     require_own_report(out)
     # A store's table is no file of a report, and must go on showing that store.
     is_store = Store(out).points.is_dir()
@@ -110,7 +110,11 @@ def _used(assembly: Assembly) -> Contents:
 
 def _filled(shown: list[Chapter]) -> list[Section]:
     """Those that have files. A sweep's chapter may share one with the experiments'."""
-    return list({each.name: each for chapter in shown for each in chapter.sections if each.table.rows}.values())
+    return list(
+        {
+            each.name: each for chapter in shown for each in chapter.sections if each.table.rows and each.has_files
+        }.values()
+    )
 
 
 def _write_sections(shown: list[Chapter], folder: Path, workers: int) -> None:
@@ -131,4 +135,4 @@ def _write_pages(shown: list[Chapter], assembly: Assembly, folder: Path, table_n
     experiments = {records.by_id[key].experiment for key in (records.by_id if is_site else records.used)}
     sources = sources_of(experiments, [chapter.name for chapter in shown if chapter.kind == "paper"])
     files.write_text(folder / _SOURCES, bibliography(sources))
-    write_site(folder, shown, records, assembly.contents, sources, is_site, table_name)
+    write_site(folder, shown, records, assembly.contents, sources, is_site, table_name, assembly.scope.named_items)

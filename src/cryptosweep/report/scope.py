@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,6 +36,8 @@ class Scope:
     papers: dict[str, PaperScope] = field(default_factory=dict)
     #: False for a page of a few items and nothing else.
     is_site: bool = True
+    #: The items that were last asked for by themselves, which a site also has on a short page.
+    named_items: list[Item] = field(default_factory=list)
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
@@ -45,29 +48,36 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 
 def own_sweeps(sweep_list: SweepList) -> dict[str, Sweep]:
-    """A view's name belongs to the latest sweep that uses it. An earlier one's view gets its sweep's name in front."""
+    """A view's name belongs to the latest sweep that uses it. An earlier one's view gets its sweep's name in front.
+
+    Sweeps of one name get their folders' names in front.
+    """
     found: dict[str, Sweep] = {}
     shown = list(filter(has_chapter, sweep_list.sweeps))
     asked = {view.name for sweep in shown for view in sweep.views}
+    namesakes = Counter(sweep.name for sweep in shown)
     taken: set[str] = set()
     for sweep in shown:
-        stem = re.sub(r"[^A-Za-z0-9_]+", "-", sweep.name)[:60].strip("-") or "own"
+        title = str(Path(Path(sweep.file).parent.name, sweep.name)) if namesakes[sweep.name] > 1 else sweep.name
+        stem = re.sub(r"[^A-Za-z0-9_]+", "-", title)[:60].strip("-") or "own"
         names = {view.name: view.name for view in sweep.views}
         for name in names:
-            if unused_name(name, taken) != name:
+            if unused_name(name, taken) != name or is_report_name(name):
                 other = f"{stem}-{name}"
                 names[name] = unused_name(other, [*taken, *asked, *filter(is_report_name, [other])])
         taken.update(names.values())
         views = [structs.replace(view, name=names[view.name]) for view in sweep.views]
-        found[unused_name(SWEEP_PREFIX + stem, found)] = structs.replace(sweep, views=views)
+        found[unused_name(SWEEP_PREFIX + stem, found)] = structs.replace(sweep, name=title, views=views)
     return found
 
 
 def tell_of_renamed_views(sweep_list: SweepList) -> None:
     for asked, shown in zip(filter(has_chapter, sweep_list.sweeps), own_sweeps(sweep_list).values(), strict=True):
+        if asked.name != shown.name and not asked.views:
+            warn(f"several sweeps are named {asked.name}, so the report and its files call one {shown.name}")
         for old, new in {view.name: other.name for view, other in zip(asked.views, shown.views, strict=True)}.items():
             if old != new:
-                warn(f"a later sweep also has a figure or table named {old}, so that of {asked.name} is {new}")
+                warn(f"the report has another figure or table named {old}, so that of {shown.name} is {new}")
 
 
 def tell_of_missing_views(sweeps: Iterable[Sweep], out: Path) -> None:
@@ -88,24 +98,35 @@ def _remembered_items(name: str) -> list[Item]:
         return []
 
 
-def _unexplained_points(contents: Contents, sweep_list: SweepList) -> set[str]:
-    """Those that a run measured which the store does not remember. Measuring one again does not change that."""
-    runs = set(sweep_list.runs)
-    return {entry.id for entry in contents.everything() if entry.facts.run not in runs} & contents.current.keys()
+def _unexplained_runs(contents: Contents, sweep_list: SweepList) -> list[set[str]]:
+    """The points of each run that the store does not remember. Measuring one again does not change that."""
+    remembered = set(sweep_list.runs)
+    found: dict[str | None, set[str]] = {}
+    for entry in contents.everything():
+        if entry.facts.run not in remembered and entry.id in contents.current:
+            found.setdefault(entry.facts.run, set()).add(entry.id)
+    return list(found.values())
 
 
 def _holds_most(held: set[str], points: set[str]) -> bool:
     return 2 * len(points & held) > len(points)
 
 
-def _items_held(paper: str, held: set[str]) -> list[Item]:
-    """The whole paper if most of its points are held, and else the items of which all are."""
-    items = published.paper(paper).items.values()
-    points = {item: {point.id for point in published.points_of(item)} for item in items}
-    if _holds_most(held, set().union(*points.values())):
-        return list(items)
-    complete = [item for item in items if points[item] and points[item] <= held]
-    return complete if len(set().union(*(points[item] for item in complete))) >= _MIN_ITEM_POINTS else []
+def _items_held(held: set[str], runs: list[set[str]]) -> set[Item]:
+    """A whole paper if most of its points are held. Else complete items, unless few points fill them by chance."""
+    found: set[Item] = set()
+    complete: dict[Item, set[str]] = {}
+    for paper in map(published.paper, published.paper_names() if held else ()):
+        points = {item: {point.id for point in published.points_of(item)} for item in paper.items.values()}
+        own = {item: each for item, each in points.items() if each and each <= held}
+        if _holds_most(held, set().union(*points.values())):
+            found.update(points)
+        elif len(set().union(*own.values())) >= _MIN_ITEM_POINTS:
+            found.update(own)
+        complete |= own
+    of_items = set().union(*complete.values())
+    run_for_items = set().union(*(points for points in runs if points <= of_items))
+    return found | {item for item, points in complete.items() if points & run_for_items}
 
 
 def _is_sweep_held(name: str, held: set[str]) -> bool:
@@ -127,7 +148,7 @@ def _sections_asked(paper: str, sweeps: set[str], held: set[str]) -> set[str]:
 def _paper_scopes(items: set[Item], sweeps: set[str], held: set[str]) -> dict[str, PaperScope]:
     found = {}
     for paper in published.paper_names():
-        asked = {item for item in items if item.paper == paper}.union(_items_held(paper, held) if held else ())
+        asked = {item for item in items if item.paper == paper}
         every = list(published.paper(paper).items.values()) if asked else []
         if asked and asked.issuperset(every):
             found[paper] = PaperScope(every, set(), is_whole=True)
@@ -136,12 +157,20 @@ def _paper_scopes(items: set[Item], sweeps: set[str], held: set[str]) -> dict[st
     return found
 
 
-def site_scope(contents: Contents, sweep_list: SweepList, item_names: Iterable[str] = ()) -> Scope:
-    """What the store was asked for, what its other records were plainly run for, and the named items."""
-    items = {item for name in item_names for item in published.items_named(name)}
-    items.update(item for name in sorted(sweep_list.targets) if ":" in name for item in _remembered_items(name))
+def site_scope(
+    contents: Contents, sweep_list: SweepList, item_names: Iterable[str] = (), paper_names: Iterable[str] = ()
+) -> Scope:
+    """What the store was asked for, what its other records were plainly run for, and the named items and papers."""
+    named = [item for name in item_names for item in published.items_named(name)]
+    remembered = {name: _remembered_items(name) for name in sorted(sweep_list.targets) if ":" in name}
+    items = set(named).union(*remembered.values(), *(published.items_named(f"{name}:*") for name in paper_names))
     sweeps = {name for name in sweep_list.targets if ":" not in name}
-    return Scope(own_sweeps(sweep_list), _paper_scopes(items, sweeps, _unexplained_points(contents, sweep_list)))
+    runs = _unexplained_runs(contents, sweep_list)
+    held = set().union(*runs)
+    papers = _paper_scopes(items | _items_held(held, runs), sweeps, held)
+    latest = itertools.takewhile(lambda sweep: not sweep.is_own and sweep.name in remembered, sweep_list.sweeps)
+    named = named or [item for sweep in latest for item in remembered[sweep.name]]
+    return Scope(own_sweeps(sweep_list), papers, named_items=list(dict.fromkeys(named)))
 
 
 def items_scope(item_names: Iterable[str]) -> Scope:

@@ -35,6 +35,7 @@ class Section:
     compared: list[tuple[Row, Cell]] = field(default_factory=list)
     #: The layout that its LaTeX tables and its figure must fit.
     page: Page = DEFAULT_PAGE
+    has_files: bool = True  #: or else its tables are only on its page
 
     @property
     def tables(self) -> dict[str, Table]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from ..model.record import Record, Status
 from .integrity import Place, from_json
+from .labels import corrected
 from .staleness import is_other_build, names_program
 
 
@@ -88,6 +89,15 @@ class Contents:
                 own.sort(key=Entry.precedence, reverse=True)
             if not own[0].in_history or not all(entry.in_history for entry in own):
                 self.current[point_id] = own[0]
+        self._shown: dict[str, Record] = {}
+
+    def shown(self, entry: Entry) -> Record:
+        """Its corrected record. A current one is decoded once, so that a report's figures and tables share it."""
+        if entry is not self.current.get(entry.id):
+            return corrected(entry.record)
+        if entry.id not in self._shown:
+            self._shown[entry.id] = corrected(entry.record)
+        return self._shown[entry.id]
 
     @functools.cached_property
     def records(self) -> dict[str, Record]:

@@ -37,7 +37,7 @@ from ..report.scope import own_sweeps, tell_of_renamed_views
 from ..store.contents import Contents
 from ..store.family_list import remember_families
 from ..store.store import Store
-from ..store.sweep_list import SweepList, read_sweep_list, write_sweep_list
+from ..store.sweep_list import SweepList, read_sweep_list, tell_of_losses, write_sweep_list
 from ..store.table import require_room_for_store
 from ..toolchain import container, downloads, programs
 from ..toolchain.descriptions import use_families
@@ -133,7 +133,10 @@ class Run(msgspec.Struct, dict=True):
     @functools.cached_property
     def sweep_list(self) -> SweepList:
         """What the store remembers once the run has opened it."""
-        return self.earlier_sweeps.with_sweeps(self.sweeps, self.id)
+        return self._added_to(self.earlier_sweeps)
+
+    def _added_to(self, sweep_list: SweepList) -> SweepList:
+        return sweep_list.with_sweeps(self.sweeps, self.id, keeps_points=bool(self.options.set))
 
     def origin_of(self, name: str) -> chapters.Origin:
         """Of a table or figure. Which default ones a sweep has depends on its records."""
@@ -215,8 +218,10 @@ class Run(msgspec.Struct, dict=True):
         self.check_site()
         self.store.lock()
         remember_families(self.store.directory)
-        sweep_list = read_sweep_list([self.store.directory]).with_sweeps(self.sweeps, self.id)  # now under the lock
+        earlier = read_sweep_list([self.store.directory])  # now under the lock
+        sweep_list = self._added_to(earlier)
         write_sweep_list(self.store.directory, sweep_list)
+        tell_of_losses(earlier, sweep_list)
         tell_of_renamed_views(sweep_list)
         if count := self.cancel_jobs():  # they would measure what this run is about to plan
             print(f"Cancelled {plural(count, 'Slurm job')} left by an earlier run", file=sys.stderr)

@@ -80,10 +80,10 @@ def contents_of(*records, folder="store"):
     return store.read()
 
 
-def write_site_pages(contents, out, item_names=()):
+def write_site_pages(contents, out):
     """A site's pages without its tables and figures, which take longer."""
     write_measurements(Path("measurements.csv"), contents)
-    write_pages(contents, out, site_scope(contents, SweepList(), item_names), Path("measurements.csv"))
+    write_pages(contents, out, site_scope(contents, SweepList()), Path("measurements.csv"))
 
 
 def section_of(name, *records):

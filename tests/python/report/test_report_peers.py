@@ -130,7 +130,7 @@ def test_a_peer_that_failed_keeps_its_row_and_gives_its_reason():
 
 def test_ours_alone_makes_no_table():
     assert ratios([ours(), measured(point("fame"), 1.0)]) == []
-    write_site_pages(contents_of(ours()), OUT, [])
+    write_site_pages(contents_of(ours()), OUT)
     assert not (OUT / "peers.html").exists()
     with pytest.raises(BadInput, match="no points"):
         write_table(contents_of(), OUT, Scope(), chapters.PEER_RATIOS)
@@ -148,7 +148,7 @@ def test_each_form_in_the_report_leads_to_both_records():
     peer, own = disturbed(theirs(), "forward"), ours()
     contents = contents_of(peer, own)
     write_table(contents, OUT, Scope(), chapters.PEER_RATIOS)
-    write_site_pages(contents, OUT, [])
+    write_site_pages(contents, OUT)
     (row,) = table(chapters.PEER_RATIOS)
     assert (row["unit"], row["theirs record"], row["ours record"]) == ("us", peer.id, own.id)
     assert [float(row[f"{name} value"]) for name in ("theirs", "ours", "ratio")] == pytest.approx([6, 3, 2])
@@ -230,7 +230,7 @@ def test_a_users_words_stay_text_and_two_rows_may_have_one_name(written):
     written(MINE.replace("at {n}", "=<b>50% & {n}").replace("backend: portable", "") * 2)
     contents = contents_of(theirs())
     write_table(contents, OUT, Scope(), chapters.PEER_RATIOS)
-    write_site_pages(contents, OUT, [])
+    write_site_pages(contents, OUT)
     works = [row["work"] for row in table(chapters.PEER_RATIOS)]
     assert works == ["'=<b>50% & 4096, modulus_bits=30", "'=<b>50% & 4096, modulus_bits=30 (2)"]
     assert r"=\textless{}b\textgreater{}50\% \& 4096" in (OUT / "tables/peers-ratios.tex").read_text()

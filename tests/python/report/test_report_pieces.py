@@ -107,7 +107,7 @@ print(*{"matplotlib", "pandas", "jinja2"} & sys.modules.keys())
 
 def test_the_pieces_make_the_same_report_as_the_whole(sketches):
     contents = lengths(1, 2, 10)
-    scope = site_scope(contents, SweepList(), ["fife:table-5.12", "kpabe:*"])
+    scope = site_scope(contents, SweepList(), ["fife:table-5.12"], ["kpabe"])
     write_report(contents, Path("whole"), ["fife:table-5.12"], ["kpabe"])
     for chapter in ("points", "fife", "kpabe"):
         write_chapter(contents, OUT, scope, chapter, 1)

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from report_support import contents_of, files_in, made_up, measured_on, point, table
+from report_support import broken_links, contents_of, files_in, made_up, measured_on, point, table
 from support import ROOT
 
 from cryptosweep.cli.app import main
@@ -16,29 +16,34 @@ from cryptosweep.report.assembly import Assembly
 from cryptosweep.report.outputs import MANIFEST
 from cryptosweep.report.scope import site_scope
 from cryptosweep.store.store import Store
-from cryptosweep.store.sweep_list import SweepList, read_sweep_list, sweep_list_file, write_sweep_list
+from cryptosweep.store.sweep_list import SweepList, read_sweep_list, sweep_list_file, tell_of_losses, write_sweep_list
 
 pytestmark = pytest.mark.usefixtures("sketches")
 
 STORE, REPORT = Path("store"), Path("store/report")
 FIGURE = {"name": "encrypt", "x": "length", "y": "encrypt"}
 TABLE = {"name": "costs", "rows": "length", "columns": "encrypt"}
+SCHEMES = ["ipfe-ddh", "ipfe-ddh-ec", "ipfe-ring-lwe", "fhipe", "ss", "ipfe-lwe", "ipfe-paillier", "gvw", "sgp", "quad"]
 
 
 def sweep_file(name="mine", lengths=(1, 2, 3), experiment="ss", **keys):
     entry = {"experiment": experiment, "grid": {"length": list(lengths)}}
+    Path(name).parent.mkdir(exist_ok=True)
     Path(f"{name}.yaml").write_text(json.dumps({"experiments": [entry], **keys}))
     return f"{name}.yaml"
 
 
-def run(*names, store=STORE, limit=50, remembered=True):
+def run(*names, store=STORE, limit=50, remembered=True, overrides=()):
     """As `run` leaves a store, with made-up records for the first of the points."""
     run_id = os.urandom(6).hex()
-    points, sweeps = targets.read_sweeps(list(names), [], {})
+    points, sweeps = targets.read_sweeps(list(names), list(overrides), {})
     records = [made_up(each, encrypt=n, encrypt_total=n) for n, each in enumerate(points[:limit], start=1)]
     contents_of(*(measured_on(record, run=run_id) for record in records), folder=store)
     if remembered:
-        write_sweep_list(store, read_sweep_list([store]).with_sweeps(sweeps, run_id).with_run(run_id))
+        before = read_sweep_list([store])
+        after = before.with_sweeps(sweeps, run_id, keeps_points=bool(overrides))
+        tell_of_losses(before, after)
+        write_sweep_list(store, after.with_run(run_id))
 
 
 def report(*words):
@@ -61,8 +66,9 @@ def lengths_in(name, folder=REPORT):
     return [row["length"] for row in table(name, folder)]
 
 
-def test_ten_points_give_a_few_dozen_files_and_read_no_paper():
-    run(sweep_file(experiment=["ipfe-ddh", "ipfe-ddh-ec"], lengths=(1, 5, 10, 20, 50)))
+@pytest.mark.parametrize("count", [2, 5, 10])
+def test_ten_points_give_a_few_dozen_files_and_read_no_paper(count):
+    run(sweep_file(experiment=SCHEMES[:count], lengths=range(2, 2 + 10 // count)))
     published.paper.cache_clear()
     report()
     assert published.paper.cache_info().currsize == 0
@@ -71,7 +77,11 @@ def test_ten_points_give_a_few_dozen_files_and_read_no_paper():
     first, *_, last = chapters_of().values()
     assert (first.title, len(first.point_ids), last.kind) == ("mine", 10, "points")
     assert [section.name for section in first.sections] == ["sweep-mine-schemes"]
-    assert (REPORT / "figures/sweep-mine-schemes.pdf").exists()
+    figures = {path.stem for path in REPORT.glob("figures/*")}
+    assert figures == {"sweep-mine-schemes", *(f"experiment-{name}" for name in SCHEMES[:count] if count == 2)}
+    assert all((REPORT / f"tables/experiment-{name}.csv").exists() for name in SCHEMES[:count])
+    assert (REPORT / "choose.html").exists()
+    assert not broken_links(REPORT)
 
 
 def test_the_latest_sweep_comes_first_and_shows_only_its_own_points():
@@ -127,6 +137,58 @@ def test_a_figure_with_nothing_to_show_is_named_and_stops_nothing(caplog):
     assert "tables/costs" not in caplog.text
 
 
+def test_two_files_of_one_name_are_two_sweeps_also_after_a_merge():
+    run(sweep_file("a/sweep", (1, 2)))
+    run(sweep_file("b/sweep", (1, 2, 3)))
+    run(sweep_file("a/sweep", (1, 4)))
+    assert main(["merge", "store", "--into", "merged"]) == 0
+    report("merged", "--out", "out")
+    assert [lengths_in(f"sweep-{each}-sweep-experiment-ss", "out") for each in "ab"] == [["1", "4"], ["1", "2", "3"]]
+    assert [each.name for each in scope_of().sweeps.values()] == ["a/sweep", "b/sweep"]
+
+
+def test_a_file_that_was_moved_and_edited_is_the_same_sweep_unless_most_of_its_points_differ():
+    for folder, lengths, count in (("a", (1, 2, 3), 1), ("b", (1, 2, 4), 1), ("c", (1, 5, 6), 2)):
+        run(sweep_file(f"{folder}/sweep", lengths))
+        shutil.rmtree(folder)
+        assert len(scope_of().sweeps) == count
+
+
+def test_set_adds_to_a_sweep_until_it_is_run_without_and_every_loss_is_told(caplog):
+    run(sweep_file(tables=[TABLE]))
+    run("mine.yaml", overrides=["length=5000"])
+    report()
+    assert (lengths_in("costs"), caplog.text) == (["1", "2", "3", "5000"], "")
+    run(sweep_file())
+    assert len(scope_of().sweeps["sweep-mine"].point_ids) == 3
+    assert "the sweep mine drops 1 point" in caplog.text
+    assert "the sweep mine no longer names costs" in caplog.text
+
+
+def test_a_second_merge_of_one_part_keeps_the_other_parts_points():
+    run(sweep_file(tables=[TABLE]), store=Path("b"), overrides=["length=7"])
+    for length in (8, 9):
+        run("mine.yaml", store=Path("a"), overrides=[f"length={length}"])
+        assert main(["merge", "a", *["b"] * (length == 8), "--into", "store"]) == 0
+    report()
+    assert lengths_in("costs") == ["7", "8", "9"]
+
+
+def test_a_strangers_list_stays_text_and_inside_the_report():
+    run(sweep_file(tables=[TABLE], figures=[FIGURE]))
+    stored = json.loads(sweep_list_file(STORE).read_text())
+    sweep, text = stored["entries"][0]["sweep"], "../../<script>x</script>"
+    sweep |= {"name": text, "includes": [text, f"{text}:*"]}
+    sweep["views"][0] |= {"x": text}
+    sweep["views"][1] |= {"name": "experiment-ss", "rows": ["length", "seed"], "where": {"length": ["1"]}}
+    sweep_list_file(STORE).write_text(json.dumps(stored))
+    before = files_in(Path())
+    report()
+    assert all(name.startswith("store/report/") for name in files_in(Path()).keys() - before.keys())
+    assert not any(b"<script" in text for name, text in files_in(REPORT).items() if name.endswith(".html"))
+    assert (lengths_in("experiment-ss"), lengths_in("script-x-script-experiment-ss")) == (["1", "2", "3"], ["1"])
+
+
 def test_a_renamed_file_is_the_same_sweep():
     run(sweep_file("before", figures=[FIGURE]))
     run(sweep_file("after", figures=[FIGURE]))
@@ -141,10 +203,10 @@ def test_two_sweeps_with_one_name_for_a_table_keep_both_and_say_so(caplog):
     assert "named costs, so that of old is old-costs" in caplog.text
 
 
-@pytest.mark.parametrize("damage", [lambda text: text[:40], lambda text: text.replace('"costs"', '"../../../costs"')])
+@pytest.mark.parametrize("damage", [("{", ""), ('"costs"', '"../../../costs"'), ('["length"]', "[]")])
 def test_a_damaged_list_is_passed_over_and_the_next_run_sets_it_aside(damage, caplog):
     run(sweep_file(tables=[TABLE]))
-    sweep_list_file(STORE).write_text(damage(sweep_list_file(STORE).read_text()))
+    sweep_list_file(STORE).write_text(sweep_list_file(STORE).read_text().replace(*damage))
     report()
     assert "store/.sweeps.json cannot be read" in caplog.text
     assert "experiment-ss" in stems()
@@ -193,12 +255,33 @@ def test_a_store_that_remembers_nothing_brings_a_paper_only_if_it_was_plainly_ru
     assert read_sweep_list([STORE]) == SweepList()
 
 
-def test_an_item_or_a_paper_joins_a_site_for_one_report():
+def test_a_forgotten_run_for_one_small_item_brings_that_item():
+    run(sweep_file(), remembered=False)
+    run("fife:table-4.3", remembered=False)
+    assert len(Store(STORE).read().current) < 3 + 10
+    assert {name: [item.item for item in each.items] for name, each in scope_of().papers.items()} == {
+        "fife": ["table-4.3"]
+    }
+
+
+def test_a_site_has_a_page_for_the_items_of_the_latest_runs():
+    run(sweep_file())
+    run("fife:table-4.3")
+    run("fife:table-5.2", limit=1)
+    assert [item.item for item in scope_of().named_items] == ["table-5.2", "table-4.3"]
+    run("mine.yaml")
+    assert scope_of().named_items == []
+
+
+def test_an_item_or_a_paper_joins_a_site_for_one_report(capsys):
     run(sweep_file(figures=[FIGURE]))
     report()
     before = files_in(REPORT).keys()
     report(STORE, "--item", "fife:table-5.2")
     assert files_in(REPORT).keys() > before
+    assert capsys.readouterr().out.endswith("Report: store/report/items.html\n")
+    assert 'id="fife-table-5.2"' in (REPORT / "items.html").read_text()
+    assert not broken_links(REPORT)
     assert {stem for stem in stems() if stem.startswith("fife")} == {"fife-table-5.2"}
     report(STORE, "--paper", "KPABE")
     assert stems() > {item.stem for item in published.paper("kpabe").items.values()}
@@ -215,7 +298,8 @@ def test_a_report_of_the_first_release_is_cleared_away_and_the_users_files_stay(
         (REPORT / name).parent.mkdir(parents=True, exist_ok=True)
         (REPORT / name).write_text(name)
     (REPORT / "index.html").write_text('<h1>cryptosweep report</h1><a href="figures/choose-gone.pdf">')
-    report()
+    report(STORE, "--item", "fife:table-5.2")  # a site stays a site
+    assert (REPORT / "records/ss.html").exists()
     report()
     assert [name for name in old + mine if (REPORT / name).exists()] == mine
 

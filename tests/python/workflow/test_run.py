@@ -62,7 +62,8 @@ def test_a_sweeps_own_figure_and_table_follow_its_edits_and_outlast_a_run_of_an_
     first = records()
     cryptosweep("run", sweep_of(*points, tables=[{"name": "costs", "rows": "n", "columns": "encrypt"}]))
     assert (made(), records()) == ({"costs.csv", "costs.tex"}, first)
-    cryptosweep("run", "fife:table-4.3")
+    assert "Report: results/local/report/items.html" in cryptosweep("run", "fife:table-4.3").stdout
+    assert 'id="fife-table-4.3"' in Path("results/local/report/items.html").read_text()
     assert made() == {"costs.csv", "costs.tex", "fife-table-4.3.csv", "fife-table-4.3.tex"}
     taken = figure | {"name": "Experiment-ss"}
     assert "sweep.yaml:1: " in refusal("run", sweep_of(*points, figures=[taken]))
