@@ -81,7 +81,9 @@ class Assembly:
         if asked.is_whole or asked.sections:
             filled = (section for section in own_sections(name, self.records) if section.table.rows)
             sections += [section for section in filled if asked.is_whole or section.name in asked.sections]
-        machine = " and ".join({item.machine: None for item in paper.items.values() if item.machine})
+        machines = {item.machine: None for item in asked.items if item.machine}
+        # One item's machine may be another's with a remark.
+        machine = " and ".join(each for each in machines if not any(f"{each} " in other for other in machines))
         introduction = f"{paper.mapping.credit}."
         if paper.printed and asked.items:
             introduction += f" Published times are from other hardware{f': {machine}' if machine else ''}."

@@ -69,13 +69,16 @@ def _with_points_of(parts: Sequence[Sweep], sweep: Sweep) -> Sweep:
 
 
 def _replaces(sweep: Sweep, earlier: Sweep) -> bool:
-    """Whether it is the same file: perhaps edited, or renamed, or moved with most of its points."""
+    """Whether it is the same file: edited, copied with its folder, renamed, or moved with most of its points."""
     if not sweep.is_own or not earlier.is_own:
         return (sweep.name, sweep.is_own) == (earlier.name, earlier.is_own)
-    if sweep.file == earlier.file or structs.replace(earlier, name=sweep.name, file=sweep.file) == sweep:
+    if sweep.file == earlier.file or structs.replace(earlier, file=sweep.file) == sweep:
         return True
-    may_have_moved = sweep.name == earlier.name and not os.path.exists(earlier.file)
-    return may_have_moved and 2 * len(set(earlier.point_ids).intersection(sweep.point_ids)) > len(earlier.point_ids)
+    if os.path.exists(earlier.file):
+        return False
+    if sweep.name != earlier.name:
+        return structs.replace(earlier, name=sweep.name, file=sweep.file) == sweep
+    return 2 * len(set(earlier.point_ids).intersection(sweep.point_ids)) > len(earlier.point_ids)
 
 
 def tell_of_losses(before: SweepList, after: SweepList) -> None:

@@ -174,6 +174,11 @@ def test_a_second_merge_of_one_part_keeps_the_other_parts_points():
     assert lengths_in("costs") == ["7", "8", "9"]
 
 
+def test_a_papers_machine_is_named_once():
+    run("fife:*", limit=1)
+    assert chapters_of()["fife"].introduction.count("Lenovo") == 1
+
+
 def test_a_strangers_list_stays_text_and_inside_the_report():
     run(sweep_file(tables=[TABLE], figures=[FIGURE]))
     stored = json.loads(sweep_list_file(STORE).read_text())
@@ -189,10 +194,14 @@ def test_a_strangers_list_stays_text_and_inside_the_report():
     assert (lengths_in("experiment-ss"), lengths_in("script-x-script-experiment-ss")) == (["1", "2", "3"], ["1"])
 
 
-def test_a_renamed_file_is_the_same_sweep():
+def test_a_renamed_file_is_the_same_sweep_and_a_copy_under_another_name_is_not():
     run(sweep_file("before", figures=[FIGURE]))
-    run(sweep_file("after", figures=[FIGURE]))
+    os.rename("before.yaml", "after.yaml")
+    run("after.yaml")
+    run(sweep_file("elsewhere/after", figures=[FIGURE]))
     assert list(scope_of().sweeps) == ["sweep-after"]
+    run(sweep_file("copy", figures=[FIGURE]))
+    assert list(scope_of().sweeps) == ["sweep-copy", "sweep-after"]
 
 
 def test_two_sweeps_with_one_name_for_a_table_keep_both_and_say_so(caplog):
