@@ -13,7 +13,7 @@ from cryptosweep.analysis.choose.candidates import work_of
 from cryptosweep.analysis.choose.costs import BUILT_ONCE, ONCE, SIZES, Cost
 from cryptosweep.analysis.choose.question import TOPICS, Question, Requirements, Topic, listed
 from cryptosweep.analysis.choose.ranking import Answer, Measured
-from cryptosweep.analysis.choose.stored import Survey, section_name
+from cryptosweep.analysis.choose.stored import Survey, section_name, timed_apart
 from cryptosweep.inputs.published import short_title
 from cryptosweep.locations import PROGRAM
 from cryptosweep.model.experiment import assignments
@@ -75,13 +75,16 @@ def _in_words(answers: list[Answer]) -> str:
     for answer in answers:
         tie = " (too close to call)" if answer.cost.is_time else " (tied)"
         costs[answer.ranking[0].title].append(answer.cost.noun + tie * bool(answer.close))
-    return "; ".join(f"{name} for {listed(own)}" for name, own in costs.items())
+    best = "; ".join(f"{name} for {listed(own)}" for name, own in costs.items())
+    left_out = next(filter(None, map(timed_apart, answers)), "")
+    return f"{best}. {left_out}" if left_out else best
 
 
 def _best_row(table: Table, answer: Answer) -> None:
     question, (best, second, *_) = answer.question, answer.ranking
     close = listed([each.title for each in answer.close])
     notes = [f"Too close to call: {close}." if answer.cost.is_time else f"As small: {close}."] * bool(close)
+    notes += filter(None, [timed_apart(answer)])
     if answer.cost.is_time and best.record.has_older_times:
         notes.append(f"Only among the older times of {short_title(family_of(best.record))}, which have no totals.")
     elif not answer.by_totals:

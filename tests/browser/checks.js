@@ -62,7 +62,7 @@ function scrollFaults(box) {
   const faults = [];
   box.scrollLeft = box.scrollWidth;
   const view = box.getBoundingClientRect();
-  for (const row of all("tbody tr", box)) {
+  for (const row of all("tbody tr:has(.label)", box)) {
     const cells = [...row.cells].filter(isShown);
     const label = cells[0].getBoundingClientRect();
     const widest = Math.max(...cells.slice(1).map((cell) => cell.offsetWidth));
@@ -80,7 +80,7 @@ function layoutFaults() {
   if (page.scrollWidth > page.clientWidth) faults.push("the page scrolls sideways");
   for (const image of all("img")) {
     // A figure is drawn with type of 8 pt.
-    if ((8 * 4 / 3) * image.width / image.naturalWidth < 7.5) faults.push("a figure's type is too small");
+    if ((8 * 4 / 3) * image.width / image.naturalWidth < 10) faults.push("a figure's type is too small");
   }
   return faults.concat(all(".scroll").filter((box) => box.scrollWidth > box.clientWidth).flatMap(scrollFaults));
 }

@@ -107,8 +107,17 @@ def with_decimals(value: float, decimals: int) -> str:
 
 
 def format_size(count: float) -> str:
+    """Of memory or a disk, in the binary units of a budget."""
     for unit, scale in (("TiB", 2**40), ("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10)):
         if count >= scale:
+            return f"{three_digits(count / scale)} {unit}"
+    return f"{count:.0f} B"
+
+
+def format_decimal_size(count: float) -> str:
+    """Of a measured size, in the units of the report's tables and figures."""
+    for unit, scale in (("GB", 1e9), ("MB", 1e6), ("KB", 1e3)):
+        if count >= 0.9995 * scale:
             return f"{three_digits(count / scale)} {unit}"
     return f"{count:.0f} B"
 

@@ -171,7 +171,8 @@ def experiment_section(name: str, records: list[Record]) -> Section:
     metrics = ranked(metrics, name)
     figure, left_out = _figure(records, table, varying, metrics)
     columns = tabulated(metrics)
-    secondary = [metric for metric in metrics if metric not in columns]
+    # One that has a parameter's name stays, or the parameter's column would go with it.
+    secondary = [metric for metric in metrics if metric not in columns and title_of(metric) not in varying]
     table.csv_only |= set(map(title_of, secondary))
     if figure and not all(is_number(record.params.get(figure[0].x_label)) for record in records):
         table.csv_only.discard(f"{figure[0].x_label} used")  # the axis has numbers that the driver chose
@@ -182,7 +183,10 @@ def experiment_section(name: str, records: list[Record]) -> Section:
     shared = " ".join(assignments(without_defaults(name, fixed)))
     summary = experiment.summary if experiment else "An experiment that this release does not know"
     caption = summary + (f" ({shared[:300]})." if shared else ".")
+    described = experiment.metrics if experiment else {}
+    ratios = [each for each in columns if "ratio" in each.split("_") and each in described]
     remarks = [
+        *(f"The {title_of(each)}: {described[each].help}." for each in ratios),
         left_out,
         f"The table's CSV file also has {listed(secondary)}." if secondary else "",
         "The totals, with storing or loading, are in the records." if len(kept) < len(present) else "",

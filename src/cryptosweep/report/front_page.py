@@ -97,7 +97,8 @@ def _opening_height(measured: SweepSummary, is_sweep: bool) -> int:
     names = sum(min(len(name), _MAX_NAME) for name in measured.experiments[:3]) * (len(measured.experiments) <= 3)
     height = _MARGINS + _height(names + len(measured.machines) + 190 + 35 * is_sweep) + 2 * _LINE * is_sweep
     for scheme in measured.schemes:
-        height += _height(min(len(scheme.experiment), _MAX_NAME) + len(scheme.parameters + scheme.security) + 130)
+        words = scheme.summary + scheme.parameters + scheme.security
+        height += _height(min(len(scheme.experiment), _MAX_NAME) + len(words) + 132)
     return height + 2 * _LINE * bool(measured.schemes)
 
 
@@ -130,7 +131,10 @@ def _findings_height(found: Sequence[Finding]) -> int:
         return sum(len(ranked.title) for ranked in (each.winner, *(each.close[:2] or [each.runner_up])))
 
     questions = sum(_height(len(question) + 5) + 4 for question in {each.question for each in found})
-    return questions + sum(_height(names(each) + len(each.cost) + 62) for each in found)
+    left_out = sum(_height(len(sentence)) for _, sentence in {(each.question, each.left_out) for each in found})
+    return (
+        questions + left_out + sum(_height(names(each) + len(each.cost) + 68 + 15 * bool(each.close)) for each in found)
+    )
 
 
 def _fitting(items: list[_T], height: Callable[[Sequence[_T]], int], room: int) -> tuple[list[_T], list[_T]]:
@@ -148,7 +152,7 @@ def _figure_height(section: Section | None, room: int) -> int:
 
 
 def _first_figure(chapters: list[Chapter], measured: SweepSummary) -> Section | None:
-    """Of the latest sweep, or else of the experiment that has the most points."""
+    """Of the latest sweep, or else of the first experiment that the page tells of."""
     sweep = next((chapter for chapter in chapters if chapter.kind == "sweep"), None)
     if sweep:
         sections = sweep.sections

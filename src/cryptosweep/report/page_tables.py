@@ -3,7 +3,8 @@
 import functools
 import math
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -21,6 +22,8 @@ _PADDING = 1.5
 _MAX_UNBROKEN_WIDTH, _WRAPPED_WIDTH = 22, 18
 #: A shorter text may still wrap between its words, down to this width.
 _FOLDED_WIDTH = 12
+#: Of a label that stands for several keys.
+_JOINED_WIDTH = 34
 _BOLD, _SUPERSCRIPT = 1.15, 0.8
 _MAX_KEY_LENGTH = 400
 #: A value such as a fitted exponent has many records, which its table shows elsewhere.
@@ -47,7 +50,7 @@ class Field:
 
     heading: str
     width: float  #: the least that it can be printed in
-    wrapping: Literal["", "folds", "wraps"]  #: its class in style.css
+    wrapping: Literal["", "folds", "wraps", "joined"]  #: its class in style.css
     words: list[str]  #: of each row
     entries: list[list[Entry]]  #: of each row
     parts: tuple[str, ...] = ()
@@ -68,6 +71,7 @@ class Run:
     """Rows that stay on one page."""
 
     bands: list[tuple[Band, list[str]]]  #: each with the HTML of its rows
+    label_note: str
     notes: dict[str, str]  #: by the marks that these rows have
 
 
@@ -153,16 +157,47 @@ def _total_width(fields: Iterable[Field]) -> float:
     return sum(field.width for field in fields)
 
 
-def _labels_and_rest(keys: list[Field], table: Table) -> tuple[list[Field], list[Field]]:
-    """All the keys are labels if they are narrow; else the first that tell the rows apart, or else row numbers."""
-    if table.titles and keys and _total_width(keys) <= _MAX_LABELS_WIDTH:
-        return keys, []
-    for count in range(1, len(keys) + 1):
-        if _total_width(keys[:count]) > _MAX_LABELS_WIDTH:
-            break
-        if len({key[:count] for key in table.rows}) == len(table.rows):
-            return keys[:count], keys[count:]
-    return [_words_field("row", map(str, range(1, len(table.rows) + 1)))], keys
+def _tell_apart(keys: list[Field], count: int) -> bool:
+    return len(set(zip(*(key.words for key in keys), strict=True))) == count
+
+
+def _needed(keys: list[Field], count: int) -> list[Field]:
+    """Without those that the others make needless for telling the rows apart. The last go first."""
+    needed = keys
+    for key in reversed(keys):
+        others = [each for each in needed if each is not key]
+        if _total_width(needed) > _MAX_LABELS_WIDTH and _tell_apart(others, count):
+            needed = others
+    return needed
+
+
+def _joined(keys: list[Field]) -> tuple[Field, str]:
+    """One label for all these keys, which leaves out the values that most rows have, and a sentence with those."""
+    usual = []
+    for key in keys:
+        ((value, count),) = Counter(key.words).most_common(1)
+        usual.append(value if count > len(key.words) / 2 else "")
+
+    def label(values: Sequence[str], unsaid: Sequence[str]) -> str:
+        said = (each for each in zip(keys, values, unsaid, strict=True) if each[1] != each[2])
+        return ", ".join(f"{key.heading}={value or 'unset'}" for key, value, _ in said)
+
+    common = label(usual, [""] * len(keys))
+    words = [label(row, usual) or common or "none set" for row in zip(*(key.words for key in keys), strict=True)]
+    note = f"Unless a row says otherwise: {common}." if common else ""
+    return Field("parameters", _PADDING + _JOINED_WIDTH, "joined", words, []), note
+
+
+def _labels_and_rest(keys: list[Field], table: Table) -> tuple[list[Field], list[Field], str]:
+    """And a note on the labels. They are the keys that tell the rows apart, in one column if they are too wide."""
+    if not table.titles and _tell_apart(keys[:1], len(table.rows)):
+        return keys[:1], keys[1:], ""
+    needed = _needed(keys, len(table.rows))
+    rest = [key for key in keys if key not in needed]
+    if _total_width(needed) <= _MAX_LABELS_WIDTH:
+        return needed, rest, ""
+    joined, note = _joined(needed)
+    return [joined], rest, note
 
 
 def _bands(labels: list[Field], fields: list[Field]) -> list[Band]:
@@ -181,7 +216,7 @@ def _bands(labels: list[Field], fields: list[Field]) -> list[Band]:
 def runs_of(table: Table, html_of_row: Callable[[Band, int], str]) -> Iterator[Run]:
     footnotes = Footnotes(table)
     keys = [_words_field(name, (key[i] for key in table.rows)) for i, name in enumerate(table.keys)]
-    labels, words = _labels_and_rest(keys, table)
+    labels, words, label_note = _labels_and_rest(keys, table)
     numbers = _number_fields(table, footnotes)
     bands = _bands(labels, words + numbers)
     notes = MARK_NOTES | {str(number): text for text, number in footnotes.numbers.items()}
@@ -191,5 +226,6 @@ def runs_of(table: Table, html_of_row: Callable[[Band, int], str]) -> Iterator[R
         used = {mark for entry in entries for mark in entry.marks.split(",")}
         yield Run(
             [(band, [rows[place][i] for place in places]) for i, band in enumerate(bands)],
+            label_note,
             {mark: text for mark, text in notes.items() if mark in used},
         )

@@ -38,4 +38,4 @@ def peer_table(ratios: list[Ratio]) -> Table:
 
 
 def peer_section(ratios: list[Ratio]) -> Section:
-    return Section(PEER_RATIOS, "Ratios", PEERS_LEGEND, peer_table(ratios), command=f"run {PEERS}")
+    return Section(PEER_RATIOS, "Each peer's time over ours", PEERS_LEGEND, peer_table(ratios), command=f"run {PEERS}")

@@ -8,11 +8,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ..families import outside_folder_of
 from ..locations import PROGRAM
-from ..model.budget import Budget
 from ..model.record import RankCores, Record
-from ..store.commands import words_of
+from ..store.commands import command_of, options_of
 from ..store.contents import Contents, Entry
 from ..store.integrity import to_json
 from ..store.labels import renames_of
@@ -22,18 +20,6 @@ from .site import link_to_anchor
 MAX_TEXT_LENGTH = 10_000
 _ABRIDGED_LENGTH = 8
 _CHARACTERS_OF_AN_ENTRY = 40
-
-
-def _options_of(record: Record) -> list[str]:
-    """With the record's budget where that is larger than usual, or the point might be skipped."""
-    stored = record.provenance.budget.as_limits()
-    larger = [f"{name}={stored[name]}" for name, usual in Budget().as_limits().items() if stored[name] > usual]
-    options = ["--budget", ",".join(larger)] if larger else []
-    return options + [word for folder in outside_folder_of(record.experiment) for word in ("--family", str(folder))]
-
-
-def command_of(record: Record) -> str:
-    return f"{PROGRAM} one {shlex.join(words_of(record) + _options_of(record))}"
 
 
 def _ranges(numbers: list[int]) -> str:
@@ -131,4 +117,4 @@ class RecordLinks:
         command = command_of(record)
         if len(command) <= MAX_TEXT_LENGTH:
             return command
-        return f"{PROGRAM} one {shlex.join(['--like', self.place_of(record), *_options_of(record)])}"
+        return f"{PROGRAM} one {shlex.join(['--like', self.place_of(record), *options_of(record)])}"

@@ -105,7 +105,9 @@ def _text_table(rows: list[Row], records: Records) -> Table | None:
         source = short_title(row.implementation)  # a paper's own program may have its name
         key = (row.item.removeprefix("text-"), row.scheme, quantity, source, _fixed_parameters([row]))
         table.put(key, "stated in the text", replace(records.beside(row), unit=""))
-    return table if rows else None
+    # The CSV file keeps the unit "ratio", which for people says nothing.
+    shown = {tuple(text.removesuffix(" (ratio)") for text in key): cells for key, cells in table.rows.items()}
+    return replace(table, rows=shown, source=table) if rows else None
 
 
 def item_section(paper: Paper, item: Item, layout: Layout, records: Records) -> Section:

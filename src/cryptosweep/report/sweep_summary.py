@@ -15,6 +15,7 @@ from .wording import cut, days_of, listed
 _LEADING_METRICS = ("encrypt", "decrypt", "ciphertext")
 _MAX_OTHER_METRICS = 2
 _MAX_PHRASE = 44
+_MAX_SUMMARY = 140
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Span:
 @dataclass(frozen=True)
 class SchemeSummary:
     experiment: str
+    summary: str  #: what it is
     parameters: str
     security: str
     #: Empty if none of its points is good.
@@ -41,7 +43,7 @@ class SchemeSummary:
 class SweepSummary:
     points: int
     good: int
-    experiments: list[str]  #: the one with the most points first
+    experiments: list[str]  #: those that encrypt first, and then by their number of points
     machines: str
     days: str
     #: Of the first experiments.
@@ -59,7 +61,7 @@ def _text(value: Value) -> str:
 def _phrase(name: str, values: set[Value]) -> str:
     if len(values) > 2 and all(type(value) in (int, float) for value in values):
         return f"{name} from {_text(min(values, key=numeric))} to {_text(max(values, key=numeric))}"
-    if len(values) > 3:
+    if len(values) > 3 or (len(values) > 1 and sum(len(_text(value)) for value in values) > _MAX_PHRASE // 2):
         return f"{len(values):,} values of {name}"
     ordered = sorted(values, key=lambda value: (len(_text(value)), _text(value)))
     return f"{name} {' or '.join(_text(value) or 'unset' for value in ordered)}"
@@ -70,7 +72,7 @@ def _parameters(records: list[Record]) -> str:
     first = records[0]
     names = [name for name in first.params if name not in SAMPLING_SETTINGS]
     values = {name: {record.params.get(name) for record in records} for name in names}
-    given = without_defaults(first.experiment, first.params)
+    given = without_defaults(first.experiment, first.params).keys() - {"security"}  # the bits stand beside these
     told = sorted((name for name in names if len(values[name]) > 1 or name in given), key=lambda n: -len(values[n]))
     phrases = [cut(_phrase(name, values[name]), _MAX_PHRASE) for name in told]
     if len(phrases) > 3:
@@ -100,17 +102,24 @@ def _spans(good: list[Record], as_totals: bool) -> list[Span]:
     return spans
 
 
+def _summary_of(name: str) -> str:
+    described = experiments().get(name)
+    return cut(described.summary.rstrip("."), _MAX_SUMMARY) if described else ""
+
+
 def summarize_sweep(records: list[Record], max_schemes: int) -> SweepSummary:
     """Several schemes are shown by their totals, since a reader will compare them."""
     by_experiment: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         by_experiment[record.experiment].append(record)
-    names = sorted(by_experiment, key=lambda name: (-len(by_experiment[name]), name))
+    encrypting = {record.experiment for record in records if "encrypt" in record.metrics}
+    names = sorted(by_experiment, key=lambda name: (name not in encrypting, -len(by_experiment[name]), name))
     schemes = []
     for name in names[:max_schemes]:
         good = [record for record in by_experiment[name] if record.is_ok]
         spans = _spans(good, as_totals=len(names) > 1)
-        schemes.append(SchemeSummary(name, _parameters(good or by_experiment[name]), _security(good), spans, len(good)))
+        parameters = _parameters(good or by_experiment[name])
+        schemes.append(SchemeSummary(name, _summary_of(name), parameters, _security(good), spans, len(good)))
     origins = [record.provenance for record in records if record.is_ok]
     machines = sorted({origin.machine for origin in origins} - {""})
     return SweepSummary(

@@ -1,10 +1,12 @@
 """Names records by the commands that measure them again."""
 
+import math
 import shlex
 from collections.abc import Iterable
 
-from ..families import as_given
+from ..families import as_given, outside_folder_of
 from ..locations import PROGRAM
+from ..model.budget import Budget
 from ..model.experiment import assignments
 from ..model.quantities import plural
 from ..model.record import Record
@@ -17,6 +19,18 @@ _MAX_SKIPS = 20
 def words_of(record: Record) -> list[str]:
     """The arguments of `one` for this record."""
     return [record.experiment, *assignments(as_given(record.experiment, record.params))]
+
+
+def options_of(record: Record) -> list[str]:
+    """Its family, if that is a user's, and its budget where that is larger than usual, or it might be skipped."""
+    families = [word for folder in outside_folder_of(record.experiment) for word in ("--family", str(folder))]
+    usual, own = Budget().as_limits(), record.provenance.budget.as_limits()
+    raised = ",".join(f"{name}={math.ceil(own[name])}" for name in usual if own[name] > usual[name])
+    return families + (["--budget", raised] if raised else [])
+
+
+def command_of(record: Record) -> str:
+    return f"{PROGRAM} one {shlex.join(words_of(record) + options_of(record))}"
 
 
 def disturbed_notice(count: int) -> str:

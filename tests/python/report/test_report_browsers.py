@@ -1,11 +1,15 @@
 """A small site with the widest tables, in Chromium and Firefox: on two screens, in two colour schemes, and printed."""
 
+import contextlib
 import json
+import os
 import re
 import shutil
+import signal
 import subprocess
 import unicodedata
 from collections import Counter
+from subprocess import PIPE
 
 import pytest
 from matplotlib.image import imread
@@ -47,7 +51,7 @@ figure img { filter: none !important }
 
 
 def awkward_sections(records):
-    """A long and wide table, and one with many long keys."""
+    """A long and wide table, one with many long keys, and one that needs all its keys to tell its rows apart."""
     wide = Table(["scheme", "length"])
     for row in range(LONG_ROWS):
         for column in range(14):
@@ -57,7 +61,14 @@ def awkward_sections(records):
     for row, record in enumerate(records[:3]):
         key = ["(a and b) or " * 9, *(f"WIDE-{row}{number}" for number in range(12)), ",".join([str(row)] * 150)]
         keyed.put(key, "an_unbroken_heading_" * 3, cell_of(record, "encrypt", "ms"))
-    return [Section("wide", "Wide", "Sizes.", wide), Section("keyed", "Keyed", "Times.", keyed)]
+    mixed = Table([f"parameter_{number}" for number in range(8)])
+    for row in range(9):
+        key = ["garbled-thesis" if number == row else "affine" for number in range(8)]
+        mixed.put(key, "encrypt", cell_of(records[row], "encrypt", "ms"))
+        mixed.put(key, "decrypt", cell_of(records[row], "decrypt", "ms"))
+    return [
+        Section(name, name, "Costs.", table) for name, table in {"wide": wide, "keyed": keyed, "mixed": mixed}.items()
+    ]
 
 
 def write_full_front_pages(reference, folder):
@@ -130,9 +141,16 @@ def visits(request, small_site, tmp_path_factory):
     driver = shutil.which("chromedriver") if name == "chromium" else tools / "geckodriver"
     command = [tools / "python", "-I", ROOT / "tests/browser/visit.py", name, browser, driver]
     command += [tmp_path_factory.mktemp(name), *PAGES, "sweeps/damaged.html"]
-    done = subprocess.run(command, cwd=small_site, capture_output=True, text=True, timeout=900)
-    assert done.returncode == 0, done.stderr[-3000:]
-    return json.loads(done.stdout)
+    with subprocess.Popen(
+        command, cwd=small_site, stdout=PIPE, stderr=PIPE, text=True, start_new_session=True
+    ) as visitor:
+        try:
+            found, errors = visitor.communicate(timeout=900)
+        finally:  # a visit that hangs or is interrupted must not leave its browser running
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(visitor.pid, signal.SIGKILL)
+    assert visitor.returncode == 0, errors[-3000:]
+    return json.loads(found)
 
 
 def squeezed(text):

@@ -29,6 +29,15 @@ def ddh(length, **values):
     return with_size(with_size(record, "ciphertext", 33 * length + 33), "function_key", 32)
 
 
+def test_a_parameter_keeps_its_column_where_a_minor_metric_has_its_name():
+    steps = dict.fromkeys(["setup", "keygen", "encrypt", "decrypt"], 1)
+    records = [made_up(point("ss", circuit="bristol", length=64, gates=gates), **steps) for gates in (100, 300)]
+    for size in ("ciphertext", "function_key", "master_public_key", "master_secret_key", "gates"):
+        records = [with_size(record, size, 7) for record in records]
+    shown = experiment_section("ss", records).table
+    assert (shown.keys, list(shown.rows)) == (["gates"], [("100",), ("300",)])
+
+
 def test_a_figure_has_the_metrics_that_vary_with_the_steps_first():
     section = experiment_section("ipfe-ddh-ec", [ddh(1), ddh(10), ddh(100, precision=0.02)])
     assert titles(section) == ["setup", "encrypt", "ciphertext", "paramgen", "store"]

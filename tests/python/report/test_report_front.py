@@ -68,6 +68,14 @@ def test_several_schemes_are_shown_by_their_totals():
     assert "encrypt includes storing" in text
 
 
+def test_schemes_come_before_computations_and_each_says_what_it_is():
+    searches = [made_up(point("gvw-cover", q=q), search=1) for q in range(2, 7)]
+    text = words(site([], [*searches, *curve("ipfe-ddh-ec", 1)]))
+    scheme, search = (text.index(f"{name}. {point(name).experiment.summary}") for name in ("ipfe-ddh-ec", "gvw-cover"))
+    assert scheme < search
+    assert "Every point of ipfe-ddh-ec" in text
+
+
 def test_the_best_scheme_follows_the_records():
     for fast, slow in (("ipfe-ddh-ec", "fhipe"), ("fhipe", "ipfe-ddh-ec")):
         records = [*curve(fast, 1e-4, [10]), *curve(slow, 1e-2, [10])]
@@ -75,8 +83,21 @@ def test_the_best_scheme_follows_the_records():
         choose = Chapter("choose", "Which", "", own_sections("choose", stored(*records)), kind="choose")
         text = words(site(records, chapters=[choose]))
         assert re.search(
-            rf"fastest encryption of 2 schemes is {fast}[^.]* at 2.00 ms, ahead of {slow}[^.]* at 200 ms", text
+            rf"2 schemes, the fastest encryption is that of {fast}[^.]* at 2.00 ms, ahead of {slow}[^.]* at 200 ms",
+            text,
         )
+
+
+def test_the_best_scheme_names_those_that_it_was_not_compared_with():
+    records = [*curve("ipfe-ddh-ec", 1e-4, [10]), *curve("fhipe", 1e-2, [10])]
+    records += [measured_on(each, cpu="another CPU") for each in curve("ipfe-paillier", 1e-6, [10])]
+    records = [replace(each, security=replace(each.security, bits=128)) for each in records]
+    out = site(
+        records, chapters=[Chapter("choose", "Which", "", own_sections("choose", stored(*records)), kind="choose")]
+    )
+    left_out = "The times leave out ipfe-paillier, which was timed on another machine or by other code."
+    assert (words(out).count(left_out), words(out, "choose.html").count(left_out)) == (1, 2)
+    assert "Of 3 schemes, the smallest ciphertext is a tie" in words(out)
 
 
 def test_every_doubt_is_told_in_a_sentence():

@@ -101,6 +101,37 @@ def test_a_long_table_continues_on_further_pages_with_every_row():
     assert "records/ipfe-ddh-ec.2.html" in pages
 
 
+def labels_of(keys, rows):
+    """Of the first band, with its headings, and the page."""
+    (record,) = records_of(1)
+    table = Table(keys)
+    for row in rows:
+        table.put(row, "encrypt", cell_of(record, "encrypt"))
+    text = pages_of(site_of([sweep_with([Section("s", "S", "", table)], [record])], [record]))["sweeps/mine.html"]
+    lines = re.findall(r"<tr>.*?</tr>", text.partition("</table>")[0], re.S)
+    return [re.findall(r'class="label[^>]*>([^<]*)', line) for line in lines], text
+
+
+def test_wide_keys_leave_those_that_tell_the_rows_apart_as_labels():
+    wide = "a-word-of-20-letters"
+    labels, text = labels_of(["a", "b", "c", "d", "n"], [[wide, wide, wide, "only here", n] for n in "12"])
+    assert labels == [["a", "b", "n"], [wide, wide, "1"], [wide, wide, "2"]]
+    assert text.count(">only here</td>") == 2
+
+
+def test_keys_that_are_all_needed_make_one_label_of_what_is_unusual():
+    keys = [f"parameter{n}" for n in range(6)]
+    rows = [["1"] * 6, *(["1"] * n + [value] + ["1"] * (5 - n) for n, value in enumerate(["", *"23456"]))]
+    labels, text = labels_of(keys, rows)
+    usual = ", ".join(f"{key}=1" for key in keys)
+    assert labels[:4] == [["parameters"], [usual], ["parameter0=unset"], ["parameter1=2"]]
+    assert f"Unless a row says otherwise: {usual}." in text
+
+
+def test_a_lone_row_without_keys_has_no_label():
+    assert labels_of([], [[]])[0] == [[], []]
+
+
 def test_a_large_store_has_entries_for_the_records_of_the_rows_that_are_shown(monkeypatch):
     monkeypatch.setattr(page, "_MAX_RECORDS_ALL_SHOWN", 100)
     monkeypatch.setattr(page_tables, "_ROWS_OF_A_REPORT", 60)

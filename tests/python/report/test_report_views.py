@@ -20,10 +20,10 @@ from cryptosweep.model.budget import Budget
 from cryptosweep.report.chapters import own_sections, script_of
 from cryptosweep.report.errata import errata, errata_of
 from cryptosweep.report.paper_summary import summarize_paper
-from cryptosweep.report.record_pages import command_of
 from cryptosweep.report.report import write_report
 from cryptosweep.report.sections import Chapter
 from cryptosweep.report.tables import TEXT
+from cryptosweep.store.commands import command_of
 
 FENTEC = published.paper("fentec")
 choose = script_of("choose")

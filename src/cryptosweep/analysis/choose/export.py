@@ -1,25 +1,11 @@
 """An answer for programs, and the parts of it that the terminal shows too."""
 
-import math
-import shlex
 from collections import defaultdict
 
 import msgspec
 
-from ...families import outside_folder_of
-from ...locations import PROGRAM
-from ...model.budget import Budget
-from ...model.record import Record
-from ...store.commands import words_of
+from ...store.commands import command_of
 from .ranking import Answer, Excluded, Ranked
-
-
-def command_of(record: Record) -> str:
-    families = [word for folder in outside_folder_of(record.experiment) for word in ("--family", str(folder))]
-    usual, own = Budget().as_limits(), record.provenance.budget.as_limits()
-    raised = ",".join(f"{name}={math.ceil(own[name])}" for name in usual if own[name] > usual[name])
-    budget = ["--budget", raised] if raised else []
-    return f"{PROGRAM} {shlex.join(['one', *words_of(record), *families, *budget])}"
 
 
 def exclusions(answer: Answer) -> list[Excluded]:

@@ -62,6 +62,10 @@ class Excluded:
     def of(cls, candidate: Candidate, reason: str, is_unmeasured: bool = False) -> "Excluded":
         return cls(candidate.experiment.name, reason, candidate.variant.name, is_unmeasured)
 
+    @property
+    def name(self) -> str:
+        return f"{self.experiment} ({self.variant})" if self.variant else self.experiment
+
 
 @dataclass(frozen=True)
 class Ranked(Measured):

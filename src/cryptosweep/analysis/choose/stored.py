@@ -11,10 +11,10 @@ from ...model.experiment import Value, level_in
 from ...model.record import Record
 from ...store.staleness import is_other_build
 from ..cells import Records, family_of, is_on_one_core, sampling_rank
-from .candidates import candidates_of, experiments_for, work_of
+from .candidates import Candidate, candidates_of, experiments_for, work_of
 from .costs import COMMON_COSTS, Cost
-from .question import DEFAULT_LEVEL, TOPICS, Question, Requirements, Topic
-from .ranking import Answer, Measured, Ranked, rank
+from .question import DEFAULT_LEVEL, TOPICS, Question, Requirements, Topic, listed
+from .ranking import Answer, Excluded, Measured, Ranked, rank
 
 #: A front page has room for so many.
 _MAX_FINDINGS = 5
@@ -23,6 +23,8 @@ _MAX_SIZES = 40
 _MAX_ANSWERED = 4
 #: Of the levels and of the collusion bounds at one size.
 _MAX_OTHERS = 2
+_MAX_NAMED = 3
+_TIMED_APART = "timed on another machine or by other code"
 
 
 class _Clock(NamedTuple):
@@ -76,6 +78,22 @@ def _on_one_clock(schemes: list[Measured]) -> list[Measured]:
     return groups[max(groups, key=merit)] if groups else []
 
 
+def _qualified(schemes: list[Measured], question: Question) -> list[Candidate]:
+    return [each.candidate for each in schemes if not each.candidate.objection(question, each.record)]
+
+
+def timed_apart(answer: Answer) -> str:
+    """A sentence on the schemes that qualify and are stored, but whose times cannot be ranked with these."""
+    names = [each.name for each in answer.excluded if each.reason == _TIMED_APART]
+    if len(names) > _MAX_NAMED:
+        names[_MAX_NAMED:] = [f"{len(names) - _MAX_NAMED} more"]
+    return (
+        f"The times leave out {listed(names)}, which {'was' if len(names) == 1 else 'were'} {_TIMED_APART}."
+        if names
+        else ""
+    )
+
+
 def _ranked_in(answers: list[Answer]) -> set[str]:
     return {each.record.experiment for answer in answers for each in answer.ranking}
 
@@ -84,10 +102,12 @@ def _winners(answers: list[Answer]) -> set[tuple[Cost, str]]:
     return {(answer.cost, answer.ranking[0].record.id) for answer in answers}
 
 
-def _usefulness(answers: list[Answer]) -> tuple[bool, bool, int, list[int]]:
+def _usefulness(answers: list[Answer]) -> tuple[bool, bool, list[int], list[int]]:
+    """Many schemes by their sizes are worth less than many by their times, which fewer have alike."""
     question = answers[0].question
     needs = question.needs
-    return needs == Requirements(), needs.security is not None, len(_ranked_in(answers)), [*question.sizes.values()]
+    counts = [len(_ranked_in([each for each in answers if each.cost.is_time])), len(_ranked_in(answers))]
+    return needs == Requirements(), needs.security is not None, counts, [*question.sizes.values()]
 
 
 def _has_own_scheme(names: set[str]) -> bool:
@@ -171,7 +191,12 @@ class Survey:
         """By each common cost for which two schemes qualify. A size needs no clock."""
         schemes = self._schemes(question)
         sized, timed = _preferred(schemes, question), _preferred(_on_one_clock(schemes), question)
-        answers = (rank(question, cost, timed if cost.is_time else sized, []) for cost in COMMON_COSTS)
+        alike = _qualified(timed, question)
+        apart = [Excluded.of(each, _TIMED_APART, True) for each in _qualified(sized, question) if each not in alike]
+        answers = (
+            rank(question, cost, timed, apart) if cost.is_time else rank(question, cost, sized, [])
+            for cost in COMMON_COSTS
+        )
         return [answer for answer in answers if len(answer.ranking) > 1]
 
     def _answers_at(self, question: Question) -> Iterator[list[Answer]]:
@@ -209,13 +234,15 @@ class Finding:
     runner_up: Ranked
     close: list[Ranked]  #: too close to call; the runner-up need not be among them
     compared: int
+    left_out: str  #: a sentence, or empty
     section: str
 
 
 def _finding(answer: Answer) -> Finding:
     winner, runner_up, *_ = ranking = answer.ranking
     section = section_name(answer.question.topic)
-    return Finding(str(answer.question), answer.best, winner, runner_up, answer.close, len(ranking), section)
+    question, left_out = str(answer.question), timed_apart(answer)
+    return Finding(question, answer.best, winner, runner_up, answer.close, len(ranking), left_out, section)
 
 
 def findings(records: Records) -> list[Finding]:

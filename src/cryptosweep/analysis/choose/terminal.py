@@ -9,12 +9,13 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from ...model.quantities import format_duration, format_size, plural, three_digits
+from ...model.quantities import format_decimal_size, format_duration, plural, three_digits
 from ...model.record import TOTALS
+from ...store.commands import command_of
 from ..cells import Cell
 from ..compare import DEFAULT_NOISE
 from .costs import BUILT_ONCE, COMMON_COSTS, ONCE, SIZES, Cost
-from .export import command_of, exclusions
+from .export import exclusions
 from .question import listed
 from .ranking import Answer, Ranked, rank
 
@@ -38,7 +39,7 @@ def _wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
 def _amount(cell: Cell) -> str:
     if cell.value is None or (cell.is_time and not cell.value):
         return "-"
-    return format_duration(cell.value) if cell.is_time else format_size(cell.value)
+    return format_duration(cell.value) if cell.is_time else format_decimal_size(cell.value)
 
 
 def _cost_of(each: Ranked) -> str:
@@ -159,7 +160,7 @@ def _other_costs(answer: Answer) -> Iterator[str]:
 def _out(answer: Answer) -> Iterator[str]:
     names = defaultdict(list)
     for each in exclusions(answer):
-        names[each.reason].append(f"{each.experiment} ({each.variant})" if each.variant else each.experiment)
+        names[each.reason].append(each.name)
     for reason, own in names.items():
         yield from _wrapped(f"{', '.join(own)}: {re.sub('^it (is )?', '', reason)}", "  ", "      ")
 
