@@ -58,7 +58,7 @@ _SETTINGS: dict[Any, Any] = {
 }
 #: As far apart as the layout expects. The fonts' own spacing is wider.
 _LINES: dict[str, Any] = {"linespacing": LINE_HEIGHT / FONT_SIZE}
-_SLANTED: dict[str, Any] = {"rotation": SLANT, "ha": "right", "va": "center", "rotation_mode": "anchor"}
+_SLANTED: dict[str, Any] = {"rotation": SLANT, "ha": "right", "va": "top", "rotation_mode": "anchor"}
 #: Of a PNG file, and of the image of dense markers in the others, which gets coarser until the file is small.
 _DOTS_PER_INCH = (240, 160, 110, 72)
 _MAX_BYTES = 1_000_000

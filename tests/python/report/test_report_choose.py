@@ -115,6 +115,14 @@ def test_the_answer_names_the_weaker_terms_that_a_scheme_wins_on():
     assert (found.winner.title, found.runner_up.title) == ("gpsw (key-policy, selective)", "fame (ciphertext-policy)")
 
 
+def test_the_answers_sizes_are_decimal_as_the_reports_are():
+    sizes = {"fhipe": 2048, "ipfe-ddh-ec": 999_900}
+    records = [with_size(scheme(name, 1), "ciphertext", size) for name, size in sizes.items()]
+    assert "(2.05 KB), and next is ipfe-ddh-ec (adaptive) at 1.00 MB." in sentence(
+        answer_for(*records, by="ciphertext")
+    )
+
+
 def test_a_scheme_without_bytes_wins_only_against_bare_times():
     ours = with_time(scheme("ipfe-ddh-ec", 2), "encrypt", value=1, interval=(0.99, 1.01))
 
