@@ -184,7 +184,8 @@ class _Site:
         if len(self.records.by_id) <= _MAX_RECORDS_ALL_SHOWN:
             for record in self.records.by_id.values():
                 self.links.link_to(record)
-        if len(self.records.by_id) <= SMALL_STORE and len(self._points_of) > _MAX_RECORD_PAGES_OF_SMALL_STORE:
+        is_small_sweep = len(self.records.by_id) <= SMALL_STORE and any(each.kind == "sweep" for each in self.chapters)
+        if is_small_sweep and len(self._points_of) > _MAX_RECORD_PAGES_OF_SMALL_STORE:
             every = sorted(self.links.linked.items(), key=lambda entry: entry[1].experiment)
             body = self.render("records.html", name="all experiments", entries=every, shown=0, count=0)
             return self.add(f"records/{PAGE}", "Records", body)
