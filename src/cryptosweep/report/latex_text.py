@@ -54,7 +54,7 @@ _NARROW_SYMBOLS = {
     **_commands("\xb9\xb2\xb3\xb0", r"1 2 3 \circ", "$^%s$"),
     **_commands("\u2018\u2019\u2013", "quoteleft quoteright endash", r"\text%s{}"),
     **_commands("\u201c\u201d", "quotedblleft quotedblright", r"\text%s{}"),
-    **_commands("\xdf\xf8\u0142\u0131", "ss o l i", r"\%s{}"),
+    **_commands("\xdf\xf8\u0142\u0131", r"\ss \o \l \i", "%s{}"),
 }
 _SYMBOLS = {
     **_NARROW_SYMBOLS,

@@ -76,7 +76,8 @@ def plug_ins_named_in(text):
     papers = {item.paper for item in published.catalogue()}
     names = {*families.family_folders(), *families.experiments(), *families.datasets(), *papers} - COMMON_WORDS
     alternatives = "|".join(name.replace("-", "[-_]") for name in sorted(names, key=len, reverse=True))
-    return re.findall(rf"(?<![a-z0-9])(?:{alternatives})(?![a-z0-9])", text, re.IGNORECASE)
+    # After a backslash, a word is a LaTeX command.
+    return re.findall(rf"(?<![a-z0-9\\])(?:{alternatives})(?![a-z0-9])", text, re.IGNORECASE)
 
 
 def test_the_search_finds_names_in_code_and_in_prose():

@@ -30,7 +30,11 @@ def test_a_released_point_keeps_its_id_its_answer_and_its_bytes_and_is_relabelle
     new = one("--like", place)
     assert (new["id"], new["status"], new["output"]) == (old["id"], old["status"], old["output"])
     changed = {name for name in old["digests"] | new["digests"] if old["digests"].get(name) != new["digests"].get(name)}
-    assert changed == CHANGED.get(old["experiment"], set())
     then, now = (security_of(msgspec.convert(record, Record)) for record in (old, new))
-    assert then.bits == pytest.approx(now.bits, abs=0.05)
+    if old["experiment"] == "gvw" and then.bits < (level := old["params"]["security"] or 0):
+        # The old objects missed the level, so today's are re-keyed.
+        assert (changed, new["derived"]["rekey"], now.bits) == (set(old["digests"]), 1, level)
+    else:
+        assert changed == CHANGED.get(old["experiment"], set())
+        assert then.bits == pytest.approx(now.bits, abs=0.05)
     assert replace(then, bits=None, note="") == replace(now, bits=None, note="")
