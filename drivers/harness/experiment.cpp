@@ -66,6 +66,13 @@ Params::Params(const std::vector<Parameter>& declared, const std::map<std::strin
   }
 }
 
+std::optional<u64> Params::given_integer(const std::string& name) const {
+  const auto found = values_.find(name);
+  if (found == values_.end() || found->second == defaults_.at(name)) return std::nullopt;
+  const auto* number = std::get_if<std::int64_t>(&found->second);
+  return number ? std::optional<u64>(*number) : std::nullopt;
+}
+
 void Params::require_default(const std::string& name, const std::string& reason) const {
   require(values_.at(name) == defaults_.at(name), name, " has no effect ", reason);
 }

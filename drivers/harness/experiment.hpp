@@ -88,7 +88,8 @@ class Params {
   /// Defaults are filled in. Throws BadInput on an unknown name.
   Params(const std::vector<Parameter>& declared, const std::map<std::string, Value>& given);
 
-  bool declares(const std::string& name) const { return values_.contains(name); }
+  /// The parameter's value, if it is declared and is an integer other than its default.
+  std::optional<u64> given_integer(const std::string& name) const;
   bool has(const std::string& name) const { return !std::holds_alternative<std::monostate>(values_.at(name)); }
   u64 integer(const std::string& name) const { return std::get<std::int64_t>(values_.at(name)); }
   u64 integer_or(const std::string& name, u64 default_value) const { return has(name) ? integer(name) : default_value; }

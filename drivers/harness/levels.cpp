@@ -30,10 +30,7 @@ bool is_valid_at(const Experiment& experiment, Params params, const Value& level
 
 Parameter level_parameter(std::string help) { return integer("security", {}, 1, 256, std::move(help)); }
 
-std::optional<u64> level_of(const Params& params) {
-  if (!params.declares("security") || !params.has("security")) return std::nullopt;
-  return params.integer("security");
-}
+std::optional<u64> level_of(const Params& params) { return params.given_integer("security"); }
 
 bool reaches(const Security& label, u64 level) { return shortfall_of(label, level).empty(); }
 

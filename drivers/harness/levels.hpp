@@ -15,7 +15,7 @@ struct LevelNotReached : Unavailable {
 /// The parameter `security`. A Registration adds it to a scheme that does not declare it with a help of its own.
 Parameter level_parameter(
     std::string help = "bits that it must reach, by the cheapest accepted parameters; else the point is skipped");
-/// The point's `security`, if it has one.
+/// The point's `security`, if one was asked for. A default or a word in a family's own `security` is no level.
 std::optional<u64> level_of(const Params& params);
 
 /// Whether a scheme with this label may run at the level. One that states nothing may.

@@ -131,10 +131,11 @@ def _experiment(name: str, fields: object) -> dict[str, Any]:
             for level in parameter.get("levels", ()):
                 if unknown := level.get("when", {}).keys() - described.parameters.keys():
                     raise BadInput(f"`levels` names {quoted(min(unknown))}, which is no parameter")
-    if described.is_scheme or any(each.get("levels") for each in described.parameters.values()):
+    has_levels = any(each.get("levels") for each in described.parameters.values())
+    if described.is_scheme or has_levels:
         level = described.parameters.setdefault("security", msgspec.to_builtins(_LEVEL))
-        if level["type"] != "integer" or level["default"] is not None or level.get("choices"):
-            raise BadInput("the parameter `security` is the level that a user asks for: an integer with no default")
+        if has_levels and (level["type"] != "integer" or level["default"] is not None or level.get("choices")):
+            raise BadInput("`levels` need the parameter `security` to be an integer with no default")
     for key, setting in _SETTINGS.items():
         described.parameters.setdefault(key, msgspec.to_builtins(setting))
     for key, metric in described.metrics.items():

@@ -76,6 +76,14 @@ tables:
     assert [row[:2] for row in rows[3:]] == [("ipfe-ddh-ec", "")] * 3
 
 
+@pytest.mark.usefixtures("drivers")
+def test_a_family_keeps_its_own_parameter_named_security():
+    assert api.one("own-default").is_ok
+    assert api.one("own-default", security=30).is_ok
+    assert api.one("own-default", security=128).reason == "cannot reach security=128: these parameters give 30 bits"
+    assert api.one("own-words", security="high").is_ok
+
+
 def test_a_commands_levels_choose_its_parameter():
     levels = '"levels": [{"bits": 80, "value": 10}, {"bits": 128, "value": 20}],'
     folder = command_family(SORT.replace('"default": 1000,', f'"default": 1000, {levels}'))
@@ -86,7 +94,7 @@ def test_a_commands_levels_choose_its_parameter():
 @pytest.mark.parametrize(
     ("parameters", "cause"),
     [
-        ({"security": {"type": "integer", "default": 128}}, "an integer with no default"),
+        ({"security": {"type": "integer", "default": 128, "levels": [{"bits": 80, "value": 1}]}}, "with no default"),
         ({"n": {"type": "integer", "levels": [{"bits": 80, "value": "x"}]}}, "not one that it takes"),
         ({"n": {"type": "integer", "levels": [{"bits": 80, "value": 1, "when": {"m": [1]}}]}}, "names 'm'"),
     ],
