@@ -53,6 +53,12 @@ class SweepSummary:
     def has_totals(self) -> bool:
         return any(span.is_total for scheme in self.schemes for span in scheme.spans)
 
+    @property
+    def without_totals(self) -> list[str]:
+        """The experiments that show a step's bare time, since their records are older or have no stored objects."""
+        spans = ((scheme.experiment, span) for scheme in self.schemes for span in scheme.spans)
+        return list({name: None for name, span in spans if span.title in TOTALS and not span.is_total})
+
 
 def _text(value: Value) -> str:
     return f"{value:,}" if type(value) is int else format_value(value)

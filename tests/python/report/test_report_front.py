@@ -65,7 +65,12 @@ def test_a_users_sweep_opens_the_page_and_no_paper_is_named():
 def test_several_schemes_are_shown_by_their_totals():
     text = words(site(curve("ipfe-ddh-ec", 1e-4) + curve("ipfe-ddh", 1e-3)))
     assert "encrypt takes 2.00 ms to 200 ms" in text
-    assert "encrypt includes storing" in text
+    assert "encrypt includes storing the ciphertext, and decrypt loading it." in text
+
+
+def test_a_scheme_without_totals_is_not_said_to_have_them():
+    bare = made_up(point("pymife-ddh"), PUBLIC, encrypt=1, decrypt=1)
+    assert "loading it, but not in pymife-ddh." in words(site([*curve("ipfe-ddh-ec", 1e-4), bare]))
 
 
 def test_schemes_come_before_computations_and_each_says_what_it_is():
