@@ -11,12 +11,13 @@ from typing import NamedTuple
 from cryptosweep.analysis.cells import Cell, Records, cell_of, computed_from, family_of, numeric, subject_of
 from cryptosweep.analysis.choose.candidates import work_of
 from cryptosweep.analysis.choose.costs import BUILT_ONCE, ONCE, SIZES, Cost
-from cryptosweep.analysis.choose.question import TOPICS, Question, Requirements, Topic, listed
+from cryptosweep.analysis.choose.question import TOPICS, Question, Requirements, Topic
 from cryptosweep.analysis.choose.ranking import Answer, Measured
 from cryptosweep.analysis.choose.stored import Survey, section_name, timed_apart
 from cryptosweep.inputs.published import short_title
 from cryptosweep.locations import PROGRAM
 from cryptosweep.model.experiment import assignments
+from cryptosweep.model.phrases import with_and
 from cryptosweep.model.quantities import plural
 from cryptosweep.model.record import TOTALS, Record
 from cryptosweep.report.chapters import SCALING
@@ -75,14 +76,14 @@ def _in_words(answers: list[Answer]) -> str:
     for answer in answers:
         tie = " (too close to call)" if answer.cost.is_time else " (tied)"
         costs[answer.ranking[0].title].append(answer.cost.noun + tie * bool(answer.close))
-    best = "; ".join(f"{name} for {listed(own)}" for name, own in costs.items())
+    best = "; ".join(f"{name} for {with_and(own)}" for name, own in costs.items())
     left_out = next(filter(None, map(timed_apart, answers)), "")
     return f"{best}. {left_out}" if left_out else best
 
 
 def _best_row(table: Table, answer: Answer) -> None:
     question, (best, second, *_) = answer.question, answer.ranking
-    close = listed([each.title for each in answer.close])
+    close = with_and([each.title for each in answer.close])
     notes = [f"Too close to call: {close}." if answer.cost.is_time else f"As small: {close}."] * bool(close)
     notes += filter(None, [timed_apart(answer)])
     if answer.cost.is_time and best.record.has_older_times:

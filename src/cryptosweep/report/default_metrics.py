@@ -84,9 +84,9 @@ def plotted(columns: Mapping[str, Sequence[Cell | None]]) -> tuple[list[str], st
         unseen = left
     remark = ""
     if steady := [name for name in tabulated(metrics) if name not in (*varying, *chosen, *_INCIDENTAL)]:
-        remark += f"The figure leaves out what does not vary: {listed(steady)}. "
+        remark += f"The figure leaves out what does not vary: {titles_of(steady)}. "
     if others := [name for name in varying if name not in chosen]:
-        remark += f"The figure has no room for {listed(others)}, which the command plot can draw."
+        remark += f"The figure has no room for {titles_of(others)}, which the command plot can draw."
     return [name for name in metrics if name in chosen], remark.strip()
 
 
@@ -94,5 +94,5 @@ def title_of(metric: str) -> str:
     return metric.replace("_", " ")
 
 
-def listed(metrics: Iterable[str]) -> str:
+def titles_of(metrics: Iterable[str]) -> str:
     return ", ".join(map(title_of, metrics))

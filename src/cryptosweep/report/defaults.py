@@ -12,7 +12,7 @@ from ..model.record import TOTALS, Record
 from ..store.labels import security_of
 from ..store.scan import collector_paused
 from .chapters import experiment_stem
-from .default_metrics import listed, plotted, ranked, tabulated, title_of
+from .default_metrics import plotted, ranked, tabulated, title_of, titles_of
 from .figures import Panel, collusion_bound
 from .sections import Section
 from .tables import Table, condensed, with_unit
@@ -188,7 +188,7 @@ def experiment_section(name: str, records: list[Record]) -> Section:
     remarks = [
         *(f"The {title_of(each)}: {described[each].help}." for each in ratios),
         left_out,
-        f"The table's CSV file also has {listed(secondary)}." if secondary else "",
+        f"The table's CSV file also has {titles_of(secondary)}." if secondary else "",
         "The totals, with storing or loading, are in the records." if len(kept) < len(present) else "",
     ]
     return Section(experiment_stem(name), name, caption, shown, figure, " ".join(filter(None, remarks)))

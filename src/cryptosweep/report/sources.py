@@ -8,6 +8,7 @@ from pathlib import Path
 from ..families import family_folders, is_outside
 from ..inputs.sources import FILE_NAME, OUR_SOURCES, Kind, Work, read_works
 from ..model.errors import BadInput
+from ..model.phrases import with_and
 from ..schemas import place_in
 from . import latex_text
 
@@ -70,7 +71,7 @@ def _bibtex(key: str, work: Work) -> str:
 
 def _text(work: Work) -> str:
     names = [re.sub(r"(.*), (.*)", r"\2 \1", author) for author in work.authors]
-    authors = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    authors = with_and(names)
     where = ", ".join(filter(None, [_THESES.get(work.kind), work.venue, str(work.year or "")]))
     return " ".join(f"{part.rstrip('.')}." for part in (authors, work.title, where, _eprint_name(work)) if part)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..analysis.cells import Cell
+from ..model.phrases import with_and
 from .tables import Table, condensed, unit_symbol
 
 _MAX_NAME = 40
@@ -17,7 +18,7 @@ def listed(names: Iterable[str], limit: int = 3, length: int = _MAX_NAME) -> str
     words = [cut(name, length) for name in names]
     if len(words) > limit:
         words[limit:] = [f"{len(words) - limit:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return with_and(words)
 
 
 def days_of(times: Iterable[str]) -> str:

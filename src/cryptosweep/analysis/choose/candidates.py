@@ -8,9 +8,10 @@ from pathlib import Path
 from ...families import experiments, families, is_outside, load_script
 from ...model.errors import BadInput
 from ...model.experiment import SAMPLING_SETTINGS, Experiment, Params, Value, level_in
+from ...model.phrases import with_and
 from ...model.record import Record
 from ...model.security import Security
-from .question import Question, Topic, listed
+from .question import Question, Topic
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Candidate:
         if self.variant.objection or not record or not (unstated := needs.unstated_in(label)):
             return self.variant.objection
         advice = ", which you can add (see docs/security.md)" * self.is_users_own + self.way_in(question, label)
-        return f"its security label does not state its {listed(unstated)}{advice}"
+        return f"its security label does not state its {with_and(unstated)}{advice}"
 
     def way_in(self, question: Question, label: Security) -> str:
         """The end of a reason: the arguments that admit a user's own scheme with this label, if there are any."""

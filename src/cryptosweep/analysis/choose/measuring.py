@@ -24,6 +24,7 @@ from ...inputs.values import parse_value
 from ...model.budget import Budget
 from ...model.errors import BadInput
 from ...model.experiment import format_value
+from ...model.phrases import with_and
 from ...model.point import Estimate, Point
 from ...model.quantities import format_duration, plural
 from ...model.record import Record
@@ -44,7 +45,7 @@ from ...toolchain.estimating import NoEstimate
 from ..cells import sampling_rank
 from .budgeting import shares
 from .candidates import Candidate, candidates_of, experiments_for, work_of
-from .question import DEFAULT_LEVEL, TOPICS, Question, listed
+from .question import DEFAULT_LEVEL, TOPICS, Question
 from .ranking import Excluded, Measured
 
 RERUN_CHOICES = ("failed", "disturbed", "all")
@@ -109,7 +110,7 @@ def _of_no_class(question: Question) -> list[Excluded]:
 def _point_of(candidate: Candidate, question: Question, budget: Budget) -> Point:
     experiment, variant = candidate.experiment, candidate.variant
     if lacking := [name for name in variant.params if name not in experiment.parameters]:
-        raise _Out(f"it has no parameter {listed(lacking)}; add that, {_OR_DECLARE}")
+        raise _Out(f"it has no parameter {with_and(lacking)}; add that, {_OR_DECLARE}")
     level = {"security": question.needs.security} if "security" in experiment.parameters else {}
     try:
         values = {

@@ -8,6 +8,7 @@ from ...inputs.values import boolean, split_assignment
 from ...model import quantities
 from ...model.errors import BadInput, error_context, quoted, resolve_name
 from ...model.experiment import Value, assignments
+from ...model.phrases import with_and
 from ...model.security import TOY_BELOW_BITS, Security
 
 DEFAULT_LEVEL = 128
@@ -86,7 +87,7 @@ class Requirements:
             "keys that hide their function" * self.hides_function,
             f"the policy in the {self.policy}" * bool(self.policy),
         ]
-        return listed([part for part in parts if part])
+        return with_and([part for part in parts if part])
 
     def objections(self, label: Security, checked_level: int = 0) -> Iterator[str]:
         """Each stated field that falls short. `checked_level` is the `security` of the label's record."""
@@ -145,10 +146,6 @@ class Question:
 
     def __str__(self) -> str:
         return f"{self.work}, with {self.needs}"
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _positive(text: str) -> int:

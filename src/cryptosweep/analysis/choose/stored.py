@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from ...families import experiments, is_outside
 from ...model.experiment import Value, level_in
+from ...model.phrases import with_and
 from ...model.record import Record
 from ...store.staleness import is_other_build
 from ..cells import Records, family_of, is_on_one_core, sampling_rank
 from .candidates import Candidate, candidates_of, experiments_for, work_of
 from .costs import COMMON_COSTS, Cost
-from .question import DEFAULT_LEVEL, TOPICS, Question, Requirements, Topic, listed
+from .question import DEFAULT_LEVEL, TOPICS, Question, Requirements, Topic
 from .ranking import Answer, Excluded, Measured, Ranked, rank
 
 #: A front page has room for so many.
@@ -88,7 +89,7 @@ def timed_apart(answer: Answer) -> str:
     if len(names) > _MAX_NAMED:
         names[_MAX_NAMED:] = [f"{len(names) - _MAX_NAMED} more"]
     return (
-        f"The times leave out {listed(names)}, which {'was' if len(names) == 1 else 'were'} {_TIMED_APART}."
+        f"The times leave out {with_and(names)}, which {'was' if len(names) == 1 else 'were'} {_TIMED_APART}."
         if names
         else ""
     )

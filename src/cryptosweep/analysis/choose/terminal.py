@@ -9,6 +9,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from ...model.phrases import printable, with_and
 from ...model.quantities import format_decimal_size, format_duration, plural, three_digits
 from ...model.record import TOTALS
 from ...store.commands import command_of
@@ -16,7 +17,6 @@ from ..cells import Cell
 from ..compare import DEFAULT_NOISE
 from .costs import BUILT_ONCE, COMMON_COSTS, ONCE, SIZES, Cost
 from .export import exclusions
-from .question import listed
 from .ranking import Answer, Ranked, rank
 
 _WIDTH = 80
@@ -26,14 +26,9 @@ _TIMES = [*map(Cost.of, (*TOTALS, ONCE))]
 _SIZES = dict(zip(map(Cost.of, SIZES), ("public key", "function key", "ciphertext"), strict=True))
 
 
-def _printable(text: str) -> str:
-    """A scheme's own text must not steer the terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)
-
-
 def _wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
     wrapper = textwrap.TextWrapper(_WIDTH, first, rest, break_long_words=False, break_on_hyphens=False)
-    return wrapper.wrap(_printable(text))
+    return wrapper.wrap(printable(" ".join(text.split())))
 
 
 def _amount(cell: Cell) -> str:
@@ -54,7 +49,7 @@ def _standing(answer: Answer) -> str:
     start = f"It has the {answer.best} of {len(answer.ranking)} ({_cost_of(first)})"
     if not answer.close:
         return f"{start}, and next is {others[0].title} at {_cost_of(others[0])}."
-    names = listed([each.title for each in answer.close])
+    names = with_and([each.title for each in answer.close])
     if not answer.cost.is_time:
         return f"{start}, tied with {names}."
     return f"{start}, but {names} {'is' if len(answer.close) == 1 else 'are'} too close to call."
@@ -68,7 +63,7 @@ def sentence(answer: Answer) -> str:
     first = answer.ranking[0]
     text = f"For {answer.question}, use {first.candidate.name}. {_standing(answer)}"
     if first.caveats:
-        text += f" Note that {first.candidate.name} {listed([*first.caveats.values()])}."
+        text += f" Note that {first.candidate.name} {with_and([*first.caveats.values()])}."
     is_disturbed = any(each.cost.is_disturbed for each in (*answer.ranking[:2], *answer.close))
     return text + " Other work on this machine disturbed these times." * is_disturbed + unmeasured
 
@@ -80,7 +75,7 @@ def _table(headings: list[str], rows: list[list[str]]) -> list[str]:
     for heading in headings[1:]:
         table.add_column(heading, justify="right", no_wrap=True)
     for row in rows:
-        table.add_row(*map(_printable, row))
+        table.add_row(*map(printable, row))
     console = Console(width=_WIDTH, color_system=None, markup=False, emoji=False, highlight=False)
     with console.capture() as captured:
         console.print(table)
@@ -112,7 +107,7 @@ def _ranking(answer: Answer) -> Iterator[str]:
 def _notes(answer: Answer) -> Iterator[str]:
     ranking = answer.ranking
     cpu = ranking[0].record.provenance.cpu
-    bare = listed([each.candidate.name for each in ranking if _TIMES[0].lacks_totals(each.record)])
+    bare = with_and([each.candidate.name for each in ranking if _TIMES[0].lacks_totals(each.record)])
     if answer.by_totals:
         yield f"Times are from one core of {cpu}, and include writing a step's result or reading the ciphertext."
         if bare:
@@ -121,7 +116,7 @@ def _notes(answer: Answer) -> Iterator[str]:
         streamed = [each.candidate.name for each in ranking if each.cost.includes]
         yield f"Times are from one core of {cpu}. They leave out writing and reading bytes, which {bare} cannot do."
         if streamed:
-            yield f"They cannot be left out for {listed(streamed)}."
+            yield f"They cannot be left out for {with_and(streamed)}."
     yield "'once' is for groups and tables that are built once, and is in no other time."
     if any(metric.is_disturbed for each in ranking for metric in each.record.metrics.values()):
         yield "* marks a time that other work on this machine disturbed; --rerun disturbed measures those again."
@@ -141,7 +136,7 @@ def _winner(first: Ranked) -> Iterator[str]:
     built = {name.replace("_", " "): record.metrics[name].value for name in BUILT_ONCE if name in record.metrics}
     parts = [f"{name} {format_duration(time)}" for name, time in built.items() if time > sum(built.values()) / 100]
     yield from _item("once", ", ".join(parts))
-    yield f"  run it    {_printable(command_of(record))}"
+    yield f"  run it    {printable(command_of(record))}"
 
 
 def _other_costs(answer: Answer) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from ...model.experiment import Value
+from ...model.phrases import printable
 from ...model.quantities import format_duration, plural, three_digits
 from .comparison import Comparison, Side
 from .differences import Difference
@@ -23,11 +24,6 @@ _DETAIL_SCOPES = ("metric", "point", "time")
 Row = Sequence[str]
 
 
-def _printable(text: str) -> str:
-    """A record's text must not steer the terminal."""
-    return text if text.isprintable() else "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
-
-
 def _shortened(text: str) -> str:
     half = _MAX_CELL_WIDTH // 2
     return text if len(text) <= _MAX_CELL_WIDTH else f"{text[: half - 3]}...{text[-half:]}"
@@ -38,7 +34,7 @@ def _table(title: str, headers: Row, rows: Iterable[Row], count: int, show_all: 
     if not count:
         return
     shown = itertools.islice(rows, None if show_all else _MAX_ROWS)
-    lines = [[_printable(cell) for cell in row] for row in (headers, *shown)]
+    lines = [[printable(cell) for cell in row] for row in (headers, *shown)]
     if not show_all:
         lines = [[_shortened(cell) for cell in line] for line in lines]
     widths = [min(max(map(len, column)), _MAX_CELL_WIDTH) for column in zip(*lines, strict=True)]
@@ -71,7 +67,7 @@ def _pairing(comparison: Comparison) -> Iterator[str]:
     yield f"\n{plural(len(pairs), 'pair')} of points, {sum(pair.is_ok for pair in pairs):,} ok on both sides"
     across = [pair for pair in pairs if pair.settings]
     for settings, count in Counter(map(settings_of, across)).most_common():
-        yield _printable(f"{count:,} paired across settings: {settings}")
+        yield printable(f"{count:,} paired across settings: {settings}")
     if any("seed" in pair.settings for pair in across):
         yield "Outputs and digests are not compared where the seeds differ"
     if untested := (~times.is_tested).sum():
@@ -188,7 +184,7 @@ def _gate(comparison: Comparison, limit: float) -> list[str]:
 
 
 def lines_of(comparison: Comparison, limit: float | None, show_all: bool) -> Iterator[str]:
-    yield from map(_printable, (*_side("A", comparison.a), *_side("B", comparison.b)))
+    yield from map(printable, (*_side("A", comparison.a), *_side("B", comparison.b)))
     yield from _pairing(comparison)
     yield from _times(comparison, limit, show_all)
     yield from _differences(comparison, show_all)
