@@ -37,6 +37,8 @@ from .figure_type import FONT_SIZE, LINE_HEIGHT, typeface_of
 from .figures import FittedLine, Panel
 from .sections import Section
 
+#: A forked worker comes to hold its own copy of the records that it reads, which for more points takes gigabytes.
+_MAX_SHARED_POINTS = 100_000
 _SETTINGS: dict[Any, Any] = {
     "font.size": FONT_SIZE,
     "text.parse_math": False,  # labels may hold the user's text
@@ -269,7 +271,8 @@ def _write_inherited(index: int, folder: Path) -> None:
 def write_figures(sections: list[Section], folder: Path, workers: int) -> None:
     """In every format. Drawing is most of a report's time, so several processes share it."""
     workers = min(workers, len(sections))
-    if workers <= 1:
+    points = sum(len(own) for section in sections for panel in section.figure for own in panel.series.values())
+    if workers <= 1 or points > _MAX_SHARED_POINTS:
         for section in sections:
             _write_section(section, folder)
         return
