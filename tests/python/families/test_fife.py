@@ -78,7 +78,7 @@ def test_6000_keys_at_the_thesis_s_n_have_no_security():
     assert record["digests"] == once("gvw N=210 t=14 length=1")["digests"]
     assert (
         "among 6000 issued keys, less than security=20"
-        in one(*["gvw", "N=210", "t=14", "issued=6000", "security=20"])["reason"]
+        in one("gvw", "N=210", "t=14", "issued=6000", "security=20")["reason"]
     )
 
 
