@@ -68,6 +68,11 @@ def grouped_by(records: Iterable[Record], keys: Sequence[str]) -> list[list[Reco
     return grouped(records, lambda record: tuple([value_of(record, key) for key in keys]))
 
 
+def by_experiment(records: Iterable[Record]) -> dict[str, list[Record]]:
+    """In the order of their names."""
+    return dict(sorted((own[0].experiment, own) for own in grouped(records, lambda record: record.experiment)))
+
+
 def varies(records: Iterable[Record], key: str) -> bool:
     return len({value_of(record, key) for record in records}) > 1
 

@@ -1,6 +1,5 @@
 """`cryptosweep report`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ from typer import Argument, Option
 from ..locations import IS_CHECKOUT, ROOT
 from ..report.outputs import page_to_open
 from ..report.report import write_report
-from ..store.reading import read_stores, tell_of_machines
+from ..store.reading import read_stores, tell_of_damage, tell_of_machines
 from ..store.store import DEFAULT_STORE, Store
 from ..toolchain.descriptions import use_families
 from ..workflow import stamps
@@ -40,8 +39,7 @@ def command(
     # An installed package is no place to write to.
     out = out or (_REFERENCE if folders[0] == reference and not IS_CHECKOUT else folders[0]) / "report"
     contents = read_stores([Store.existing(folder) for folder in folders], machine)
-    for place, damage in contents.damaged.items():
-        print(f"{place} is damaged ({damage}), and left out", file=sys.stderr)
+    tell_of_damage(contents)
     tell_of_machines(contents)
     # If the folder is a store's, that store's next run must not take this report for its own.
     stamps.outdate(Store(out.resolve().parent))

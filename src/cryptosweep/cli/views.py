@@ -1,6 +1,5 @@
 """What `plot` and `table` share: their options, reading the stores, and writing what was asked for."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,7 +19,7 @@ from ..report.text_tables import terminal_lines
 from ..report.views import section_of
 from ..store.contents import Contents
 from ..store.labels import corrected
-from ..store.reading import read_stores, tell_of_machines
+from ..store.reading import read_stores, tell_of_damage, tell_of_machines
 from ..store.store import DEFAULT_STORE, Store
 from ..store.table import MEASUREMENTS
 from ..toolchain.descriptions import use_families
@@ -58,8 +57,7 @@ def read(folders: list[Path] | None, machine: str | None, family: list[Path] | N
     """With the names that their records have."""
     use_families(family or [])
     contents = read_stores([Store.existing(folder) for folder in folders or [DEFAULT_STORE]], machine)
-    for place, damage in contents.damaged.items():
-        print(f"{place} is damaged ({damage}), and left out", file=sys.stderr)
+    tell_of_damage(contents)
     if not contents.entries:
         raise BadInput("there are no records")
     present = sorted({entry.facts.experiment for entry in contents.everything()})

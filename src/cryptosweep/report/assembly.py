@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..analysis.cells import Records
 from ..analysis.ratios import ratios
+from ..analysis.selection import by_experiment
 from ..inputs import published
 from ..inputs.published import Item
 from ..model.quantities import plural
@@ -20,13 +21,6 @@ from .peers import peer_section
 from .scope import Scope, unused_name
 from .sections import Chapter, Section, item_section
 from .views import sections_of
-
-
-def _by_experiment(records: list[Record]) -> dict[str, list[Record]]:
-    found: dict[str, list[Record]] = {}
-    for record in records:
-        found.setdefault(record.experiment, []).append(record)
-    return dict(sorted(found.items()))
 
 
 def _points_in(sections: Iterable[Section]) -> set[str]:
@@ -60,7 +54,7 @@ class Assembly:
     def __init__(self, contents: Contents, scope: Scope) -> None:
         self.contents, self.scope = contents, scope
         self.records = Records({key: contents.shown(entry) for key, entry in contents.current.items()})
-        self._of_experiment = _by_experiment(list(self.records.by_id.values()))
+        self._of_experiment = by_experiment(self.records.by_id.values())
         self._experiment_section = functools.cache(lambda name: experiment_section(name, self._of_experiment[name]))
 
     def chapters(self, with_papers: bool = True) -> list[Chapter]:
@@ -130,7 +124,7 @@ class Assembly:
         sections = list(map(as_own, comparison_sections(name, self.contents, sweep.point_ids, sweep.page)))
         cells = (cell for section in sections for cell in section.table.cells())
         compared = {record.experiment for cell in cells for record in cell.records}
-        for experiment, own in _by_experiment(stored).items():
+        for experiment, own in by_experiment(stored).items():
             if experiment in compared:
                 continue
             if len(own) == len(self._of_experiment[experiment]) and sweep.page == DEFAULT_PAGE:

@@ -1,9 +1,9 @@
 """Some points in a few sentences: which schemes, over which ranges, on what, and what their main steps cost."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from ..analysis.cells import Cell, cell_of, numeric
+from ..analysis.selection import by_experiment
 from ..families import experiments, without_defaults
 from ..model.experiment import SAMPLING_SETTINGS, Value, format_value
 from ..model.quantities import plural
@@ -115,16 +115,14 @@ def _summary_of(name: str) -> str:
 
 def summarize_sweep(records: list[Record], max_schemes: int) -> SweepSummary:
     """Several schemes are shown by their totals, since a reader will compare them."""
-    by_experiment: dict[str, list[Record]] = defaultdict(list)
-    for record in records:
-        by_experiment[record.experiment].append(record)
+    own = by_experiment(records)
     encrypting = {record.experiment for record in records if "encrypt" in record.metrics}
-    names = sorted(by_experiment, key=lambda name: (name not in encrypting, -len(by_experiment[name]), name))
+    names = sorted(own, key=lambda name: (name not in encrypting, -len(own[name]), name))
     schemes = []
     for name in names[:max_schemes]:
-        good = [record for record in by_experiment[name] if record.is_ok]
+        good = [record for record in own[name] if record.is_ok]
         spans = _spans(good, as_totals=len(names) > 1)
-        parameters = _parameters(good or by_experiment[name])
+        parameters = _parameters(good or own[name])
         schemes.append(SchemeSummary(name, _summary_of(name), parameters, _security(good), spans, len(good)))
     origins = [record.provenance for record in records if record.is_ok]
     machines = sorted({origin.machine for origin in origins} - {""})

@@ -58,6 +58,11 @@ def machine_notice(contents: Contents) -> str:
     )
 
 
+def tell_of_damage(contents: Contents) -> None:
+    for place, damage in contents.damaged.items():
+        print(f"{place} is damaged ({damage}), and left out", file=sys.stderr)
+
+
 def tell_of_machines(contents: Contents) -> None:
     if notice := machine_notice(contents):
         print(notice, file=sys.stderr)
